@@ -1,0 +1,88 @@
+package api
+
+import "time"
+
+// Scope is a kind of act that a token allows. Any scope includes ScopeRead, and
+// ScopeAdmin includes them all.
+type Scope string
+
+// The scopes of a token.
+const (
+	ScopeRead    Scope = "read"
+	ScopePublish Scope = "publish"
+	ScopeInvoke  Scope = "invoke"
+	ScopeApprove Scope = "approve"
+	ScopeAdmin   Scope = "admin"
+)
+
+// TokenRequest asks for a new token.
+type TokenRequest struct {
+	Name   string  `json:"name"`
+	Scopes []Scope `json:"scopes"`
+	// Namespaces holds patterns such as "finance.*": where the token may write,
+	// and which private namespaces it sees.
+	Namespaces []string `json:"namespaces,omitempty"`
+	ExpiresIn  Duration `json:"expires_in,omitempty"`
+}
+
+// Token describes a bearer token.
+type Token struct {
+	ID string `json:"id"`
+	// Token is the secret. Only the reply that creates it holds it.
+	Token      string     `json:"token,omitempty"`
+	Name       string     `json:"name"`
+	Scopes     []Scope    `json:"scopes"`
+	Namespaces []string   `json:"namespaces"`
+	CreatedAt  time.Time  `json:"created_at"`
+	ExpiresAt  *time.Time `json:"expires_at"`
+}
+
+// Visibility says who may see a namespace.
+type Visibility string
+
+// The visibilities of a namespace.
+const (
+	Public  Visibility = "public"
+	Private Visibility = "private"
+)
+
+// Namespace is a group of skills with one owner.
+type Namespace struct {
+	Name       string     `json:"name"`
+	Visibility Visibility `json:"visibility"`
+	// BaseURL serves the skills that name no endpoint.
+	BaseURL          string `json:"base_url"`
+	RequireSignature bool   `json:"require_signature"`
+	// Trusts holds patterns of namespaces whose skills count as this one's own.
+	Trusts []string `json:"trusts"`
+	// NotifyURL receives a Notice when a skill changes state, or soon will.
+	NotifyURL string `json:"notify_url"`
+}
+
+// NamespaceChange makes a namespace, or sets the fields that are not nil.
+type NamespaceChange struct {
+	Visibility       *Visibility `json:"visibility,omitempty"`
+	BaseURL          *string     `json:"base_url,omitempty"`
+	RequireSignature *bool       `json:"require_signature,omitempty"`
+	Trusts           *[]string   `json:"trusts,omitempty"`
+	NotifyURL        *string     `json:"notify_url,omitempty"`
+}
+
+// Permissions is the allowlist that a manifest's permissions must match.
+type Permissions struct {
+	Allow []string `json:"allow"`
+}
+
+// AuditEntry records one write, or one refused publish.
+type AuditEntry struct {
+	ID int64     `json:"id"`
+	At time.Time `json:"at"`
+	// Actor is a token's id, or "sweeper".
+	Actor     string         `json:"actor"`
+	ActorName string         `json:"actor_name"`
+	Action    string         `json:"action"`
+	Namespace string         `json:"namespace,omitempty"`
+	Skill     string         `json:"skill,omitempty"`
+	Version   string         `json:"version,omitempty"`
+	Detail    map[string]any `json:"detail"`
+}

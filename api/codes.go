@@ -1,0 +1,71 @@
+package api
+
+import "net/http"
+
+// Code is the stable name of a kind of refusal. Programs branch on it.
+type Code string
+
+// The codes that the hub answers with.
+const (
+	CodeMalformed            Code = "MALFORMED"
+	CodeUnauthorized         Code = "UNAUTHORIZED"
+	CodeForbidden            Code = "FORBIDDEN"
+	CodeNotFound             Code = "NOT_FOUND"
+	CodeNoMatchingVersion    Code = "NO_MATCHING_VERSION"
+	CodeMethodNotAllowed     Code = "METHOD_NOT_ALLOWED"
+	CodeConflict             Code = "CONFLICT"
+	CodeVersionExists        Code = "VERSION_EXISTS"
+	CodeSkillRetired         Code = "SKILL_RETIRED"
+	CodeTooLarge             Code = "TOO_LARGE"
+	CodeInvalidRequest       Code = "INVALID_REQUEST"
+	CodeInvalidManifest      Code = "INVALID_MANIFEST"
+	CodeUnsupported          Code = "UNSUPPORTED"
+	CodeEndpointRequired     Code = "ENDPOINT_REQUIRED"
+	CodePermissionNotAllowed Code = "PERMISSION_NOT_ALLOWED"
+	CodeDependencyUnresolved Code = "DEPENDENCY_UNRESOLVED"
+	CodeBreakingChange       Code = "BREAKING_CHANGE"
+	CodeSmokeFailed          Code = "SMOKE_FAILED"
+	CodeSmokeWouldAct        Code = "SMOKE_WOULD_ACT"
+	CodeRateLimited          Code = "RATE_LIMITED"
+	CodeInternal             Code = "INTERNAL"
+	CodeUnavailable          Code = "UNAVAILABLE"
+	CodeInvalidParam         Code = "INVALID_PARAM"
+	CodeSkillTimeout         Code = "SKILL_TIMEOUT"
+)
+
+var codes = map[Code]struct {
+	status int
+	title  string
+}{
+	CodeMalformed:            {http.StatusBadRequest, "The request cannot be read"},
+	CodeUnauthorized:         {http.StatusUnauthorized, "A valid token is needed"},
+	CodeForbidden:            {http.StatusForbidden, "The token does not allow this"},
+	CodeNotFound:             {http.StatusNotFound, "Not found"},
+	CodeNoMatchingVersion:    {http.StatusNotFound, "No version matches"},
+	CodeMethodNotAllowed:     {http.StatusMethodNotAllowed, "The route does not take this method"},
+	CodeConflict:             {http.StatusConflict, "The request conflicts with the present state"},
+	CodeVersionExists:        {http.StatusConflict, "The version is taken"},
+	CodeSkillRetired:         {http.StatusGone, "The skill is retired"},
+	CodeTooLarge:             {http.StatusRequestEntityTooLarge, "The request is too large"},
+	CodeInvalidRequest:       {http.StatusUnprocessableEntity, "The request is not valid"},
+	CodeInvalidManifest:      {http.StatusUnprocessableEntity, "The manifest is not valid"},
+	CodeUnsupported:          {http.StatusUnprocessableEntity, "This hub does not enforce that option"},
+	CodeEndpointRequired:     {http.StatusUnprocessableEntity, "The skill has no endpoint"},
+	CodePermissionNotAllowed: {http.StatusUnprocessableEntity, "A permission is not on the allowlist"},
+	CodeDependencyUnresolved: {http.StatusUnprocessableEntity, "A dependency cannot be resolved"},
+	CodeBreakingChange:       {http.StatusUnprocessableEntity, "The version would break its callers"},
+	CodeSmokeFailed:          {http.StatusUnprocessableEntity, "The smoke invoke failed"},
+	CodeSmokeWouldAct:        {http.StatusUnprocessableEntity, "The smoke invoke could really act"},
+	CodeRateLimited:          {http.StatusTooManyRequests, "Too many requests"},
+	CodeInternal:             {http.StatusInternalServerError, "The hub failed"},
+	CodeUnavailable:          {http.StatusServiceUnavailable, "The hub cannot do this now"},
+	CodeInvalidParam:         {http.StatusBadRequest, "The params do not fit the skill"},
+	CodeSkillTimeout:         {http.StatusGatewayTimeout, "The skill did not answer in time"},
+}
+
+// Status returns the HTTP status that the code is sent with, or 0 for a code
+// that is not the hub's.
+func (c Code) Status() int { return codes[c].status }
+
+// Title returns the code's fixed summary.
+func (c Code) Title() string { return codes[c].title }

@@ -1,0 +1,55 @@
+package api
+
+// Ranking modes.
+const (
+	ModeLexical = "lexical"
+	ModeHybrid  = "hybrid"
+)
+
+// DiscoverRequest is a search. As URL parameters, a list may be repeated or
+// separated by commas.
+type DiscoverRequest struct {
+	// Query is a request in words. An empty one browses.
+	Query string `json:"q,omitempty"`
+	Limit *int   `json:"limit,omitempty"`
+	Mode  string `json:"mode,omitempty"`
+	// Namespace is one namespace, or a pattern such as "finance.*".
+	Namespace string `json:"namespace,omitempty"`
+	// Tags must all be on the skill.
+	Tags       List   `json:"tag,omitempty"`
+	Category   string `json:"category,omitempty"`
+	Capability string `json:"capability,omitempty"`
+	Kind       Kind   `json:"kind,omitempty"`
+	Level      int    `json:"level,omitempty"`
+	State      State  `json:"state,omitempty"`
+	// Permissions is the most that the caller will grant. Nil sets no bound;
+	// an empty list asks for skills that need none.
+	Permissions    List    `json:"permissions,omitzero"`
+	MinSuccessRate float64 `json:"min_success_rate,omitempty"`
+	MaxP95MS       int     `json:"max_p95_ms,omitempty"`
+	MinScore       float64 `json:"min_score,omitempty"`
+}
+
+// Discovery is the reply to a search, best first.
+type Discovery struct {
+	Mode    string `json:"mode"`
+	Results []Hit  `json:"results"`
+}
+
+// Hit is one skill that a search found.
+type Hit struct {
+	Namespace   string `json:"namespace"`
+	Name        string `json:"name"`
+	Version     string `json:"version"`
+	Title       string `json:"title"`
+	Description string `json:"description"`
+	Kind        Kind   `json:"kind"`
+	State       State  `json:"state"`
+	// StateReason says why a skill is deprecated or a zombie.
+	StateReason string `json:"state_reason,omitempty"`
+	Successor   string `json:"successor,omitempty"`
+	Endpoint    string `json:"endpoint"`
+	Health      Health `json:"health"`
+	// Score, from 0 to 1, is relevance scaled by health.
+	Score float64 `json:"score"`
+}

@@ -1,0 +1,126 @@
+package api
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Page is one part of a list. NextCursor is nil on the last.
+type Page[T any] struct {
+	Items      []T     `json:"items"`
+	NextCursor *string `json:"next_cursor"`
+}
+
+// Kind says what a skill is made of.
+type Kind string
+
+// The kinds of skill.
+const (
+	KindEndpoint     Kind = "endpoint"
+	KindInstructions Kind = "instructions"
+	KindScript       Kind = "script"
+)
+
+// State is a skill's place in its life.
+type State string
+
+// The states of a skill.
+const (
+	StateActive     State = "active"
+	StateDeprecated State = "deprecated"
+	StateZombie     State = "zombie"
+	StateRetired    State = "retired"
+)
+
+// Live reports whether the hub still recommends a skill in this state.
+func (s State) Live() bool { return s == StateActive || s == StateDeprecated }
+
+// Skill is a skill at its current version. Version, Endpoint and Digest are
+// empty while every version is yanked.
+type Skill struct {
+	Namespace   string     `json:"namespace"`
+	Name        string     `json:"name"`
+	Version     string     `json:"version"`
+	Title       string     `json:"title"`
+	Description string     `json:"description"`
+	Kind        Kind       `json:"kind"`
+	Level       int        `json:"level"`
+	State       State      `json:"state"`
+	StateReason string     `json:"state_reason"`
+	Successor   string     `json:"successor,omitempty"`
+	Pinned      bool       `json:"pinned"`
+	RetireAt    *time.Time `json:"retire_at"`
+	Endpoint    string     `json:"endpoint"`
+	Digest      string     `json:"digest"`
+	// Manifest is left out of lists.
+	Manifest json.RawMessage `json:"manifest,omitempty"`
+	Health   Health          `json:"health"`
+}
+
+// Health is a skill's record. Calls, SuccessRate and the latencies cover 30 days,
+// and a figure with nothing to go on is nil.
+type Health struct {
+	Calls       int64      `json:"calls"`
+	Refusals    int64      `json:"refusals"`
+	SuccessRate *float64   `json:"success_rate"`
+	P50MS       *int       `json:"p50_ms"`
+	P95MS       *int       `json:"p95_ms"`
+	LastUsedAt  *time.Time `json:"last_used_at"`
+	Score       float64    `json:"score"`
+}
+
+// Version is one immutable release of a skill.
+type Version struct {
+	Namespace    string    `json:"namespace"`
+	Name         string    `json:"name"`
+	Version      string    `json:"version"`
+	Digest       string    `json:"digest"`
+	Endpoint     string    `json:"endpoint"`
+	Level        int       `json:"level"`
+	Dependencies []string  `json:"dependencies"`
+	Current      bool      `json:"current"`
+	Yanked       bool      `json:"yanked"`
+	PublishedAt  time.Time `json:"published_at"`
+	// Smoke and Manifest are left out of lists.
+	Smoke    *Smoke          `json:"smoke,omitempty"`
+	Manifest json.RawMessage `json:"manifest,omitempty"`
+}
+
+// Resolution is the version that a range picks, with all that it needs.
+type Resolution struct {
+	Version string `json:"version"`
+	// Dependencies is transitive. Each entry comes after those that it needs.
+	Dependencies []Pin `json:"dependencies"`
+}
+
+// Pin is one exact version of a dependency.
+type Pin struct {
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+	Version   string `json:"version"`
+	Digest    string `json:"digest"`
+	Endpoint  string `json:"endpoint"`
+}
+
+// Dependent is a skill whose current version depends on another.
+type Dependent struct {
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+	Version   string `json:"version"`
+	Range     string `json:"range"`
+	State     State  `json:"state"`
+}
+
+// StateChange deprecates, retires, restores or pins a skill. An empty State
+// leaves the state as it is.
+type StateChange struct {
+	State     State  `json:"state,omitempty"`
+	Reason    string `json:"reason,omitempty"`
+	Successor string `json:"successor,omitempty"`
+	Pinned    *bool  `json:"pinned,omitempty"`
+}
+
+// EndpointChange moves a version to another URL.
+type EndpointChange struct {
+	URL string `json:"url"`
+}
