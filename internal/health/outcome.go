@@ -1,0 +1,42 @@
+// Package health turns calls into a skill's record, and that record into the
+// sweeper's verdict. It reads no clock: time is passed in.
+package health
+
+import (
+	"slices"
+
+	"skillshub/api"
+)
+
+// Outcome is how a call counts.
+type Outcome string
+
+// The ways in which a call counts.
+const (
+	Success Outcome = "success"
+	// Refusal is a skill's proper answer to a request that it cannot serve.
+	Refusal Outcome = "refusal"
+	Failure Outcome = "failure"
+)
+
+// Classify judges a skill's envelope. declared is its manifest's list of errors.
+func Classify(status api.Status, code string, declared []api.DeclaredError) Outcome {
+	switch status {
+	case api.StatusOK, api.StatusInProgress:
+		return Success
+	case api.StatusTimeout:
+		return Failure
+	case api.StatusError:
+	}
+	switch api.Code(code) {
+	case api.CodeInvalidParam:
+		return Refusal
+	case api.CodeInternal, api.CodeUnavailable, api.CodeSkillTimeout:
+		return Failure
+	default:
+		if len(declared) == 0 || slices.ContainsFunc(declared, func(e api.DeclaredError) bool { return e.Code == code }) {
+			return Refusal
+		}
+		return Failure
+	}
+}

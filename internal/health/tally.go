@@ -1,0 +1,89 @@
+package health
+
+import (
+	"math"
+	"time"
+)
+
+// Window is how far back a skill's record reaches.
+const Window = 30 * 24 * time.Hour
+
+// Tally counts one caller's calls to one skill on one day.
+type Tally struct {
+	// Day is midnight, UTC.
+	Day    time.Time
+	Caller string
+	// Outside is true for reports that the hub cannot vouch for: those that come
+	// from neither the gateway nor the skill's owner.
+	Outside bool
+	// Era is the skill's era when the calls were filed.
+	Era int
+	Counts
+	Latency Histogram
+}
+
+// Counts is a number of calls by outcome.
+type Counts struct {
+	Successes, Refusals, Failures int64
+}
+
+// Calls is the number of calls of any outcome.
+func (c Counts) Calls() int64 { return c.Successes + c.Refusals + c.Failures }
+
+// Count adds one call.
+func (c *Counts) Count(outcome Outcome) {
+	switch outcome {
+	case Success:
+		c.Successes++
+	case Refusal:
+		c.Refusals++
+	case Failure:
+		c.Failures++
+	}
+}
+
+func (c Counts) plus(other Counts) Counts {
+	return Counts{c.Successes + other.Successes, c.Refusals + other.Refusals, c.Failures + other.Failures}
+}
+
+func (c Counts) mostlyFailed() bool { return 2*c.Failures > c.Calls() }
+
+// DayOf returns the day under which a moment is filed.
+func DayOf(moment time.Time) time.Time { return moment.UTC().Truncate(24 * time.Hour) }
+
+// Histogram counts latencies. Bucket i holds those nearest to growth^i ms, so a
+// percentile is off by 5% at most. It is stored, so growth must never change.
+type Histogram []int64
+
+const growth = 1.1
+
+// Observe adds one latency.
+func (h *Histogram) Observe(latency time.Duration) {
+	milliseconds := max(latency.Seconds()*1000, 1)
+	h.add(int(math.Round(math.Log(milliseconds)/math.Log(growth))), 1)
+}
+
+func (h *Histogram) add(bucket int, count int64) {
+	if missing := bucket + 1 - len(*h); missing > 0 {
+		*h = append(*h, make(Histogram, missing)...)
+	}
+	(*h)[bucket] += count
+}
+
+func (h Histogram) total() (count int64) {
+	for _, n := range h {
+		count += n
+	}
+	return count
+}
+
+// percentile returns milliseconds, or nil if nothing was observed.
+func (h Histogram) percentile(fraction float64) *int {
+	remaining := fraction * float64(h.total())
+	for bucket, count := range h {
+		if remaining -= float64(count); count > 0 && remaining <= 0 {
+			return new(int(math.Round(math.Pow(growth, float64(bucket)))))
+		}
+	}
+	return nil
+}

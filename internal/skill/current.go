@@ -1,0 +1,117 @@
+package skill
+
+import (
+	"slices"
+
+	"github.com/Masterminds/semver/v3"
+)
+
+// offered reports whether a release may be picked without being named exactly.
+func (r *Release) offered() bool { return !r.Yanked }
+
+// Current returns the release that discovery shows and that a call with no
+// version gets, or nil if there is none: the highest one on offer in a promoted
+// line, where any stable release beats every pre-release.
+//
+// It is derived from the releases each time, so no order of publishes and yanks
+// can leave it stale.
+func (s *Skill) Current() *Release {
+	var current, promoted *Release
+	for _, release := range s.Releases {
+		if !release.offered() {
+			continue
+		}
+		if release.Promoted {
+			promoted = release
+		}
+		if promoted == nil || !SameLine(promoted.Version, release.Version) {
+			continue
+		}
+		if current == nil || stable(release.Version) || !stable(current.Version) {
+			current = release
+		}
+	}
+	return current
+}
+
+// Waits reports whether a new version must be promoted before it can become
+// current. breaksCurrent says whether it is incompatible with the current one,
+// which decides the matter for a 0.x minor.
+func (s *Skill) Waits(version *semver.Version, breaksCurrent bool) bool {
+	current := s.Current()
+	switch {
+	case current != nil && SameLine(current.Version, version):
+		return false
+	case current != nil && !stable(version) && stable(current.Version):
+		// Were it promoted, its stable successor would become current unasked.
+		return true
+	case current != nil && version.GreaterThan(current.Version):
+		return version.Major() != current.Version.Major() || breaksCurrent
+	}
+	// A backport shares the standing of its line.
+	line := slices.DeleteFunc(slices.Clone(s.Releases), func(r *Release) bool { return !SameLine(r.Version, version) })
+	return current != nil && len(line) > 0 && !slices.ContainsFunc(line, func(r *Release) bool { return r.Promoted })
+}
+
+// Promote lets a release become current, and the stable ones below it in its
+// line too, so that a yank falls back within the line. It returns those that it
+// changed. A pre-release is never promoted over a stable release.
+func (s *Skill) Promote(release *Release) (changed []*Release) {
+	if current := s.Current(); current != nil && stable(current.Version) && !stable(release.Version) {
+		return nil
+	}
+	for _, other := range s.Releases {
+		below := stable(other.Version) && SameLine(other.Version, release.Version) && other.Version.LessThan(release.Version)
+		if !other.Promoted && (other == release || below) {
+			other.Promoted = true
+			changed = append(changed, other)
+		}
+	}
+	return changed
+}
+
+// Select returns the release that a range picks, or nil. An exact version is
+// found even when it is yanked.
+func (s *Skill) Select(wanted Range) *Release {
+	switch {
+	case wanted.exact != nil:
+		return s.Release(wanted.exact)
+	case wanted.constraints == nil:
+		return s.Current()
+	}
+	for _, release := range slices.Backward(s.Releases) {
+		if release.offered() && wanted.matches(release.Version) {
+			return release
+		}
+	}
+	return nil
+}
+
+// Neighbours returns the unyanked releases of a version's line that it must stay
+// compatible with, on each side. Pre-releases promise nothing, so they are
+// passed over.
+func (s *Skill) Neighbours(version *semver.Version) (below, above *Release) {
+	for _, release := range s.Releases {
+		if release.Yanked || !stable(release.Version) || !SameLine(release.Version, version) {
+			continue
+		}
+		if release.Version.LessThan(version) {
+			below = release
+		} else if above == nil && release.Version.GreaterThan(version) {
+			above = release
+		}
+	}
+	return below, above
+}
+
+// EarlierMajors returns the highest unyanked stable release of up to count majors
+// below a version's, newest first.
+func (s *Skill) EarlierMajors(version *semver.Version, count int) (found []*Release) {
+	major := version.Major()
+	for _, release := range slices.Backward(s.Releases) {
+		if len(found) < count && !release.Yanked && stable(release.Version) && release.Version.Major() < major {
+			found, major = append(found, release), release.Version.Major()
+		}
+	}
+	return found
+}

@@ -1,0 +1,130 @@
+package skill
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"skillshub/api"
+)
+
+// MaxClosure bounds how many releases one skill may need, directly or not.
+const MaxClosure = 1000
+
+// Lookup finds a skill that a dependency names. It returns nil for one that is
+// missing, or that the asker may not see.
+type Lookup func(ID) (*Skill, error)
+
+// Pinned is a dependency at the release that its range picked.
+type Pinned struct {
+	Skill   *Skill
+	Release *Release
+}
+
+// Closure is all that a release needs.
+type Closure struct {
+	// Pins lists each release once, after those that it needs.
+	Pins []Pinned
+	// Level is 1 with no dependencies, 2 if all are of level 1, else 3.
+	Level int
+	// Faults holds one fault for each direct dependency that cannot be met.
+	Faults []api.Fault
+}
+
+// Resolve pins the dependencies of root, and theirs in turn. A path that comes
+// back to a skill is a cycle, at whatever version it arrives.
+func Resolve(root ID, dependencies []Dependency, lookup Lookup) (Closure, error) {
+	walk := resolver{lookup: lookup, skills: map[string]*Skill{}, done: map[*Release]bool{}}
+	closure := Closure{Level: 1}
+	for i, dependency := range dependencies {
+		release, fault := walk.visit([]ID{root}, dependency)
+		if walk.err != nil {
+			return Closure{}, walk.err
+		}
+		if fault != nil {
+			fault.Pointer = fmt.Sprintf("/skill/dependencies/%d", i)
+			closure.Faults = append(closure.Faults, *fault)
+			continue
+		}
+		closure.Level = max(closure.Level, min(release.Level+1, 3))
+	}
+	closure.Pins = walk.pins
+	return closure, nil
+}
+
+type resolver struct {
+	lookup Lookup
+	skills map[string]*Skill
+	done   map[*Release]bool
+	pins   []Pinned
+	err    error
+}
+
+func (r *resolver) visit(path []ID, dependency Dependency) (*Release, *api.Fault) {
+	key := dependency.ID.Key()
+	refuse := func(code, format string, args ...any) (*Release, *api.Fault) {
+		fault := api.Faultf("", code, format, args...)
+		if len(path) > 1 {
+			fault.Message = fmt.Sprintf("through %s: %s", path[len(path)-1], fault.Message)
+		}
+		return nil, &fault
+	}
+	if slices.ContainsFunc(path, func(id ID) bool { return id.Key() == key }) {
+		return refuse("cycle", "%s is a cycle: remove one of its dependencies", describePath(append(path, dependency.ID)))
+	}
+	if len(r.pins)+len(path) > MaxClosure {
+		return refuse("too_many", "more than %d releases are needed in all: depend on fewer", MaxClosure)
+	}
+
+	found, known := r.skills[key]
+	if !known && r.err == nil {
+		found, r.err = r.lookup(dependency.ID)
+		r.skills[key] = found
+	}
+	switch {
+	case found == nil && len(path) > 1:
+		// It may be private, so its name stays out of the message.
+		return refuse("not_found", "one of its dependencies is not available: ask its owner, or depend on another version")
+	case found == nil:
+		return refuse("not_found", "%s is not published: publish it first, or check the name", dependency.ID)
+	case found.State == api.StateRetired:
+		return refuse("retired", "%s is retired: depend on %s", found.ID, found.replacement())
+	}
+	release := found.Select(dependency.Range)
+	if release == nil {
+		return refuse("no_matching_version", "no version matches %s: %s", dependency, found.Offer())
+	}
+	if !r.done[release] {
+		for _, next := range release.Dependencies {
+			if _, fault := r.visit(append(path, found.ID), next); fault != nil {
+				return nil, fault
+			}
+		}
+		r.done[release] = true
+		r.pins = append(r.pins, Pinned{found, release})
+	}
+	return release, nil
+}
+
+// Offer tells someone whose range matched nothing what they could ask for.
+func (s *Skill) Offer() string {
+	if current := s.Current(); current != nil {
+		return fmt.Sprintf("the current version is %s, so try ^%[1]s", current.Version)
+	}
+	return "every version is yanked or waits for promotion, so only an exact version works"
+}
+
+func (s *Skill) replacement() string {
+	if s.Successor != "" {
+		return "its successor"
+	}
+	return "another skill"
+}
+
+func describePath(path []ID) string {
+	names := make([]string, len(path))
+	for i, id := range path {
+		names[i] = id.String()
+	}
+	return strings.Join(names, " → ")
+}

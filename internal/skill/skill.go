@@ -1,0 +1,109 @@
+package skill
+
+import (
+	"slices"
+	"time"
+
+	"github.com/Masterminds/semver/v3"
+
+	"skillshub/api"
+)
+
+// Skill is a name, its state and its releases.
+type Skill struct {
+	ID
+	// Row is the skill's number in the store.
+	Row  int64
+	Kind api.Kind
+	Life
+	// Releases is in rising order of version.
+	Releases []*Release
+}
+
+// Life is the part of a skill that its owner and the sweeper change.
+type Life struct {
+	State     api.State
+	Reason    string
+	Successor string
+	Pinned    bool
+	// Mark is set while the skill is a zombie.
+	Mark *Mark
+	// RenewedAt is the last publish or restore. Idleness counts from it, or
+	// from the last use if that is later.
+	RenewedAt time.Time
+	// Era numbers the stretches between marks and fresh starts. Calls are filed
+	// under it, so that the failure rule never judges a skill on spent evidence.
+	Era int
+	// WarnedOf is the due date of the change that the owner was last warned of.
+	WarnedOf time.Time
+}
+
+// Mark records why and when a skill became a zombie.
+type Mark struct {
+	Cause Cause
+	At    time.Time
+	// Before is the state that a revival returns to, and BeforeReason its reason.
+	Before       api.State
+	BeforeReason string
+}
+
+// Cause is the rule that marked a zombie.
+type Cause string
+
+// The rules that mark a zombie.
+const (
+	Idle    Cause = "idle"
+	Failing Cause = "failing"
+)
+
+// Enter moves to a state other than zombie.
+func (l *Life) Enter(state api.State, reason string) {
+	if !l.State.Live() {
+		l.Era++
+	}
+	l.State, l.Reason, l.Mark = state, reason, nil
+}
+
+// Condemn marks a live skill as a zombie.
+func (l *Life) Condemn(cause Cause, reason string, now time.Time) {
+	l.Mark = &Mark{Cause: cause, At: now, Before: l.State, BeforeReason: l.Reason}
+	l.State, l.Reason = api.StateZombie, reason
+	l.Era++
+}
+
+// Revive returns a zombie to the state that it had before.
+func (l *Life) Revive() { l.Enter(l.Mark.Before, l.Mark.BeforeReason) }
+
+// Release is one version of a skill, without its manifest.
+type Release struct {
+	Version      *semver.Version
+	Digest       string
+	Endpoint     string
+	Level        int
+	Dependencies []Dependency
+	PublishedAt  time.Time
+	Yanked       bool
+	// Promoted is false for a release that waits for its owner's word before it
+	// may become current.
+	Promoted bool
+}
+
+// Release returns the release of a version, whatever its build metadata, or nil.
+func (s *Skill) Release(version *semver.Version) *Release {
+	if at, found := s.position(version); found {
+		return s.Releases[at]
+	}
+	return nil
+}
+
+// Add puts a new release in its place.
+func (s *Skill) Add(release *Release) {
+	at, _ := s.position(release.Version)
+	s.Releases = slices.Insert(s.Releases, at, release)
+}
+
+func (s *Skill) position(version *semver.Version) (int, bool) {
+	return slices.BinarySearchFunc(s.Releases, version, func(r *Release, v *semver.Version) int {
+		return r.Version.Compare(v)
+	})
+}
