@@ -1,0 +1,130 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+)
+
+// Standing is what a skill's record does to its rank.
+type Standing struct {
+	Health float64 // a multiplier from 0 to 1; 1 with no record
+	Zombie bool
+}
+
+// An Index holds up to 16 million documents, each with a value that searches
+// return. It is safe for concurrent use.
+type Index[T any] struct {
+	mu       sync.RWMutex
+	records  []record[T] // by slot
+	slots    map[string]slot
+	vacant   []slot
+	postings map[term][]posting // in no order
+}
+
+// A slot is a document's small number. It is reused after a delete.
+type slot uint32
+
+type record[T any] struct {
+	id       string
+	standing Standing
+	entries  []entry // sorted by term; nil in a vacant slot
+	value    T
+}
+
+// A posting packs a slot and an impact into four bytes, since a search spends
+// most of its time reading them.
+type posting uint32
+
+func newPosting(s slot, impact uint8) posting { return posting(s)<<8 | posting(impact) }
+func (p posting) slot() slot                  { return slot(p >> 8) }
+func (p posting) impact() uint32              { return uint32(p & 0xff) }
+
+// NewIndex returns an empty index.
+func NewIndex[T any]() *Index[T] {
+	return &Index[T]{slots: map[string]slot{}, postings: map[term][]posting{}}
+}
+
+// Put adds a document, or replaces the one with its ID. A search sees the old
+// one or the new one, never both or neither.
+func (x *Index[T]) Put(doc *Analyzed, value T, standing Standing) {
+	entries := slices.Clone(doc.entries)
+
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.remove(doc.id)
+	s := x.takeSlot()
+	for i, e := range entries {
+		postings := x.postings[e.term]
+		entries[i].position = uint32(len(postings))
+		x.postings[e.term] = append(postings, newPosting(s, e.impact))
+	}
+	x.slots[doc.id] = s
+	x.records[s] = record[T]{id: doc.id, standing: standing, entries: entries, value: value}
+}
+
+// Update changes a document's value and standing, and keeps its text. It
+// ignores an unknown ID.
+func (x *Index[T]) Update(id string, value T, standing Standing) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if s, ok := x.slots[id]; ok {
+		x.records[s].value, x.records[s].standing = value, standing
+	}
+}
+
+// Delete removes a document. It ignores an unknown ID.
+func (x *Index[T]) Delete(id string) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.remove(id)
+}
+
+func (x *Index[T]) takeSlot() slot {
+	if last := len(x.vacant) - 1; last >= 0 {
+		s := x.vacant[last]
+		x.vacant = x.vacant[:last]
+		return s
+	}
+	x.records = append(x.records, record[T]{})
+	return slot(len(x.records) - 1)
+}
+
+func (x *Index[T]) remove(id string) {
+	s, ok := x.slots[id]
+	if !ok {
+		return
+	}
+	for _, e := range x.records[s].entries {
+		x.removePosting(e)
+	}
+	x.records[s] = record[T]{}
+	x.vacant = append(x.vacant, s)
+	delete(x.slots, id)
+}
+
+// removePosting fills the gap with the term's last posting, so there are no
+// tombstones to skip and nothing to compact later.
+func (x *Index[T]) removePosting(e entry) {
+	postings := x.postings[e.term]
+	last := len(postings) - 1
+	if last == 0 {
+		delete(x.postings, e.term)
+		return
+	}
+	moved := postings[last]
+	postings[e.position] = moved
+	x.records[moved.slot()].entry(e.term).position = e.position
+
+	postings = postings[:last]
+	if len(postings) < cap(postings)/4 {
+		postings = slices.Clone(postings)
+	}
+	x.postings[e.term] = postings
+}
+
+// entry finds a term that the record is known to hold.
+func (r *record[T]) entry(t term) *entry {
+	i, _ := slices.BinarySearchFunc(r.entries, t, func(e entry, t term) int { return cmp.Compare(e.term, t) })
+	return &r.entries[i]
+}
