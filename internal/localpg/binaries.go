@@ -1,0 +1,84 @@
+package localpg
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"syscall"
+)
+
+const oldestMajor = 14
+
+// packagedDirs holds the places where packages keep the server off PATH.
+var packagedDirs = []string{
+	"/usr/lib/postgresql/*/bin",       // Debian, Ubuntu
+	"/usr/pgsql-*/bin",                // Red Hat
+	"/usr/libexec/postgresql*",        // Alpine
+	"/usr/local/pgsql/bin",            // built from source
+	"/opt/homebrew/opt/postgres*/bin", // Homebrew
+	"/usr/local/opt/postgres*/bin",
+	"/Applications/Postgres.app/Contents/Versions/*/bin",
+}
+
+var versionLine = regexp.MustCompile(`\(PostgreSQL\) (\d+)`)
+
+// installations maps a major version to the folder of its binaries.
+type installations map[int]string
+
+func candidateDirs() []string {
+	dirs := filepath.SplitList(os.Getenv("PATH"))
+	for _, pattern := range packagedDirs {
+		matches, _ := filepath.Glob(pattern) // fails only on a malformed pattern
+		dirs = append(dirs, matches...)
+	}
+	return dirs
+}
+
+// findInstallations asks each server for its version as account, and so passes
+// over one that only root can run. Of two with one version, the first wins.
+func findInstallations(ctx context.Context, dirs []string, account *syscall.Credential) installations {
+	found := installations{}
+	for _, dir := range dirs {
+		if _, err := os.Stat(filepath.Join(dir, "initdb")); err != nil || !filepath.IsAbs(dir) {
+			continue
+		}
+		cmd := exec.CommandContext(ctx, filepath.Join(dir, "postgres"), "--version") //nolint:gosec // the operator's PATH
+		cmd.Dir, cmd.Env, cmd.SysProcAttr = "/", environment(), &syscall.SysProcAttr{Credential: account}
+		output, err := cmd.Output()
+		if match := versionLine.FindSubmatch(output); err == nil && match != nil {
+			if major := firstNumber(match[1]); found[major] == "" {
+				found[major] = dir
+			}
+		}
+	}
+	return found
+}
+
+func (found installations) newest() (string, error) {
+	if major := slices.Max(append(found.majors(), 0)); major >= oldestMajor {
+		return found[major], nil
+	}
+	return "", fmt.Errorf("PostgreSQL %d or later is needed, and %s; install it (Debian, Ubuntu: apt-get install postgresql; "+
+		"Fedora: dnf install postgresql-server; macOS: brew install postgresql@17), or give --database-url", oldestMajor, found.describe())
+}
+
+func (found installations) exactly(major int) (string, error) {
+	if dir, ok := found[major]; ok {
+		return dir, nil
+	}
+	return "", fmt.Errorf("the data was written by PostgreSQL %d, and %s; install version %[1]d, or move the data on with pg_upgrade", major, found.describe())
+}
+
+func (found installations) majors() []int { return slices.Sorted(maps.Keys(found)) }
+
+func (found installations) describe() string {
+	if len(found) == 0 {
+		return "none that an unprivileged user can run was found on PATH or in the usual places"
+	}
+	return fmt.Sprintf("the versions installed are %v", found.majors())
+}
