@@ -1,0 +1,192 @@
+package schema
+
+import (
+	"encoding/json"
+	"slices"
+)
+
+// A step is very roughly ten nanoseconds of the library's time.
+const (
+	baseSteps    = 20_000_000
+	stepsPerByte = 100
+	visitSteps   = 30
+	memberSteps  = 8
+)
+
+// A meter prices a validation before it runs, by taking every path that the
+// library could take. A counter inside the library would have to live in the
+// compiled schema, which concurrent calls share.
+type meter struct {
+	left   int
+	widths map[string]int
+}
+
+// A trail is the way to a subschema. The library spells it out in each error,
+// one concatenation a level.
+type trail struct{ depth, bytes int }
+
+func (t trail) through(name string) trail { return trail{t.depth + 1, t.bytes + 12 + len(name)} }
+func (t trail) errorSteps() int           { return 4*t.depth + t.depth*t.bytes/128 }
+
+func (s *Schema) affords(value any, length int) bool {
+	m := meter{left: baseSteps + stepsPerByte*length, widths: s.widths}
+	m.visit(s.root, value, trail{})
+	return m.left >= 0
+}
+
+func (m *meter) visit(n *node, value any, t trail) {
+	if n == nil || m.left < 0 {
+		return
+	}
+	m.left -= visitSteps + t.errorSteps() + ownSteps(value)
+	if !admitsKind(n.Types, value) {
+		return
+	}
+	for range n.Extensions {
+		m.weigh(value)
+	}
+	switch value := value.(type) {
+	case map[string]any:
+		m.object(n, value, t)
+	case []any:
+		m.array(n, value, t)
+	case string:
+		m.text(n, value)
+	case json.Number:
+		if n.MultipleOf != nil || n.Minimum != nil || n.Maximum != nil || n.ExclusiveMinimum != nil || n.ExclusiveMaximum != nil {
+			m.left -= visitSteps
+		}
+	}
+	t = t.through("")
+	for _, branch := range [...]*node{n.Ref, n.DynamicRef, n.RecursiveRef, n.Not, n.If, n.Then, n.Else} {
+		m.visit(branch, value, t)
+	}
+	for _, list := range [...][]*node{n.AllOf, n.AnyOf, n.OneOf} {
+		for _, branch := range list {
+			m.visit(branch, value, t)
+		}
+	}
+}
+
+func (m *meter) object(n *node, object map[string]any, t trail) {
+	m.left -= len(n.Properties) + len(n.Dependencies) + len(n.DependentRequired) + len(n.DependentSchemas)
+	m.names(n.Required, object, visitSteps)
+	additional, _ := n.AdditionalProperties.(*node)
+	for name, value := range object {
+		if m.left < 0 {
+			return
+		}
+		m.left -= len(name) / 4
+		next := t.through(name)
+		if declared, ok := n.Properties[name]; ok {
+			m.visit(declared, value, next)
+		} else {
+			m.visit(additional, value, next)
+			m.visit(n.UnevaluatedProperties, value, next)
+		}
+		if n.PropertyNames != nil {
+			m.visit(n.PropertyNames, name, next)
+		}
+		for pattern, child := range n.PatternProperties {
+			m.left -= memberSteps + m.widths[pattern.String()]*len(name)
+			if m.left >= 0 && pattern.MatchString(name) {
+				m.visit(child, value, next.through(pattern.String()))
+			}
+		}
+		dependent, _ := n.Dependencies[name].(*node)
+		m.visit(dependent, object, next)
+		m.visit(n.DependentSchemas[name], object, next)
+		needed, _ := n.Dependencies[name].([]string)
+		m.names(needed, object, visitSteps+next.errorSteps()+len(name))
+		m.names(n.DependentRequired[name], object, visitSteps+next.errorSteps()+len(name))
+	}
+}
+
+// names prices the search for required properties and the errors for missing ones.
+func (m *meter) names(required []string, object map[string]any, missingSteps int) {
+	for _, name := range required {
+		m.left -= 2 + len(name)/64
+		if _, ok := object[name]; !ok {
+			m.left -= missingSteps + len(name)
+		}
+	}
+}
+
+func (m *meter) array(n *node, items []any, t trail) {
+	tuple, rest := itemSchemas(n)
+	t = t.through("")
+	for i, item := range items {
+		if i < len(tuple) {
+			m.visit(tuple[i], item, t)
+		} else {
+			m.visit(rest, item, t)
+		}
+		m.visit(n.Contains, item, t)
+		m.visit(n.UnevaluatedItems, item, t)
+	}
+}
+
+func (m *meter) text(n *node, text string) {
+	if n.Pattern != nil {
+		pattern := n.Pattern.String()
+		m.left -= m.widths[pattern]*len(text) + len(pattern)/4
+	}
+	switch n.Format {
+	case "":
+	case "regex": // compiles the text, whose counts can expand it a thousandfold
+		m.left -= 2000 * len(text)
+	default:
+		m.left -= 4 * len(text)
+	}
+}
+
+// weigh prices the canonical form of a value.
+func (m *meter) weigh(value any) {
+	if m.left -= memberSteps + ownSteps(value); m.left < 0 {
+		return
+	}
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			m.weigh(item)
+		}
+	case map[string]any:
+		for name, item := range value {
+			m.left -= memberSteps + len(name)/4
+			m.weigh(item)
+		}
+	}
+}
+
+// ownSteps prices one look at a value, without its members' contents.
+func ownSteps(value any) int {
+	switch value := value.(type) {
+	case map[string]any:
+		return memberSteps * len(value)
+	case []any:
+		return memberSteps * len(value)
+	case string:
+		return len(value) / 4
+	case json.Number:
+		return 20 + 4*len(value) + 2*exponentOf(value)
+	}
+	return 0
+}
+
+// admitsKind is false only where the library stops at the type.
+func admitsKind(types []string, value any) bool {
+	kind := "null"
+	switch value.(type) {
+	case map[string]any:
+		kind = "object"
+	case []any:
+		kind = "array"
+	case string:
+		kind = "string"
+	case bool:
+		kind = "boolean"
+	case json.Number:
+		kind = "number"
+	}
+	return len(types) == 0 || slices.Contains(types, kind) || kind == "number" && slices.Contains(types, "integer")
+}
