@@ -1,0 +1,66 @@
+package client
+
+import (
+	"context"
+	"iter"
+	"net/http"
+	"net/url"
+
+	"skillshub/api"
+)
+
+// Namespaces lists the namespaces that the caller may see.
+func (c *Client) Namespaces(ctx context.Context) iter.Seq2[api.Namespace, error] {
+	return list[api.Namespace](ctx, c, "/v1/namespaces", nil)
+}
+
+// Namespace gets one namespace's settings.
+func (c *Client) Namespace(ctx context.Context, name string) (*api.Namespace, error) {
+	return call[api.Namespace](ctx, c, http.MethodGet, "/v1/namespaces/"+url.PathEscape(name), nil)
+}
+
+// SetNamespace makes a namespace, or sets the fields of change that are not nil.
+func (c *Client) SetNamespace(ctx context.Context, name string, change api.NamespaceChange) (*api.Namespace, error) {
+	return call[api.Namespace](ctx, c, http.MethodPut, "/v1/namespaces/"+url.PathEscape(name), change)
+}
+
+// CreateToken makes a token. Only this reply holds its secret.
+func (c *Client) CreateToken(ctx context.Context, request api.TokenRequest) (*api.Token, error) {
+	return call[api.Token](ctx, c, http.MethodPost, "/v1/tokens", request)
+}
+
+// Tokens lists tokens, without their secrets.
+func (c *Client) Tokens(ctx context.Context) iter.Seq2[api.Token, error] {
+	return list[api.Token](ctx, c, "/v1/tokens", nil)
+}
+
+// RevokeToken ends a token.
+func (c *Client) RevokeToken(ctx context.Context, id string) error {
+	return c.remove(ctx, "/v1/tokens/"+url.PathEscape(id))
+}
+
+// Permissions gets the allowlist that manifests are held to.
+func (c *Client) Permissions(ctx context.Context) (*api.Permissions, error) {
+	return call[api.Permissions](ctx, c, http.MethodGet, "/v1/admin/permissions", nil)
+}
+
+// SetPermissions replaces the allowlist.
+func (c *Client) SetPermissions(ctx context.Context, permissions api.Permissions) (*api.Permissions, error) {
+	if permissions.Allow == nil {
+		permissions.Allow = []string{}
+	}
+	return call[api.Permissions](ctx, c, http.MethodPut, "/v1/admin/permissions", permissions)
+}
+
+// AuditFilter narrows the audit log. An empty field lets all through.
+type AuditFilter struct {
+	Namespace string
+	Skill     string
+	Action    string
+}
+
+// Audit lists the audit log, newest first.
+func (c *Client) Audit(ctx context.Context, filter AuditFilter) iter.Seq2[api.AuditEntry, error] {
+	params := query{"namespace": filter.Namespace, "skill": filter.Skill, "action": filter.Action}
+	return list[api.AuditEntry](ctx, c, "/v1/audit", params)
+}

@@ -1,0 +1,56 @@
+// Package client calls a hub's REST API.
+//
+// A refusal comes back as an [*api.Problem], so [api.CodeOf] tells what went wrong.
+// A reply that no hub would send wraps [ErrNotHub]. A rate-limited request is sent
+// again after the pause that the hub asks for; nothing else is repeated, and no
+// redirect is followed. Lists are iterators that fetch pages as they are needed.
+// The context bounds each call.
+package client
+
+import (
+	"errors"
+	"net/http"
+	"strings"
+)
+
+const defaultRetries = 3
+
+// ErrNotHub means that something answered, but not as a hub does.
+var ErrNotHub = errors.New("the reply is not a Skills Hub's")
+
+// Client talks to one hub. It is safe for concurrent use.
+type Client struct {
+	baseURL string
+	token   string
+	http    *http.Client
+	retries int
+}
+
+// Option adjusts a Client.
+type Option func(*Client)
+
+// WithHTTPClient sends requests with the given client's transport and timeout.
+func WithHTTPClient(httpClient *http.Client) Option {
+	return func(c *Client) { *c.http = *httpClient }
+}
+
+// WithRetries sets how often a rate-limited request is sent again. The default is 3.
+func WithRetries(retries int) Option {
+	return func(c *Client) { c.retries = retries }
+}
+
+// New returns a client for the hub at baseURL. An empty token calls anonymously.
+func New(baseURL, token string, options ...Option) *Client {
+	c := &Client{
+		baseURL: strings.TrimRight(strings.TrimSpace(baseURL), "/"),
+		token:   strings.TrimSpace(token),
+		http:    &http.Client{},
+		retries: defaultRetries,
+	}
+	for _, option := range options {
+		option(c)
+	}
+	// Following a redirect would turn a POST into a GET, which may then succeed.
+	c.http.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return c
+}

@@ -1,0 +1,77 @@
+package client
+
+import (
+	"context"
+	"iter"
+	"net/http"
+	"net/url"
+
+	"skillshub/api"
+)
+
+// SkillFilter narrows a list of skills. An empty field lets all through.
+type SkillFilter struct {
+	Namespace string
+	State     api.State
+	Tag       string
+	Kind      api.Kind
+}
+
+func skillPath(namespace, name string) string {
+	return "/v1/skills/" + url.PathEscape(namespace) + "/" + url.PathEscape(name)
+}
+
+// Publish submits a manifest, in JSON or YAML. The hub keeps its exact bytes.
+func (c *Client) Publish(ctx context.Context, manifest []byte, options api.PublishOptions) (*api.Published, error) {
+	params := query{
+		"endpoint": options.Endpoint,
+		"dry_run":  flag(options.DryRun),
+		"promote":  flag(options.Promote),
+		"smoke":    options.Smoke,
+	}
+	answer, err := c.send(ctx, http.MethodPost, params.on("/v1/skills"), manifest)
+	if err != nil {
+		return nil, err
+	}
+	return decode[api.Published](answer)
+}
+
+// Discover finds the skills that fit a request, best first.
+func (c *Client) Discover(ctx context.Context, request api.DiscoverRequest) (*api.Discovery, error) {
+	return call[api.Discovery](ctx, c, http.MethodPost, "/v1/skills/discover", request)
+}
+
+// Skills lists skills, without their manifests.
+func (c *Client) Skills(ctx context.Context, filter SkillFilter) iter.Seq2[api.Skill, error] {
+	return list[api.Skill](ctx, c, "/v1/skills", query{
+		"namespace": filter.Namespace,
+		"state":     string(filter.State),
+		"tag":       filter.Tag,
+		"kind":      string(filter.Kind),
+	})
+}
+
+// Skill gets a skill at its current version. A retired one gives SKILL_RETIRED.
+func (c *Client) Skill(ctx context.Context, namespace, name string) (*api.Skill, error) {
+	return call[api.Skill](ctx, c, http.MethodGet, skillPath(namespace, name), nil)
+}
+
+// SetState deprecates, retires, restores or pins a skill.
+func (c *Client) SetState(ctx context.Context, namespace, name string, change api.StateChange) (*api.Skill, error) {
+	return call[api.Skill](ctx, c, http.MethodPut, skillPath(namespace, name)+"/state", change)
+}
+
+// Retire takes a skill out of discovery. SetState can restore it.
+func (c *Client) Retire(ctx context.Context, namespace, name string) (*api.Skill, error) {
+	return call[api.Skill](ctx, c, http.MethodDelete, skillPath(namespace, name), nil)
+}
+
+// Purge removes a skill's content for good. Its version numbers stay spent.
+func (c *Client) Purge(ctx context.Context, namespace, name string) error {
+	return c.remove(ctx, skillPath(namespace, name)+"?purge=true")
+}
+
+// Dependents lists the skills whose current version depends on this one.
+func (c *Client) Dependents(ctx context.Context, namespace, name string) iter.Seq2[api.Dependent, error] {
+	return list[api.Dependent](ctx, c, skillPath(namespace, name)+"/dependents", nil)
+}
