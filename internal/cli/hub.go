@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"net/netip"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"skillshub/api/client"
+)
+
+const defaultURL = "http://127.0.0.1:8080"
+
+// AdminTokenFile is the file in the data folder where a local hub saves its admin token.
+const AdminTokenFile = "admin-token"
+
+// hubFlags say which hub to call, and as whom.
+type hubFlags struct {
+	URL     string `group:"Hub" default:"${hub_url}" help:"The hub's address."`
+	Token   string `group:"Hub" help:"A bearer token. For a hub on this machine, the default is its admin token."`
+	DataDir string `group:"Hub" default:"${data_dir}" placeholder:"DIR" help:"Where a hub on this machine keeps its admin token."`
+}
+
+func (h hubFlags) connect(out *Output) *client.Client {
+	address, token := cmp.Or(strings.TrimSpace(h.URL), defaultURL), h.Token
+	if token == "" && h.DataDir != "" && isLoopback(address) {
+		saved, err := os.ReadFile(filepath.Join(kong.ExpandPath(h.DataDir), AdminTokenFile))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			out.note("calling with no token: %s", err)
+		}
+		token = string(saved)
+	}
+	return client.New(address, token)
+}
+
+// isLoopback keeps the saved admin token from leaving this machine.
+func isLoopback(address string) bool {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return false
+	}
+	ip, err := netip.ParseAddr(parsed.Hostname())
+	return parsed.Hostname() == "localhost" || (err == nil && ip.IsLoopback())
+}

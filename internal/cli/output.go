@@ -1,0 +1,139 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"skillshub/api"
+)
+
+// Codes for the errors that arise here and not in a hub.
+const (
+	codeUsage  api.Code = "USAGE"
+	codeFailed api.Code = "FAILED"
+)
+
+// encoding/json leaves these raw, and terminals act on them.
+var rawControls = regexp.MustCompile(`[\x7f-\x{9f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)
+
+// Output is where a command writes.
+type Output struct {
+	Stdout, Stderr io.Writer
+
+	json bool
+	// err is the first failed write of a result. It fails the command.
+	err error
+}
+
+type formatFlags struct {
+	JSON jsonFlag `env:"-" help:"Print JSON, errors included."`
+}
+
+type jsonFlag bool
+
+// AfterApply is kong's hook for a flag that was given.
+func (f jsonFlag) AfterApply(out *Output) error {
+	out.json = bool(f)
+	return nil
+}
+
+// result prints value as JSON, or calls forPeople to describe it.
+func (o *Output) result(value any, forPeople func()) {
+	if !o.json {
+		forPeople()
+		return
+	}
+	var document bytes.Buffer
+	encoder := json.NewEncoder(&document)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	o.err = cmp.Or(o.err, encoder.Encode(value))
+	o.write(rawControls.ReplaceAllStringFunc(document.String(), func(control string) string {
+		return fmt.Sprintf(`\u%04x`, []rune(control)[0])
+	}))
+}
+
+func (o *Output) write(text string) {
+	_, err := io.WriteString(o.Stdout, text)
+	o.err = cmp.Or(o.err, err)
+}
+
+// line prints one line of a result.
+func (o *Output) line(format string, args ...any) {
+	o.write(plain(fmt.Sprintf(format, args...)) + "\n")
+}
+
+// note prints one line that is no part of the result.
+func (o *Output) note(format string, args ...any) {
+	_, _ = fmt.Fprintln(o.Stderr, plain(fmt.Sprintf(format, args...)))
+}
+
+func (o *Output) fail(err error) {
+	o.result(asProblem(err), func() {
+		if api.CodeOf(err) != "" {
+			o.explain("skillshub", asProblem(err))
+			return
+		}
+		for line := range strings.SplitSeq("skillshub: "+err.Error(), "\n") {
+			o.note("%s", line)
+		}
+	})
+}
+
+// explain lists all of a problem's faults under its subject.
+func (o *Output) explain(subject string, problem *api.Problem) {
+	if problem.Code != codeFailed {
+		subject += ": " + string(problem.Code)
+	}
+	summary := problem.Detail
+	if len(problem.Errors) > 1 || (len(problem.Errors) == 1 && problem.Errors[0].Message == summary) {
+		summary = problem.Title
+	}
+	o.note("%s: %s", subject, summary)
+	for _, fault := range problem.Errors {
+		o.note("  %s", located(fault))
+	}
+	if problem.Reason != "" {
+		o.note("  reason: %s", problem.Reason)
+	}
+	if problem.Successor != "" {
+		o.note("  successor: %s", problem.Successor)
+	}
+	if problem.Code == api.CodeUnauthorized {
+		o.note("  give a token with --token or SKILLSHUB_TOKEN")
+	}
+	if problem.Code == api.CodeInternal && problem.RequestID != "" {
+		o.note("  the hub's log has the cause under request %s", problem.RequestID)
+	}
+}
+
+func (o *Output) warn(warnings []api.Fault) {
+	for _, warning := range warnings {
+		o.note("  warning: %s", located(warning))
+	}
+}
+
+func located(fault api.Fault) string {
+	if fault.Pointer == "" {
+		return fault.Message
+	}
+	return fault.Pointer + ": " + fault.Message
+}
+
+// asProblem gives every error one shape, so that programs need one parser.
+func asProblem(err error) *api.Problem {
+	if problem, ok := errors.AsType[*api.Problem](err); ok {
+		return problem
+	}
+	problem := &api.Problem{Code: codeFailed, Title: "The command failed", Detail: err.Error(), Errors: []api.Fault{}}
+	if errors.As(err, &usageError{}) {
+		problem.Code, problem.Title = codeUsage, "The command line cannot be read"
+	}
+	return problem
+}

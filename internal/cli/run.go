@@ -1,0 +1,100 @@
+// Package cli is the command line: it parses arguments, calls a hub through the
+// public client, and prints tables for people or JSON for programs.
+//
+// Results go to stdout and errors to stderr; with --json, stdout holds one JSON
+// document either way. The exit code is 0 for success, 1 if anything was refused or
+// failed, and 2 for a command line that cannot be read.
+//
+// A flag is also read from SKILLSHUB_ and its name, unless it is tagged env:"-".
+// Flags that describe a single act all have that tag, so that a stray
+// SKILLSHUB_NAMESPACE or SKILLSHUB_DRY_RUN changes nothing.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/alecthomas/kong"
+)
+
+const (
+	exitOK     = 0
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+// errReported fails a command that has already said what went wrong.
+var errReported = errors.New("already reported")
+
+// Commands are those that need no database. The program's grammar embeds them.
+type Commands struct {
+	Version kong.VersionFlag `env:"-" help:"Print the version and exit."`
+
+	Publish  publishCommand  `cmd:"" help:"Publish manifests."`
+	Validate validateCommand `cmd:"" help:"Check manifests, without a hub."`
+	Discover discoverCommand `cmd:"" help:"Find the skills that fit a request."`
+	Show     showCommand     `cmd:"" help:"Describe a skill, or one of its versions."`
+	Token    tokenCommands   `cmd:"" help:"Create, list and revoke tokens."`
+	Sweep    sweepCommand    `cmd:"" help:"Mark zombies and retire them, now."`
+}
+
+// Run parses args into grammar, runs the chosen command and returns the exit code.
+// A command's Run method may ask for a context.Context and an *Output. The
+// variables "data_dir" and "version" give --data-dir its default and --version its text.
+func Run(ctx context.Context, grammar any, args []string, stdout, stderr io.Writer, vars kong.Vars) int {
+	// Until the flags are parsed, this is the only sign of how to report an error.
+	out := &Output{Stdout: stdout, Stderr: stderr, json: slices.Contains(args, "--json")}
+	answered := false // by --help or --version
+	parser, err := newParser(grammar, vars,
+		kong.Writers(stdout, stderr),
+		kong.Exit(func(int) { answered = true }),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.Bind(out),
+	)
+	if err != nil {
+		out.fail(err)
+		return exitFailed
+	}
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if answered {
+		return exitOK
+	}
+	if err != nil {
+		out.fail(usageError{err})
+		return exitUsage
+	}
+	if err := errors.Join(command.Run(), out.err); err != nil {
+		if !errors.Is(err, errReported) {
+			out.fail(err)
+		}
+		return exitFailed
+	}
+	return exitOK
+}
+
+func newParser(grammar any, vars kong.Vars, options ...kong.Option) (*kong.Kong, error) {
+	return kong.New(grammar, append(options,
+		kong.Name("skillshub"),
+		kong.Description("A registry of skills that agents can find, trust and call."),
+		kong.DefaultEnvars("SKILLSHUB"),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Vars{"version": "devel", "data_dir": "", "hub_url": defaultURL}.CloneWith(vars),
+	)...)
+}
+
+// usageError is a command line that cannot be read.
+type usageError struct{ cause error }
+
+func (e usageError) Error() string {
+	command := "skillshub"
+	if parse, ok := errors.AsType[*kong.ParseError](e.cause); ok && parse.Context != nil && parse.Context.Selected() != nil {
+		command = parse.Context.Selected().FullPath()
+	}
+	return fmt.Sprintf("%v; see '%s --help'", e.cause, command)
+}

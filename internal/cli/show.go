@@ -1,0 +1,147 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"skillshub/api"
+)
+
+var referenceSyntax = regexp.MustCompile(`^([^/@\s]+)/([^/@\s]+)(?:@([^/@\s]+))?$`)
+
+// reference names a skill, and perhaps one of its versions.
+type reference struct{ namespace, name, version string }
+
+func (r *reference) UnmarshalText(text []byte) error {
+	match := referenceSyntax.FindStringSubmatch(strings.TrimSpace(string(text)))
+	if match == nil {
+		return fmt.Errorf("%q does not name a skill: write NAMESPACE/NAME or NAMESPACE/NAME@VERSION", text)
+	}
+	*r = reference{match[1], match[2], match[3]}
+	return nil
+}
+
+type showCommand struct {
+	Skill reference `arg:"" help:"NAMESPACE/NAME, or NAMESPACE/NAME@VERSION."`
+	formatFlags
+	hubFlags
+}
+
+func (c *showCommand) Run(ctx context.Context, out *Output) error {
+	hub := c.connect(out)
+	if c.Skill.version != "" {
+		version, err := hub.Version(ctx, c.Skill.namespace, c.Skill.name, c.Skill.version)
+		if err == nil {
+			out.result(version, func() { out.version(version) })
+		}
+		return err
+	}
+	skill, err := hub.Skill(ctx, c.Skill.namespace, c.Skill.name)
+	if err == nil {
+		out.result(skill, func() { out.skill(skill) })
+	}
+	return err
+}
+
+func (o *Output) skill(skill *api.Skill) {
+	version, state := skill.Version, string(skill.State)
+	if version == "" {
+		version = "none: every version is yanked"
+	}
+	if skill.Pinned {
+		state += ", pinned"
+	}
+	o.release(skill.Manifest, [][2]string{
+		{"Skill", skill.Namespace + "/" + skill.Name},
+		{"Version", version},
+		{"State", state},
+		{"Reason", skill.StateReason},
+		{"Successor", skill.Successor},
+		{"Retires", moment(skill.RetireAt)},
+		{"Health", record(skill.Health)},
+		{"Last used", moment(skill.Health.LastUsedAt)},
+		{"Endpoint", skill.Endpoint},
+		{"Digest", skill.Digest},
+	})
+}
+
+func (o *Output) version(version *api.Version) {
+	number := version.Version
+	if version.Current {
+		number += " (current)"
+	}
+	if version.Yanked {
+		number += " (yanked)"
+	}
+	o.release(version.Manifest, [][2]string{
+		{"Skill", version.Namespace + "/" + version.Name},
+		{"Version", number},
+		{"Published", moment(&version.PublishedAt)},
+		{"Endpoint", version.Endpoint},
+		{"Digest", version.Digest},
+	})
+}
+
+// release prints what the hub knows of a version, and then what its manifest says.
+func (o *Output) release(document json.RawMessage, facts [][2]string) {
+	var manifest api.Manifest
+	if len(document) > 0 {
+		if err := json.Unmarshal(document, &manifest); err != nil {
+			o.note("part of the manifest is not shown (--json has it all): %s", err)
+		}
+	}
+	spec := manifest.Skill
+	o.details(append(facts, [][2]string{
+		{"Title", spec.Title},
+		{"Description", spec.Description},
+		{"Tags", joined(spec.Tags)},
+		{"Permissions", joined(spec.Permissions)},
+		{"Depends on", joined(spec.Dependencies)},
+	}...))
+	o.parameters(spec.InputSchema)
+}
+
+func (o *Output) parameters(schema json.RawMessage) {
+	var input struct {
+		Required   []string       `json:"required"`
+		Properties map[string]any `json:"properties"`
+	}
+	if json.Unmarshal(schema, &input) != nil || len(input.Properties) == 0 {
+		return
+	}
+	rows := [][]string{{"PARAMETER", "TYPE", "REQUIRED", "DESCRIPTION"}}
+	for _, name := range slices.Sorted(maps.Keys(input.Properties)) {
+		property, _ := input.Properties[name].(map[string]any) // a schema may be a bare boolean
+		description, _ := property["description"].(string)
+		kind, required := "-", "no"
+		if declared, ok := property["type"]; ok {
+			kind = fmt.Sprint(declared)
+		}
+		if slices.Contains(input.Required, name) {
+			required = "yes"
+		}
+		rows = append(rows, []string{name, kind, required, description})
+	}
+	o.line("")
+	o.table(rows)
+}
+
+func record(health api.Health) string {
+	if health.Calls == 0 {
+		return "no calls in 30 days"
+	}
+	figures := []string{"calls in 30 days: " + strconv.FormatInt(health.Calls, 10)}
+	if health.SuccessRate != nil {
+		figures = append(figures, fmt.Sprintf("success %.1f%%", 100**health.SuccessRate))
+	}
+	if health.P50MS != nil && health.P95MS != nil {
+		figures = append(figures, fmt.Sprintf("p50 %d ms, p95 %d ms", *health.P50MS, *health.P95MS))
+	}
+	return joined(figures)
+}

@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"skillshub/api"
+)
+
+// instant is an RFC 3339 time, or a date, which means its start in UTC.
+type instant time.Time
+
+func (i *instant) UnmarshalText(text []byte) error {
+	for _, layout := range []string{time.RFC3339, time.DateOnly} {
+		if at, err := time.Parse(layout, string(text)); err == nil {
+			*i = instant(at)
+			return nil
+		}
+	}
+	return fmt.Errorf("%q is not a time: write 2030-01-31 or 2030-01-31T09:00:00Z", text)
+}
+
+type sweepCommand struct {
+	DryRun bool     `env:"-" help:"Show what would change, and change nothing."`
+	AsOf   *instant `env:"-" placeholder:"TIME" help:"With --dry-run, judge at this date or RFC 3339 time."`
+	formatFlags
+	hubFlags
+}
+
+// Validate is kong's hook.
+func (c *sweepCommand) Validate() error {
+	if c.AsOf != nil && !c.DryRun {
+		return errors.New("--as-of needs --dry-run: a real sweep runs only at the present time")
+	}
+	return nil
+}
+
+func (c *sweepCommand) Run(ctx context.Context, out *Output) error {
+	sweep, err := c.connect(out).Sweep(ctx, api.SweepRequest{DryRun: c.DryRun, AsOf: (*time.Time)(c.AsOf)})
+	if err != nil {
+		return err
+	}
+	out.result(sweep, func() {
+		if len(sweep.Changes) == 0 {
+			out.note("No skill is due for a change.")
+			return
+		}
+		rows := [][]string{{"SKILL", "FROM", "TO", "REASON"}}
+		for _, change := range sweep.Changes {
+			rows = append(rows, []string{change.Skill, string(change.From), string(change.To), change.Reason})
+		}
+		out.table(rows)
+		if c.DryRun {
+			out.note("This was a dry run: nothing changed.")
+		}
+	})
+	return nil
+}
