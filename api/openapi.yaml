@@ -1,0 +1,1162 @@
+openapi: 3.0.3
+info:
+  title: Skills Hub
+  version: 1.0.0
+  description: |
+    A registry of skills that agents can find, trust and call.
+
+    Every refusal is an RFC 9457 problem with a stable `code`, and lists all its faults at once.
+    A URL parameter that is unknown or cannot be read gives 400 `MALFORMED`.
+    What a caller may not see answers 404. Reads need no token, unless the hub runs with `--require-auth`.
+servers:
+  - url: /
+security:
+  - {}
+  - bearer: []
+tags:
+  - {name: skills, description: "Publish, find and retire skills."}
+  - {name: versions, description: A skill's immutable releases.}
+  - {name: access, description: "Namespaces, tokens, the permission allowlist and the audit log."}
+  - {name: lifecycle, description: Usage reports and the sweeper.}
+  - {name: service, description: "Probes, metrics and machine-readable contracts."}
+
+paths:
+  /v1/skills:
+    post:
+      operationId: publishSkill
+      tags: [skills]
+      summary: Publish a version
+      description: "Checks the manifest (256 KiB at most), its permissions, dependencies and compatibility, and then calls the skill. A refusal stores only its audit entry. Needs the `publish` scope on the namespace."
+      security: [{bearer: []}]
+      parameters:
+        - {name: endpoint, in: query, description: Overrides the manifest's endpoint., schema: {type: string}}
+        - {name: dry_run, in: query, description: Do everything but store the version., schema: {type: boolean}}
+        - {name: promote, in: query, description: Make a new major current at once., schema: {type: boolean}}
+        - {name: smoke, in: query, description: Allow a smoke invoke that could really act., schema: {type: string, enum: [execute]}}
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/ManifestDocument'}}
+          application/yaml: {schema: {$ref: '#/components/schemas/ManifestDocument'}}
+      responses:
+        '200':
+          description: "A dry run passed, or these bytes were already published."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Published'}}
+        '201':
+          description: The version is published.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Published'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '410': {$ref: '#/components/responses/Retired'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: listSkills
+      tags: [skills]
+      summary: List skills
+      parameters:
+        - {name: namespace, in: query, description: "A namespace, or a pattern such as `finance.*`.", schema: {type: string}}
+        - {name: state, in: query, description: Only skills in this state., schema: {$ref: '#/components/schemas/State'}}
+        - {name: tag, in: query, description: Tags that must all be on the skill., schema: {type: array, items: {type: string}}}
+        - {name: kind, in: query, description: What the skill is made of., schema: {$ref: '#/components/schemas/Kind'}}
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: "Skills, without their manifests."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/SkillPage'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/skills/discover:
+    get:
+      operationId: discoverSkills
+      tags: [skills]
+      summary: Find the skills that fit a request
+      description: "A list may be repeated, or separated by commas. Filters apply before the limit."
+      parameters:
+        - {name: q, in: query, description: A request in words. An empty one browses., schema: {type: string, maxLength: 4096}}
+        - {name: limit, in: query, description: How many results to give., schema: {type: integer, minimum: 1, maximum: 100, default: 8}}
+        - {name: mode, in: query, description: How to rank., schema: {$ref: '#/components/schemas/Mode'}}
+        - {name: namespace, in: query, description: "A namespace, or a pattern such as `finance.*`.", schema: {type: string}}
+        - {name: tag, in: query, description: Tags that must all be on the skill., schema: {type: array, items: {type: string}}}
+        - {name: category, in: query, description: A category., schema: {type: string}}
+        - {name: capability, in: query, description: A capability that the skill provides., schema: {type: string}}
+        - {name: kind, in: query, description: What the skill is made of., schema: {$ref: '#/components/schemas/Kind'}}
+        - {name: level, in: query, description: How deep its dependencies go., schema: {$ref: '#/components/schemas/Level'}}
+        - {name: state, in: query, description: Retired skills never appear., schema: {$ref: '#/components/schemas/State'}}
+        - {name: permissions, in: query, description: The most that the caller will grant. Empty asks for skills that need none., schema: {type: array, items: {type: string}}}
+        - {name: min_success_rate, in: query, description: The lowest success rate., schema: {type: number, minimum: 0, maximum: 1}}
+        - {name: max_p95_ms, in: query, description: The highest 95th-percentile latency., schema: {type: integer, minimum: 0}}
+        - {name: min_score, in: query, description: The lowest score., schema: {type: number, minimum: 0, maximum: 1}}
+      responses:
+        '200':
+          description: The best first.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Discovery'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    post:
+      operationId: discoverSkillsByBody
+      tags: [skills]
+      summary: Find skills, with the request as JSON
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/DiscoverRequest'}}
+      responses:
+        '200':
+          description: The best first.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Discovery'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/skills/{namespace}/{name}:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {$ref: '#/components/parameters/Name'}
+    get:
+      operationId: getSkill
+      tags: [skills]
+      summary: Get a skill at its current version
+      responses:
+        '200':
+          description: The skill.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Skill'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Retired'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: deleteSkill
+      tags: [skills]
+      summary: Retire or purge a skill
+      description: "Needs the `publish` scope on the namespace, or `admin` to purge."
+      security: [{bearer: []}]
+      parameters:
+        - {name: purge, in: query, description: "Remove the content for good. The version numbers stay spent, and the audit trail stays.", schema: {type: boolean}}
+      responses:
+        '200':
+          description: The retired skill.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Skill'}}
+        '204':
+          description: The skill is purged.
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '410': {$ref: '#/components/responses/Retired'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/skills/{namespace}/{name}/state:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {$ref: '#/components/parameters/Name'}
+    put:
+      operationId: setSkillState
+      tags: [skills]
+      summary: Deprecate, retire, restore or pin a skill
+      description: "Restoring reruns the smoke invoke. Needs the `publish` scope on the namespace, or `admin` to pin."
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/StateChange'}}
+      responses:
+        '200':
+          description: The skill as it now is.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Skill'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '410': {$ref: '#/components/responses/Retired'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/skills/{namespace}/{name}/dependents:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {$ref: '#/components/parameters/Name'}
+    get:
+      operationId: listDependents
+      tags: [skills]
+      summary: List the skills that depend on this one
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: Skills whose current version depends on it.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/DependentPage'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Retired'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/skills/{namespace}/{name}/resolve:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {$ref: '#/components/parameters/Name'}
+    get:
+      operationId: resolveVersion
+      tags: [versions]
+      summary: Pick the version for a range
+      parameters:
+        - {name: range, in: query, description: A SemVer range such as `^1.4`. Only an exact version picks a yanked one., schema: {type: string}}
+      responses:
+        '200':
+          description: "The version, with all that it needs."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Resolution'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Retired'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/skills/{namespace}/{name}/versions:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {$ref: '#/components/parameters/Name'}
+    get:
+      operationId: listVersions
+      tags: [versions]
+      summary: List a skill's versions
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: "Versions, yanked ones included."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/VersionPage'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/skills/{namespace}/{name}/versions/{version}:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {$ref: '#/components/parameters/Name'}
+      - {$ref: '#/components/parameters/Version'}
+    get:
+      operationId: getVersion
+      tags: [versions]
+      summary: Get one version
+      responses:
+        '200':
+          description: "The version, even if yanked or retired."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Version'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/skills/{namespace}/{name}/versions/{version}/manifest:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {$ref: '#/components/parameters/Name'}
+      - {$ref: '#/components/parameters/Version'}
+    get:
+      operationId: getManifest
+      tags: [versions]
+      summary: Get the bytes that were published
+      responses:
+        '200':
+          description: "The exact bytes, which the digest covers."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/ManifestDocument'}}
+            application/yaml: {schema: {$ref: '#/components/schemas/ManifestDocument'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/skills/{namespace}/{name}/versions/{version}/yank:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {$ref: '#/components/parameters/Name'}
+      - {$ref: '#/components/parameters/Version'}
+    put:
+      operationId: yankVersion
+      tags: [versions]
+      summary: Make ranges skip a version
+      description: Exact pins keep working. Needs the `publish` scope on the namespace.
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: The yanked version.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Version'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '410': {$ref: '#/components/responses/Retired'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: unyankVersion
+      tags: [versions]
+      summary: Undo a yank
+      description: Needs the `publish` scope on the namespace.
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: The restored version.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Version'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '410': {$ref: '#/components/responses/Retired'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/skills/{namespace}/{name}/versions/{version}/endpoint:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {$ref: '#/components/parameters/Name'}
+      - {$ref: '#/components/parameters/Version'}
+    put:
+      operationId: setVersionEndpoint
+      tags: [versions]
+      summary: Move a version to another URL
+      description: The new URL must pass the smoke invoke. Needs the `publish` scope on the namespace.
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/EndpointChange'}}
+      responses:
+        '200':
+          description: The moved version.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Version'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '410': {$ref: '#/components/responses/Retired'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/namespaces:
+    get:
+      operationId: listNamespaces
+      tags: [access]
+      summary: List namespaces
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: The namespaces that the caller may see.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/NamespacePage'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/namespaces/{namespace}:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+    get:
+      operationId: getNamespace
+      tags: [access]
+      summary: Get a namespace
+      responses:
+        '200':
+          description: The namespace.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Namespace'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    put:
+      operationId: setNamespace
+      tags: [access]
+      summary: Make a namespace, or set the fields given
+      description: Needs the `admin` scope.
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/NamespaceChange'}}
+      responses:
+        '200':
+          description: The namespace as it now is.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Namespace'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tokens:
+    post:
+      operationId: createToken
+      tags: [access]
+      summary: Make a token
+      description: Needs the `admin` scope.
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/TokenRequest'}}
+      responses:
+        '201':
+          description: The token. Only this reply holds its secret.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Token'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: listTokens
+      tags: [access]
+      summary: List tokens
+      description: Needs the `admin` scope.
+      security: [{bearer: []}]
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: "Tokens, without their secrets."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/TokenPage'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tokens/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/TokenID'}
+    delete:
+      operationId: revokeToken
+      tags: [access]
+      summary: Revoke a token
+      description: Needs the `admin` scope.
+      security: [{bearer: []}]
+      responses:
+        '204':
+          description: The token is revoked.
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/admin/permissions:
+    get:
+      operationId: getPermissions
+      tags: [access]
+      summary: Get the permission allowlist
+      description: Needs the `admin` scope.
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: The allowlist.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Permissions'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    put:
+      operationId: setPermissions
+      tags: [access]
+      summary: Replace the permission allowlist
+      description: Needs the `admin` scope.
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Permissions'}}
+      responses:
+        '200':
+          description: The allowlist as it now is.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Permissions'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/audit:
+    get:
+      operationId: listAudit
+      tags: [access]
+      summary: Read the audit log
+      description: Needs the `admin` scope.
+      security: [{bearer: []}]
+      parameters:
+        - {name: namespace, in: query, description: Only entries about this namespace., schema: {type: string}}
+        - {name: skill, in: query, description: Only entries about this skill., schema: {type: string}}
+        - {name: action, in: query, description: Only entries with this action., schema: {type: string}}
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: The newest first.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/AuditPage'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/usage:
+    post:
+      operationId: reportUsage
+      tags: [lifecycle]
+      summary: Report direct calls
+      description: "Needs the `invoke` scope, or `publish` on each skill's namespace."
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/UsageReport'}}
+      responses:
+        '202':
+          description: The calls are counted.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/UsageReceipt'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/admin/sweep:
+    post:
+      operationId: sweep
+      tags: [lifecycle]
+      summary: Run the sweeper now
+      description: Needs the `admin` scope.
+      security: [{bearer: []}]
+      requestBody:
+        required: false
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/SweepRequest'}}
+      responses:
+        '200':
+          description: "What changed, or would change."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Sweep'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /healthz:
+    get:
+      operationId: getLiveness
+      tags: [service]
+      summary: Check that the process answers
+      responses:
+        '200':
+          description: It does.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Probe'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /readyz:
+    get:
+      operationId: getReadiness
+      tags: [service]
+      summary: Check that the catalog is loaded
+      responses:
+        '200':
+          description: It is.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Probe'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags: [service]
+      summary: Get Prometheus metrics
+      responses:
+        '200':
+          description: Metrics in the text format.
+          content:
+            text/plain: {schema: {type: string}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /openapi.yaml:
+    get:
+      operationId: getOpenAPI
+      tags: [service]
+      summary: Get this document
+      responses:
+        '200':
+          description: This document.
+          content:
+            application/yaml: {schema: {type: object, additionalProperties: true}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/manifest.schema.json:
+    get:
+      operationId: getManifestSchema
+      tags: [service]
+      summary: Get the manifest's JSON Schema
+      responses:
+        '200':
+          description: A schema for editors and linters.
+          content:
+            application/schema+json: {}
+            application/json: {schema: {type: object, additionalProperties: true}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer, description: "A token from `POST /v1/tokens`, or the admin token."}
+
+  parameters:
+    Namespace: {name: namespace, in: path, required: true, schema: {type: string}, example: finance.currency}
+    Name: {name: name, in: path, required: true, description: "Case is ignored, and `-` equals `_`.", schema: {type: string}, example: get_exchange_rate}
+    Version: {name: version, in: path, required: true, description: An exact version., schema: {type: string}, example: 1.4.0}
+    TokenID: {name: id, in: path, required: true, schema: {type: string}}
+    Limit: {name: limit, in: query, description: The size of a page., schema: {type: integer, minimum: 1, maximum: 200, default: 50}}
+    Cursor: {name: cursor, in: query, description: The `next_cursor` of the page before., schema: {type: string}}
+
+  responses:
+    Malformed:
+      description: The body or a URL parameter cannot be read.
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+    Unauthorized:
+      description: "The token is missing, unknown, expired or revoked."
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+    Forbidden:
+      description: The token does not allow this.
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+    NotFound:
+      description: "It is not there, or not for this caller to see."
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+    Conflict:
+      description: The request conflicts with the present state.
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+    Retired:
+      description: The skill is retired. The problem gives the reason and any successor.
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+    TooLarge:
+      description: "The request is past a limit, which the problem names."
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+    Invalid:
+      description: The request was read and refused. `errors` lists every fault.
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+    RateLimited:
+      description: The caller is over its rate limit.
+      headers:
+        Retry-After: {description: Seconds to wait., schema: {type: integer}}
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+    Unavailable:
+      description: "The hub is starting, or cannot reach its database."
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+
+  schemas:
+    Published:
+      description: The outcome of a publish.
+      type: object
+      additionalProperties: false
+      required: [namespace, name, version, digest, current, smoke, warnings, created]
+      properties:
+        namespace: {type: string}
+        name: {type: string}
+        version: {type: string}
+        digest: {type: string, description: "`sha256:` and the hash of the bytes sent."}
+        current: {type: boolean, description: "If not, a warning says why."}
+        smoke: {$ref: '#/components/schemas/Smoke'}
+        warnings: {type: array, items: {$ref: '#/components/schemas/Fault'}, description: Advice that does not block.}
+        created: {type: boolean, description: "False for a dry run, and for content that was already there."}
+    Smoke:
+      description: What the smoke invoke proved.
+      type: object
+      additionalProperties: false
+      required: [level, calls, duration_ms]
+      properties:
+        level: {type: string, enum: [protocol, result], description: `result` means that a result also fitted the output schema.}
+        calls: {type: integer}
+        duration_ms: {type: integer, format: int64}
+        self_check: {nullable: true, description: The skill's own report on its dependencies.}
+    Skill:
+      description: "A skill at its current version. `version`, `endpoint` and `digest` are empty while every version is yanked."
+      type: object
+      additionalProperties: false
+      required: [namespace, name, version, title, description, kind, level, state, state_reason, pinned, retire_at, endpoint, digest, health]
+      properties:
+        namespace: {type: string}
+        name: {type: string}
+        version: {type: string}
+        title: {type: string}
+        description: {type: string}
+        kind: {$ref: '#/components/schemas/Kind'}
+        level: {type: integer, minimum: 0, maximum: 3, description: "The level of the current version, if there is one."}
+        state: {$ref: '#/components/schemas/State'}
+        state_reason: {type: string}
+        successor: {type: string}
+        pinned: {type: boolean, description: A pinned skill is exempt from the sweeper.}
+        retire_at: {type: string, format: date-time, nullable: true, description: When a zombie is due to retire.}
+        endpoint: {type: string}
+        digest: {type: string}
+        manifest: {$ref: '#/components/schemas/ManifestDocument'}
+        health: {$ref: '#/components/schemas/Health'}
+    Health:
+      description: A record over 30 days. A figure with nothing to go on is null.
+      type: object
+      additionalProperties: false
+      required: [calls, refusals, success_rate, p50_ms, p95_ms, last_used_at, score]
+      properties:
+        calls: {type: integer, format: int64}
+        refusals: {type: integer, format: int64, description: "Ordinary refusals, which are not failures."}
+        success_rate: {type: number, minimum: 0, maximum: 1, nullable: true}
+        p50_ms: {type: integer, nullable: true}
+        p95_ms: {type: integer, nullable: true}
+        last_used_at: {type: string, format: date-time, nullable: true}
+        score: {type: number, minimum: 0, maximum: 1}
+    Version:
+      description: One immutable release. Lists leave out `smoke` and `manifest`.
+      type: object
+      additionalProperties: false
+      required: [namespace, name, version, digest, endpoint, level, dependencies, current, yanked, published_at]
+      properties:
+        namespace: {type: string}
+        name: {type: string}
+        version: {type: string}
+        digest: {type: string}
+        endpoint: {type: string}
+        level: {$ref: '#/components/schemas/Level'}
+        dependencies: {type: array, items: {type: string}, description: Each is `namespace/name@range`.}
+        current: {type: boolean}
+        yanked: {type: boolean}
+        published_at: {type: string, format: date-time}
+        smoke: {$ref: '#/components/schemas/Smoke'}
+        manifest: {$ref: '#/components/schemas/ManifestDocument'}
+    Resolution:
+      description: The version that a range picks.
+      type: object
+      additionalProperties: false
+      required: [version, dependencies]
+      properties:
+        version: {type: string}
+        dependencies: {type: array, items: {$ref: '#/components/schemas/Pin'}, description: Transitive. Each comes after those that it needs.}
+    Pin:
+      description: One exact version of a dependency.
+      type: object
+      additionalProperties: false
+      required: [namespace, name, version, digest, endpoint]
+      properties:
+        namespace: {type: string}
+        name: {type: string}
+        version: {type: string}
+        digest: {type: string}
+        endpoint: {type: string}
+    Dependent:
+      description: A skill whose current version depends on another.
+      type: object
+      additionalProperties: false
+      required: [namespace, name, version, range, state]
+      properties:
+        namespace: {type: string}
+        name: {type: string}
+        version: {type: string}
+        range: {type: string}
+        state: {$ref: '#/components/schemas/State'}
+    StateChange:
+      description: "With no `state`, the state stays as it is."
+      type: object
+      additionalProperties: false
+      properties:
+        state: {type: string, enum: [active, deprecated, retired]}
+        reason: {type: string}
+        successor: {type: string, description: The `namespace/name` to use instead.}
+        pinned: {type: boolean}
+    EndpointChange:
+      description: Where a version is now served.
+      type: object
+      additionalProperties: false
+      required: [url]
+      properties:
+        url: {type: string}
+    DiscoverRequest:
+      description: A search.
+      type: object
+      additionalProperties: false
+      properties:
+        q: {type: string, maxLength: 4096, description: A request in words. An empty one browses.}
+        limit: {type: integer, minimum: 1, maximum: 100, default: 8, description: How many results to give.}
+        mode: {$ref: '#/components/schemas/Mode'}
+        namespace: {type: string, description: "A namespace, or a pattern such as `finance.*`."}
+        tag: {$ref: '#/components/schemas/List'}
+        category: {type: string, description: A category.}
+        capability: {type: string, description: A capability that the skill provides.}
+        kind: {$ref: '#/components/schemas/Kind'}
+        level: {$ref: '#/components/schemas/Level'}
+        state: {$ref: '#/components/schemas/State'}
+        permissions: {$ref: '#/components/schemas/List'}
+        min_success_rate: {type: number, minimum: 0, maximum: 1, description: The lowest success rate.}
+        max_p95_ms: {type: integer, minimum: 0, description: The highest 95th-percentile latency.}
+        min_score: {type: number, minimum: 0, maximum: 1, description: The lowest score.}
+    Discovery:
+      description: The reply to a search.
+      type: object
+      additionalProperties: false
+      required: [mode, results]
+      properties:
+        mode: {$ref: '#/components/schemas/Mode'}
+        results: {type: array, items: {$ref: '#/components/schemas/Hit'}}
+    Hit:
+      description: One skill that a search found.
+      type: object
+      additionalProperties: false
+      required: [namespace, name, version, title, description, kind, state, endpoint, health, score]
+      properties:
+        namespace: {type: string}
+        name: {type: string}
+        version: {type: string}
+        title: {type: string}
+        description: {type: string}
+        kind: {$ref: '#/components/schemas/Kind'}
+        state: {$ref: '#/components/schemas/State'}
+        state_reason: {type: string}
+        successor: {type: string}
+        endpoint: {type: string}
+        health: {$ref: '#/components/schemas/Health'}
+        score: {type: number, minimum: 0, maximum: 1, description: Relevance scaled by health. It means the same from query to query.}
+    Namespace:
+      description: A group of skills with one owner.
+      type: object
+      additionalProperties: false
+      required: [name, visibility, base_url, require_signature, trusts, notify_url]
+      properties:
+        name: {type: string}
+        visibility: {$ref: '#/components/schemas/Visibility'}
+        base_url: {type: string, description: Serves the skills that name no endpoint.}
+        require_signature: {type: boolean}
+        trusts: {type: array, items: {type: string}, description: Patterns of namespaces whose skills count as its own.}
+        notify_url: {type: string, description: "Receives a Notice when a skill changes state, or soon will."}
+    NamespaceChange:
+      description: Only the fields given are set.
+      type: object
+      additionalProperties: false
+      properties:
+        visibility: {$ref: '#/components/schemas/Visibility'}
+        base_url: {type: string}
+        require_signature: {type: boolean}
+        trusts: {type: array, items: {type: string}}
+        notify_url: {type: string}
+    TokenRequest:
+      description: A request for a token.
+      type: object
+      additionalProperties: false
+      required: [name, scopes]
+      properties:
+        name: {type: string}
+        scopes: {type: array, items: {$ref: '#/components/schemas/Scope'}, minItems: 1}
+        namespaces: {type: array, items: {type: string}, description: "Patterns such as `finance.*`: where it may write, and which private namespaces it sees."}
+        expires_in: {$ref: '#/components/schemas/Duration'}
+    Token:
+      description: A bearer token.
+      type: object
+      additionalProperties: false
+      required: [id, name, scopes, namespaces, created_at, expires_at]
+      properties:
+        id: {type: string}
+        token: {type: string, description: "The secret, given only at creation."}
+        name: {type: string}
+        scopes: {type: array, items: {$ref: '#/components/schemas/Scope'}}
+        namespaces: {type: array, items: {type: string}}
+        created_at: {type: string, format: date-time}
+        expires_at: {type: string, format: date-time, nullable: true}
+    Permissions:
+      description: The allowlist that a manifest's permissions must match.
+      type: object
+      additionalProperties: false
+      required: [allow]
+      properties:
+        allow: {type: array, items: {type: string}, description: "Permissions, or patterns such as `network:*`."}
+    AuditEntry:
+      description: "One write, or one refused publish."
+      type: object
+      additionalProperties: false
+      required: [id, at, actor, actor_name, action, detail]
+      properties:
+        id: {type: integer, format: int64}
+        at: {type: string, format: date-time}
+        actor: {type: string, description: "A token's id, or `sweeper`."}
+        actor_name: {type: string}
+        action: {type: string}
+        namespace: {type: string}
+        skill: {type: string}
+        version: {type: string}
+        detail: {type: object, additionalProperties: true}
+    UsageReport:
+      description: Calls that did not go through the hub.
+      type: object
+      additionalProperties: false
+      required: [calls]
+      properties:
+        calls: {type: array, items: {$ref: '#/components/schemas/ReportedCall'}, maxItems: 1000}
+    ReportedCall:
+      description: The outcome of one direct call.
+      type: object
+      additionalProperties: false
+      required: [skill, status]
+      properties:
+        request_id: {type: string, description: "Makes a report safe to repeat: a caller's id counts once."}
+        skill: {type: string, description: `namespace/name`.}
+        version: {type: string}
+        status: {$ref: '#/components/schemas/Status'}
+        code: {type: string}
+        duration_ms: {type: number, minimum: 0}
+    UsageReceipt:
+      description: How many reported calls were new.
+      type: object
+      additionalProperties: false
+      required: [accepted, duplicates]
+      properties:
+        accepted: {type: integer}
+        duplicates: {type: integer}
+    SweepRequest:
+      description: How to run the sweeper.
+      type: object
+      additionalProperties: false
+      properties:
+        dry_run: {type: boolean, description: Change nothing.}
+        as_of: {type: string, format: date-time, description: Judge at this time. Needs `dry_run`.}
+    Sweep:
+      description: "What the sweeper changed, or would change."
+      type: object
+      additionalProperties: false
+      required: [changes]
+      properties:
+        changes: {type: array, items: {$ref: '#/components/schemas/Transition'}}
+    Transition:
+      description: One skill's change of state.
+      type: object
+      additionalProperties: false
+      required: [skill, from, to, reason]
+      properties:
+        skill: {type: string, description: `namespace/name`.}
+        from: {$ref: '#/components/schemas/State'}
+        to: {$ref: '#/components/schemas/State'}
+        reason: {type: string}
+    Notice:
+      description: What a namespace's `notify_url` receives.
+      type: object
+      additionalProperties: false
+      required: [event, skill, from, to, reason, at]
+      properties:
+        event: {type: string, enum: [skill_state_changed, skill_state_warning]}
+        skill: {type: string, description: `namespace/name`.}
+        from: {$ref: '#/components/schemas/State'}
+        to: {$ref: '#/components/schemas/State'}
+        reason: {type: string}
+        at: {type: string, format: date-time, description: "When the change was made or, in a warning, when it is due."}
+    Probe:
+      description: The reply to a liveness or readiness check.
+      type: object
+      additionalProperties: false
+      required: [status]
+      properties:
+        status: {type: string}
+    SkillPage:
+      description: One part of a list.
+      type: object
+      additionalProperties: false
+      required: [items, next_cursor]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Skill'}}
+        next_cursor: {type: string, nullable: true, description: Null on the last page.}
+    VersionPage:
+      description: One part of a list.
+      type: object
+      additionalProperties: false
+      required: [items, next_cursor]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Version'}}
+        next_cursor: {type: string, nullable: true, description: Null on the last page.}
+    DependentPage:
+      description: One part of a list.
+      type: object
+      additionalProperties: false
+      required: [items, next_cursor]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Dependent'}}
+        next_cursor: {type: string, nullable: true, description: Null on the last page.}
+    NamespacePage:
+      description: One part of a list.
+      type: object
+      additionalProperties: false
+      required: [items, next_cursor]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Namespace'}}
+        next_cursor: {type: string, nullable: true, description: Null on the last page.}
+    TokenPage:
+      description: One part of a list.
+      type: object
+      additionalProperties: false
+      required: [items, next_cursor]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Token'}}
+        next_cursor: {type: string, nullable: true, description: Null on the last page.}
+    AuditPage:
+      description: One part of a list.
+      type: object
+      additionalProperties: false
+      required: [items, next_cursor]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/AuditEntry'}}
+        next_cursor: {type: string, nullable: true, description: Null on the last page.}
+    Problem:
+      description: "A refusal, in the form of RFC 9457."
+      type: object
+      additionalProperties: false
+      required: [title, status, code, detail, errors]
+      properties:
+        title: {type: string}
+        status: {type: integer}
+        code: {$ref: '#/components/schemas/Code'}
+        detail: {type: string}
+        errors: {type: array, items: {$ref: '#/components/schemas/Fault'}, description: Every fault that was found.}
+        reason: {type: string, description: "Why a skill was retired, or why a smoke invoke failed: blocked_address, unreachable, timeout, unauthorized, not_found, not_protocol, accepted_invalid_params, bad_output or skill_error."}
+        successor: {type: string, description: What replaces a retired skill.}
+        request_id: {type: string}
+    Fault:
+      description: "One thing that is wrong with an input, or a warning about it."
+      type: object
+      additionalProperties: false
+      required: [pointer, code, message]
+      properties:
+        pointer: {type: string, description: "A JSON Pointer into the body, or `/name` for a URL parameter."}
+        code: {type: string}
+        message: {type: string, description: "Names the value, the rule and the fix."}
+    Code:
+      description: The stable name of a kind of refusal.
+      type: string
+      enum:
+        - MALFORMED
+        - UNAUTHORIZED
+        - FORBIDDEN
+        - NOT_FOUND
+        - NO_MATCHING_VERSION
+        - METHOD_NOT_ALLOWED
+        - CONFLICT
+        - VERSION_EXISTS
+        - SKILL_RETIRED
+        - TOO_LARGE
+        - INVALID_REQUEST
+        - INVALID_MANIFEST
+        - UNSUPPORTED
+        - ENDPOINT_REQUIRED
+        - PERMISSION_NOT_ALLOWED
+        - DEPENDENCY_UNRESOLVED
+        - BREAKING_CHANGE
+        - SMOKE_FAILED
+        - SMOKE_WOULD_ACT
+        - RATE_LIMITED
+        - INTERNAL
+        - UNAVAILABLE
+        - INVALID_PARAM
+        - SKILL_TIMEOUT
+    ManifestDocument:
+      description: A manifest. `/v1/manifest.schema.json` has its full schema.
+      type: object
+      additionalProperties: true
+    Level:
+      description: 1 with no dependencies, 2 if all of them are level 1, else 3.
+      type: integer
+      minimum: 1
+      maximum: 3
+    List:
+      description: An array of words, or one string with commas.
+      oneOf: [{type: array, items: {type: string}}, {type: string}]
+    Duration:
+      description: A length of time such as `90s`, `60d` or `1d12h`, or a number of seconds.
+      oneOf: [{type: string}, {type: number, minimum: 0}]
+    Kind: {type: string, enum: [endpoint, instructions, script]}
+    State: {type: string, enum: [active, deprecated, zombie, retired]}
+    Mode: {type: string, enum: [lexical, hybrid]}
+    Status: {type: string, enum: [ok, error, timeout, in_progress]}
+    Scope: {type: string, enum: [read, publish, invoke, approve, admin]}
+    Visibility: {type: string, enum: [public, private]}
