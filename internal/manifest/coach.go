@@ -69,14 +69,9 @@ func coachParams(spec *api.Spec) []api.Fault {
 			shown[name] = true
 		}
 	}
-	fields := schema.Fields(spec.InputSchema)
-	if len(fields) == 0 {
-		return nil
-	}
-	top := slices.MinFunc(fields, func(a, b schema.Field) int { return a.Depth - b.Depth }).Depth
 	var warnings []api.Fault
-	for _, field := range fields {
-		if field.Depth > top || len(warnings) >= maxCoachedParams {
+	for _, field := range schema.Fields(spec.InputSchema) {
+		if field.Depth > 0 || len(warnings) >= maxCoachedParams {
 			continue
 		}
 		if strings.TrimSpace(field.Description) == "" {
