@@ -1,0 +1,179 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bidichk
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - gocheckcompilerdirectives
+    - gocritic
+    - gosec
+    - intrange
+    - misspell
+    - modernize
+    - nilerr
+    - nilnesserr
+    - noctx
+    - nolintlint
+    - revive
+    - sloglint
+    - testifylint
+    - thelper
+    - unconvert
+    - usestdlibvars
+    - usetesting
+    - wastedassign
+
+  settings:
+    gosec:
+      excludes:
+        - G104 # errcheck does this
+        - G115 # flags every integer conversion, bounded or not
+        - G304 # a command-line tool opens the files that it is given
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    testifylint:
+      disable: [require-error] # a table's other rows are still worth checking
+    usetesting:
+      os-mkdir-temp: false # t.TempDir can be too long for a socket's address
+    thelper:
+      tb: {name: false}
+
+    # The layers. A package may import the contract, the rules, its own layer and
+    # the one below it. Only the wiring, cmd/ and internal/hub, may import anything.
+    # Entries are prefixes, unless they end in $.
+    depguard:
+      rules:
+        contract:
+          list-mode: lax
+          files: ["**/api/*.go", "!$test"]
+          deny:
+            - {pkg: skillshub/, desc: "the contract imports nothing of ours"}
+        rules:
+          list-mode: lax
+          files:
+            - "**/internal/access/**"
+            - "**/internal/bundle/**"
+            - "**/internal/document/**"
+            - "**/internal/health/**"
+            - "**/internal/manifest/**"
+            - "**/internal/schema/**"
+            - "**/internal/search/**"
+            - "**/internal/skill/**"
+            - "!$test"
+          allow:
+            - skillshub/api
+            - skillshub/internal/access
+            - skillshub/internal/bundle
+            - skillshub/internal/document
+            - skillshub/internal/health
+            - skillshub/internal/manifest
+            - skillshub/internal/schema
+            - skillshub/internal/search
+            - skillshub/internal/skill$
+          deny:
+            - {pkg: skillshub/, desc: "rules import only the contract and each other"}
+            - {pkg: github.com/jackc/pgx, desc: "SQL belongs in internal/postgres"}
+            - {pkg: database/sql, desc: "SQL belongs in internal/postgres"}
+            - {pkg: net/http$, desc: "rules do no I/O"}
+            - {pkg: os/exec, desc: "rules do no I/O"}
+        adapters:
+          list-mode: lax
+          files:
+            - "**/internal/embedding/**"
+            - "**/internal/localpg/**"
+            - "**/internal/postgres/**"
+            - "**/internal/skillcall/**"
+            - "!$test"
+          allow:
+            - skillshub/api
+            - skillshub/internal/access
+            - skillshub/internal/bundle
+            - skillshub/internal/document
+            - skillshub/internal/health
+            - skillshub/internal/manifest
+            - skillshub/internal/schema
+            - skillshub/internal/search
+            - skillshub/internal/skill$
+            - skillshub/internal/embedding
+            - skillshub/internal/localpg
+            - skillshub/internal/postgres
+            - skillshub/internal/skillcall
+            - skillshub/migrations
+          deny:
+            - {pkg: skillshub/, desc: "adapters know nothing of services, fronts or wiring"}
+        services:
+          list-mode: lax
+          files:
+            - "**/internal/auth/**"
+            - "**/internal/catalog/**"
+            - "**/internal/gateway/**"
+            - "**/internal/lifecycle/**"
+            - "**/internal/registry/**"
+            - "!$test"
+          allow:
+            - skillshub/api
+            - skillshub/internal/access
+            - skillshub/internal/bundle
+            - skillshub/internal/document
+            - skillshub/internal/health
+            - skillshub/internal/manifest
+            - skillshub/internal/schema
+            - skillshub/internal/search
+            - skillshub/internal/skill$
+            - skillshub/internal/embedding
+            - skillshub/internal/localpg
+            - skillshub/internal/postgres
+            - skillshub/internal/skillcall
+            - skillshub/internal/auth
+            - skillshub/internal/catalog
+            - skillshub/internal/gateway
+            - skillshub/internal/lifecycle
+            - skillshub/internal/registry
+          deny:
+            - {pkg: skillshub/, desc: "services know nothing of fronts or wiring"}
+        fronts:
+          list-mode: lax
+          files:
+            - "**/internal/cli/**"
+            - "**/internal/httpapi/**"
+            - "!$test"
+          allow:
+            - skillshub/api
+            - skillshub/internal/access
+            - skillshub/internal/bundle
+            - skillshub/internal/document
+            - skillshub/internal/health
+            - skillshub/internal/manifest
+            - skillshub/internal/schema
+            - skillshub/internal/search
+            - skillshub/internal/skill$
+            - skillshub/internal/auth
+            - skillshub/internal/catalog
+            - skillshub/internal/gateway
+            - skillshub/internal/lifecycle
+            - skillshub/internal/registry
+            - skillshub/internal/cli
+            - skillshub/internal/httpapi
+          deny:
+            - {pkg: skillshub/, desc: "fronts reach adapters only through services"}
+            - {pkg: github.com/jackc/pgx, desc: "SQL belongs in internal/postgres"}
+            - {pkg: database/sql, desc: "SQL belongs in internal/postgres"}
+
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      # Tests make their own files, programs and secrets.
+      - {path: _test\.go$, linters: [gosec]}
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

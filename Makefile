@@ -1,0 +1,46 @@
+.DEFAULT_GOAL := help
+
+# The pinned tools live outside the checkout, so every clone shares one copy.
+GOLANGCI_LINT = .ci/tool golangci-lint
+SQLC = .ci/tool sqlc
+SQLC_CONFIG = internal/postgres/sqlc.yaml
+
+.PHONY: help build demo test race bench fmt lint generate drift check image
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## Build bin/skillshub
+	CGO_ENABLED=0 go build -trimpath -o bin/skillshub ./cmd/skillshub
+
+demo: ## Serve the example skills on a private PostgreSQL
+	go run ./cmd/skillshub serve --demo
+
+test: ## Run the tests, which need PostgreSQL installed
+	go test ./...
+
+race: ## Run the tests under the race detector
+	go test -race ./...
+
+bench: ## Run the benchmarks
+	go test -run '^$$' -bench . -benchmem ./...
+
+fmt: ## Format the code
+	gofmt -w .
+
+lint: ## Check formatting, go vet, golangci-lint and the layers
+	@files=$$(gofmt -l .) && test -z "$$files" || { echo "run make fmt for: $$files"; exit 1; }
+	go vet ./...
+	$(GOLANGCI_LINT) run
+
+generate: ## Regenerate the code for the SQL queries
+	$(SQLC) generate -f $(SQLC_CONFIG)
+
+drift: ## Check that go.mod and the generated code are up to date
+	go mod tidy -diff
+	$(SQLC) diff -f $(SQLC_CONFIG)
+
+check: test race lint drift ## Run all that CI runs
+
+image: ## Build the container image
+	docker build -t skillshub .
