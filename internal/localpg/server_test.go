@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -110,9 +111,18 @@ func TestDataOutlivesAKilledHub(t *testing.T) {
 
 func TestCtrlCLeavesTheDatabaseToTheHub(t *testing.T) {
 	t.Parallel()
-	hub, url := startHub(t, t.TempDir(), ".")
+	dir := t.TempDir()
+	hub, url := startHub(t, dir, ".")
 	require.NoError(t, syscall.Kill(-hub.Process.Pid, syscall.SIGINT))
-	execute(t, url, "SELECT")
+	execute(t, url, "SELECT pg_sleep(0.2)") // a request that is still draining
+
+	if runtime.GOOS == "linux" {
+		require.NoError(t, hub.Process.Kill())
+		home, err := os.Open(filepath.Join(dir, homeName))
+		require.NoError(t, err)
+		defer home.Close()
+		require.NoError(t, lock(t.Context(), home, patience), "PostgreSQL ends with its hub")
+	}
 }
 
 func TestLeftoversOfAPowerCutAreCleared(t *testing.T) {

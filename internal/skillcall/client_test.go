@@ -35,14 +35,14 @@ func answer(status int, body string) http.HandlerFunc {
 	}
 }
 
-func requireFailure(t *testing.T, err error, reason string, sent bool) *Failure {
+func requireFailure(t *testing.T, err error, reason string, sent bool) Failure {
 	t.Helper()
 	var failure *Failure
 	require.ErrorAs(t, err, &failure)
 	assert.Equal(t, reason, failure.Reason, failure.Message)
 	assert.Equal(t, sent, failure.Sent, "Sent")
 	assert.NotContains(t, failure.Message, "SECRET")
-	return failure
+	return *failure
 }
 
 func TestGuardAppliesToTheResolvedAddress(t *testing.T) {
