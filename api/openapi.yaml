@@ -229,7 +229,7 @@ paths:
       tags: [versions]
       summary: Pick the version for a range
       parameters:
-        - {name: range, in: query, description: A SemVer range such as `^1.4`. Only an exact version picks a yanked one., schema: {type: string}}
+        - {name: range, in: query, description: "A SemVer range such as `^1.4`. Only an exact version picks a yanked one.", schema: {type: string}}
       responses:
         '200':
           description: "The version, with all that it needs."
@@ -311,7 +311,7 @@ paths:
       operationId: yankVersion
       tags: [versions]
       summary: Make ranges skip a version
-      description: Exact pins keep working. Needs the `publish` scope on the namespace.
+      description: "Exact pins keep working. Needs the `publish` scope on the namespace."
       security: [{bearer: []}]
       responses:
         '200':
@@ -330,7 +330,7 @@ paths:
       operationId: unyankVersion
       tags: [versions]
       summary: Undo a yank
-      description: Needs the `publish` scope on the namespace.
+      description: "Needs the `publish` scope on the namespace."
       security: [{bearer: []}]
       responses:
         '200':
@@ -355,7 +355,7 @@ paths:
       operationId: setVersionEndpoint
       tags: [versions]
       summary: Move a version to another URL
-      description: The new URL must pass the smoke invoke. Needs the `publish` scope on the namespace.
+      description: "The new URL must pass the smoke invoke. Needs the `publish` scope on the namespace."
       security: [{bearer: []}]
       requestBody:
         required: true
@@ -416,7 +416,7 @@ paths:
       operationId: setNamespace
       tags: [access]
       summary: Make a namespace, or set the fields given
-      description: Needs the `admin` scope.
+      description: "Needs the `admin` scope."
       security: [{bearer: []}]
       requestBody:
         required: true
@@ -441,7 +441,7 @@ paths:
       operationId: createToken
       tags: [access]
       summary: Make a token
-      description: Needs the `admin` scope.
+      description: "Needs the `admin` scope."
       security: [{bearer: []}]
       requestBody:
         required: true
@@ -463,7 +463,7 @@ paths:
       operationId: listTokens
       tags: [access]
       summary: List tokens
-      description: Needs the `admin` scope.
+      description: "Needs the `admin` scope."
       security: [{bearer: []}]
       parameters:
         - {$ref: '#/components/parameters/Limit'}
@@ -485,7 +485,7 @@ paths:
       operationId: revokeToken
       tags: [access]
       summary: Revoke a token
-      description: Needs the `admin` scope.
+      description: "Needs the `admin` scope."
       security: [{bearer: []}]
       responses:
         '204':
@@ -502,7 +502,7 @@ paths:
       operationId: getPermissions
       tags: [access]
       summary: Get the permission allowlist
-      description: Needs the `admin` scope.
+      description: "Needs the `admin` scope."
       security: [{bearer: []}]
       responses:
         '200':
@@ -518,7 +518,7 @@ paths:
       operationId: setPermissions
       tags: [access]
       summary: Replace the permission allowlist
-      description: Needs the `admin` scope.
+      description: "Needs the `admin` scope."
       security: [{bearer: []}]
       requestBody:
         required: true
@@ -541,7 +541,7 @@ paths:
       operationId: listAudit
       tags: [access]
       summary: Read the audit log
-      description: Needs the `admin` scope.
+      description: "Needs the `admin` scope."
       security: [{bearer: []}]
       parameters:
         - {name: namespace, in: query, description: Only entries about this namespace., schema: {type: string}}
@@ -588,7 +588,7 @@ paths:
       operationId: sweep
       tags: [lifecycle]
       summary: Run the sweeper now
-      description: Needs the `admin` scope.
+      description: "Needs the `admin` scope."
       security: [{bearer: []}]
       requestBody:
         required: false
@@ -720,7 +720,7 @@ components:
       content:
         application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
     Invalid:
-      description: The request was read and refused. `errors` lists every fault.
+      description: "The request was read and refused. `errors` lists every fault."
       content:
         application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
     RateLimited:
@@ -755,7 +755,7 @@ components:
       additionalProperties: false
       required: [level, calls, duration_ms]
       properties:
-        level: {type: string, enum: [protocol, result], description: `result` means that a result also fitted the output schema.}
+        level: {type: string, enum: [protocol, result], description: "`result` means that a result also fitted the output schema."}
         calls: {type: integer}
         duration_ms: {type: integer, format: int64}
         self_check: {nullable: true, description: The skill's own report on its dependencies.}
@@ -795,7 +795,7 @@ components:
         last_used_at: {type: string, format: date-time, nullable: true}
         score: {type: number, minimum: 0, maximum: 1}
     Version:
-      description: One immutable release. Lists leave out `smoke` and `manifest`.
+      description: "One immutable release. Lists leave out `smoke` and `manifest`."
       type: object
       additionalProperties: false
       required: [namespace, name, version, digest, endpoint, level, dependencies, current, yanked, published_at]
@@ -806,7 +806,7 @@ components:
         digest: {type: string}
         endpoint: {type: string}
         level: {$ref: '#/components/schemas/Level'}
-        dependencies: {type: array, items: {type: string}, description: Each is `namespace/name@range`.}
+        dependencies: {type: array, items: {type: string}, description: "Each is `namespace/name@range`."}
         current: {type: boolean}
         yanked: {type: boolean}
         published_at: {type: string, format: date-time}
@@ -849,7 +849,7 @@ components:
       properties:
         state: {type: string, enum: [active, deprecated, retired]}
         reason: {type: string}
-        successor: {type: string, description: The `namespace/name` to use instead.}
+        successor: {type: string, description: "The `namespace/name` to use instead."}
         pinned: {type: boolean}
     EndpointChange:
       description: Where a version is now served.
@@ -984,7 +984,7 @@ components:
       required: [skill, status]
       properties:
         request_id: {type: string, description: "Makes a report safe to repeat: a caller's id counts once."}
-        skill: {type: string, description: `namespace/name`.}
+        skill: {type: string, description: "`namespace/name`."}
         version: {type: string}
         status: {$ref: '#/components/schemas/Status'}
         code: {type: string}
@@ -1003,7 +1003,7 @@ components:
       additionalProperties: false
       properties:
         dry_run: {type: boolean, description: Change nothing.}
-        as_of: {type: string, format: date-time, description: Judge at this time. Needs `dry_run`.}
+        as_of: {type: string, format: date-time, description: "Judge at this time. Needs `dry_run`."}
     Sweep:
       description: "What the sweeper changed, or would change."
       type: object
@@ -1017,18 +1017,18 @@ components:
       additionalProperties: false
       required: [skill, from, to, reason]
       properties:
-        skill: {type: string, description: `namespace/name`.}
+        skill: {type: string, description: "`namespace/name`."}
         from: {$ref: '#/components/schemas/State'}
         to: {$ref: '#/components/schemas/State'}
         reason: {type: string}
     Notice:
-      description: What a namespace's `notify_url` receives.
+      description: "What a namespace's `notify_url` receives."
       type: object
       additionalProperties: false
       required: [event, skill, from, to, reason, at]
       properties:
         event: {type: string, enum: [skill_state_changed, skill_state_warning]}
-        skill: {type: string, description: `namespace/name`.}
+        skill: {type: string, description: "`namespace/name`."}
         from: {$ref: '#/components/schemas/State'}
         to: {$ref: '#/components/schemas/State'}
         reason: {type: string}
