@@ -58,7 +58,7 @@ func TestNearest(t *testing.T) {
 	t.Parallel()
 	known := []string{"q", "name", "namespace", "input_schema", "output_schema", "description", "timeout_ms", "tags"}
 	for word, want := range map[string]string{
-		"inputSchema": "input_schema", "nmae": "name", "desc": "description", "timeout": "timeout_ms", "tag": "tags",
+		"inputSchema": "input_schema", "naem": "name", "desc": "description", "timeout": "timeout_ms", "tag": "tags",
 		"namespce": "namespace", "Q": "q", "author": "", "x": "", "": "",
 	} {
 		assert.Equal(t, want, document.Nearest(word, known), word)

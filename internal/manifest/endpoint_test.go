@@ -34,7 +34,7 @@ func TestCheckEndpointNamesTheFix(t *testing.T) {
 		"https://example.com:${PORT}":   "${PORT}",
 		"https://example.com:$PORT":     "port",
 		"https://example.com:70000":     "65535",
-		"https://example.com/a ":        "space",
+		"https://example.com/a b":       "space",
 	} {
 		err := manifest.CheckEndpoint(template)
 		require.ErrorContains(t, err, says, template)

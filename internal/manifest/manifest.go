@@ -14,8 +14,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"path"
-	"sync"
 	"time"
 
 	jsonv2 "github.com/go-json-experiment/json"
@@ -61,14 +59,6 @@ type file struct {
 	Skill         api.Spec        `json:"skill"`
 }
 
-var format = sync.OnceValue(func() *schema.Schema {
-	compiled, faults := schema.Compile(api.ManifestSchema, "")
-	if len(faults) > 0 {
-		panic(fmt.Sprint("the embedded manifest schema does not compile: ", faults))
-	}
-	return compiled
-})
-
 // Parse checks a manifest. It refuses with TOO_LARGE, MALFORMED or INVALID_MANIFEST.
 func Parse(data []byte) (*Manifest, error) {
 	if len(data) > MaxBytes {
@@ -83,13 +73,16 @@ func Parse(data []byte) (*Manifest, error) {
 		return nil, tooLarge("the manifest, once expanded to JSON,")
 	}
 	compact = quoteVersions(compact)
+	if faults := hugeLists(compact); len(faults) > 0 {
+		return nil, api.Refuse(api.CodeInvalidManifest, faults...)
+	}
 
 	var parsed file
 	mistyped, unknown := document.Bind(compact, &parsed)
 	m := &Manifest{Spec: parsed.Skill, JSON: compact, Digest: fmt.Sprintf("sha256:%x", sha256.Sum256(data))}
-	faults := mergeFaults(mistyped, m.check(parsed.SchemaVersion), format().Validate(compact, ""))
+	faults := mergeFaults(mistyped, m.check(parsed.SchemaVersion), checkFormat(compact))
 	if len(faults) > 0 {
-		return nil, api.Refuse(api.CodeInvalidManifest, explainMissing(faults, unknown)...)
+		return nil, api.Refuse(api.CodeInvalidManifest, faults...)
 	}
 	m.Warnings = append(coach(&m.Spec, parsed.SchemaVersion), unknown...)
 	return m, nil
@@ -129,21 +122,6 @@ func mergeFaults(checks ...[]api.Fault) []api.Fault {
 		}
 	}
 	return merged
-}
-
-// explainMissing adds the cause of a missing field that was only misspelled,
-// because a refusal carries no warnings.
-func explainMissing(faults, unknown []api.Fault) []api.Fault {
-	for _, stray := range unknown {
-		parent, name := path.Split(stray.Pointer)
-		for i, fault := range faults {
-			if within, wanted := path.Split(fault.Pointer); fault.Code == "required" && within == parent &&
-				document.Nearest(name, []string{wanted}) != "" {
-				faults[i].Message += fmt.Sprintf(" (is %.70q a slip for it?)", name)
-			}
-		}
-	}
-	return faults
 }
 
 // Load reads a Manifest.JSON that was stored, with no checks.

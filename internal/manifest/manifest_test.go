@@ -101,6 +101,7 @@ func TestParseNamesEachFaultOnce(t *testing.T) {
 		{"timeout_ms", 300_001, "", "300"},
 		{"timeout_ms", raw("3000.0"), "", "whole number"},
 		{"timeout_ms", raw("1e1000001"), "", "whole number"},
+		{"tags", make([]int, 5000), "", "shorten it to 50"},
 		{"tags", "finance", "", "a list"},
 		{"input_schema", "{}", "", "object"},
 		{"output_schema", raw(`{"properties":{"a":{"type":"text"}}}`), "/properties/a/type", ""},
@@ -131,7 +132,10 @@ func TestParseListsTheFaultsOfAllChecks(t *testing.T) {
 	assert.ElementsMatch(t, []string{"/skill/tags", "/skill/version", "/skill/timeout_ms", "/skill/examples/0/params/to"}, places(problem.Errors))
 
 	problem = refusal(t, []byte(`{"skill":{"namespace":"a","name":"b","version":"1.0.0","inputSchema":{}}}`))
-	assert.Contains(t, problem.Detail, `"inputSchema"`)
+	assert.Equal(t, []string{"/skill/input_schema"}, places(problem.Errors))
+	assert.Contains(t, problem.Detail, `rename "inputSchema"`)
+	assert.Equal(t, []string{"/skill"}, places(refusal(t, []byte(`{"name":"b"}`)).Errors))
+	assert.Len(t, refusal(t, []byte(`{"skill":{}}`)).Errors, 4)
 	assert.Equal(t, api.CodeMalformed, refusal(t, []byte(`{"skill":{},}`)).Code)
 	assert.Equal(t, api.CodeTooLarge, refusal(t, make([]byte, manifest.MaxBytes+1)).Code)
 }
