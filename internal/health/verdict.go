@@ -29,9 +29,13 @@ type Policy struct {
 // Evidence is what the sweeper knows of one skill.
 type Evidence struct {
 	skill.Life
-	LastUsed time.Time
 	// Tallies holds the calls of the skill's present era.
 	Tallies []Tally
+}
+
+// Gather picks the evidence that still counts from all of a skill's tallies.
+func Gather(life skill.Life, tallies []Tally) Evidence {
+	return Evidence{life, slices.DeleteFunc(slices.Clone(tallies), func(t Tally) bool { return t.Era != life.Era })}
 }
 
 // Verdict is a change of state that is due.

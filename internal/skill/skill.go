@@ -15,6 +15,8 @@ type Skill struct {
 	// Row is the skill's number in the store.
 	Row  int64
 	Kind api.Kind
+	// Purged is true once an admin has removed the content. The name stays spent.
+	Purged bool
 	Life
 	// Releases is in rising order of version.
 	Releases []*Release
@@ -29,8 +31,9 @@ type Life struct {
 	// Mark is set while the skill is a zombie.
 	Mark *Mark
 	// RenewedAt is the last publish or restore. Idleness counts from it, or
-	// from the last use if that is later.
+	// from LastUsed if that is later.
 	RenewedAt time.Time
+	LastUsed  time.Time
 	// Era numbers the stretches between marks and fresh starts. Calls are filed
 	// under it, so that the failure rule never judges a skill on spent evidence.
 	Era int
@@ -76,9 +79,11 @@ func (l *Life) Revive() { l.Enter(l.Mark.Before, l.Mark.BeforeReason) }
 
 // Release is one version of a skill, without its manifest.
 type Release struct {
-	Version      *semver.Version
-	Digest       string
-	Endpoint     string
+	Version  *semver.Version
+	Digest   string
+	Endpoint string
+	// FollowsBase is true if Endpoint comes from the namespace's base URL.
+	FollowsBase  bool
 	Level        int
 	Dependencies []Dependency
 	PublishedAt  time.Time

@@ -1,0 +1,2 @@
+-- name: AdvisoryLock :exec
+SELECT pg_advisory_xact_lock($1);

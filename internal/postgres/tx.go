@@ -1,0 +1,64 @@
+package postgres
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/riverqueue/river"
+)
+
+// Tx is one transaction: a write with its audit row, its change-log rows and its
+// jobs. Each method that changes what replicas hold logs that change itself.
+type Tx struct {
+	Reader
+	tx       pgx.Tx
+	inserter *river.Client[pgx.Tx]
+	changed  Changes
+}
+
+// The server ends a transaction whose client went silent, and frees its locks.
+const begin = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '15s'"
+
+// Write runs work in a transaction, and commits if it returns nil.
+func (s *Store) Write(ctx context.Context, work func(context.Context, *Tx) error) error {
+	ctx, cancel := context.WithTimeout(ctx, deadline)
+	defer cancel()
+	raw, err := s.pool.BeginTx(ctx, pgx.TxOptions{BeginQuery: begin})
+	if err != nil {
+		return translate(err)
+	}
+	defer func() { _ = raw.Rollback(ctx) }()
+
+	tx := &Tx{Reader: Reader{s.q.WithTx(raw)}, tx: raw, inserter: s.inserter, changed: Changes{}}
+	if err := work(ctx, tx); err != nil {
+		return err
+	}
+	for kind := range tx.changed {
+		if err := tx.q.LogChange(ctx, string(kind), tx.changed.Keys(kind)); err != nil {
+			return translate(err)
+		}
+	}
+	return translate(raw.Commit(ctx))
+}
+
+// Enqueue adds a job, which runs only if the transaction commits.
+func (t *Tx) Enqueue(ctx context.Context, job river.JobArgs) error {
+	_, err := t.inserter.InsertTx(ctx, t.tx, job, nil)
+	return translate(err)
+}
+
+// Lock names something that has no row of its own to lock.
+type Lock int64
+
+const (
+	// LockGraph orders the writes whose validity depends on other skills or
+	// namespaces. It is taken before any row.
+	LockGraph Lock = 0x736b696c6c0001 + iota
+	// LockAdminToken orders replicas that start at once.
+	LockAdminToken
+)
+
+// Lock waits for a lock, and holds it until the transaction ends.
+func (t *Tx) Lock(ctx context.Context, lock Lock) error {
+	return translate(t.q.AdvisoryLock(ctx, int64(lock)))
+}
