@@ -33,7 +33,7 @@ func decode(raw []byte, pointer string, maxDepth int) (any, []api.Fault) {
 	if err := decoder.Decode(&value); err != nil {
 		return nil, refuse(pointer, "invalid_json", "the text is not JSON (%v); send one complete JSON value", err)
 	}
-	if _, err := decoder.Token(); err != io.EOF { //nolint:errorlint // Token returns a bare io.EOF.
+	if _, err := decoder.Token(); err != io.EOF {
 		return nil, refuse(pointer, "invalid_json", "more text follows the JSON value; send exactly one value")
 	}
 	if place, number := findHugeNumber(value, &members); number != "" {

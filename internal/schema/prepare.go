@@ -53,9 +53,9 @@ func prepare(document map[string]any, pointer string) (map[string]int, []api.Fau
 	}
 	p.visit(document, "", false)
 	// A reference can make a schema of any part of the document.
-	for i := 0; i < len(p.targets); i++ {
-		target, _ := lookUp(document, p.targets[i])
-		p.visit(target, p.targets[i], false)
+	for ; len(p.targets) > 0; p.targets = p.targets[1:] {
+		target, _ := lookUp(document, p.targets[0])
+		p.visit(target, p.targets[0], false)
 	}
 	if len(p.seen) > maxSubschemas {
 		p.add("", "schema_too_complex", "the schema has more than %d subschemas; share repeated parts through $defs", maxSubschemas)
