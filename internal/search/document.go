@@ -23,28 +23,44 @@ type field struct {
 	weight float64
 	// usualLength, in words, stands where BM25 has the catalog's average. Being
 	// fixed, it lets a term's impact be worked out once, from its document alone.
-	usualLength float64
-	texts       func(*Document) []string
+	usualLength   float64
+	lengthPenalty float64 // BM25's b
+	// once is for lists, where a word comes again because the items resemble each
+	// other, and not because the skill is more about it.
+	once  bool
+	texts func(*Document) []string
 }
 
 var fields = []field{
-	{1, 5, func(d *Document) []string { return []string{d.Name, d.Title} }},
-	{1, 12, func(d *Document) []string { return []string{d.Description} }},
-	{1, 6, func(d *Document) []string { return append([]string{d.Category}, d.Tags...) }},
-	{2, 6, func(d *Document) []string { return d.Keywords }},
-	{0.5, 40, func(d *Document) []string { return d.Intents }},
-	{0.5, 40, func(d *Document) []string { return d.Examples }},
-	{0.5, 30, func(d *Document) []string { return d.Params }},
-	{1, 10, func(d *Document) []string { return d.Enums }},
-	{0.25, 100, func(d *Document) []string { return []string{d.Usage} }},
+	{weight: 1.4, usualLength: 5, lengthPenalty: 0.75,
+		texts: func(d *Document) []string { return []string{d.Name, d.Title} }},
+	{weight: 1, usualLength: 12, lengthPenalty: 0.6,
+		texts: func(d *Document) []string { return []string{d.Description} }},
+	{weight: 2, usualLength: 6, lengthPenalty: 0.75, once: true,
+		texts: func(d *Document) []string { return d.Keywords }},
+	{weight: 1, usualLength: 6, lengthPenalty: 0.75, once: true,
+		texts: func(d *Document) []string { return append([]string{d.Category}, d.Tags...) }},
+	{weight: 0.5, usualLength: 40, lengthPenalty: 0.75,
+		texts: func(d *Document) []string { return d.Intents }},
+	{weight: 0.5, usualLength: 40, lengthPenalty: 0.75,
+		texts: func(d *Document) []string { return d.Examples }},
+	{weight: 0.7, usualLength: 30, lengthPenalty: 0.9, once: true,
+		texts: func(d *Document) []string { return d.Params }},
+	{weight: 0.7, usualLength: 10, lengthPenalty: 0.75, once: true,
+		texts: func(d *Document) []string { return d.Enums }},
+	{weight: 0.25, usualLength: 100, lengthPenalty: 0.75, once: true,
+		texts: func(d *Document) []string { return []string{d.Usage} }},
 }
 
-var (
-	saturation    = 1.2  // BM25's k1
-	lengthPenalty = 0.75 // BM25's b
-)
+// weightAt is what one use of a term is worth in a field of that many words.
+func (f *field) weightAt(length float64) float64 {
+	return f.weight / (1 - f.lengthPenalty + f.lengthPenalty*length/f.usualLength)
+}
 
-const fullImpact = math.MaxUint8
+const (
+	saturation = 1.4 // BM25's k1
+	fullImpact = math.MaxUint8
+)
 
 // Analyzed is a document that is ready for an index. It is never changed.
 type Analyzed struct {
@@ -80,7 +96,10 @@ func Analyze(doc Document) *Analyzed {
 			terms, words = a.appendTerms(terms, text)
 			length += words
 		}
-		weight := field.weight / (1 - lengthPenalty + lengthPenalty*length/field.usualLength)
+		if field.once {
+			terms = distinct(terms)
+		}
+		weight := field.weightAt(length)
 		for _, t := range terms {
 			occurrences = append(occurrences, occurrence{t, weight})
 		}

@@ -56,8 +56,12 @@ type request struct {
 
 type match struct {
 	postings []posting
-	rarity   float64
+	weight   float64
 }
+
+// numberWeight is low because a number in a request is rare, yet nearly always
+// a value to pass and not the subject.
+const numberWeight = 0.3
 
 // longestName is in bytes, with room for a name typed in full-width letters.
 const longestName = 768
@@ -68,8 +72,7 @@ func (r *request) analyze(text string) {
 
 	// A term counts once: a long request repeats its filler more than its subject.
 	r.terms, _ = a.appendTerms(r.terms[:0], text)
-	slices.Sort(r.terms)
-	r.terms = slices.Compact(r.terms)
+	r.terms = distinct(r.terms)
 	r.terms = r.terms[:min(len(r.terms), mostTerms)]
 
 	r.spelled, r.loose = noTerm, noTerm
@@ -90,12 +93,15 @@ func (x *Index[T]) gather(r *request) {
 	for _, t := range r.terms {
 		postings := x.postings[t]
 		m := match{postings, rarity(max(1, len(postings)), len(x.slots))}
-		squares += m.rarity * m.rarity
+		if t.isNumber() {
+			m.weight *= numberWeight
+		}
+		squares += m.weight * m.weight
 		r.matches = append(r.matches, m)
 	}
 	scale := weightScale / math.Sqrt(squares)
 	for _, m := range r.matches {
-		accumulate(r.evidence, m.postings, uint32(math.Ceil(m.rarity*scale)))
+		accumulate(r.evidence, m.postings, uint32(math.Ceil(m.weight*scale)))
 	}
 	clear(r.matches) // a pooled request must not keep postings alive
 

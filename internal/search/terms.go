@@ -1,6 +1,8 @@
 package search
 
 import (
+	"bytes"
+	"slices"
 	"sync"
 
 	"github.com/blevesearch/snowballstem"
@@ -9,9 +11,28 @@ import (
 )
 
 // A term is the hash of a stem, or of one or two unspaced characters. Hashes
-// keep strings, and so pointers, out of the index. At 64 bits, a million terms
-// hold a collision once in 30 million catalogs.
+// keep strings, and so pointers, out of the index. Among a million terms, the
+// chance of any collision is below one in ten million.
 type term uint64
+
+// numberBit is set in the terms of numbers, and in no others.
+const numberBit term = 1
+
+func termOf(text []byte) term {
+	t := term(xxhash.Sum64(text)) &^ numberBit
+	if len(bytes.TrimLeft(text, "0123456789")) == 0 {
+		return t | numberBit
+	}
+	return t
+}
+
+func (t term) isNumber() bool { return t&numberBit != 0 }
+
+// distinct sorts terms in place, and drops repeats.
+func distinct(terms []term) []term {
+	slices.Sort(terms)
+	return slices.Compact(terms)
+}
 
 // noTerm stands for a stop word.
 const noTerm term = 0
@@ -28,10 +49,10 @@ const (
 type analyzer struct {
 	characters []character
 	word       []byte
-	stems      map[term]term // by the hash of the word as written
+	stems      map[uint64]term // by the hash of the word as written
 }
 
-var analyzers = sync.Pool{New: func() any { return &analyzer{stems: map[term]term{}} }}
+var analyzers = sync.Pool{New: func() any { return &analyzer{stems: map[uint64]term{}} }}
 
 // appendTerms appends the terms of text, repeats included. It also gives the
 // text's length in words, counting two unspaced characters as one.
@@ -79,15 +100,15 @@ func (a *analyzer) appendGram(terms []term, gram []character) []term {
 	if stopWords[string(a.word)] {
 		return terms
 	}
-	return append(terms, term(xxhash.Sum64(a.word)))
+	return append(terms, termOf(a.word))
 }
 
 func (a *analyzer) appendStem(terms []term, word []character) []term {
 	a.word = appendFolded(a.word[:0], word)
-	written := term(xxhash.Sum64(a.word))
-	if len(a.word) > longestStemmed {
-		return append(terms, written)
+	if len(a.word) > longestStemmed || word[len(word)-1].class == digit {
+		return append(terms, termOf(a.word))
 	}
+	written := xxhash.Sum64(a.word)
 	stemmed, known := a.stems[written]
 	if !known {
 		if len(a.stems) == mostStems {
@@ -108,7 +129,7 @@ func stem(word string) term {
 	}
 	env := snowballstem.NewEnv(word)
 	english.Stem(env)
-	return term(xxhash.Sum64String(env.Current()))
+	return termOf([]byte(env.Current()))
 }
 
 // nameTerms gives two terms for text as a whole: as it is spelled, and by its
@@ -117,7 +138,7 @@ func stem(word string) term {
 func (a *analyzer) nameTerms(text string) (spelled, loose term) {
 	a.characters = appendCharacters(a.characters[:0], text)
 	a.word = appendFolded(append(a.word[:0], '='), a.characters)
-	spelled = term(xxhash.Sum64(a.word))
+	spelled = termOf(a.word)
 
 	a.word = append(a.word[:0], '~')
 	for i, c := range a.characters {
@@ -125,5 +146,8 @@ func (a *analyzer) nameTerms(text string) (spelled, loose term) {
 			a.word = appendFolded(a.word, a.characters[i:i+1])
 		}
 	}
-	return spelled, term(xxhash.Sum64(a.word))
+	if len(a.word) == 1 { // punctuation alone names nothing
+		return spelled, spelled
+	}
+	return spelled, termOf(a.word)
 }
