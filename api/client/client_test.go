@@ -16,6 +16,7 @@ import (
 )
 
 func connect(t *testing.T, handler http.HandlerFunc) *client.Client {
+	t.Helper()
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
 	return client.New(server.URL+"/", "secret\n", client.WithHTTPClient(server.Client()))

@@ -25,12 +25,14 @@ type program struct {
 }
 
 func execute(t *testing.T, args ...string) (code int, stdout, stderr string) {
+	t.Helper()
 	var out, errs strings.Builder
 	code = Run(t.Context(), &program{}, args, &out, &errs, kong.Vars{"version": "1.2.3"})
 	return code, out.String(), errs.String()
 }
 
 func save(t *testing.T, name, content string) string {
+	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
 	require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
 	return path

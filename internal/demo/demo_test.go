@@ -17,6 +17,7 @@ import (
 
 // serve starts the examples, and returns a function that posts a body to one.
 func serve(t *testing.T) func(skill, body string) (int, api.Envelope) {
+	t.Helper()
 	t.Parallel()
 	server := httptest.NewServer(demo.Handler())
 	t.Cleanup(server.Close)
