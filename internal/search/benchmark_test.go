@@ -38,6 +38,7 @@ func (b babbler) skills(count int) []skill {
 
 // eachSize runs a benchmark on two catalogs, so that one run shows how it scales.
 func eachSize(b *testing.B, run func(*testing.B, []skill, *Index[string])) {
+	b.Helper()
 	for _, size := range []int{4_000, 100_000} {
 		b.Run(fmt.Sprintf("skills=%d", size), func(b *testing.B) {
 			skills := newBabbler(1).skills(size)
@@ -55,6 +56,7 @@ func BenchmarkSearch(b *testing.B) {
 				queries[i] = babbler.words(length)
 			}
 			eachSize(b, func(b *testing.B, _ []skill, x *Index[string]) {
+				b.Helper()
 				for i := 0; b.Loop(); i++ {
 					x.Search(Query[string]{Text: queries[i%len(queries)], Limit: 10})
 				}
@@ -65,6 +67,7 @@ func BenchmarkSearch(b *testing.B) {
 
 func BenchmarkAnalyzeAndReplace(b *testing.B) {
 	eachSize(b, func(b *testing.B, skills []skill, x *Index[string]) {
+		b.Helper()
 		for i := 0; b.Loop(); i++ {
 			s := &skills[i%len(skills)]
 			x.Put(Analyze(s.Document), s.ID, s.Standing)

@@ -18,25 +18,25 @@ func TestHistoryLeavesNoTrace(t *testing.T) {
 		x, held := NewIndex[string](), map[string]skill{}
 		t.Repeat(map[string]func(*rapid.T){
 			"put": func(t *rapid.T) {
-				s := anySkill.Draw(t, "skill")
+				s := anySkill().Draw(t, "skill")
 				x.Put(Analyze(s.Document), s.ID, s.Standing)
 				held[s.ID] = s
 			},
 			"update": func(t *rapid.T) {
-				s := anySkill.Draw(t, "skill")
+				s := anySkill().Draw(t, "skill")
 				x.Update(s.ID, s.ID, s.Standing)
 				if old, ok := held[s.ID]; ok {
 					held[s.ID] = skill{old.Document, s.Standing}
 				}
 			},
 			"delete": func(t *rapid.T) {
-				id := anySkill.Draw(t, "skill").ID
+				id := anySkill().Draw(t, "skill").ID
 				x.Delete(id)
 				delete(held, id)
 			},
 			"": func(t *rapid.T) {
 				fresh := indexOf(slices.SortedFunc(maps.Values(held), func(a, b skill) int { return strings.Compare(a.ID, b.ID) })...)
-				query := Query[string]{Text: anyText.Draw(t, "query"), Limit: rapid.IntRange(0, 4).Draw(t, "limit")}
+				query := Query[string]{Text: anyText().Draw(t, "query"), Limit: rapid.IntRange(0, 4).Draw(t, "limit")}
 				require.Equal(t, fresh.Search(query), x.Search(query))
 				require.Len(t, x.postings, len(fresh.postings))
 			},

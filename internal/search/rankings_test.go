@@ -30,6 +30,7 @@ func TestRankings(t *testing.T) {
 }
 
 func runScript(t *testing.T, script string) {
+	t.Helper()
 	var skills []skill
 	for line := range strings.Lines(script) {
 		word, text, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -62,6 +63,7 @@ func live(id, description string) skill {
 }
 
 func (s *skill) set(t *testing.T, field, text string) {
+	t.Helper()
 	texts := map[string]*string{"title": &s.Title, "description": &s.Description, "category": &s.Category, "usage": &s.Usage}
 	lists := map[string]*[]string{
 		"tag": &s.Tags, "keyword": &s.Keywords, "intent": &s.Intents, "negative": &s.Negatives,

@@ -85,26 +85,11 @@ func TestLongestQueryDoesNotPassForAName(t *testing.T) {
 	assert.Less(t, hits[0].Score, 1.0)
 }
 
-// The vocabulary is small, so that skills share terms and names and often tie.
-var (
-	anyWord = rapid.SampledFrom([]string{"rate", "report", "daily", "send", "mail", "the", "7", "汇率", "天气"})
-	anyText = rapid.Map(rapid.SliceOfN(anyWord, 0, 4), func(words []string) string { return strings.Join(words, " ") })
-
-	anySkill = rapid.Custom(func(t *rapid.T) skill {
-		namespace := rapid.SampledFrom([]string{"a/", "b/", "c/"}).Draw(t, "namespace")
-		s := live(namespace+anyWord.Draw(t, "name"), anyText.Draw(t, "description"))
-		s.Health = rapid.SampledFrom([]float64{1, 1, 0.9, 0.2, 0.01}).Draw(t, "health")
-		s.Zombie = rapid.Bool().Draw(t, "zombie")
-		return s
-	})
-	anyCatalog = rapid.SliceOfNDistinct(anySkill, 1, 15, func(s skill) string { return s.ID })
-)
-
 func TestLimitAndThresholdOnlyCutTheFullRanking(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
-		x := indexOf(anyCatalog.Draw(t, "catalog")...)
-		query := Query[string]{Text: anyText.Draw(t, "query"), Accept: func(id string) bool { return id[0] != 'c' }}
+		x := indexOf(anyCatalog().Draw(t, "catalog")...)
+		query := Query[string]{Text: anyText().Draw(t, "query"), Accept: func(id string) bool { return id[0] != 'c' }}
 		want := x.Search(query)
 		for _, hit := range want {
 			require.True(t, query.Accept(hit.Value) && hit.Score > 0 && hit.Score <= 1, hit)
@@ -122,7 +107,7 @@ func TestLimitAndThresholdOnlyCutTheFullRanking(t *testing.T) {
 func TestNegativeTextNeverRaisesASkill(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
-		skills, query := anyCatalog.Draw(t, "catalog"), Query[string]{Text: anyText.Draw(t, "query")}
+		skills, query := anyCatalog().Draw(t, "catalog"), Query[string]{Text: anyText().Draw(t, "query")}
 		score := func() float64 {
 			for _, hit := range indexOf(skills...).Search(query) {
 				if hit.Value == skills[0].ID {
@@ -132,7 +117,7 @@ func TestNegativeTextNeverRaisesASkill(t *testing.T) {
 			return 0
 		}
 		before := score()
-		skills[0].Negatives = []string{query.Text, anyText.Draw(t, "negative")}
+		skills[0].Negatives = []string{query.Text, anyText().Draw(t, "negative")}
 		require.LessOrEqual(t, score(), before)
 	})
 }
