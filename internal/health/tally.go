@@ -8,6 +8,9 @@ import (
 // Window is how far back a skill's record reaches.
 const Window = 30 * 24 * time.Hour
 
+// WindowStart returns the first day whose calls are in the record.
+func WindowStart(now time.Time) time.Time { return DayOf(now.Add(-Window)).AddDate(0, 0, 1) }
+
 // Tally counts one caller's calls to one skill on one day.
 type Tally struct {
 	// Day is midnight, UTC.

@@ -136,6 +136,35 @@ func Load(compact []byte) (api.Spec, error) {
 	return stored.Skill, nil
 }
 
+// CheckResult lists the ways in which a result does not fit the output schema.
+func (m *Manifest) CheckResult(result []byte) []api.Fault {
+	if m.Output == nil {
+		return nil
+	}
+	return m.Output.Validate(result, "/result")
+}
+
+// Compile reads a Manifest.JSON that was stored, and compiles its schemas. It
+// applies none of the rules, which may have grown stricter since.
+func Compile(compact []byte) (*Manifest, error) {
+	spec, err := Load(compact)
+	if err != nil {
+		return nil, err
+	}
+	m := &Manifest{Spec: spec, JSON: compact}
+	var faults []api.Fault
+	if m.Input, faults = schema.Compile(spec.InputSchema, inputPointer); len(faults) == 0 && spec.OutputSchema != nil {
+		m.Output, faults = schema.Compile(spec.OutputSchema, outputPointer)
+	}
+	if len(faults) > 0 {
+		return nil, fmt.Errorf("compile a stored manifest: %s", faults[0].Message)
+	}
+	return m, nil
+}
+
+// ID returns the name of the skill.
+func (m *Manifest) ID() skill.ID { return skill.ID{Namespace: m.Namespace, Name: m.Name} }
+
 // Timeout returns how long a call to the skill may take.
 func Timeout(spec *api.Spec) time.Duration {
 	if spec.TimeoutMS <= 0 {

@@ -46,9 +46,8 @@ func (t *Tx) SaveToken(ctx context.Context, token *Token) error {
 	}))
 }
 
-// DeleteToken revokes a token, and reports whether it existed.
-func (t *Tx) DeleteToken(ctx context.Context, id string) (bool, error) {
+// DeleteToken revokes a token.
+func (t *Tx) DeleteToken(ctx context.Context, id string) error {
 	t.changed.add(TokenChanged, id)
-	deleted, err := t.q.DeleteToken(ctx, id)
-	return deleted > 0, translate(err)
+	return translate(t.q.DeleteToken(ctx, id))
 }

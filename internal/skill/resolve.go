@@ -13,7 +13,7 @@ const MaxClosure = 1000
 
 // Lookup finds a skill that a dependency names. It returns nil for one that is
 // missing, or that the asker may not see.
-type Lookup func(ID) (*Skill, error)
+type Lookup func(ID) *Skill
 
 // Pinned is a dependency at the release that its range picked.
 type Pinned struct {
@@ -33,14 +33,11 @@ type Closure struct {
 
 // Resolve pins the dependencies of root, and theirs in turn. A path that comes
 // back to a skill is a cycle, at whatever version it arrives.
-func Resolve(root ID, dependencies []Dependency, lookup Lookup) (Closure, error) {
+func Resolve(root ID, dependencies []Dependency, lookup Lookup) Closure {
 	walk := resolver{lookup: lookup, skills: map[string]*Skill{}, done: map[*Release]bool{}}
 	closure := Closure{Level: 1}
 	for i, dependency := range dependencies {
 		release, fault := walk.visit([]ID{root}, dependency)
-		if walk.err != nil {
-			return Closure{}, walk.err
-		}
 		if fault != nil {
 			fault.Pointer = fmt.Sprintf("/skill/dependencies/%d", i)
 			closure.Faults = append(closure.Faults, *fault)
@@ -49,15 +46,15 @@ func Resolve(root ID, dependencies []Dependency, lookup Lookup) (Closure, error)
 		closure.Level = max(closure.Level, min(release.Level+1, 3))
 	}
 	closure.Pins = walk.pins
-	return closure, nil
+	return closure
 }
 
 type resolver struct {
 	lookup Lookup
+	// skills holds each as it was first seen, whatever is published meanwhile.
 	skills map[string]*Skill
 	done   map[*Release]bool
 	pins   []Pinned
-	err    error
 }
 
 func (r *resolver) visit(path []ID, dependency Dependency) (*Release, *api.Fault) {
@@ -77,8 +74,8 @@ func (r *resolver) visit(path []ID, dependency Dependency) (*Release, *api.Fault
 	}
 
 	found, known := r.skills[key]
-	if !known && r.err == nil {
-		found, r.err = r.lookup(dependency.ID)
+	if !known {
+		found = r.lookup(dependency.ID)
 		r.skills[key] = found
 	}
 	switch {

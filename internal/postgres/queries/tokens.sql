@@ -6,5 +6,5 @@ INSERT INTO tokens (id, hash, name, scopes, namespaces, created_at, expires_at)
 VALUES ($1, $2, $3, $4, $5, $6, $7)
 ON CONFLICT (id) DO UPDATE SET hash = excluded.hash, created_at = excluded.created_at;
 
--- name: DeleteToken :execrows
+-- name: DeleteToken :exec
 DELETE FROM tokens WHERE id = $1;

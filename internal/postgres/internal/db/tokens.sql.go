@@ -10,16 +10,13 @@ import (
 	"time"
 )
 
-const deleteToken = `-- name: DeleteToken :execrows
+const deleteToken = `-- name: DeleteToken :exec
 DELETE FROM tokens WHERE id = $1
 `
 
-func (q *Queries) DeleteToken(ctx context.Context, id string) (int64, error) {
-	result, err := q.db.Exec(ctx, deleteToken, id)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected(), nil
+func (q *Queries) DeleteToken(ctx context.Context, id string) error {
+	_, err := q.db.Exec(ctx, deleteToken, id)
+	return err
 }
 
 const saveToken = `-- name: SaveToken :exec

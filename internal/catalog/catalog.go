@@ -1,0 +1,68 @@
+// Package catalog is one replica's snapshot of the registry, and the reads that
+// it answers without Postgres.
+//
+// The snapshot is loaded at start and follows the change log, which only names
+// what to read again. Applying a change twice, or late, is therefore harmless.
+// Reads that take a caller show only what that caller may see.
+package catalog
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"skillshub/internal/health"
+	"skillshub/internal/metrics"
+	"skillshub/internal/postgres"
+)
+
+// Catalog holds the snapshot, and keeps it fresh.
+type Catalog struct {
+	store   *postgres.Store
+	policy  health.Policy
+	now     func() time.Time
+	metrics *metrics.Set
+	logger  *slog.Logger
+
+	snapshot atomic.Pointer[snapshot]
+	// freshAt is when the last sync that succeeded began, by the real clock.
+	freshAt atomic.Pointer[time.Time]
+
+	syncing sync.Mutex
+	// begun and finished number the syncs, and result is the last one's.
+	begun    atomic.Uint64
+	finished uint64
+	result   error
+}
+
+// New returns a catalog that is empty, and not Ready until its first Sync.
+func New(store *postgres.Store, policy health.Policy, now func() time.Time, set *metrics.Set, logger *slog.Logger) *Catalog {
+	c := &Catalog{store: store, policy: policy, now: now, metrics: set, logger: logger}
+	c.snapshot.Store(newSnapshot())
+	return c
+}
+
+// Ready reports whether the snapshot has been loaded.
+func (c *Catalog) Ready() bool { return c.freshAt.Load() != nil }
+
+// Lag returns how long ago the snapshot was last known to be complete.
+func (c *Catalog) Lag() time.Duration {
+	if at := c.freshAt.Load(); at != nil {
+		return time.Since(*at)
+	}
+	return 0
+}
+
+// Write commits a transaction, and brings it into the snapshot before it returns.
+func (c *Catalog) Write(ctx context.Context, work func(context.Context, *postgres.Tx) error) error {
+	if err := c.store.Write(ctx, work); err != nil {
+		return err
+	}
+	if err := c.Sync(ctx); err != nil {
+		// The write stands, so its caller must hear that it succeeded.
+		c.logger.WarnContext(ctx, "a write is not in the snapshot yet", "error", err)
+	}
+	return nil
+}

@@ -1,0 +1,126 @@
+package catalog
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"skillshub/internal/health"
+	"skillshub/internal/postgres"
+)
+
+const (
+	// pollInterval keeps the promise of one second when notifications are lost.
+	pollInterval  = 400 * time.Millisecond
+	relistenAfter = time.Second
+)
+
+// Sync returns once the snapshot holds every write committed before the call.
+// Callers that arrive together share one read of the log.
+func (c *Catalog) Sync(ctx context.Context) error {
+	arrivedDuring := c.begun.Load()
+	c.syncing.Lock()
+	defer c.syncing.Unlock()
+	if c.finished > arrivedDuring {
+		return c.result
+	}
+	if c.Ready() {
+		// Others wait on this read, so one caller's hanging up must not end it.
+		ctx = context.WithoutCancel(ctx)
+	}
+	number, began := c.begun.Add(1), time.Now()
+	c.finished, c.result = number, c.catchUp(ctx)
+	if c.result == nil {
+		c.freshAt.Store(&began)
+	}
+	return c.result
+}
+
+func (c *Catalog) catchUp(ctx context.Context) error {
+	if c.Ready() {
+		err := c.applyLog(ctx, c.snapshot.Load())
+		if !errors.Is(err, postgres.ErrLogGap) {
+			return err
+		}
+		c.logger.Warn("loading the snapshot afresh", "cause", err)
+	}
+	loaded, err := c.load(ctx)
+	if err == nil {
+		c.snapshot.Store(loaded)
+	}
+	return err
+}
+
+func (c *Catalog) applyLog(ctx context.Context, s *snapshot) error {
+	changes, head, err := c.store.Feed.ChangesAfter(ctx, s.position)
+	if err != nil {
+		return err
+	}
+	// Namespaces come first: they decide who sees the skills.
+	if keys := changes.Keys(postgres.NamespaceChanged); len(keys) > 0 {
+		err = c.readNamespaces(ctx, s, keys)
+	}
+	if ids := changes.Keys(postgres.TokenChanged); err == nil && len(ids) > 0 {
+		err = c.readTokens(ctx, s, ids)
+	}
+	if err == nil && len(changes[postgres.SettingsChanged]) > 0 {
+		err = c.readSettings(ctx, s)
+	}
+	keys, today := changes.Keys(postgres.SkillChanged), health.DayOf(c.now())
+	if !today.Equal(s.day) {
+		// The health window has moved on, with no write to say so.
+		keys = append(keys, s.keysWithCalls()...)
+	}
+	if err == nil && len(keys) > 0 {
+		err = c.readSkillsByKey(ctx, s, keys)
+	}
+	if err == nil {
+		s.position, s.day = head, today
+	}
+	return err
+}
+
+// Follow keeps the snapshot fresh until ctx ends.
+func (c *Catalog) Follow(ctx context.Context) {
+	woken := make(chan struct{}, 1)
+	var listening sync.WaitGroup
+	defer listening.Wait()
+	listening.Go(func() { c.listen(ctx, woken) })
+
+	poll := time.NewTicker(pollInterval)
+	defer poll.Stop()
+	inTouch := true
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-woken:
+		case <-poll.C:
+		}
+		err := c.Sync(ctx)
+		if err != nil && inTouch {
+			c.logger.Warn("out of touch with the database; answering reads from the snapshot", "error", err)
+		} else if err == nil && !inTouch {
+			c.logger.Info("back in touch with the database")
+		}
+		inTouch = err == nil
+	}
+}
+
+func (c *Catalog) listen(ctx context.Context, woken chan<- struct{}) {
+	for {
+		err := c.store.Listen(ctx, func() {
+			select {
+			case woken <- struct{}{}:
+			default:
+			}
+		})
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(relistenAfter):
+			c.logger.Debug("listening for changes again", "cause", err)
+		}
+	}
+}

@@ -1,0 +1,135 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+
+	"skillshub/api"
+	"skillshub/internal/access"
+	"skillshub/internal/page"
+	"skillshub/internal/postgres"
+	"skillshub/internal/skill"
+)
+
+// Versions pages through a skill's versions, highest first.
+func (c *Catalog) Versions(caller access.Caller, id skill.ID, request page.Request) (api.Page[api.Version], error) {
+	entry, err := c.findUnpurged(caller, id)
+	if err != nil {
+		return api.Page[api.Version]{}, err
+	}
+	window, err := request.Open("versions")
+	if err != nil {
+		return api.Page[api.Version]{}, err
+	}
+	after, err := skill.ParseVersion(window.After)
+	if err != nil && window.After != "" {
+		return api.Page[api.Version]{}, page.BadCursor()
+	}
+	return page.Fill(window, func(yield func(string, api.Version) bool) {
+		for _, release := range slices.Backward(entry.Releases) {
+			if after != nil && !release.Version.LessThan(after) {
+				continue
+			}
+			if !yield(release.Version.String(), c.describeRelease(caller, entry, release)) {
+				return
+			}
+		}
+	}), nil
+}
+
+// Version returns one version with its manifest, yanked or retired as it may be.
+func (c *Catalog) Version(ctx context.Context, caller access.Caller, id skill.ID, version string) (api.Version, error) {
+	entry, release, err := c.FindRelease(caller, id, version)
+	if err != nil {
+		return api.Version{}, err
+	}
+	content, err := c.store.Content(ctx, entry.Skill, release)
+	described := c.describeRelease(caller, entry, release)
+	described.Manifest, described.Smoke = content.Manifest, &content.Smoke
+	return described, err
+}
+
+// Content returns what was published as one version.
+func (c *Catalog) Content(ctx context.Context, caller access.Caller, id skill.ID, version string) (postgres.Content, error) {
+	entry, release, err := c.FindRelease(caller, id, version)
+	if err != nil {
+		return postgres.Content{}, err
+	}
+	return c.store.Content(ctx, entry.Skill, release)
+}
+
+// FindRelease returns one exact version of a skill that the caller may see.
+func (c *Catalog) FindRelease(caller access.Caller, id skill.ID, version string) (*Entry, *skill.Release, error) {
+	entry, err := c.findUnpurged(caller, id)
+	if err != nil {
+		return nil, nil, err
+	}
+	parsed, err := skill.ParseVersion(version)
+	if err != nil {
+		return nil, nil, api.Problemf(api.CodeNotFound, "%v", err)
+	}
+	release := entry.Release(parsed)
+	if release == nil {
+		return nil, nil, api.Problemf(api.CodeNotFound, "%s has no version %s: its /versions lists them", entry.ID, version)
+	}
+	return entry, release, nil
+}
+
+// Select returns the release that a range picks from a skill in service.
+func (c *Catalog) Select(caller access.Caller, id skill.ID, wanted skill.Range) (*Entry, *skill.Release, error) {
+	entry, err := c.FindInService(caller, id)
+	if err != nil {
+		return nil, nil, err
+	}
+	release := entry.Select(wanted)
+	if release == nil {
+		return nil, nil, api.Problemf(api.CodeNoMatchingVersion, "no version matches %s: %s", skill.Dependency{ID: entry.ID, Range: wanted}, entry.Offer())
+	}
+	return entry, release, nil
+}
+
+// Resolve pins a range, and all that its release needs.
+func (c *Catalog) Resolve(caller access.Caller, id skill.ID, wanted skill.Range) (api.Resolution, error) {
+	entry, release, err := c.Select(caller, id, wanted)
+	if err != nil {
+		return api.Resolution{}, err
+	}
+	// A dependency that is hidden from this caller is left out, not missing.
+	closure := skill.Resolve(entry.ID, release.Dependencies, c.Lookup(access.System("resolver")))
+	if len(closure.Faults) > 0 {
+		closure = skill.Resolve(entry.ID, release.Dependencies, c.Lookup(caller))
+		return api.Resolution{}, api.Refuse(api.CodeDependencyUnresolved, closure.Faults...)
+	}
+	resolution := api.Resolution{Version: release.Version.String(), Dependencies: []api.Pin{}}
+	for _, pin := range closure.Pins {
+		if c.Visible(caller, pin.Skill.ID) != nil {
+			resolution.Dependencies = append(resolution.Dependencies, api.Pin{
+				Namespace: pin.Skill.Namespace, Name: pin.Skill.Name, Version: pin.Release.Version.String(),
+				Digest: pin.Release.Digest, Endpoint: pin.Release.Endpoint,
+			})
+		}
+	}
+	return resolution, nil
+}
+
+func (c *Catalog) findUnpurged(caller access.Caller, id skill.ID) (*Entry, error) {
+	entry, err := c.Find(caller, id)
+	if err == nil && entry.Purged {
+		return nil, api.Problemf(api.CodeNotFound, "%s was purged", entry.ID)
+	}
+	return entry, err
+}
+
+func (c *Catalog) describeRelease(caller access.Caller, entry *Entry, release *skill.Release) api.Version {
+	version := api.Version{
+		Namespace: entry.Namespace, Name: entry.Name, Version: release.Version.String(), Digest: release.Digest,
+		Endpoint: release.Endpoint, Level: release.Level, Dependencies: []string{},
+		Current: release == entry.Current, Yanked: release.Yanked, PublishedAt: release.PublishedAt,
+	}
+	for _, dependency := range release.Dependencies {
+		if c.Visible(caller, dependency.ID) != nil {
+			version.Dependencies = append(version.Dependencies, dependency.String())
+		}
+	}
+	return version
+}

@@ -1,0 +1,86 @@
+// Package metrics declares every series that the hub exports. No label holds a
+// name that a publisher or caller chose, so the set is bounded and shows nothing
+// private.
+package metrics
+
+import (
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+)
+
+const prefix = "skillshub_"
+
+// Set holds one hub's series.
+type Set struct {
+	Registry *prometheus.Registry
+
+	Requests        *prometheus.CounterVec
+	RequestDuration *prometheus.HistogramVec
+
+	Publishes *prometheus.CounterVec
+	Smokes    *prometheus.CounterVec
+
+	DiscoveryDuration *prometheus.HistogramVec
+	DiscoveryEmpty    prometheus.Counter
+
+	ReportedCalls *prometheus.CounterVec
+	Sweeps        *prometheus.CounterVec
+	SweepChanges  *prometheus.CounterVec
+	Notices       *prometheus.CounterVec
+}
+
+// New registers the series that services count for themselves.
+func New() *Set {
+	s := &Set{Registry: prometheus.NewRegistry()}
+	s.Registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+
+	s.Requests = s.counter("http_requests_total", "HTTP requests, by route pattern.", "method", "route", "status")
+	s.RequestDuration = s.histogram("http_request_duration_seconds", "Time to answer an HTTP request.", "method", "route")
+	s.Publishes = s.counter("publishes_total", "Publishes, by outcome: created, unchanged, dry_run, or a problem's code.", "outcome")
+	s.Smokes = s.counter("smoke_invokes_total", "Smoke invokes, by result: passed, or the reason for failing.", "result")
+	s.DiscoveryDuration = s.histogram("discovery_duration_seconds", "Time to rank one query.", "mode")
+	s.DiscoveryEmpty = s.counter("discovery_empty_total", "Queries that found nothing.").WithLabelValues()
+	s.ReportedCalls = s.counter("reported_calls_total", "Direct calls reported as use, by outcome.", "outcome")
+	s.Sweeps = s.counter("sweeper_runs_total", "Sweeps run on this replica, by outcome.", "outcome")
+	s.SweepChanges = s.counter("sweeper_changes_total", "Changes of state made by the sweeper's rules.", "from", "to")
+	s.Notices = s.counter("notices_total", "Attempts to reach a namespace's notify_url, by outcome.", "outcome")
+
+	// A series that starts at zero lets rate() see its first event.
+	s.Publishes.WithLabelValues("created")
+	s.Smokes.WithLabelValues("passed")
+	s.DiscoveryDuration.WithLabelValues("lexical")
+	s.Sweeps.WithLabelValues("ok")
+	s.Sweeps.WithLabelValues("error")
+	s.SweepChanges.WithLabelValues("active", "zombie")
+	s.SweepChanges.WithLabelValues("zombie", "retired")
+	return s
+}
+
+// Gauge adds a series whose value is read at each scrape.
+func (s *Set) Gauge(name, help string, labels prometheus.Labels, read func() float64) {
+	promauto.With(s.Registry).NewGaugeFunc(prometheus.GaugeOpts{Name: prefix + name, Help: help, ConstLabels: labels}, read)
+}
+
+// Total adds a counter that is kept elsewhere, and read at each scrape.
+func (s *Set) Total(name, help string, read func() float64) {
+	promauto.With(s.Registry).NewCounterFunc(prometheus.CounterOpts{Name: prefix + name, Help: help}, read)
+}
+
+func (s *Set) counter(name, help string, labels ...string) *prometheus.CounterVec {
+	return promauto.With(s.Registry).NewCounterVec(prometheus.CounterOpts{Name: prefix + name, Help: help}, labels)
+}
+
+// histogram spans 0.1 ms, a search in a small catalog, to 26 s, a slow skill.
+func (s *Set) histogram(name, help string, labels ...string) *prometheus.HistogramVec {
+	options := prometheus.HistogramOpts{Name: prefix + name, Help: help, Buckets: prometheus.ExponentialBuckets(0.0001, 2, 19)}
+	return promauto.With(s.Registry).NewHistogramVec(options, labels)
+}
+
+// Outcome labels an attempt by its error.
+func Outcome(err error) string {
+	if err != nil {
+		return "error"
+	}
+	return "ok"
+}

@@ -1,0 +1,175 @@
+// Package smoke proves that an endpoint serves a manifest, with calls that
+// cannot act unless the publisher says that they may.
+package smoke
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"skillshub/api"
+	"skillshub/internal/manifest"
+	"skillshub/internal/metrics"
+	"skillshub/internal/skillcall"
+)
+
+// maxReport bounds the self-check report that is kept with a version.
+const maxReport = 16 << 10
+
+var noParams = json.RawMessage("{}")
+
+// Tester makes smoke invokes.
+type Tester struct {
+	Client  *skillcall.Client
+	Metrics *metrics.Set
+}
+
+// WouldAct returns a fault if the only call that could test a skill might really
+// act, and its publisher has not allowed that.
+func WouldAct(m *manifest.Manifest, execute bool) []api.Fault {
+	if m.Input.RejectsEmpty() || m.SelfCheck || m.Idempotent || execute {
+		return nil
+	}
+	return []api.Fault{api.Faultf("/skill/input_schema", "smoke_would_act",
+		`no parameter is required, so a smoke invoke with empty params could really act: declare "idempotent": true, `+
+			`or "self_check": true, or allow the call with ?smoke=execute`)}
+}
+
+// Run tests an endpoint. execute allows a call that could act.
+func (t *Tester) Run(ctx context.Context, m *manifest.Manifest, endpoint string, execute bool) (api.Smoke, error) {
+	if err := api.Refuse(api.CodeSmokeWouldAct, WouldAct(m, execute)...); err != nil {
+		return api.Smoke{}, err
+	}
+	began := time.Now()
+	run := trial{client: t.Client, manifest: m, endpoint: endpoint, report: api.Smoke{Level: api.SmokeProtocol}}
+	err := run.all(ctx)
+	run.report.DurationMS = time.Since(began).Milliseconds()
+	if problem, failed := errors.AsType[*api.Problem](err); failed {
+		t.Metrics.Smokes.WithLabelValues(problem.Reason).Inc()
+	} else if err == nil {
+		t.Metrics.Smokes.WithLabelValues("passed").Inc()
+	}
+	return run.report, err
+}
+
+type trial struct {
+	client   *skillcall.Client
+	manifest *manifest.Manifest
+	endpoint string
+	report   api.Smoke
+}
+
+func (t *trial) all(ctx context.Context) error {
+	if t.manifest.Input.RejectsEmpty() || !t.manifest.SelfCheck {
+		if err := t.emptyParams(ctx); err != nil {
+			return err
+		}
+	}
+	if t.manifest.SelfCheck {
+		if err := t.selfCheck(ctx); err != nil {
+			return err
+		}
+	}
+	for i, example := range t.manifest.Examples {
+		if example.Smoke {
+			if err := t.example(ctx, fmt.Sprintf("/skill/examples/%d", i), example.Params); err != nil {
+				return err
+			}
+			t.report.Level = api.SmokeResult
+		}
+	}
+	return nil
+}
+
+func (t *trial) emptyParams(ctx context.Context) error {
+	const pointer = "/skill/endpoint"
+	reply, err := t.call(ctx, api.ModeSmoke, noParams)
+	switch {
+	case err != nil || !t.manifest.Input.RejectsEmpty():
+		return err
+	case reply.Status == api.StatusOK || reply.Status == api.StatusInProgress:
+		return failed(api.ReasonAcceptedInvalidParams, pointer,
+			`the skill answered %q to empty params, which its input_schema forbids: check params, and answer {"status": "error", "code": "INVALID_PARAM"}`, reply.Status)
+	case reply.Status == api.StatusError && slices.Contains([]int{http.StatusOK, http.StatusBadRequest, http.StatusUnprocessableEntity}, reply.HTTPStatus):
+		return nil
+	}
+	return unexpected(reply, pointer, "empty params", `answer {"status": "error", "code": "INVALID_PARAM"} with HTTP 200, 400 or 422`)
+}
+
+func (t *trial) selfCheck(ctx context.Context) error {
+	const pointer = "/skill/self_check"
+	reply, err := t.call(ctx, api.ModeSelfCheck, noParams)
+	switch {
+	case err != nil:
+		return err
+	case !succeeded(reply):
+		return unexpected(reply, pointer, "the self-check", `answer "ok" when context.mode is "self_check"`)
+	case len(reply.Result) > maxReport:
+		return failed(api.ReasonBadOutput, pointer, "the self-check's report has %d bytes: keep it within %d", len(reply.Result), maxReport)
+	}
+	t.report.SelfCheck = reply.Result
+	return nil
+}
+
+func (t *trial) example(ctx context.Context, pointer string, params json.RawMessage) error {
+	if params == nil {
+		params = noParams
+	}
+	reply, err := t.call(ctx, api.ModeSmoke, params)
+	if err != nil {
+		return err
+	}
+	if !succeeded(reply) {
+		return unexpected(reply, pointer, "this example", `mend the skill or the example, which must give "ok"`)
+	}
+	misfits := t.manifest.CheckResult(reply.Result)
+	if len(misfits) == 0 {
+		return nil
+	}
+	problem := failed(api.ReasonBadOutput, pointer, "the result of this example does not fit output_schema: mend the skill or the schema")
+	for _, misfit := range misfits {
+		problem.Errors = append(problem.Errors, api.Faultf(pointer, misfit.Code, "%s: %s", misfit.Pointer, misfit.Message))
+	}
+	return problem
+}
+
+func (t *trial) call(ctx context.Context, mode string, params json.RawMessage) (skillcall.Reply, error) {
+	t.report.Calls++
+	reply, err := t.client.Invoke(ctx, skillcall.Call{
+		URL:     t.endpoint,
+		Version: t.manifest.Version,
+		Timeout: manifest.Timeout(&t.manifest.Spec),
+		Request: api.InvokeRequest{RequestID: mode + "-" + rand.Text(), Params: params, Context: map[string]any{"mode": mode}},
+	})
+	if failure, ok := errors.AsType[*skillcall.Failure](err); ok {
+		return reply, failed(failure.Reason, "/skill/endpoint", "calling %s: %s", t.endpoint, failure.Message)
+	}
+	return reply, err
+}
+
+func succeeded(reply skillcall.Reply) bool {
+	return reply.Status == api.StatusOK && reply.HTTPStatus < http.StatusMultipleChoices
+}
+
+func unexpected(reply skillcall.Reply, pointer, call, fix string) error {
+	reason := api.ReasonSkillError
+	if reply.Status == api.StatusTimeout {
+		reason = api.ReasonTimeout
+	} else if reply.HTTPStatus == http.StatusNotFound {
+		reason = api.ReasonNotFound
+	}
+	return failed(reason, pointer, "the skill answered %s with HTTP %d, status %q, code %.70q and message %.300q: %s",
+		call, reply.HTTPStatus, reply.Status, reply.Code, reply.Message, fix)
+}
+
+func failed(reason, pointer, format string, args ...any) *api.Problem {
+	fault := api.Faultf(pointer, reason, format, args...)
+	problem := api.Problemf(api.CodeSmokeFailed, "%s", fault.Message)
+	problem.Reason, problem.Errors = reason, []api.Fault{fault}
+	return problem
+}
