@@ -10,21 +10,15 @@ import (
 func (r *Release) offered() bool { return !r.Yanked }
 
 // Current returns the release that discovery shows and that a call with no
-// version gets, or nil if there is none: the highest one on offer in a promoted
-// line, where any stable release beats every pre-release.
+// version gets, or nil if there is none: the highest promoted one on offer,
+// where any stable release beats every pre-release.
 //
 // It is derived from the releases each time, so no order of publishes and yanks
 // can leave it stale.
 func (s *Skill) Current() *Release {
-	var current, promoted *Release
+	var current *Release
 	for _, release := range s.Releases {
-		if !release.offered() {
-			continue
-		}
-		if release.Promoted {
-			promoted = release
-		}
-		if promoted == nil || !SameLine(promoted.Version, release.Version) {
+		if !release.offered() || !release.Promoted {
 			continue
 		}
 		if current == nil || stable(release.Version) || !stable(current.Version) {
@@ -53,16 +47,16 @@ func (s *Skill) Waits(version *semver.Version, breaksCurrent bool) bool {
 	return current != nil && len(line) > 0 && !slices.ContainsFunc(line, func(r *Release) bool { return r.Promoted })
 }
 
-// Promote lets a release become current, and the stable ones below it in its
-// line too, so that a yank falls back within the line. It returns those that it
-// changed. A pre-release is never promoted over a stable release.
+// Promote lets a release become current, and the stable ones of its line too, so
+// that a yank falls back within the line. It returns those that it changed.
+// A pre-release is never promoted over a stable release.
 func (s *Skill) Promote(release *Release) (changed []*Release) {
 	if current := s.Current(); current != nil && stable(current.Version) && !stable(release.Version) {
 		return nil
 	}
 	for _, other := range s.Releases {
-		below := stable(other.Version) && SameLine(other.Version, release.Version) && other.Version.LessThan(release.Version)
-		if !other.Promoted && (other == release || below) {
+		sibling := stable(other.Version) && SameLine(other.Version, release.Version)
+		if !other.Promoted && (other == release || sibling) {
 			other.Promoted = true
 			changed = append(changed, other)
 		}

@@ -34,7 +34,7 @@ type Closure struct {
 // Resolve pins the dependencies of root, and theirs in turn. A path that comes
 // back to a skill is a cycle, at whatever version it arrives.
 func Resolve(root ID, dependencies []Dependency, lookup Lookup) Closure {
-	walk := resolver{lookup: lookup, skills: map[string]*Skill{}, done: map[*Release]bool{}}
+	walk := resolver{lookup: lookup, skills: map[string]*Skill{}, needs: map[*Release][]Pinned{}, pinned: map[*Skill]bool{}}
 	closure := Closure{Level: 1}
 	for i, dependency := range dependencies {
 		release, fault := walk.visit([]ID{root}, dependency)
@@ -53,7 +53,9 @@ type resolver struct {
 	lookup Lookup
 	// skills holds each as it was first seen, whatever is published meanwhile.
 	skills map[string]*Skill
-	done   map[*Release]bool
+	// needs holds the direct dependencies of each release in pins.
+	needs  map[*Release][]Pinned
+	pinned map[*Skill]bool
 	pins   []Pinned
 }
 
@@ -68,9 +70,6 @@ func (r *resolver) visit(path []ID, dependency Dependency) (*Release, *api.Fault
 	}
 	if slices.ContainsFunc(path, func(id ID) bool { return id.Key() == key }) {
 		return refuse("cycle", "%s is a cycle: remove one of its dependencies", describePath(append(path, dependency.ID)))
-	}
-	if len(r.pins)+len(path) > MaxClosure {
-		return refuse("too_many", "more than %d releases are needed in all: depend on fewer", MaxClosure)
 	}
 
 	found, known := r.skills[key]
@@ -91,16 +90,58 @@ func (r *resolver) visit(path []ID, dependency Dependency) (*Release, *api.Fault
 	if release == nil {
 		return refuse("no_matching_version", "no version matches %s: %s", dependency, found.Offer())
 	}
-	if !r.done[release] {
-		for _, next := range release.Dependencies {
-			if _, fault := r.visit(append(path, found.ID), next); fault != nil {
-				return nil, fault
+	if _, done := r.needs[release]; done {
+		if back := r.wayBack(path, Pinned{found, release}); back != nil {
+			return refuse("cycle", "%s is a cycle: remove one of its dependencies", describePath(back))
+		}
+		return release, nil
+	}
+	if len(r.pins)+len(path) > MaxClosure {
+		return refuse("too_many", "more than %d releases are needed in all: depend on fewer", MaxClosure)
+	}
+	var needs []Pinned
+	for _, next := range release.Dependencies {
+		picked, fault := r.visit(append(path, found.ID), next)
+		if fault != nil {
+			return nil, fault
+		}
+		needs = append(needs, Pinned{r.skills[next.ID.Key()], picked})
+	}
+	r.needs[release], r.pinned[found] = needs, true
+	r.pins = append(r.pins, Pinned{found, release})
+	return release, nil
+}
+
+// wayBack extends a path through a release that is already pinned, to another
+// version of a skill on that path. It returns nil if there is no such way.
+func (r *resolver) wayBack(path []ID, from Pinned) []ID {
+	targets := map[*Skill]bool{}
+	for _, id := range path {
+		if s := r.skills[id.Key()]; r.pinned[s] {
+			targets[s] = true
+		}
+	}
+	if len(targets) == 0 {
+		return nil
+	}
+	seen := map[*Release]bool{}
+	var search func([]ID, Pinned) []ID
+	search = func(way []ID, at Pinned) []ID {
+		if seen[at.Release] {
+			return nil
+		}
+		seen[at.Release] = true
+		if way = append(way, at.Skill.ID); targets[at.Skill] {
+			return way
+		}
+		for _, next := range r.needs[at.Release] {
+			if back := search(way, next); back != nil {
+				return back
 			}
 		}
-		r.done[release] = true
-		r.pins = append(r.pins, Pinned{found, release})
+		return nil
 	}
-	return release, nil
+	return search(path, from)
 }
 
 // Offer tells someone whose range matched nothing what they could ask for.

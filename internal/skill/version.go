@@ -2,6 +2,7 @@ package skill
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
@@ -11,6 +12,9 @@ const (
 	maxVersionLength = 128
 	maxRangeLength   = 256
 )
+
+// tildeZero finds each spelling of "~0.0.0", which the library reads as "any version".
+var tildeZero = regexp.MustCompile(`~>?\s*v?0+\.0+\.0+(-[\w.-]+)?(?:\+[\w.-]+)?([\s,|]|$)`)
 
 // ParseVersion reads a strict semantic version.
 func ParseVersion(text string) (*semver.Version, error) {
@@ -58,11 +62,10 @@ func ParseRange(text string) (Range, error) {
 	if len(text) > maxRangeLength {
 		return Range{}, fmt.Errorf("the range %.40q has %d characters: shorten it to %d", text, len(text), maxRangeLength)
 	}
-	if exact, err := semver.StrictNewVersion(strings.TrimLeft(text, "=v")); err == nil {
+	if exact, err := semver.StrictNewVersion(strings.TrimLeft(text, "= v")); err == nil {
 		return Range{text: text, exact: exact}, nil
 	}
-	// The library reads "~0.0.0" as "any version".
-	constraints, err := semver.NewConstraint(strings.NewReplacer("~0.0.0-", "~0.0.0-", "~0.0.0", "0.0.x").Replace(text))
+	constraints, err := semver.NewConstraint(tildeZero.ReplaceAllString(text, ">=0.0.0$1 <0.1.0$2"))
 	if err != nil {
 		return Range{}, fmt.Errorf("%q is not a version range: write one such as ^1.4.0, ~1.4, >=1.2 <2 or 1.4.0", text)
 	}
