@@ -128,6 +128,8 @@ func Revival(e Evidence) *Verdict {
 		since = since.plus(tally.Counts)
 	}
 	switch {
+	case e.Mark == nil:
+		return nil
 	case e.Mark.Cause == skill.Idle && since.Successes > 0:
 		return &Verdict{To: e.Mark.Before, Reason: "revived by a successful use"}
 	case e.Mark.Cause == skill.Failing && since.Calls() >= enoughCalls && 2*since.Failures < since.Calls():
@@ -140,7 +142,9 @@ func Revival(e Evidence) *Verdict {
 func failing(tallies []Tally) (Counts, bool) {
 	byDay := map[int64]Counts{}
 	for _, tally := range tallies {
-		byDay[tally.Day.Unix()] = byDay[tally.Day.Unix()].plus(tally.Counts)
+		if tally.Calls() > 0 {
+			byDay[tally.Day.Unix()] = byDay[tally.Day.Unix()].plus(tally.Counts)
+		}
 	}
 	days := slices.Sorted(maps.Keys(byDay))
 	if len(days) < failingDays {
