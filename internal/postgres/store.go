@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -122,7 +123,7 @@ func translate(err error) error {
 // connection, transaction state (read-only, timed out), rollback, resources,
 // locks, operator intervention, and the system's own errors.
 func passing(sqlState string) bool {
-	return len(sqlState) == 5 && strings.Contains("08 25 40 53 55 57 58", sqlState[:2])
+	return len(sqlState) == 5 && slices.Contains([]string{"08", "25", "40", "53", "55", "57", "58"}, sqlState[:2])
 }
 
 // orEmpty keeps a nil slice from being sent as NULL.
