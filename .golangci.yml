@@ -62,6 +62,7 @@ linters:
             - "**/internal/document/**"
             - "**/internal/health/**"
             - "**/internal/manifest/**"
+            - "**/internal/page/**"
             - "**/internal/schema/**"
             - "**/internal/search/**"
             - "**/internal/skill/**"
@@ -73,6 +74,7 @@ linters:
             - skillshub/internal/document
             - skillshub/internal/health
             - skillshub/internal/manifest
+            - skillshub/internal/page
             - skillshub/internal/schema
             - skillshub/internal/search
             - skillshub/internal/skill$
@@ -97,6 +99,7 @@ linters:
             - skillshub/internal/document
             - skillshub/internal/health
             - skillshub/internal/manifest
+            - skillshub/internal/page
             - skillshub/internal/schema
             - skillshub/internal/search
             - skillshub/internal/skill$
@@ -115,6 +118,7 @@ linters:
             - "**/internal/gateway/**"
             - "**/internal/lifecycle/**"
             - "**/internal/registry/**"
+            - "**/internal/smoke/**"
             - "!$test"
           allow:
             - skillshub/api
@@ -123,6 +127,7 @@ linters:
             - skillshub/internal/document
             - skillshub/internal/health
             - skillshub/internal/manifest
+            - skillshub/internal/page
             - skillshub/internal/schema
             - skillshub/internal/search
             - skillshub/internal/skill$
@@ -134,7 +139,10 @@ linters:
             - skillshub/internal/catalog
             - skillshub/internal/gateway
             - skillshub/internal/lifecycle
+            - skillshub/internal/logging
+            - skillshub/internal/metrics
             - skillshub/internal/registry
+            - skillshub/internal/smoke
           deny:
             - {pkg: skillshub/, desc: "services know nothing of fronts or wiring"}
         fronts:
@@ -150,6 +158,7 @@ linters:
             - skillshub/internal/document
             - skillshub/internal/health
             - skillshub/internal/manifest
+            - skillshub/internal/page
             - skillshub/internal/schema
             - skillshub/internal/search
             - skillshub/internal/skill$
@@ -157,7 +166,10 @@ linters:
             - skillshub/internal/catalog
             - skillshub/internal/gateway
             - skillshub/internal/lifecycle
+            - skillshub/internal/logging
+            - skillshub/internal/metrics
             - skillshub/internal/registry
+            - skillshub/internal/smoke
             - skillshub/internal/cli
             - skillshub/internal/httpapi
           deny:

@@ -41,6 +41,7 @@ var tunnels = []struct {
 // Guard decides which addresses the hub may call.
 type Guard struct {
 	allow  []netip.Prefix
+	own    []netip.AddrPort
 	public *ssrf.Guardian
 }
 
@@ -55,6 +56,10 @@ func NewGuard(allow []netip.Prefix) *Guard {
 	}
 	return guard
 }
+
+// AllowListener opens one port of the hub's own, and no other on its address.
+// It must come before the first call.
+func (g *Guard) AllowListener(listener netip.AddrPort) { g.own = append(g.own, listener) }
 
 // Check returns a *Failure if the hub must not call addr, on any port.
 func (g *Guard) Check(addr netip.Addr) error {
@@ -83,6 +88,9 @@ func (g *Guard) control(_, address string, _ syscall.RawConn) error {
 	resolved, err := netip.ParseAddrPort(address)
 	if err != nil {
 		return fmt.Errorf("read the address to dial: %w", err)
+	}
+	if slices.Contains(g.own, resolved) {
+		return nil
 	}
 	return g.Check(resolved.Addr())
 }

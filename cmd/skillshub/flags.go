@@ -1,0 +1,93 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/netip"
+	"os"
+	"strings"
+	"time"
+
+	"skillshub/api"
+	"skillshub/internal/auth"
+	"skillshub/internal/health"
+	"skillshub/internal/hub"
+	"skillshub/internal/skillcall"
+)
+
+const adminTokenVariable = "SKILLSHUB_ADMIN_TOKEN" //nolint:gosec // its name, not its value
+
+type serveCommand struct {
+	Listen string `default:"127.0.0.1:8080" help:"The address to serve on."`
+	databaseFlags
+	Demo bool `help:"Also serve and publish a few example skills."`
+
+	EndpointAllow  *addresses `group:"Access" placeholder:"CIDR,..." help:"Private addresses that the hub may call (default: loopback if it runs its own PostgreSQL and listens on loopback, else none)."`
+	RequireAuth    bool       `group:"Access" help:"Make reads need a token too."`
+	RateLimit      int        `group:"Access" default:"200" help:"Requests a second for each caller on each replica; 0 is no limit."`
+	TrustedProxies addresses  `group:"Access" placeholder:"CIDR,..." help:"Proxies whose X-Forwarded-For names the caller."`
+
+	ZombieAfter   api.Duration `group:"Sweeper" default:"60d" help:"How long a skill may go unused."`
+	ZombieGrace   api.Duration `group:"Sweeper" default:"30d" help:"How long a zombie has before it is retired."`
+	SweepInterval api.Duration `group:"Sweeper" default:"1h" help:"How often to sweep; 0 is only on request."`
+
+	LogFormat string     `group:"Logs" enum:"text,json" default:"text" help:"text or json."`
+	LogLevel  slog.Level `group:"Logs" default:"info" help:"debug, info, warn or error."`
+}
+
+// Validate is called by kong, and its error is a usage error.
+func (c *serveCommand) Validate() error {
+	var faults []error
+	if c.ZombieAfter == 0 || c.ZombieGrace == 0 {
+		faults = append(faults, errors.New("--zombie-after and --zombie-grace must be above 0: to stop sweeping, set --sweep-interval 0"))
+	}
+	if c.RateLimit < 0 {
+		faults = append(faults, errors.New("--rate-limit must not be negative: 0 is no limit"))
+	}
+	if secret := adminToken(); secret != "" {
+		faults = append(faults, auth.CheckAdminSecret(secret))
+	}
+	return errors.Join(faults...)
+}
+
+func adminToken() string { return strings.TrimSpace(os.Getenv(adminTokenVariable)) }
+
+// config leaves the database and the admin token's keeping to its caller.
+func (c *serveCommand) config(listening netip.AddrPort, logger *slog.Logger) hub.Config {
+	var allow addresses
+	if c.EndpointAllow != nil {
+		allow = *c.EndpointAllow
+	} else if c.external() == "" && listening.Addr().IsLoopback() {
+		allow = addresses{netip.MustParsePrefix("127.0.0.0/8"), netip.MustParsePrefix("::1/128")}
+	}
+	return hub.Config{
+		AdminToken:     adminToken(),
+		Guard:          skillcall.NewGuard(allow),
+		RequireAuth:    c.RequireAuth,
+		RateLimit:      c.RateLimit,
+		TrustedProxies: c.TrustedProxies,
+		Policy:         health.Policy{ZombieAfter: time.Duration(c.ZombieAfter), Grace: time.Duration(c.ZombieGrace)},
+		SweepInterval:  time.Duration(c.SweepInterval),
+		Logger:         logger,
+		Now:            time.Now,
+	}
+}
+
+// addresses is a list of CIDRs or single addresses. Each use of its flag adds to it.
+type addresses []netip.Prefix
+
+func (a *addresses) UnmarshalText(text []byte) error {
+	for _, item := range api.SplitList(string(text)) {
+		prefix, err := netip.ParsePrefix(item)
+		if address, notOne := netip.ParseAddr(item); notOne == nil {
+			prefix, err = address.Prefix(address.BitLen())
+		}
+		if err != nil && item != "none" {
+			return fmt.Errorf("%q is not a CIDR: write one such as 10.0.0.0/8, an address, or none", item)
+		} else if err == nil {
+			*a = append(*a, prefix)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,35 @@
+// Command skillshub is the hub, and its command line.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"skillshub/internal/cli"
+	"skillshub/internal/localpg"
+)
+
+type grammar struct {
+	Serve   serveCommand   `cmd:"" help:"Run the hub."`
+	Migrate migrateCommand `cmd:"" help:"Bring the database's schema up to date. serve does this too."`
+	cli.Commands
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// After the first signal, a second one kills.
+	context.AfterFunc(ctx, stop)
+
+	// With no home folder there is no default, and only a private Postgres needs one.
+	dataDir, _ := localpg.DefaultDataDir()
+	vars := kong.Vars{"data_dir": dataDir}
+	if build, ok := debug.ReadBuildInfo(); ok {
+		vars["version"] = build.Main.Version
+	}
+	os.Exit(cli.Run(ctx, &grammar{}, os.Args[1:], os.Stdout, os.Stderr, vars))
+}

@@ -1,0 +1,160 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"time"
+
+	"skillshub/internal/cli"
+	"skillshub/internal/demo"
+	"skillshub/internal/hub"
+	"skillshub/internal/logging"
+)
+
+// drainTimeout fits inside the 30 seconds that most supervisors allow.
+const drainTimeout = 20 * time.Second
+
+func (c *serveCommand) Run(ctx context.Context, out *cli.Output) error {
+	logger := logging.New(out.Stderr, c.LogFormat == "json", c.LogLevel)
+	listener, address, err := listen(ctx, c.Listen)
+	if err != nil {
+		return fmt.Errorf("%w: choose another address with --listen", err)
+	}
+	defer listener.Close()
+
+	config := c.config(address, logger)
+	config.KeepAdminToken = func(secret string) error { return c.keepAdminToken(secret, out.Stdout) }
+	url, stopDatabase, err := c.open(ctx, logger)
+	if err != nil {
+		return err
+	}
+	defer stopDatabase()
+	config.DatabaseURL = url
+
+	var demoURL string
+	if c.Demo {
+		// A port of their own lets the guard open the examples, and nothing else.
+		examples, at, err := listen(ctx, "127.0.0.1:0")
+		if err != nil {
+			return err
+		}
+		config.Guard.AllowListener(at)
+		demoURL = "http://" + at.String()
+		server, _ := serve(examples, demo.Handler(), logger)
+		defer server.Close()
+	}
+
+	replica, err := hub.Open(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer replica.Close()
+	if c.Demo {
+		// Whoever waits for /readyz expects to find the examples.
+		if err := replica.Start(ctx); err != nil {
+			return err
+		}
+		if err := replica.PublishDemo(ctx, demoURL); err != nil {
+			logger.Warn("the demo is incomplete", "error", err)
+		}
+	}
+	server, failed := serve(listener, replica.API, logger)
+	defer drain(ctx, server, logger)
+	if !c.Demo {
+		if err := replica.Start(ctx); err != nil {
+			return err
+		}
+	}
+
+	logger.Info("ready", "address", address.String())
+	c.greet(out.Stdout, address, demoURL)
+	select {
+	case <-ctx.Done():
+		return nil
+	case err := <-failed:
+		return err
+	}
+}
+
+func listen(ctx context.Context, address string) (net.Listener, netip.AddrPort, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return nil, netip.AddrPort{}, err
+	}
+	bound := listener.Addr().(*net.TCPAddr).AddrPort()
+	return listener, netip.AddrPortFrom(bound.Addr().Unmap(), bound.Port()), nil
+}
+
+// serve sets no write timeout: a reply sets its own, after a smoke invoke that
+// may have taken minutes.
+func serve(listener net.Listener, handler http.Handler, logger *slog.Logger) (*http.Server, <-chan error) {
+	server := &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       time.Minute,
+		IdleTimeout:       2 * time.Minute,
+		// Room for the longest query, percent-encoded at 12 bytes a character.
+		MaxHeaderBytes: 128 << 10,
+		ErrorLog:       slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	return server, failed
+}
+
+func drain(ctx context.Context, server *http.Server, logger *slog.Logger) {
+	logger.Info("draining")
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
+	defer cancel()
+	if err := server.Shutdown(ctx); err != nil {
+		logger.Warn("requests were cut short", "error", errors.Join(err, server.Close()))
+	}
+}
+
+// keepAdminToken shows a token that the hub made, and saves the token of a
+// private PostgreSQL where the command line finds it.
+func (c *serveCommand) keepAdminToken(secret string, stdout io.Writer) error {
+	if c.external() == "" {
+		if err := os.WriteFile(c.adminTokenFile(), []byte(secret+"\n"), 0o600); err != nil {
+			return err
+		}
+	}
+	if adminToken() != "" {
+		return nil
+	}
+	_, err := fmt.Fprintf(stdout, "Admin token, shown only this once: %s\n", secret)
+	return err
+}
+
+func (c *serveCommand) adminTokenFile() string { return filepath.Join(c.dir(), cli.AdminTokenFile) }
+
+func (c *serveCommand) greet(stdout io.Writer, address netip.AddrPort, demoURL string) {
+	if address.Addr().IsUnspecified() {
+		address = netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), address.Port())
+	}
+	greeting := fmt.Sprintf("Skills Hub is ready at http://%s\n", address)
+	if c.external() == "" {
+		greeting += fmt.Sprintf("Its admin token is in %s\n", c.adminTokenFile())
+	}
+	if demoURL != "" {
+		curl := "curl"
+		if c.RequireAuth {
+			curl += ` -H "Authorization: Bearer $SKILLSHUB_TOKEN"`
+		}
+		greeting += fmt.Sprintf(`
+Try:
+  %[1]s 'http://%[2]s/v1/skills/discover?q=what+is+a+dollar+worth+in+euros'
+  %[1]s -G http://%[2]s/v1/skills/discover --data-urlencode 'q=今天英镑兑港币的汇率'
+
+`, curl, address)
+	}
+	_, _ = io.WriteString(stdout, greeting)
+}

@@ -1,0 +1,85 @@
+package httpapi
+
+import (
+	"cmp"
+	"crypto/rand"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"time"
+
+	"skillshub/api"
+	"skillshub/internal/logging"
+)
+
+const (
+	headerRequestID = "X-Request-Id"
+	maxRequestID    = 128
+)
+
+// handler gives a route all that they share: an id, admission, the reply, one
+// log line and the metrics.
+func (s *Server) handler(route route) http.HandlerFunc {
+	method := cmp.Or(route.method, "other")
+	duration := s.Metrics.RequestDuration.WithLabelValues(method, route.pattern)
+	level := slog.LevelInfo
+	if route.needs == nothing && route.method != "" {
+		level = slog.LevelDebug
+	}
+
+	return func(w http.ResponseWriter, r *http.Request) {
+		began := time.Now()
+		c := &call{Request: r, w: w, id: requestID(r), status: http.StatusOK}
+		c.ctx = logging.WithRequestID(r.Context(), c.id)
+		w.Header()[headerRequestID] = []string{c.id}
+		w.Header()["X-Content-Type-Options"] = []string{"nosniff"}
+
+		reply, err := s.answer(route, c)
+		if err == nil {
+			err = c.send(reply)
+		}
+		if err != nil {
+			s.refuse(c, err)
+		}
+
+		elapsed := time.Since(began)
+		duration.Observe(elapsed.Seconds())
+		s.Metrics.Requests.WithLabelValues(method, route.pattern, strconv.Itoa(c.status)).Inc()
+		if s.Logger.Enabled(c.ctx, level) {
+			// Logger.LogAttrs would also walk the stack, for a source line that is never shown.
+			record := slog.NewRecord(began, level, "request", 0)
+			record.AddAttrs(slog.String("method", r.Method), slog.String("path", r.URL.Path[:min(len(r.URL.Path), 400)]),
+				slog.Int("status", c.status), slog.Duration("duration", elapsed), slog.String("caller", c.caller.ID))
+			_ = s.Logger.Handler().Handle(c.ctx, record)
+		}
+	}
+}
+
+func (s *Server) answer(route route, c *call) (reply any, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	if !isText(c.URL.Path) {
+		return nil, api.Problemf(api.CodeMalformed, "the path holds a NUL or is not UTF-8: check its percent-encoding")
+	}
+	if route.needs != nothing {
+		if err := s.admit(c, route.needs); err != nil {
+			return nil, err
+		}
+	}
+	return route.answer(c)
+}
+
+// requestID keeps the id that a client or proxy sent, if it is a plain word.
+func requestID(r *http.Request) string {
+	id := r.Header.Get(headerRequestID)
+	if id == "" || len(id) > maxRequestID || strings.ContainsFunc(id, func(c rune) bool { return c <= ' ' || c > '~' }) {
+		return rand.Text()
+	}
+	return id
+}

@@ -1,0 +1,41 @@
+package httpapi
+
+import (
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"skillshub/api"
+)
+
+type probeReply struct {
+	Status string `json:"status"`
+}
+
+func alive(*call) (any, error) { return probeReply{"ok"}, nil }
+
+// ready stays true while Postgres is away, since discovery still answers.
+func (s *Server) ready(*call) (any, error) {
+	if !s.Catalog.Ready() {
+		return nil, errLoading()
+	}
+	return probeReply{"ok"}, nil
+}
+
+func errLoading() error {
+	return api.Problemf(api.CodeUnavailable, "this replica is still loading its snapshot: try again shortly")
+}
+
+func (s *Server) metrics() func(*call) (any, error) {
+	scrape := promhttp.HandlerFor(s.Metrics.Registry, promhttp.HandlerOpts{})
+	return func(c *call) (any, error) {
+		scrape.ServeHTTP(c.w, c.Request)
+		return sent{}, nil
+	}
+}
+
+func serveFile(contentType string, content []byte) func(*call) (any, error) {
+	return func(c *call) (any, error) {
+		// Editors and API browsers fetch these from other origins.
+		c.w.Header().Set("Access-Control-Allow-Origin", "*")
+		return raw{contentType, content}, nil
+	}
+}

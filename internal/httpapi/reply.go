@@ -1,0 +1,115 @@
+package httpapi
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	"skillshub/api"
+)
+
+const (
+	// writeTimeout frees a handler whose client has stopped reading.
+	writeTimeout = 30 * time.Second
+	// maxPooled keeps one huge reply from pinning its buffer.
+	maxPooled = 256 << 10
+	// statusClientGone is nginx's status for a client that hung up.
+	statusClientGone = 499
+)
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// raw is a reply that is sent as it is.
+type raw struct {
+	contentType string
+	body        []byte
+}
+
+// sent is the reply of a route that has written its own.
+type sent struct{}
+
+// appender is a reply that encodes itself faster than reflection would.
+type appender interface {
+	AppendJSON([]byte) ([]byte, error)
+}
+
+func (c *call) send(reply any) error {
+	switch reply := reply.(type) {
+	case sent:
+	case nil:
+		c.status = http.StatusNoContent
+		c.w.WriteHeader(c.status)
+	case raw:
+		c.write(reply.contentType, reply.body)
+	default:
+		return c.sendJSON("application/json", reply)
+	}
+	return nil
+}
+
+func (c *call) sendJSON(contentType string, reply any) error {
+	buffer := buffers.Get().(*bytes.Buffer)
+	buffer.Reset()
+	if quick, ok := reply.(appender); ok {
+		encoded, err := quick.AppendJSON(buffer.AvailableBuffer())
+		if err != nil {
+			return err
+		}
+		buffer.Write(encoded)
+		buffer.WriteByte('\n')
+	} else {
+		encoder := json.NewEncoder(buffer)
+		encoder.SetEscapeHTML(false)
+		if err := encoder.Encode(reply); err != nil {
+			return err
+		}
+	}
+	c.write(contentType, buffer.Bytes())
+	if buffer.Cap() <= maxPooled {
+		buffers.Put(buffer)
+	}
+	return nil
+}
+
+func (c *call) write(contentType string, body []byte) {
+	_ = http.NewResponseController(c.w).SetWriteDeadline(time.Now().Add(writeTimeout))
+	c.w.Header()["Content-Type"] = []string{contentType}
+	c.w.Header()["Content-Length"] = []string{strconv.Itoa(len(body))}
+	c.w.WriteHeader(c.status)
+	_, _ = c.w.Write(body) //nolint:gosec // never HTML, and sent with nosniff
+}
+
+// refuse sends an error as a problem. Its cause is logged, not sent.
+func (s *Server) refuse(c *call, err error) {
+	problem := s.problemOf(c, err)
+	c.status = problem.Status
+	switch c.status {
+	case http.StatusUnauthorized:
+		c.w.Header().Set("WWW-Authenticate", "Bearer")
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		c.w.Header().Set("Retry-After", "1")
+	}
+	_ = c.sendJSON("application/problem+json", problem) // a problem always encodes
+}
+
+func (s *Server) problemOf(c *call, err error) api.Problem {
+	known, ok := errors.AsType[*api.Problem](err)
+	switch {
+	case ok && known.Status < http.StatusInternalServerError:
+	case c.Context().Err() != nil:
+		known = api.Problemf(api.CodeUnavailable, "the request was cancelled")
+		known.Status = statusClientGone
+	case ok:
+		s.Logger.WarnContext(c.ctx, "request not served", "error", err)
+	default:
+		s.Logger.ErrorContext(c.ctx, "request failed", "error", err)
+		known = api.Problemf(api.CodeInternal, "the hub failed: its log has the cause, under the request id")
+	}
+	problem := *known
+	problem.RequestID = c.id
+	return problem
+}

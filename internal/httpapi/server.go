@@ -1,0 +1,94 @@
+// Package httpapi is the REST front. It only translates: what a caller may see
+// and do is decided in the services. openapi.yaml describes every route.
+package httpapi
+
+import (
+	"log/slog"
+	"net/http"
+	"net/netip"
+	"strings"
+
+	"github.com/go-chi/chi/v5"
+
+	"skillshub/api"
+	"skillshub/internal/auth"
+	"skillshub/internal/catalog"
+	"skillshub/internal/lifecycle"
+	"skillshub/internal/metrics"
+	"skillshub/internal/registry"
+)
+
+// Options holds the services, and the front's own settings.
+type Options struct {
+	Auth      *auth.Service
+	Catalog   *catalog.Catalog
+	Registry  *registry.Service
+	Lifecycle *lifecycle.Service
+	Metrics   *metrics.Set
+	Logger    *slog.Logger
+
+	// RequireAuth makes reads need a token too.
+	RequireAuth bool
+	// RateLimit is in requests a second for each caller. 0 is no limit.
+	RateLimit int
+	// TrustedProxies may name the client in X-Forwarded-For.
+	TrustedProxies []netip.Prefix
+}
+
+// Server answers the REST API.
+type Server struct {
+	Options
+	router  *chi.Mux
+	limiter *limiter
+}
+
+// New returns a server with every route.
+func New(options Options) *Server {
+	s := &Server{Options: options, router: chi.NewRouter(), limiter: newLimiter(options.RateLimit)}
+	for _, route := range s.routes() {
+		s.router.Method(route.method, route.pattern, s.handler(route))
+	}
+	s.router.NotFound(s.handler(route{pattern: "unmatched", needs: nothing, answer: notFound}))
+	s.router.MethodNotAllowed(s.handler(route{pattern: "unmatched", needs: nothing, answer: s.methodNotAllowed}))
+	return s
+}
+
+// Routes lists each route as "METHOD pattern".
+func (s *Server) Routes() (routes []string) {
+	for _, route := range s.routes() {
+		routes = append(routes, route.method+" "+route.pattern)
+	}
+	return routes
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	// chi would match on the raw path if there is one, and leave "%2B" undecoded.
+	r.URL.RawPath = ""
+	if len(r.URL.Path) > 1 {
+		r.URL.Path = strings.TrimSuffix(r.URL.Path, "/")
+	}
+	if r.Method == http.MethodHead {
+		// net/http remembers the request that it read, and still sends no body.
+		r = r.WithContext(r.Context())
+		r.Method = http.MethodGet
+	}
+	s.router.ServeHTTP(w, r)
+}
+
+func notFound(c *call) (any, error) {
+	return nil, api.Problemf(api.CodeNotFound, "there is no route %.200q: /openapi.yaml lists them all", c.URL.Path)
+}
+
+func (s *Server) methodNotAllowed(c *call) (any, error) {
+	var allowed []string
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete} {
+		if s.router.Match(chi.NewRouteContext(), method, c.URL.Path) {
+			allowed = append(allowed, method)
+		}
+	}
+	if len(allowed) == 0 {
+		return notFound(c)
+	}
+	c.w.Header().Set("Allow", strings.Join(allowed, ", "))
+	return nil, api.Problemf(api.CodeMethodNotAllowed, "this route does not take %.20q: use %s", c.Method, strings.Join(allowed, " or "))
+}

@@ -1,0 +1,103 @@
+package httpapi
+
+import (
+	"net/http"
+
+	"skillshub/api"
+	"skillshub/internal/catalog"
+	"skillshub/internal/manifest"
+	"skillshub/internal/page"
+	"skillshub/internal/skill"
+)
+
+func (s *Server) publish(c *call) (any, error) {
+	var options api.PublishOptions
+	var execute executeFlag
+	err := c.params(param{"endpoint", &options.Endpoint}, param{"dry_run", &options.DryRun}, param{"promote", &options.Promote}, param{"smoke", &execute})
+	if err != nil {
+		return nil, err
+	}
+	if execute {
+		options.Smoke = api.SmokeExecute
+	}
+	if c.Header.Get("Skillshub-Signature") != "" {
+		return nil, api.Problemf(api.CodeUnsupported, "this hub does not verify signatures: leave out the header Skillshub-Signature")
+	}
+	source, err := c.body("manifest", manifest.MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	published, err := s.Registry.Publish(c.ctx, c.caller, source, options)
+	if published.Created {
+		c.status = http.StatusCreated
+		c.w.Header().Set("Location", "/v1/skills/"+published.Namespace+"/"+published.Name+"/versions/"+published.Version)
+	}
+	return published, err
+}
+
+func (s *Server) listSkills(c *call) (any, error) {
+	var filter catalog.Filter
+	var request page.Request
+	err := c.params(paging(&request, param{"namespace", &filter.Namespace}, param{"state", (*string)(&filter.State)},
+		param{"tag", &filter.Tags}, param{"kind", (*string)(&filter.Kind)})...)
+	if err != nil {
+		return nil, err
+	}
+	return s.Catalog.List(c.caller, filter, request)
+}
+
+func (s *Server) getSkill(c *call) (any, error) {
+	if err := c.params(); err != nil {
+		return nil, err
+	}
+	return s.Catalog.Get(c.caller, c.skill())
+}
+
+func (s *Server) deleteSkill(c *call) (any, error) {
+	var purge bool
+	if err := c.params(param{"purge", &purge}); err != nil {
+		return nil, err
+	}
+	if purge {
+		return nil, s.Registry.Purge(c.ctx, c.caller, c.skill())
+	}
+	return s.Registry.SetState(c.ctx, c.caller, c.skill(), api.StateChange{State: api.StateRetired}, false)
+}
+
+func (s *Server) setState(c *call) (any, error) {
+	var change api.StateChange
+	var execute executeFlag
+	if err := c.decode(&change, param{"smoke", &execute}); err != nil {
+		return nil, err
+	}
+	return s.Registry.SetState(c.ctx, c.caller, c.skill(), change, bool(execute))
+}
+
+func (s *Server) resolve(c *call) (any, error) {
+	wanted, err := c.versionRange("range")
+	if err != nil {
+		return nil, err
+	}
+	return s.Catalog.Resolve(c.caller, c.skill(), wanted)
+}
+
+// versionRange reads a route's only URL parameter.
+func (c *call) versionRange(name string) (skill.Range, error) {
+	var text string
+	if err := c.params(param{name, &text}); err != nil {
+		return skill.Range{}, err
+	}
+	wanted, err := skill.ParseRange(text)
+	if err != nil {
+		return wanted, api.Refuse(api.CodeMalformed, api.Faultf("/"+name, "invalid_range", "%v", err))
+	}
+	return wanted, nil
+}
+
+func (s *Server) listDependents(c *call) (any, error) {
+	var request page.Request
+	if err := c.params(paging(&request)...); err != nil {
+		return nil, err
+	}
+	return s.Catalog.Dependents(c.caller, c.skill(), request)
+}

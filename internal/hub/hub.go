@@ -1,0 +1,125 @@
+// Package hub wires one replica together. The command and the tests both start
+// theirs here, so that what is tested is what runs.
+package hub
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"net/netip"
+	"sync"
+	"time"
+
+	"skillshub/internal/auth"
+	"skillshub/internal/catalog"
+	"skillshub/internal/health"
+	"skillshub/internal/httpapi"
+	"skillshub/internal/lifecycle"
+	"skillshub/internal/metrics"
+	"skillshub/internal/postgres"
+	"skillshub/internal/registry"
+	"skillshub/internal/skillcall"
+	"skillshub/internal/smoke"
+)
+
+const (
+	defaultStaleAfter = 5 * time.Minute
+	stopTimeout       = 10 * time.Second
+)
+
+// Config is all that a replica needs to know.
+type Config struct {
+	DatabaseURL string
+	// AdminToken may be empty. KeepAdminToken gets the token whenever it is new.
+	AdminToken     string
+	KeepAdminToken func(secret string) error
+
+	Guard          *skillcall.Guard
+	RequireAuth    bool
+	RateLimit      int
+	TrustedProxies []netip.Prefix
+
+	Policy health.Policy
+	// SweepInterval is 0 for no sweeps but those that are asked for.
+	SweepInterval time.Duration
+	// StaleAfter is how long tokens outlast the database. 0 is five minutes.
+	StaleAfter time.Duration
+
+	Logger *slog.Logger
+	// Now is the clock that the registry's rules go by.
+	Now func() time.Time
+}
+
+// Hub is one replica. Its API answers probes at once, and the rest after Start.
+type Hub struct {
+	API *httpapi.Server
+
+	config Config
+	store  *postgres.Store
+	client *skillcall.Client
+	jobs   *postgres.Jobs
+
+	background sync.WaitGroup
+	cancel     context.CancelFunc
+	stopJobs   func(context.Context) error
+}
+
+// Open connects to the database, migrates it and builds the services.
+func Open(ctx context.Context, config Config) (*Hub, error) {
+	store, err := postgres.Open(ctx, config.DatabaseURL)
+	if err != nil {
+		return nil, err
+	}
+	h := &Hub{config: config, store: store, client: skillcall.New(config.Guard), jobs: postgres.NewJobs(), cancel: func() {}}
+	set, logger, now := metrics.New(), config.Logger, config.Now
+
+	snapshot := catalog.New(store, config.Policy, now, set, logger)
+	sweeper := &lifecycle.Service{Store: store, Catalog: snapshot, Client: h.client, Policy: config.Policy, Metrics: set, Logger: logger, Now: now}
+	sweeper.AddJobs(h.jobs, config.SweepInterval)
+	tester := &smoke.Tester{Client: h.client, Metrics: set}
+
+	h.API = httpapi.New(httpapi.Options{
+		Auth:      &auth.Service{Catalog: snapshot, Now: now, StaleAfter: cmp.Or(config.StaleAfter, defaultStaleAfter)},
+		Catalog:   snapshot,
+		Registry:  &registry.Service{Store: store, Catalog: snapshot, Smoke: tester, Metrics: set, Logger: logger, Now: now},
+		Lifecycle: sweeper,
+		Metrics:   set,
+		Logger:    logger,
+
+		RequireAuth:    config.RequireAuth,
+		RateLimit:      config.RateLimit,
+		TrustedProxies: config.TrustedProxies,
+	})
+	exportGauges(set, snapshot, store)
+	return h, nil
+}
+
+// Start loads the snapshot and begins the background work. ctx bounds only the start.
+func (h *Hub) Start(ctx context.Context) (err error) {
+	if err := h.API.Auth.EnsureAdmin(ctx, h.config.AdminToken, h.config.KeepAdminToken); err != nil {
+		return err
+	}
+	if err := h.API.Catalog.Sync(ctx); err != nil {
+		return err
+	}
+	running, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	h.cancel = cancel
+	h.background.Go(func() { h.API.Catalog.Follow(running) })
+	h.stopJobs, err = h.store.RunJobs(running, h.jobs, h.config.Logger)
+	return err
+}
+
+// Close stops the background work and disconnects. Drain requests first.
+func (h *Hub) Close() {
+	if h.stopJobs != nil {
+		ctx, cancel := context.WithTimeout(context.Background(), stopTimeout)
+		defer cancel()
+		if err := h.stopJobs(ctx); err != nil {
+			h.config.Logger.Warn("jobs did not stop in time", "error", err)
+		}
+	}
+	h.cancel()
+	h.background.Wait()
+	h.client.Close()
+	h.store.Close()
+}

@@ -1,0 +1,71 @@
+package registry
+
+import (
+	"context"
+	"math"
+	"strconv"
+
+	"skillshub/api"
+	"skillshub/internal/access"
+	"skillshub/internal/manifest"
+	"skillshub/internal/page"
+	"skillshub/internal/postgres"
+)
+
+// Permissions returns the allowlist.
+func (s *Service) Permissions(caller access.Caller) (api.Permissions, error) {
+	return api.Permissions{Allow: s.Catalog.Permissions()}, caller.Require(api.ScopeAdmin)
+}
+
+// SetPermissions replaces the allowlist. It binds later publishes only.
+func (s *Service) SetPermissions(ctx context.Context, caller access.Caller, permissions api.Permissions) (api.Permissions, error) {
+	if err := caller.RequireHubAdmin(); err != nil {
+		return api.Permissions{}, err
+	}
+	faults := manifest.CheckAllowlist(permissions.Allow)
+	if permissions.Allow == nil {
+		faults = append(faults, api.Faultf("/allow", "required", "allow is missing: give the whole list, or [] to allow nothing"))
+	}
+	if err := api.Refuse(api.CodeInvalidRequest, faults...); err != nil {
+		return api.Permissions{}, err
+	}
+	return permissions, s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		if err := tx.SetPermissions(ctx, permissions.Allow); err != nil {
+			return err
+		}
+		return tx.Audit(ctx, caller, s.Now(), postgres.Act{Action: "permissions_change", Detail: map[string]any{"allow": permissions.Allow}})
+	})
+}
+
+// AuditQuery narrows the audit log. An empty field matches any entry.
+type AuditQuery struct {
+	Namespace, Skill, Action string
+}
+
+// Audit pages through the audit log of the caller's namespaces, newest first.
+func (s *Service) Audit(ctx context.Context, caller access.Caller, query AuditQuery, request page.Request) (api.Page[api.AuditEntry], error) {
+	if err := caller.Require(api.ScopeAdmin); err != nil {
+		return api.Page[api.AuditEntry]{}, err
+	}
+	window, err := request.Open("audit")
+	if err != nil {
+		return api.Page[api.AuditEntry]{}, err
+	}
+	filter := postgres.AuditFilter{
+		Within: caller.Namespaces, Namespace: query.Namespace, Skill: query.Skill, Action: query.Action,
+		Before: math.MaxInt64, Most: window.Limit + 1,
+	}
+	if window.After != "" {
+		if filter.Before, err = strconv.ParseInt(window.After, 10, 64); err != nil {
+			return api.Page[api.AuditEntry]{}, page.BadCursor()
+		}
+	}
+	entries, err := s.Store.AuditEntries(ctx, filter)
+	return page.Fill(window, func(yield func(string, api.AuditEntry) bool) {
+		for _, entry := range entries {
+			if !yield(strconv.FormatInt(entry.ID, 10), entry) {
+				return
+			}
+		}
+	}), err
+}

@@ -1,0 +1,87 @@
+package registry
+
+import (
+	"context"
+	"strings"
+
+	"skillshub/api"
+	"skillshub/internal/access"
+	"skillshub/internal/catalog"
+	"skillshub/internal/postgres"
+	"skillshub/internal/skill"
+)
+
+// newNamespace has the visibility of its nearest parent, else public.
+func (s *Service) newNamespace(name string) *api.Namespace {
+	namespace := &api.Namespace{Name: name, Visibility: api.Public, Trusts: []string{}}
+	for above := skill.Parent(name); above != ""; above = skill.Parent(above) {
+		if parent := s.Catalog.Namespace(above); parent != nil {
+			namespace.Visibility = parent.Visibility
+			break
+		}
+	}
+	return namespace
+}
+
+// createNamespace needs the graph's lock.
+func (s *Service) createNamespace(ctx context.Context, tx *postgres.Tx, caller access.Caller, name string) (*api.Namespace, error) {
+	if err := api.Refuse(api.CodeInvalidRequest, s.checkLookAlike(caller, "/namespace", name)...); err != nil {
+		return nil, err
+	}
+	namespace := s.newNamespace(name)
+	if err := tx.SaveNamespace(ctx, namespace); err != nil {
+		return nil, err
+	}
+	return namespace, tx.Audit(ctx, caller, s.Now(), postgres.Act{Action: "namespace_create", Subject: skill.ID{Namespace: name}})
+}
+
+// checkLookAlike compares a new namespace with the others part by part, since
+// paypa1.tools passes for a sibling of paypal.api.
+func (s *Service) checkLookAlike(caller access.Caller, pointer, name string) []api.Fault {
+	parts := strings.Split(skill.Fold(name), ".")
+	for key, other := range s.Catalog.Namespaces() {
+		for i, part := range strings.Split(key, ".") {
+			if i < len(parts) && part == parts[i] {
+				continue
+			}
+			if i >= len(parts) || skill.Skeleton(part) != skill.Skeleton(parts[i]) {
+				break
+			}
+			if caller.Sees(other) {
+				return warn(pointer, "look_alike", "the namespace %q could be taken for %q: use that one, or a name that looks different", name, other.Name)
+			}
+			return warn(pointer, "look_alike", "the namespace %q is not available: choose a name that looks different", name)
+		}
+	}
+	return nil
+}
+
+// checkVisibility refuses a change that would leave a public skill depending on
+// a private one.
+func (s *Service) checkVisibility(namespace *api.Namespace) error {
+	var faults []api.Fault
+	elsewhere := func(other *catalog.Entry, visibility api.Visibility) bool {
+		return other != nil && other.Namespace != namespace.Name && other.Settings().Visibility == visibility
+	}
+	for _, entry := range s.Catalog.EntriesIn(namespace.Name) {
+		if namespace.Visibility == api.Private {
+			for _, user := range s.Catalog.Referrers(entry.ID) {
+				if elsewhere(user, api.Public) && user.State != api.StateRetired {
+					faults = append(faults, api.Faultf("/visibility", "public_dependent",
+						"the public %s depends on %s: retire it, yank those versions, or make it private first", user.ID, entry.ID))
+				}
+			}
+			continue
+		}
+		for _, release := range entry.Releases {
+			for _, dependency := range release.Dependencies {
+				if !release.Yanked && elsewhere(s.Catalog.Entry(dependency.ID), api.Private) {
+					faults = append(faults, api.Faultf("/visibility", "private_dependency",
+						"%s@%s depends on the private %s: yank it, or make that public first", entry.ID, release.Version, dependency.ID))
+				}
+			}
+		}
+	}
+	const enough = 100
+	return api.Refuse(api.CodeConflict, faults[:min(len(faults), enough)]...)
+}

@@ -1,0 +1,120 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"skillshub/api"
+	"skillshub/internal/manifest"
+	"skillshub/internal/postgres"
+	"skillshub/internal/skill"
+	"skillshub/internal/smoke"
+)
+
+// plan is a skill as a submission would leave it.
+type plan struct {
+	skill   *skill.Skill
+	release *skill.Release
+	// isNew is false if the same content is there already.
+	isNew    bool
+	promoted []*skill.Release
+	smoke    api.Smoke
+	warnings []api.Fault
+}
+
+// plan runs every check but the smoke invoke, and applies the submission to
+// target. namespace is nil if this publish would make it.
+func (s *Service) plan(ctx context.Context, db postgres.Reader, sub *submission, target *skill.Skill, namespace *api.Namespace) (*plan, error) {
+	p := &plan{skill: target, release: target.Release(sub.version)}
+	var err error
+	switch {
+	case p.release != nil && (p.release.Digest != sub.Digest || target.Purged):
+		return nil, api.Refuse(api.CodeVersionExists, api.Faultf("/skill/version", "version_exists",
+			"%s@%s is taken by other content, and versions never change: publish this as %s", target.ID, p.release.Version, freeVersion(target, sub)))
+	case target.Purged:
+		return nil, spent(target)
+	case p.release != nil:
+		var content postgres.Content
+		content, err = db.Content(ctx, target, p.release)
+		p.smoke = content.Smoke
+	case target.State == api.StateRetired:
+		problem := api.Problemf(api.CodeSkillRetired, `%s is retired: restore it first, by sending {"state": "active"} to its /state`, target.ID)
+		problem.Reason = target.Reason
+		return nil, problem
+	default:
+		err = s.planRelease(ctx, db, sub, p, namespace)
+	}
+	if err == nil && sub.options.Promote {
+		p.promoted = target.Promote(p.release)
+	}
+	return p, err
+}
+
+func freeVersion(target *skill.Skill, sub *submission) string {
+	next := sub.version.IncPatch()
+	for target.Release(&next) != nil {
+		next = next.IncPatch()
+	}
+	return next.String()
+}
+
+func (s *Service) planRelease(ctx context.Context, db postgres.Reader, sub *submission, p *plan, namespace *api.Namespace) error {
+	var refused refusal
+	if namespace == nil {
+		refused.add(api.CodeInvalidManifest, s.checkLookAlike(sub.caller, "/skill/namespace", sub.Namespace)...)
+		namespace = s.newNamespace(sub.Namespace)
+	}
+	p.isNew = true
+	p.release = &skill.Release{Version: sub.version, Digest: sub.Digest, Dependencies: sub.Needs, PublishedAt: s.Now()}
+
+	if len(sub.Fallback) > 0 {
+		refused.add(api.CodeUnsupported, api.Faultf("/skill/fallback", "unsupported", "this hub does not run fallback chains: remove the field"))
+	}
+	placeEndpoint(sub, p, namespace, &refused)
+	refused.add(api.CodePermissionNotAllowed, manifest.CheckPermissions(sub.Permissions, s.Catalog.Permissions())...)
+
+	closure := skill.Resolve(sub.ID(), sub.Needs, s.Catalog.Lookup(sub.caller))
+	p.release.Level = closure.Level
+	refused.add(api.CodeDependencyUnresolved, slices.Concat(closure.Faults, s.checkPrivacy(sub, namespace))...)
+
+	compatibility, err := compare(ctx, db, sub, p.skill)
+	if err != nil {
+		return err
+	}
+	refused.add(api.CodeBreakingChange, compatibility.breaking...)
+	refused.add(api.CodeSmokeWouldAct, smoke.WouldAct(sub.Manifest, sub.options.Smoke == api.SmokeExecute)...)
+
+	p.warnings = append(compatibility.warnings, sharedEndpoint(p)...)
+	p.release.Promoted = !p.skill.Waits(sub.version, compatibility.breaksCurrent)
+	p.skill.Add(p.release)
+	return refused.err()
+}
+
+func placeEndpoint(sub *submission, p *plan, namespace *api.Namespace, refused *refusal) {
+	template := cmp.Or(sub.options.Endpoint, sub.Endpoint)
+	if p.release.FollowsBase = template == ""; p.release.FollowsBase {
+		template = namespace.BaseURL
+	}
+	if template == "" {
+		refused.add(api.CodeEndpointRequired, api.Faultf("/skill/endpoint", "required",
+			`there is no endpoint to call: add "endpoint" to the manifest, send ?endpoint=, or give the namespace a base_url`))
+		return
+	}
+	var err error
+	if p.release.Endpoint, err = manifest.Endpoint(template, sub.ID(), sub.Version); err != nil {
+		refused.add(api.CodeInvalidManifest, api.Faultf("/endpoint", "invalid_endpoint", "%v", err))
+	}
+}
+
+func (s *Service) checkPrivacy(sub *submission, namespace *api.Namespace) (faults []api.Fault) {
+	for i, dependency := range sub.Needs {
+		needed := s.Catalog.Visible(sub.caller, dependency.ID)
+		if needed != nil && namespace.Visibility == api.Public && needed.Settings().Visibility == api.Private {
+			faults = append(faults, api.Faultf(fmt.Sprintf("/skill/dependencies/%d", i), "private",
+				"%s is private, and a public skill cannot depend on it: publish into a private namespace, or make that one public", needed.ID))
+		}
+	}
+	return faults
+}

@@ -1,0 +1,96 @@
+package registry
+
+import (
+	"context"
+
+	"skillshub/api"
+	"skillshub/internal/access"
+	"skillshub/internal/manifest"
+	"skillshub/internal/postgres"
+	"skillshub/internal/skill"
+)
+
+// Yank takes a version out of ranges, or puts it back. Exact pins keep working.
+func (s *Service) Yank(ctx context.Context, caller access.Caller, id skill.ID, version string, yanked bool) (api.Version, error) {
+	_, known, err := s.ownedRelease(ctx, caller, id, version)
+	if err != nil {
+		return api.Version{}, err
+	}
+	err = s.edit(ctx, id, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill) error {
+		release, act := locked.Release(known.Version), postgres.Act{Action: "yank", Subject: locked.ID, Version: known.Version.String()}
+		if release.Yanked == yanked {
+			return nil
+		}
+		if release.Yanked = yanked; !yanked {
+			act.Action = "unyank"
+			if err := checkReturn(ctx, tx.Reader, locked, release); err != nil {
+				return err
+			}
+		}
+		if err := tx.Audit(ctx, caller, s.Now(), act); err != nil {
+			return err
+		}
+		return tx.SaveSkill(ctx, locked, release)
+	})
+	if err != nil {
+		return api.Version{}, err
+	}
+	return s.Catalog.Version(ctx, caller, id, version)
+}
+
+// checkReturn refuses to unyank a release that no longer fits its neighbours,
+// which were published without regard to it.
+func checkReturn(ctx context.Context, db postgres.Reader, target *skill.Skill, release *skill.Release) error {
+	content, err := db.Content(ctx, target, release)
+	if err != nil {
+		return err
+	}
+	spec, err := manifest.Load(content.Manifest)
+	if err != nil {
+		return err
+	}
+	found, err := compare(ctx, db, &submission{Manifest: &manifest.Manifest{Spec: spec}, version: release.Version}, target)
+	if err != nil {
+		return err
+	}
+	return api.Refuse(api.CodeBreakingChange, found.breaking...)
+}
+
+// Move points a version at another URL, once that passes the smoke invoke.
+func (s *Service) Move(ctx context.Context, caller access.Caller, id skill.ID, version, template string, execute bool) (api.Version, error) {
+	known, release, err := s.ownedRelease(ctx, caller, id, version)
+	if err != nil {
+		return api.Version{}, err
+	}
+	endpoint, err := manifest.Endpoint(template, known.ID, release.Version.String())
+	if err != nil {
+		return api.Version{}, api.Refuse(api.CodeInvalidRequest, api.Faultf("/url", "invalid_endpoint", "%v", err))
+	}
+	if err := s.retest(ctx, known, release, endpoint, execute); err != nil {
+		return api.Version{}, err
+	}
+	err = s.edit(ctx, id, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill) error {
+		moved := locked.Release(release.Version)
+		act := postgres.Act{Action: "move", Subject: locked.ID, Version: moved.Version.String(), Detail: map[string]any{"from": moved.Endpoint, "to": endpoint}}
+		if err := tx.Audit(ctx, caller, s.Now(), act); err != nil {
+			return err
+		}
+		moved.Endpoint, moved.FollowsBase = endpoint, false
+		return tx.SaveSkill(ctx, locked, moved)
+	})
+	if err != nil {
+		return api.Version{}, err
+	}
+	return s.Catalog.Version(ctx, caller, id, version)
+}
+
+func (s *Service) ownedRelease(ctx context.Context, caller access.Caller, id skill.ID, version string) (*skill.Skill, *skill.Release, error) {
+	if _, err := s.owned(ctx, caller, api.ScopePublish, id); err != nil {
+		return nil, nil, err
+	}
+	entry, release, err := s.Catalog.FindRelease(caller, id, version)
+	if err != nil {
+		return nil, nil, err
+	}
+	return entry.Skill, release, nil
+}

@@ -1,0 +1,77 @@
+package registry
+
+import (
+	"slices"
+
+	"skillshub/api"
+	"skillshub/internal/manifest"
+	"skillshub/internal/skill"
+)
+
+// warnings adds what only the catalog can tell to the manifest's own.
+func (s *Service) warnings(sub *submission, p *plan) []api.Fault {
+	return append([]api.Fault{}, slices.Concat(notCurrent(p), unmoved(sub, p), p.warnings, s.weakDependencies(sub), s.twin(sub), sub.Warnings)...)
+}
+
+func warn(pointer, code, format string, args ...any) []api.Fault {
+	return []api.Fault{api.Faultf(pointer, code, format, args...)}
+}
+
+func notCurrent(p *plan) []api.Fault {
+	const pointer = "/skill/version"
+	current, version := p.skill.Current(), p.release.Version
+	switch {
+	case current == p.release:
+		return nil
+	case p.release.Yanked:
+		return warn(pointer, "yanked", "%s is yanked, and stays so: DELETE its /yank to bring it back", version)
+	case current != nil && current.Version.GreaterThan(version):
+		return warn(pointer, "not_current", "%s stays current, being higher: this version is reached by range or by its number", current.Version)
+	case current != nil && version.Prerelease() != "" && current.Version.Prerelease() == "":
+		return warn(pointer, "not_current", "%s stays current: a pre-release never displaces a stable version", current.Version)
+	}
+	return warn(pointer, "awaits_promotion",
+		"%s may break callers, so it is not current yet: send the same manifest with ?promote=true when they are ready", version)
+}
+
+func unmoved(sub *submission, p *plan) []api.Fault {
+	if p.isNew || sub.options.Endpoint == "" {
+		return nil
+	}
+	if asked, err := manifest.Endpoint(sub.options.Endpoint, sub.ID(), sub.Version); err == nil && asked == p.release.Endpoint {
+		return nil
+	}
+	return warn("/endpoint", "endpoint_unchanged", "this version is already published at %s, and stays there: PUT its /endpoint to move it", p.release.Endpoint)
+}
+
+// sharedEndpoint looks at a plan whose release is not yet among the skill's.
+func sharedEndpoint(p *plan) []api.Fault {
+	current := p.skill.Current()
+	if current == nil || current.Endpoint != p.release.Endpoint || current.Version.Major() >= p.release.Version.Major() {
+		return nil
+	}
+	return warn("/skill/endpoint", "shared_endpoint",
+		"%s is served at the same URL: the endpoint must tell the two apart by the header %s, or have {version} in its URL", current.Version, api.HeaderVersion)
+}
+
+func (s *Service) weakDependencies(sub *submission) (warnings []api.Fault) {
+	for _, pin := range skill.Resolve(sub.ID(), sub.Needs, s.Catalog.Lookup(sub.caller)).Pins {
+		if pin.Skill.State != api.StateActive {
+			warnings = append(warnings, api.Faultf("/skill/dependencies", "weak_dependency",
+				"%s is in the state %q, and may be retired: plan to depend on another skill", pin.Skill.ID, pin.Skill.State))
+		}
+	}
+	return warnings
+}
+
+func (s *Service) twin(sub *submission) []api.Fault {
+	if len(sub.Keywords) > 0 {
+		return nil
+	}
+	other := s.Catalog.Twin(sub.caller, sub.ID().Key(), &sub.Spec)
+	if other == nil {
+		return nil
+	}
+	return warn("/skill/description", "near_twin",
+		`the description is nearly the same as that of %s: say how they differ, and add "keywords" that tell them apart`, other.ID)
+}

@@ -1,0 +1,11 @@
+package skill
+
+// Clone returns a copy whose state and releases may be changed.
+func (s *Skill) Clone() *Skill {
+	clone := *s
+	clone.Releases = make([]*Release, len(s.Releases))
+	for i, release := range s.Releases {
+		clone.Releases[i] = new(*release)
+	}
+	return &clone
+}
