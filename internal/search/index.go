@@ -30,6 +30,7 @@ type record[T any] struct {
 	standing Standing
 	entries  []entry // sorted by term; nil in a vacant slot
 	value    T
+	vectors  [][]float32
 }
 
 // A posting packs a slot and an impact into four bytes, since a search spends
@@ -70,6 +71,16 @@ func (x *Index[T]) Update(id string, value T, standing Standing) {
 	defer x.mu.Unlock()
 	if s, ok := x.slots[id]; ok {
 		x.records[s].value, x.records[s].standing = value, standing
+	}
+}
+
+// SetVectors gives a document a unit vector for each of its Passages. Put drops
+// them, and Update keeps them. It ignores an unknown ID.
+func (x *Index[T]) SetVectors(id string, vectors [][]float32) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if s, ok := x.slots[id]; ok {
+		x.records[s].vectors = vectors
 	}
 }
 

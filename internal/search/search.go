@@ -4,6 +4,8 @@ import (
 	"math"
 	"strings"
 	"sync"
+
+	"skillshub/api"
 )
 
 // A Query asks an index for its best documents.
@@ -14,12 +16,16 @@ type Query[T any] struct {
 	// Accept filters documents before the limit; nil accepts all. It is asked
 	// only about contenders, under the index's lock, and must not use the index.
 	Accept func(T) bool
+	// Vectors has a unit vector for each of QueryPassages(Text); nil ranks by words alone.
+	Vectors [][]float32
+	Explain bool
 }
 
 // A Hit is a document's value, with its score from 0 to 1.
 type Hit[T any] struct {
-	Value T
-	Score float64
+	Value       T
+	Score       float64
+	Explanation *api.Explanation // when the query asks
 }
 
 func (q *Query[T]) accepts(r *record[T]) bool { return q.Accept == nil || q.Accept(r.value) }

@@ -24,7 +24,7 @@ func TestOwnNameIsFirstAmongAThousandAlike(t *testing.T) {
 	x := NewIndex[string]()
 	for _, s := range append(alike(1000), live("zeta/sales-report", "")) {
 		x.Put(Analyze(s.Document), s.ID, s.Standing)
-		require.Equal(t, []Hit[string]{{s.ID, 1}}, x.Search(Query[string]{Text: s.Name, Limit: 1}))
+		require.Equal(t, []Hit[string]{{Value: s.ID, Score: 1}}, x.Search(Query[string]{Text: s.Name, Limit: 1}))
 	}
 }
 
@@ -59,7 +59,7 @@ func TestScoreIsScaledByHealth(t *testing.T) {
 	query := Query[string]{Text: "payments"}
 	healthy := x.Search(query)[0].Score
 	x.Update("acme/ledger", "updated", Standing{Health: 0.5})
-	assert.Equal(t, []Hit[string]{{"updated", healthy / 2}}, x.Search(query))
+	assert.Equal(t, []Hit[string]{{Value: "updated", Score: healthy / 2}}, x.Search(query))
 }
 
 func TestRejectedSkillDoesNotDemoteAZombie(t *testing.T) {

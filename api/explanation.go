@@ -1,0 +1,54 @@
+package api
+
+// Names of the factors in an explanation.
+const (
+	FactorExactName      = "exact_name"
+	FactorNegativeIntent = "negative_intent"
+	FactorHealth         = "health"
+	FactorZombie         = "zombie"
+	FactorOutranked      = "outranked"
+)
+
+// Explanation tells a publisher how a hit's score was made. The score is
+// Relevance times the value of every factor.
+type Explanation struct {
+	// Relevance, from 0 to 1, is how well the skill answers the query.
+	Relevance float64 `json:"relevance"`
+	// Words, from 0 to 1, is the relevance that the matched words give alone.
+	Words float64 `json:"words"`
+	// Meaning, from 0 to 1, is the relevance that embeddings give alone. It is
+	// absent in lexical mode, and while the skill waits for its vectors.
+	Meaning *float64 `json:"meaning,omitempty"`
+	// Part is set when the skill answers one part of the query better than the whole.
+	Part string `json:"part,omitempty"`
+	// Matched has the query's words that the skill holds, weightiest first.
+	Matched []MatchedWord `json:"matched"`
+	// Missed has the query's other words, less stop words.
+	Missed []string `json:"missed"`
+	// Corrections has the words that no skill holds, and what each was read as.
+	Corrections []Correction `json:"corrections,omitempty"`
+	Factors     []Factor     `json:"factors"`
+}
+
+// MatchedWord is a word of the query that a skill holds.
+type MatchedWord struct {
+	Word string `json:"word"`
+	// Fields says where: name, description, keywords, tags, intents, examples,
+	// params, enums or usage. The title counts as name, and the category as tags.
+	Fields []string `json:"fields"`
+	// Weight is the word's share of all that matched. The shares add up to 1.
+	Weight float64 `json:"weight"`
+}
+
+// Correction is a typo mended, or the start of a name completed.
+type Correction struct {
+	Typed  string `json:"typed"`
+	ReadAs string `json:"read_as"`
+}
+
+// Factor is one multiplier of a score.
+type Factor struct {
+	Name   string  `json:"name"`
+	Value  float64 `json:"value"`
+	Reason string  `json:"reason"`
+}
