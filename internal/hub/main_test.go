@@ -1,0 +1,9 @@
+package hub_test
+
+import (
+	"testing"
+
+	"skillshub/internal/pgtest"
+)
+
+func TestMain(m *testing.M) { pgtest.Main(m) }
