@@ -32,7 +32,7 @@ paths:
         - {name: endpoint, in: query, description: Overrides the manifest's endpoint., schema: {type: string}}
         - {name: dry_run, in: query, description: Do everything but store the version., schema: {type: boolean}}
         - {name: promote, in: query, description: Make a new major current at once., schema: {type: boolean}}
-        - {name: smoke, in: query, description: Allow a smoke invoke that could really act., schema: {type: string, enum: [execute]}}
+        - {$ref: '#/components/parameters/Smoke'}
       requestBody:
         required: true
         content:
@@ -179,6 +179,8 @@ paths:
       summary: Deprecate, retire, restore or pin a skill
       description: "Restoring reruns the smoke invoke. Needs the `publish` scope on the namespace, or `admin` to pin."
       security: [{bearer: []}]
+      parameters:
+        - {$ref: '#/components/parameters/Smoke'}
       requestBody:
         required: true
         content:
@@ -357,6 +359,8 @@ paths:
       summary: Move a version to another URL
       description: "The new URL must pass the smoke invoke. Needs the `publish` scope on the namespace."
       security: [{bearer: []}]
+      parameters:
+        - {$ref: '#/components/parameters/Smoke'}
       requestBody:
         required: true
         content:
@@ -418,6 +422,8 @@ paths:
       summary: Make a namespace, or set the fields given
       description: "Needs the `admin` scope."
       security: [{bearer: []}]
+      parameters:
+        - {$ref: '#/components/parameters/Smoke'}
       requestBody:
         required: true
         content:
@@ -683,6 +689,7 @@ components:
     bearer: {type: http, scheme: bearer, description: "A token from `POST /v1/tokens`, or the admin token."}
 
   parameters:
+    Smoke: {name: smoke, in: query, description: Allow a smoke invoke that could really act., schema: {type: string, enum: [execute]}}
     Namespace: {name: namespace, in: path, required: true, schema: {type: string}, example: finance.currency}
     Name: {name: name, in: path, required: true, description: "Case is ignored, and `-` equals `_`.", schema: {type: string}, example: get_exchange_rate}
     Version: {name: version, in: path, required: true, description: An exact version., schema: {type: string}, example: 1.4.0}
