@@ -66,6 +66,8 @@ linters:
             - "**/internal/schema/**"
             - "**/internal/search/**"
             - "**/internal/skill/**"
+            - "**/internal/suggest/**"
+            - "**/internal/tooldef/**"
             - "!$test"
           allow:
             - skillshub/api
@@ -78,6 +80,8 @@ linters:
             - skillshub/internal/schema
             - skillshub/internal/search
             - skillshub/internal/skill$
+            - skillshub/internal/suggest
+            - skillshub/internal/tooldef
           deny:
             - {pkg: skillshub/, desc: "rules import only the contract and each other"}
             - {pkg: github.com/jackc/pgx, desc: "SQL belongs in internal/postgres"}
@@ -103,6 +107,8 @@ linters:
             - skillshub/internal/schema
             - skillshub/internal/search
             - skillshub/internal/skill$
+            - skillshub/internal/suggest
+            - skillshub/internal/tooldef
             - skillshub/internal/embedding
             - skillshub/internal/localpg
             - skillshub/internal/postgres
@@ -117,6 +123,7 @@ linters:
             - "**/internal/catalog/**"
             - "**/internal/gateway/**"
             - "**/internal/lifecycle/**"
+            - "**/internal/meaning/**"
             - "**/internal/registry/**"
             - "**/internal/smoke/**"
             - "!$test"
@@ -131,6 +138,8 @@ linters:
             - skillshub/internal/schema
             - skillshub/internal/search
             - skillshub/internal/skill$
+            - skillshub/internal/suggest
+            - skillshub/internal/tooldef
             - skillshub/internal/embedding
             - skillshub/internal/localpg
             - skillshub/internal/postgres
@@ -162,6 +171,8 @@ linters:
             - skillshub/internal/schema
             - skillshub/internal/search
             - skillshub/internal/skill$
+            - skillshub/internal/suggest
+            - skillshub/internal/tooldef
             - skillshub/internal/auth
             - skillshub/internal/catalog
             - skillshub/internal/gateway

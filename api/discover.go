@@ -1,9 +1,25 @@
 package api
 
+import "encoding/json"
+
 // Ranking modes.
 const (
 	ModeLexical = "lexical"
 	ModeHybrid  = "hybrid"
+)
+
+// What DiscoverRequest.Include can add to each hit.
+const (
+	IncludeManifest = "manifest"
+	IncludeUsage    = "usage"
+	IncludeParams   = "params"
+)
+
+// The forms of tool definition that DiscoverRequest.Format can ask for.
+const (
+	FormatOpenAI    = "openai"
+	FormatAnthropic = "anthropic"
+	FormatMCP       = "mcp"
 )
 
 // DiscoverRequest is a search. As URL parameters, a list may be repeated or
@@ -28,12 +44,20 @@ type DiscoverRequest struct {
 	MinSuccessRate float64 `json:"min_success_rate,omitempty"`
 	MaxP95MS       int     `json:"max_p95_ms,omitempty"`
 	MinScore       float64 `json:"min_score,omitempty"`
+	// Signed keeps only skills that have a verified signature, or only those that don't.
+	Signed *bool `json:"signed,omitempty"`
+
+	Include List   `json:"include,omitempty"`
+	Explain bool   `json:"explain,omitempty"`
+	Format  string `json:"format,omitempty"`
 }
 
 // Discovery is the reply to a search, best first.
 type Discovery struct {
 	Mode    string `json:"mode"`
 	Results []Hit  `json:"results"`
+	// Tools holds a definition for each result, in order, if a format was asked for.
+	Tools []map[string]any `json:"tools,omitzero"`
 }
 
 // Hit is one skill that a search found.
@@ -50,6 +74,14 @@ type Hit struct {
 	Successor   string `json:"successor,omitempty"`
 	Endpoint    string `json:"endpoint"`
 	Health      Health `json:"health"`
+
+	// These are set only when they are asked for.
+	Manifest        json.RawMessage            `json:"manifest,omitempty"`
+	Usage           *string                    `json:"usage,omitempty"`
+	SuggestedParams map[string]json.RawMessage `json:"suggested_params,omitzero"`
+	Explanation     *Explanation               `json:"explanation,omitempty"`
+	ToolName        string                     `json:"tool_name,omitempty"`
+
 	// Score, from 0 to 1, is relevance scaled by health.
 	Score float64 `json:"score"`
 }

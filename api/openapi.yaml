@@ -98,6 +98,10 @@ paths:
         - {name: min_success_rate, in: query, description: The lowest success rate., schema: {type: number, minimum: 0, maximum: 1}}
         - {name: max_p95_ms, in: query, description: The highest 95th-percentile latency., schema: {type: integer, minimum: 0}}
         - {name: min_score, in: query, description: The lowest score., schema: {type: number, minimum: 0, maximum: 1}}
+        - {name: signed, in: query, description: Whether the current version has a verified signature., schema: {type: boolean}}
+        - {name: include, in: query, description: What to add to each hit., schema: {type: array, items: {type: string, enum: [manifest, usage, params]}}}
+        - {name: explain, in: query, description: Say how each score was made., schema: {type: boolean}}
+        - {name: format, in: query, description: Add tool definitions., schema: {$ref: '#/components/schemas/ToolFormat'}}
       responses:
         '200':
           description: The best first.
@@ -884,6 +888,11 @@ components:
         min_success_rate: {type: number, minimum: 0, maximum: 1, description: The lowest success rate.}
         max_p95_ms: {type: integer, minimum: 0, description: The highest 95th-percentile latency.}
         min_score: {type: number, minimum: 0, maximum: 1, description: The lowest score.}
+        signed: {type: boolean, description: Whether the current version has a verified signature.}
+        include: {$ref: '#/components/schemas/List'}
+        explain: {type: boolean, description: Say how each score was made.}
+        format: {$ref: '#/components/schemas/ToolFormat'}
+    ToolFormat: {type: string, enum: [openai, anthropic, mcp]}
     Discovery:
       description: The reply to a search.
       type: object
@@ -892,6 +901,7 @@ components:
       properties:
         mode: {$ref: '#/components/schemas/Mode'}
         results: {type: array, items: {$ref: '#/components/schemas/Hit'}}
+        tools: {type: array, items: {type: object}, description: "With `format`, a tool definition for each result, in order."}
     Hit:
       description: One skill that a search found.
       type: object
@@ -910,6 +920,49 @@ components:
         endpoint: {type: string}
         health: {$ref: '#/components/schemas/Health'}
         score: {type: number, minimum: 0, maximum: 1, description: Relevance scaled by health. It means the same from query to query.}
+        manifest: {type: object, description: With `include=manifest`.}
+        usage: {type: string, description: "With `include=usage`: Markdown for the model."}
+        suggested_params: {type: object, description: "With `include=params`: the values that the query supports."}
+        explanation: {$ref: '#/components/schemas/Explanation'}
+        tool_name: {type: string, description: "With `format`: its name in `tools`."}
+    Explanation:
+      description: How a score was made. It is the relevance times every factor.
+      type: object
+      additionalProperties: false
+      required: [relevance, words, matched, missed, factors]
+      properties:
+        relevance: {type: number}
+        words: {type: number, description: The relevance that the matched words give alone.}
+        meaning: {type: number, description: The relevance that embeddings give alone.}
+        part: {type: string, description: The part of the query that the skill answers best.}
+        matched: {type: array, items: {$ref: '#/components/schemas/MatchedWord'}}
+        missed: {type: array, items: {type: string}}
+        corrections: {type: array, items: {$ref: '#/components/schemas/Correction'}}
+        factors: {type: array, items: {$ref: '#/components/schemas/Factor'}}
+    MatchedWord:
+      type: object
+      additionalProperties: false
+      required: [word, fields, weight]
+      properties:
+        word: {type: string}
+        fields: {type: array, items: {type: string}}
+        weight: {type: number, description: Its share of all that matched.}
+    Correction:
+      description: A typo mended, or the start of a name completed.
+      type: object
+      additionalProperties: false
+      required: [typed, read_as]
+      properties:
+        typed: {type: string}
+        read_as: {type: string}
+    Factor:
+      type: object
+      additionalProperties: false
+      required: [name, value, reason]
+      properties:
+        name: {type: string}
+        value: {type: number}
+        reason: {type: string}
     Namespace:
       description: A group of skills with one owner.
       type: object

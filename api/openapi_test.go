@@ -41,6 +41,7 @@ func TestOpenAPIMatchesTheWireTypes(t *testing.T) {
 		api.Namespace{}, api.NamespaceChange{}, api.TokenRequest{}, api.Token{}, api.Permissions{}, api.AuditEntry{},
 		api.UsageReport{}, api.ReportedCall{}, api.UsageReceipt{}, api.SweepRequest{}, api.Sweep{},
 		api.Transition{}, api.Notice{}, api.Problem{}, api.Fault{},
+		api.Explanation{}, api.MatchedWord{}, api.Correction{}, api.Factor{},
 	} {
 		types[reflect.TypeOf(value).Name()] = value
 	}

@@ -28,6 +28,10 @@ type serveCommand struct {
 	RateLimit      int        `group:"Access" default:"200" help:"Requests a second for each caller on each replica; 0 is no limit."`
 	TrustedProxies addresses  `group:"Access" placeholder:"CIDR,..." help:"Proxies whose X-Forwarded-For names the caller."`
 
+	EmbeddingModel   string       `group:"Discovery" placeholder:"NAME" help:"A model on Hugging Face, or a folder, to search by meaning too. With --embedding-url, the model to ask that server for."`
+	EmbeddingURL     string       `group:"Discovery" placeholder:"URL" help:"An OpenAI-compatible embedding server. Its key is read from $SKILLSHUB_EMBEDDING_API_KEY."`
+	EmbeddingTimeout api.Duration `group:"Discovery" default:"500ms" help:"How long a query waits for the embedder before it is answered lexically."`
+
 	ZombieAfter   api.Duration `group:"Sweeper" default:"60d" help:"How long a skill may go unused."`
 	ZombieGrace   api.Duration `group:"Sweeper" default:"30d" help:"How long a zombie has before it is retired."`
 	SweepInterval api.Duration `group:"Sweeper" default:"1h" help:"How often to sweep; 0 is only on request."`
@@ -62,15 +66,16 @@ func (c *serveCommand) config(listening netip.AddrPort, logger *slog.Logger) hub
 		allow = addresses{netip.MustParsePrefix("127.0.0.0/8"), netip.MustParsePrefix("::1/128")}
 	}
 	return hub.Config{
-		AdminToken:     adminToken(),
-		Guard:          skillcall.NewGuard(allow),
-		RequireAuth:    c.RequireAuth,
-		RateLimit:      c.RateLimit,
-		TrustedProxies: c.TrustedProxies,
-		Policy:         health.Policy{ZombieAfter: time.Duration(c.ZombieAfter), Grace: time.Duration(c.ZombieGrace)},
-		SweepInterval:  time.Duration(c.SweepInterval),
-		Logger:         logger,
-		Now:            time.Now,
+		AdminToken:       adminToken(),
+		Guard:            skillcall.NewGuard(allow),
+		RequireAuth:      c.RequireAuth,
+		RateLimit:        c.RateLimit,
+		TrustedProxies:   c.TrustedProxies,
+		Policy:           health.Policy{ZombieAfter: time.Duration(c.ZombieAfter), Grace: time.Duration(c.ZombieGrace)},
+		SweepInterval:    time.Duration(c.SweepInterval),
+		EmbeddingTimeout: time.Duration(c.EmbeddingTimeout),
+		Logger:           logger,
+		Now:              time.Now,
 	}
 }
 

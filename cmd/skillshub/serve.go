@@ -15,6 +15,7 @@ import (
 
 	"skillshub/internal/cli"
 	"skillshub/internal/demo"
+	"skillshub/internal/embedding"
 	"skillshub/internal/hub"
 	"skillshub/internal/logging"
 )
@@ -32,6 +33,15 @@ func (c *serveCommand) Run(ctx context.Context, out *cli.Output) error {
 
 	config := c.config(address, logger)
 	config.KeepAdminToken = func(secret string) error { return c.keepAdminToken(secret, out.Stdout) }
+	if c.EmbeddingModel != "" || c.EmbeddingURL != "" {
+		config.Embedder, err = embedding.Open(ctx, embedding.Options{
+			Model: c.EmbeddingModel, URL: c.EmbeddingURL, APIKey: os.Getenv("SKILLSHUB_EMBEDDING_API_KEY"), Progress: out.Stderr,
+		})
+		if err != nil {
+			return err
+		}
+		defer config.Embedder.Close()
+	}
 	url, stopDatabase, err := c.open(ctx, logger)
 	if err != nil {
 		return err

@@ -20,6 +20,10 @@ import (
 
 // Catalog holds the snapshot, and keeps it fresh.
 type Catalog struct {
+	// EmbedQuery turns on hybrid search, if it is set before the first Sync. It
+	// returns nil whenever a query must be answered by its words alone.
+	EmbedQuery func(ctx context.Context, query string) [][]float32
+
 	store   *postgres.Store
 	policy  health.Policy
 	now     func() time.Time

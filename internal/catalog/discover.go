@@ -2,9 +2,7 @@ package catalog
 
 import (
 	"context"
-	"encoding/json"
 	"math"
-	"strconv"
 	"time"
 	"unicode/utf8"
 
@@ -20,87 +18,63 @@ const (
 	maxQuery    = 4096
 )
 
-// Discovery is the answer to a search, best first.
-type Discovery struct {
-	Mode    string
-	Matches []Match
-}
-
-// Match is one skill that a search found.
-type Match struct {
-	Entry *Entry
-	Score float64
-	// detail is set when the hit holds more than the entry has ready encoded.
-	detail *api.Hit
-}
-
 // Discover ranks the skills that the caller may see.
-func (c *Catalog) Discover(_ context.Context, caller access.Caller, request api.DiscoverRequest) (Discovery, error) {
-	limit := defaultHits
-	if request.Limit != nil {
-		limit = *request.Limit
+func (c *Catalog) Discover(ctx context.Context, caller access.Caller, request api.DiscoverRequest) (Discovery, error) {
+	if request.Limit == nil {
+		request.Limit = new(defaultHits)
 	}
-	filter := (*Filter)(&request)
-	faults := append(filter.check(), between("limit", limit, 1, maxHits)...)
-	faults = append(faults, between("min_score", request.MinScore, 0, 1)...)
-	faults = append(faults, oneOf("mode", request.Mode, api.ModeLexical, api.ModeHybrid)...)
-	if length := utf8.RuneCountInString(request.Query); length > maxQuery {
-		faults = append(faults, api.Faultf("/q", "too_long", "the query has %d characters: shorten it to %d", length, maxQuery))
-	}
-	if err := api.Refuse(api.CodeMalformed, faults...); err != nil {
+	if err := checkDiscovery(&request); err != nil {
 		return Discovery{}, err
 	}
 
-	began := time.Now()
-	hits := c.snapshot.Load().index.Search(search.Query[*Entry]{
-		Text: request.Query, Limit: limit, MinScore: request.MinScore,
+	began, filter := time.Now(), (*Filter)(&request)
+	query := search.Query[*Entry]{
+		Text: request.Query, Limit: *request.Limit, MinScore: request.MinScore, Explain: request.Explain,
 		Accept: func(entry *Entry) bool { return caller.Sees(entry.Settings()) && filter.accepts(entry) },
-	})
-	found := Discovery{Mode: api.ModeLexical, Matches: make([]Match, len(hits))}
-	for i, hit := range hits {
-		// Rounded up, so that a score is never shown as 0 or below min_score.
-		match := Match{Entry: hit.Value, Score: math.Ceil(hit.Score*1e4-1e-7) / 1e4}
-		if hit.Value.Successor != "" {
-			match.detail = new(match.Hit())
-			match.detail.Successor = c.successor(caller, hit.Value)
-		}
-		found.Matches[i] = match
 	}
+	found := Discovery{Mode: api.ModeLexical}
+	if c.EmbedQuery != nil && request.Mode != api.ModeLexical {
+		if query.Vectors = c.EmbedQuery(ctx, request.Query); query.Vectors != nil {
+			found.Mode = api.ModeHybrid
+		}
+	}
+	hits := c.snapshot.Load().index.Search(query)
 	c.metrics.DiscoveryDuration.WithLabelValues(found.Mode).Observe(time.Since(began).Seconds())
 	if len(hits) == 0 {
 		c.metrics.DiscoveryEmpty.Inc()
 	}
+
+	found.Matches = make([]Match, len(hits))
+	if request.Format != "" {
+		found.Tools = []map[string]any{}
+	}
+	for i, hit := range hits {
+		// Rounded up, so that a score is never shown as 0 or below min_score.
+		found.Matches[i] = Match{Entry: hit.Value, Score: math.Ceil(hit.Score*1e4-1e-7) / 1e4}
+		if hit.Value.Successor != "" || len(request.Include) > 0 || request.Explain || request.Format != "" {
+			if err := c.addDetail(caller, &request, &found, i, hit.Explanation); err != nil {
+				return Discovery{}, err
+			}
+		}
+	}
 	return found, nil
 }
 
-// Hit returns the match in the contract's form.
-func (m Match) Hit() api.Hit {
-	if m.detail != nil {
-		return *m.detail
+func checkDiscovery(request *api.DiscoverRequest) error {
+	faults := append((*Filter)(request).check(), between("limit", *request.Limit, 1, maxHits)...)
+	faults = append(faults, between("min_score", request.MinScore, 0, 1)...)
+	faults = append(faults, oneOf("mode", request.Mode, api.ModeLexical, api.ModeHybrid)...)
+	faults = append(faults, oneOf("format", request.Format, api.FormatOpenAI, api.FormatAnthropic, api.FormatMCP)...)
+	for _, part := range request.Include {
+		if unknown := oneOf("include", part, api.IncludeManifest, api.IncludeUsage, api.IncludeParams); unknown != nil {
+			faults = append(faults, unknown...)
+			break
+		}
 	}
-	hit := m.Entry.hit()
-	hit.Score = m.Score
-	return hit
-}
-
-// AppendJSON encodes the answer as an api.Discovery, mostly by copying.
-func (d Discovery) AppendJSON(out []byte) ([]byte, error) {
-	out = append(append(append(out, `{"mode":"`...), d.Mode...), `","results":[`...)
-	for i, match := range d.Matches {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		if match.detail == nil {
-			out = append(strconv.AppendFloat(append(out, match.Entry.hitJSON...), match.Score, 'f', -1, 64), '}')
-			continue
-		}
-		encoded, err := json.Marshal(match.detail)
-		if err != nil {
-			return nil, err
-		}
-		out = append(out, encoded...)
+	if length := utf8.RuneCountInString(request.Query); length > maxQuery {
+		faults = append(faults, api.Faultf("/q", "too_long", "the query has %d characters: shorten it to %d", length, maxQuery))
 	}
-	return append(out, "]}"...), nil
+	return api.Refuse(api.CodeMalformed, faults...)
 }
 
 // Twin returns another skill, visible to the caller, whose description is nearly

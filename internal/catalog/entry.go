@@ -65,6 +65,9 @@ func (e *Entry) Settings() *api.Namespace { return e.cell.settings.Load() }
 
 func (e *Entry) discoverable() bool { return e.Current != nil && e.State != api.StateRetired }
 
+// signed is false for all: a publish that carries a signature is refused.
+func (e *Entry) signed() bool { return false }
+
 func (e *Entry) standing() search.Standing {
 	return search.Standing{Health: e.Health.Score, Zombie: e.State == api.StateZombie}
 }

@@ -37,6 +37,7 @@ func (f *Filter) accepts(e *Entry) bool {
 	case f.Namespace != "" && !(access.Patterns{f.Namespace}).Match(e.Namespace),
 		f.Kind != "" && f.Kind != e.Kind,
 		f.State != "" && f.State != e.State,
+		f.Signed != nil && *f.Signed != e.signed(),
 		f.Level != 0 && (e.Current == nil || f.Level != e.Current.Level),
 		f.Category != "" && !strings.EqualFold(f.Category, e.Category),
 		f.Capability != "" && !containsFold(e.Capabilities, f.Capability),

@@ -76,6 +76,7 @@ func (c *Catalog) applyLog(ctx context.Context, s *snapshot) error {
 		err = c.readSkillsByKey(ctx, s, keys)
 	}
 	if err == nil {
+		s.unembedded.recheck(changes.Keys(postgres.VectorsChanged))
 		s.position, s.day = head, today
 	}
 	return err

@@ -19,6 +19,7 @@ const batchSize = 1000
 func (c *Catalog) load(ctx context.Context) (s *snapshot, err error) {
 	s = newSnapshot()
 	s.day = health.DayOf(c.now())
+	s.unembedded.tracking = c.EmbedQuery != nil
 	if s.position, err = c.store.Feed.ChangeHead(ctx); err != nil {
 		return nil, err
 	}

@@ -22,6 +22,7 @@ type snapshot struct {
 	day      time.Time
 
 	index       *search.Index[*Entry]
+	unembedded  backlog
 	permissions atomic.Pointer[[]string]
 
 	mu         sync.RWMutex
@@ -125,8 +126,10 @@ func (s *snapshot) putSkill(stored postgres.Stored, record api.Health) error {
 	switch {
 	case !entry.discoverable():
 		s.index.Delete(entry.key)
+		s.unembedded.remove(entry.key)
 	case text != nil:
 		s.index.Put(text, entry, entry.standing())
+		s.unembedded.add(entry.key)
 	default:
 		s.index.Update(entry.key, entry, entry.standing())
 	}

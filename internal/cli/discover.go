@@ -26,6 +26,10 @@ type discoverCommand struct {
 	MinSuccessRate float64   `env:"-" group:"Filters" placeholder:"0..1" help:"The lowest success rate."`
 	MaxP95MS       int       `env:"-" group:"Filters" name:"max-p95-ms" help:"The highest 95th-percentile latency."`
 	MinScore       float64   `env:"-" group:"Filters" placeholder:"0..1" help:"The lowest score."`
+	Signed         bool      `env:"-" group:"Filters" help:"Only skills with a verified signature."`
+	Explain        bool      `env:"-" help:"Say how each score was made."`
+	Include        []string  `env:"-" placeholder:"PART" help:"With --json, add to each hit: manifest, usage or params."`
+	Format         string    `env:"-" placeholder:"API" help:"Print tool definitions for openai, anthropic or mcp."`
 	formatFlags
 	hubFlags
 }
@@ -36,6 +40,10 @@ func (c *discoverCommand) Run(ctx context.Context, out *Output) error {
 		Namespace: c.Namespace, Tags: api.SplitList(c.Tag...), Category: c.Category, Capability: c.Capability,
 		Kind: c.Kind, Level: c.Level, State: c.State,
 		MinSuccessRate: c.MinSuccessRate, MaxP95MS: c.MaxP95MS, MinScore: c.MinScore,
+		Explain: c.Explain, Include: api.SplitList(c.Include...), Format: c.Format,
+	}
+	if c.Signed {
+		request.Signed = &c.Signed
 	}
 	if c.Permissions != nil {
 		request.Permissions = api.SplitList(*c.Permissions)
@@ -44,7 +52,18 @@ func (c *discoverCommand) Run(ctx context.Context, out *Output) error {
 	if err != nil {
 		return err
 	}
-	out.result(found, func() { out.hits(found.Results) })
+	out.result(found, func() {
+		if c.Format != "" {
+			out.printJSON(found.Tools)
+			return
+		}
+		out.hits(found.Results)
+		for _, hit := range found.Results {
+			if hit.Explanation != nil {
+				out.explanation(hit)
+			}
+		}
+	})
 	return nil
 }
 
@@ -61,4 +80,26 @@ func (o *Output) hits(hits []api.Hit) {
 		})
 	}
 	o.table(rows)
+}
+
+func (o *Output) explanation(hit api.Hit) {
+	why := hit.Explanation
+	rows := [][]string{{""}, {hit.Namespace + "/" + hit.Name}, {"  relevance", fmt.Sprintf("%.2f", why.Relevance), why.Part}}
+	if why.Meaning != nil {
+		rows = append(rows, []string{"  by meaning", fmt.Sprintf("%.2f", *why.Meaning)}, []string{"  by words", fmt.Sprintf("%.2f", why.Words)})
+	}
+	for _, word := range why.Matched {
+		rows = append(rows, []string{"  " + word.Word, fmt.Sprintf("%.0f%%", 100*word.Weight), "in " + strings.Join(word.Fields, ", ")})
+	}
+	for _, correction := range why.Corrections {
+		rows = append(rows, []string{"  " + correction.Typed, "", "read as " + correction.ReadAs})
+	}
+	if len(why.Missed) > 0 {
+		rows = append(rows, []string{"  missed", "", strings.Join(why.Missed, ", ")})
+	}
+	for _, factor := range why.Factors {
+		rows = append(rows, []string{"  " + factor.Name, fmt.Sprintf("×%.2f", factor.Value), factor.Reason})
+	}
+	o.table(rows[:2])
+	o.table(rows[2:])
 }

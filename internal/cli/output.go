@@ -49,6 +49,10 @@ func (o *Output) result(value any, forPeople func()) {
 		forPeople()
 		return
 	}
+	o.printJSON(value)
+}
+
+func (o *Output) printJSON(value any) {
 	var document bytes.Buffer
 	encoder := json.NewEncoder(&document)
 	encoder.SetEscapeHTML(false)

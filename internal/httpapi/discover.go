@@ -10,6 +10,7 @@ func (s *Server) discoverByURL(c *call) (any, error) {
 		param{"capability", &r.Capability}, param{"kind", (*string)(&r.Kind)}, param{"level", &r.Level},
 		param{"state", (*string)(&r.State)}, param{"permissions", &r.Permissions},
 		param{"min_success_rate", &r.MinSuccessRate}, param{"max_p95_ms", &r.MaxP95MS}, param{"min_score", &r.MinScore},
+		param{"signed", &r.Signed}, param{"include", &r.Include}, param{"explain", &r.Explain}, param{"format", &r.Format},
 	)
 	if err != nil {
 		return nil, err

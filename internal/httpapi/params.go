@@ -99,6 +99,9 @@ func readParam(values []string, into any) error {
 		if *into = true; value != "" {
 			return parse(into, value, strconv.ParseBool, "give true or false")
 		}
+	case **bool:
+		*into = new(bool)
+		return readParam(values, *into)
 	case *executeFlag:
 		if *into = value == api.SmokeExecute; !*into {
 			return fmt.Errorf("its only value is %q", api.SmokeExecute)

@@ -12,9 +12,11 @@ import (
 
 	"skillshub/internal/auth"
 	"skillshub/internal/catalog"
+	"skillshub/internal/embedding"
 	"skillshub/internal/health"
 	"skillshub/internal/httpapi"
 	"skillshub/internal/lifecycle"
+	"skillshub/internal/meaning"
 	"skillshub/internal/metrics"
 	"skillshub/internal/postgres"
 	"skillshub/internal/registry"
@@ -39,6 +41,10 @@ type Config struct {
 	RateLimit      int
 	TrustedProxies []netip.Prefix
 
+	// Embedder may be nil. EmbeddingTimeout is how long a query waits for it.
+	Embedder         embedding.Embedder
+	EmbeddingTimeout time.Duration
+
 	Policy health.Policy
 	// SweepInterval is 0 for no sweeps but those that are asked for.
 	SweepInterval time.Duration
@@ -58,6 +64,8 @@ type Hub struct {
 	store  *postgres.Store
 	client *skillcall.Client
 	jobs   *postgres.Jobs
+	// loops run from Start to Close.
+	loops []func(context.Context)
 
 	background sync.WaitGroup
 	cancel     context.CancelFunc
@@ -74,6 +82,12 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	set, logger, now := metrics.New(), config.Logger, config.Now
 
 	snapshot := catalog.New(store, config.Policy, now, set, logger)
+	h.loops = append(h.loops, snapshot.Follow)
+	if config.Embedder != nil {
+		vectors := meaning.New(store, snapshot, config.Embedder, config.EmbeddingTimeout, set, logger)
+		vectors.AddJobs(h.jobs)
+		h.loops = append(h.loops, vectors.Follow)
+	}
 	sweeper := &lifecycle.Service{Store: store, Catalog: snapshot, Client: h.client, Policy: config.Policy, Metrics: set, Logger: logger, Now: now}
 	sweeper.AddJobs(h.jobs, config.SweepInterval)
 	tester := &smoke.Tester{Client: h.client, Metrics: set}
@@ -104,7 +118,9 @@ func (h *Hub) Start(ctx context.Context) (err error) {
 	}
 	running, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	h.cancel = cancel
-	h.background.Go(func() { h.API.Catalog.Follow(running) })
+	for _, loop := range h.loops {
+		h.background.Go(func() { loop(running) })
+	}
 	h.stopJobs, err = h.store.RunJobs(running, h.jobs, h.config.Logger)
 	return err
 }

@@ -23,6 +23,7 @@ type Set struct {
 
 	DiscoveryDuration *prometheus.HistogramVec
 	DiscoveryEmpty    prometheus.Counter
+	LexicalFallbacks  *prometheus.CounterVec
 
 	ReportedCalls *prometheus.CounterVec
 	Sweeps        *prometheus.CounterVec
@@ -41,6 +42,7 @@ func New() *Set {
 	s.Smokes = s.counter("smoke_invokes_total", "Smoke invokes, by result: passed, or the reason for failing.", "result")
 	s.DiscoveryDuration = s.histogram("discovery_duration_seconds", "Time to rank one query.", "mode")
 	s.DiscoveryEmpty = s.counter("discovery_empty_total", "Queries that found nothing.").WithLabelValues()
+	s.LexicalFallbacks = s.counter("discovery_lexical_fallbacks_total", "Hybrid queries answered lexically, by the embedder's trouble.", "cause")
 	s.ReportedCalls = s.counter("reported_calls_total", "Direct calls reported as use, by outcome.", "outcome")
 	s.Sweeps = s.counter("sweeper_runs_total", "Sweeps run on this replica, by outcome.", "outcome")
 	s.SweepChanges = s.counter("sweeper_changes_total", "Changes of state made by the sweeper's rules.", "from", "to")

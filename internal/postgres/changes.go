@@ -21,6 +21,8 @@ const (
 	NamespaceChanged ChangeKind = "namespace"
 	TokenChanged     ChangeKind = "token"
 	SettingsChanged  ChangeKind = "settings"
+	// VectorsChanged names skills whose vectors have been stored.
+	VectorsChanged ChangeKind = "vectors"
 )
 
 // Changes is a set of keys for each kind.

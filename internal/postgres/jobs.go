@@ -18,10 +18,21 @@ const (
 type Jobs struct {
 	Workers  *river.Workers
 	periodic []*river.PeriodicJob
+	queues   map[string]river.QueueConfig
 }
 
 // NewJobs returns an empty set of jobs.
-func NewJobs() *Jobs { return &Jobs{Workers: river.NewWorkers()} }
+func NewJobs() *Jobs {
+	return &Jobs{Workers: river.NewWorkers(), queues: map[string]river.QueueConfig{
+		river.QueueDefault: {MaxWorkers: jobWorkers},
+		QueueOutbound:      {MaxWorkers: 4 * jobWorkers},
+	}}
+}
+
+// AddQueue makes this replica work on a queue that others may not.
+func (j *Jobs) AddQueue(name string, workers int) {
+	j.queues[name] = river.QueueConfig{MaxWorkers: workers}
+}
 
 // Every runs work on one replica at each interval, and whenever a replica takes
 // the lead: River keeps the schedule in the leader's memory, so restarts could
@@ -41,12 +52,9 @@ const QueueOutbound = "outbound"
 // RunJobs starts working on jobs. stop cancels those under way, which run again.
 func (s *Store) RunJobs(ctx context.Context, jobs *Jobs, logger *slog.Logger) (stop func(context.Context) error, err error) {
 	client, err := river.NewClient(riverpgxv5.New(s.pool), &river.Config{
-		Workers:      jobs.Workers,
-		PeriodicJobs: jobs.periodic,
-		Queues: map[string]river.QueueConfig{
-			river.QueueDefault: {MaxWorkers: jobWorkers},
-			QueueOutbound:      {MaxWorkers: 4 * jobWorkers},
-		},
+		Workers:              jobs.Workers,
+		PeriodicJobs:         jobs.periodic,
+		Queues:               jobs.queues,
 		JobTimeout:           jobTimeout,
 		RescueStuckJobsAfter: jobTimeout + time.Minute,
 		Logger:               slog.New(warningsOnly{logger.Handler()}),

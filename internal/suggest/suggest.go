@@ -1,0 +1,117 @@
+// Package suggest fills in the params that a request in words plainly gives.
+//
+// An agent acts on what it is handed, so a wrong value costs more than a missing
+// one. A value is suggested only if the request holds it and leaves no doubt
+// which parameter it belongs to, or if the request is an example's own.
+package suggest
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"skillshub/api"
+)
+
+// Params returns the values that a request supports, by parameter. It is never nil.
+func Params(request string, spec *api.Spec) map[string]json.RawMessage {
+	asked := split(request)
+	params := map[string]json.RawMessage{}
+	if example := nearest(asked, spec.Examples); example != nil {
+		maps.Copy(params, fromExample(asked, example))
+	}
+	maps.Copy(params, fromEnums(asked, spec.InputSchema))
+	return params
+}
+
+// nearest returns the example that shares the largest part of its words with the
+// request, or nil if none shares any.
+func nearest(asked words, examples []api.Example) (best *api.Example) {
+	bestShare := 0.0
+	for i, example := range examples {
+		own := split(example.Query)
+		if len(own) > 0 && own.equal(asked) {
+			return &examples[i]
+		}
+		if share := own.overlap(asked); share > bestShare {
+			best, bestShare = &examples[i], share
+		}
+	}
+	return best
+}
+
+func fromExample(asked words, example *api.Example) map[string]json.RawMessage {
+	params, own := map[string]json.RawMessage{}, split(example.Query)
+	for name, value := range gjson.ParseBytes(example.Params).Map() {
+		if own.equal(asked) || samePlace(asked, own, name, value) {
+			params[name] = json.RawMessage(value.Raw)
+		}
+	}
+	return params
+}
+
+// samePlace reports whether the request holds a value where the example has it.
+// "EUR to USD" holds both values of "USD to EUR", and supports neither.
+func samePlace(asked, example words, name string, value gjson.Result) bool {
+	phrase := phraseOf(value)
+	shown := example.find(phrase)
+	return slices.ContainsFunc(asked.find(phrase), func(at int) bool {
+		return asked.names(at, name) || slices.ContainsFunc(shown, func(there int) bool {
+			before, after := asked.at(at-1) == example.at(there-1), asked.at(at+len(phrase)) == example.at(there+len(phrase))
+			// A shared edge of the sentence says little unless the other side agrees too.
+			return before && (at > 0 || after) || after && at+len(phrase) < len(asked)
+		})
+	})
+}
+
+// mention is an enum's value at a place in the request.
+type mention struct {
+	parameter string
+	value     gjson.Result
+	at, end   int
+}
+
+func fromEnums(asked words, inputSchema []byte) map[string]json.RawMessage {
+	var mentions []mention
+	for name, property := range gjson.GetBytes(inputSchema, "properties").Map() {
+		for _, value := range property.Get("enum").Array() {
+			phrase := phraseOf(value)
+			for _, at := range asked.find(phrase) {
+				// A bare number or an everyday word may be there for any reason.
+				if asked.names(at, name) || value.Type == gjson.String && asked.distinct(at, len(phrase)) {
+					mentions = append(mentions, mention{name, value, at, at + len(phrase)})
+				}
+			}
+		}
+	}
+	if len(mentions) > maxMentions {
+		return nil
+	}
+
+	params, doubtful := map[string]json.RawMessage{}, map[string]bool{}
+	for _, m := range mentions {
+		contested := slices.ContainsFunc(mentions, func(other mention) bool {
+			within := other.at <= m.at && m.end <= other.end
+			return within && (other.end-other.at > m.end-m.at || other.parameter != m.parameter && !asked.names(m.at, m.parameter))
+		})
+		if !contested {
+			earlier, seen := params[m.parameter]
+			doubtful[m.parameter] = doubtful[m.parameter] || seen && string(earlier) != m.value.Raw
+			params[m.parameter] = json.RawMessage(m.value.Raw)
+		}
+	}
+	maps.DeleteFunc(params, func(name string, _ json.RawMessage) bool { return doubtful[name] })
+	return params
+}
+
+// maxMentions is far past the point where a request gives any one value plainly.
+const maxMentions = 200
+
+func phraseOf(value gjson.Result) words {
+	if value.Type != gjson.String && value.Type != gjson.Number {
+		return nil
+	}
+	return split(value.String())
+}

@@ -1,0 +1,172 @@
+package tooldef
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-openapi/jsonpointer"
+)
+
+type node = map[string]any
+
+// rootOnlyRefused holds what providers refuse at a schema's root.
+var rootOnlyRefused = []string{"$ref", "allOf", "anyOf", "oneOf", "not", "enum", "const", "if", "then", "else", "$schema", "$id"}
+
+// decode gives an empty schema for a boolean one.
+func decode(raw []byte) node {
+	var schema node
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber()
+	if decoder.Decode(&schema) != nil || schema == nil {
+		return node{}
+	}
+	return schema
+}
+
+// objectSchema returns a schema whose root is a plain object, with the
+// properties of its root's references and combinators drawn up into it.
+func objectSchema(raw []byte) node {
+	root := decode(raw)
+	flat := flattener{root: decode(raw), properties: node{}, followed: map[string]bool{}}
+	flat.gather(flat.root, true)
+	for _, keyword := range rootOnlyRefused {
+		delete(root, keyword)
+	}
+	delete(root, "required")
+	root["type"], root["properties"] = "object", flat.properties
+	if len(flat.required) > 0 {
+		root["required"] = flat.required
+	}
+	mendReferences(root)
+	return root
+}
+
+type flattener struct {
+	root, properties node
+	required         []string
+	followed         map[string]bool
+}
+
+// gather takes what is required only from schemas that always apply.
+func (f *flattener) gather(value any, always bool) {
+	schema, _ := value.(node)
+	properties, _ := schema["properties"].(node)
+	for name, property := range properties {
+		described, isObject := property.(node)
+		switch earlier, seen := f.properties[name]; {
+		case property == false:
+		case !isObject && !seen:
+			f.properties[name] = node{}
+		case !seen:
+			f.properties[name] = described
+		case isObject && !always:
+			f.properties[name] = node{"anyOf": append(choices(earlier), described)}
+		}
+	}
+	required, _ := schema["required"].([]any)
+	for _, item := range required {
+		if name, ok := item.(string); ok && always {
+			f.required = append(f.required, name)
+		}
+	}
+	slices.Sort(f.required)
+	f.required = slices.Compact(f.required)
+
+	if reference, ok := schema["$ref"].(string); ok && !f.followed[reference] {
+		f.followed[reference] = true
+		f.gather(resolve(f.root, reference), always)
+	}
+	for _, combinator := range []string{"allOf", "anyOf", "oneOf"} {
+		branches, _ := schema[combinator].([]any)
+		for _, branch := range branches {
+			f.gather(branch, always && combinator == "allOf")
+		}
+	}
+}
+
+func choices(schema any) []any {
+	if list, ok := schema.(node)["anyOf"].([]any); ok && len(schema.(node)) == 1 {
+		return list
+	}
+	return []any{schema}
+}
+
+func resolve(root node, reference string) any {
+	pointer, err := jsonpointer.New(strings.TrimPrefix(reference, "#"))
+	if err != nil {
+		return nil
+	}
+	target, _, _ := pointer.Get(root)
+	return target
+}
+
+// walk visits a schema and all those inside it, but no example or default.
+func walk(value any, visit func(node)) {
+	switch schema := value.(type) {
+	case []any:
+		for _, item := range schema {
+			walk(item, visit)
+		}
+	case node:
+		visit(schema)
+		for keyword, inner := range schema {
+			switch keyword {
+			case "properties", "patternProperties", "$defs", "definitions":
+				named, _ := inner.(node)
+				walk(slices.Collect(maps.Values(named)), visit)
+			case "items", "prefixItems", "additionalProperties", "allOf", "anyOf", "oneOf", "not", "if", "then", "else":
+				walk(inner, visit)
+			}
+		}
+	}
+}
+
+// mendReferences drops those that led into a part of the root that is gone.
+func mendReferences(root node) {
+	walk(root, func(inner node) {
+		if reference, ok := inner["$ref"].(string); ok && strings.HasPrefix(reference, "#/") && resolve(root, reference) == nil {
+			delete(inner, "$ref")
+		}
+	})
+}
+
+// giveArraysItems is for OpenAI, which refuses an array schema without them.
+func giveArraysItems(root node) {
+	walk(root, func(schema node) {
+		kinds, _ := schema["type"].([]any)
+		if schema["items"] == nil && (schema["type"] == "array" || slices.Contains(kinds, any("array"))) {
+			schema["items"] = node{}
+		}
+	})
+}
+
+var anthropicProperty = regexp.MustCompile(`^[a-zA-Z0-9_.-]{1,64}$`)
+
+// describeOddNames moves properties whose names Anthropic refuses, such as
+// Chinese ones, into the description. Renaming them would break the call.
+func describeOddNames(root node) {
+	properties, odd := root["properties"].(node), node{}
+	for name, property := range properties {
+		if !anthropicProperty.MatchString(name) {
+			odd[name] = property
+			delete(properties, name)
+		}
+	}
+	if len(odd) == 0 {
+		return
+	}
+	rest := node{"properties": odd}
+	if required, ok := root["required"].([]string); ok {
+		rest["required"] = slices.DeleteFunc(slices.Clone(required), func(name string) bool { return odd[name] == nil })
+		root["required"] = slices.DeleteFunc(required, func(name string) bool { return odd[name] != nil })
+	}
+	encoded, _ := json.Marshal(rest) // it was decoded from JSON
+	description, _ := root["description"].(string)
+	root["description"] = strings.TrimSpace(description + " Also send these keys, exactly as written: " + string(encoded))
+	root["additionalProperties"] = true
+	mendReferences(root)
+}
