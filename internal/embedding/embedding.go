@@ -1,11 +1,20 @@
 // Package embedding turns text into vectors whose dot product measures likeness of meaning.
+//
+// There are two sources. In process, it runs a sentence-transformers model made of a BERT
+// encoder, a Unigram tokenizer and mean pooling, from a folder or from Hugging Face; other kinds
+// are refused before their weights are fetched. Over HTTP, it asks an OpenAI-compatible server.
+// It neither queues nor retries: the caller bounds the work with its context.
 package embedding
 
 import (
 	"context"
 	"errors"
 	"io"
+	"math"
 )
+
+// Recommended is the model that the documentation measures and advises.
+const Recommended = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 // Options say where vectors come from.
 type Options struct {
@@ -21,7 +30,7 @@ type Options struct {
 	Progress io.Writer
 }
 
-// Role tells a request from the text that it searches, for models that embed the two differently.
+// Role tells a request from the text that it searches. Both sources embed the two alike.
 type Role int
 
 // The roles of a text.
@@ -40,6 +49,29 @@ type Embedder interface {
 }
 
 // Open loads a model. With a URL it makes no call, so the server may be down.
-func Open(_ context.Context, _ Options) (Embedder, error) {
-	return nil, errors.New("embedding: no runtime is built in yet")
+func Open(ctx context.Context, options Options) (Embedder, error) {
+	switch {
+	case options.URL != "":
+		return openRemote(options)
+	case options.Model != "":
+		return openLocal(ctx, options)
+	default:
+		return nil, errors.New("no embedding model is named; pass --embedding-model " + Recommended + ", or --embedding-url")
+	}
+}
+
+// normalize scales a vector to length 1, in place.
+func normalize(vector []float32) error {
+	var squares float64
+	for _, v := range vector {
+		squares += float64(v) * float64(v)
+	}
+	length := math.Sqrt(squares)
+	if length == 0 || math.IsNaN(length) || math.IsInf(length, 0) {
+		return errors.New("a vector is empty, zero or not finite")
+	}
+	for i, v := range vector {
+		vector[i] = float32(float64(v) / length)
+	}
+	return nil
 }
