@@ -35,6 +35,10 @@ func (s *Service) Create(ctx context.Context, caller access.Caller, request api.
 	if err := api.Refuse(api.CodeInvalidRequest, checkRequest(request)...); err != nil {
 		return api.Token{}, err
 	}
+	if len(request.Namespaces) == 0 && !caller.Namespaces.Cover(access.Everywhere) {
+		return api.Token{}, api.Refuse(api.CodeInvalidRequest, api.Faultf("/namespaces", "required",
+			"a limited admin could neither list nor revoke a token with no namespaces: give some within %q", []string(caller.Namespaces)))
+	}
 	if !caller.Namespaces.Cover(request.Namespaces...) {
 		return api.Token{}, api.Problemf(api.CodeForbidden, "the token %q is limited to %q, and cannot grant %q: ask for less",
 			caller.Name, []string(caller.Namespaces), request.Namespaces)

@@ -26,7 +26,7 @@ func (s *Server) admit(c *call, needs api.Scope) error {
 	if !c.caller.Authenticated() {
 		c.caller = access.Anonymous(s.clientAddress(c.Request))
 	}
-	// Bad tokens count against their address, which slows guessing.
+	// A bad token counts against its address, so that inventing tokens buys no requests.
 	if !s.limiter.allow(c.caller.ID) {
 		return api.Problemf(api.CodeRateLimited, "the limit is %d requests a second for each caller: wait as Retry-After says", s.RateLimit)
 	}

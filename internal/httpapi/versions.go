@@ -1,10 +1,10 @@
 package httpapi
 
 import (
+	"encoding/json"
 	"net/http"
 
 	"skillshub/api"
-	"skillshub/internal/document"
 	"skillshub/internal/page"
 )
 
@@ -29,7 +29,8 @@ func (s *Server) getManifest(c *call) (any, error) {
 	}
 	content, err := s.Catalog.Content(c.ctx, c.caller, c.skill(), c.param("version"))
 	reply := raw{"application/json", content.Source}
-	if _, notJSON := document.JSON(content.Source); notJSON != nil {
+	if !json.Valid(content.Source) {
+		// That includes JSON with a byte-order mark or in UTF-16, which only YAML allows.
 		reply.contentType = "application/yaml"
 	}
 	return reply, err

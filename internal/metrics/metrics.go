@@ -38,7 +38,7 @@ func New() *Set {
 
 	s.Requests = s.counter("http_requests_total", "HTTP requests, by route pattern.", "method", "route", "status")
 	s.RequestDuration = s.histogram("http_request_duration_seconds", "Time to answer an HTTP request.", "method", "route")
-	s.Publishes = s.counter("publishes_total", "Publishes, by outcome: created, unchanged, dry_run, or a problem's code.", "outcome")
+	s.Publishes = s.counter("publishes_total", "Publishes, by outcome: created, unchanged, dry_run, cancelled, or a problem's code.", "outcome")
 	s.Smokes = s.counter("smoke_invokes_total", "Smoke invokes, by result: passed, or the reason for failing.", "result")
 	s.DiscoveryDuration = s.histogram("discovery_duration_seconds", "Time to rank one query.", "mode")
 	s.DiscoveryEmpty = s.counter("discovery_empty_total", "Queries that found nothing.").WithLabelValues()

@@ -10,6 +10,7 @@ import (
 	"skillshub/internal/manifest"
 	"skillshub/internal/page"
 	"skillshub/internal/postgres"
+	"skillshub/internal/skill"
 )
 
 // Permissions returns the allowlist.
@@ -63,9 +64,25 @@ func (s *Service) Audit(ctx context.Context, caller access.Caller, query AuditQu
 	entries, err := s.Store.AuditEntries(ctx, filter)
 	return page.Fill(window, func(yield func(string, api.AuditEntry) bool) {
 		for _, entry := range entries {
-			if !yield(strconv.FormatInt(entry.ID, 10), entry) {
+			if !yield(strconv.FormatInt(entry.ID, 10), s.auditShown(caller, entry)) {
 				return
 			}
 		}
 	}), err
+}
+
+// auditShown keeps from a limited admin what may name a namespace that it cannot see.
+func (s *Service) auditShown(caller access.Caller, entry api.AuditEntry) api.AuditEntry {
+	if caller.Namespaces.Cover(access.Everywhere) {
+		return entry
+	}
+	successor, _ := entry.Detail["successor"].(string)
+	if id, err := skill.ParseID(successor); err == nil && s.Catalog.Visible(caller, id) == nil {
+		delete(entry.Detail, "successor")
+	}
+	if entry.Action == "publish_refused" && entry.Actor != caller.ID {
+		// It was worded for another caller's eyes.
+		delete(entry.Detail, "detail")
+	}
+	return entry
 }

@@ -6,7 +6,6 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/access"
-	"skillshub/internal/catalog"
 	"skillshub/internal/postgres"
 	"skillshub/internal/skill"
 )
@@ -23,11 +22,8 @@ func (s *Service) newNamespace(name string) *api.Namespace {
 	return namespace
 }
 
-// createNamespace needs the graph's lock.
+// createNamespace needs the graph's lock, and checkLookAlike under it.
 func (s *Service) createNamespace(ctx context.Context, tx *postgres.Tx, caller access.Caller, name string) (*api.Namespace, error) {
-	if err := api.Refuse(api.CodeInvalidRequest, s.checkLookAlike(caller, "/namespace", name)...); err != nil {
-		return nil, err
-	}
 	namespace := s.newNamespace(name)
 	if err := tx.SaveNamespace(ctx, namespace); err != nil {
 		return nil, err
@@ -54,34 +50,4 @@ func (s *Service) checkLookAlike(caller access.Caller, pointer, name string) []a
 		}
 	}
 	return nil
-}
-
-// checkVisibility refuses a change that would leave a public skill depending on
-// a private one.
-func (s *Service) checkVisibility(namespace *api.Namespace) error {
-	var faults []api.Fault
-	elsewhere := func(other *catalog.Entry, visibility api.Visibility) bool {
-		return other != nil && other.Namespace != namespace.Name && other.Settings().Visibility == visibility
-	}
-	for _, entry := range s.Catalog.EntriesIn(namespace.Name) {
-		if namespace.Visibility == api.Private {
-			for _, user := range s.Catalog.Referrers(entry.ID) {
-				if elsewhere(user, api.Public) && user.State != api.StateRetired {
-					faults = append(faults, api.Faultf("/visibility", "public_dependent",
-						"the public %s depends on %s: retire it, yank those versions, or make it private first", user.ID, entry.ID))
-				}
-			}
-			continue
-		}
-		for _, release := range entry.Releases {
-			for _, dependency := range release.Dependencies {
-				if !release.Yanked && elsewhere(s.Catalog.Entry(dependency.ID), api.Private) {
-					faults = append(faults, api.Faultf("/visibility", "private_dependency",
-						"%s@%s depends on the private %s: yank it, or make that public first", entry.ID, release.Version, dependency.ID))
-				}
-			}
-		}
-	}
-	const enough = 100
-	return api.Refuse(api.CodeConflict, faults[:min(len(faults), enough)]...)
 }

@@ -73,6 +73,9 @@ func (s *Service) PutNamespace(ctx context.Context, caller access.Caller, name s
 			return err
 		}
 		if namespace == nil {
+			if err := api.Refuse(api.CodeInvalidRequest, s.checkLookAlike(caller, "/namespace", name)...); err != nil {
+				return err
+			}
 			if namespace, err = s.createNamespace(ctx, tx, caller, name); err != nil {
 				return err
 			}
@@ -89,7 +92,7 @@ func (s *Service) changeNamespace(ctx context.Context, tx *postgres.Tx, caller a
 	detail := map[string]any{}
 	if set(&namespace.Visibility, change.Visibility) {
 		detail["visibility"] = namespace.Visibility
-		if err := s.checkVisibility(namespace); err != nil {
+		if err := s.checkVisibility(caller, namespace); err != nil {
 			return err
 		}
 	}

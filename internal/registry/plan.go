@@ -3,7 +3,6 @@ package registry
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"skillshub/api"
@@ -106,15 +105,4 @@ func placeEndpoint(sub *submission, p *plan, namespace *api.Namespace, refused *
 	if p.release.Endpoint, err = manifest.Endpoint(template, sub.ID(), sub.Version); err != nil {
 		refused.add(api.CodeInvalidManifest, api.Faultf("/endpoint", "invalid_endpoint", "%v", err))
 	}
-}
-
-func (s *Service) checkPrivacy(sub *submission, namespace *api.Namespace) (faults []api.Fault) {
-	for i, dependency := range sub.Needs {
-		needed := s.Catalog.Visible(sub.caller, dependency.ID)
-		if needed != nil && namespace.Visibility == api.Public && needed.Settings().Visibility == api.Private {
-			faults = append(faults, api.Faultf(fmt.Sprintf("/skill/dependencies/%d", i), "private",
-				"%s is private, and a public skill cannot depend on it: publish into a private namespace, or make that one public", needed.ID))
-		}
-	}
-	return faults
 }

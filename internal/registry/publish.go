@@ -36,6 +36,8 @@ func (s *Service) Publish(ctx context.Context, caller access.Caller, source []by
 
 	outcome := "unchanged"
 	switch {
+	case err != nil && ctx.Err() != nil:
+		outcome = "cancelled"
 	case err != nil:
 		outcome = strings.ToLower(string(cmp.Or(api.CodeOf(err), api.CodeInternal)))
 		s.auditRefusal(ctx, sub, err)
@@ -95,10 +97,7 @@ func (s *Service) commit(ctx context.Context, sub *submission, tested *plan) (fi
 				return err
 			}
 		}
-		namespace, err := tx.ShareNamespace(ctx, sub.Namespace)
-		if err == nil && namespace == nil {
-			namespace, err = s.createNamespace(ctx, tx, sub.caller, sub.Namespace)
-		}
+		namespace, err := s.homeOf(ctx, tx, sub)
 		if err != nil {
 			return err
 		}
@@ -129,6 +128,18 @@ func (s *Service) commit(ctx context.Context, sub *submission, tested *plan) (fi
 		return tx.SaveSkill(ctx, locked, final.promoted...)
 	})
 	return final, err
+}
+
+// homeOf holds a submission's namespace steady, and makes it if need be.
+func (s *Service) homeOf(ctx context.Context, tx *postgres.Tx, sub *submission) (*api.Namespace, error) {
+	namespace, err := tx.ShareNamespace(ctx, sub.Namespace)
+	if err != nil || namespace != nil {
+		return namespace, err
+	}
+	if err := api.Refuse(api.CodeInvalidManifest, s.checkLookAlike(sub.caller, "/skill/namespace", sub.Namespace)...); err != nil {
+		return nil, err
+	}
+	return s.createNamespace(ctx, tx, sub.caller, sub.Namespace)
 }
 
 func (s *Service) storeRelease(ctx context.Context, tx *postgres.Tx, sub *submission, p *plan) error {

@@ -45,9 +45,13 @@ func (s *Service) owned(ctx context.Context, caller access.Caller, scope api.Sco
 	return entry, caller.RequireIn(scope, entry.Namespace)
 }
 
-// edit runs change on a locked skill, in a transaction.
+// edit runs change on a locked skill, in a transaction. Edits are rare, so all
+// take the graph's lock, which those that bring a release back need.
 func (s *Service) edit(ctx context.Context, id skill.ID, change func(context.Context, *postgres.Tx, *skill.Skill) error) error {
 	return s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		if err := s.lockGraph(ctx, tx); err != nil {
+			return err
+		}
 		locked, err := tx.LockSkill(ctx, id)
 		if err != nil {
 			return err

@@ -59,9 +59,13 @@ func (s *Service) SetState(ctx context.Context, caller access.Caller, id skill.I
 
 func (s *Service) enter(ctx context.Context, tx *postgres.Tx, caller access.Caller, locked *skill.Skill, change api.StateChange, tested bool) error {
 	from := locked.State
-	repeats := change.Reason == "" && change.Successor == "" || change.Reason == locked.Reason && change.Successor == locked.Successor
-	if from == change.State && repeats {
+	bare := change.Reason == "" && change.Successor == ""
+	if from == change.State && (bare || change.Reason == locked.Reason && change.Successor == locked.Successor) {
 		return nil
+	}
+	if bare && change.State == api.StateRetired && from != api.StateActive {
+		// Callers need the deprecation's reason and successor now more than ever.
+		change.Reason, change.Successor = locked.Reason, locked.Successor
 	}
 	if change.State.Live() && !from.Live() {
 		if !tested {
@@ -71,6 +75,11 @@ func (s *Service) enter(ctx context.Context, tx *postgres.Tx, caller access.Call
 	}
 	locked.Enter(change.State, change.Reason)
 	locked.Successor = change.Successor
+	if from == api.StateRetired {
+		if err := s.checkComeback(caller, locked, locked.Releases...); err != nil {
+			return err
+		}
+	}
 	return lifecycle.Announce(ctx, tx, caller, s.Now(), locked, from, change.Reason)
 }
 

@@ -23,6 +23,9 @@ func (s *Service) Yank(ctx context.Context, caller access.Caller, id skill.ID, v
 		}
 		if release.Yanked = yanked; !yanked {
 			act.Action = "unyank"
+			if err := s.checkComeback(caller, locked, release); err != nil {
+				return err
+			}
 			if err := checkReturn(ctx, tx.Reader, locked, release); err != nil {
 				return err
 			}
