@@ -31,6 +31,17 @@ const (
 	CodeUnavailable          Code = "UNAVAILABLE"
 	CodeInvalidParam         Code = "INVALID_PARAM"
 	CodeSkillTimeout         Code = "SKILL_TIMEOUT"
+	CodeSignatureInvalid     Code = "SIGNATURE_INVALID"
+	CodeNoProvider           Code = "NO_PROVIDER"
+	CodeRequestIDReused      Code = "REQUEST_ID_REUSED"
+	CodeDepthExceeded        Code = "DEPTH_EXCEEDED"
+	CodeSkillBusy            Code = "SKILL_BUSY"
+	CodeSkillUnreachable     Code = "SKILL_UNREACHABLE"
+	CodeCircuitOpen          Code = "CIRCUIT_OPEN"
+	CodeBadReply             Code = "BAD_REPLY"
+	CodeBadOutput            Code = "BAD_OUTPUT"
+	CodeOutcomeUnknown       Code = "OUTCOME_UNKNOWN"
+	CodeFallbackPrompt       Code = "FALLBACK_PROMPT"
 )
 
 var codes = map[Code]struct {
@@ -61,6 +72,17 @@ var codes = map[Code]struct {
 	CodeUnavailable:          {http.StatusServiceUnavailable, "The hub cannot do this now"},
 	CodeInvalidParam:         {http.StatusBadRequest, "The params do not fit the skill"},
 	CodeSkillTimeout:         {http.StatusGatewayTimeout, "The skill did not answer in time"},
+	CodeSignatureInvalid:     {http.StatusUnprocessableEntity, "The signature is missing or not valid"},
+	CodeNoProvider:           {http.StatusNotFound, "No skill provides the capability"},
+	CodeRequestIDReused:      {http.StatusConflict, "The request_id was used with other params"},
+	CodeDepthExceeded:        {http.StatusUnprocessableEntity, "Skills have called each other too deeply"},
+	CodeSkillBusy:            {http.StatusTooManyRequests, "The skill has all the calls that it may have at once"},
+	CodeSkillUnreachable:     {http.StatusBadGateway, "The skill cannot be reached"},
+	CodeCircuitOpen:          {http.StatusBadGateway, "The skill keeps failing, and is left alone for a moment"},
+	CodeBadReply:             {http.StatusBadGateway, "The skill did not answer with an envelope"},
+	CodeBadOutput:            {http.StatusBadGateway, "The skill's result does not fit its schema"},
+	CodeOutcomeUnknown:       {http.StatusBadGateway, "The call may or may not have acted"},
+	CodeFallbackPrompt:       {http.StatusBadGateway, "No skill could serve the call, so here is a prompt"},
 }
 
 // Status returns the HTTP status that the code is sent with, or 0 for a code

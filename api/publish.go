@@ -12,6 +12,10 @@ type PublishOptions struct {
 	Promote bool `json:"promote,omitempty"`
 	// Smoke is SmokeExecute to allow a smoke invoke that could really act.
 	Smoke string `json:"smoke,omitempty"`
+	// Canary starts a rollout at this percentage.
+	Canary int `json:"canary,omitempty"`
+	// Signature is an SSH signature file. It travels in HeaderSignature.
+	Signature []byte `json:"-"`
 }
 
 // SmokeExecute is the one value of PublishOptions.Smoke.

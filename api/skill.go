@@ -52,6 +52,8 @@ type Skill struct {
 	RetireAt    *time.Time `json:"retire_at"`
 	Endpoint    string     `json:"endpoint"`
 	Digest      string     `json:"digest"`
+	Signature   *Signature `json:"signature,omitempty"`
+	Rollout     *Rollout   `json:"rollout,omitempty"`
 	// Manifest is left out of lists.
 	Manifest json.RawMessage `json:"manifest,omitempty"`
 	Health   Health          `json:"health"`
@@ -67,6 +69,8 @@ type Health struct {
 	P95MS       *int       `json:"p95_ms"`
 	LastUsedAt  *time.Time `json:"last_used_at"`
 	Score       float64    `json:"score"`
+	// Down is true while the last probe found the endpoint dead.
+	Down bool `json:"down,omitempty"`
 }
 
 // Version is one immutable release of a skill.
@@ -81,6 +85,9 @@ type Version struct {
 	Current      bool      `json:"current"`
 	Yanked       bool      `json:"yanked"`
 	PublishedAt  time.Time `json:"published_at"`
+	// Hold is "canary" or "rolled_back" for a version that ranges skip.
+	Hold      string     `json:"hold,omitempty"`
+	Signature *Signature `json:"signature,omitempty"`
 	// Smoke and Manifest are left out of lists.
 	Smoke    *Smoke          `json:"smoke,omitempty"`
 	Manifest json.RawMessage `json:"manifest,omitempty"`

@@ -1,0 +1,110 @@
+package api
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Headers on the hub's calls to a skill, beside traceparent and the three of
+// Standard Webhooks.
+const (
+	// HeaderDelegate holds a short-lived token with which a skill can call its
+	// dependencies, and nothing else, as its caller. It is a bearer token.
+	HeaderDelegate = "Skillshub-Delegate"
+	// HeaderDepth counts the gateway calls that led to this one. A skill that
+	// calls the hub with a token of its own should pass it on.
+	HeaderDepth = "Skillshub-Depth"
+)
+
+// GatewayRequest asks the hub to call a skill, or a capability's provider.
+type GatewayRequest struct {
+	// RequestID makes a repeat safe: a skill that is not idempotent runs once for it.
+	RequestID string `json:"request_id,omitempty"`
+	// TraceID reaches the skill as context.trace_id.
+	TraceID string          `json:"trace_id,omitempty"`
+	Params  json.RawMessage `json:"params,omitempty"`
+	// Context reaches the skill. Its user_id keeps a user on one side of a canary.
+	Context map[string]any `json:"context,omitempty"`
+	// TimeoutMS is one deadline for all tiers. It never lengthens a skill's own.
+	TimeoutMS int `json:"timeout_ms,omitempty"`
+	// Namespaces holds patterns of those that may provide a capability.
+	Namespaces List `json:"namespaces,omitempty"`
+}
+
+// GatewayReply is the gateway's only answer, whatever its HTTP status. It is
+// also the state of a task.
+type GatewayReply struct {
+	Envelope
+	// ServedBy names the last tier that was tried.
+	ServedBy *ServedBy `json:"served_by,omitempty"`
+	// Attempts lists the tiers that were tried, if the first one failed.
+	Attempts []Attempt `json:"attempts,omitempty"`
+	// Prompt comes with FALLBACK_PROMPT, for the agent to act on alone.
+	Prompt    string  `json:"prompt,omitempty"`
+	Errors    []Fault `json:"errors,omitempty"`
+	Successor string  `json:"successor,omitempty"`
+	// Replayed is true for the stored outcome of an earlier request.
+	Replayed bool `json:"replayed,omitempty"`
+}
+
+// ServedBy is one tier of a call. Tier 1 is the skill that was asked for, and
+// tier 2 its first fallback step. A prompt is served by the skill that wrote it.
+type ServedBy struct {
+	Skill   string `json:"skill"`
+	Version string `json:"version"`
+	Tier    int    `json:"tier"`
+}
+
+// Attempt is how one tier ended.
+type Attempt struct {
+	ServedBy
+	Status     Status  `json:"status"`
+	Code       string  `json:"code,omitempty"`
+	DurationMS float64 `json:"duration_ms"`
+}
+
+// Call is one row of the call log. A task has a second one for its end.
+type Call struct {
+	ID         int64     `json:"id"`
+	At         time.Time `json:"at"`
+	RequestID  string    `json:"request_id"`
+	TraceID    string    `json:"trace_id"`
+	Caller     string    `json:"caller"`
+	CallerName string    `json:"caller_name"`
+	// Skill and Version are those of the first tier.
+	Skill      string    `json:"skill"`
+	Version    string    `json:"version"`
+	Status     Status    `json:"status"`
+	Code       string    `json:"code,omitempty"`
+	HTTPStatus int       `json:"http_status"`
+	DurationMS float64   `json:"duration_ms"`
+	Replayed   bool      `json:"replayed,omitempty"`
+	Attempts   []Attempt `json:"attempts"`
+	// Params is kept only by a hub started with --log-params.
+	Params json.RawMessage `json:"params,omitempty"`
+}
+
+// RolloutChange sends a share of the calls that name no version to a canary.
+// 100 promotes it.
+type RolloutChange struct {
+	Version string `json:"version"`
+	Percent int    `json:"percent"`
+}
+
+// Rollout is a canary under way, with the evidence so far.
+type Rollout struct {
+	Version         string    `json:"version"`
+	Percent         int       `json:"percent"`
+	Since           time.Time `json:"since"`
+	Calls           int64     `json:"calls"`
+	Failures        int64     `json:"failures"`
+	CurrentCalls    int64     `json:"current_calls"`
+	CurrentFailures int64     `json:"current_failures"`
+}
+
+// Binding is an admin's choice of provider for a capability.
+type Binding struct {
+	Name string `json:"name,omitempty"`
+	// Skill is "namespace/name", with "@range" if wanted.
+	Skill string `json:"skill"`
+}
