@@ -5,7 +5,8 @@ info:
   description: |
     A registry of skills that agents can find, trust and call.
 
-    Every refusal is an RFC 9457 problem with a stable `code`, and lists all its faults at once.
+    The invoke routes always answer with a `GatewayReply`.
+    Every other refusal is an RFC 9457 problem with a stable `code`, and lists all its faults at once.
     A URL parameter that is unknown or cannot be read gives 400 `MALFORMED`.
     What a caller may not see answers 404. Reads need no token, unless the hub runs with `--require-auth`.
 servers:
@@ -16,6 +17,8 @@ security:
 tags:
   - {name: skills, description: "Publish, find and retire skills."}
   - {name: versions, description: A skill's immutable releases.}
+  - {name: gateway, description: "Calls, tasks, capabilities and the call log."}
+  - {name: secrets, description: "Publishers' keys, endpoint credentials and signing secrets."}
   - {name: access, description: "Namespaces, tokens, the permission allowlist and the audit log."}
   - {name: lifecycle, description: Usage reports and the sweeper.}
   - {name: service, description: "Probes, metrics and machine-readable contracts."}
@@ -32,6 +35,8 @@ paths:
         - {name: endpoint, in: query, description: Overrides the manifest's endpoint., schema: {type: string}}
         - {name: dry_run, in: query, description: Do everything but store the version., schema: {type: boolean}}
         - {name: promote, in: query, description: Make a new major current at once., schema: {type: boolean}}
+        - {name: canary, in: query, description: "Start a rollout at this percentage.", schema: {type: integer, minimum: 1, maximum: 99}}
+        - {name: Skillshub-Signature, in: header, description: "An SSH signature file over the body, base64-encoded.", schema: {type: string}}
         - {$ref: '#/components/parameters/Smoke'}
       requestBody:
         required: true
@@ -490,7 +495,7 @@ paths:
         '503': {$ref: '#/components/responses/Unavailable'}
   /v1/tokens/{id}:
     parameters:
-      - {$ref: '#/components/parameters/TokenID'}
+      - {$ref: '#/components/parameters/ID'}
     delete:
       operationId: revokeToken
       tags: [access]
@@ -616,6 +621,434 @@ paths:
         '422': {$ref: '#/components/responses/Invalid'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/skills/{namespace}/{name}/invoke:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {$ref: '#/components/parameters/Name'}
+    post:
+      operationId: invokeSkill
+      tags: [gateway]
+      summary: Call a skill
+      description: "Needs the `invoke` scope, or a delegate token for a declared dependency. A skill that is not idempotent runs at most once for a `request_id`."
+      security: [{bearer: []}]
+      parameters:
+        - {name: version, in: query, description: "A SemVer range. The default is the current version or its canary or, with a delegate token, the declared range.", schema: {type: string}}
+        - {$ref: '#/components/parameters/Traceparent'}
+        - {$ref: '#/components/parameters/Tracestate'}
+        - {$ref: '#/components/parameters/Depth'}
+        - {name: Skillshub-Delegate, in: header, description: "A delegate token, if it is not the bearer token.", schema: {type: string}}
+      requestBody:
+        required: false
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/GatewayRequest'}}
+      responses:
+        '200': {$ref: '#/components/responses/GatewayReply'}
+        '202': {$ref: '#/components/responses/GatewayReply'}
+        '400': {$ref: '#/components/responses/GatewayReply'}
+        '401': {$ref: '#/components/responses/GatewayReply'}
+        '403': {$ref: '#/components/responses/GatewayReply'}
+        '404': {$ref: '#/components/responses/GatewayReply'}
+        '409': {$ref: '#/components/responses/GatewayReply'}
+        '410': {$ref: '#/components/responses/GatewayReply'}
+        '413': {$ref: '#/components/responses/GatewayReply'}
+        '422': {$ref: '#/components/responses/GatewayReply'}
+        '429': {$ref: '#/components/responses/GatewayReply'}
+        '502': {$ref: '#/components/responses/GatewayReply'}
+        '503': {$ref: '#/components/responses/GatewayReply'}
+        '504': {$ref: '#/components/responses/GatewayReply'}
+  /v1/skills/{namespace}/{name}/rollout:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {$ref: '#/components/parameters/Name'}
+    put:
+      operationId: setRollout
+      tags: [versions]
+      summary: Start, change or promote a canary
+      description: "Needs the `publish` scope on the namespace."
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/RolloutChange'}}
+      responses:
+        '200':
+          description: "The skill as it now is."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Skill'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '410': {$ref: '#/components/responses/Retired'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: abortRollout
+      tags: [versions]
+      summary: Abort a canary
+      description: "Needs the `publish` scope on the namespace."
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: "The skill as it now is."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Skill'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '410': {$ref: '#/components/responses/Retired'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/skills/{namespace}/{name}/versions/{version}/signature:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {$ref: '#/components/parameters/Name'}
+      - {$ref: '#/components/parameters/Version'}
+    get:
+      operationId: getSignature
+      tags: [versions]
+      summary: Get a version's signature
+      description: "An unsigned version gives 404."
+      responses:
+        '200':
+          description: "The SSH signature file."
+          content:
+            text/plain: {schema: {type: string}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/capabilities:
+    get:
+      operationId: listBindings
+      tags: [gateway]
+      summary: List the bound capabilities
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: "The bindings."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/BindingPage'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/capabilities/{name}:
+    parameters:
+      - {$ref: '#/components/parameters/Capability'}
+    put:
+      operationId: bindCapability
+      tags: [gateway]
+      summary: Choose a capability's provider
+      description: "Needs the `admin` scope."
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Binding'}}
+      responses:
+        '200':
+          description: "The binding."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Binding'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '410': {$ref: '#/components/responses/Retired'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: unbindCapability
+      tags: [gateway]
+      summary: Remove a binding
+      description: "Needs the `admin` scope."
+      security: [{bearer: []}]
+      responses:
+        '204':
+          description: "The binding is gone."
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/capabilities/{name}/invoke:
+    parameters:
+      - {$ref: '#/components/parameters/Capability'}
+    post:
+      operationId: invokeCapability
+      tags: [gateway]
+      summary: Call a capability's provider
+      description: "Takes the binding, or else the healthiest provider in the named namespaces that accepts the params. Needs the `invoke` scope."
+      security: [{bearer: []}]
+      parameters:
+        - {name: namespace, in: query, description: "Patterns of the namespaces that may provide it.", schema: {type: array, items: {type: string}}}
+        - {$ref: '#/components/parameters/Traceparent'}
+        - {$ref: '#/components/parameters/Tracestate'}
+        - {$ref: '#/components/parameters/Depth'}
+      requestBody:
+        required: false
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/GatewayRequest'}}
+      responses:
+        '200': {$ref: '#/components/responses/GatewayReply'}
+        '202': {$ref: '#/components/responses/GatewayReply'}
+        '400': {$ref: '#/components/responses/GatewayReply'}
+        '401': {$ref: '#/components/responses/GatewayReply'}
+        '403': {$ref: '#/components/responses/GatewayReply'}
+        '404': {$ref: '#/components/responses/GatewayReply'}
+        '409': {$ref: '#/components/responses/GatewayReply'}
+        '410': {$ref: '#/components/responses/GatewayReply'}
+        '413': {$ref: '#/components/responses/GatewayReply'}
+        '422': {$ref: '#/components/responses/GatewayReply'}
+        '429': {$ref: '#/components/responses/GatewayReply'}
+        '502': {$ref: '#/components/responses/GatewayReply'}
+        '503': {$ref: '#/components/responses/GatewayReply'}
+        '504': {$ref: '#/components/responses/GatewayReply'}
+  /v1/tasks/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/ID'}
+    get:
+      operationId: getTask
+      tags: [gateway]
+      summary: Get the state of a task
+      description: "Only its caller and admins see a task."
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: "The task, in any state."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/GatewayReply'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tasks/{id}/events:
+    parameters:
+      - {$ref: '#/components/parameters/ID'}
+    get:
+      operationId: followTask
+      tags: [gateway]
+      summary: Follow a task
+      description: "The stream closes after the last state. If it closes earlier, as when a replica drains, connect again."
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: "Unnamed events that each hold a GatewayReply: one at once, and one at each change."
+          content:
+            text/event-stream: {schema: {type: string}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/calls:
+    get:
+      operationId: listCalls
+      tags: [gateway]
+      summary: Read the call log
+      description: "A token sees its own calls, and an admin all those in its namespaces."
+      security: [{bearer: []}]
+      parameters:
+        - {name: trace_id, in: query, description: "Only calls in this trace.", schema: {type: string}}
+        - {name: request_id, in: query, description: "Only calls with this id.", schema: {type: string}}
+        - {name: skill, in: query, description: "Only calls to this `namespace/name`.", schema: {type: string}}
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: "The newest first."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/CallPage'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/namespaces/{namespace}/keys:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+    post:
+      operationId: addKey
+      tags: [secrets]
+      summary: Add a publisher's key
+      description: "Needs the `admin` scope."
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/KeyRequest'}}
+      responses:
+        '201':
+          description: "The key."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Key'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: listKeys
+      tags: [secrets]
+      summary: List publishers' keys
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: "Keys, revoked ones included."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/KeyPage'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/namespaces/{namespace}/keys/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {$ref: '#/components/parameters/ID'}
+    delete:
+      operationId: revokeKey
+      tags: [secrets]
+      summary: Revoke a key
+      description: "What it signed then shows as unverified. Needs the `admin` scope."
+      security: [{bearer: []}]
+      responses:
+        '204':
+          description: "The key is revoked."
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/namespaces/{namespace}/credentials:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+    put:
+      operationId: setCredential
+      tags: [secrets]
+      summary: Store a header for one origin
+      description: "A hub without `SKILLSHUB_SECRET_KEY` answers 409. Needs the `admin` scope."
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/CredentialRequest'}}
+      responses:
+        '200':
+          description: "The credential, without its value."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Credential'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: listCredentials
+      tags: [secrets]
+      summary: List stored headers
+      description: "Needs the `admin` scope."
+      security: [{bearer: []}]
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: "Credentials, without their values."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/CredentialPage'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: deleteCredential
+      tags: [secrets]
+      summary: Remove a stored header
+      description: "Needs the `admin` scope."
+      security: [{bearer: []}]
+      parameters:
+        - {name: origin, in: query, required: true, description: "The origin that it was stored for.", schema: {type: string}}
+      responses:
+        '204':
+          description: "The header is gone."
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/namespaces/{namespace}/signing-secret:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+    get:
+      operationId: getSigningSecret
+      tags: [secrets]
+      summary: Get the secret that signs the hub's calls
+      description: "Needs the `admin` scope."
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: "The secret."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/SigningSecret'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    post:
+      operationId: rotateSigningSecret
+      tags: [secrets]
+      summary: Replace the signing secret
+      description: "Needs the `admin` scope."
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: "The new secret."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/SigningSecret'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /healthz:
     get:
       operationId: getLiveness
@@ -697,11 +1130,21 @@ components:
     Namespace: {name: namespace, in: path, required: true, schema: {type: string}, example: finance.currency}
     Name: {name: name, in: path, required: true, description: "Case is ignored, and `-` equals `_`.", schema: {type: string}, example: get_exchange_rate}
     Version: {name: version, in: path, required: true, description: An exact version., schema: {type: string}, example: 1.4.0}
-    TokenID: {name: id, in: path, required: true, schema: {type: string}}
+    ID: {name: id, in: path, required: true, schema: {type: string}}
+    Capability: {name: name, in: path, required: true, schema: {type: string}, example: summarize}
+    Traceparent: {name: traceparent, in: header, description: "W3C trace context, which reaches the skill.", schema: {type: string}}
+    Tracestate: {name: tracestate, in: header, description: "Goes with `traceparent`.", schema: {type: string}}
+    Depth: {name: Skillshub-Depth, in: header, description: "How many gateway calls led to this one.", schema: {type: integer, minimum: 0}}
     Limit: {name: limit, in: query, description: The size of a page., schema: {type: integer, minimum: 1, maximum: 200, default: 50}}
     Cursor: {name: cursor, in: query, description: The `next_cursor` of the page before., schema: {type: string}}
 
   responses:
+    GatewayReply:
+      description: "The gateway's envelope: 200 for a result, 202 for a task, 422 for a skill's refusal, 502 for a failure and 504 for a timeout. Other statuses are the hub's own refusals."
+      headers:
+        Retry-After: {description: "With 429, the seconds to wait.", schema: {type: integer}}
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/GatewayReply'}}
     Malformed:
       description: The body or a URL parameter cannot be read.
       content:
@@ -790,6 +1233,8 @@ components:
         retire_at: {type: string, format: date-time, nullable: true, description: When a zombie is due to retire.}
         endpoint: {type: string}
         digest: {type: string}
+        signature: {$ref: '#/components/schemas/Signature'}
+        rollout: {$ref: '#/components/schemas/Rollout'}
         manifest: {$ref: '#/components/schemas/ManifestDocument'}
         health: {$ref: '#/components/schemas/Health'}
     Health:
@@ -805,6 +1250,7 @@ components:
         p95_ms: {type: integer, nullable: true}
         last_used_at: {type: string, format: date-time, nullable: true}
         score: {type: number, minimum: 0, maximum: 1}
+        down: {type: boolean, description: True while the last probe found the endpoint dead.}
     Version:
       description: "One immutable release. Lists leave out `smoke` and `manifest`."
       type: object
@@ -821,6 +1267,8 @@ components:
         current: {type: boolean}
         yanked: {type: boolean}
         published_at: {type: string, format: date-time}
+        hold: {type: string, enum: [canary, rolled_back], description: Why ranges skip this version.}
+        signature: {$ref: '#/components/schemas/Signature'}
         smoke: {$ref: '#/components/schemas/Smoke'}
         manifest: {$ref: '#/components/schemas/ManifestDocument'}
     Resolution:
@@ -1093,6 +1541,192 @@ components:
         to: {$ref: '#/components/schemas/State'}
         reason: {type: string}
         at: {type: string, format: date-time, description: "When the change was made or, in a warning, when it is due."}
+    GatewayRequest:
+      description: "Asks the hub to call a skill, or a capability's provider."
+      type: object
+      additionalProperties: false
+      properties:
+        request_id: {type: string, description: "Makes a repeat safe: a skill that is not idempotent runs once for it."}
+        trace_id: {type: string, description: "Reaches the skill as `context.trace_id`."}
+        params: {nullable: true, description: "Must fit the skill's input schema."}
+        context: {type: object, additionalProperties: true, description: "Reaches the skill. Its `user_id` keeps a user on one side of a canary."}
+        timeout_ms: {type: integer, description: "One deadline for all tiers. It never lengthens a skill's own."}
+        namespaces: {$ref: '#/components/schemas/List'}
+    GatewayReply:
+      description: "The gateway's only answer, whatever its HTTP status. It is also the state of a task."
+      type: object
+      additionalProperties: false
+      required: [status]
+      properties:
+        request_id: {type: string}
+        trace_id: {type: string}
+        status: {$ref: '#/components/schemas/Status'}
+        result: {nullable: true, description: "With `ok`: fits the skill's output schema."}
+        code: {type: string, description: "One of the hub's codes, or the skill's own."}
+        message: {type: string}
+        task_id: {type: string}
+        progress_url: {type: string}
+        progress: {type: number, minimum: 0, maximum: 1}
+        served_by: {$ref: '#/components/schemas/ServedBy'}
+        attempts: {type: array, items: {$ref: '#/components/schemas/Attempt'}, description: "The tiers that were tried, if the first one failed."}
+        prompt: {type: string, description: "With `FALLBACK_PROMPT`: for the agent to act on alone."}
+        errors: {type: array, items: {$ref: '#/components/schemas/Fault'}}
+        successor: {type: string}
+        replayed: {type: boolean, description: "True for the stored outcome of an earlier request."}
+    ServedBy:
+      description: "One tier of a call. Tier 1 is the skill that was asked for, and tier 2 its first fallback step. A prompt is served by the skill that wrote it."
+      type: object
+      additionalProperties: false
+      required: [skill, version, tier]
+      properties:
+        skill: {type: string}
+        version: {type: string}
+        tier: {type: integer}
+    Attempt:
+      description: "How one tier ended."
+      type: object
+      additionalProperties: false
+      required: [skill, version, tier, status, duration_ms]
+      properties:
+        skill: {type: string}
+        version: {type: string}
+        tier: {type: integer}
+        status: {$ref: '#/components/schemas/Status'}
+        code: {type: string}
+        duration_ms: {type: number}
+    Call:
+      description: "One row of the call log. A task has a second one for its end."
+      type: object
+      additionalProperties: false
+      required: [id, at, request_id, trace_id, caller, caller_name, skill, version, status, http_status, duration_ms, attempts]
+      properties:
+        id: {type: integer, format: int64}
+        at: {type: string, format: date-time}
+        request_id: {type: string}
+        trace_id: {type: string}
+        caller: {type: string}
+        caller_name: {type: string}
+        skill: {type: string}
+        version: {type: string}
+        status: {$ref: '#/components/schemas/Status'}
+        code: {type: string}
+        http_status: {type: integer}
+        duration_ms: {type: number}
+        replayed: {type: boolean}
+        attempts: {type: array, items: {$ref: '#/components/schemas/Attempt'}}
+        params: {nullable: true, description: "Kept only by a hub started with `--log-params`."}
+    RolloutChange:
+      description: "Sends a share of the calls that name no version to a canary. 100 promotes it."
+      type: object
+      additionalProperties: false
+      required: [version, percent]
+      properties:
+        version: {type: string}
+        percent: {type: integer}
+    Rollout:
+      description: "A canary under way, with the evidence so far."
+      type: object
+      additionalProperties: false
+      required: [version, percent, since, calls, failures, current_calls, current_failures]
+      properties:
+        version: {type: string}
+        percent: {type: integer}
+        since: {type: string, format: date-time}
+        calls: {type: integer, format: int64}
+        failures: {type: integer, format: int64}
+        current_calls: {type: integer, format: int64}
+        current_failures: {type: integer, format: int64}
+    Binding:
+      description: "An admin's choice of provider for a capability."
+      type: object
+      additionalProperties: false
+      required: [skill]
+      properties:
+        name: {type: string}
+        skill: {type: string, description: "`namespace/name`, with `@range` if wanted."}
+    KeyRequest:
+      description: "Adds a publisher's key to a namespace."
+      type: object
+      additionalProperties: false
+      required: [public_key]
+      properties:
+        public_key: {type: string, description: "The line in an OpenSSH .pub file."}
+    Key:
+      description: "A publisher's key, which may sign a namespace's skills until it is revoked."
+      type: object
+      additionalProperties: false
+      required: [id, fingerprint, public_key, created_at, revoked_at]
+      properties:
+        id: {type: string}
+        fingerprint: {type: string, description: "As `ssh-keygen -l` shows it."}
+        public_key: {type: string}
+        created_at: {type: string, format: date-time}
+        revoked_at: {type: string, format: date-time, nullable: true}
+    Signature:
+      description: "Says who signed a version."
+      type: object
+      additionalProperties: false
+      required: [fingerprint, verified]
+      properties:
+        fingerprint: {type: string}
+        verified: {type: boolean, description: "False once the key is revoked."}
+    CredentialRequest:
+      description: "Stores a header that the hub sends with a namespace's calls to one origin."
+      type: object
+      additionalProperties: false
+      required: [origin, value]
+      properties:
+        origin: {type: string, description: "A scheme, a host and perhaps a port."}
+        header: {type: string, description: "`Authorization` if left out."}
+        value: {type: string}
+    Credential:
+      description: "A stored header. Its value is never shown."
+      type: object
+      additionalProperties: false
+      required: [origin, header, updated_at]
+      properties:
+        origin: {type: string}
+        header: {type: string}
+        updated_at: {type: string, format: date-time}
+    SigningSecret:
+      description: "Lets a namespace's skills verify that a call came from the hub, as Standard Webhooks describes."
+      type: object
+      additionalProperties: false
+      required: [secret]
+      properties:
+        secret: {type: string}
+    CallPage:
+      description: One part of a list.
+      type: object
+      additionalProperties: false
+      required: [items, next_cursor]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Call'}}
+        next_cursor: {type: string, nullable: true, description: Null on the last page.}
+    BindingPage:
+      description: One part of a list.
+      type: object
+      additionalProperties: false
+      required: [items, next_cursor]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Binding'}}
+        next_cursor: {type: string, nullable: true, description: Null on the last page.}
+    KeyPage:
+      description: One part of a list.
+      type: object
+      additionalProperties: false
+      required: [items, next_cursor]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Key'}}
+        next_cursor: {type: string, nullable: true, description: Null on the last page.}
+    CredentialPage:
+      description: One part of a list.
+      type: object
+      additionalProperties: false
+      required: [items, next_cursor]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Credential'}}
+        next_cursor: {type: string, nullable: true, description: Null on the last page.}
     Probe:
       description: The reply to a liveness or readiness check.
       type: object
@@ -1199,6 +1833,17 @@ components:
         - UNAVAILABLE
         - INVALID_PARAM
         - SKILL_TIMEOUT
+        - SIGNATURE_INVALID
+        - NO_PROVIDER
+        - REQUEST_ID_REUSED
+        - DEPTH_EXCEEDED
+        - SKILL_BUSY
+        - SKILL_UNREACHABLE
+        - CIRCUIT_OPEN
+        - BAD_REPLY
+        - BAD_OUTPUT
+        - OUTCOME_UNKNOWN
+        - FALLBACK_PROMPT
     ManifestDocument:
       description: A manifest. `/v1/manifest.schema.json` has its full schema.
       type: object

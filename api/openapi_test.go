@@ -34,6 +34,8 @@ func TestOpenAPIMatchesTheWireTypes(t *testing.T) {
 		"SkillPage": api.Page[api.Skill]{}, "VersionPage": api.Page[api.Version]{},
 		"TokenPage": api.Page[api.Token]{}, "DependentPage": api.Page[api.Dependent]{},
 		"AuditPage": api.Page[api.AuditEntry]{}, "NamespacePage": api.Page[api.Namespace]{},
+		"CallPage": api.Page[api.Call]{}, "BindingPage": api.Page[api.Binding]{},
+		"KeyPage": api.Page[api.Key]{}, "CredentialPage": api.Page[api.Credential]{},
 	}
 	for _, value := range []any{
 		api.Published{}, api.Smoke{}, api.Skill{}, api.Health{}, api.Version{}, api.Resolution{}, api.Pin{},
@@ -42,6 +44,9 @@ func TestOpenAPIMatchesTheWireTypes(t *testing.T) {
 		api.UsageReport{}, api.ReportedCall{}, api.UsageReceipt{}, api.SweepRequest{}, api.Sweep{},
 		api.Transition{}, api.Notice{}, api.Problem{}, api.Fault{},
 		api.Explanation{}, api.MatchedWord{}, api.Correction{}, api.Factor{},
+		api.GatewayRequest{}, api.GatewayReply{}, api.ServedBy{}, api.Attempt{}, api.Call{}, api.RolloutChange{},
+		api.Rollout{}, api.Binding{}, api.KeyRequest{}, api.Key{}, api.Signature{}, api.CredentialRequest{},
+		api.Credential{}, api.SigningSecret{},
 	} {
 		types[reflect.TypeOf(value).Name()] = value
 	}
@@ -69,7 +74,9 @@ func TestOpenAPIMatchesTheURLParameters(t *testing.T) {
 	} {
 		var names []string
 		for _, parameter := range operation.Parameters {
-			names = append(names, parameter.Value.Name)
+			if parameter.Value.In == openapi3.ParameterInQuery {
+				names = append(names, parameter.Value.Name)
+			}
 		}
 		assert.ElementsMatch(t, slices.Collect(maps.Keys(jsonFields(options))), names)
 	}
@@ -90,7 +97,7 @@ func TestOpenAPIListsEveryCode(t *testing.T) {
 func jsonFields(value any) map[string]reflect.StructField {
 	fields := map[string]reflect.StructField{}
 	for _, field := range reflect.VisibleFields(reflect.TypeOf(value)) {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
 			fields[name] = field
 		}
 	}
