@@ -16,12 +16,12 @@ func (c *Client) Namespaces(ctx context.Context) iter.Seq2[api.Namespace, error]
 
 // Namespace gets one namespace's settings.
 func (c *Client) Namespace(ctx context.Context, name string) (*api.Namespace, error) {
-	return call[api.Namespace](ctx, c, http.MethodGet, "/v1/namespaces/"+url.PathEscape(name), nil)
+	return call[api.Namespace](ctx, c, http.MethodGet, namespacePath(name), nil)
 }
 
 // SetNamespace makes a namespace, or sets the fields of change that are not nil.
 func (c *Client) SetNamespace(ctx context.Context, name string, change api.NamespaceChange) (*api.Namespace, error) {
-	return call[api.Namespace](ctx, c, http.MethodPut, "/v1/namespaces/"+url.PathEscape(name), change)
+	return call[api.Namespace](ctx, c, http.MethodPut, namespacePath(name), change)
 }
 
 // CreateToken makes a token. Only this reply holds its secret.

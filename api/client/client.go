@@ -3,7 +3,8 @@
 // A refusal comes back as an [*api.Problem], so [api.CodeOf] tells what went wrong.
 // A reply that no hub would send wraps [ErrNotHub]. A rate-limited request is sent
 // again after the pause that the hub asks for; nothing else is repeated, and no
-// redirect is followed. Lists are iterators that fetch pages as they are needed.
+// redirect is followed. A call to a skill is repeated only if it has a request_id,
+// and fails with an [*InvokeError]. Lists are iterators that fetch pages as they are needed.
 // The context bounds each call.
 package client
 
@@ -24,6 +25,7 @@ type Client struct {
 	token   string
 	http    *http.Client
 	retries int
+	header  http.Header
 }
 
 // Option adjusts a Client.
@@ -39,6 +41,15 @@ func WithRetries(retries int) Option {
 	return func(c *Client) { c.retries = retries }
 }
 
+// WithHeader adds a header, such as traceparent, to every request. An empty value adds none.
+func WithHeader(name, value string) Option {
+	return func(c *Client) {
+		if value != "" {
+			c.header.Set(name, value)
+		}
+	}
+}
+
 // New returns a client for the hub at baseURL. An empty token calls anonymously.
 func New(baseURL, token string, options ...Option) *Client {
 	c := &Client{
@@ -46,6 +57,7 @@ func New(baseURL, token string, options ...Option) *Client {
 		token:   strings.TrimSpace(token),
 		http:    &http.Client{},
 		retries: defaultRetries,
+		header:  http.Header{},
 	}
 	for _, option := range options {
 		option(c)

@@ -91,15 +91,31 @@ func (c *Client) send(ctx context.Context, method, path string, body []byte) (*r
 		if answer.status != http.StatusTooManyRequests || attempt >= c.retries || pause > maxPause {
 			return nil, answer.refusal()
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return nil, ctx.Err()
+		if err := sleep(ctx, pause); err != nil {
+			return nil, err
 		}
 	}
 }
 
+func sleep(ctx context.Context, pause time.Duration) error {
+	select {
+	case <-time.After(pause):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
 func (c *Client) exchange(ctx context.Context, method, path string, body []byte) (*reply, error) {
+	response, err := c.open(ctx, method, path, body)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	return read(response)
+}
+
+func (c *Client) open(ctx context.Context, method, path string, body []byte) (*http.Response, error) {
 	base, err := url.Parse(c.baseURL)
 	if err != nil || (base.Scheme != "http" && base.Scheme != "https") || base.Host == "" || base.RawQuery+base.Fragment != "" {
 		return nil, fmt.Errorf("%q is not a hub's URL: write it like http://127.0.0.1:8080", c.baseURL)
@@ -108,6 +124,7 @@ func (c *Client) exchange(ctx context.Context, method, path string, body []byte)
 	if err != nil {
 		return nil, fmt.Errorf("build the request: %w", err)
 	}
+	request.Header = c.header.Clone()
 	if json.Valid(body) {
 		request.Header.Set("Content-Type", "application/json")
 	} else if len(body) > 0 {
@@ -123,12 +140,15 @@ func (c *Client) exchange(ctx context.Context, method, path string, body []byte)
 		}
 		return nil, fmt.Errorf("no answer from a hub at %s: %w", base.Redacted(), err)
 	}
-	defer func() { _ = response.Body.Close() }()
+	return response, nil
+}
+
+func read(response *http.Response) (*reply, error) {
 	content, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, maxReplyBytes))
 	if err != nil {
-		return nil, fmt.Errorf("read the reply from %s: %w", base.Redacted(), err)
+		return nil, fmt.Errorf("read the reply from %s: %w", response.Request.URL.Host, err)
 	}
-	return &reply{request, response.StatusCode, response.Header, content}, nil
+	return &reply{response.Request, response.StatusCode, response.Header, content}, nil
 }
 
 func (r *reply) retryAfter() time.Duration {

@@ -2,9 +2,11 @@ package client
 
 import (
 	"context"
+	"encoding/base64"
 	"iter"
 	"net/http"
 	"net/url"
+	"strconv"
 
 	"skillshub/api"
 )
@@ -29,7 +31,13 @@ func (c *Client) Publish(ctx context.Context, manifest []byte, options api.Publi
 		"promote":  flag(options.Promote),
 		"smoke":    options.Smoke,
 	}
-	answer, err := c.send(ctx, http.MethodPost, params.on("/v1/skills"), manifest)
+	if options.Canary != 0 {
+		params["canary"] = strconv.Itoa(options.Canary)
+	}
+	signed := *c
+	signed.header = c.header.Clone()
+	WithHeader(api.HeaderSignature, base64.StdEncoding.EncodeToString(options.Signature))(&signed)
+	answer, err := signed.send(ctx, http.MethodPost, params.on("/v1/skills"), manifest)
 	if err != nil {
 		return nil, err
 	}

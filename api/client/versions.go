@@ -49,3 +49,18 @@ func (c *Client) Resolve(ctx context.Context, namespace, name, versionRange stri
 	path := query{"range": versionRange}.on(skillPath(namespace, name) + "/resolve")
 	return call[api.Resolution](ctx, c, http.MethodGet, path, nil)
 }
+
+// Signature gets a version's SSH signature file. An unsigned one gives NOT_FOUND.
+func (c *Client) Signature(ctx context.Context, namespace, name, version string) ([]byte, error) {
+	return c.document(ctx, versionPath(namespace, name, version)+"/signature")
+}
+
+// SetRollout starts a canary or changes its share. 100 percent promotes it.
+func (c *Client) SetRollout(ctx context.Context, namespace, name string, change api.RolloutChange) (*api.Skill, error) {
+	return call[api.Skill](ctx, c, http.MethodPut, skillPath(namespace, name)+"/rollout", change)
+}
+
+// AbortRollout sends every call back to the current version.
+func (c *Client) AbortRollout(ctx context.Context, namespace, name string) (*api.Skill, error) {
+	return call[api.Skill](ctx, c, http.MethodDelete, skillPath(namespace, name)+"/rollout", nil)
+}

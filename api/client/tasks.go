@@ -1,0 +1,96 @@
+package client
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"skillshub/api"
+)
+
+// The pause doubles with each connection that brings nothing, so these ride out
+// some 25 seconds without a hub: enough for a restart.
+const (
+	firstReconnectPause = 100 * time.Millisecond
+	maxReconnects       = 8
+)
+
+func taskPath(id string) string { return "/v1/tasks/" + url.PathEscape(id) }
+
+// Task gets the state of a task. One that has failed is returned together with an [*InvokeError].
+func (c *Client) Task(ctx context.Context, id string) (*api.GatewayReply, error) {
+	state, err := call[api.GatewayReply](ctx, c, http.MethodGet, taskPath(id), nil)
+	if err != nil {
+		return nil, err
+	}
+	return state, failureOf(state, 0)
+}
+
+// Wait follows a task to its end, and returns as [Client.Task] does. It connects
+// again when the stream breaks. If progress is not nil, it is called with each
+// share done, from 0 to 1. Ending the context leaves the task running.
+func (c *Client) Wait(ctx context.Context, id string, progress func(float64)) (*api.GatewayReply, error) {
+	for misses := 0; ; misses++ {
+		var last *api.GatewayReply
+		again, err := c.stream(ctx, id, func(state *api.GatewayReply) {
+			last, misses = state, 0
+			if progress != nil && state.Progress != nil {
+				progress(*state.Progress)
+			}
+		})
+		if err == nil {
+			return last, failureOf(last, 0)
+		}
+		if !again || misses >= maxReconnects {
+			return nil, fmt.Errorf("follow task %s: %w", id, err)
+		}
+		if err := sleep(ctx, firstReconnectPause<<misses); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// stream returns no error once it has seen the task end. Otherwise, again says
+// whether another connection may do better.
+func (c *Client) stream(ctx context.Context, id string, see func(*api.GatewayReply)) (again bool, err error) {
+	response, err := c.open(ctx, http.MethodGet, taskPath(id)+"/events", nil)
+	if err != nil {
+		return true, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode != http.StatusOK || !strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
+		answer, err := read(response)
+		if err != nil {
+			return true, err
+		}
+		return answer.status == http.StatusTooManyRequests || answer.status >= http.StatusInternalServerError, answer.refusal()
+	}
+	var data []byte
+	lines := bufio.NewScanner(response.Body)
+	lines.Buffer(nil, maxReplyBytes)
+	for len(data) <= maxReplyBytes && lines.Scan() {
+		if part, ok := bytes.CutPrefix(lines.Bytes(), []byte("data:")); ok {
+			data = append(append(data, part...), '\n')
+		}
+		// Only a blank line completes an event, so one that was cut short is dropped.
+		if len(lines.Bytes()) > 0 || data == nil {
+			continue
+		}
+		state, ok := parseState(data)
+		if !ok {
+			return false, fmt.Errorf("%w: an event holds no task state", ErrNotHub)
+		}
+		if see(state); state.Status != api.StatusInProgress {
+			return false, nil
+		}
+		data = nil
+	}
+	return true, cmp.Or(lines.Err(), io.ErrUnexpectedEOF)
+}
