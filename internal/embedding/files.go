@@ -41,6 +41,9 @@ func findModel(options Options) (*modelFiles, error) {
 	return &modelFiles{huggingface.NewRepository(settings, options.Model).File, sha256.New()}, nil
 }
 
+// lfsPointer starts what a clone made without Git LFS holds in place of a large file.
+const lfsPointer = "version https://git-lfs"
+
 func (m *modelFiles) open(ctx context.Context, name string) (*os.File, error) {
 	var file *os.File
 	path, err := m.locate(ctx, name)
@@ -50,7 +53,15 @@ func (m *modelFiles) open(ctx context.Context, name string) (*os.File, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, unsupported(err)
 	}
-	return file, err
+	if err != nil {
+		return nil, err
+	}
+	start := make([]byte, len(lfsPointer))
+	if _, err := file.ReadAt(start, 0); err == nil && string(start) == lfsPointer {
+		file.Close()
+		return nil, fmt.Errorf("%s is a Git LFS pointer; run git lfs pull in the model's folder", path)
+	}
+	return file, nil
 }
 
 func (m *modelFiles) parse(ctx context.Context, name string, parse func([]byte) error) error {
@@ -99,6 +110,6 @@ func unusable(file *os.File, cause error) error {
 }
 
 func unsupported(cause error) error {
-	return fmt.Errorf("%w; the hub runs sentence-transformers BERT models with a Unigram tokenizer and mean pooling: "+
+	return fmt.Errorf("%w; Skills Hub runs sentence-transformers BERT models with a Unigram tokenizer and mean pooling: "+
 		"use %s, or serve this model elsewhere and pass --embedding-url", cause, Recommended)
 }

@@ -25,7 +25,7 @@ func (r *Repository) download(ctx context.Context, file string) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	silence := time.AfterFunc(r.settings.Patience, func() {
-		cancel(fmt.Errorf("the hub sent nothing for %s; try again, or raise HF_HUB_DOWNLOAD_TIMEOUT", r.settings.Patience))
+		cancel(fmt.Errorf("the model hub sent nothing for %s; try again, or raise HF_HUB_DOWNLOAD_TIMEOUT", r.settings.Patience))
 	})
 	defer silence.Stop()
 
@@ -98,11 +98,11 @@ func (r *Repository) request(ctx context.Context, client *http.Client, method, f
 	response.Body.Close()
 	switch response.StatusCode {
 	case http.StatusNotFound:
-		return nil, fmt.Errorf("the hub answered 404; check the model's name: %w", fs.ErrNotExist)
+		return nil, fmt.Errorf("the model hub answered 404; check the model's name: %w", fs.ErrNotExist)
 	case http.StatusUnauthorized, http.StatusForbidden:
-		return nil, fmt.Errorf("the hub answered %d; check the model's name, and set HF_TOKEN if it is private or gated", response.StatusCode)
+		return nil, fmt.Errorf("the model hub answered %d; check the model's name, and set HF_TOKEN if it is private or gated", response.StatusCode)
 	default:
-		return nil, fmt.Errorf("the hub answered %d; try again later", response.StatusCode)
+		return nil, fmt.Errorf("the model hub answered %d; try again later", response.StatusCode)
 	}
 }
 
@@ -118,7 +118,7 @@ func verify(content *io.SectionReader, etag string) error {
 		return err
 	}
 	if got := hex.EncodeToString(hash.Sum(nil)); got != want {
-		return fmt.Errorf("its checksum is %s, but the hub announced %q; try again", got, want)
+		return fmt.Errorf("its checksum is %s, but the model hub announced %q; try again", got, want)
 	}
 	return nil
 }
