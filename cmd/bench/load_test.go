@@ -1,0 +1,48 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func serve(t *testing.T, handler http.HandlerFunc) *client {
+	t.Helper()
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return newClient(server.URL)
+}
+
+func TestOneRefusalFailsTheRun(t *testing.T) {
+	t.Parallel()
+	var requests atomic.Int64
+	l := load{calls: searchCalls([]query{{Text: "rain"}}, lexical), client: serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		if requests.Add(1) == 50 {
+			w.WriteHeader(http.StatusTooManyRequests)
+		}
+	})}
+	_, err := l.run(t.Context(), time.Minute)
+	require.ErrorContains(t, err, "answered 429, not 200")
+}
+
+func TestOnlyMarkedRepliesCount(t *testing.T) {
+	t.Parallel()
+	l := load{calls: searchCalls([]query{{Text: "rain"}}, hybrid), client: serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, lexical)
+	})}
+	got, err := l.run(t.Context(), time.Millisecond)
+	require.NoError(t, err)
+	assert.Positive(t, got.perSecond)
+
+	l.mark = []byte(hybrid)
+	got, err = l.run(t.Context(), time.Millisecond)
+	require.NoError(t, err)
+	assert.Zero(t, got.perSecond)
+	assert.InDelta(t, 1, got.unmarked, 0)
+}

@@ -1,0 +1,79 @@
+// Bench measures a hub binary from the outside, over HTTP on loopback, beside
+// three references: a fixed reply, Bleve and Postgres full text.
+//
+// It is a module of its own, so that the references stay out of the product and
+// nothing of the product can be reached but through its API. Tables go to
+// standard output as Markdown, and progress to standard error. A missed target
+// is a row in a table; an unexpected reply fails the run. It reads /proc, so it
+// needs Linux. docs/benchmarks.md describes the method.
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// inputs are the flags that every benchmark takes.
+type inputs struct {
+	Hub            string `required:"" type:"existingfile" placeholder:"BINARY" help:"The skillshub binary to measure."`
+	Data           string `required:"" type:"existingdir" placeholder:"DIR" help:"A folder of sets, each with skills.jsonl and queries.jsonl."`
+	EmbeddingModel string `placeholder:"NAME" help:"Also measure hybrid ranking, with this model."`
+}
+
+type commandLine struct {
+	inputs
+
+	Quality qualityCommand `cmd:"" help:"Measure ranking on every set."`
+	Speed   speedCommand   `cmd:"" help:"Measure throughput, latency, start-up and memory beside the references."`
+}
+
+// benchmark is a subcommand. Whatever it starts in the lab is stopped for it.
+type benchmark interface {
+	measure(ctx context.Context, lab *lab) (report, error)
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+
+	if len(os.Args) > 1 && os.Args[1] == referenceVerb {
+		var reference referenceCommand
+		parser := kong.Must(&reference)
+		_, err := parser.Parse(os.Args[2:])
+		parser.FatalIfErrorf(err)
+		parser.FatalIfErrorf(reference.serve(ctx))
+		return
+	}
+
+	var line commandLine
+	parsed := kong.Parse(&line, kong.Name("bench"), kong.Description("Measure a Skills Hub binary over HTTP."))
+	chosen := parsed.Selected().Target.Addr().Interface().(benchmark)
+	parsed.FatalIfErrorf(run(ctx, chosen, line.inputs))
+}
+
+func run(ctx context.Context, chosen benchmark, in inputs) error {
+	machine, err := hardware()
+	if err != nil {
+		return err
+	}
+	lab, err := openLab(in)
+	if err != nil {
+		return err
+	}
+	defer lab.close()
+
+	result, err := chosen.measure(ctx, lab)
+	if ctx.Err() != nil {
+		return errors.New("interrupted")
+	}
+	if err != nil {
+		return err
+	}
+	_, err = os.Stdout.WriteString(append(result, machine).String())
+	return err
+}
