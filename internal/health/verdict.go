@@ -94,9 +94,9 @@ func (p Policy) IdleBefore(now time.Time) time.Time {
 	return now.Add(lead(p.ZombieAfter) - p.ZombieAfter)
 }
 
-// RetireAt returns when a zombie will be retired, or nil for any other skill.
+// RetireAt returns when a zombie will be retired, or nil for a pinned one or any other skill.
 func (p Policy) RetireAt(life skill.Life) *time.Time {
-	if life.Mark == nil {
+	if life.Mark == nil || life.Pinned {
 		return nil
 	}
 	return new(life.Mark.At.Add(p.Grace).UTC())

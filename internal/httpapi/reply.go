@@ -80,7 +80,7 @@ func (c *call) write(contentType string, body []byte) {
 	c.w.Header()["Content-Type"] = []string{contentType}
 	c.w.Header()["Content-Length"] = []string{strconv.Itoa(len(body))}
 	c.w.WriteHeader(c.status)
-	_, _ = c.w.Write(body) //nolint:gosec // never HTML, and sent with nosniff
+	_, _ = c.w.Write(body)
 }
 
 // refuse sends an error as a problem. Its cause is logged, not sent.

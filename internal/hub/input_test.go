@@ -111,6 +111,20 @@ func TestListsGiveEachRowOnce(t *testing.T) {
 	}
 }
 
+func TestNewSkillIsFirstByNameAmongAThousandAlike(t *testing.T) {
+	h := start(t)
+	const workers, each = 8, 125
+	race(workers, []*hubtest.Hub{h}, func(worker int, to *hubtest.Hub) (reply *hubtest.Reply) {
+		for i := range each {
+			reply = to.Submit(hubtest.Manifest(fmt.Sprintf("%s_%d", rate, worker*each+i)).With("description", "Get rate, get a rate.").With("timeout_ms", 30_000))
+			assert.Equal(t, http.StatusCreated, reply.Status)
+		}
+		return reply
+	})
+	h.Publish(hubtest.Manifest(rate).With("description", "Something else."))
+	assert.Equal(t, rate, h.Find("get_rate")[0])
+}
+
 func TestOddQueriesAreAnswered(t *testing.T) {
 	h := start(t)
 	h.Publish(hubtest.Manifest("acme/cloud-drive-storage"))

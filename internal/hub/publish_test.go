@@ -129,7 +129,7 @@ func TestLookAlikeNamespacesAreRefused(t *testing.T) {
 
 func TestWarningsCoachAndNeverBlock(t *testing.T) {
 	h := start(t)
-	bare := `{"skill": {"namespace": "acme", "name": "rate", "version": "1.0.0", "descripton": "x",
+	bare := `{"skill": {"namespace": "acme", "name": "rate", "version": "1.0.0", "surprise": "x",
 		"input_schema": {"required": ["text"], "properties": {"text": {"type": "string"}}}}}`
 	assert.Subset(t, codes(h.Publish(bare, "endpoint="+h.Endpoint.URL).Warnings), []string{
 		"missing_schema_version", "missing_description", "name_not_verb_noun", "no_intents", "unknown_field", "param_without_example",

@@ -110,6 +110,16 @@ func TestOnlyATrustedLiveDependentHoldsOffRetirement(t *testing.T) {
 	assert.Equal(t, []string{rateRetired}, sweep(h.Caller, nil))
 }
 
+func TestPinnedZombieIsNeverRetired(t *testing.T) {
+	h := start(t)
+	publishVersions(h, rate, "1.0.0")
+	requireDueAfter(t, h, 60*hubtest.Day, rateMarked)
+	h.Put(ratePath+"/state", `{"pinned": true}`).Want(http.StatusOK)
+	assert.Nil(t, h.Skill(rate).RetireAt)
+	h.Clock.Advance(100 * hubtest.Day)
+	assert.Empty(t, sweep(h.Caller, nil))
+}
+
 func TestDryRunSweepChangesNothing(t *testing.T) {
 	h := start(t)
 	publishVersions(h, rate, "1.0.0")
@@ -126,11 +136,15 @@ func TestDryRunSweepChangesNothing(t *testing.T) {
 func TestOwnerIsWarnedAWeekAheadAndToldOfEachChange(t *testing.T) {
 	h := start(t)
 	inbox := hubtest.NewEndpoint(t).Play(hubtest.Answer(http.StatusNoContent, nil))
-	h.Put("/v1/namespaces/acme", api.NamespaceChange{NotifyURL: &inbox.URL}).Want(http.StatusOK)
 	publishVersions(h, rate, "1.0.0")
 	published := h.Clock.Now()
-	for _, day := range []time.Duration{52, 53, 54, 60, 82, 83, 90} {
-		h.Clock.Advance(published.Add(day * hubtest.Day).Sub(h.Clock.Now()))
+
+	// With nowhere to send it yet, a warning that came early would be spent unseen.
+	h.Clock.Advance(53*hubtest.Day - time.Second)
+	sweep(h.Caller, nil)
+	h.Put("/v1/namespaces/acme", api.NamespaceChange{NotifyURL: &inbox.URL}).Want(http.StatusOK)
+	for _, day := range []int{53, 53, 60, 83, 90} {
+		h.Clock.Advance(published.AddDate(0, 0, day).Sub(h.Clock.Now()))
 		sweep(h.Caller, nil)
 	}
 	hubtest.Eventually(t, "the notices arrive", func() bool { return len(inbox.Calls()) >= 4 })

@@ -2,6 +2,7 @@ package hub_test
 
 import (
 	"net/http"
+	"net/netip"
 	"strconv"
 	"strings"
 	"testing"
@@ -125,4 +126,16 @@ func TestRateLimitIsForEachCaller(t *testing.T) {
 	assert.Equal(t, "1", reply.Header.Get("Retry-After"))
 	anonymous.Get("/healthz").Want(http.StatusOK)
 	h.Get("/v1/skills").Want(http.StatusOK)
+}
+
+func TestTrustedProxyNamesTheCaller(t *testing.T) {
+	h := start(t, func(c *hub.Config) {
+		c.RateLimit, c.TrustedProxies = 1, []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}
+	})
+	proxy := h.Anonymous()
+	for i := range 20 {
+		// Only the last hop was written by the proxy.
+		proxy.Header.Set("X-Forwarded-For", "127.0.2.1, 127.0.1."+strconv.Itoa(i))
+		proxy.Get("/v1/skills").Want(http.StatusOK)
+	}
 }

@@ -33,6 +33,7 @@ type Caller struct {
 }
 
 func newCaller(t testing.TB, server *httptest.Server, endpoint *Endpoint, token string) *Caller {
+	t.Helper()
 	header := http.Header{}
 	if token != "" {
 		header.Set("Authorization", "Bearer "+token)

@@ -36,6 +36,7 @@ type Endpoint struct {
 
 // NewEndpoint serves Echo until t ends.
 func NewEndpoint(t testing.TB) *Endpoint {
+	t.Helper()
 	e := &Endpoint{script: Echo}
 	server := httptest.NewServer(http.HandlerFunc(e.serve))
 	e.URL, e.Close = server.URL, func() {

@@ -30,7 +30,7 @@ func Announce(ctx context.Context, tx *postgres.Tx, actor access.Caller, at time
 	}
 	return notify(ctx, tx, changed, api.Notice{
 		Event: api.EventStateChanged, At: at.UTC(),
-		Transition: api.Transition{Skill: changed.ID.String(), From: from, To: changed.State, Reason: reason},
+		Transition: api.Transition{Skill: changed.String(), From: from, To: changed.State, Reason: reason},
 	})
 }
 

@@ -87,7 +87,7 @@ type finding struct {
 }
 
 func (f finding) transition() api.Transition {
-	return api.Transition{Skill: f.skill.ID.String(), From: f.skill.State, To: f.To, Reason: f.Reason}
+	return api.Transition{Skill: f.skill.String(), From: f.skill.State, To: f.To, Reason: f.Reason}
 }
 
 func (s *Service) eachDue(ctx context.Context, within access.Caller, now time.Time, handle func([]finding) error) error {

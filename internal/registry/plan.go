@@ -85,7 +85,7 @@ func (s *Service) planRelease(ctx context.Context, db postgres.Reader, sub *subm
 	refused.add(api.CodeBreakingChange, compatibility.breaking...)
 	refused.add(api.CodeSmokeWouldAct, smoke.WouldAct(sub.Manifest, sub.options.Smoke == api.SmokeExecute)...)
 
-	p.warnings = append(compatibility.warnings, sharedEndpoint(p)...)
+	p.warnings = slices.Concat(compatibility.warnings, sharedEndpoint(p))
 	p.release.Promoted = !p.skill.Waits(sub.version, compatibility.breaksCurrent)
 	p.skill.Add(p.release)
 	return refused.err()

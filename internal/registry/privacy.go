@@ -64,7 +64,7 @@ func (s *Service) privateNeeds(caller access.Caller, pointer string, of *skill.S
 			}
 			name := "a skill that is not public"
 			if caller.Sees(needed.Settings()) {
-				name = "the private " + needed.ID.String()
+				name = "the private " + needed.String()
 			}
 			faults = append(faults, api.Faultf(pointer, "private_dependency",
 				"%s@%s depends on %s, which a public skill cannot: have that version yanked, or its dependency made public", of.ID, release.Version, name))

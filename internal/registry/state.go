@@ -105,7 +105,7 @@ func (s *Service) checkStateChange(caller access.Caller, known *catalog.Entry, c
 	case successor == nil || successor.State == api.StateRetired || successor.Row == known.Row:
 		return append(faults, api.Faultf("/successor", "not_found", "%s is not another skill in service: publish the successor first", id))
 	}
-	change.Successor = successor.ID.String()
+	change.Successor = successor.String()
 	return faults
 }
 
