@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 )
 
@@ -51,7 +52,7 @@ func hubTable(stages []*stage) (t table) {
 	row("Resident MB after publishing the catalog", func(s *stage) string { return whole(s.memoryLoaded) })
 	row("Resident MB after a restart", func(s *stage) string { return whole(s.memoryRestarted) })
 	row("Start-up s, while still empty", func(s *stage) string { return seconds(s.emptyStartUp) })
-	row("Start-up µs for each skill", func(s *stage) string { return whole(s.startUpPerSkill() * 1e6) })
+	row("Start-up ms for each skill", func(s *stage) string { return decimal(s.startUpPerSkill() * 1000) })
 	return t
 }
 
@@ -83,7 +84,10 @@ func targetTable(stages []*stage) table {
 func (s *stage) at(measure string) string { return fmt.Sprintf("%s, %d skills", measure, s.skills) }
 
 // startUpPerSkill, in seconds, leaves out what an empty hub takes: that fixed cost
-// would make any growth look less than linear.
+// would make any growth look less than linear. It is NaN where noise hides the skills.
 func (s *stage) startUpPerSkill() float64 {
+	if s.lexical.startUp <= s.emptyStartUp {
+		return math.NaN()
+	}
 	return (s.lexical.startUp - s.emptyStartUp).Seconds() / float64(s.skills)
 }
