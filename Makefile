@@ -5,10 +5,14 @@ GOLANGCI_LINT = .ci/tool golangci-lint
 SQLC = .ci/tool sqlc
 SQLC_CONFIG = internal/postgres/sqlc.yaml
 
-.PHONY: help build demo test race bench fmt lint generate drift check image
+# The benchmark is a module of its own, which ./... does not reach.
+BENCH = cmd/bench
+BENCH_FLAGS = --hub bin/skillshub --data "$(DATA)" $(if $(MODEL),--embedding-model "$(MODEL)")
+
+.PHONY: help build demo test race model-test bench microbench fmt lint generate drift check image
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build bin/skillshub
 	CGO_ENABLED=0 go build -trimpath -o bin/skillshub ./cmd/skillshub
@@ -18,11 +22,21 @@ demo: ## Serve the example skills on a private PostgreSQL
 
 test: ## Run the tests, which need PostgreSQL installed
 	go test ./...
+	go -C $(BENCH) test ./...
 
 race: ## Run the tests under the race detector
 	go test -race ./...
 
-bench: ## Run the benchmarks
+model-test: ## Check the recommended embedding model, a 480 MB download, against its reference
+	go test -tags model ./internal/embedding/
+
+bench: build ## Measure ranking and speed over HTTP: make bench DATA=DIR [MODEL=NAME]
+	$(if $(DATA),,$(error set DATA to the folder of sets that docs/benchmarks.md describes))
+	CGO_ENABLED=0 go -C $(BENCH) build -o ../../bin/bench .
+	bin/bench quality $(BENCH_FLAGS)
+	bin/bench speed $(BENCH_FLAGS)
+
+microbench: ## Run the Go benchmarks
 	go test -run '^$$' -bench . -benchmem ./...
 
 fmt: ## Format the code
@@ -31,16 +45,19 @@ fmt: ## Format the code
 lint: ## Check formatting, go vet, golangci-lint and the layers
 	@files=$$(gofmt -l .) && test -z "$$files" || { echo "run make fmt for: $$files"; exit 1; }
 	go vet ./...
+	go -C $(BENCH) vet ./...
 	$(GOLANGCI_LINT) run
+	cd $(BENCH) && ../../$(GOLANGCI_LINT) run
 
 generate: ## Regenerate the code for the SQL queries
 	$(SQLC) generate -f $(SQLC_CONFIG)
 
 drift: ## Check that go.mod and the generated code are up to date
 	go mod tidy -diff
+	go -C $(BENCH) mod tidy -diff
 	$(SQLC) diff -f $(SQLC_CONFIG)
 
-check: test race lint drift ## Run all that CI runs
+check: test race model-test lint drift ## Run all that CI runs
 
 image: ## Build the container image
 	docker build -t skillshub .
