@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -64,7 +63,7 @@ func TestModelByNameHasItsFoldersIDAndOutlivesTheHub(t *testing.T) {
 		content := files[r.PathValue("file")]
 		w.Header().Set("X-Repo-Commit", strings.Repeat("a", 40))
 		w.Header().Set("Etag", fmt.Sprintf(`"%x"`, sha256.Sum256([]byte(content))))
-		io.WriteString(w, content)
+		fmt.Fprint(w, content)
 	})
 	hub := httptest.NewServer(mux)
 	defer hub.Close()

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"math"
 	"net/http"
 	"net/http/httptest"
@@ -94,7 +93,7 @@ func TestBadRepliesAreRefused(t *testing.T) {
 		{second(`{"embedding": [1, 1e99]}`), "1e99"},
 		{strings.Repeat(" ", 2*maxReplyPerText+1), "over the limit"},
 	} {
-		url := serve(t, func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, c[0]) })
+		url := serve(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, c[0]) })
 		_, err := mustOpen(t, Options{URL: url}).Embed(t.Context(), []string{"a", "b"}, Query)
 		assert.ErrorContains(t, err, c[1])
 	}

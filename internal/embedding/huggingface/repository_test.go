@@ -3,7 +3,6 @@ package huggingface
 import (
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
@@ -36,7 +35,7 @@ func newHub(t *testing.T, store http.HandlerFunc) Settings {
 		}
 		w.Header().Set("X-Repo-Commit", commit)
 		w.Header().Set("Etag", `W/"ce013625030ba8dba906f756967f9e9ca394464a"`) // from git hash-object
-		io.WriteString(w, "hello\n")
+		fmt.Fprint(w, "hello\n")
 	})
 	mux.HandleFunc("/acme/tiny/resolve/"+commit+"/large.bin", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Linked-Etag", fmt.Sprintf(`"%x"`, sha256.Sum256([]byte(weights))))
@@ -53,7 +52,7 @@ func newHub(t *testing.T, store http.HandlerFunc) Settings {
 }
 
 func send(body string) http.HandlerFunc {
-	return func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, body) }
+	return func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) }
 }
 
 // fetch gets both files and returns the large one's content.
@@ -76,7 +75,7 @@ func TestReplicasDownloadOnceAndThenWorkOffline(t *testing.T) {
 	var downloads atomic.Int32
 	settings := newHub(t, func(w http.ResponseWriter, _ *http.Request) {
 		downloads.Add(1)
-		io.WriteString(w, weights)
+		fmt.Fprint(w, weights)
 	})
 	var progress strings.Builder
 	settings.Progress = &progress
@@ -120,7 +119,7 @@ func TestFailedDownloadLeavesNothingAndCanBeRepeated(t *testing.T) {
 func TestSilentHubIsGivenUp(t *testing.T) {
 	t.Parallel()
 	settings := newHub(t, func(w http.ResponseWriter, r *http.Request) {
-		io.WriteString(w, weights[:1<<16])
+		fmt.Fprint(w, weights[:1<<16])
 		<-r.Context().Done()
 	})
 	settings.Patience = 200 * time.Millisecond
