@@ -6,7 +6,6 @@ const (
 	FactorNegativeIntent = "negative_intent"
 	FactorHealth         = "health"
 	FactorZombie         = "zombie"
-	FactorOutranked      = "outranked"
 )
 
 // Explanation tells a publisher how a hit's score was made. The score is
@@ -33,8 +32,8 @@ type Explanation struct {
 // MatchedWord is a word of the query that a skill holds.
 type MatchedWord struct {
 	Word string `json:"word"`
-	// Fields says where: name, description, keywords, tags, intents, examples,
-	// params, enums or usage. The title counts as name, and the category as tags.
+	// Fields says where: name, description, title, keywords, tags, enums, params,
+	// intents, examples or usage. The category counts as tags.
 	Fields []string `json:"fields"`
 	// Weight is the word's share of all that matched. The shares add up to 1.
 	Weight float64 `json:"weight"`

@@ -5,21 +5,30 @@
 // endings, and are dropped if they are stop words. Chinese, Japanese and Korean
 // give each character and each adjacent pair.
 //
-// Ranking is BM25F, under these rules:
+// Words are ranked by BM25 with fields and without term frequency, and blended
+// with meaning when the query has vectors. The rules are:
 //
 //   - A score runs from 0 to 1, and is relevance times health. Relevance is
 //     measured against the query, not against the best hit, so one threshold
-//     serves every query.
+//     serves every query. Hits come in order of score.
 //   - A live skill whose ID or name is the whole query ranks first, whatever
-//     its health, and has relevance 1.
+//     its health, and scores at least 0.96.
+//   - A word counts once, in the first field that holds it.
+//   - A word that no skill holds may be read as a typo, or as the start of a word.
+//   - The best skill for each part of a request is lifted towards the leader.
+//   - A negative intent that is nearer to the query than any positive text cuts
+//     the score to a quarter. Negative text never raises a skill.
+//   - A skill that has keywords, none of them in the query, is dropped if a live
+//     near-twin has one that is.
 //   - A zombie ranks below every live skill that fits, even when the query is
 //     its name, but not below one that merely shares a stray word.
-//   - Negative text never raises a skill.
-//   - Filters apply before the limit. A rejected document counts towards how
-//     common a term is, and has no other effect.
+//   - Filters apply before the limit. A rejected document counts towards the
+//     catalog's statistics (which words exist, how common they are, and the
+//     median cosine), and has no other effect.
 //   - Ties go by ID. Results depend on what the index holds, never on the order
 //     of the writes that led there.
 //
 // A write costs the size of its document. A search costs the postings of its
-// terms, plus one pass over an integer per document.
+// terms, plus one pass over an integer per document, and with vectors one dot
+// product per document. Browsing costs the documents that it looks at.
 package search

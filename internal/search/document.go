@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 )
 
 // A Document is the text by which a skill is found.
@@ -20,65 +21,65 @@ type Document struct {
 
 // A field is a group of texts that share a weight and a length.
 type field struct {
+	name   string
 	weight float64
-	// usualLength, in words, stands where BM25 has the catalog's average. Being
-	// fixed, it lets a term's impact be worked out once, from its document alone.
+	// usualLength, in distinct words, stands where BM25 has the catalog's average.
+	// Being fixed, it lets a term's impact be worked out from its document alone.
 	usualLength   float64
 	lengthPenalty float64 // BM25's b
-	// once is for lists, where a word comes again because the items resemble each
-	// other, and not because the skill is more about it.
-	once  bool
-	texts func(*Document) []string
+	spells        bool    // its words mend typos and complete prefixes
+	texts         func(*Document) []string
 }
 
+// fields are in order of authority: the first that holds a term sets its worth.
 var fields = []field{
-	{weight: 1.4, usualLength: 5, lengthPenalty: 0.75,
-		texts: func(d *Document) []string { return []string{d.Name, d.Title} }},
-	{weight: 1, usualLength: 12, lengthPenalty: 0.6,
+	{name: "name", weight: 2.6, usualLength: 3, lengthPenalty: 0.4, spells: true,
+		texts: func(d *Document) []string { return []string{d.Name} }},
+	{name: "description", weight: 1, usualLength: 12, lengthPenalty: 0.25, spells: true,
 		texts: func(d *Document) []string { return []string{d.Description} }},
-	{weight: 2, usualLength: 6, lengthPenalty: 0.75, once: true,
+	{name: "title", weight: 1, usualLength: 4, lengthPenalty: 0.5, spells: true,
+		texts: func(d *Document) []string { return []string{d.Title} }},
+	{name: "keywords", weight: 1, usualLength: 6, lengthPenalty: 0.5, spells: true,
 		texts: func(d *Document) []string { return d.Keywords }},
-	{weight: 1, usualLength: 6, lengthPenalty: 0.75, once: true,
+	{name: "tags", weight: 0.7, usualLength: 6, lengthPenalty: 0.5, spells: true,
 		texts: func(d *Document) []string { return append([]string{d.Category}, d.Tags...) }},
-	{weight: 0.5, usualLength: 40, lengthPenalty: 0.75,
-		texts: func(d *Document) []string { return d.Intents }},
-	{weight: 0.5, usualLength: 40, lengthPenalty: 0.75,
-		texts: func(d *Document) []string { return d.Examples }},
-	{weight: 0.7, usualLength: 30, lengthPenalty: 0.9, once: true,
-		texts: func(d *Document) []string { return d.Params }},
-	{weight: 0.7, usualLength: 10, lengthPenalty: 0.75, once: true,
+	{name: "enums", weight: 0.45, usualLength: 13, lengthPenalty: 0.25,
 		texts: func(d *Document) []string { return d.Enums }},
-	{weight: 0.25, usualLength: 100, lengthPenalty: 0.75, once: true,
+	{name: "params", weight: 0.8, usualLength: 20, lengthPenalty: 0.6,
+		texts: func(d *Document) []string { return d.Params }},
+	{name: "intents", weight: 0.42, usualLength: 30, lengthPenalty: 0.25, spells: true,
+		texts: func(d *Document) []string { return d.Intents }},
+	{name: "examples", weight: 0.42, usualLength: 30, lengthPenalty: 0.25,
+		texts: func(d *Document) []string { return d.Examples }},
+	{name: "usage", weight: 0.25, usualLength: 100, lengthPenalty: 0.75,
 		texts: func(d *Document) []string { return []string{d.Usage} }},
 }
 
-// weightAt is what one use of a term is worth in a field of that many words.
-func (f *field) weightAt(length float64) float64 {
-	return f.weight / (1 - f.lengthPenalty + f.lengthPenalty*length/f.usualLength)
-}
-
 const (
-	saturation = 1.4 // BM25's k1
+	saturation = 1.1 // BM25's k1
 	fullImpact = math.MaxUint8
 )
 
+// impactAt is what a term is worth in a field of that many words.
+func (f *field) impactAt(length float64) uint8 {
+	weight := f.weight / (1 - f.lengthPenalty + f.lengthPenalty*length/f.usualLength)
+	return uint8(math.Ceil(fullImpact * weight / (weight + saturation)))
+}
+
 // Analyzed is a document that is ready for an index. It is never changed.
 type Analyzed struct {
-	id      string
-	entries []entry // sorted by term
+	id       string
+	entries  []entry   // sorted by term
+	words    string    // for the vocabulary, distinct and parted by spaces
+	boundary *boundary // nil without keywords or negative intents
 }
 
 // An entry says how much a document is about a term.
 type entry struct {
 	term     term
 	position uint32 // in the term's postings, once the document is in an index
-	impact   uint8  // BM25's saturated frequency, out of fullImpact
-}
-
-// An occurrence is one use of a term, weighted by its field.
-type occurrence struct {
-	term   term
-	weight float64
+	fields   uint16 // a bit for each that holds the term
+	impact   uint8  // out of fullImpact
 }
 
 // Analyze does the costly part of indexing. It takes no lock, so a large
@@ -87,43 +88,77 @@ func Analyze(doc Document) *Analyzed {
 	a := analyzers.Get().(*analyzer)
 	defer analyzers.Put(a)
 
-	occurrences := make([]occurrence, 0, 128)
-	terms := make([]term, 0, 64)
-	for _, field := range fields {
-		terms = terms[:0]
-		var length, words float64
+	entries := make([]entry, 0, 128)
+	tokens := make([]token, 0, 64)
+	var words []string
+	for i, field := range fields {
+		tokens = tokens[:0]
 		for _, text := range field.texts(&doc) {
-			terms, words = a.appendTerms(terms, text)
-			length += words
+			for _, t := range a.tokenize(text) {
+				if !t.searchable() {
+					continue
+				}
+				tokens = append(tokens, t)
+				if field.spells && a.isSpelled(t) {
+					words = append(words, a.spelling(t.start, t.end))
+				}
+			}
 		}
-		if field.once {
-			terms = distinct(terms)
+		slices.SortFunc(tokens, func(a, b token) int { return cmp.Compare(a.term, b.term) })
+		length, first := 0.0, len(entries)
+		for j, t := range tokens {
+			if j == 0 || t.term != tokens[j-1].term {
+				entries = append(entries, entry{term: t.term, fields: 1 << i})
+				length += t.length()
+			}
 		}
-		weight := field.weightAt(length)
-		for _, t := range terms {
-			occurrences = append(occurrences, occurrence{t, weight})
+		impact := field.impactAt(length)
+		for j := first; j < len(entries); j++ {
+			entries[j].impact = impact
 		}
 	}
 
 	id, _ := a.nameTerms(doc.ID)
 	name, looseName := a.nameTerms(doc.Name)
-	occurrences = append(occurrences, occurrence{term: id}, occurrence{term: name}, occurrence{term: looseName})
-	return &Analyzed{id: doc.ID, entries: entriesOf(occurrences)}
+	entries = append(entries, entry{term: id}, entry{term: name}, entry{term: looseName})
+	boundary := a.boundaryOf(&doc)
+	for _, t := range boundary.keywordTerms() {
+		entries = append(entries, entry{term: t})
+	}
+	slices.Sort(words)
+	return &Analyzed{
+		id: doc.ID, entries: firstUses(entries), boundary: boundary,
+		words: strings.Join(slices.Compact(words), " "),
+	}
 }
 
-// entriesOf sums each term's weights over all fields and only then saturates
-// them, so that saying a word everywhere soon stops paying.
-func entriesOf(occurrences []occurrence) []entry {
-	slices.SortFunc(occurrences, func(a, b occurrence) int { return cmp.Compare(a.term, b.term) })
-	entries := make([]entry, 0, len(occurrences))
-	var frequency float64
-	for i, o := range occurrences {
-		frequency += o.weight
-		if i+1 == len(occurrences) || occurrences[i+1].term != o.term {
-			impact := math.Ceil(fullImpact * frequency / (frequency + saturation))
-			entries = append(entries, entry{term: o.term, impact: uint8(impact)})
-			frequency = 0
+// length is in words. Unspaced text is measured by its pairs, two to a word.
+func (t token) length() float64 {
+	switch {
+	case t.term.isPair():
+		return 0.5
+	case t.end-t.start == 1 || t.compound:
+		return 0
+	}
+	return 1
+}
+
+// firstUses keeps one entry for each term, with the impact of the first field
+// that holds it. Saying a word again, there or anywhere after, adds nothing.
+func firstUses(entries []entry) []entry {
+	slices.SortFunc(entries, func(a, b entry) int {
+		if a.term != b.term {
+			return cmp.Compare(a.term, b.term)
+		}
+		return cmp.Compare(a.fields, b.fields)
+	})
+	kept := entries[:0]
+	for _, e := range entries {
+		if last := len(kept) - 1; last >= 0 && kept[last].term == e.term {
+			kept[last].fields |= e.fields
+		} else {
+			kept = append(kept, e)
 		}
 	}
-	return entries
+	return kept
 }

@@ -1,10 +1,6 @@
 package search
 
-import (
-	"math"
-	"slices"
-	"strings"
-)
+import "math"
 
 // evidence is how well a document's text answers a query: its BM25F sum over
 // the Euclidean length of the query's term weights. That divisor puts short and
@@ -21,6 +17,8 @@ const (
 	unit = weightScale * fullImpact
 	// halfRelevant is the evidence at which relevance is 0.5.
 	halfRelevant = 0.4 * unit
+	// mostRelevant leaves the scores above it to exact names.
+	mostRelevant = 0.95
 
 	looseName   evidence = 1 << 30
 	spelledName evidence = 1 << 31
@@ -28,98 +26,53 @@ const (
 )
 
 func (e evidence) relevance() float64 {
-	if e&nameBits != 0 {
-		return 1
+	e &^= nameBits
+	return min(mostRelevant, float64(e)/(float64(e)+halfRelevant))
+}
+
+// nameScore is the score of a live skill that the query names. It is above any
+// other, and health only orders the skills that share a name.
+func (e evidence) nameScore(health float64) float64 {
+	const band = 0.02
+	if e&spelledName != 0 {
+		return 1 - band*(1-health)
 	}
-	return float64(e) / (float64(e) + halfRelevant)
+	return 1 - band - band*(1-health)
 }
 
 // evidenceFor is the inverse of relevance, rounded down: a document with less
 // can't reach the score even in full health.
 func evidenceFor(score float64) evidence {
-	if score >= 1 {
+	if score > mostRelevant {
 		return looseName
 	}
 	if score > 0 {
-		return evidence(max(1, min(halfRelevant*score/(1-score)-1, float64(looseName))))
+		return evidence(max(1, halfRelevant*score/(1-score)-1))
 	}
 	return 1
 }
 
-// A request is an analysed query, with the buffers that answering it needs.
-type request struct {
-	terms          []term // distinct
-	spelled, loose term
-	matches        []match
-	evidence       []evidence // by slot
-}
-
-type match struct {
-	postings []posting
-	weight   float64
-}
-
-// numberWeight is low because a number in a request is rare, yet nearly always
-// a value to pass and not the subject.
-const numberWeight = 0.3
-
-// longestName is in bytes, with room for a name typed in full-width letters.
-const longestName = 768
-
-func (r *request) analyze(text string) {
-	a := analyzers.Get().(*analyzer)
-	defer analyzers.Put(a)
-
-	// A term counts once: a long request repeats its filler more than its subject.
-	r.terms, _ = a.appendTerms(r.terms[:0], text)
-	r.terms = distinct(r.terms)
-	r.terms = r.terms[:min(len(r.terms), mostTerms)]
-
-	r.spelled, r.loose = noTerm, noTerm
-	if name := strings.TrimSpace(text); len(name) <= longestName {
-		r.spelled, r.loose = a.nameTerms(name)
-	}
-}
-
-// gather fills r.evidence for every slot.
-func (x *Index[T]) gather(r *request) {
-	r.evidence = slices.Grow(r.evidence[:0], len(x.records))[:len(x.records)]
-	clear(r.evidence)
-
-	// A term that nothing holds still lengthens the query, as much as the rarest
-	// that something does: it is a part of the request that goes unanswered.
-	var squares float64
-	r.matches = r.matches[:0]
-	for _, t := range r.terms {
-		postings := x.postings[t]
-		m := match{postings, rarity(max(1, len(postings)), len(x.slots))}
-		if t.isNumber() {
-			m.weight *= numberWeight
-		}
-		squares += m.weight * m.weight
-		r.matches = append(r.matches, m)
-	}
-	scale := weightScale / math.Sqrt(squares)
-	for _, m := range r.matches {
-		accumulate(r.evidence, m.postings, uint32(math.Ceil(m.weight*scale)))
-	}
-	clear(r.matches) // a pooled request must not keep postings alive
-
-	for _, p := range x.postings[r.loose] {
-		r.evidence[p.slot()] |= looseName
-	}
-	for _, p := range x.postings[r.spelled] {
-		r.evidence[p.slot()] |= nameBits
-	}
-}
-
 // rarity is BM25's inverse document frequency, in the form that stays positive.
+// It is flattened a little, since the rarest words of a request are often values.
 func rarity(holders, documents int) float64 {
-	return math.Log((float64(documents) + 1) / (float64(holders) + 0.5))
+	return math.Pow(math.Log((float64(documents)+1)/(float64(holders)+0.5)), 0.85)
 }
 
 func accumulate(sums []evidence, postings []posting, weight uint32) {
 	for _, p := range postings {
 		sums[p.slot()] += evidence(weight * p.impact())
 	}
+}
+
+// nextReaching gives the first slot from start on that reaches the bar, or the
+// number of slots.
+func nextReaching(bar evidence, bySlot []evidence, start int) int {
+	rest := bySlot[start:]
+	for len(rest) >= 4 && rest[0] < bar && rest[1] < bar && rest[2] < bar && rest[3] < bar {
+		rest = rest[4:]
+	}
+	for len(rest) > 0 && rest[0] < bar {
+		rest = rest[1:]
+	}
+	return len(bySlot) - len(rest)
 }

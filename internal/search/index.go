@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"sync"
+
+	"github.com/google/btree"
 )
 
 // Standing is what a skill's record does to its rank.
@@ -15,11 +17,14 @@ type Standing struct {
 // An Index holds up to 16 million documents, each with a value that searches
 // return. It is safe for concurrent use.
 type Index[T any] struct {
-	mu       sync.RWMutex
-	records  []record[T] // by slot
-	slots    map[string]slot
-	vacant   []slot
-	postings map[term][]posting // in no order
+	mu         sync.RWMutex
+	records    []record[T] // by slot
+	vectors    []vector    // by slot, apart from the records so that a scan reads little else
+	slots      map[string]slot
+	vacant     []slot
+	postings   map[term][]posting       // in no order
+	shelf      *btree.BTreeG[contender] // in the order of browsing
+	vocabulary vocabulary
 }
 
 // A slot is a document's small number. It is reused after a delete.
@@ -30,7 +35,8 @@ type record[T any] struct {
 	standing Standing
 	entries  []entry // sorted by term; nil in a vacant slot
 	value    T
-	vectors  [][]float32
+	words    string // as in Analyzed
+	boundary *boundary
 }
 
 // A posting packs a slot and an impact into four bytes, since a search spends
@@ -43,7 +49,10 @@ func (p posting) impact() uint32              { return uint32(p & 0xff) }
 
 // NewIndex returns an empty index.
 func NewIndex[T any]() *Index[T] {
-	return &Index[T]{slots: map[string]slot{}, postings: map[term][]posting{}}
+	return &Index[T]{
+		slots: map[string]slot{}, postings: map[term][]posting{},
+		shelf: newShelf(), vocabulary: newVocabulary(),
+	}
 }
 
 // Put adds a document, or replaces the one with its ID. A search sees the old
@@ -61,7 +70,9 @@ func (x *Index[T]) Put(doc *Analyzed, value T, standing Standing) {
 		x.postings[e.term] = append(postings, newPosting(s, e.impact))
 	}
 	x.slots[doc.id] = s
-	x.records[s] = record[T]{id: doc.id, standing: standing, entries: entries, value: value}
+	x.records[s] = record[T]{id: doc.id, standing: standing, entries: entries, value: value, words: doc.words, boundary: doc.boundary}
+	x.shelf.ReplaceOrInsert(x.shelved(s))
+	x.vocabulary.add(doc.words)
 }
 
 // Update changes a document's value and standing, and keeps its text. It
@@ -70,17 +81,21 @@ func (x *Index[T]) Update(id string, value T, standing Standing) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if s, ok := x.slots[id]; ok {
+		x.shelf.Delete(x.shelved(s))
 		x.records[s].value, x.records[s].standing = value, standing
+		x.shelf.ReplaceOrInsert(x.shelved(s))
 	}
 }
 
 // SetVectors gives a document a unit vector for each of its Passages. Put drops
 // them, and Update keeps them. It ignores an unknown ID.
 func (x *Index[T]) SetVectors(id string, vectors [][]float32) {
+	mean := meanOf(vectors)
+
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if s, ok := x.slots[id]; ok {
-		x.records[s].vectors = vectors
+		x.vectors[s] = mean
 	}
 }
 
@@ -97,7 +112,7 @@ func (x *Index[T]) takeSlot() slot {
 		x.vacant = x.vacant[:last]
 		return s
 	}
-	x.records = append(x.records, record[T]{})
+	x.records, x.vectors = append(x.records, record[T]{}), append(x.vectors, vector{})
 	return slot(len(x.records) - 1)
 }
 
@@ -109,7 +124,9 @@ func (x *Index[T]) remove(id string) {
 	for _, e := range x.records[s].entries {
 		x.removePosting(e)
 	}
-	x.records[s] = record[T]{}
+	x.shelf.Delete(x.shelved(s))
+	x.vocabulary.remove(x.records[s].words)
+	x.records[s], x.vectors[s] = record[T]{}, vector{}
 	x.vacant = append(x.vacant, s)
 	delete(x.slots, id)
 }
@@ -134,8 +151,11 @@ func (x *Index[T]) removePosting(e entry) {
 	x.postings[e.term] = postings
 }
 
-// entry finds a term that the record is known to hold.
+// entry is nil for a term that the record lacks.
 func (r *record[T]) entry(t term) *entry {
-	i, _ := slices.BinarySearchFunc(r.entries, t, func(e entry, t term) int { return cmp.Compare(e.term, t) })
+	i, found := slices.BinarySearchFunc(r.entries, t, func(e entry, t term) int { return cmp.Compare(e.term, t) })
+	if !found {
+		return nil
+	}
 	return &r.entries[i]
 }

@@ -5,18 +5,42 @@ import (
 	"strings"
 )
 
-// mostRequests bounds the vectors of one skill, and so its memory and its cost
-// to every search.
-const mostRequests = 3
+// mostRequests bounds what one skill costs to embed.
+const mostRequests = 6
 
-// Passages gives the texts to embed for a skill: what it is, and then its first
-// few intents and examples. Negative text is left out, since a vector of "not
-// for weather" lies close to "weather".
+// Passages gives the texts to embed for a skill: what it is, and then a few of
+// its intents and examples. Negative text is left out, since the vector of "not
+// for weather" lies close to that of "weather".
 func Passages(doc Document) []string {
-	about := strings.Join(strings.FieldsFunc(doc.Name, func(r rune) bool { return r == '-' || r == '_' }), " ")
-	passages := []string{about + ". " + doc.Description}
-	requests := slices.Concat(doc.Intents, doc.Examples)
-	return append(passages, requests[:min(len(requests), mostRequests)]...)
+	about := []string{spaced(doc.Name)}
+	if title := spaced(doc.Title); title != "" && title != about[0] {
+		about = append(about, title)
+	}
+	if doc.Description != "" {
+		about = append(about, doc.Description)
+	}
+	passages := []string{strings.Join(about, ". ")}
+	for _, request := range slices.Concat(doc.Intents, doc.Examples) {
+		if len(passages) <= mostRequests && strings.TrimSpace(request) != "" && !slices.Contains(passages, request) {
+			passages = append(passages, request)
+		}
+	}
+	return passages
+}
+
+// spaced writes an identifier as the words that a model knows.
+func spaced(name string) string {
+	var text []byte
+	characters := appendCharacters(nil, name)
+	for i, c := range characters {
+		if c.class == separator || i > 0 && c.class.inWord() && startsPart(characters, i) {
+			text = append(text, ' ')
+		}
+		if c.class != separator {
+			text = appendFolded(text, characters[i:i+1])
+		}
+	}
+	return strings.Join(strings.Fields(string(text)), " ")
 }
 
 // QueryPassages gives the texts to embed for a query, and none for a blank one.

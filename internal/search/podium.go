@@ -8,18 +8,21 @@ import (
 
 // A contender is a document with all that decides its place.
 type contender struct {
-	precedence uint32 // outranks any score
-	score      float64
-	zombie     bool
-	id         string
-	slot       slot
+	score  float64
+	zombie bool
+	id     string
+	slot   slot
+
+	// These are kept for an explanation.
+	relevance float64
+	named     bool
+	negative  *statement // the negative intent that lowered it
+	part      *part      // the part of the request that lifted it
 }
 
 // compareContenders orders the best first.
 func compareContenders(a, b contender) int {
 	switch {
-	case a.precedence != b.precedence:
-		return cmp.Compare(b.precedence, a.precedence)
 	case a.score != b.score:
 		return cmp.Compare(b.score, a.score)
 	case a.zombie == b.zombie:
@@ -37,19 +40,27 @@ type podium struct {
 	held   []contender
 }
 
+// merge adds contenders to a ranking, and cuts it to the query's bounds.
+func merge(ranked, others []contender, limit int, minScore float64) []contender {
+	if len(others) == 0 {
+		return ranked
+	}
+	ranked = append(ranked, others...)
+	ranked = slices.DeleteFunc(ranked, func(c contender) bool { return c.score < minScore })
+	slices.SortFunc(ranked, compareContenders)
+	return ranked[:min(len(ranked), limit)]
+}
+
 func (p *podium) full() bool { return len(p.held) == p.places }
 
 func (p *podium) admits(c contender) bool {
 	return !p.full() || compareContenders(c, p.held[0]) < 0
 }
 
-// scoreToMatch is the least that a contender with no precedence needs.
+// scoreToMatch is the least that a contender needs.
 func (p *podium) scoreToMatch() float64 {
-	switch {
-	case !p.full():
+	if !p.full() {
 		return 0
-	case p.held[0].precedence > 0:
-		return 1
 	}
 	return p.held[0].score
 }

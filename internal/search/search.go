@@ -3,7 +3,6 @@ package search
 import (
 	"math"
 	"strings"
-	"sync"
 
 	"skillshub/api"
 )
@@ -30,8 +29,6 @@ type Hit[T any] struct {
 
 func (q *Query[T]) accepts(r *record[T]) bool { return q.Accept == nil || q.Accept(r.value) }
 
-var requests = sync.Pool{New: func() any { return new(request) }}
-
 // Search gives the best hits first. Blank text browses: live skills come before
 // zombies, then by health and by ID, and the score is the health.
 func (x *Index[T]) Search(q Query[T]) []Hit[T] {
@@ -41,11 +38,11 @@ func (x *Index[T]) Search(q Query[T]) []Hit[T] {
 	if strings.TrimSpace(q.Text) == "" {
 		x.mu.RLock()
 		defer x.mu.RUnlock()
-		return x.hits(x.browse(&q))
+		return x.hits(x.browse(&q), q.Explain, x.explainStanding)
 	}
 
 	r := requests.Get().(*request)
-	defer requests.Put(r)
+	defer r.release()
 	r.analyze(q.Text)
 
 	x.mu.RLock()
@@ -53,80 +50,82 @@ func (x *Index[T]) Search(q Query[T]) []Hit[T] {
 	if len(x.slots) == 0 {
 		return nil
 	}
-	x.gather(r)
-	return x.hits(x.rank(&q, r.evidence))
+	k := contest[T]{Index: x, request: r, query: &q}
+	k.weighWords()
+	k.gatherWords()
+	k.gatherMeaning()
+	k.markNames()
+	return x.hits(k.rank(), q.Explain, k.explain)
 }
 
-func (x *Index[T]) browse(q *Query[T]) []contender {
-	best := podium{places: q.Limit}
-	for s := range x.records {
-		r := &x.records[s]
-		if r.entries == nil || r.standing.Health < q.MinScore {
-			continue
-		}
-		c := contender{score: r.standing.Health, zombie: r.standing.Zombie, id: r.id, slot: slot(s)}
-		if !c.zombie {
-			c.precedence = 1
-		}
-		if best.admits(c) && q.accepts(r) {
-			best.add(c)
+func (x *Index[T]) hits(ranked []contender, explained bool, explain func(contender) *api.Explanation) []Hit[T] {
+	hits := make([]Hit[T], len(ranked))
+	for i, c := range ranked {
+		hits[i] = Hit[T]{Value: x.records[c.slot].value, Score: c.score}
+		if explained {
+			hits[i].Explanation = explain(c)
 		}
 	}
-	return best.ranked()
+	return hits
+}
+
+// A contest is one search in progress, under the index's read lock.
+type contest[T any] struct {
+	*Index[T]
+	*request
+	query *Query[T]
+
+	chosen      []contender // see chosenByKeyword
+	chosenKnown bool
 }
 
 // rank picks the winners. Most documents fall below a bar that rises as the
 // podium fills, and cost one comparison of integers.
-func (x *Index[T]) rank(q *Query[T], bySlot []evidence) []contender {
-	best, zombies := podium{places: q.Limit}, podium{places: q.Limit}
+func (k *contest[T]) rank() []contender {
+	q := k.query
+	live, zombies := podium{places: q.Limit}, podium{places: q.Limit}
 	bar := evidenceFor(q.MinScore)
-	for s := nextReaching(bar, bySlot, 0); s < len(bySlot); s = nextReaching(bar, bySlot, s+1) {
-		r := &x.records[s]
-		c := r.contender(slot(s), bySlot[s])
-		if c.score < q.MinScore || !best.admits(c) {
+	for s := nextReaching(bar, k.evidence, 0); s < len(k.evidence); s = nextReaching(bar, k.evidence, s+1) {
+		c := k.contender(slot(s))
+		if c.score < q.MinScore || !live.admits(c) {
 			continue
 		}
 		if c.zombie {
-			if zombies.admits(c) && q.accepts(r) {
+			if zombies.admits(c) && k.eligible(c.slot) {
 				zombies.add(c)
 			}
-		} else if q.accepts(r) {
-			best.add(c)
-			bar = max(bar, evidenceFor(best.scoreToMatch()))
+		} else if k.eligible(c.slot) {
+			live.add(c)
+			bar = max(bar, evidenceFor(live.scoreToMatch()))
 		}
 	}
-
-	for _, c := range x.demote(q, zombies.ranked(), bySlot) {
-		if c.score >= q.MinScore && best.admits(c) {
-			best.add(c)
-		}
-	}
-	return best.ranked()
+	return merge(k.answerParts(live.ranked()), k.demote(zombies.ranked()), q.Limit, q.MinScore)
 }
 
-// nextReaching gives the first slot from start on that reaches the bar, or the
-// number of slots.
-func nextReaching(bar evidence, bySlot []evidence, start int) int {
-	for i, e := range bySlot[start:] {
-		if e >= bar {
-			return start + i
-		}
+// contender scores a document against the whole request.
+func (k *contest[T]) contender(s slot) contender {
+	e := k.evidence[s]
+	if e&nameBits == 0 {
+		return k.judge(s, e.relevance(), k.matches)
 	}
-	return len(bySlot)
-}
-
-func (r *record[T]) contender(s slot, e evidence) contender {
-	c := contender{score: e.relevance() * r.standing.Health, zombie: r.standing.Zombie, id: r.id, slot: s}
+	r := &k.records[s]
+	c := contender{score: r.standing.Health, zombie: r.standing.Zombie, id: r.id, slot: s, relevance: 1, named: true}
 	if !c.zombie {
-		c.precedence = uint32(e & nameBits)
+		c.score = e.nameScore(r.standing.Health)
 	}
 	return c
 }
 
-func (x *Index[T]) hits(ranked []contender) []Hit[T] {
-	hits := make([]Hit[T], len(ranked))
-	for i, c := range ranked {
-		hits[i] = Hit[T]{Value: x.records[c.slot].value, Score: c.score}
+// judge applies health and negative intents to a relevance.
+func (k *contest[T]) judge(s slot, relevance float64, asked []match) contender {
+	r := &k.records[s]
+	c := contender{score: relevance * r.standing.Health, zombie: r.standing.Zombie, id: r.id, slot: s, relevance: relevance}
+	if c.negative = r.boundary.nearerNegative(asked); c.negative != nil {
+		c.score *= negativeFactor
 	}
-	return hits
+	return c
+}
+
+func (k *contest[T]) eligible(s slot) bool {
+	return k.query.accepts(&k.records[s]) && !k.losesToTwin(s)
 }

@@ -15,18 +15,31 @@ import (
 // chance of any collision is below one in ten million.
 type term uint64
 
-// numberBit is set in the terms of numbers, and in no others.
-const numberBit term = 1
+// The low bits of a term say what kind it is.
+const (
+	numberBit   term = 1 << iota
+	particleBit      // see particles
+	pairBit          // two unspaced characters
+	kindBits    = numberBit | particleBit | pairBit
+)
 
 func termOf(text []byte) term {
-	t := term(xxhash.Sum64(text)) &^ numberBit
+	t := term(xxhash.Sum64(text)) &^ kindBits
 	if len(bytes.TrimLeft(text, "0123456789")) == 0 {
 		return t | numberBit
 	}
 	return t
 }
 
-func (t term) isNumber() bool { return t&numberBit != 0 }
+func (t term) isNumber() bool   { return t&numberBit != 0 }
+func (t term) isParticle() bool { return t&particleBit != 0 }
+func (t term) isPair() bool     { return t&pairBit != 0 }
+
+// holds reports whether sorted terms include t.
+func holds(terms []term, t term) bool {
+	_, found := slices.BinarySearch(terms, t)
+	return found
+}
 
 // distinct sorts terms in place, and drops repeats.
 func distinct(terms []term) []term {
@@ -34,8 +47,10 @@ func distinct(terms []term) []term {
 	return slices.Compact(terms)
 }
 
-// noTerm stands for a stop word.
-const noTerm term = 0
+const (
+	noTerm term = 0 // a stop word
+	pause  term = 8 // where one part of a request may end and another begin
+)
 
 const (
 	// longestStemmed is in bytes. Anything longer is an identifier, not a word.
@@ -48,88 +63,123 @@ const (
 // remembering a stem is many times faster than working it out.
 type analyzer struct {
 	characters []character
+	tokens     []token
 	word       []byte
 	stems      map[uint64]term // by the hash of the word as written
 }
 
-var analyzers = sync.Pool{New: func() any { return &analyzer{stems: map[uint64]term{}} }}
+// A token is a term and the characters that it came from.
+type token struct {
+	term       term
+	start, end int
+	compound   bool // a whole identifier, whose parts are tokens too
+}
 
-// appendTerms appends the terms of text, repeats included. It also gives the
-// text's length in words, counting two unspaced characters as one.
-func (a *analyzer) appendTerms(terms []term, text string) (_ []term, length float64) {
-	a.characters = appendCharacters(a.characters[:0], text)
-	for rest := a.characters; len(rest) > 0; {
-		end := 1
-		switch {
-		case rest[0].class == unspaced:
-			terms = a.appendGram(terms, rest[:1])
-			if rest[1].class == unspaced {
-				terms = a.appendGram(terms, rest[:2])
+// searchable is false for tokens that have no postings.
+func (t token) searchable() bool { return t.term != pause && !t.term.isParticle() }
+
+func newAnalyzer() *analyzer { return &analyzer{stems: map[uint64]term{}} }
+
+var analyzers = sync.Pool{New: func() any { return newAnalyzer() }}
+
+// tokenize cuts text up. Its result is good until the next call.
+func (a *analyzer) tokenize(text string) []token {
+	a.characters, a.tokens = appendCharacters(a.characters[:0], text), a.tokens[:0]
+	for start, end := 0, 0; start < len(a.characters)-1; start = end {
+		end = start + 1
+		switch class := a.characters[start].class; {
+		case class == unspaced:
+			a.addGram(start, end)
+			if a.characters[end].class == unspaced {
+				a.addGram(start, end+1)
 			}
-			length += 0.5
-		case rest[0].class.inWord():
-			for rest[end].class.inWord() {
+		case class.inWord():
+			for a.characters[end].class.inWord() {
 				end++
 			}
-			before := len(terms)
-			var isCompound bool
-			terms, isCompound = a.appendParts(terms, rest[:end])
-			length += float64(len(terms) - before)
-			if isCompound { // so that "youtube" finds YouTube
-				terms = a.appendStem(terms, rest[:end])
-			}
+			a.addWord(start, end)
+		case endsClause(a.characters[start], a.characters[end]):
+			a.add(pause, start, end)
 		}
-		rest = rest[end:]
 	}
-	return terms, length
+	return a.tokens
 }
 
-func (a *analyzer) appendParts(terms []term, word []character) (_ []term, isCompound bool) {
-	start := 0
+// phrase gives the distinct terms of a text, particles included.
+func (a *analyzer) phrase(text string) []term {
+	tokens := a.tokenize(text)
+	terms := make([]term, 0, len(tokens))
+	for _, t := range tokens {
+		if t.term != pause && !t.compound {
+			terms = append(terms, t.term)
+		}
+	}
+	return distinct(terms)
+}
+
+// spelling gives characters of the text last tokenized, as they were folded.
+func (a *analyzer) spelling(start, end int) string {
+	a.word = appendFolded(a.word[:0], a.characters[start:end])
+	return string(a.word)
+}
+
+func (a *analyzer) add(t term, start, end int) {
+	if t != noTerm {
+		a.tokens = append(a.tokens, token{term: t, start: start, end: end})
+	}
+}
+
+func (a *analyzer) addWord(start, end int) {
+	word, part := a.characters[start:end], 0
 	for i := 1; i < len(word); i++ {
 		if startsPart(word, i) {
-			terms = a.appendStem(terms, word[start:i])
-			start = i
+			a.add(a.termFor(word[part:i]), start+part, start+i)
+			part = i
 		}
 	}
-	return a.appendStem(terms, word[start:]), start > 0
-}
-
-func (a *analyzer) appendGram(terms []term, gram []character) []term {
-	a.word = appendFolded(a.word[:0], gram)
-	if stopWords[string(a.word)] {
-		return terms
+	a.add(a.termFor(word[part:]), start+part, end)
+	if part == 0 {
+		return
 	}
-	return append(terms, termOf(a.word))
+	if whole := a.termFor(word); whole != noTerm { // so that "youtube" finds YouTube
+		a.tokens = append(a.tokens, token{term: whole, start: start, end: end, compound: true})
+	}
 }
 
-func (a *analyzer) appendStem(terms []term, word []character) []term {
+func (a *analyzer) addGram(start, end int) {
+	a.word = appendFolded(a.word[:0], a.characters[start:end])
+	t, isGrammar := grammar[string(a.word)]
+	if !isGrammar {
+		if t = termOf(a.word); end-start == 2 {
+			t |= pairBit
+		}
+	}
+	a.add(t, start, end)
+}
+
+func (a *analyzer) termFor(word []character) term {
 	a.word = appendFolded(a.word[:0], word)
 	if len(a.word) > longestStemmed || word[len(word)-1].class == digit {
-		return append(terms, termOf(a.word))
+		return termOf(a.word)
 	}
 	written := xxhash.Sum64(a.word)
-	stemmed, known := a.stems[written]
+	t, known := a.stems[written]
 	if !known {
 		if len(a.stems) == mostStems {
 			clear(a.stems)
 		}
-		stemmed = stem(string(a.word))
-		a.stems[written] = stemmed
+		if t, known = grammar[string(a.word)]; !known {
+			t = termOf([]byte(stem(string(a.word))))
+		}
+		a.stems[written] = t
 	}
-	if stemmed == noTerm {
-		return terms
-	}
-	return append(terms, stemmed)
+	return t
 }
 
-func stem(word string) term {
-	if stopWords[word] {
-		return noTerm
-	}
+func stem(word string) string {
 	env := snowballstem.NewEnv(word)
 	english.Stem(env)
-	return termOf([]byte(env.Current()))
+	return env.Current()
 }
 
 // nameTerms gives two terms for text as a whole: as it is spelled, and by its

@@ -10,7 +10,12 @@ import (
 func termsOf(text string) []term {
 	a := analyzers.Get().(*analyzer)
 	defer analyzers.Put(a)
-	terms, _ := a.appendTerms(nil, text)
+	var terms []term
+	for _, t := range a.tokenize(text) {
+		if t.searchable() {
+			terms = append(terms, t.term)
+		}
+	}
 	return distinct(terms)
 }
 

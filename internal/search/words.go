@@ -87,6 +87,17 @@ func startsPart(word []character, i int) bool {
 	return !isPluralAcronym
 }
 
+// endsClause is false for the marks inside 3.5 and example.com.
+func endsClause(c, next character) bool {
+	switch c.folded {
+	case '。', '?', '!', ';', '\n':
+		return true
+	case '.':
+		return next.class == separator
+	}
+	return false
+}
+
 func appendFolded(text []byte, characters []character) []byte {
 	for _, c := range characters {
 		text = utf8.AppendRune(text, c.folded)

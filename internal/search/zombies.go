@@ -1,5 +1,7 @@
 package search
 
+import "math"
+
 const (
 	// A live skill fits if it has plainFit in evidence, which is about one whole
 	// short query in its name, or half as much as the best zombie has.
@@ -8,26 +10,29 @@ const (
 	zombieMargin = 0.9
 )
 
-// demote lowers the ranked zombies, all by one factor, until the best of them
-// is below every live skill that fits. Changing scores and not just places
-// keeps the hits in order of score.
-func (x *Index[T]) demote(q *Query[T], zombies []contender, bySlot []evidence) []contender {
+// demote lowers the ranked zombies until the best of them is below every live
+// skill that fits.
+func (k *contest[T]) demote(zombies []contender) []contender {
 	if len(zombies) == 0 {
 		return nil
 	}
-	best := zombies[0].score
-	fit := max(1, min(plainFit, (bySlot[zombies[0].slot]&^nameBits)/2))
-	ceiling := best
-	for s := nextReaching(fit, bySlot, 0); s < len(bySlot); s = nextReaching(fit, bySlot, s+1) {
-		r := &x.records[s]
-		below := zombieMargin * r.contender(slot(s), bySlot[s]).score
-		if !r.standing.Zombie && below < ceiling && q.accepts(r) {
-			ceiling = below
+	fit := max(1, min(plainFit, (k.evidence[zombies[0].slot]&^nameBits)/2))
+	weakest := math.Inf(1)
+	for s := nextReaching(fit, k.evidence, 0); s < len(k.evidence); s = nextReaching(fit, k.evidence, s+1) {
+		if c := k.contender(slot(s)); !c.zombie && c.score < weakest && k.eligible(c.slot) {
+			weakest = c.score
 		}
 	}
-	if ceiling < best {
+	return lowerBelow(weakest, zombies)
+}
+
+// lowerBelow scales ranked zombies, all by one factor. Changing scores and not
+// just places keeps the hits in order of score.
+func lowerBelow(weakest float64, zombies []contender) []contender {
+	if ceiling := zombieMargin * weakest; len(zombies) > 0 && ceiling < zombies[0].score {
+		factor := ceiling / zombies[0].score
 		for i := range zombies {
-			zombies[i].score *= ceiling / best
+			zombies[i].score *= factor
 		}
 	}
 	return zombies

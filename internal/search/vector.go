@@ -1,0 +1,59 @@
+package search
+
+import "math"
+
+// vectorBlock is how many components dot takes at a time.
+const vectorBlock = 32
+
+// A vector is stored at a byte a component, which moves a cosine by about 0.001.
+type vector struct {
+	components []int8 // padded with zeros to whole blocks; nil for no vector
+	scale      float32
+	// agreement is the squared length: 1 when the passages all mean the same.
+	agreement float32
+}
+
+// meanOf is not scaled back to unit length, so its product with a query is the
+// mean of the cosines. More passages thus give a skill no edge, whatever the
+// model. Vectors of unequal lengths, or with nothing finite in them, give none.
+func meanOf(vectors [][]float32) vector {
+	if len(vectors) == 0 {
+		return vector{}
+	}
+	sum := make([]float64, len(vectors[0]))
+	for _, v := range vectors {
+		if len(v) != len(sum) {
+			return vector{}
+		}
+		for i, component := range v {
+			sum[i] += float64(component)
+		}
+	}
+	var largest float64
+	for _, component := range sum {
+		largest = max(largest, math.Abs(component))
+	}
+	if largest == 0 || math.IsNaN(largest) || math.IsInf(largest, 0) {
+		return vector{}
+	}
+	components := make([]int8, (len(sum)+vectorBlock-1)/vectorBlock*vectorBlock)
+	for i, component := range sum {
+		components[i] = int8(math.Round(component / largest * math.MaxInt8))
+	}
+	mean := vector{components: components, scale: float32(largest / math.MaxInt8 / float64(len(vectors)))}
+	mean.agreement = mean.cosine(&mean)
+	return mean
+}
+
+// cosine needs vectors of one length.
+func (v *vector) cosine(other *vector) float32 {
+	return float32(dot(v.components, other.components)) * v.scale * other.scale
+}
+
+func portableDot(a, b []int8) (sum int32) {
+	b = b[:len(a)]
+	for i := range a {
+		sum += int32(a[i]) * int32(b[i])
+	}
+	return sum
+}
