@@ -66,17 +66,22 @@ func eachFile[T any](
 
 // readFile gives up when ctx ends, so that Ctrl-C works while stdin is silent.
 func readFile(ctx context.Context, name string) ([]byte, error) {
-	type read struct {
+	content, err := interruptible(ctx, func() ([]byte, error) { return readBounded(name) })
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = fmt.Errorf("cannot be read as a file: %w", failure.Err)
+	}
+	return content, err
+}
+
+func interruptible(ctx context.Context, read func() ([]byte, error)) ([]byte, error) {
+	type result struct {
 		content []byte
 		err     error
 	}
-	done := make(chan read, 1)
+	done := make(chan result, 1)
 	go func() {
-		content, err := readBounded(name)
-		if failure, ok := errors.AsType[*fs.PathError](err); ok {
-			err = fmt.Errorf("cannot be read as a manifest file: %w", failure.Err)
-		}
-		done <- read{content, err}
+		content, err := read()
+		done <- result{content, err}
 	}()
 	select {
 	case finished := <-done:
@@ -84,6 +89,15 @@ func readFile(ctx context.Context, name string) ([]byte, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+}
+
+// readNamed is readFile for errors that must say which file they are about.
+func readNamed(ctx context.Context, name string) ([]byte, error) {
+	content, err := readFile(ctx, name)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return content, nil
 }
 
 func readBounded(name string) ([]byte, error) {
@@ -98,7 +112,7 @@ func readBounded(name string) ([]byte, error) {
 	}
 	content, err := io.ReadAll(io.LimitReader(source, maxFileBytes+1))
 	if len(content) > maxFileBytes {
-		return nil, api.Problemf(api.CodeTooLarge, "the file is over 4 MiB, and a manifest may have 256 KiB: check that it is the right file")
+		return nil, api.Problemf(api.CodeTooLarge, "the file is over 4 MiB, more than a hub takes: check that it is the right file")
 	}
 	return content, err
 }

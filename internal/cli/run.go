@@ -37,6 +37,13 @@ type Commands struct {
 	Validate validateCommand `cmd:"" help:"Check manifests, without a hub."`
 	Discover discoverCommand `cmd:"" help:"Find the skills that fit a request."`
 	Show     showCommand     `cmd:"" help:"Describe a skill, or one of its versions."`
+	Invoke   invokeCommand   `cmd:"" help:"Call a skill through the hub."`
+	Task     taskCommand     `cmd:"" help:"Wait for a task, and print its result."`
+	Calls    callsCommand    `cmd:"" help:"Read the call log."`
+	Rollout  rolloutCommand  `cmd:"" help:"Show, start, promote or abort a canary."`
+	Yank     yankCommand     `cmd:"" help:"Make ranges skip a version."`
+	Verify   verifyCommand   `cmd:"" help:"Check a version's digest and signature."`
+	Key      keyCommands     `cmd:"" help:"Add, list and revoke publishers' keys."`
 	Token    tokenCommands   `cmd:"" help:"Create, list and revoke tokens."`
 	Sweep    sweepCommand    `cmd:"" help:"Mark zombies and retire them, now."`
 }

@@ -13,9 +13,9 @@ import (
 	"skillshub/api"
 )
 
-var referenceSyntax = regexp.MustCompile(`^([^/@\s]+)/([^/@\s]+)(?:@([^/@\s]+))?$`)
+var referenceSyntax = regexp.MustCompile(`^([^/@\s]+)/([^/@\s]+)(?:@([^/@]+))?$`)
 
-// reference names a skill, and perhaps one of its versions.
+// reference names a skill, and perhaps a version or a range.
 type reference struct{ namespace, name, version string }
 
 func (r *reference) UnmarshalText(text []byte) error {
@@ -26,6 +26,8 @@ func (r *reference) UnmarshalText(text []byte) error {
 	*r = reference{match[1], match[2], match[3]}
 	return nil
 }
+
+func (r *reference) id() string { return r.namespace + "/" + r.name }
 
 type showCommand struct {
 	Skill reference `arg:"" help:"NAMESPACE/NAME, or NAMESPACE/NAME@VERSION."`
@@ -60,6 +62,7 @@ func (o *Output) skill(skill *api.Skill) {
 	o.release(skill.Manifest, [][2]string{
 		{"Skill", skill.Namespace + "/" + skill.Name},
 		{"Version", version},
+		{"Rollout", canary(skill.Rollout)},
 		{"State", state},
 		{"Reason", skill.StateReason},
 		{"Successor", skill.Successor},
@@ -68,6 +71,7 @@ func (o *Output) skill(skill *api.Skill) {
 		{"Last used", moment(skill.Health.LastUsedAt)},
 		{"Endpoint", skill.Endpoint},
 		{"Digest", skill.Digest},
+		{"Signature", signedBy(skill.Signature)},
 	})
 }
 
@@ -79,12 +83,16 @@ func (o *Output) version(version *api.Version) {
 	if version.Yanked {
 		number += " (yanked)"
 	}
+	if version.Hold != "" {
+		number += " (" + strings.ReplaceAll(version.Hold, "_", " ") + ")"
+	}
 	o.release(version.Manifest, [][2]string{
 		{"Skill", version.Namespace + "/" + version.Name},
 		{"Version", number},
 		{"Published", moment(&version.PublishedAt)},
 		{"Endpoint", version.Endpoint},
 		{"Digest", version.Digest},
+		{"Signature", signedBy(version.Signature)},
 	})
 }
 
@@ -130,6 +138,16 @@ func (o *Output) parameters(schema json.RawMessage) {
 	}
 	o.line("")
 	o.table(rows)
+}
+
+func signedBy(signature *api.Signature) string {
+	switch {
+	case signature == nil:
+		return ""
+	case signature.Verified:
+		return "verified, by " + signature.Fingerprint
+	}
+	return "not verified: the key " + signature.Fingerprint + " is revoked"
 }
 
 func record(health api.Health) string {

@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+	"time"
+
+	"skillshub/api"
+	"skillshub/api/client"
+)
+
+type callsCommand struct {
+	Skill     string `env:"-" placeholder:"NAMESPACE/NAME" help:"Only calls to this skill."`
+	TraceID   string `env:"-" placeholder:"ID" help:"Only calls in this trace."`
+	RequestID string `env:"-" placeholder:"ID" help:"Only calls with this id."`
+	Limit     int    `env:"-" short:"n" default:"20" help:"How many of the newest to show."`
+	formatFlags
+	hubFlags
+}
+
+// Validate is kong's hook.
+func (c *callsCommand) Validate() error {
+	if c.Limit < 1 {
+		return fmt.Errorf("--limit is %d: give 1 or more", c.Limit)
+	}
+	return nil
+}
+
+func (c *callsCommand) Run(ctx context.Context, out *Output) error {
+	calls := []api.Call{}
+	for call, err := range c.connect(out).Calls(ctx, client.CallFilter{Skill: c.Skill, TraceID: c.TraceID, RequestID: c.RequestID}) {
+		if err != nil {
+			return err
+		}
+		if calls = append(calls, call); len(calls) == c.Limit {
+			break
+		}
+	}
+	out.result(calls, func() {
+		rows := [][]string{{"TIME (UTC)", "CALLER", "SKILL", "OUTCOME", "TIERS", "MS", "TRACE"}}
+		for _, call := range calls {
+			outcome := cmp.Or(call.Code, string(call.Status))
+			if call.Replayed {
+				outcome += " (replayed)"
+			}
+			rows = append(rows, []string{
+				call.At.UTC().Format(time.DateTime), call.CallerName, call.Skill + "@" + call.Version, outcome,
+				strconv.Itoa(len(call.Attempts)), fmt.Sprintf("%.1f", call.DurationMS), call.TraceID,
+			})
+		}
+		out.table(rows)
+	})
+	return nil
+}

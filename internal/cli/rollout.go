@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"skillshub/api"
+)
+
+type rolloutCommand struct {
+	Skill   reference `arg:"" help:"NAMESPACE/NAME or, with --percent, NAMESPACE/NAME@VERSION."`
+	Percent *int      `env:"-" xor:"change" help:"The version's share of calls. 100 promotes it."`
+	Abort   bool      `env:"-" xor:"change" help:"Send every call back to the current version."`
+	formatFlags
+	hubFlags
+}
+
+// Validate is kong's hook.
+func (c *rolloutCommand) Validate() error {
+	if (c.Percent == nil) != (c.Skill.version == "") {
+		return errors.New("@VERSION and --percent go together: give both to change a rollout, and neither to show or abort one")
+	}
+	return nil
+}
+
+func (c *rolloutCommand) Run(ctx context.Context, out *Output) (err error) {
+	var skill *api.Skill
+	switch hub, target := c.connect(out), c.Skill; {
+	case c.Abort:
+		skill, err = hub.AbortRollout(ctx, target.namespace, target.name)
+	case c.Percent != nil:
+		skill, err = hub.SetRollout(ctx, target.namespace, target.name, api.RolloutChange{Version: target.version, Percent: *c.Percent})
+	default:
+		skill, err = hub.Skill(ctx, target.namespace, target.name)
+	}
+	if err != nil {
+		return err
+	}
+	out.result(skill, func() {
+		out.details([][2]string{{"Current", skill.Version}, {"Rollout", cmp.Or(canary(skill.Rollout), "none")}})
+	})
+	return nil
+}
+
+func canary(rollout *api.Rollout) string {
+	if rollout == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s at %d%% since %s; %d of its %d calls failed, and %d of the current version's %d",
+		rollout.Version, rollout.Percent, moment(&rollout.Since), rollout.Failures, rollout.Calls, rollout.CurrentFailures, rollout.CurrentCalls)
+}
+
+type yankCommand struct {
+	Skill reference `arg:"" help:"NAMESPACE/NAME@VERSION."`
+	Undo  bool      `env:"-" help:"Let ranges pick the version again."`
+	formatFlags
+	hubFlags
+}
+
+// Validate is kong's hook.
+func (c *yankCommand) Validate() error {
+	if c.Skill.version == "" {
+		return errors.New("name the version to yank: write NAMESPACE/NAME@VERSION")
+	}
+	return nil
+}
+
+func (c *yankCommand) Run(ctx context.Context, out *Output) error {
+	hub := c.connect(out)
+	change, report := hub.Yank, "Yanked %s@%s. Ranges skip it, and exact pins keep working."
+	if c.Undo {
+		change, report = hub.Unyank, "Restored %s@%s."
+	}
+	version, err := change(ctx, c.Skill.namespace, c.Skill.name, c.Skill.version)
+	if err == nil {
+		out.result(version, func() { out.line(report, c.Skill.id(), version.Version) })
+	}
+	return err
+}

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+
+	"golang.org/x/crypto/ssh"
+	"golang.org/x/crypto/ssh/agent"
+	"golang.org/x/term"
+)
+
+// loadSigner reads a private key or, like ssh-keygen, takes a public one to mean
+// that ssh-agent holds the other half. The agent's connection ends with ctx.
+func loadSigner(ctx context.Context, out *Output, file string) (ssh.Signer, error) {
+	content, err := readNamed(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	content = withoutBOM(content)
+	if public, _, _, _, err := ssh.ParseAuthorizedKey(content); err == nil {
+		return agentSigner(ctx, public)
+	}
+	signer, err := ssh.ParsePrivateKey(content)
+	if _, locked := errors.AsType[*ssh.PassphraseMissingError](err); locked {
+		var passphrase []byte
+		if passphrase, err = askPassphrase(ctx, out, file); err != nil {
+			return nil, err
+		}
+		signer, err = ssh.ParsePrivateKeyWithPassphrase(content, passphrase)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot be opened as an OpenSSH private key: %w", file, err)
+	}
+	return signer, nil
+}
+
+func withoutBOM(content []byte) []byte { return bytes.TrimPrefix(content, []byte("\ufeff")) }
+
+func askPassphrase(ctx context.Context, out *Output, file string) ([]byte, error) {
+	terminal := int(os.Stdin.Fd())
+	state, err := term.GetState(terminal)
+	if err != nil {
+		return nil, fmt.Errorf("%s has a passphrase, and there is no terminal to ask at: ssh-add it, and give --sign its .pub", file)
+	}
+	// After Ctrl-C, the read is still waiting with the echo off.
+	defer func() { _ = term.Restore(terminal, state); out.note("") }()
+	_, _ = fmt.Fprintf(out.Stderr, "Passphrase for %s: ", plain(file))
+	return interruptible(ctx, func() ([]byte, error) { return term.ReadPassword(terminal) })
+}
+
+func agentSigner(ctx context.Context, public ssh.PublicKey) (ssh.Signer, error) {
+	connection, err := new(net.Dialer).DialContext(ctx, "unix", os.Getenv("SSH_AUTH_SOCK"))
+	if err != nil {
+		return nil, fmt.Errorf("a public key signs only through ssh-agent, and none answers at SSH_AUTH_SOCK: start one, or give the private key (%w)", err)
+	}
+	context.AfterFunc(ctx, func() { _ = connection.Close() })
+	signers, err := agent.NewClient(connection).Signers()
+	if err != nil {
+		return nil, fmt.Errorf("list the keys in ssh-agent: %w", err)
+	}
+	for _, signer := range signers {
+		if bytes.Equal(signer.PublicKey().Marshal(), public.Marshal()) {
+			return agentKey{signer.(ssh.AlgorithmSigner), public}, nil
+		}
+	}
+	return nil, fmt.Errorf("ssh-agent does not hold the key %s: add it with ssh-add", ssh.FingerprintSHA256(public))
+}
+
+// agentKey gives the parsed key. The agent's own is opaque, so its strength could not be checked.
+type agentKey struct {
+	ssh.AlgorithmSigner
+	public ssh.PublicKey
+}
+
+func (k agentKey) PublicKey() ssh.PublicKey { return k.public }

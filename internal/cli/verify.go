@@ -1,0 +1,150 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"skillshub/api"
+	"skillshub/api/client"
+	"skillshub/internal/manifest"
+	"skillshub/internal/signature"
+)
+
+type verifyCommand struct {
+	Target string  `arg:"" help:"NAMESPACE/NAME[@VERSION], or a manifest FILE with FILE.sig beside it."`
+	Key    *string `env:"-" placeholder:"FILE" help:"The .pub file of the key to trust. The default is to trust the hub's list of keys."`
+	formatFlags
+	hubFlags
+}
+
+// verified is a manifest whose signature holds.
+type verified struct {
+	Skill       string `json:"skill"`
+	Version     string `json:"version"`
+	Digest      string `json:"digest"`
+	Fingerprint string `json:"fingerprint"`
+	// TrustedBy is "key" or "hub".
+	TrustedBy string `json:"trusted_by"`
+}
+
+func (c *verifyCommand) Run(ctx context.Context, out *Output) error {
+	var (
+		target reference
+		found  *verified
+		claim  *api.Signature
+		err    error
+	)
+	if info, missing := os.Stat(c.Target); (missing == nil && !info.IsDir()) || target.UnmarshalText([]byte(c.Target)) != nil {
+		found, err = verifyFile(ctx, c.Target)
+	} else {
+		found, claim, err = verifyPublished(ctx, c.connect(out), target)
+	}
+	if err == nil {
+		err = c.trust(ctx, out, found, claim)
+	}
+	if err != nil {
+		return err
+	}
+	out.result(found, func() {
+		whose := map[string]string{"key": "the key that you gave", "hub": "which the hub vouches for"}[found.TrustedBy]
+		out.line("%s@%s is signed by %s, %s.", found.Skill, found.Version, found.Fingerprint, whose)
+	})
+	return nil
+}
+
+// trust decides whether the signer counts. claim is what the hub says of it, or nil for a file.
+func (c *verifyCommand) trust(ctx context.Context, out *Output, found *verified, claim *api.Signature) error {
+	if c.Key == nil {
+		found.TrustedBy = "hub"
+		if claim == nil {
+			return errors.New("anyone can sign a file: give the publisher's public key with --key")
+		}
+		if !claim.Verified || claim.Fingerprint != found.Fingerprint {
+			return fmt.Errorf("it is signed by %s, which is revoked or unknown to the hub: ask the publisher for a new version", found.Fingerprint)
+		}
+		return nil
+	}
+	found.TrustedBy = "key"
+	_, trusted, err := readPublicKey(ctx, *c.Key)
+	if err != nil {
+		return err
+	}
+	if trusted != found.Fingerprint {
+		return fmt.Errorf("it is signed by %s, and not by %s in %s", found.Fingerprint, trusted, *c.Key)
+	}
+	if claim != nil && !claim.Verified {
+		out.note("warning: the hub says that this key is revoked")
+	}
+	return nil
+}
+
+func verifyFile(ctx context.Context, file string) (*verified, error) {
+	document, err := readNamed(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	armored, err := readNamed(ctx, file+".sig")
+	if err != nil {
+		return nil, err
+	}
+	return verifyDocument(document, armored)
+}
+
+func verifyPublished(ctx context.Context, hub *client.Client, target reference) (*verified, *api.Signature, error) {
+	if target.version == "" {
+		skill, err := hub.Skill(ctx, target.namespace, target.name)
+		if err != nil {
+			return nil, nil, err
+		}
+		if target.version = skill.Version; target.version == "" {
+			return nil, nil, fmt.Errorf("every version of %s is yanked: name one with @VERSION", target.id())
+		}
+	}
+	version, err := hub.Version(ctx, target.namespace, target.name, target.version)
+	if err != nil {
+		return nil, nil, err
+	}
+	if version.Signature == nil {
+		return nil, nil, fmt.Errorf("%s@%s is not signed", target.id(), target.version)
+	}
+	document, err := hub.Manifest(ctx, target.namespace, target.name, target.version)
+	if err != nil {
+		return nil, nil, err
+	}
+	armored, err := hub.Signature(ctx, target.namespace, target.name, target.version)
+	if err != nil {
+		return nil, nil, err
+	}
+	found, err := verifyDocument(document, armored)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case found.Digest != version.Digest:
+		return nil, nil, fmt.Errorf("the manifest's digest is %s, but the hub lists %s", found.Digest, version.Digest)
+	case releaseKey(found.Skill, found.Version) != releaseKey(target.id(), target.version):
+		// A good signature on some other release proves nothing about this one.
+		return nil, nil, fmt.Errorf("the hub gave the manifest of %s@%s for %s@%s", found.Skill, found.Version, target.id(), target.version)
+	}
+	return found, version.Signature, nil
+}
+
+// releaseKey is equal for the spellings that a hub takes for one release.
+func releaseKey(id, version string) string {
+	version, _, _ = strings.Cut(strings.TrimPrefix(version, "v"), "+")
+	return strings.ReplaceAll(strings.ToLower(id), "-", "_") + "@" + version
+}
+
+func verifyDocument(document, armored []byte) (*verified, error) {
+	fingerprint, err := signature.Verify(document, armored)
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := manifest.Parse(document)
+	if err != nil {
+		return nil, err
+	}
+	return &verified{Skill: parsed.Namespace + "/" + parsed.Name, Version: parsed.Version, Digest: parsed.Digest, Fingerprint: fingerprint}, nil
+}
