@@ -1,11 +1,13 @@
 package demo
 
 import (
-	"fmt"
+	"context"
 	"maps"
 	"math"
 	"slices"
 	"strings"
+
+	"skillshub/api/skillserver"
 )
 
 const sampleSource = "sample rates, not market data"
@@ -18,7 +20,7 @@ var perDollar = map[string]float64{
 type rateParams struct {
 	From   string   `json:"from"`
 	To     string   `json:"to"`
-	Amount *float64 `json:"amount"`
+	Amount *float64 `json:"amount,omitempty"`
 }
 
 type rateResult struct {
@@ -27,12 +29,12 @@ type rateResult struct {
 	Source    string  `json:"source"`
 }
 
-func getExchangeRate(params rateParams) (*rateResult, *refusal) {
+func getExchangeRate(_ context.Context, params rateParams) (*rateResult, error) {
 	from, to := strings.ToUpper(params.From), strings.ToUpper(params.To)
 	for _, code := range []string{from, to} {
 		if _, known := perDollar[code]; !known {
 			codes := strings.Join(slices.Sorted(maps.Keys(perDollar)), ", ")
-			return nil, &refusal{"UNKNOWN_CURRENCY", fmt.Sprintf("there is no sample rate for %s: use one of %s", code, codes)}
+			return nil, skillserver.Refuse("UNKNOWN_CURRENCY", "there is no sample rate for %s: use one of %s", code, codes)
 		}
 	}
 	rate, amount := perDollar[to]/perDollar[from], 1.0
@@ -55,17 +57,28 @@ type expensesResult struct {
 	Source string  `json:"source"`
 }
 
-// totalExpenses calls its dependency directly, since both live in this process.
-func totalExpenses(params expensesParams) (*expensesResult, *refusal) {
-	total := 0.0
+func totalExpenses(ctx context.Context, params expensesParams) (*expensesResult, error) {
+	total, rates := 0.0, map[string]*rateResult{}
 	for _, expense := range params.Expenses {
-		exchange, refused := getExchangeRate(rateParams{From: expense.Currency, To: params.Currency})
-		if refused != nil {
-			return nil, refused
+		from := strings.ToUpper(expense.Currency)
+		if rates[from] == nil {
+			var err error
+			if rates[from], err = lookUpRate(ctx, rateParams{From: from, To: params.Currency}); err != nil {
+				return nil, err
+			}
 		}
-		total += expense.Amount * exchange.Rate
+		total += expense.Amount * rates[from].Rate
 	}
 	return &expensesResult{Total: toCents(total), Source: sampleSource}, nil
+}
+
+// lookUpRate goes through the hub, as the caller. A smoke call or a direct one
+// brings no token for that, and the demo has none of its own, so it takes the short way.
+func lookUpRate(ctx context.Context, params rateParams) (*rateResult, error) {
+	if !skillserver.CallOf(ctx).Delegated() {
+		return getExchangeRate(ctx, params)
+	}
+	return skillserver.Invoke[*rateResult](ctx, "finance.currency/get_exchange_rate", params)
 }
 
 func toCents(amount float64) float64 { return math.Round(amount*100) / 100 }

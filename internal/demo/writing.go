@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"context"
 	"fmt"
 	"regexp"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"skillshub/api"
+	"skillshub/api/skillserver"
 )
 
 type reportParams struct {
@@ -19,21 +21,21 @@ type reportResult struct {
 	Markdown string `json:"markdown"`
 }
 
-func writeWeeklyReport(params reportParams) (*reportResult, *refusal) {
+func writeWeeklyReport(_ context.Context, params reportParams) (*reportResult, error) {
 	return writeReport(params, func(day time.Time) string {
 		year, week := day.ISOWeek()
 		return fmt.Sprintf("Weekly report: week %d of %d", week, year)
 	})
 }
 
-func writeMonthlyReport(params reportParams) (*reportResult, *refusal) {
+func writeMonthlyReport(_ context.Context, params reportParams) (*reportResult, error) {
 	return writeReport(params, func(day time.Time) string { return "Monthly report: " + day.Format("January 2006") })
 }
 
-func writeReport(params reportParams, heading func(day time.Time) string) (*reportResult, *refusal) {
+func writeReport(params reportParams, heading func(day time.Time) string) (*reportResult, error) {
 	day, err := time.Parse(time.DateOnly, params.Date)
 	if err != nil {
-		return nil, &refusal{api.CodeInvalidParam, fmt.Sprintf("%.40q is not a date: write it like 2030-03-13", params.Date)}
+		return nil, skillserver.Refuse(api.CodeInvalidParam, "%.40q is not a date: write it like 2030-03-13", params.Date)
 	}
 	var report strings.Builder
 	fmt.Fprintf(&report, "# %s\n\n", heading(day))
@@ -55,7 +57,7 @@ type countResult struct {
 	Characters int `json:"characters"`
 }
 
-func countWords(params countParams) (*countResult, *refusal) {
+func countWords(_ context.Context, params countParams) (*countResult, error) {
 	return &countResult{
 		Words:      len(word.FindAllStringIndex(params.Text, -1)),
 		Characters: utf8.RuneCountInString(params.Text),
