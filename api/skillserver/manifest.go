@@ -63,6 +63,15 @@ func keepText(node *yaml.Node) {
 
 func compile(schema json.RawMessage) (*jsonschema.Schema, error) {
 	const location = "skill:///input_schema"
+	value, err := decode(schema)
+	if err != nil {
+		return nil, err
+	}
+	goPatterns(value)
+	schema, err = json.Marshal(value)
+	if err != nil {
+		return nil, err
+	}
 	compiler := jsonschema.NewCompiler()
 	compiler.LoadURL = func(url string) (io.ReadCloser, error) {
 		return nil, fmt.Errorf("%q is outside the schema: copy it into $defs", url)
@@ -73,15 +82,21 @@ func compile(schema json.RawMessage) (*jsonschema.Schema, error) {
 	return compiler.Compile(location)
 }
 
+// decode keeps numbers exact.
+func decode(raw json.RawMessage) (value any, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber()
+	err = decoder.Decode(&value)
+	return value, err
+}
+
 // accept checks params against the schema, and returns the work to do with them.
 func (s *Skill) accept(params json.RawMessage) (work, error) {
 	if len(params) == 0 || string(params) == "null" {
 		params = json.RawMessage("{}")
 	}
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(params))
-	decoder.UseNumber()
-	if err := decoder.Decode(&value); err != nil {
+	value, err := decode(params)
+	if err != nil {
 		return nil, err
 	}
 	if err := s.input.Validate(value); err != nil {

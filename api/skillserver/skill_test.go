@@ -179,3 +179,14 @@ func TestOnlyDirectCallsAreReported(t *testing.T) {
 	require.Len(t, calls, 1)
 	assert.Equal(t, "office/write_greeting", calls[0].Skill)
 }
+
+func TestPatternsMayHoldUnicodeEscapes(t *testing.T) {
+	t.Parallel()
+	manifest := strings.Replace(greetManifest, "{type: string}", `{pattern: '^[\u4e00-\u9fa5\ud83d\ude00\u{41}]+$'}`, 1)
+	skill, err := skillserver.New([]byte(manifest), echo)
+	require.NoError(t, err)
+	for name, want := range map[string]int{"汇😀A": http.StatusOK, "u": http.StatusBadRequest} {
+		status, _ := send(t, skill, `{"params": {"name": "`+name+`"}}`)
+		assert.Equal(t, want, status, name)
+	}
+}
