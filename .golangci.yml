@@ -65,6 +65,7 @@ linters:
             - "**/internal/page/**"
             - "**/internal/schema/**"
             - "**/internal/search/**"
+            - "**/internal/signature/**"
             - "**/internal/skill/**"
             - "**/internal/suggest/**"
             - "**/internal/tooldef/**"
@@ -79,6 +80,7 @@ linters:
             - skillshub/internal/page
             - skillshub/internal/schema
             - skillshub/internal/search
+            - skillshub/internal/signature
             - skillshub/internal/skill$
             - skillshub/internal/suggest
             - skillshub/internal/tooldef
@@ -106,6 +108,7 @@ linters:
             - skillshub/internal/page
             - skillshub/internal/schema
             - skillshub/internal/search
+            - skillshub/internal/signature
             - skillshub/internal/skill$
             - skillshub/internal/suggest
             - skillshub/internal/tooldef
@@ -126,6 +129,7 @@ linters:
             - "**/internal/meaning/**"
             - "**/internal/registry/**"
             - "**/internal/smoke/**"
+            - "**/internal/vault/**"
             - "!$test"
           allow:
             - skillshub/api
@@ -137,6 +141,7 @@ linters:
             - skillshub/internal/page
             - skillshub/internal/schema
             - skillshub/internal/search
+            - skillshub/internal/signature
             - skillshub/internal/skill$
             - skillshub/internal/suggest
             - skillshub/internal/tooldef
@@ -152,6 +157,7 @@ linters:
             - skillshub/internal/metrics
             - skillshub/internal/registry
             - skillshub/internal/smoke
+            - skillshub/internal/vault
           deny:
             - {pkg: skillshub/, desc: "services know nothing of fronts or wiring"}
         fronts:
@@ -170,6 +176,7 @@ linters:
             - skillshub/internal/page
             - skillshub/internal/schema
             - skillshub/internal/search
+            - skillshub/internal/signature
             - skillshub/internal/skill$
             - skillshub/internal/suggest
             - skillshub/internal/tooldef
@@ -181,6 +188,7 @@ linters:
             - skillshub/internal/metrics
             - skillshub/internal/registry
             - skillshub/internal/smoke
+            - skillshub/internal/vault
             - skillshub/internal/cli
             - skillshub/internal/httpapi
           deny:

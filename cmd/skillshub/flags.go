@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"net/netip"
 	"os"
 	"strings"
@@ -11,9 +12,11 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/auth"
+	"skillshub/internal/gateway"
 	"skillshub/internal/health"
 	"skillshub/internal/hub"
 	"skillshub/internal/skillcall"
+	"skillshub/internal/vault"
 )
 
 const adminTokenVariable = "SKILLSHUB_ADMIN_TOKEN" //nolint:gosec // its name, not its value
@@ -21,12 +24,19 @@ const adminTokenVariable = "SKILLSHUB_ADMIN_TOKEN" //nolint:gosec // its name, n
 type serveCommand struct {
 	Listen string `default:"127.0.0.1:8080" help:"The address to serve on."`
 	databaseFlags
-	Demo bool `help:"Also serve and publish a few example skills."`
+	PublicURL string `placeholder:"URL" help:"How callers reach the hub (default: from the request)."`
+	Demo      bool   `help:"Also serve and publish a few example skills."`
 
 	EndpointAllow  *addresses `group:"Access" placeholder:"CIDR,..." help:"Private addresses that the hub may call (default: loopback if it runs its own PostgreSQL and listens on loopback, else none)."`
 	RequireAuth    bool       `group:"Access" help:"Make reads need a token too."`
 	RateLimit      int        `group:"Access" default:"200" help:"Requests a second for each caller on each replica; 0 is no limit."`
 	TrustedProxies addresses  `group:"Access" placeholder:"CIDR,..." help:"Proxies whose X-Forwarded-For names the caller."`
+
+	MaxConcurrent uint16       `group:"Gateway" default:"128" help:"Calls that one skill's endpoint may have at once, from each replica."`
+	BreakerPause  api.Duration `group:"Gateway" default:"5s" help:"How long an endpoint that keeps failing is left alone."`
+	CallRetention api.Duration `group:"Gateway" default:"7d" help:"How long the call log is kept."`
+	LogParams     bool         `group:"Gateway" help:"Keep each call's params in the call log."`
+	ProbeInterval api.Duration `group:"Gateway" default:"6h" help:"About how often each endpoint is probed; 0 is never."`
 
 	EmbeddingModel   string       `group:"Discovery" placeholder:"NAME" help:"A model on Hugging Face, or a folder, to search by meaning too. With --embedding-url, the model to ask that server for."`
 	EmbeddingURL     string       `group:"Discovery" placeholder:"URL" help:"An OpenAI-compatible embedding server. Its key is read from $SKILLSHUB_EMBEDDING_API_KEY."`
@@ -49,6 +59,15 @@ func (c *serveCommand) Validate() error {
 	if c.RateLimit < 0 {
 		faults = append(faults, errors.New("--rate-limit must not be negative: 0 is no limit"))
 	}
+	if _, _, err := net.SplitHostPort(c.Listen); err != nil {
+		faults = append(faults, fmt.Errorf("--listen is %q: write an address and a port, such as 127.0.0.1:8080", c.Listen))
+	}
+	if c.PublicURL != "" && vault.Origin(c.PublicURL) == "" {
+		faults = append(faults, fmt.Errorf("--public-url is %q: write a URL such as https://hub.example.com", c.PublicURL))
+	}
+	if c.MaxConcurrent == 0 || c.BreakerPause == 0 || c.CallRetention == 0 || c.EmbeddingTimeout == 0 {
+		faults = append(faults, errors.New("--max-concurrent, --breaker-pause, --call-retention and --embedding-timeout must be above 0"))
+	}
 	if secret := adminToken(); secret != "" {
 		faults = append(faults, auth.CheckAdminSecret(secret))
 	}
@@ -66,10 +85,16 @@ func (c *serveCommand) config(listening netip.AddrPort, logger *slog.Logger) hub
 		allow = addresses{netip.MustParsePrefix("127.0.0.0/8"), netip.MustParsePrefix("::1/128")}
 	}
 	return hub.Config{
-		AdminToken:       adminToken(),
-		Guard:            skillcall.NewGuard(allow),
-		RequireAuth:      c.RequireAuth,
-		RateLimit:        c.RateLimit,
+		AdminToken:    adminToken(),
+		Guard:         skillcall.NewGuard(allow),
+		RequireAuth:   c.RequireAuth,
+		RateLimit:     c.RateLimit,
+		PublicURL:     c.PublicURL,
+		ProbeInterval: time.Duration(c.ProbeInterval),
+		Gateway: gateway.Settings{
+			MaxConcurrent: int(c.MaxConcurrent), BreakerPause: time.Duration(c.BreakerPause),
+			Retention: time.Duration(c.CallRetention), LogParams: c.LogParams,
+		},
 		TrustedProxies:   c.TrustedProxies,
 		Policy:           health.Policy{ZombieAfter: time.Duration(c.ZombieAfter), Grace: time.Duration(c.ZombieGrace)},
 		SweepInterval:    time.Duration(c.SweepInterval),

@@ -18,6 +18,7 @@ import (
 	"skillshub/internal/embedding"
 	"skillshub/internal/hub"
 	"skillshub/internal/logging"
+	"skillshub/internal/vault"
 )
 
 // drainTimeout fits inside the 30 seconds that most supervisors allow.
@@ -33,6 +34,15 @@ func (c *serveCommand) Run(ctx context.Context, out *cli.Output) error {
 
 	config := c.config(address, logger)
 	config.KeepAdminToken = func(secret string) error { return c.keepAdminToken(secret, out.Stdout) }
+	if config.SecretKeys, err = vault.ParseKeys(os.Getenv(vault.KeyVariable)); err != nil {
+		return err
+	}
+	tracer, flushSpans, err := openTracer(ctx, logger)
+	if err != nil {
+		return err
+	}
+	defer flushSpans()
+	config.Gateway.Tracer = tracer
 	if c.EmbeddingModel != "" || c.EmbeddingURL != "" {
 		config.Embedder, err = embedding.Open(ctx, embedding.Options{
 			Model: c.EmbeddingModel, URL: c.EmbeddingURL, APIKey: os.Getenv("SKILLSHUB_EMBEDDING_API_KEY"), Progress: out.Stderr,
@@ -58,7 +68,7 @@ func (c *serveCommand) Run(ctx context.Context, out *cli.Output) error {
 		}
 		config.Guard.AllowListener(at)
 		demoURL = "http://" + at.String()
-		server, _ := serve(examples, demo.Handler(), logger)
+		server, _ := serve(examples, demo.Handler("http://"+reachable(address).String()), logger)
 		defer server.Close()
 	}
 
@@ -77,6 +87,7 @@ func (c *serveCommand) Run(ctx context.Context, out *cli.Output) error {
 		}
 	}
 	server, failed := serve(listener, replica.API, logger)
+	server.RegisterOnShutdown(replica.API.EndStreams)
 	defer drain(ctx, server, logger)
 	if !c.Demo {
 		if err := replica.Start(ctx); err != nil {
@@ -85,7 +96,7 @@ func (c *serveCommand) Run(ctx context.Context, out *cli.Output) error {
 	}
 
 	logger.Info("ready", "address", address.String())
-	c.greet(out.Stdout, address, demoURL)
+	c.greet(out.Stdout, reachable(address), demoURL)
 	select {
 	case <-ctx.Done():
 		return nil
@@ -146,10 +157,15 @@ func (c *serveCommand) keepAdminToken(secret string, stdout io.Writer) error {
 
 func (c *serveCommand) adminTokenFile() string { return filepath.Join(c.dir(), cli.AdminTokenFile) }
 
-func (c *serveCommand) greet(stdout io.Writer, address netip.AddrPort, demoURL string) {
-	if address.Addr().IsUnspecified() {
-		address = netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), address.Port())
+// reachable returns an address at which this machine can reach a listener.
+func reachable(listening netip.AddrPort) netip.AddrPort {
+	if listening.Addr().IsUnspecified() {
+		return netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), listening.Port())
 	}
+	return listening
+}
+
+func (c *serveCommand) greet(stdout io.Writer, address netip.AddrPort, demoURL string) {
 	greeting := fmt.Sprintf("Skills Hub is ready at http://%s\n", address)
 	if c.external() == "" {
 		greeting += fmt.Sprintf("Its admin token is in %s\n", c.adminTokenFile())

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"skillshub/api"
+	"skillshub/internal/skill"
 )
 
 // Caller is whoever made a request.
@@ -17,6 +18,26 @@ type Caller struct {
 	Name       string
 	Scopes     []api.Scope
 	Namespaces Patterns
+	// Delegation is set when a skill acts for the caller.
+	Delegation *Delegation
+}
+
+// Delegation limits a caller to the dependencies of the skill that holds it.
+type Delegation struct {
+	Dependencies []skill.Dependency
+	// Depth is that of the call that the holder is serving.
+	Depth   int
+	TraceID string
+}
+
+// Dependency returns the holder's dependency on a skill, if it has one.
+func (d *Delegation) Dependency(id skill.ID) (skill.Dependency, bool) {
+	for _, dependency := range d.Dependencies {
+		if dependency.ID.Key() == id.Key() {
+			return dependency, true
+		}
+	}
+	return skill.Dependency{}, false
 }
 
 // Anonymous is a caller with no token.

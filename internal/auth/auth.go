@@ -6,11 +6,13 @@ package auth
 
 import (
 	"crypto/sha256"
+	"strings"
 	"time"
 
 	"skillshub/api"
 	"skillshub/internal/access"
 	"skillshub/internal/catalog"
+	"skillshub/internal/postgres"
 )
 
 // Service manages tokens.
@@ -28,7 +30,13 @@ func (s *Service) Authenticate(secret string) (access.Caller, error) {
 		return access.Caller{}, api.Problemf(api.CodeUnavailable,
 			"this replica has been out of touch with its database for over %s, and cannot vouch for tokens: try again shortly", s.StaleAfter)
 	}
-	token := s.Catalog.Token(sha256.Sum256([]byte(secret)))
+	if token, found := strings.CutPrefix(secret, delegatePrefix); found {
+		return s.delegated(token)
+	}
+	return s.callerOf(s.Catalog.Token(sha256.Sum256([]byte(secret))))
+}
+
+func (s *Service) callerOf(token *postgres.Token) (access.Caller, error) {
 	if token == nil {
 		return access.Caller{}, api.Problemf(api.CodeUnauthorized, "the token is unknown or revoked: check it, or ask an admin for a new one")
 	}

@@ -55,7 +55,7 @@ func (s *Service) Create(ctx context.Context, caller access.Caller, request api.
 	if request.ExpiresIn > 0 {
 		token.ExpiresAt = new(now.Add(time.Duration(request.ExpiresIn)))
 	}
-	if maker := s.Catalog.Tokens()[caller.ID]; maker != nil && maker.ExpiresAt != nil &&
+	if maker := s.Catalog.TokenByID(caller.ID); maker != nil && maker.ExpiresAt != nil &&
 		(token.ExpiresAt == nil || token.ExpiresAt.After(*maker.ExpiresAt)) {
 		token.ExpiresAt = maker.ExpiresAt
 	}

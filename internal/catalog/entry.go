@@ -65,8 +65,16 @@ func (e *Entry) Settings() *api.Namespace { return e.cell.settings.Load() }
 
 func (e *Entry) discoverable() bool { return e.Current != nil && e.State != api.StateRetired }
 
-// signed is false for all: a publish that carries a signature is refused.
-func (e *Entry) signed() bool { return false }
+func (e *Entry) signed() bool {
+	return e.Current != nil && e.cell.keyring.Load().Vouches(e.Current.Signer)
+}
+
+func (e *Entry) signature(release *skill.Release) *api.Signature {
+	if release.Signer == "" {
+		return nil
+	}
+	return &api.Signature{Fingerprint: release.Signer, Verified: e.cell.keyring.Load().Vouches(release.Signer)}
+}
 
 func (e *Entry) standing() search.Standing {
 	return search.Standing{Health: e.Health.Score, Zombie: e.State == api.StateZombie}

@@ -54,8 +54,12 @@ func (c *Catalog) load(ctx context.Context) (s *snapshot, err error) {
 
 func (c *Catalog) readNamespaces(ctx context.Context, s *snapshot, keys []string) error {
 	namespaces, err := c.store.Feed.Namespaces(ctx, keys)
+	if err != nil {
+		return err
+	}
+	keyrings, err := c.store.Feed.Keyrings(ctx, keys)
 	if err == nil {
-		s.putNamespaces(namespaces)
+		s.putNamespaces(namespaces, keyrings)
 	}
 	return err
 }
@@ -69,9 +73,9 @@ func (c *Catalog) readTokens(ctx context.Context, s *snapshot, ids []string) err
 }
 
 func (c *Catalog) readSettings(ctx context.Context, s *snapshot) error {
-	allow, err := c.store.Feed.Permissions(ctx)
+	settings, err := c.store.Feed.Settings(ctx)
 	if err == nil {
-		s.permissions.Store(&allow)
+		s.settings.Store(settings)
 	}
 	return err
 }
@@ -99,7 +103,11 @@ func (c *Catalog) readSkills(ctx context.Context, s *snapshot, rows []int64) err
 		return err
 	}
 	for _, stored := range skills {
-		if err := s.putSkill(stored, health.Summarize(tallies[stored.Row], stored.LastUsed)); err != nil {
+		record := health.Summarize(tallies[stored.Row], stored.LastUsed)
+		if stored.Down {
+			record = health.MarkDown(record)
+		}
+		if err := s.putSkill(stored, record); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"context"
 	"crypto/sha256"
 	"maps"
 	"slices"
@@ -51,6 +52,39 @@ func (c *Catalog) successor(caller access.Caller, entry *Entry) string {
 	return ""
 }
 
+// Successor follows a reference from a retired skill to the one that replaced it,
+// at that one's current version.
+func (c *Catalog) Successor(caller access.Caller, wanted skill.Dependency) skill.Dependency {
+	const mostRenames = 5
+	for range mostRenames {
+		entry := c.Visible(caller, wanted.ID)
+		if entry == nil || entry.State != api.StateRetired {
+			break
+		}
+		id, err := skill.ParseID(entry.Successor)
+		if err != nil {
+			break
+		}
+		wanted = skill.Dependency{ID: id}
+	}
+	return wanted
+}
+
+// Administered returns the name of a namespace that exists, and of which the
+// caller is an admin, with the snapshot up to date.
+func (c *Catalog) Administered(ctx context.Context, caller access.Caller, name string) (string, error) {
+	if err := caller.RequireIn(api.ScopeAdmin, name); err != nil {
+		return "", err
+	}
+	if err := c.Sync(ctx); err != nil {
+		return "", err
+	}
+	if namespace := c.Namespace(name); namespace != nil {
+		return namespace.Name, nil
+	}
+	return "", api.Problemf(api.CodeNotFound, "there is no namespace %.70q: PUT it to make it", name)
+}
+
 // Lookup finds dependencies as the caller sees them.
 func (c *Catalog) Lookup(caller access.Caller) skill.Lookup {
 	return func(id skill.ID) *skill.Skill {
@@ -65,8 +99,19 @@ func (c *Catalog) Lookup(caller access.Caller) skill.Lookup {
 // one, whoever may see them.
 func (c *Catalog) Referrers(id skill.ID) []*Entry {
 	s := c.snapshot.Load()
+	return s.members(s.dependents, id.Key())
+}
+
+// Providers returns the skills whose current version declares a capability,
+// whoever may see them.
+func (c *Catalog) Providers(capability string) []*Entry {
+	s := c.snapshot.Load()
+	return s.members(s.providers, skill.Fold(capability))
+}
+
+func (s *snapshot) members(sets keySets, name string) []*Entry {
 	s.mu.RLock()
-	keys := slices.Sorted(maps.Keys(s.dependents[id.Key()]))
+	keys := slices.Sorted(maps.Keys(sets[name]))
 	s.mu.RUnlock()
 	entries := make([]*Entry, len(keys))
 	for i, key := range keys {
@@ -121,7 +166,26 @@ func (c *Catalog) CountPublic(state api.State) (count int) {
 }
 
 // Permissions returns the permission allowlist.
-func (c *Catalog) Permissions() []string { return *c.snapshot.Load().permissions.Load() }
+func (c *Catalog) Permissions() []string { return c.Settings().Permissions }
+
+// Settings returns what holds for the whole hub.
+func (c *Catalog) Settings() *postgres.Settings { return c.snapshot.Load().settings.Load() }
+
+// Keyring returns a namespace's keys and secrets. It is empty if there is no such namespace.
+func (c *Catalog) Keyring(namespace string) *postgres.Keyring {
+	if cell := c.snapshot.Load().cell(namespace); cell != nil {
+		return cell.keyring.Load()
+	}
+	return &postgres.Keyring{}
+}
+
+// TokenByID returns a token, or nil.
+func (c *Catalog) TokenByID(id string) *postgres.Token {
+	s := c.snapshot.Load()
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.tokens[id]
+}
 
 // Token returns the token whose secret has this hash, or nil.
 func (c *Catalog) Token(hash [sha256.Size]byte) *postgres.Token {

@@ -28,6 +28,14 @@ func (c *Catalog) Describe(caller access.Caller, entry *Entry) api.Skill {
 	if current := entry.Current; current != nil {
 		described.Version, described.Level = current.Version.String(), current.Level
 		described.Endpoint, described.Digest = current.Endpoint, current.Digest
+		described.Signature = entry.signature(current)
+	}
+	if canary, rollout := entry.Canary(), entry.Rollout; canary != nil {
+		described.Rollout = &api.Rollout{
+			Version: canary.Version.String(), Percent: rollout.Percent, Since: rollout.Since,
+			Calls: rollout.Canary.Calls, Failures: rollout.Canary.Failures,
+			CurrentCalls: rollout.Control.Calls, CurrentFailures: rollout.Control.Failures,
+		}
 	}
 	return described
 }

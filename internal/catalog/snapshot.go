@@ -21,25 +21,38 @@ type snapshot struct {
 	position int64
 	day      time.Time
 
-	index       *search.Index[*Entry]
-	unembedded  backlog
-	permissions atomic.Pointer[[]string]
+	index      *search.Index[*Entry]
+	unembedded backlog
+	settings   atomic.Pointer[postgres.Settings]
 
 	mu         sync.RWMutex
 	namespaces map[string]*namespaceCell
 	entries    *btree.BTreeG[*Entry]
 	// dependents holds, for a skill's key, the keys of those that depend on it.
-	dependents map[string]map[string]struct{}
-	tokens     map[string]*postgres.Token
-	byHash     map[[sha256.Size]byte]*postgres.Token
+	dependents keySets
+	// providers holds, for a capability, the keys of those that declare it.
+	providers keySets
+	tokens    map[string]*postgres.Token
+	byHash    map[[sha256.Size]byte]*postgres.Token
 }
 
 // namespaceCell is shared by a namespace's entries, so that making it private
 // hides them all at once.
 type namespaceCell struct {
 	settings atomic.Pointer[api.Namespace]
+	keyring  atomic.Pointer[postgres.Keyring]
 	// states counts its skills, under the snapshot's lock.
 	states map[api.State]int
+}
+
+// keySets holds a set of skills' keys under each name.
+type keySets map[string]map[string]struct{}
+
+func (k keySets) add(name, key string) {
+	if k[name] == nil {
+		k[name] = map[string]struct{}{}
+	}
+	k[name][key] = struct{}{}
 }
 
 func newSnapshot() *snapshot {
@@ -47,11 +60,12 @@ func newSnapshot() *snapshot {
 		index:      search.NewIndex[*Entry](),
 		namespaces: map[string]*namespaceCell{},
 		entries:    btree.NewG(32, func(a, b *Entry) bool { return a.key < b.key }),
-		dependents: map[string]map[string]struct{}{},
+		dependents: keySets{},
+		providers:  keySets{},
 		tokens:     map[string]*postgres.Token{},
 		byHash:     map[[sha256.Size]byte]*postgres.Token{},
 	}
-	s.permissions.Store(&[]string{})
+	s.settings.Store(&postgres.Settings{})
 	return s
 }
 
@@ -68,7 +82,7 @@ func (s *snapshot) cell(namespace string) *namespaceCell {
 	return s.namespaces[skill.Fold(namespace)]
 }
 
-func (s *snapshot) putNamespaces(namespaces []*api.Namespace) {
+func (s *snapshot) putNamespaces(namespaces []*api.Namespace, keyrings map[string]postgres.Keyring) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, namespace := range namespaces {
@@ -76,6 +90,7 @@ func (s *snapshot) putNamespaces(namespaces []*api.Namespace) {
 		if s.namespaces[key] == nil {
 			s.namespaces[key] = &namespaceCell{states: map[api.State]int{}}
 		}
+		s.namespaces[key].keyring.Store(new(keyrings[key]))
 		s.namespaces[key].settings.Store(namespace)
 	}
 }
@@ -113,13 +128,16 @@ func (s *snapshot) putSkill(stored postgres.Stored, record api.Health) error {
 		for key := range old.needs() {
 			delete(s.dependents[key], old.key)
 		}
+		for _, capability := range old.Capabilities {
+			delete(s.providers[skill.Fold(capability)], old.key)
+		}
 	}
 	cell.states[entry.State]++
 	for key := range entry.needs() {
-		if s.dependents[key] == nil {
-			s.dependents[key] = map[string]struct{}{}
-		}
-		s.dependents[key][entry.key] = struct{}{}
+		s.dependents.add(key, entry.key)
+	}
+	for _, capability := range entry.Capabilities {
+		s.providers.add(skill.Fold(capability), entry.key)
 	}
 	s.mu.Unlock()
 

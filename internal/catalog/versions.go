@@ -125,6 +125,7 @@ func (c *Catalog) describeRelease(caller access.Caller, entry *Entry, release *s
 		Namespace: entry.Namespace, Name: entry.Name, Version: release.Version.String(), Digest: release.Digest,
 		Endpoint: release.Endpoint, Level: release.Level, Dependencies: []string{},
 		Current: release == entry.Current, Yanked: release.Yanked, PublishedAt: release.PublishedAt,
+		Hold: string(release.Hold), Signature: entry.signature(release),
 	}
 	for _, dependency := range release.Dependencies {
 		if c.Visible(caller, dependency.ID) != nil {

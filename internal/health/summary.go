@@ -47,6 +47,15 @@ func Summarize(tallies []Tally, lastUsed time.Time) api.Health {
 	return summary
 }
 
+// downShare is what is left of a score while the endpoint is dead.
+const downShare = 0.2
+
+// MarkDown lowers the record of a skill whose endpoint a probe found dead.
+func MarkDown(record api.Health) api.Health {
+	record.Down, record.Score = true, round(record.Score*downShare)
+	return record
+}
+
 // score is the success rate, with each caller's weight capped. Refusals say
 // nothing about whether a skill works, and are left out.
 func score(byCaller map[string]Counts) float64 {

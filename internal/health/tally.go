@@ -45,6 +45,14 @@ func (c *Counts) Count(outcome Outcome) {
 	}
 }
 
+// Add counts another tally's calls too.
+func (t *Tally) Add(other Tally) {
+	t.Counts = t.plus(other.Counts)
+	for bucket, count := range other.Latency {
+		t.Latency.add(bucket, count)
+	}
+}
+
 func (c Counts) plus(other Counts) Counts {
 	return Counts{c.Successes + other.Successes, c.Refusals + other.Refusals, c.Failures + other.Failures}
 }

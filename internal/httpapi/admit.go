@@ -22,6 +22,8 @@ func (s *Server) admit(c *call, needs api.Scope) error {
 		} else {
 			refused = api.Problemf(api.CodeUnauthorized, `the Authorization header is not a bearer token: write "Bearer TOKEN"`)
 		}
+	} else if delegate := c.Header.Get(api.HeaderDelegate); delegate != "" {
+		c.caller, refused = s.Auth.Authenticate(delegate)
 	}
 	if !c.caller.Authenticated() {
 		c.caller = access.Anonymous(s.clientAddress(c.Request))
@@ -33,12 +35,23 @@ func (s *Server) admit(c *call, needs api.Scope) error {
 	switch {
 	case refused != nil:
 		return refused
+	case c.caller.Delegation != nil && needs != api.ScopeInvoke && needs != aCaller:
+		return api.Problemf(api.CodeForbidden, "a delegate token only calls its skill's dependencies: use a token of the skill's own for this")
+	case needs == aCaller:
+		return c.caller.Require(api.ScopeRead)
 	case needs != anyone:
 		return c.caller.Require(needs)
 	case s.RequireAuth:
 		return c.caller.Require(api.ScopeRead)
 	}
 	return nil
+}
+
+// forwardedHTTPS reports whether a proxy that we trust took the request over TLS.
+func (s *Server) forwardedHTTPS(r *http.Request) bool {
+	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
+	return r.Header.Get("X-Forwarded-Proto") == "https" &&
+		slices.ContainsFunc(s.TrustedProxies, func(prefix netip.Prefix) bool { return prefix.Contains(peer.Addr().Unmap()) })
 }
 
 // clientAddress walks X-Forwarded-For from the right, only as far as it was

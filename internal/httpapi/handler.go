@@ -42,7 +42,7 @@ func (s *Server) handler(route route) http.HandlerFunc {
 			err = c.send(reply)
 		}
 		if err != nil {
-			s.refuse(c, err)
+			s.refuse(c, err, route.needs == api.ScopeInvoke)
 		}
 
 		elapsed := time.Since(began)

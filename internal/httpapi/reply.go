@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"skillshub/api"
+	"skillshub/internal/gateway"
 )
 
 const (
@@ -83,17 +84,25 @@ func (c *call) write(contentType string, body []byte) {
 	_, _ = c.w.Write(body)
 }
 
-// refuse sends an error as a problem. Its cause is logged, not sent.
-func (s *Server) refuse(c *call, err error) {
+// refuse sends an error as a problem, or in the envelope. Its cause is logged, not sent.
+func (s *Server) refuse(c *call, err error, inEnvelope bool) {
 	problem := s.problemOf(c, err)
-	c.status = problem.Status
-	switch c.status {
+	// Both always encode.
+	if inEnvelope {
+		_ = c.send(s.envelope(c, gateway.Refusal(&problem)))
+		return
+	}
+	c.setStatus(problem.Status)
+	_ = c.sendJSON("application/problem+json", problem)
+}
+
+func (c *call) setStatus(status int) {
+	switch c.status = status; status {
 	case http.StatusUnauthorized:
 		c.w.Header().Set("WWW-Authenticate", "Bearer")
 	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
 		c.w.Header().Set("Retry-After", "1")
 	}
-	_ = c.sendJSON("application/problem+json", problem) // a problem always encodes
 }
 
 func (s *Server) problemOf(c *call, err error) api.Problem {

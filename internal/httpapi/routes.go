@@ -6,7 +6,8 @@ import (
 	"skillshub/api"
 )
 
-// route is one operation. answer returns a value to send as JSON, a raw reply,
+// route is one operation. One that needs the scope invoke answers in the envelope.
+// answer returns a value to send as JSON, a raw reply,
 // or nil for 204.
 type route struct {
 	method, pattern string
@@ -21,14 +22,17 @@ const (
 	nothing api.Scope = "nothing"
 	// anyone needs a token only under --require-auth.
 	anyone api.Scope = "anyone"
+	// aCaller is any token, or a delegate, which only these routes accept.
+	aCaller api.Scope = "caller"
 )
 
 func (s *Server) routes() []route {
 	const (
 		get, post, put, del = http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete
 
-		skill   = "/v1/skills/{namespace}/{name}"
-		version = skill + "/versions/{version}"
+		skill     = "/v1/skills/{namespace}/{name}"
+		namespace = "/v1/namespaces/{namespace}"
+		version   = skill + "/versions/{version}"
 	)
 	return []route{
 		{get, "/healthz", nothing, alive},
@@ -54,12 +58,32 @@ func (s *Server) routes() []route {
 		{put, version + "/yank", api.ScopePublish, s.yank},
 		{del, version + "/yank", api.ScopePublish, s.yank},
 		{put, version + "/endpoint", api.ScopePublish, s.move},
+		{get, version + "/signature", anyone, s.getSignature},
 
+		{post, skill + "/invoke", api.ScopeInvoke, s.invoke},
+		{post, "/v1/capabilities/{name}/invoke", api.ScopeInvoke, s.invokeCapability},
+		{get, "/v1/tasks/{id}", aCaller, s.getTask},
+		{get, "/v1/tasks/{id}/events", aCaller, s.watchTask},
+		{get, "/v1/calls", api.ScopeRead, s.listCalls},
+		{put, skill + "/rollout", api.ScopePublish, s.setRollout},
+		{del, skill + "/rollout", api.ScopePublish, s.abortRollout},
+		{get, "/v1/capabilities", anyone, s.listBindings},
+		{put, "/v1/capabilities/{name}", api.ScopeAdmin, s.bind},
+		{del, "/v1/capabilities/{name}", api.ScopeAdmin, s.unbind},
 		{post, "/v1/usage", api.ScopeRead, s.reportUsage},
 
 		{get, "/v1/namespaces", anyone, s.listNamespaces},
-		{get, "/v1/namespaces/{namespace}", anyone, s.getNamespace},
-		{put, "/v1/namespaces/{namespace}", api.ScopeAdmin, s.putNamespace},
+		{get, namespace, anyone, s.getNamespace},
+		{put, namespace, api.ScopeAdmin, s.putNamespace},
+		{post, namespace + "/keys", api.ScopeAdmin, s.addKey},
+		{get, namespace + "/keys", api.ScopeAdmin, s.listKeys},
+		{del, namespace + "/keys/{id}", api.ScopeAdmin, s.revokeKey},
+		{put, namespace + "/credentials", api.ScopeAdmin, s.putCredential},
+		{get, namespace + "/credentials", api.ScopeAdmin, s.listCredentials},
+		{del, namespace + "/credentials", api.ScopeAdmin, s.deleteCredential},
+		{get, namespace + "/signing-secret", api.ScopeAdmin, s.signingSecret},
+		{post, namespace + "/signing-secret", api.ScopeAdmin, s.signingSecret},
+
 		{post, "/v1/tokens", api.ScopeAdmin, s.createToken},
 		{get, "/v1/tokens", api.ScopeAdmin, s.listTokens},
 		{del, "/v1/tokens/{id}", api.ScopeAdmin, s.revokeToken},

@@ -3,19 +3,23 @@
 package httpapi
 
 import (
+	"context"
 	"log/slog"
 	"net/http"
 	"net/netip"
 	"strings"
+	"sync/atomic"
 
 	"github.com/go-chi/chi/v5"
 
 	"skillshub/api"
 	"skillshub/internal/auth"
 	"skillshub/internal/catalog"
+	"skillshub/internal/gateway"
 	"skillshub/internal/lifecycle"
 	"skillshub/internal/metrics"
 	"skillshub/internal/registry"
+	"skillshub/internal/vault"
 )
 
 // Options holds the services, and the front's own settings.
@@ -24,6 +28,8 @@ type Options struct {
 	Catalog   *catalog.Catalog
 	Registry  *registry.Service
 	Lifecycle *lifecycle.Service
+	Gateway   *gateway.Service
+	Vault     *vault.Vault
 	Metrics   *metrics.Set
 	Logger    *slog.Logger
 
@@ -33,6 +39,8 @@ type Options struct {
 	RateLimit int
 	// TrustedProxies may name the client in X-Forwarded-For.
 	TrustedProxies []netip.Prefix
+	// PublicURL is how callers reach the hub. If it is empty, the request tells.
+	PublicURL string
 }
 
 // Server answers the REST API.
@@ -40,11 +48,16 @@ type Server struct {
 	Options
 	router  *chi.Mux
 	limiter *limiter
+
+	streams    atomic.Int32
+	draining   context.Context
+	endStreams context.CancelFunc
 }
 
 // New returns a server with every route.
 func New(options Options) *Server {
 	s := &Server{Options: options, router: chi.NewRouter(), limiter: newLimiter(options.RateLimit)}
+	s.draining, s.endStreams = context.WithCancel(context.Background())
 	for _, route := range s.routes() {
 		s.router.Method(route.method, route.pattern, s.handler(route))
 	}

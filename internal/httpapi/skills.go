@@ -13,15 +13,16 @@ import (
 func (s *Server) publish(c *call) (any, error) {
 	var options api.PublishOptions
 	var execute executeFlag
-	err := c.params(param{"endpoint", &options.Endpoint}, param{"dry_run", &options.DryRun}, param{"promote", &options.Promote}, param{"smoke", &execute})
+	err := c.params(param{"endpoint", &options.Endpoint}, param{"dry_run", &options.DryRun}, param{"promote", &options.Promote},
+		param{"smoke", &execute}, param{"canary", &options.Canary})
 	if err != nil {
 		return nil, err
 	}
 	if execute {
 		options.Smoke = api.SmokeExecute
 	}
-	if c.Header.Get("Skillshub-Signature") != "" {
-		return nil, api.Problemf(api.CodeUnsupported, "this hub does not verify signatures: leave out the header Skillshub-Signature")
+	if options.Signature, err = c.signature(); err != nil {
+		return nil, err
 	}
 	source, err := c.body("manifest", manifest.MaxBytes)
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 	"skillshub/internal/auth"
 	"skillshub/internal/catalog"
 	"skillshub/internal/embedding"
+	"skillshub/internal/gateway"
 	"skillshub/internal/health"
 	"skillshub/internal/httpapi"
 	"skillshub/internal/lifecycle"
@@ -22,6 +23,7 @@ import (
 	"skillshub/internal/registry"
 	"skillshub/internal/skillcall"
 	"skillshub/internal/smoke"
+	"skillshub/internal/vault"
 )
 
 const (
@@ -40,6 +42,9 @@ type Config struct {
 	RequireAuth    bool
 	RateLimit      int
 	TrustedProxies []netip.Prefix
+	PublicURL      string
+	SecretKeys     vault.Keys
+	Gateway        gateway.Settings
 
 	// Embedder may be nil. EmbeddingTimeout is how long a query waits for it.
 	Embedder         embedding.Embedder
@@ -48,6 +53,8 @@ type Config struct {
 	Policy health.Policy
 	// SweepInterval is 0 for no sweeps but those that are asked for.
 	SweepInterval time.Duration
+	// ProbeInterval is 0 for no probes.
+	ProbeInterval time.Duration
 	// StaleAfter is how long tokens outlast the database. 0 is five minutes.
 	StaleAfter time.Duration
 
@@ -88,14 +95,27 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 		vectors.AddJobs(h.jobs)
 		h.loops = append(h.loops, vectors.Follow)
 	}
-	sweeper := &lifecycle.Service{Store: store, Catalog: snapshot, Client: h.client, Policy: config.Policy, Metrics: set, Logger: logger, Now: now}
+	secrets := &vault.Vault{Catalog: snapshot, Keys: config.SecretKeys, Now: now}
+	tester := &smoke.Tester{Client: h.client, Vault: secrets, Metrics: set}
+	sweeper := &lifecycle.Service{
+		Store: store, Catalog: snapshot, Client: h.client, Smoke: tester, Vault: secrets, Policy: config.Policy, Metrics: set, Logger: logger, Now: now,
+	}
 	sweeper.AddJobs(h.jobs, config.SweepInterval)
-	tester := &smoke.Tester{Client: h.client, Metrics: set}
+	sweeper.AddProbes(h.jobs, config.ProbeInterval)
+
+	tokens := &auth.Service{Catalog: snapshot, Now: now, StaleAfter: cmp.Or(config.StaleAfter, defaultStaleAfter)}
+	calls := gateway.New(gateway.Options{
+		Store: store, Catalog: snapshot, Auth: tokens, Vault: secrets, Client: h.client, Metrics: set, Logger: logger, Now: now, Settings: config.Gateway,
+	})
+	calls.AddJobs(h.jobs)
+	h.loops = append(h.loops, calls.Run)
 
 	h.API = httpapi.New(httpapi.Options{
-		Auth:      &auth.Service{Catalog: snapshot, Now: now, StaleAfter: cmp.Or(config.StaleAfter, defaultStaleAfter)},
+		Auth:      tokens,
+		Gateway:   calls,
+		Vault:     secrets,
 		Catalog:   snapshot,
-		Registry:  &registry.Service{Store: store, Catalog: snapshot, Smoke: tester, Metrics: set, Logger: logger, Now: now},
+		Registry:  &registry.Service{Store: store, Catalog: snapshot, Smoke: tester, Vault: secrets, Metrics: set, Logger: logger, Now: now},
 		Lifecycle: sweeper,
 		Metrics:   set,
 		Logger:    logger,
@@ -103,6 +123,7 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 		RequireAuth:    config.RequireAuth,
 		RateLimit:      config.RateLimit,
 		TrustedProxies: config.TrustedProxies,
+		PublicURL:      config.PublicURL,
 	})
 	exportGauges(set, snapshot, store)
 	return h, nil

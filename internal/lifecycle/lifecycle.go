@@ -15,6 +15,8 @@ import (
 	"skillshub/internal/metrics"
 	"skillshub/internal/postgres"
 	"skillshub/internal/skillcall"
+	"skillshub/internal/smoke"
+	"skillshub/internal/vault"
 )
 
 const (
@@ -30,6 +32,8 @@ type Service struct {
 	Store   *postgres.Store
 	Catalog *catalog.Catalog
 	Client  *skillcall.Client
+	Smoke   *smoke.Tester
+	Vault   *vault.Vault
 	Policy  health.Policy
 	Metrics *metrics.Set
 	Logger  *slog.Logger

@@ -66,8 +66,17 @@ func (s *Service) deliver(ctx context.Context, job *river.Job[noticeJob]) error 
 	if err != nil {
 		return err
 	}
+	// A notice is signed, but stored credentials go only with calls to skills.
+	identity, err := s.Vault.Identity(namespace.Name, "")
+	if err != nil {
+		return err
+	}
 	// Every attempt carries one id, so that the receiver can drop repeats.
-	err = s.Client.Post(ctx, namespace.NotifyURL, http.Header{"Webhook-Id": {"notice_" + strconv.FormatInt(job.ID, 10)}}, body)
+	header := http.Header{}
+	if err := identity.Apply(header, "notice_"+strconv.FormatInt(job.ID, 10), body); err != nil {
+		return err
+	}
+	err = s.Client.Post(ctx, namespace.NotifyURL, header, body)
 	s.Metrics.Notices.WithLabelValues(metrics.Outcome(err)).Inc()
 	return err
 }

@@ -137,9 +137,14 @@ func (s *Service) judge(ctx context.Context, db postgres.Reader, skills []postgr
 	return due, nil
 }
 
-// stillNeeded heeds only the namespace's own and trusted skills: a stranger must
+// stillNeeded heeds bindings, and the namespace's own and trusted skills: a stranger must
 // not be able to keep a dead skill listed.
 func (s *Service) stillNeeded(zombie *skill.Skill) bool {
+	for _, bound := range s.Catalog.Settings().Bindings {
+		if bound.ID.Key() == zombie.Key() {
+			return true
+		}
+	}
 	namespace := s.Catalog.Namespace(zombie.Namespace)
 	return namespace != nil && slices.ContainsFunc(s.Catalog.Referrers(zombie.ID), func(user *catalog.Entry) bool {
 		return user.State.Live() && access.Trusted(namespace).Match(user.Namespace)

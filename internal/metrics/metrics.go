@@ -25,6 +25,11 @@ type Set struct {
 	DiscoveryEmpty    prometheus.Counter
 	LexicalFallbacks  *prometheus.CounterVec
 
+	GatewayCalls  *prometheus.CounterVec
+	CallsUnlogged prometheus.Counter
+	Rollbacks     prometheus.Counter
+	Probes        *prometheus.CounterVec
+
 	ReportedCalls *prometheus.CounterVec
 	Sweeps        *prometheus.CounterVec
 	SweepChanges  *prometheus.CounterVec
@@ -43,6 +48,10 @@ func New() *Set {
 	s.DiscoveryDuration = s.histogram("discovery_duration_seconds", "Time to rank one query.", "mode")
 	s.DiscoveryEmpty = s.counter("discovery_empty_total", "Queries that found nothing.").WithLabelValues()
 	s.LexicalFallbacks = s.counter("discovery_lexical_fallbacks_total", "Hybrid queries answered lexically, by the embedder's trouble.", "cause")
+	s.GatewayCalls = s.counter("gateway_calls_total", "Calls through the gateway, by HTTP status and the last tier tried.", "status", "tier")
+	s.CallsUnlogged = s.counter("gateway_calls_unlogged_total", "Calls left out of the call log while the database was away.").WithLabelValues()
+	s.Rollbacks = s.counter("canary_rollbacks_total", "Canaries rolled back on the evidence of their calls.").WithLabelValues()
+	s.Probes = s.counter("probes_total", "Probes of endpoints, by result: alive, dead or unknown.", "result")
 	s.ReportedCalls = s.counter("reported_calls_total", "Direct calls reported as use, by outcome.", "outcome")
 	s.Sweeps = s.counter("sweeper_runs_total", "Sweeps run on this replica, by outcome.", "outcome")
 	s.SweepChanges = s.counter("sweeper_changes_total", "Changes of state made by the sweeper's rules.", "from", "to")

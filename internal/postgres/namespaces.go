@@ -59,12 +59,3 @@ func namespaceOf(row db.Namespace) *api.Namespace {
 		NotifyURL:        row.NotifyUrl,
 	}
 }
-
-// Permissions returns the permission allowlist.
-func (r Reader) Permissions(ctx context.Context) ([]string, error) { return read(ctx, r.q.Permissions) }
-
-// SetPermissions replaces the permission allowlist.
-func (t *Tx) SetPermissions(ctx context.Context, allow []string) error {
-	t.changed.add(SettingsChanged, "permissions")
-	return translate(t.q.SetPermissions(ctx, orEmpty(allow)))
-}

@@ -33,6 +33,11 @@ func (r Reader) SweepCandidates(ctx context.Context, idleBefore time.Time) ([]in
 	return read(ctx, func(ctx context.Context) ([]int64, error) { return r.q.SweepCandidates(ctx, idleBefore) })
 }
 
+// TakeDueProbes marks some skills as probed now, and returns their keys.
+func (s *Store) TakeDueProbes(ctx context.Context, now time.Time, every time.Duration, most int32) ([]string, error) {
+	return read(ctx, func(ctx context.Context) ([]string, error) { return s.q.TakeDueProbes(ctx, now, every.Seconds(), most) })
+}
+
 // Skills returns the skills in these rows.
 func (r Reader) Skills(ctx context.Context, ids []int64) ([]Stored, error) {
 	rows, err := read(ctx, func(ctx context.Context) ([]db.SkillsRow, error) { return r.q.Skills(ctx, ids) })
@@ -102,7 +107,12 @@ func (t *Tx) SaveSkill(ctx context.Context, s *skill.Skill, changed ...*skill.Re
 	}
 	params := db.SaveSkillParams{
 		ID: s.Row, State: string(s.State), Reason: s.Reason, Successor: s.Successor, Pinned: s.Pinned,
-		Purged: s.Purged, Era: int32(s.Era), RenewedAt: s.RenewedAt,
+		Purged: s.Purged, Era: int32(s.Era), RenewedAt: s.RenewedAt, Down: s.Down,
+	}
+	if rollout := s.Rollout; rollout != nil {
+		params.CanaryPercent, params.CanarySince = int32(rollout.Percent), &rollout.Since
+		params.CanaryCalls, params.CanaryFailures = rollout.Canary.Calls, rollout.Canary.Failures
+		params.ControlCalls, params.ControlFailures = rollout.Control.Calls, rollout.Control.Failures
 	}
 	if current := s.Current(); current != nil {
 		params.CurrentVersion = new(skill.VersionKey(current.Version))
@@ -124,10 +134,18 @@ func skillOf(row db.Skill) *skill.Skill {
 		Row:    row.ID,
 		Kind:   api.Kind(row.Kind),
 		Purged: row.Purged,
+		Down:   row.Down,
 		Life: skill.Life{
 			State: api.State(row.State), Reason: row.Reason, Successor: row.Successor, Pinned: row.Pinned,
 			RenewedAt: row.RenewedAt, LastUsed: orZero(row.LastUsedAt), Era: int(row.Era), WarnedOf: orZero(row.WarnedOf),
 		},
+	}
+	if row.CanarySince != nil {
+		s.Rollout = &skill.Rollout{
+			Percent: int(row.CanaryPercent), Since: row.CanarySince.UTC(),
+			Canary:  skill.Sample{Calls: row.CanaryCalls, Failures: row.CanaryFailures},
+			Control: skill.Sample{Calls: row.ControlCalls, Failures: row.ControlFailures},
+		}
 	}
 	if row.MarkedAt != nil {
 		s.Mark = &skill.Mark{

@@ -105,6 +105,13 @@ func read[T any](ctx context.Context, query func(context.Context) (T, error)) (T
 	return result, translate(err)
 }
 
+// run is read for a statement with no result.
+func run(ctx context.Context, statement func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(ctx, deadline)
+	defer cancel()
+	return translate(statement(ctx))
+}
+
 // translate hides the driver's error. One that says the database is away or
 // busy becomes UNAVAILABLE, with the cause kept as text for the log.
 func translate(err error) error {

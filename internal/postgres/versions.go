@@ -14,6 +14,8 @@ type Content struct {
 	// Source is the bytes that were published, and Manifest the same as compact JSON.
 	Source, Manifest []byte
 	Smoke            api.Smoke
+	// Signature is the signature file, or nil. Only it can be replaced.
+	Signature []byte
 }
 
 // Content returns what was published as a release.
@@ -27,7 +29,7 @@ func (r Reader) Content(ctx context.Context, s *skill.Skill, release *skill.Rele
 	if len(row.Source) == 0 {
 		return Content{}, api.Problemf(api.CodeNotFound, "%s was purged", s.ID)
 	}
-	content := Content{Source: row.Source, Manifest: row.Manifest}
+	content := Content{Source: row.Source, Manifest: row.Manifest, Signature: row.Signature}
 	return content, json.Unmarshal(row.Smoke, &content.Smoke)
 }
 
@@ -51,7 +53,15 @@ func (t *Tx) CreateRelease(ctx context.Context, s *skill.Skill, release *skill.R
 		Dependencies: each(release.Dependencies, skill.Dependency.String),
 		Promoted:     release.Promoted,
 		PublishedAt:  release.PublishedAt,
+		Hold:         string(release.Hold),
+		Signature:    content.Signature,
+		Signer:       release.Signer,
 	}))
+}
+
+// SignRelease stores the signature that a release's Signer made. SaveSkill must follow.
+func (t *Tx) SignRelease(ctx context.Context, s *skill.Skill, release *skill.Release, signature []byte) error {
+	return translate(t.q.SignVersion(ctx, db.SignVersionParams{SkillID: s.Row, Key: skill.VersionKey(release.Version), Signature: signature, Signer: release.Signer}))
 }
 
 // Purge empties a locked skill's releases and drops them from service, leaving
@@ -69,6 +79,7 @@ func (t *Tx) saveRelease(ctx context.Context, s *skill.Skill, release *skill.Rel
 		FollowsBase: release.FollowsBase,
 		Yanked:      release.Yanked,
 		Promoted:    release.Promoted,
+		Hold:        string(release.Hold),
 	}))
 }
 
@@ -86,6 +97,8 @@ func releaseOf(row db.SkillsRow) (*skill.Release, error) {
 		PublishedAt: row.PublishedAt.UTC(),
 		Yanked:      *row.Yanked,
 		Promoted:    *row.Promoted,
+		Hold:        skill.Hold(*row.Hold),
+		Signer:      *row.Signer,
 	}
 	for _, text := range row.Dependencies {
 		dependency, err := skill.ParseDependency(text)

@@ -2,8 +2,6 @@ package registry
 
 import (
 	"context"
-	"math"
-	"strconv"
 
 	"skillshub/api"
 	"skillshub/internal/access"
@@ -48,27 +46,18 @@ func (s *Service) Audit(ctx context.Context, caller access.Caller, query AuditQu
 	if err := caller.Require(api.ScopeAdmin); err != nil {
 		return api.Page[api.AuditEntry]{}, err
 	}
-	window, err := request.Open("audit")
+	window, before, err := request.OpenNewestFirst("audit")
 	if err != nil {
 		return api.Page[api.AuditEntry]{}, err
 	}
-	filter := postgres.AuditFilter{
+	entries, err := s.Store.AuditEntries(ctx, postgres.AuditFilter{
 		Within: caller.Namespaces, Namespace: query.Namespace, Skill: query.Skill, Action: query.Action,
-		Before: math.MaxInt64, Most: window.Limit + 1,
+		Before: before, Most: window.Limit + 1,
+	})
+	for i, entry := range entries {
+		entries[i] = s.auditShown(caller, entry)
 	}
-	if window.After != "" {
-		if filter.Before, err = strconv.ParseInt(window.After, 10, 64); err != nil {
-			return api.Page[api.AuditEntry]{}, page.BadCursor()
-		}
-	}
-	entries, err := s.Store.AuditEntries(ctx, filter)
-	return page.Fill(window, func(yield func(string, api.AuditEntry) bool) {
-		for _, entry := range entries {
-			if !yield(strconv.FormatInt(entry.ID, 10), s.auditShown(caller, entry)) {
-				return
-			}
-		}
-	}), err
+	return page.Numbered(window, entries, func(entry api.AuditEntry) int64 { return entry.ID }), err
 }
 
 // auditShown keeps from a limited admin what may name a namespace that it cannot see.

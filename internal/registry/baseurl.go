@@ -86,6 +86,7 @@ func (s *Service) rebase(ctx context.Context, tx *postgres.Tx, namespace *api.Na
 				release.Endpoint, moved = endpoint, append(moved, release)
 			}
 		}
+		locked.Down = locked.Down && !slices.Contains(moved, locked.Current())
 		if err := tx.SaveSkill(ctx, locked.Skill, moved...); err != nil {
 			return err
 		}

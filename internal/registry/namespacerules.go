@@ -28,6 +28,9 @@ func (s *Service) createNamespace(ctx context.Context, tx *postgres.Tx, caller a
 	if err := tx.SaveNamespace(ctx, namespace); err != nil {
 		return nil, err
 	}
+	if err := tx.SaveSecret(ctx, name, s.Vault.NewSigningSecret(name)); err != nil {
+		return nil, err
+	}
 	return namespace, tx.Audit(ctx, caller, s.Now(), postgres.Act{Action: "namespace_create", Subject: skill.ID{Namespace: name}})
 }
 

@@ -146,9 +146,6 @@ func checkNamespaceChange(name string, change api.NamespaceChange) error {
 	if change.Trusts != nil {
 		refused.add(api.CodeInvalidRequest, access.Patterns(*change.Trusts).Check("/trusts")...)
 	}
-	if change.RequireSignature != nil && *change.RequireSignature {
-		refused.add(api.CodeUnsupported, api.Faultf("/require_signature", "unsupported", "this hub does not verify signatures: leave the field out"))
-	}
 	return refused.err()
 }
 

@@ -17,8 +17,11 @@ type plan struct {
 	skill   *skill.Skill
 	release *skill.Release
 	// isNew is false if the same content is there already.
-	isNew    bool
-	promoted []*skill.Release
+	isNew bool
+	// changed holds the releases whose standing the submission changes.
+	changed []*skill.Release
+	// resigned is true if content that is there already gets a new signature.
+	resigned bool
 	smoke    api.Smoke
 	warnings []api.Fault
 }
@@ -35,9 +38,7 @@ func (s *Service) plan(ctx context.Context, db postgres.Reader, sub *submission,
 	case target.Purged:
 		return nil, spent(target)
 	case p.release != nil:
-		var content postgres.Content
-		content, err = db.Content(ctx, target, p.release)
-		p.smoke = content.Smoke
+		err = planRepeat(ctx, db, sub, p, namespace)
 	case target.State == api.StateRetired:
 		problem := api.Problemf(api.CodeSkillRetired, `%s is retired: restore it first, by sending {"state": "active"} to its /state`, target.ID)
 		problem.Reason = target.Reason
@@ -45,10 +46,26 @@ func (s *Service) plan(ctx context.Context, db postgres.Reader, sub *submission,
 	default:
 		err = s.planRelease(ctx, db, sub, p, namespace)
 	}
-	if err == nil && sub.options.Promote {
-		p.promoted = target.Promote(p.release)
+	switch percent := sub.options.Canary; {
+	case err != nil:
+	case sub.options.Promote || percent == wholeRollout:
+		p.changed = target.Graduate(p.release)
+	case percent > 0 && p.isNew:
+		// Not for a repeat, which must not revive a canary that was rolled back.
+		p.changed, err = s.rollOut(target, p.release, percent)
 	}
 	return p, err
+}
+
+// planRepeat lets a new signature replace one that is missing or by another key.
+func planRepeat(ctx context.Context, db postgres.Reader, sub *submission, p *plan, namespace *api.Namespace) error {
+	content, err := db.Content(ctx, p.skill, p.release)
+	if p.smoke = content.Smoke; err != nil || sub.options.Signature == nil {
+		return err
+	}
+	signer, faults, err := checkSignature(ctx, db, sub, namespace)
+	p.resigned, p.release.Signer = signer != p.release.Signer, signer
+	return cmp.Or(err, api.Refuse(api.CodeSignatureInvalid, faults...))
 }
 
 func freeVersion(target *skill.Skill, sub *submission) string {
@@ -68,11 +85,14 @@ func (s *Service) planRelease(ctx context.Context, db postgres.Reader, sub *subm
 	p.isNew = true
 	p.release = &skill.Release{Version: sub.version, Digest: sub.Digest, Dependencies: sub.Needs, PublishedAt: s.Now()}
 
-	if len(sub.Fallback) > 0 {
-		refused.add(api.CodeUnsupported, api.Faultf("/skill/fallback", "unsupported", "this hub does not run fallback chains: remove the field"))
-	}
 	placeEndpoint(sub, p, namespace, &refused)
 	refused.add(api.CodePermissionNotAllowed, manifest.CheckPermissions(sub.Permissions, s.Catalog.Permissions())...)
+	signer, faults, err := checkSignature(ctx, db, sub, namespace)
+	if err != nil {
+		return err
+	}
+	p.release.Signer = signer
+	refused.add(api.CodeSignatureInvalid, faults...)
 
 	closure := skill.Resolve(sub.ID(), sub.Needs, s.Catalog.Lookup(sub.caller))
 	p.release.Level = closure.Level
@@ -85,7 +105,7 @@ func (s *Service) planRelease(ctx context.Context, db postgres.Reader, sub *subm
 	refused.add(api.CodeBreakingChange, compatibility.breaking...)
 	refused.add(api.CodeSmokeWouldAct, smoke.WouldAct(sub.Manifest, sub.options.Smoke == api.SmokeExecute)...)
 
-	p.warnings = slices.Concat(compatibility.warnings, sharedEndpoint(p))
+	p.warnings = slices.Concat(compatibility.warnings, sharedEndpoint(sub, p))
 	p.release.Promoted = !p.skill.Waits(sub.version, compatibility.breaksCurrent)
 	p.skill.Add(p.release)
 	return refused.err()

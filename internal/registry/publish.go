@@ -51,6 +51,9 @@ func (s *Service) Publish(ctx context.Context, caller access.Caller, source []by
 }
 
 func (s *Service) publish(ctx context.Context, sub *submission) (_ api.Published, err error) {
+	if percent := sub.options.Canary; percent < 0 || percent > wholeRollout || percent > 0 && sub.options.Promote {
+		return api.Published{}, api.Refuse(api.CodeMalformed, api.Faultf("/canary", "out_of_range", "canary is %d: give 1 to 100, and not together with promote", percent))
+	}
 	if sub.Manifest, err = manifest.Parse(sub.source); err != nil {
 		return api.Published{}, err
 	}
@@ -77,7 +80,7 @@ func (s *Service) publish(ctx context.Context, sub *submission) (_ api.Published
 			return api.Published{}, err
 		}
 	}
-	if !sub.options.DryRun && (draft.isNew || len(draft.promoted) > 0) {
+	if !sub.options.DryRun && (draft.isNew || draft.resigned || len(draft.changed) > 0) {
 		if draft, err = s.commit(ctx, sub, draft); err != nil {
 			return api.Published{}, err
 		}
@@ -120,12 +123,10 @@ func (s *Service) commit(ctx context.Context, sub *submission, tested *plan) (fi
 			if err := s.storeRelease(ctx, tx, sub, final); err != nil {
 				return err
 			}
-		} else if len(final.promoted) > 0 {
-			if err := tx.Audit(ctx, sub.caller, s.Now(), postgres.Act{Action: "promote", Subject: locked.ID, Version: sub.Version}); err != nil {
-				return err
-			}
+		} else if err := s.storeRepeat(ctx, tx, sub, final); err != nil {
+			return err
 		}
-		return tx.SaveSkill(ctx, locked, final.promoted...)
+		return tx.SaveSkill(ctx, locked, final.changed...)
 	})
 	return final, err
 }
@@ -142,24 +143,42 @@ func (s *Service) homeOf(ctx context.Context, tx *postgres.Tx, sub *submission) 
 	return s.createNamespace(ctx, tx, sub.caller, sub.Namespace)
 }
 
+func (s *Service) storeRepeat(ctx context.Context, tx *postgres.Tx, sub *submission, p *plan) error {
+	act := postgres.Act{Action: "promote", Subject: p.skill.ID, Version: sub.Version}
+	if len(p.changed) > 0 {
+		p.skill.Refresh()
+		if err := tx.Audit(ctx, sub.caller, s.Now(), act); err != nil {
+			return err
+		}
+	}
+	if !p.resigned {
+		return nil
+	}
+	if err := tx.SignRelease(ctx, p.skill, p.release, sub.options.Signature); err != nil {
+		return err
+	}
+	act.Action, act.Detail = "sign", map[string]any{"signer": p.release.Signer}
+	return tx.Audit(ctx, sub.caller, s.Now(), act)
+}
+
 func (s *Service) storeRelease(ctx context.Context, tx *postgres.Tx, sub *submission, p *plan) error {
 	now := p.release.PublishedAt
-	if err := tx.CreateRelease(ctx, p.skill, p.release, postgres.Content{Source: sub.source, Manifest: sub.JSON, Smoke: p.smoke}); err != nil {
+	if err := tx.CreateRelease(ctx, p.skill, p.release, postgres.Content{Source: sub.source, Manifest: sub.JSON, Smoke: p.smoke, Signature: sub.options.Signature}); err != nil {
 		return err
 	}
 	err := tx.Audit(ctx, sub.caller, now, postgres.Act{Action: "publish", Subject: p.skill.ID, Version: sub.Version, Detail: map[string]any{
 		"digest": sub.Digest, "endpoint": p.release.Endpoint, "smoke": p.smoke.Level, "current": p.skill.Current() == p.release,
+		"signer": p.release.Signer, "canary": sub.options.Canary,
 	}})
 	if err != nil {
 		return err
 	}
 
 	p.skill.RenewedAt = now
+	if p.skill.Current() == p.release {
+		p.skill.Refresh()
+	}
 	if p.skill.State != api.StateZombie {
-		if p.skill.Current() == p.release {
-			// The old version's failures are no evidence against this one.
-			p.skill.Era++
-		}
 		return nil
 	}
 	p.skill.Revive()

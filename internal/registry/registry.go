@@ -18,6 +18,7 @@ import (
 	"skillshub/internal/postgres"
 	"skillshub/internal/skill"
 	"skillshub/internal/smoke"
+	"skillshub/internal/vault"
 )
 
 // Service changes the registry.
@@ -25,6 +26,7 @@ type Service struct {
 	Store   *postgres.Store
 	Catalog *catalog.Catalog
 	Smoke   *smoke.Tester
+	Vault   *vault.Vault
 	Metrics *metrics.Set
 	Logger  *slog.Logger
 	Now     func() time.Time

@@ -71,7 +71,7 @@ func (s *Service) enter(ctx context.Context, tx *postgres.Tx, caller access.Call
 		if !tested {
 			return api.Problemf(api.CodeConflict, "%s became %s just now: send the request again to restore it", locked.ID, from)
 		}
-		locked.RenewedAt = s.Now()
+		locked.RenewedAt, locked.Down = s.Now(), false
 	}
 	locked.Enter(change.State, change.Reason)
 	locked.Successor = change.Successor

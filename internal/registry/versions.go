@@ -79,6 +79,7 @@ func (s *Service) Move(ctx context.Context, caller access.Caller, id skill.ID, v
 			return err
 		}
 		moved.Endpoint, moved.FollowsBase = endpoint, false
+		locked.Down = locked.Down && moved != locked.Current()
 		return tx.SaveSkill(ctx, locked, moved)
 	})
 	if err != nil {

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"fmt"
 	"slices"
 
 	"skillshub/api"
@@ -10,7 +11,7 @@ import (
 
 // warnings adds what only the catalog can tell to the manifest's own.
 func (s *Service) warnings(sub *submission, p *plan) []api.Fault {
-	return append([]api.Fault{}, slices.Concat(notCurrent(p), unmoved(sub, p), p.warnings, s.weakDependencies(sub), s.twin(sub), sub.Warnings)...)
+	return append([]api.Fault{}, slices.Concat(notCurrent(p), unmoved(sub, p), p.warnings, s.weakDependencies(sub), s.missingTiers(sub), s.twin(sub), sub.Warnings)...)
 }
 
 func warn(pointer, code, format string, args ...any) []api.Fault {
@@ -25,6 +26,10 @@ func notCurrent(p *plan) []api.Fault {
 		return nil
 	case p.release.Yanked:
 		return warn(pointer, "yanked", "%s is yanked, and stays so: DELETE its /yank to bring it back", version)
+	case p.skill.Canary() == p.release:
+		return warn(pointer, "canary", "%s gets %d%% of the calls that name no version: PUT its skill's /rollout with 100 to promote it", version, p.skill.Rollout.Percent)
+	case p.release.Hold == skill.RolledBack:
+		return warn(pointer, "rolled_back", "%s was rolled back, and stays so: PUT its skill's /rollout to try it again", version)
 	case current != nil && current.Version.GreaterThan(version):
 		return warn(pointer, "not_current", "%s stays current, being higher: this version is reached by range or by its number", current.Version)
 	case current != nil && version.Prerelease() != "" && current.Version.Prerelease() == "":
@@ -45,9 +50,9 @@ func unmoved(sub *submission, p *plan) []api.Fault {
 }
 
 // sharedEndpoint looks at a plan whose release is not yet among the skill's.
-func sharedEndpoint(p *plan) []api.Fault {
+func sharedEndpoint(sub *submission, p *plan) []api.Fault {
 	current := p.skill.Current()
-	if current == nil || current.Endpoint != p.release.Endpoint || current.Version.Major() >= p.release.Version.Major() {
+	if current == nil || current.Endpoint != p.release.Endpoint || current.Version.Major() >= p.release.Version.Major() && sub.options.Canary == 0 {
 		return nil
 	}
 	return warn("/skill/endpoint", "shared_endpoint",
@@ -59,6 +64,20 @@ func (s *Service) weakDependencies(sub *submission) (warnings []api.Fault) {
 		if pin.Skill.State != api.StateActive {
 			warnings = append(warnings, api.Faultf("/skill/dependencies", "weak_dependency",
 				"%s is in the state %q, and may be retired: plan to depend on another skill", pin.Skill.ID, pin.Skill.State))
+		}
+	}
+	return warnings
+}
+
+func (s *Service) missingTiers(sub *submission) (warnings []api.Fault) {
+	for i, step := range sub.Fallback {
+		wanted, err := skill.ParseDependency(step.Skill)
+		if err != nil || wanted.ID.Key() == sub.ID().Key() {
+			continue
+		}
+		if _, _, err := s.Catalog.Select(sub.caller, wanted.ID, wanted.Range); err != nil {
+			warnings = append(warnings, api.Faultf(fmt.Sprintf("/skill/fallback/%d", i), "missing_tier",
+				"nothing in service matches %s, so calls will pass over this step: publish it, or check the name", wanted))
 		}
 	}
 	return warnings

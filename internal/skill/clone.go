@@ -7,5 +7,8 @@ func (s *Skill) Clone() *Skill {
 	for i, release := range s.Releases {
 		clone.Releases[i] = new(*release)
 	}
+	if s.Rollout != nil {
+		clone.Rollout = new(*s.Rollout)
+	}
 	return &clone
 }

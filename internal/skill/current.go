@@ -7,7 +7,7 @@ import (
 )
 
 // offered reports whether a release may be picked without being named exactly.
-func (r *Release) offered() bool { return !r.Yanked }
+func (r *Release) offered() bool { return !r.Yanked && r.Hold == "" }
 
 // Current returns the release that discovery shows and that a call with no
 // version gets, or nil if there is none: the highest promoted one on offer,
@@ -86,7 +86,7 @@ func (s *Skill) Select(wanted Range) *Release {
 // passed over.
 func (s *Skill) Neighbours(version *semver.Version) (below, above *Release) {
 	for _, release := range s.Releases {
-		if release.Yanked || !stable(release.Version) || !SameLine(release.Version, version) {
+		if release.Yanked || release.Hold == RolledBack || !stable(release.Version) || !SameLine(release.Version, version) {
 			continue
 		}
 		if release.Version.LessThan(version) {

@@ -17,6 +17,10 @@ type Skill struct {
 	Kind api.Kind
 	// Purged is true once an admin has removed the content. The name stays spent.
 	Purged bool
+	// Down is true while the last probe found the current version's endpoint dead.
+	Down bool
+	// Rollout is set while a release is held as the canary.
+	Rollout *Rollout
 	Life
 	// Releases is in rising order of version.
 	Releases []*Release
@@ -77,6 +81,15 @@ func (l *Life) Condemn(cause Cause, reason string, now time.Time) {
 // Revive returns a zombie to the state that it had before.
 func (l *Life) Revive() { l.Enter(l.Mark.Before, l.Mark.BeforeReason) }
 
+// Refresh notes that other code, or another host, now serves the skill. The old
+// one's failures are no evidence against it.
+func (s *Skill) Refresh() {
+	s.Down = false
+	if s.State != api.StateZombie {
+		s.Era++
+	}
+}
+
 // Release is one version of a skill, without its manifest.
 type Release struct {
 	Version  *semver.Version
@@ -91,6 +104,9 @@ type Release struct {
 	// Promoted is false for a release that waits for its owner's word before it
 	// may become current.
 	Promoted bool
+	Hold     Hold
+	// Signer is the fingerprint of the key that signed it, or empty.
+	Signer string
 }
 
 // Release returns the release of a version, whatever its build metadata, or nil.

@@ -69,7 +69,7 @@ func (c *Client) Post(ctx context.Context, url string, header http.Header, body 
 	return statusFailure(status, "a webhook must answer with a 2xx status")
 }
 
-// exchange posts body and reads up to one byte more than a reply may hold. The
+// exchange posts body, or GETs if it is nil, and reads up to one byte more than a reply may hold. The
 // status is set whenever it arrived, even with an error.
 func (c *Client) exchange(caller context.Context, url string, header http.Header, body []byte, timeout time.Duration) (status int, reply []byte, err error) {
 	ctx, cancel := context.WithTimeout(caller, timeout)
@@ -103,7 +103,11 @@ func (c *Client) exchange(caller context.Context, url string, header http.Header
 }
 
 func newRequest(ctx context.Context, url string, header http.Header, body []byte) (*http.Request, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
+	method := http.MethodPost
+	if body == nil {
+		method = http.MethodGet
+	}
+	request, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(body))
 	if err != nil || request.URL.Hostname() == "" || (request.URL.Scheme != "http" && request.URL.Scheme != "https") {
 		return nil, failf(api.ReasonUnreachable, "the endpoint is not a URL; write it as https://host/path")
 	}

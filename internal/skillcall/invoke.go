@@ -23,8 +23,9 @@ type Call struct {
 	// Version is sent in the Skillshub-Version header.
 	Version string
 	// Request is the body. Without params it is sent with an empty object.
-	Request api.InvokeRequest
-	Header  http.Header
+	Request  api.InvokeRequest
+	Header   http.Header
+	Identity Identity
 	// Timeout runs from the dial to the reply's last byte. Zero means 3 seconds.
 	Timeout time.Duration
 }
@@ -49,13 +50,23 @@ func (c *Client) Invoke(ctx context.Context, call Call) (Reply, error) {
 	if err := encoder.Encode(call.Request); err != nil {
 		return Reply{}, fmt.Errorf("encode the invoke request: %w", err)
 	}
-	header := http.Header{}
+	return c.ask(ctx, call, body.Bytes())
+}
+
+// Poll is Invoke for a task: it GETs call.URL, and sends no request.
+func (c *Client) Poll(ctx context.Context, call Call) (Reply, error) { return c.ask(ctx, call, nil) }
+
+func (c *Client) ask(ctx context.Context, call Call, body []byte) (Reply, error) {
+	header := make(http.Header, len(call.Header)+8)
 	maps.Copy(header, call.Header)
+	if err := call.Identity.Apply(header, "", body); err != nil {
+		return Reply{}, err
+	}
 	if call.Version != "" {
 		header.Set(api.HeaderVersion, call.Version)
 	}
 
-	status, reply, err := c.exchange(ctx, call.URL, header, body.Bytes(), cmp.Or(call.Timeout, defaultTimeout))
+	status, reply, err := c.exchange(ctx, call.URL, header, body, cmp.Or(call.Timeout, defaultTimeout))
 	if status == http.StatusUnauthorized || status == http.StatusForbidden {
 		return Reply{}, statusFailure(status, "")
 	}

@@ -16,6 +16,7 @@ import (
 	"skillshub/internal/manifest"
 	"skillshub/internal/metrics"
 	"skillshub/internal/skillcall"
+	"skillshub/internal/vault"
 )
 
 // maxReport bounds the self-check report that is kept with a version.
@@ -26,6 +27,7 @@ var noParams = json.RawMessage("{}")
 // Tester makes smoke invokes.
 type Tester struct {
 	Client  *skillcall.Client
+	Vault   *vault.Vault
 	Metrics *metrics.Set
 }
 
@@ -46,8 +48,11 @@ func (t *Tester) Run(ctx context.Context, m *manifest.Manifest, endpoint string,
 		return api.Smoke{}, err
 	}
 	began := time.Now()
-	run := trial{client: t.Client, manifest: m, endpoint: endpoint, report: api.Smoke{Level: api.SmokeProtocol}}
-	err := run.all(ctx)
+	run, err := t.newTrial(m, endpoint)
+	if err != nil {
+		return api.Smoke{}, err
+	}
+	err = run.all(ctx)
 	run.report.DurationMS = time.Since(began).Milliseconds()
 	if problem, failed := errors.AsType[*api.Problem](err); failed {
 		t.Metrics.Smokes.WithLabelValues(problem.Reason).Inc()
@@ -61,7 +66,14 @@ type trial struct {
 	client   *skillcall.Client
 	manifest *manifest.Manifest
 	endpoint string
+	identity skillcall.Identity
+	timeout  time.Duration
 	report   api.Smoke
+}
+
+func (t *Tester) newTrial(m *manifest.Manifest, endpoint string) (*trial, error) {
+	identity, err := t.Vault.Identity(m.Namespace, endpoint)
+	return &trial{t.Client, m, endpoint, identity, manifest.Timeout(&m.Spec), api.Smoke{Level: api.SmokeProtocol}}, err
 }
 
 func (t *trial) all(ctx context.Context) error {
@@ -141,10 +153,11 @@ func (t *trial) example(ctx context.Context, pointer string, params json.RawMess
 func (t *trial) call(ctx context.Context, mode string, params json.RawMessage) (skillcall.Reply, error) {
 	t.report.Calls++
 	reply, err := t.client.Invoke(ctx, skillcall.Call{
-		URL:     t.endpoint,
-		Version: t.manifest.Version,
-		Timeout: manifest.Timeout(&t.manifest.Spec),
-		Request: api.InvokeRequest{RequestID: mode + "-" + rand.Text(), Params: params, Context: map[string]any{"mode": mode}},
+		URL:      t.endpoint,
+		Version:  t.manifest.Version,
+		Timeout:  t.timeout,
+		Identity: t.identity,
+		Request:  api.InvokeRequest{RequestID: mode + "-" + rand.Text(), Params: params, Context: map[string]any{"mode": mode}},
 	})
 	if failure, ok := errors.AsType[*skillcall.Failure](err); ok {
 		return reply, failed(failure.Reason, "/skill/endpoint", "calling %s: %s", t.endpoint, failure.Message)

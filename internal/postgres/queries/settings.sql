@@ -3,3 +3,6 @@ SELECT permissions FROM settings;
 
 -- name: SetPermissions :exec
 UPDATE settings SET permissions = $1;
+
+-- name: DelegateKey :one
+SELECT delegate_key FROM settings;

@@ -16,7 +16,7 @@ SELECT id FROM skills WHERE id > @after ORDER BY id LIMIT @most;
 -- One statement, so that a skill and its versions are read at one moment.
 -- name: Skills :many
 SELECT sqlc.embed(s), v.version, v.digest, v.endpoint, v.follows_base, v.level, v.dependencies,
-       v.yanked, v.promoted, v.published_at,
+       v.yanked, v.promoted, v.published_at, v.hold, v.signer,
        (CASE WHEN v.key = s.current_version THEN v.manifest END)::bytea AS manifest
 FROM skills s LEFT JOIN versions v ON v.skill_id = s.id AND v.skill_id = ANY (@ids::bigint[])
 WHERE s.id = ANY (@ids::bigint[])
@@ -25,7 +25,9 @@ ORDER BY s.id;
 -- name: SaveSkill :exec
 UPDATE skills
 SET current_version = $2, state = $3, reason = $4, successor = $5, pinned = $6, purged = $7, marked_at = $8,
-    mark_cause = $9, state_before = $10, reason_before = $11, era = $12, renewed_at = $13, warned_of = $14
+    mark_cause = $9, state_before = $10, reason_before = $11, era = $12, renewed_at = $13, warned_of = $14,
+    down = $15, canary_percent = $16, canary_since = $17, canary_calls = $18, canary_failures = $19,
+    control_calls = $20, control_failures = $21
 WHERE id = $1;
 
 -- name: MarkUsed :exec
@@ -39,3 +41,16 @@ WHERE state <> 'retired' AND NOT pinned AND (
     OR greatest(renewed_at, last_used_at) <= @idle_before::timestamptz
     OR EXISTS (SELECT FROM tallies t WHERE t.skill_id = s.id AND t.era = s.era AND t.failures > 0))
 ORDER BY id;
+
+-- Each skill is due after 0.75 to 1.25 intervals, by a share that its id fixes,
+-- so skills that were published together drift apart. One that is down is due
+-- ten times sooner.
+-- name: TakeDueProbes :many
+UPDATE skills SET probed_at = sqlc.arg(now)::timestamptz
+WHERE id IN (
+    SELECT s.id FROM skills s
+    WHERE s.state <> 'retired' AND s.current_version IS NOT NULL
+      AND greatest(s.probed_at, s.renewed_at) <= sqlc.arg(now)::timestamptz - make_interval(
+          secs => sqlc.arg(every)::float8 * (0.75 + (s.id * 618 % 1000) / 2000.0) / CASE WHEN s.down THEN 10 ELSE 1 END)
+    ORDER BY s.probed_at NULLS FIRST LIMIT @most FOR NO KEY UPDATE SKIP LOCKED)
+RETURNING key;

@@ -1,15 +1,19 @@
 -- name: CreateVersion :exec
 INSERT INTO versions (skill_id, key, version, digest, source, manifest, smoke, endpoint, follows_base, level,
-                      dependencies, promoted, published_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13);
+                      dependencies, promoted, published_at, hold, signature, signer)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16);
 
 -- name: SaveVersion :exec
-UPDATE versions SET endpoint = $3, follows_base = $4, yanked = $5, promoted = $6 WHERE skill_id = $1 AND key = $2;
+UPDATE versions SET endpoint = $3, follows_base = $4, yanked = $5, promoted = $6, hold = $7
+WHERE skill_id = $1 AND key = $2;
+
+-- name: SignVersion :exec
+UPDATE versions SET signature = $3, signer = $4 WHERE skill_id = $1 AND key = $2;
 
 -- name: VersionContent :one
-SELECT source, manifest, smoke FROM versions WHERE skill_id = $1 AND key = $2;
+SELECT source, manifest, smoke, signature FROM versions WHERE skill_id = $1 AND key = $2;
 
 -- name: EmptyVersions :exec
 UPDATE versions SET source = '', manifest = '', smoke = '{}', endpoint = '', follows_base = false,
-                    dependencies = '{}', yanked = true
+                    dependencies = '{}', yanked = true, signature = NULL, signer = ''
 WHERE skill_id = $1;

@@ -22,6 +22,11 @@ type Audit struct {
 	Detail       []byte
 }
 
+type Binding struct {
+	Capability string
+	Skill      string
+}
+
 type Namespace struct {
 	Key              string
 	Name             string
@@ -33,27 +38,53 @@ type Namespace struct {
 	NotifyUrl        string
 }
 
+type Secret struct {
+	NamespaceKey string
+	Origin       string
+	Header       string
+	Value        []byte
+	Sealed       bool
+	UpdatedAt    time.Time
+}
+
+type SigningKey struct {
+	NamespaceKey string
+	ID           string
+	Fingerprint  string
+	PublicKey    string
+	CreatedAt    time.Time
+	RevokedAt    *time.Time
+}
+
 type Skill struct {
-	ID             int64
-	Key            string
-	NamespaceKey   string
-	Namespace      string
-	Name           string
-	Kind           string
-	CurrentVersion *string
-	State          string
-	Reason         string
-	Successor      string
-	Pinned         bool
-	Purged         bool
-	MarkedAt       *time.Time
-	MarkCause      string
-	StateBefore    string
-	ReasonBefore   string
-	Era            int32
-	RenewedAt      time.Time
-	LastUsedAt     *time.Time
-	WarnedOf       *time.Time
+	ID              int64
+	Key             string
+	NamespaceKey    string
+	Namespace       string
+	Name            string
+	Kind            string
+	CurrentVersion  *string
+	State           string
+	Reason          string
+	Successor       string
+	Pinned          bool
+	Purged          bool
+	MarkedAt        *time.Time
+	MarkCause       string
+	StateBefore     string
+	ReasonBefore    string
+	Era             int32
+	RenewedAt       time.Time
+	LastUsedAt      *time.Time
+	WarnedOf        *time.Time
+	CanaryPercent   int32
+	CanarySince     *time.Time
+	CanaryCalls     int64
+	CanaryFailures  int64
+	ControlCalls    int64
+	ControlFailures int64
+	ProbedAt        *time.Time
+	Down            bool
 }
 
 type Tally struct {
@@ -66,6 +97,19 @@ type Tally struct {
 	Refusals  int64
 	Failures  int64
 	Latency   []int64
+}
+
+type Task struct {
+	ID          string
+	Caller      string
+	CallerName  string
+	Skill       string
+	Version     string
+	ProgressUrl string
+	Reply       []byte
+	CreatedAt   time.Time
+	HeardAt     time.Time
+	NextPollAt  *time.Time
 }
 
 type Token struct {

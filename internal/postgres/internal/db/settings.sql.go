@@ -9,6 +9,17 @@ import (
 	"context"
 )
 
+const delegateKey = `-- name: DelegateKey :one
+SELECT delegate_key FROM settings
+`
+
+func (q *Queries) DelegateKey(ctx context.Context) ([]byte, error) {
+	row := q.db.QueryRow(ctx, delegateKey)
+	var delegate_key []byte
+	err := row.Scan(&delegate_key)
+	return delegate_key, err
+}
+
 const permissions = `-- name: Permissions :one
 SELECT permissions FROM settings
 `

@@ -74,25 +74,34 @@ func (q *Queries) MarkUsed(ctx context.Context, at time.Time, ids []int64) error
 const saveSkill = `-- name: SaveSkill :exec
 UPDATE skills
 SET current_version = $2, state = $3, reason = $4, successor = $5, pinned = $6, purged = $7, marked_at = $8,
-    mark_cause = $9, state_before = $10, reason_before = $11, era = $12, renewed_at = $13, warned_of = $14
+    mark_cause = $9, state_before = $10, reason_before = $11, era = $12, renewed_at = $13, warned_of = $14,
+    down = $15, canary_percent = $16, canary_since = $17, canary_calls = $18, canary_failures = $19,
+    control_calls = $20, control_failures = $21
 WHERE id = $1
 `
 
 type SaveSkillParams struct {
-	ID             int64
-	CurrentVersion *string
-	State          string
-	Reason         string
-	Successor      string
-	Pinned         bool
-	Purged         bool
-	MarkedAt       *time.Time
-	MarkCause      string
-	StateBefore    string
-	ReasonBefore   string
-	Era            int32
-	RenewedAt      time.Time
-	WarnedOf       *time.Time
+	ID              int64
+	CurrentVersion  *string
+	State           string
+	Reason          string
+	Successor       string
+	Pinned          bool
+	Purged          bool
+	MarkedAt        *time.Time
+	MarkCause       string
+	StateBefore     string
+	ReasonBefore    string
+	Era             int32
+	RenewedAt       time.Time
+	WarnedOf        *time.Time
+	Down            bool
+	CanaryPercent   int32
+	CanarySince     *time.Time
+	CanaryCalls     int64
+	CanaryFailures  int64
+	ControlCalls    int64
+	ControlFailures int64
 }
 
 func (q *Queries) SaveSkill(ctx context.Context, arg SaveSkillParams) error {
@@ -111,6 +120,13 @@ func (q *Queries) SaveSkill(ctx context.Context, arg SaveSkillParams) error {
 		arg.Era,
 		arg.RenewedAt,
 		arg.WarnedOf,
+		arg.Down,
+		arg.CanaryPercent,
+		arg.CanarySince,
+		arg.CanaryCalls,
+		arg.CanaryFailures,
+		arg.ControlCalls,
+		arg.ControlFailures,
 	)
 	return err
 }
@@ -164,8 +180,8 @@ func (q *Queries) SkillIDsAfter(ctx context.Context, after int64, most int32) ([
 }
 
 const skills = `-- name: Skills :many
-SELECT s.id, s.key, s.namespace_key, s.namespace, s.name, s.kind, s.current_version, s.state, s.reason, s.successor, s.pinned, s.purged, s.marked_at, s.mark_cause, s.state_before, s.reason_before, s.era, s.renewed_at, s.last_used_at, s.warned_of, v.version, v.digest, v.endpoint, v.follows_base, v.level, v.dependencies,
-       v.yanked, v.promoted, v.published_at,
+SELECT s.id, s.key, s.namespace_key, s.namespace, s.name, s.kind, s.current_version, s.state, s.reason, s.successor, s.pinned, s.purged, s.marked_at, s.mark_cause, s.state_before, s.reason_before, s.era, s.renewed_at, s.last_used_at, s.warned_of, s.canary_percent, s.canary_since, s.canary_calls, s.canary_failures, s.control_calls, s.control_failures, s.probed_at, s.down, v.version, v.digest, v.endpoint, v.follows_base, v.level, v.dependencies,
+       v.yanked, v.promoted, v.published_at, v.hold, v.signer,
        (CASE WHEN v.key = s.current_version THEN v.manifest END)::bytea AS manifest
 FROM skills s LEFT JOIN versions v ON v.skill_id = s.id AND v.skill_id = ANY ($1::bigint[])
 WHERE s.id = ANY ($1::bigint[])
@@ -183,6 +199,8 @@ type SkillsRow struct {
 	Yanked       *bool
 	Promoted     *bool
 	PublishedAt  *time.Time
+	Hold         *string
+	Signer       *string
 	Manifest     []byte
 }
 
@@ -217,6 +235,14 @@ func (q *Queries) Skills(ctx context.Context, ids []int64) ([]SkillsRow, error) 
 			&i.Skill.RenewedAt,
 			&i.Skill.LastUsedAt,
 			&i.Skill.WarnedOf,
+			&i.Skill.CanaryPercent,
+			&i.Skill.CanarySince,
+			&i.Skill.CanaryCalls,
+			&i.Skill.CanaryFailures,
+			&i.Skill.ControlCalls,
+			&i.Skill.ControlFailures,
+			&i.Skill.ProbedAt,
+			&i.Skill.Down,
 			&i.Version,
 			&i.Digest,
 			&i.Endpoint,
@@ -226,6 +252,8 @@ func (q *Queries) Skills(ctx context.Context, ids []int64) ([]SkillsRow, error) 
 			&i.Yanked,
 			&i.Promoted,
 			&i.PublishedAt,
+			&i.Hold,
+			&i.Signer,
 			&i.Manifest,
 		); err != nil {
 			return nil, err
@@ -261,6 +289,40 @@ func (q *Queries) SweepCandidates(ctx context.Context, idleBefore time.Time) ([]
 			return nil, err
 		}
 		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const takeDueProbes = `-- name: TakeDueProbes :many
+UPDATE skills SET probed_at = $1::timestamptz
+WHERE id IN (
+    SELECT s.id FROM skills s
+    WHERE s.state <> 'retired' AND s.current_version IS NOT NULL
+      AND greatest(s.probed_at, s.renewed_at) <= $1::timestamptz - make_interval(
+          secs => $2::float8 * (0.75 + (s.id * 618 % 1000) / 2000.0) / CASE WHEN s.down THEN 10 ELSE 1 END)
+    ORDER BY s.probed_at NULLS FIRST LIMIT $3 FOR NO KEY UPDATE SKIP LOCKED)
+RETURNING key
+`
+
+// Each skill is due after 0.75 to 1.25 intervals, by a share that its id fixes,
+// so skills that were published together drift apart. One that is down is due
+// ten times sooner.
+func (q *Queries) TakeDueProbes(ctx context.Context, now time.Time, every float64, most int32) ([]string, error) {
+	rows, err := q.db.Query(ctx, takeDueProbes, now, every, most)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var key string
+		if err := rows.Scan(&key); err != nil {
+			return nil, err
+		}
+		items = append(items, key)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

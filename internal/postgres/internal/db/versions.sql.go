@@ -12,8 +12,8 @@ import (
 
 const createVersion = `-- name: CreateVersion :exec
 INSERT INTO versions (skill_id, key, version, digest, source, manifest, smoke, endpoint, follows_base, level,
-                      dependencies, promoted, published_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+                      dependencies, promoted, published_at, hold, signature, signer)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)
 `
 
 type CreateVersionParams struct {
@@ -30,6 +30,9 @@ type CreateVersionParams struct {
 	Dependencies []string
 	Promoted     bool
 	PublishedAt  time.Time
+	Hold         string
+	Signature    []byte
+	Signer       string
 }
 
 func (q *Queries) CreateVersion(ctx context.Context, arg CreateVersionParams) error {
@@ -47,13 +50,16 @@ func (q *Queries) CreateVersion(ctx context.Context, arg CreateVersionParams) er
 		arg.Dependencies,
 		arg.Promoted,
 		arg.PublishedAt,
+		arg.Hold,
+		arg.Signature,
+		arg.Signer,
 	)
 	return err
 }
 
 const emptyVersions = `-- name: EmptyVersions :exec
 UPDATE versions SET source = '', manifest = '', smoke = '{}', endpoint = '', follows_base = false,
-                    dependencies = '{}', yanked = true
+                    dependencies = '{}', yanked = true, signature = NULL, signer = ''
 WHERE skill_id = $1
 `
 
@@ -63,7 +69,8 @@ func (q *Queries) EmptyVersions(ctx context.Context, skillID int64) error {
 }
 
 const saveVersion = `-- name: SaveVersion :exec
-UPDATE versions SET endpoint = $3, follows_base = $4, yanked = $5, promoted = $6 WHERE skill_id = $1 AND key = $2
+UPDATE versions SET endpoint = $3, follows_base = $4, yanked = $5, promoted = $6, hold = $7
+WHERE skill_id = $1 AND key = $2
 `
 
 type SaveVersionParams struct {
@@ -73,6 +80,7 @@ type SaveVersionParams struct {
 	FollowsBase bool
 	Yanked      bool
 	Promoted    bool
+	Hold        string
 }
 
 func (q *Queries) SaveVersion(ctx context.Context, arg SaveVersionParams) error {
@@ -83,23 +91,51 @@ func (q *Queries) SaveVersion(ctx context.Context, arg SaveVersionParams) error 
 		arg.FollowsBase,
 		arg.Yanked,
 		arg.Promoted,
+		arg.Hold,
+	)
+	return err
+}
+
+const signVersion = `-- name: SignVersion :exec
+UPDATE versions SET signature = $3, signer = $4 WHERE skill_id = $1 AND key = $2
+`
+
+type SignVersionParams struct {
+	SkillID   int64
+	Key       string
+	Signature []byte
+	Signer    string
+}
+
+func (q *Queries) SignVersion(ctx context.Context, arg SignVersionParams) error {
+	_, err := q.db.Exec(ctx, signVersion,
+		arg.SkillID,
+		arg.Key,
+		arg.Signature,
+		arg.Signer,
 	)
 	return err
 }
 
 const versionContent = `-- name: VersionContent :one
-SELECT source, manifest, smoke FROM versions WHERE skill_id = $1 AND key = $2
+SELECT source, manifest, smoke, signature FROM versions WHERE skill_id = $1 AND key = $2
 `
 
 type VersionContentRow struct {
-	Source   []byte
-	Manifest []byte
-	Smoke    []byte
+	Source    []byte
+	Manifest  []byte
+	Smoke     []byte
+	Signature []byte
 }
 
 func (q *Queries) VersionContent(ctx context.Context, skillID int64, key string) (VersionContentRow, error) {
 	row := q.db.QueryRow(ctx, versionContent, skillID, key)
 	var i VersionContentRow
-	err := row.Scan(&i.Source, &i.Manifest, &i.Smoke)
+	err := row.Scan(
+		&i.Source,
+		&i.Manifest,
+		&i.Smoke,
+		&i.Signature,
+	)
 	return i, err
 }

@@ -1,0 +1,97 @@
+package gateway
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"time"
+
+	"skillshub/internal/access"
+	"skillshub/internal/skill"
+)
+
+// tier is a skill to fall back on, with its place in the chain.
+type tier struct {
+	*target
+	number int
+}
+
+// chain tries the first tier and, while they fail, the rest.
+func (s *Service) chain(ctx context.Context, c *call, first *target, spares []*target) (Reply, error) {
+	r, err := s.attempt(ctx, c, first, 1)
+	if err != nil || !failed(r.Reply) || len(spares)+len(first.manifest.Fallback) == 0 {
+		return r.Reply, err
+	}
+
+	tiers := s.plan(ctx, c, first, spares)
+	if c.deadline.IsZero() {
+		// The fallback tiers share the time that the slowest of them may take.
+		var longest time.Duration
+		for _, next := range tiers {
+			longest = max(longest, next.timeout())
+		}
+		c.deadline = c.began.Add(min(first.timeout()+longest, maxTimeout))
+	}
+
+	reply, mayHaveActed := r.Reply, !r.unsent && !first.manifest.Idempotent
+	for _, next := range tiers {
+		if mayHaveActed || !failed(reply) || time.Until(c.deadline) <= 0 {
+			break
+		}
+		if reply, mayHaveActed, err = s.fallBack(ctx, c, next); err != nil {
+			return Reply{}, err
+		}
+	}
+	if steps := first.manifest.Fallback; failed(reply) && len(steps) > 0 && steps[len(steps)-1].Prompt != "" {
+		reply = promptTier(c, first, tiers, mayHaveActed)
+	}
+	if !reply.Replayed {
+		reply.Attempts = c.attempts
+	}
+	return reply, nil
+}
+
+// failed is false for a refusal: another skill would only hide the answer.
+func failed(reply Reply) bool {
+	return reply.HTTPStatus >= http.StatusInternalServerError || reply.HTTPStatus == http.StatusTooManyRequests
+}
+
+// fallBack guards a tier that is not idempotent with a claim of its own.
+func (s *Service) fallBack(ctx context.Context, c *call, next tier) (reply Reply, mayHaveActed bool, err error) {
+	unsent := false
+	try := func(ctx context.Context) (Reply, error) {
+		r, err := s.attempt(ctx, c, next.target, next.number)
+		unsent = r.unsent
+		return r.Reply, err
+	}
+	if next.manifest.Idempotent {
+		reply, err = try(ctx)
+		return reply, false, err
+	}
+	reply, err = s.once(ctx, c, next.Key(), try)
+	return reply, !unsent, err
+}
+
+// plan resolves the steps as the caller sees them. One that is hidden, missing or
+// that would refuse the params is passed over, and a tier's own steps are not followed.
+func (s *Service) plan(ctx context.Context, c *call, first *target, spares []*target) (tiers []tier) {
+	add := func(number int, candidates ...*target) {
+		for _, t := range candidates {
+			if t.release != first.release && !slices.ContainsFunc(tiers, func(planned tier) bool { return planned.release == t.release }) {
+				tiers = append(tiers, tier{t, number})
+			}
+		}
+	}
+	add(1, spares...)
+	for i, step := range first.manifest.Fallback {
+		if step.Capability != "" {
+			providers, _ := s.providers(ctx, c, step.Capability, access.Trusted(first.Settings()), first.Row)
+			add(i+2, providers...)
+		} else if wanted, err := skill.ParseDependency(step.Skill); err == nil {
+			if t, err := s.route(ctx, c.caller, s.Catalog.Successor(c.caller, wanted), c.user()); err == nil && t.checkParams(c) == nil {
+				add(i+2, t)
+			}
+		}
+	}
+	return tiers
+}

@@ -1,0 +1,61 @@
+package postgres
+
+import (
+	"context"
+	"time"
+
+	"skillshub/internal/postgres/internal/db"
+)
+
+// Task is long work that a skill is doing for a caller.
+type Task struct {
+	ID, Caller, CallerName string
+	Skill, Version         string
+	ProgressURL            string
+	// Reply is the encoded api.GatewayReply that a poll of the task gives.
+	Reply              []byte
+	CreatedAt, HeardAt time.Time
+	Ended              bool
+}
+
+// CreateTask stores a task, due to be polled at once.
+func (s *Store) CreateTask(ctx context.Context, task Task) error {
+	return run(ctx, func(ctx context.Context) error {
+		return s.q.CreateTask(ctx, db.CreateTaskParams{
+			ID: task.ID, Caller: task.Caller, CallerName: task.CallerName, Skill: task.Skill, Version: task.Version,
+			ProgressUrl: task.ProgressURL, Reply: task.Reply, CreatedAt: task.CreatedAt,
+		})
+	})
+}
+
+// Task returns a task, or nil.
+func (s *Store) Task(ctx context.Context, id string) (*Task, error) {
+	rows, err := read(ctx, func(ctx context.Context) ([]db.Task, error) { return s.q.Task(ctx, id) })
+	if len(rows) == 0 {
+		return nil, err
+	}
+	return new(taskOf(rows[0])), nil
+}
+
+// TakeDueTasks returns tasks to poll, which nobody else gets until the lease ends.
+func (s *Store) TakeDueTasks(ctx context.Context, lease time.Duration, most int) ([]Task, error) {
+	rows, err := read(ctx, func(ctx context.Context) ([]db.Task, error) {
+		return s.q.TakeDueTasks(ctx, lease.Seconds(), int32(most))
+	})
+	return each(rows, taskOf), err
+}
+
+// SaveTask stores a poll's news, and reports false if the task had already ended.
+func (s *Store) SaveTask(ctx context.Context, task Task, wait time.Duration) (bool, error) {
+	saved, err := read(ctx, func(ctx context.Context) (int64, error) {
+		return s.q.SaveTask(ctx, db.SaveTaskParams{ID: task.ID, Reply: task.Reply, HeardAt: task.HeardAt, Ended: task.Ended, Wait: wait.Seconds()})
+	})
+	return saved > 0, err
+}
+
+func taskOf(row db.Task) Task {
+	return Task{
+		ID: row.ID, Caller: row.Caller, CallerName: row.CallerName, Skill: row.Skill, Version: row.Version, ProgressURL: row.ProgressUrl,
+		Reply: row.Reply, CreatedAt: row.CreatedAt, HeardAt: row.HeardAt, Ended: row.NextPollAt == nil,
+	}
+}

@@ -1,0 +1,93 @@
+package registry
+
+import (
+	"context"
+
+	"skillshub/api"
+	"skillshub/internal/access"
+	"skillshub/internal/postgres"
+	"skillshub/internal/skill"
+)
+
+const wholeRollout = 100
+
+// SetRollout gives a version a share of the calls, or at 100 makes it current.
+func (s *Service) SetRollout(ctx context.Context, caller access.Caller, id skill.ID, change api.RolloutChange) (api.Skill, error) {
+	if _, err := s.owned(ctx, caller, api.ScopePublish, id); err != nil {
+		return api.Skill{}, err
+	}
+	var faults []api.Fault
+	if _, err := skill.ParseVersion(change.Version); err != nil {
+		faults = append(faults, api.Faultf("/version", "invalid_version", "%v", err))
+	}
+	if change.Percent < 1 || change.Percent > wholeRollout {
+		faults = append(faults, api.Faultf("/percent", "out_of_range", "percent is %d: give 1 to 100, or DELETE the rollout to abort it", change.Percent))
+	}
+	if err := api.Refuse(api.CodeInvalidRequest, faults...); err != nil {
+		return api.Skill{}, err
+	}
+	_, known, err := s.Catalog.FindRelease(caller, id, change.Version)
+	if err != nil {
+		return api.Skill{}, err
+	}
+	return s.changeRollout(ctx, caller, id, func(locked *skill.Skill) ([]*skill.Release, postgres.Act, error) {
+		changed, err := s.rollOut(locked, locked.Release(known.Version), change.Percent)
+		return changed, postgres.Act{Action: "rollout", Version: known.Version.String(), Detail: map[string]any{"percent": change.Percent}}, err
+	})
+}
+
+// AbortRollout rolls the canary back.
+func (s *Service) AbortRollout(ctx context.Context, caller access.Caller, id skill.ID) (api.Skill, error) {
+	if _, err := s.owned(ctx, caller, api.ScopePublish, id); err != nil {
+		return api.Skill{}, err
+	}
+	return s.changeRollout(ctx, caller, id, func(locked *skill.Skill) ([]*skill.Release, postgres.Act, error) {
+		changed := locked.EndRollout()
+		if len(changed) == 0 {
+			return nil, postgres.Act{}, api.Problemf(api.CodeNotFound, "%s has no rollout under way: the audit log tells how the last one ended", locked.ID)
+		}
+		return changed, postgres.Act{Action: "rollback", Version: changed[0].Version.String()}, nil
+	})
+}
+
+func (s *Service) changeRollout(ctx context.Context, caller access.Caller, id skill.ID, change func(*skill.Skill) ([]*skill.Release, postgres.Act, error)) (api.Skill, error) {
+	if _, err := s.Catalog.FindInService(caller, id); err != nil {
+		return api.Skill{}, err
+	}
+	err := s.edit(ctx, id, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill) error {
+		before := locked.Current()
+		changed, act, err := change(locked)
+		if err != nil {
+			return err
+		}
+		if locked.Current() != before {
+			locked.Refresh()
+		}
+		act.Subject = locked.ID
+		if err := tx.Audit(ctx, caller, s.Now(), act); err != nil {
+			return err
+		}
+		return tx.SaveSkill(ctx, locked, changed...)
+	})
+	if err != nil {
+		return api.Skill{}, err
+	}
+	return s.Catalog.Describe(caller, s.Catalog.Entry(id)), nil
+}
+
+// rollOut changes target even when it refuses, so target must then be dropped.
+func (s *Service) rollOut(target *skill.Skill, release *skill.Release, percent int) (changed []*skill.Release, err error) {
+	if release.Yanked {
+		return nil, api.Problemf(api.CodeConflict, "%s is yanked: DELETE its /yank first", release.Version)
+	}
+	if percent == wholeRollout {
+		if changed = target.Graduate(release); target.Current() != release {
+			return nil, api.Problemf(api.CodeConflict, "%s cannot displace %s, which is higher or stable: publish a higher stable version", release.Version, target.Current().Version)
+		}
+		return changed, nil
+	}
+	if changed = target.StartRollout(release, percent, s.Now()); target.Canary() != release {
+		return nil, api.Problemf(api.CodeConflict, "a canary needs a lower version that stays current, and %s has none: publish or promote it without a canary", release.Version)
+	}
+	return changed, nil
+}
