@@ -11,7 +11,7 @@ const (
 // Explanation tells a publisher how a hit's score was made. The score is
 // Relevance times the value of every factor.
 type Explanation struct {
-	// Relevance, from 0 to 1, is how well the skill answers the query.
+	// Relevance, from 0 to 1, is how well the skill answers the query. It is 1 for an exact name.
 	Relevance float64 `json:"relevance"`
 	// Words, from 0 to 1, is the relevance that the matched words give alone.
 	Words float64 `json:"words"`

@@ -27,12 +27,26 @@ func anyText() *rapid.Generator[string] {
 	return rapid.Map(rapid.SliceOfN(anyWord(), 0, 4), func(words []string) string { return strings.Join(words, " ") })
 }
 
+// anyRequest may have several parts, a typo or the start of a word.
+func anyRequest() *rapid.Generator[string] {
+	joint := rapid.SampledFrom([]string{"", "", " and ", ". ", " reprot ", " dai "})
+	return rapid.Custom(func(t *rapid.T) string {
+		first, joint := anyText().Draw(t, "first"), joint.Draw(t, "joint")
+		if joint == "" {
+			return first
+		}
+		return first + joint + anyText().Draw(t, "second")
+	})
+}
+
 func anySkill() *rapid.Generator[skill] {
 	return rapid.Custom(func(t *rapid.T) skill {
 		namespace := rapid.SampledFrom([]string{"a/", "b/", "c/"}).Draw(t, "namespace")
 		s := live(namespace+anyWord().Draw(t, "name"), anyText().Draw(t, "description"))
 		s.Health = rapid.SampledFrom([]float64{1, 1, 0.9, 0.2, 0.01}).Draw(t, "health")
 		s.Zombie = rapid.Bool().Draw(t, "zombie")
+		s.Keywords = rapid.SliceOfN(anyWord(), 0, 1).Draw(t, "keywords")
+		s.Negatives = rapid.SliceOfN(anyText(), 0, 1).Draw(t, "negatives")
 		return s
 	})
 }

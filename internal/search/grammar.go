@@ -4,6 +4,8 @@ import "strings"
 
 // stopWords carry grammar or courtesy and no subject. The fragments in the last
 // English line are what an apostrophe leaves behind.
+//
+//nolint:gosec // "pW" in the name is no password
 const stopWords = `
 	a an the this that these those some any each every all both such other own same
 	i me my mine myself we us our ours ourselves you your yours yourself yourselves

@@ -36,9 +36,10 @@ func TestHistoryLeavesNoTrace(t *testing.T) {
 			},
 			"": func(t *rapid.T) {
 				fresh := indexOf(slices.SortedFunc(maps.Values(held), func(a, b skill) int { return strings.Compare(a.ID, b.ID) })...)
-				query := Query[string]{Text: anyText().Draw(t, "query"), Limit: rapid.IntRange(0, 4).Draw(t, "limit")}
+				query := Query[string]{Text: anyRequest().Draw(t, "query"), Limit: rapid.IntRange(0, 4).Draw(t, "limit")}
 				require.Equal(t, fresh.Search(query), x.Search(query))
 				require.Len(t, x.postings, len(fresh.postings))
+				require.Equal(t, fresh.vocabulary.words, x.vocabulary.words)
 			},
 		})
 	})

@@ -8,14 +8,19 @@ import (
 const (
 	// mostParts bounds the work for one request. The last part takes the rest.
 	mostParts = 12
-	// partMargin keeps the answer to a part below the best answer to the whole.
-	partMargin = 0.99
 	// shortestPart, in terms, keeps "salt and pepper" together.
 	shortestPart = 2
 	// partWeight discounts a part, which a wrong skill fits more easily than the whole.
 	partWeight = 0.85
-	// The leader answers a part if it has this share of the best evidence for it.
-	answered = 0.6
+
+	// The leader answers a part if it has this share of the champion's evidence
+	// for it, or fullAnswer whatever the champion has.
+	answered   = 0.6
+	fullAnswer = 0.7 * unit
+
+	// A champion with clearFit in evidence scores no less than the hit in clearPlace.
+	clearFit   = 0.5 * unit
+	clearPlace = 3
 )
 
 // A part is a stretch of a request that may ask for a skill of its own.
@@ -25,7 +30,7 @@ type part struct {
 }
 
 // eachPart visits runs of tokens, cut at the pauses that leave enough words.
-func (*request) eachPart(tokens []token, visit func(number, first, end int)) {
+func eachPart(tokens []token, visit func(number, first, end int)) {
 	number, first, words := 0, 0, 0
 	for i, t := range tokens {
 		switch {
@@ -43,29 +48,38 @@ func (*request) eachPart(tokens []token, visit func(number, first, end int)) {
 
 // answerParts lifts the best skill for each part of a request that the leading
 // hit leaves unanswered. Otherwise the look-alikes of the leader, or of the
-// wordiest part, would take every place.
+// wordiest part, would take every place. The result is in no order.
 func (k *contest[T]) answerParts(ranked []contender) []contender {
 	if len(ranked) == 0 || k.query.Limit == 1 || k.evidence[ranked[0].slot]&nameBits != 0 {
 		return ranked
 	}
+	ranked[0].precedence = 2
 	leader := ranked[0]
 	var lifted []contender
-	k.eachPart(k.tokens, func(number, first, end int) {
+	eachPart(k.tokens, func(number, first, end int) {
 		if number == 0 && end >= len(k.tokens)-1 {
 			return // the whole request
 		}
 		asked := k.matchesOf(number)
 		scale := scaleOf(asked)
+		led := float64(k.records[leader.slot].evidenceOf(asked, scale))
+		if led >= fullAnswer {
+			return
+		}
 		champion, found := k.champion(asked, scale)
 		if !found {
 			return
 		}
 		fit := k.records[champion].evidenceOf(asked, scale)
-		if float64(k.records[leader.slot].evidenceOf(asked, scale)) >= answered*float64(fit) {
+		if led >= answered*float64(fit) {
 			return
 		}
-		c := k.judge(champion, min(k.blend(evidence(partWeight*float64(fit)), champion).relevance(), partMargin*leader.score), asked)
-		if c.score > k.contender(champion).score {
+		relevance := min(leader.score, k.blend(evidence(partWeight*float64(fit)), champion).relevance())
+		if float64(fit) >= clearFit && len(ranked) >= clearPlace {
+			relevance = max(relevance, ranked[clearPlace-1].score)
+		}
+		if c := k.judge(champion, relevance, asked); c.score > k.contender(champion).score {
+			c.precedence = 1
 			c.part = &part{start: k.tokens[first].start, end: k.tokens[end-1].end, number: number}
 			lifted = append(lifted, c)
 		}
@@ -77,7 +91,7 @@ func (k *contest[T]) answerParts(ranked []contender) []contender {
 	ranked = slices.DeleteFunc(ranked, func(c contender) bool {
 		return slices.ContainsFunc(lifted, func(l contender) bool { return l.slot == c.slot })
 	})
-	return merge(ranked, lifted, k.query.Limit, k.query.MinScore)
+	return append(ranked, lifted...)
 }
 
 // matchesOf gives the matches of one part, good until the next call.
@@ -95,14 +109,7 @@ func (r *request) matchesOf(number int) []match {
 // postings of the rarer terms, which are short and carry most of the weight.
 // The common terms have their say through the evidence for the whole request.
 func (k *contest[T]) champion(asked []match, scale float64) (_ slot, found bool) {
-	longest := len(k.slots)
-	for i := range asked {
-		if n := len(asked[i].postings); n > 0 {
-			longest = min(longest, n)
-		}
-	}
-	longest = max(longest, 64, len(k.slots)/16)
-
+	longest := k.longestTelling(asked)
 	if len(k.partEvidence) < len(k.records) {
 		k.partEvidence = make([]evidence, cap(k.records))
 	}
@@ -134,4 +141,21 @@ func (k *contest[T]) champion(asked []match, scale float64) (_ slot, found bool)
 		}
 	}
 	return best.slot, found
+}
+
+// longestTelling bounds the postings that champion reads: those of the few
+// rarest terms unless they are common, and always those of the very rarest.
+func (k *contest[T]) longestTelling(asked []match) int {
+	lengths := make([]int, 0, 64)
+	for i := range asked {
+		if n := len(asked[i].postings); n > 0 {
+			lengths = append(lengths, n)
+		}
+	}
+	if len(lengths) == 0 {
+		return 0
+	}
+	slices.Sort(lengths)
+	const cheap, tellingTerms, commonShare = 32, 8, 24
+	return max(cheap, lengths[0], min(lengths[min(len(lengths), tellingTerms)-1], len(k.slots)/commonShare))
 }

@@ -8,14 +8,15 @@ import (
 
 // A contender is a document with all that decides its place.
 type contender struct {
-	score  float64
-	zombie bool
-	id     string
-	slot   slot
+	score      float64
+	id         string
+	slot       slot
+	precedence uint8 // among equal scores: the leader, and then answers to parts
+	zombie     bool
 
 	// These are kept for an explanation.
-	relevance float64
 	named     bool
+	relevance float64
 	negative  *statement // the negative intent that lowered it
 	part      *part      // the part of the request that lifted it
 }
@@ -25,6 +26,8 @@ func compareContenders(a, b contender) int {
 	switch {
 	case a.score != b.score:
 		return cmp.Compare(b.score, a.score)
+	case a.precedence != b.precedence:
+		return cmp.Compare(b.precedence, a.precedence)
 	case a.zombie == b.zombie:
 		return strings.Compare(a.id, b.id)
 	case a.zombie:
@@ -33,8 +36,12 @@ func compareContenders(a, b contender) int {
 	return -1
 }
 
-// A podium keeps the best few contenders. Once full, it is a heap with the
-// worst of them on top.
+// beats spares most comparisons a call and two copies.
+func (c *contender) beats(other *contender) bool {
+	return c.score > other.score || c.score == other.score && compareContenders(*c, *other) < 0
+}
+
+// A podium keeps the best few contenders. Once full, it is in order.
 type podium struct {
 	places int
 	held   []contender
@@ -42,9 +49,6 @@ type podium struct {
 
 // merge adds contenders to a ranking, and cuts it to the query's bounds.
 func merge(ranked, others []contender, limit int, minScore float64) []contender {
-	if len(others) == 0 {
-		return ranked
-	}
 	ranked = append(ranked, others...)
 	ranked = slices.DeleteFunc(ranked, func(c contender) bool { return c.score < minScore })
 	slices.SortFunc(ranked, compareContenders)
@@ -53,8 +57,8 @@ func merge(ranked, others []contender, limit int, minScore float64) []contender 
 
 func (p *podium) full() bool { return len(p.held) == p.places }
 
-func (p *podium) admits(c contender) bool {
-	return !p.full() || compareContenders(c, p.held[0]) < 0
+func (p *podium) admits(c *contender) bool {
+	return !p.full() || c.beats(&p.held[p.places-1])
 }
 
 // scoreToMatch is the least that a contender needs.
@@ -62,40 +66,32 @@ func (p *podium) scoreToMatch() float64 {
 	if !p.full() {
 		return 0
 	}
-	return p.held[0].score
+	return p.held[p.places-1].score
 }
 
 // add takes a contender that the podium admits.
 func (p *podium) add(c contender) {
-	if p.full() {
-		p.held[0] = c
-		p.sink(0)
+	if !p.full() {
+		if p.held == nil {
+			p.held = make([]contender, 0, min(p.places, 128)+4) // with room to merge a few more
+		}
+		if p.held = append(p.held, c); p.full() {
+			slices.SortFunc(p.held, compareContenders)
+		}
 		return
 	}
-	if p.held == nil {
-		p.held = make([]contender, 0, min(p.places, 128))
+	place := len(p.held) - 1
+	for place > 0 && c.beats(&p.held[place-1]) {
+		place--
 	}
-	if p.held = append(p.held, c); p.full() {
-		for i := len(p.held)/2 - 1; i >= 0; i-- {
-			p.sink(i)
-		}
-	}
-}
-
-func (p *podium) sink(i int) {
-	for child := 2*i + 1; child < len(p.held); i, child = child, 2*child+1 {
-		if child+1 < len(p.held) && compareContenders(p.held[child+1], p.held[child]) > 0 {
-			child++
-		}
-		if compareContenders(p.held[child], p.held[i]) < 0 {
-			return
-		}
-		p.held[i], p.held[child] = p.held[child], p.held[i]
-	}
+	copy(p.held[place+1:], p.held[place:])
+	p.held[place] = c
 }
 
 // ranked ends the contest, and gives the best first.
 func (p *podium) ranked() []contender {
-	slices.SortFunc(p.held, compareContenders)
+	if !p.full() {
+		slices.SortFunc(p.held, compareContenders)
+	}
 	return p.held
 }

@@ -1,10 +1,8 @@
 package search
 
 import (
-	"cmp"
 	"math"
 	"slices"
-	"sort"
 	"strings"
 	"sync"
 )
@@ -13,7 +11,8 @@ import (
 type request struct {
 	*analyzer
 	spelled, loose term
-	matches        []match    // sorted by term
+	terms          []term     // sorted
+	matches        []match    // one for each term
 	scale          float64    // turns a match's weight into evidence
 	evidence       []evidence // by slot
 
@@ -44,8 +43,8 @@ const (
 	// repeatedWeight is the same for two uses as for twenty: a long request
 	// repeats its filler more than its subject.
 	repeatedWeight = 1.4
-	// longestName is in bytes, with room for a name typed in full-width letters.
-	longestName = 768
+	// longestName is in characters, with room for an ID typed with extra spaces.
+	longestName = 160
 )
 
 var requests = sync.Pool{New: func() any { return &request{analyzer: newAnalyzer()} }}
@@ -58,49 +57,38 @@ func (r *request) release() {
 }
 
 func (r *request) analyze(text string) {
+	tokens := r.tokenize(strings.TrimSpace(text))
 	r.spelled, r.loose = noTerm, noTerm
-	if name := strings.TrimSpace(text); len(name) <= longestName {
-		r.spelled, r.loose = r.nameTerms(name)
+	if len(r.characters) <= longestName {
+		r.spelled, r.loose = r.asName()
 	}
 
-	r.matches = r.matches[:0]
-	r.eachPart(r.tokenize(text), func(part, first, end int) {
+	r.terms, r.matches = r.terms[:0], r.matches[:0]
+	for _, t := range tokens {
+		if t.term != pause {
+			r.terms = append(r.terms, t.term)
+		}
+	}
+	r.terms = distinct(r.terms)
+	r.terms = r.terms[:min(len(r.terms), mostTerms)]
+	for _, t := range r.terms {
+		r.matches = append(r.matches, match{term: t})
+	}
+	eachPart(tokens, func(part, first, end int) {
 		for i := first; i < end; i++ {
-			if t := r.tokens[i].term; t != pause {
-				r.matches = append(r.matches, match{term: t, token: int32(i), parts: 1 << part})
+			if at, found := r.find(tokens[i].term); found {
+				m := &r.matches[at]
+				if m.repeated = m.parts != 0; !m.repeated {
+					m.token = int32(i)
+				}
+				m.parts |= 1 << part
 			}
 		}
 	})
-	r.mergeMatches()
-	r.matches = r.matches[:min(len(r.matches), mostTerms)]
 }
 
-// mergeMatches sorts the matches, and leaves one for each term.
-func (r *request) mergeMatches() {
-	slices.SortFunc(r.matches, func(a, b match) int {
-		if a.term != b.term {
-			return cmp.Compare(a.term, b.term)
-		}
-		return cmp.Or(cmp.Compare(a.readAs, b.readAs), cmp.Compare(a.token, b.token))
-	})
-	kept := r.matches[:0]
-	for _, m := range r.matches {
-		if last := len(kept) - 1; last >= 0 && kept[last].term == m.term {
-			kept[last].parts |= m.parts
-			kept[last].repeated = true
-		} else {
-			kept = append(kept, m)
-		}
-	}
-	clear(r.matches[len(kept):])
-	r.matches = kept
-}
-
-// asks reports whether sorted matches include a term.
-func asks(matches []match, t term) bool {
-	i := sort.Search(len(matches), func(i int) bool { return matches[i].term >= t })
-	return i < len(matches) && matches[i].term == t
-}
+// find gives a term's place among the matches, and whether it is there.
+func (r *request) find(t term) (int, bool) { return slices.BinarySearch(r.terms, t) }
 
 // weighWords looks up each term. One that nothing holds still lengthens the
 // query, nearly as much as the rarest that something does: it goes unanswered.

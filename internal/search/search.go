@@ -83,15 +83,15 @@ type contest[T any] struct {
 // podium fills, and cost one comparison of integers.
 func (k *contest[T]) rank() []contender {
 	q := k.query
-	live, zombies := podium{places: q.Limit}, podium{places: q.Limit}
+	live, zombies := podium{places: max(q.Limit, clearPlace)}, podium{places: q.Limit}
 	bar := evidenceFor(q.MinScore)
 	for s := nextReaching(bar, k.evidence, 0); s < len(k.evidence); s = nextReaching(bar, k.evidence, s+1) {
 		c := k.contender(slot(s))
-		if c.score < q.MinScore || !live.admits(c) {
+		if c.score < q.MinScore || !live.admits(&c) {
 			continue
 		}
 		if c.zombie {
-			if zombies.admits(c) && k.eligible(c.slot) {
+			if zombies.admits(&c) && k.eligible(c.slot) {
 				zombies.add(c)
 			}
 		} else if k.eligible(c.slot) {

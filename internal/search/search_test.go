@@ -34,7 +34,7 @@ func TestOnlyContendersAreFiltered(t *testing.T) {
 	asked := 0
 	hits := x.Search(Query[string]{Text: "ledger", Limit: 1, Accept: func(string) bool { asked++; return true }})
 	assert.Equal(t, []string{"acme/ledger-audit"}, ids(hits))
-	assert.Equal(t, 1, asked)
+	assert.Equal(t, clearPlace, asked)
 }
 
 func TestOneThresholdTellsAFitFromAStrayWord(t *testing.T) {
@@ -89,9 +89,10 @@ func TestLimitAndThresholdOnlyCutTheFullRanking(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		x := indexOf(anyCatalog().Draw(t, "catalog")...)
-		query := Query[string]{Text: anyText().Draw(t, "query"), Accept: func(id string) bool { return id[0] != 'c' }}
+		query := Query[string]{Text: anyRequest().Draw(t, "query"), Accept: func(id string) bool { return id[0] != 'c' }}
 		want := x.Search(query)
-		for _, hit := range want {
+		for i, hit := range want {
+			require.LessOrEqual(t, hit.Score, want[max(0, i-1)].Score)
 			require.True(t, query.Accept(hit.Value) && hit.Score > 0 && hit.Score <= 1, hit)
 		}
 
@@ -107,7 +108,7 @@ func TestLimitAndThresholdOnlyCutTheFullRanking(t *testing.T) {
 func TestNegativeTextNeverRaisesASkill(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
-		skills, query := anyCatalog().Draw(t, "catalog"), Query[string]{Text: anyText().Draw(t, "query")}
+		skills, query := anyCatalog().Draw(t, "catalog"), Query[string]{Text: anyRequest().Draw(t, "query")}
 		score := func() float64 {
 			for _, hit := range indexOf(skills...).Search(query) {
 				if hit.Value == skills[0].ID {
@@ -116,6 +117,7 @@ func TestNegativeTextNeverRaisesASkill(t *testing.T) {
 			}
 			return 0
 		}
+		skills[0].Negatives = nil
 		before := score()
 		skills[0].Negatives = []string{query.Text, anyText().Draw(t, "negative")}
 		require.LessOrEqual(t, score(), before)

@@ -20,29 +20,30 @@ const (
 // mendSpelling adds, for each word that no document holds, the words that it may
 // stand for. The word itself stays, with what is left of its weight.
 func (k *contest[T]) mendSpelling() {
-	typedTerms, tried := len(k.matches), 0
-	for i := 0; i < typedTerms && tried < mostMended; i++ {
-		m := k.matches[i]
+	var guesses []match
+	for i, tried := 0, 0; i < len(k.matches) && tried < mostMended; i++ {
+		m := &k.matches[i]
 		t := k.tokens[m.token]
 		if m.postings != nil || !t.searchable() || t.compound || !k.isSpelled(t) {
 			continue
 		}
 		tried++
-		readings := k.readings(k.spelling(t.start, t.end), typedTerms <= longestPartialName)
+		readings := k.readings(k.spelling(t.start, t.end), len(k.matches) <= longestPartialName)
 		if len(readings) == 0 {
 			continue
 		}
-		// Readings share the weight of the commonest, so that a rare one can't win
-		// for being rare. Their squares add up to no more than the typed word's.
+		// Readings all weigh as the commonest, so that none wins for being rare.
 		weight := guessWeight * rarity(len(readings[0].postings), len(k.slots))
-		k.matches[i].weight = math.Sqrt(max(0, m.weight*m.weight-float64(len(readings))*weight*weight))
+		m.weight = math.Sqrt(max(0, m.weight*m.weight-float64(len(readings))*weight*weight))
 		for _, reading := range readings {
 			reading.weight, reading.token, reading.parts = weight, m.token, m.parts
-			k.matches = append(k.matches, reading)
+			guesses = append(guesses, reading)
 		}
 	}
-	if len(k.matches) > typedTerms {
-		k.mergeMatches()
+	for _, guess := range guesses {
+		if at, found := k.find(guess.term); !found {
+			k.terms, k.matches = slices.Insert(k.terms, at, guess.term), slices.Insert(k.matches, at, guess)
+		}
 	}
 }
 

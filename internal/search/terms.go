@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
@@ -85,7 +86,8 @@ var analyzers = sync.Pool{New: func() any { return newAnalyzer() }}
 // tokenize cuts text up. Its result is good until the next call.
 func (a *analyzer) tokenize(text string) []token {
 	a.characters, a.tokens = appendCharacters(a.characters[:0], text), a.tokens[:0]
-	for start, end := 0, 0; start < len(a.characters)-1; start = end {
+	var end int
+	for start := 0; start < len(a.characters)-1; start = end {
 		end = start + 1
 		switch class := a.characters[start].class; {
 		case class == unspaced:
@@ -187,13 +189,18 @@ func stem(word string) string {
 // bytes keep them apart from each other and from any word.
 func (a *analyzer) nameTerms(text string) (spelled, loose term) {
 	a.characters = appendCharacters(a.characters[:0], text)
+	return a.asName()
+}
+
+// asName gives the name terms of the text last read.
+func (a *analyzer) asName() (spelled, loose term) {
 	a.word = appendFolded(append(a.word[:0], '='), a.characters)
 	spelled = termOf(a.word)
 
 	a.word = append(a.word[:0], '~')
-	for i, c := range a.characters {
+	for _, c := range a.characters {
 		if c.class != separator {
-			a.word = appendFolded(a.word, a.characters[i:i+1])
+			a.word = utf8.AppendRune(a.word, c.folded)
 		}
 	}
 	if len(a.word) == 1 { // punctuation alone names nothing

@@ -25,9 +25,9 @@ func (b *boundary) keywordTerms() (terms []term) {
 	return terms
 }
 
-func (b *boundary) hasKeywordIn(asked []match) bool {
+func (b *boundary) hasKeywordIn(asked []term) bool {
 	return slices.ContainsFunc(b.keywords, func(keyword []term) bool {
-		return !slices.ContainsFunc(keyword, func(t term) bool { return !asks(asked, t) })
+		return !slices.ContainsFunc(keyword, func(t term) bool { return !holds(asked, t) })
 	})
 }
 
@@ -35,7 +35,7 @@ func (b *boundary) hasKeywordIn(asked []match) bool {
 // one of a near-twin's.
 func (k *contest[T]) losesToTwin(s slot) bool {
 	b := k.records[s].boundary
-	if b == nil || len(b.keywords) == 0 || k.evidence[s]&nameBits != 0 || b.hasKeywordIn(k.matches) {
+	if b == nil || len(b.keywords) == 0 || k.evidence[s]&nameBits != 0 || b.hasKeywordIn(k.terms) {
 		return false
 	}
 	return slices.ContainsFunc(k.chosenByKeyword(), func(c contender) bool { return b.isTwinOf(k.records[c.slot].boundary) })
@@ -57,7 +57,7 @@ func (k *contest[T]) chosenByKeyword() []contender {
 	best := podium{places: mostChosen}
 	for _, s := range slices.Compact(slots) {
 		r, c := &k.records[s], k.contender(s)
-		if c.score > 0 && !c.zombie && c.negative == nil && best.admits(c) && r.boundary.hasKeywordIn(k.matches) && k.query.accepts(r) {
+		if c.score > 0 && !c.zombie && c.negative == nil && best.admits(&c) && r.boundary.hasKeywordIn(k.terms) && k.query.accepts(r) {
 			best.add(c)
 		}
 	}
