@@ -46,8 +46,9 @@ type serveCommand struct {
 	ZombieGrace   api.Duration `group:"Sweeper" default:"30d" help:"How long a zombie has before it is retired."`
 	SweepInterval api.Duration `group:"Sweeper" default:"1h" help:"How often to sweep; 0 is only on request."`
 
-	LogFormat string     `group:"Logs" enum:"text,json" default:"text" help:"text or json."`
-	LogLevel  slog.Level `group:"Logs" default:"info" help:"debug, info, warn or error."`
+	LogFormat     string     `group:"Logs" enum:"text,json" default:"text" help:"text or json."`
+	LogLevel      slog.Level `group:"Logs" default:"info" help:"debug, info, warn or error."`
+	ProfileListen string     `group:"Logs" placeholder:"ADDRESS" help:"Serve Go's profiler at /debug/pprof/ on this address, which needs no token."`
 }
 
 // Validate is called by kong, and its error is a usage error.

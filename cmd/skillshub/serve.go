@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/http/pprof"
 	"net/netip"
 	"os"
 	"path/filepath"
@@ -26,6 +27,7 @@ const drainTimeout = 20 * time.Second
 
 func (c *serveCommand) Run(ctx context.Context, out *cli.Output) error {
 	logger := logging.New(out.Stderr, c.LogFormat == "json", c.LogLevel)
+	go paceCollector(ctx)
 	listener, address, err := listen(ctx, c.Listen)
 	if err != nil {
 		return fmt.Errorf("%w: choose another address with --listen", err)
@@ -58,6 +60,15 @@ func (c *serveCommand) Run(ctx context.Context, out *cli.Output) error {
 	}
 	defer stopDatabase()
 	config.DatabaseURL = url
+
+	if c.ProfileListen != "" {
+		profiles, _, err := listen(ctx, c.ProfileListen)
+		if err != nil {
+			return err
+		}
+		server, _ := serve(profiles, profiler(), logger)
+		defer server.Close()
+	}
 
 	var demoURL string
 	if c.Demo {
@@ -129,6 +140,13 @@ func serve(listener net.Listener, handler http.Handler, logger *slog.Logger) (*h
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	return server, failed
+}
+
+func profiler() http.Handler {
+	routes := http.NewServeMux()
+	routes.HandleFunc("/debug/pprof/", pprof.Index)
+	routes.HandleFunc("/debug/pprof/profile", pprof.Profile)
+	return routes
 }
 
 func drain(ctx context.Context, server *http.Server, logger *slog.Logger) {

@@ -28,9 +28,10 @@ func (c *Catalog) Discover(ctx context.Context, caller access.Caller, request ap
 	}
 
 	began, filter := time.Now(), (*Filter)(&request)
+	unfiltered := filter.empty()
 	query := search.Query[*Entry]{
 		Text: request.Query, Limit: *request.Limit, MinScore: request.MinScore, Explain: request.Explain,
-		Accept: func(entry *Entry) bool { return caller.Sees(entry.Settings()) && filter.accepts(entry) },
+		Accept: func(entry *Entry) bool { return caller.Sees(entry.Settings()) && (unfiltered || filter.accepts(entry)) },
 	}
 	found := Discovery{Mode: api.ModeLexical}
 	if c.EmbedQuery != nil && request.Mode != api.ModeLexical {
@@ -51,7 +52,7 @@ func (c *Catalog) Discover(ctx context.Context, caller access.Caller, request ap
 	for i, hit := range hits {
 		// Rounded up, so that a score is never shown as 0 or below min_score.
 		found.Matches[i] = Match{Entry: hit.Value, Score: math.Ceil(hit.Score*1e4-1e-7) / 1e4}
-		if hit.Value.Successor != "" || len(request.Include) > 0 || request.Explain || request.Format != "" {
+		if hit.Value.hasSuccessor || len(request.Include) > 0 || request.Explain || request.Format != "" {
 			if err := c.addDetail(caller, &request, &found, i, hit.Explanation); err != nil {
 				return Discovery{}, err
 			}

@@ -15,6 +15,12 @@ import (
 
 // Entry is one skill in the snapshot. It is shared, and must not be changed.
 type Entry struct {
+	// What a plain search reads comes first, in one cache line. hitJSON is the
+	// entry's api.Hit, encoded once and cut off before its score.
+	hitJSON      []byte
+	cell         *namespaceCell
+	hasSuccessor bool
+
 	*skill.Skill
 	// Current is nil while no version is on offer.
 	Current *skill.Release
@@ -23,10 +29,7 @@ type Entry struct {
 	Health   api.Health
 	facets
 
-	key  string
-	cell *namespaceCell
-	// hitJSON is the entry's api.Hit, encoded once and cut off before its score.
-	hitJSON []byte
+	key string
 }
 
 // facets is the little of a manifest that is kept decoded, for lists and filters.
@@ -38,6 +41,7 @@ type facets struct {
 // newEntry also returns the text to index, unless the index has it from old.
 func newEntry(stored postgres.Stored, record api.Health, cell *namespaceCell, old *Entry) (*Entry, *search.Analyzed, error) {
 	entry := &Entry{Skill: stored.Skill, Current: stored.Current(), Manifest: stored.Manifest, Health: record, key: stored.Key(), cell: cell}
+	entry.hasSuccessor = stored.Successor != ""
 	if entry.Current == nil {
 		return entry, nil, nil
 	}

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 type Filter api.DiscoverRequest
 
 func (f *Filter) check() (faults []api.Fault) {
-	if err := access.CheckPattern(strings.ToLower(f.Namespace)); f.Namespace != "" && err != nil {
+	if err := access.CheckPattern(cmp.Or(strings.ToLower(f.Namespace), access.Everywhere)); err != nil {
 		faults = append(faults, api.Faultf("/namespace", "invalid_pattern", "%v", err))
 	}
 	faults = append(faults, oneOf("kind", f.Kind, api.KindEndpoint, api.KindInstructions, api.KindScript)...)
@@ -21,15 +22,22 @@ func (f *Filter) check() (faults []api.Fault) {
 	faults = append(faults, between("level", f.Level, 0, 3)...)
 	faults = append(faults, between("min_success_rate", f.MinSuccessRate, 0, 1)...)
 	faults = append(faults, between("max_p95_ms", f.MaxP95MS, 0, 86_400_000)...)
-	for name, list := range map[string]api.List{"tag": f.Tags, "permissions": f.Permissions} {
-		if len(list) > maxFilterWords {
-			faults = append(faults, api.Faultf("/"+name, "too_many", "%s has %d items: give at most %d", name, len(list), maxFilterWords))
-		}
-	}
-	return faults
+	faults = append(faults, few("tag", f.Tags)...)
+	return append(faults, few("permissions", f.Permissions)...)
 }
 
-const maxFilterWords = 100
+func few(name string, list api.List) []api.Fault {
+	const most = 100
+	if len(list) <= most {
+		return nil
+	}
+	return []api.Fault{api.Faultf("/"+name, "too_many", "%s has %d items: give at most %d", name, len(list), most)}
+}
+
+func (f *Filter) empty() bool {
+	return f.Namespace == "" && f.Kind == "" && f.State == "" && f.Signed == nil && f.Level == 0 && f.Category == "" &&
+		f.Capability == "" && f.MinSuccessRate == 0 && f.MaxP95MS == 0 && f.Tags == nil && f.Permissions == nil
+}
 
 // accepts lets a skill with no record pass the bounds on health.
 func (f *Filter) accepts(e *Entry) bool {

@@ -115,6 +115,16 @@ func (b *binder) leaf(target reflect.Value) error {
 		return err
 	}
 	into := target.Addr().Interface()
+	if text, ok := into.(*string); ok && raw.Kind() == '"' {
+		// The commonest case, which encoding/json would scan twice more.
+		unquoted, err := jsontext.AppendUnquote(make([]byte, 0, len(raw)), raw)
+		*text = string(unquoted)
+		return err
+	}
+	if kept, ok := into.(*json.RawMessage); ok {
+		*kept = bytes.Clone(raw)
+		return nil
+	}
 	if target.Kind() == reflect.Map || target.Kind() == reflect.Interface {
 		exact := json.NewDecoder(bytes.NewReader(raw))
 		exact.UseNumber()

@@ -15,6 +15,7 @@ type request struct {
 	matches        []match    // one for each term
 	scale          float64    // turns a match's weight into evidence
 	evidence       []evidence // by slot
+	shortlisted    []slot
 
 	partMatches  []match
 	partEvidence []evidence // by slot; all zero between uses

@@ -79,16 +79,17 @@ type contest[T any] struct {
 	chosenKnown bool
 }
 
-// rank picks the winners. Most documents fall below a bar that rises as the
-// podium fills, and cost one comparison of integers.
+// rank picks the winners. Reading a document's record costs a cache miss, so it
+// first shortlists by evidence alone. Only if filters or health leave places
+// open does it go on to the rest, most of which fall below a rising bar.
 func (k *contest[T]) rank() []contender {
 	q := k.query
 	live, zombies := podium{places: max(q.Limit, clearPlace)}, podium{places: q.Limit}
 	bar := evidenceFor(q.MinScore)
-	for s := nextReaching(bar, k.evidence, 0); s < len(k.evidence); s = nextReaching(bar, k.evidence, s+1) {
-		c := k.contender(slot(s))
+	consider := func(s slot) {
+		c := k.contender(s)
 		if c.score < q.MinScore || !live.admits(&c) {
-			continue
+			return
 		}
 		if c.zombie {
 			if zombies.admits(&c) && k.eligible(c.slot) {
@@ -99,7 +100,45 @@ func (k *contest[T]) rank() []contender {
 			bar = max(bar, evidenceFor(live.scoreToMatch()))
 		}
 	}
+
+	cut := k.shortlist(bar, live.places)
+	for _, s := range k.shortlisted {
+		if k.evidence[s] >= max(cut, bar) {
+			consider(s)
+		}
+	}
+	for s := 0; bar < cut; s++ {
+		if s = nextReaching(bar, k.evidence, s); s == len(k.evidence) {
+			break
+		}
+		if k.evidence[s] < cut {
+			consider(slot(s))
+		}
+	}
 	return merge(k.answerParts(live.ranked()), k.demote(zombies.ranked()), q.Limit, q.MinScore)
+}
+
+// shortlist gathers every slot that reaches the cut, and some that don't. The cut
+// lies a little below the evidence that would take the last place.
+func (r *request) shortlist(least evidence, places int) (cut evidence) {
+	const mostPlaces, slack = 128, 32
+	r.shortlisted, cut = r.shortlisted[:0], least
+	var buffer [mostPlaces]evidence
+	best := buffer[:min(places, mostPlaces)] // falling
+	for s := nextReaching(cut, r.evidence, 0); s < len(r.evidence); s = nextReaching(cut, r.evidence, s+1) {
+		r.shortlisted = append(r.shortlisted, slot(s))
+		e, place := r.evidence[s], len(best)-1
+		if e <= best[place] {
+			continue
+		}
+		for ; place > 0 && e > best[place-1]; place-- {
+			best[place] = best[place-1]
+		}
+		best[place] = e
+		last := best[len(best)-1]
+		cut = max(cut, last-last/slack)
+	}
+	return cut
 }
 
 // contender scores a document against the whole request.
