@@ -111,8 +111,7 @@ func inspect(text []byte) []api.Fault {
 		}
 		if depth == 0 {
 			if rest := bytes.TrimLeft(text[decoder.InputOffset():], whitespace); len(rest) > 0 {
-				faults = append(faults, faultAt(text, len(text)-len(rest), "", "trailing_data",
-					fmt.Sprintf("%.20q follows the end of the document: remove it", rest)))
+				faults = append(faults, trailingFault(text, len(text)-len(rest)))
 			}
 			break
 		}
@@ -120,10 +119,20 @@ func inspect(text []byte) []api.Fault {
 	return faults
 }
 
+func trailingFault(text []byte, offset int) api.Fault {
+	if fault, found := pasteFault(text, offset, ""); found {
+		return fault
+	}
+	return faultAt(text, offset, "", "trailing_data", fmt.Sprintf("%.20q follows the end of the document: remove it", text[offset:]))
+}
+
 func syntaxFault(text []byte, err error) api.Fault {
 	offset, pointer := len(text), ""
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		offset, pointer, err = min(int(syntax.ByteOffset), len(text)), shorten(string(syntax.JSONPointer)), syntax.Err
+	}
+	if fault, found := pasteFault(text, offset, pointer); found {
+		return fault
 	}
 	rest := text[offset:]
 	next := bytes.TrimLeft(bytes.TrimPrefix(rest, []byte(",")), whitespace)

@@ -32,8 +32,15 @@ func JSONOrYAML(data []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if start := bytes.TrimLeft(text, whitespace); len(start) == 0 || start[0] == '{' || start[0] == '[' {
+	start := bytes.TrimLeft(text, whitespace)
+	if len(start) == 0 || start[0] == '{' || start[0] == '[' {
 		return compactJSON(text)
+	}
+	if fault, found := pasteFault(text, len(text)-len(start), ""); found {
+		return nil, api.Refuse(api.CodeMalformed, fault)
+	}
+	if faults := oddSpaceFaults(text); len(faults) > 0 {
+		return nil, api.Refuse(api.CodeMalformed, faults...)
 	}
 	root, err := parseYAML(text)
 	if err != nil {
@@ -58,6 +65,9 @@ func parseYAML(text []byte) (*yaml.Node, error) {
 			return nil, emptyDocument()
 		case errors.Is(err, io.EOF):
 			return root, nil
+		case err != nil && fenceLine.Match(text):
+			fault, _ := pasteFault(text, fenceLine.FindIndex(text)[0], "")
+			return nil, api.Refuse(api.CodeMalformed, fault)
 		case err != nil:
 			return nil, api.Refuse(api.CodeMalformed, api.Faultf("", "syntax",
 				`%.300s: this is neither JSON nor YAML; indent with spaces, and quote text that holds ": " or starts with a symbol`,
