@@ -30,11 +30,11 @@ race: ## Run the tests under the race detector
 model-test: ## Check the recommended embedding model, a 480 MB download, against its reference
 	go test -tags model ./internal/embedding/
 
-bench: build ## Measure ranking and speed over HTTP: make bench DATA=DIR [MODEL=NAME]
-	$(if $(DATA),,$(error set DATA to the folder of sets that docs/benchmarks.md describes))
+bench: build ## Measure the gateway and, with DATA, ranking and search: make bench [DATA=DIR] [MODEL=NAME]
 	CGO_ENABLED=0 go -C $(BENCH) build -o ../../bin/bench .
-	bin/bench quality $(BENCH_FLAGS)
-	bin/bench speed $(BENCH_FLAGS)
+	$(if $(DATA),bin/bench quality $(BENCH_FLAGS))
+	$(if $(DATA),bin/bench speed $(BENCH_FLAGS))
+	bin/bench gateway --hub bin/skillshub
 
 microbench: ## Run the Go benchmarks
 	go test -run '^$$' -bench . -benchmem ./...

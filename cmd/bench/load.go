@@ -18,6 +18,10 @@ type load struct {
 	calls  []call
 	// mark, if set, is text that a reply must hold to count towards throughput.
 	mark []byte
+	// required, if set, is text without which a reply fails the run.
+	required []byte
+	// body, if set, makes the body of the nth call.
+	body func(n int64) []byte
 
 	// sent lasts from run to run, so that a slow server meets all the calls too.
 	sent atomic.Int64
@@ -43,12 +47,15 @@ func (l *load) run(ctx context.Context, length time.Duration) (sample, error) {
 		group.Go(func() error {
 			var reply bytes.Buffer
 			for more := true; more; more = time.Since(began) < length {
-				next := l.calls[(l.sent.Add(1)-1)%int64(len(l.calls))]
+				next := l.next()
 				sent := time.Now()
 				if err := l.client.send(ctx, next, &reply); err != nil {
 					return err
 				}
 				latencies[i] = append(latencies[i], time.Since(sent))
+				if !bytes.Contains(reply.Bytes(), l.required) {
+					return fmt.Errorf("%s %s answered without %s: %.500q", next.method, next.path, l.required, reply.Bytes())
+				}
 				if !bytes.Contains(reply.Bytes(), l.mark) {
 					unmarked.Add(1)
 				}
@@ -70,10 +77,29 @@ func (l *load) run(ctx context.Context, length time.Duration) (sample, error) {
 	}, nil
 }
 
+func (l *load) next() call {
+	n := l.sent.Add(1) - 1
+	next := l.calls[n%int64(len(l.calls))]
+	if l.body != nil {
+		next.body = l.body(n)
+	}
+	return next
+}
+
 // trial is one of the things that are compared.
 type trial struct {
 	name string
 	run  func(ctx context.Context, length time.Duration) (sample, error)
+}
+
+func (l *lab) warmUp(ctx context.Context, length time.Duration, trials ...trial) error {
+	l.progress("warming up")
+	for _, t := range trials {
+		if _, err := t.run(ctx, length); err != nil {
+			return fmt.Errorf("%s: %w", t.name, err)
+		}
+	}
+	return nil
 }
 
 // interleave gives each trial one run in every round, so that a drift in the

@@ -1,5 +1,5 @@
 // Bench measures a hub binary from the outside, over HTTP on loopback, beside
-// three references: a fixed reply, Bleve and Postgres full text.
+// references: a fixed reply, Bleve, Postgres full text and a reverse proxy.
 //
 // It is a module of its own, so that the references stay out of the product and
 // nothing of the product can be reached but through its API. Tables go to
@@ -21,7 +21,7 @@ import (
 // inputs are the flags that every benchmark takes.
 type inputs struct {
 	Hub            string `required:"" type:"existingfile" placeholder:"BINARY" help:"The skillshub binary to measure."`
-	Data           string `required:"" type:"existingdir" placeholder:"DIR" help:"A folder of sets, each with skills.jsonl and queries.jsonl."`
+	Data           string `type:"existingdir" placeholder:"DIR" help:"A folder of sets, each with skills.jsonl and queries.jsonl. Quality and speed need it."`
 	EmbeddingModel string `placeholder:"NAME" help:"Also measure hybrid ranking, with this model."`
 }
 
@@ -30,6 +30,7 @@ type commandLine struct {
 
 	Quality qualityCommand `cmd:"" help:"Measure ranking on every set."`
 	Speed   speedCommand   `cmd:"" help:"Measure throughput, latency, start-up and memory beside the references."`
+	Gateway gatewayCommand `cmd:"" help:"Measure calls through the hub beside a reverse proxy."`
 }
 
 // benchmark is a subcommand. Whatever it starts in the lab is stopped for it.
@@ -52,6 +53,9 @@ func main() {
 
 	var line commandLine
 	parsed := kong.Parse(&line, kong.Name("bench"), kong.Description("Measure a Skills Hub binary over HTTP."))
+	if line.Data == "" && parsed.Command() != "gateway" {
+		parsed.Fatalf("%s needs --data=DIR, a folder of sets", parsed.Command())
+	}
 	chosen := parsed.Selected().Target.Addr().Interface().(benchmark)
 	parsed.FatalIfErrorf(run(ctx, chosen, line.inputs))
 }

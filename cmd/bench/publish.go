@@ -19,27 +19,29 @@ const (
 )
 
 func (h *hub) publish(ctx context.Context, s skill) error {
-	manifest, err := json.Marshal(map[string]any{
-		"schema_version": "1.2",
-		"skill": map[string]any{
-			"namespace":    namespace,
-			"name":         s.ID,
-			"version":      version,
-			"title":        s.Title,
-			"description":  s.Description,
-			"input_schema": s.InputSchema,
-			"intents":      collect(s.Intents, func(text string) map[string]string { return map[string]string{"positive": text} }),
-			"idempotent":   true,
-			"endpoint":     h.lab.endpoint.URL,
-		},
+	err := h.publishSpec(ctx, map[string]any{
+		"namespace":    namespace,
+		"name":         s.ID,
+		"version":      version,
+		"title":        s.Title,
+		"description":  s.Description,
+		"input_schema": s.InputSchema,
+		"intents":      collect(s.Intents, func(text string) map[string]string { return map[string]string{"positive": text} }),
+		"idempotent":   true,
+		"endpoint":     h.lab.endpoint.URL,
 	})
-	if err == nil {
-		_, err = h.fetch(ctx, call{method: http.MethodPost, path: "/v1/skills", token: h.token, body: manifest, want: http.StatusCreated})
-	}
 	if err != nil {
 		return fmt.Errorf("publish %q: %w", s.ID, err)
 	}
 	return nil
+}
+
+func (h *hub) publishSpec(ctx context.Context, spec map[string]any) error {
+	manifest, err := json.Marshal(map[string]any{"schema_version": "1.2", "skill": spec})
+	if err == nil {
+		_, err = h.fetch(ctx, call{method: http.MethodPost, path: "/v1/skills", token: h.token, body: manifest, want: http.StatusCreated})
+	}
+	return err
 }
 
 // grow publishes the next n skills of the set and its copies, as fast as the hub

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"net/url"
 	"os"
 	"strconv"
 	"time"
@@ -16,12 +17,13 @@ import (
 const referenceVerb = "serve-reference"
 
 type referenceCommand struct {
-	Engine     string `arg:"" enum:"floor,bleve,postgres"`
-	Listen     string `required:""`
-	ReplyBytes int    `help:"The size of the floor's reply."`
-	Set        string `help:"The folder of the set to index."`
-	Skills     int    `help:"How many skills of the set and its copies to index."`
-	Store      string `help:"Where the index is kept between starts: a folder or a database URL."`
+	Engine     string   `arg:"" enum:"floor,bleve,postgres,endpoint,proxy"`
+	Listen     string   `required:""`
+	ReplyBytes int      `help:"The size of the floor's reply."`
+	Upstream   *url.URL `help:"Where the proxy sends its requests."`
+	Set        string   `help:"The folder of the set to index."`
+	Skills     int      `help:"How many skills of the set and its copies to index."`
+	Store      string   `help:"Where the index is kept between starts: a folder or a database URL."`
 }
 
 // engine is a search library behind the hub's API.
@@ -39,8 +41,13 @@ func (l *lab) startReference(ctx context.Context, engine string, flags ...string
 }
 
 func (c *referenceCommand) serve(ctx context.Context) error {
-	if c.Engine == "floor" {
-		return c.listen(ctx, fixedReply(c.ReplyBytes))
+	switch c.Engine {
+	case "floor":
+		return c.listen(ctx, discoverPath, fixedReply(c.ReplyBytes))
+	case "endpoint":
+		return c.listen(ctx, exchangePath, exchange)
+	case "proxy":
+		return c.listen(ctx, exchangePath, reverseProxy(c.Upstream))
 	}
 	open := openBleve
 	if c.Engine == "postgres" {
@@ -51,7 +58,7 @@ func (c *referenceCommand) serve(ctx context.Context) error {
 		return err
 	}
 	defer index.Close()
-	return c.listen(ctx, searchWith(index))
+	return c.listen(ctx, discoverPath, searchWith(index))
 }
 
 // documents is called only when there is no index yet.
@@ -63,10 +70,10 @@ func (c *referenceCommand) documents() ([]document, error) {
 	return collect(set.span(0, c.Skills), newDocument), nil
 }
 
-func (c *referenceCommand) listen(ctx context.Context, discover http.HandlerFunc) error {
+func (c *referenceCommand) listen(ctx context.Context, path string, handler http.HandlerFunc) error {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /readyz", func(http.ResponseWriter, *http.Request) {})
-	mux.HandleFunc("POST "+discoverPath, discover)
+	mux.HandleFunc("POST "+path, handler)
 	server := &http.Server{Addr: c.Listen, Handler: mux, ReadHeaderTimeout: time.Minute}
 	context.AfterFunc(ctx, func() { _ = server.Close() })
 	if err := server.ListenAndServe(); !errors.Is(err, http.ErrServerClosed) {

@@ -66,11 +66,8 @@ func (c *speedCommand) measure(ctx context.Context, lab *lab) (report, error) {
 func (r speedRun) race(ctx context.Context, s *stage) error {
 	entrants := s.entrants()
 	trials := collect(entrants, func(e *entrant) trial { return trial{e.label, e.load.run} })
-	r.lab.progress("warming up")
-	for _, t := range trials {
-		if _, err := t.run(ctx, r.RunLength/2); err != nil {
-			return fmt.Errorf("%s: %w", t.name, err)
-		}
+	if err := r.lab.warmUp(ctx, r.RunLength/2, trials...); err != nil {
+		return err
 	}
 	samples, err := r.lab.interleave(ctx, r.Runs, r.RunLength, trials...)
 	if err != nil {
