@@ -11,7 +11,7 @@ import (
 
 func TestGradingBleveOverHTTP(t *testing.T) {
 	t.Parallel()
-	index, err := openBleve(t.Context(), filepath.Join(t.TempDir(), "index"), func() ([]document, error) {
+	index, err := weightedFields.open(t.Context(), filepath.Join(t.TempDir(), "index"), func() ([]document, error) {
 		return collect([]skill{
 			{ID: "forecast", Title: "getWeather", Description: "Tells what tomorrow brings."},
 			{ID: "convert", InputSchema: json.RawMessage(`{"properties": {"any": true, "target_currency": {"enum": ["yen"]}}}`)},

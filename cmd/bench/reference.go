@@ -17,7 +17,7 @@ import (
 const referenceVerb = "serve-reference"
 
 type referenceCommand struct {
-	Engine     string   `arg:"" enum:"floor,bleve,postgres,endpoint,proxy"`
+	Engine     string   `arg:"" enum:"floor,bleve,bleve-flat,postgres,endpoint,proxy"`
 	Listen     string   `required:""`
 	ReplyBytes int      `help:"The size of the floor's reply."`
 	Upstream   *url.URL `help:"Where the proxy sends its requests."`
@@ -49,10 +49,9 @@ func (c *referenceCommand) serve(ctx context.Context) error {
 	case "proxy":
 		return c.listen(ctx, exchangePath, reverseProxy(c.Upstream))
 	}
-	open := openBleve
-	if c.Engine == "postgres" {
-		open = openPostgres
-	}
+	open := map[string]func(context.Context, string, func() ([]document, error)) (engine, error){
+		"bleve": weightedFields.open, "bleve-flat": oneField.open, "postgres": openPostgres,
+	}[c.Engine]
 	index, err := open(ctx, c.Store, c.documents)
 	if err != nil {
 		return err

@@ -61,11 +61,12 @@ func targetTable(stages []*stage) table {
 	t := table{
 		{"Measure", "Figure", "Target", "Result"},
 		atLeast(small.at("Hub ÷ floor"), small.lexical.perSecond/small.floor.perSecond, smallOverFloor),
-		atLeast(small.at("Hub ÷ Bleve"), small.lexical.perSecond/small.bleve.perSecond, smallOverBleve),
+		atLeast(small.at("Hub ÷ Bleve with weighted fields"), small.lexical.perSecond/small.bleve.perSecond, smallOverBleve),
+		atLeast(small.at("Hub ÷ Bleve with one field"), small.lexical.perSecond/small.flatBleve.perSecond, smallOverBleve),
 		atLeast(small.at("While publishing ÷ quiet"), small.busy.perSecond/small.quiet.perSecond, busyOverQuiet),
 	}
 	if small.hybrid != nil {
-		t = append(t, atLeast(small.at("Hybrid ÷ Bleve"), small.hybrid.perSecond/small.bleve.perSecond, hybridOverBleve))
+		t = append(t, atLeast(small.at("Hybrid ÷ Bleve with weighted fields"), small.hybrid.perSecond/small.bleve.perSecond, hybridOverBleve))
 	}
 	for _, large := range stages[1:] {
 		t = append(t,

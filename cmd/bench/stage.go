@@ -18,7 +18,7 @@ type stage struct {
 
 	hub *hub
 	// An entrant is nil where it is left out.
-	lexical, hybrid, floor, bleve, postgres *entrant
+	lexical, hybrid, floor, bleve, flatBleve, postgres *entrant
 
 	emptyStartUp                  time.Duration
 	memoryLoaded, memoryRestarted float64
@@ -41,7 +41,7 @@ type entrant struct {
 }
 
 func (s *stage) entrants() []*entrant {
-	return slices.DeleteFunc([]*entrant{s.lexical, s.hybrid, s.floor, s.bleve, s.postgres}, func(e *entrant) bool { return e == nil })
+	return slices.DeleteFunc([]*entrant{s.lexical, s.hybrid, s.floor, s.bleve, s.flatBleve, s.postgres}, func(e *entrant) bool { return e == nil })
 }
 
 // enter times a server's start on the index that it has already built.
@@ -107,7 +107,10 @@ func (r speedRun) enterRivals(ctx context.Context, s *stage) error {
 	if !s.original && !r.LargeReferences {
 		return nil
 	}
-	if s.bleve, err = r.enterEngine(ctx, s, "Bleve", "bleve", filepath.Join(r.lab.dir, fmt.Sprint("bleve", s.skills))); err != nil {
+	if s.bleve, err = r.enterEngine(ctx, s, "Bleve, weighted fields", "bleve", filepath.Join(r.lab.dir, fmt.Sprint("bleve", s.skills))); err != nil {
+		return err
+	}
+	if s.flatBleve, err = r.enterEngine(ctx, s, "Bleve, one field", "bleve-flat", filepath.Join(r.lab.dir, fmt.Sprint("flat", s.skills))); err != nil {
 		return err
 	}
 	if err := s.hub.createFullTextDatabase(ctx); err != nil {
