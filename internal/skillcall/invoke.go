@@ -11,6 +11,8 @@ import (
 	"net/http"
 	"time"
 
+	jsonv2 "github.com/go-json-experiment/json"
+
 	"skillshub/api"
 	"skillshub/internal/document"
 )
@@ -90,9 +92,9 @@ func readEnvelope(body []byte) (api.Envelope, error) {
 	if err != nil {
 		return envelope, errors.New(`its reply must be one JSON value in UTF-8, at most 64 deep, with no \u0000 or repeated key`)
 	}
-	if err := json.Unmarshal(body, &envelope); err != nil {
-		if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mistyped.Field != "" {
-			return envelope, fmt.Errorf("%q in its reply has the wrong type; progress is a number, and the other fields but result are strings", mistyped.Field)
+	if err := jsonv2.Unmarshal(body, &envelope); err != nil {
+		if mistyped, ok := errors.AsType[*jsonv2.SemanticError](err); ok && mistyped.JSONPointer != "" {
+			return envelope, fmt.Errorf("%q in its reply has the wrong type; progress is a number, and the other fields but result are strings", mistyped.JSONPointer.LastToken())
 		}
 		return envelope, errors.New(`its reply must be an object, such as {"status": "ok", "result": {}}`)
 	}
