@@ -40,7 +40,7 @@ type serveCommand struct {
 
 	EmbeddingModel   string       `group:"Discovery" placeholder:"NAME" help:"A model on Hugging Face, or a folder, to search by meaning too. With --embedding-url, the model to ask that server for."`
 	EmbeddingURL     string       `group:"Discovery" placeholder:"URL" help:"An OpenAI-compatible embedding server. Its key is read from $SKILLSHUB_EMBEDDING_API_KEY."`
-	EmbeddingTimeout api.Duration `group:"Discovery" default:"500ms" help:"How long a query waits for the embedder before it is answered lexically."`
+	EmbeddingTimeout api.Duration `group:"Discovery" default:"1s" help:"How long a query waits for the embedder before it is answered lexically."`
 
 	ZombieAfter   api.Duration `group:"Sweeper" default:"60d" help:"How long a skill may go unused."`
 	ZombieGrace   api.Duration `group:"Sweeper" default:"30d" help:"How long a zombie has before it is retired."`
