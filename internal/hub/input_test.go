@@ -30,7 +30,7 @@ func TestNoRouteTakesNULOrBrokenText(t *testing.T) {
 				h.Do(method, path, nil).Want(http.StatusBadRequest)
 			}
 		}
-		if method == http.MethodGet || method == http.MethodDelete || strings.HasSuffix(pattern, "/yank") {
+		if method == http.MethodGet || method == http.MethodDelete || strings.HasSuffix(pattern, "/yank") || strings.HasSuffix(pattern, "/signing-secret") {
 			continue
 		}
 		for _, body := range []string{`{"name": "\u0000"}`, `{"name": "\ud800"}`, "{\"name\": \"\xff\"}", `{"name": "a",}`, `{"name": "a", "name": "b"}`} {

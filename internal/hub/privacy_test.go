@@ -31,7 +31,8 @@ func TestPrivateNamespaceShowsNowhere(t *testing.T) {
 			"/v1/skills", "/v1/namespaces", "/v1/skills/discover", "/v1/skills/discover?q=payroll",
 			ratePath, ratePath + "/dependents", "/metrics",
 		} {
-			assert.NotContains(t, string(caller.Get(path).Want(http.StatusOK).Body), "secret", path)
+			// Metrics name the route that gives a signing secret.
+			assert.NotContains(t, strings.ReplaceAll(string(caller.Get(path).Want(http.StatusOK).Body), "signing-secret", ""), "secret", path)
 		}
 		for _, rest := range []string{"", "/versions", "/versions/1.0.0", "/versions/1.0.0/manifest", "/resolve", "/dependents"} {
 			hidden := caller.Get("/v1/skills/secret.hr/run_payroll" + rest).Refused(api.CodeNotFound)

@@ -178,3 +178,14 @@ func TestSweeperRunsByItself(t *testing.T) {
 	h.Clock.Advance(60 * hubtest.Day)
 	hubtest.Eventually(t, "the skill is a zombie", func() bool { return h.Skill(rate).State == api.StateZombie })
 }
+
+func TestBindingKeepsAZombieFromRetirement(t *testing.T) {
+	h := start(t)
+	publishVersions(h, rate, "1.0.0")
+	h.Put("/v1/capabilities/quote-rate", api.Binding{Skill: rate}).Want(http.StatusOK)
+	requireDueAfter(t, h, 60*hubtest.Day, rateMarked)
+	h.Clock.Advance(100 * hubtest.Day)
+	require.Empty(t, sweep(h.Caller, nil))
+	h.Delete("/v1/capabilities/quote-rate").Want(http.StatusNoContent)
+	assert.Equal(t, []string{rateRetired}, sweep(h.Caller, nil))
+}

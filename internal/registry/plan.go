@@ -49,6 +49,9 @@ func (s *Service) plan(ctx context.Context, db postgres.Reader, sub *submission,
 	switch percent := sub.options.Canary; {
 	case err != nil:
 	case sub.options.Promote || percent == wholeRollout:
+		if p.release.Hold == skill.RolledBack {
+			err = checkReturn(ctx, db, target, p.release)
+		}
 		p.changed = target.Graduate(p.release)
 	case percent > 0 && p.isNew:
 		// Not for a repeat, which must not revive a canary that was rolled back.

@@ -112,6 +112,7 @@ func (s *Service) commit(ctx context.Context, sub *submission, tested *plan) (fi
 		if err != nil {
 			return err
 		}
+		before := servingOf(locked)
 		if final, err = s.plan(ctx, tx.Reader, sub, locked, namespace); err != nil {
 			return err
 		}
@@ -126,7 +127,7 @@ func (s *Service) commit(ctx context.Context, sub *submission, tested *plan) (fi
 		} else if err := s.storeRepeat(ctx, tx, sub, final); err != nil {
 			return err
 		}
-		return tx.SaveSkill(ctx, locked, final.changed...)
+		return s.settle(ctx, tx, sub.caller, locked, before, final.changed...)
 	})
 	return final, err
 }
@@ -146,7 +147,6 @@ func (s *Service) homeOf(ctx context.Context, tx *postgres.Tx, sub *submission) 
 func (s *Service) storeRepeat(ctx context.Context, tx *postgres.Tx, sub *submission, p *plan) error {
 	act := postgres.Act{Action: "promote", Subject: p.skill.ID, Version: sub.Version}
 	if len(p.changed) > 0 {
-		p.skill.Refresh()
 		if err := tx.Audit(ctx, sub.caller, s.Now(), act); err != nil {
 			return err
 		}
@@ -175,9 +175,6 @@ func (s *Service) storeRelease(ctx context.Context, tx *postgres.Tx, sub *submis
 	}
 
 	p.skill.RenewedAt = now
-	if p.skill.Current() == p.release {
-		p.skill.Refresh()
-	}
 	if p.skill.State != api.StateZombie {
 		return nil
 	}

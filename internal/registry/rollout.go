@@ -30,9 +30,20 @@ func (s *Service) SetRollout(ctx context.Context, caller access.Caller, id skill
 	if err != nil {
 		return api.Skill{}, err
 	}
-	return s.changeRollout(ctx, caller, id, func(locked *skill.Skill) ([]*skill.Release, postgres.Act, error) {
-		changed, err := s.rollOut(locked, locked.Release(known.Version), change.Percent)
-		return changed, postgres.Act{Action: "rollout", Version: known.Version.String(), Detail: map[string]any{"percent": change.Percent}}, err
+	return s.changeRollout(ctx, caller, id, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill) ([]*skill.Release, error) {
+		release := locked.Release(known.Version)
+		if release.Hold == skill.RolledBack {
+			if err := checkReturn(ctx, tx.Reader, locked, release); err != nil {
+				return nil, err
+			}
+		}
+		changed, err := s.rollOut(locked, release, change.Percent)
+		if err != nil {
+			return nil, err
+		}
+		return changed, tx.Audit(ctx, caller, s.Now(), postgres.Act{
+			Action: "rollout", Subject: locked.ID, Version: release.Version.String(), Detail: map[string]any{"percent": change.Percent},
+		})
 	})
 }
 
@@ -41,38 +52,47 @@ func (s *Service) AbortRollout(ctx context.Context, caller access.Caller, id ski
 	if _, err := s.owned(ctx, caller, api.ScopePublish, id); err != nil {
 		return api.Skill{}, err
 	}
-	return s.changeRollout(ctx, caller, id, func(locked *skill.Skill) ([]*skill.Release, postgres.Act, error) {
-		changed := locked.EndRollout()
-		if len(changed) == 0 {
-			return nil, postgres.Act{}, api.Problemf(api.CodeNotFound, "%s has no rollout under way: the audit log tells how the last one ended", locked.ID)
+	return s.changeRollout(ctx, caller, id, func(_ context.Context, _ *postgres.Tx, locked *skill.Skill) ([]*skill.Release, error) {
+		if locked.Canary() == nil {
+			return nil, api.Problemf(api.CodeNotFound, "%s has no rollout under way: the audit log tells how the last one ended", locked.ID)
 		}
-		return changed, postgres.Act{Action: "rollback", Version: changed[0].Version.String()}, nil
+		return locked.EndRollout(), nil
 	})
 }
 
-func (s *Service) changeRollout(ctx context.Context, caller access.Caller, id skill.ID, change func(*skill.Skill) ([]*skill.Release, postgres.Act, error)) (api.Skill, error) {
+func (s *Service) changeRollout(ctx context.Context, caller access.Caller, id skill.ID, change func(context.Context, *postgres.Tx, *skill.Skill) ([]*skill.Release, error)) (api.Skill, error) {
 	if _, err := s.Catalog.FindInService(caller, id); err != nil {
 		return api.Skill{}, err
 	}
 	err := s.edit(ctx, id, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill) error {
-		before := locked.Current()
-		changed, act, err := change(locked)
+		before := servingOf(locked)
+		changed, err := change(ctx, tx, locked)
 		if err != nil {
 			return err
 		}
-		if locked.Current() != before {
-			locked.Refresh()
-		}
-		act.Subject = locked.ID
-		if err := tx.Audit(ctx, caller, s.Now(), act); err != nil {
-			return err
-		}
-		return tx.SaveSkill(ctx, locked, changed...)
+		return s.settle(ctx, tx, caller, locked, before, changed...)
 	})
 	if err != nil {
 		return api.Skill{}, err
 	}
 	return s.Catalog.Describe(caller, s.Catalog.Entry(id)), nil
+}
+
+// serving holds the releases that get the calls which name no version.
+type serving struct{ current, canary *skill.Release }
+
+func servingOf(locked *skill.Skill) serving { return serving{locked.Current(), locked.Canary()} }
+
+// settle saves a skill whose releases have changed, and audits the end of a
+// canary that the change aborted, yanked, overtook or replaced.
+func (s *Service) settle(ctx context.Context, tx *postgres.Tx, caller access.Caller, locked *skill.Skill, before serving, changed ...*skill.Release) error {
+	changed = append(changed, locked.Settle(before.current)...)
+	if ended := before.canary; ended != nil && ended.Hold == skill.RolledBack {
+		if err := tx.Audit(ctx, caller, s.Now(), postgres.Act{Action: "rollback", Subject: locked.ID, Version: ended.Version.String()}); err != nil {
+			return err
+		}
+	}
+	return tx.SaveSkill(ctx, locked, changed...)
 }
 
 // rollOut changes target even when it refuses, so target must then be dropped.

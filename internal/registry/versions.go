@@ -21,6 +21,7 @@ func (s *Service) Yank(ctx context.Context, caller access.Caller, id skill.ID, v
 		if release.Yanked == yanked {
 			return nil
 		}
+		before := servingOf(locked)
 		if release.Yanked = yanked; !yanked {
 			act.Action = "unyank"
 			if err := s.checkComeback(caller, locked, release); err != nil {
@@ -33,7 +34,7 @@ func (s *Service) Yank(ctx context.Context, caller access.Caller, id skill.ID, v
 		if err := tx.Audit(ctx, caller, s.Now(), act); err != nil {
 			return err
 		}
-		return tx.SaveSkill(ctx, locked, release)
+		return s.settle(ctx, tx, caller, locked, before, release)
 	})
 	if err != nil {
 		return api.Version{}, err
@@ -41,8 +42,8 @@ func (s *Service) Yank(ctx context.Context, caller access.Caller, id skill.ID, v
 	return s.Catalog.Version(ctx, caller, id, version)
 }
 
-// checkReturn refuses to unyank a release that no longer fits its neighbours,
-// which were published without regard to it.
+// checkReturn refuses to bring back a yanked or rolled-back release that no longer
+// fits its neighbours, which were published without regard to it.
 func checkReturn(ctx context.Context, db postgres.Reader, target *skill.Skill, release *skill.Release) error {
 	content, err := db.Content(ctx, target, release)
 	if err != nil {

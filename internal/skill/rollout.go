@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"math"
 	"time"
+
+	"skillshub/api"
 )
 
 // Hold says why a release is reached only by its exact version.
@@ -27,7 +29,7 @@ type Rollout struct {
 type Sample struct{ Calls, Failures int64 }
 
 // Canary returns the release that is being rolled out, or nil. One that was
-// yanked, or that the current version has overtaken, gets no calls.
+// yanked, or that the current version has overtaken, is none: Settle ends it.
 func (s *Skill) Canary() *Release {
 	if s.Rollout == nil {
 		return nil
@@ -59,6 +61,27 @@ func (s *Skill) EndRollout() (changed []*Release) {
 		if release.Hold == AsCanary {
 			release.Hold, changed = RolledBack, append(changed, release)
 		}
+	}
+	return changed
+}
+
+// Settle follows any change to the releases, given the one that was current
+// before it. It ends a rollout that cannot go on, which a later yank or unyank
+// would otherwise revive unasked, and returns the releases that it changed.
+func (s *Skill) Settle(before *Release) (changed []*Release) {
+	if s.Canary() == nil {
+		changed = s.EndRollout()
+	}
+	if s.Current() == before {
+		return changed
+	}
+	// Other code now serves the skill, and the old one's record says nothing of it.
+	s.Down = false
+	if s.State != api.StateZombie {
+		s.Era++
+	}
+	if s.Rollout != nil {
+		s.Rollout.Control = Sample{}
 	}
 	return changed
 }
@@ -95,12 +118,16 @@ func (r *Rollout) Failed() bool {
 	const (
 		leastFailures = 5
 		margin        = 0.02
-		// With few calls to judge it by, the current version is given only so much benefit of the doubt.
-		mostDoubt = 0.25
+		// A current version with hardly any calls may be as bad as the canary. One that
+		// has never failed loses most of that doubt once the canary has failed this often.
+		patience, mostDoubt = 30, 0.25
 	)
-	worst := mostDoubt
+	worst := 1.0
 	if r.Control.Calls > 0 {
-		worst = min(r.Control.bound(1.64), float64(r.Control.Failures)/float64(r.Control.Calls)+mostDoubt)
+		worst = r.Control.bound(2.33)
+	}
+	if r.Control.Failures == 0 && r.Canary.Failures >= patience {
+		worst = min(worst, mostDoubt)
 	}
 	return r.Canary.Failures >= leastFailures && r.Canary.bound(-2.58) > worst+margin
 }

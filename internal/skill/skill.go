@@ -81,15 +81,6 @@ func (l *Life) Condemn(cause Cause, reason string, now time.Time) {
 // Revive returns a zombie to the state that it had before.
 func (l *Life) Revive() { l.Enter(l.Mark.Before, l.Mark.BeforeReason) }
 
-// Refresh notes that other code, or another host, now serves the skill. The old
-// one's failures are no evidence against it.
-func (s *Skill) Refresh() {
-	s.Down = false
-	if s.State != api.StateZombie {
-		s.Era++
-	}
-}
-
 // Release is one version of a skill, without its manifest.
 type Release struct {
 	Version  *semver.Version

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"skillshub/api"
@@ -160,9 +161,20 @@ func (t *trial) call(ctx context.Context, mode string, params json.RawMessage) (
 		Request:  api.InvokeRequest{RequestID: mode + "-" + rand.Text(), Params: params, Context: map[string]any{"mode": mode}},
 	})
 	if failure, ok := errors.AsType[*skillcall.Failure](err); ok {
-		return reply, failed(failure.Reason, "/skill/endpoint", "calling %s: %s", t.endpoint, failure.Message)
+		return reply, failed(failure.Reason, "/skill/endpoint", "calling %s: %s", t.endpoint, t.conceal(failure.Message))
 	}
+	reply.Message = t.conceal(reply.Message)
 	return reply, err
+}
+
+// conceal keeps a credential out of refusals and the audit log: many servers
+// quote the key that they reject, with or without a scheme such as "Bearer".
+func (t *trial) conceal(text string) string {
+	key := t.identity.Value[strings.LastIndexByte(t.identity.Value, ' ')+1:]
+	if key == "" {
+		return text
+	}
+	return strings.ReplaceAll(text, key, "[credential]")
 }
 
 func succeeded(reply skillcall.Reply) bool {
