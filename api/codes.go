@@ -19,7 +19,6 @@ const (
 	CodeTooLarge             Code = "TOO_LARGE"
 	CodeInvalidRequest       Code = "INVALID_REQUEST"
 	CodeInvalidManifest      Code = "INVALID_MANIFEST"
-	CodeUnsupported          Code = "UNSUPPORTED"
 	CodeEndpointRequired     Code = "ENDPOINT_REQUIRED"
 	CodePermissionNotAllowed Code = "PERMISSION_NOT_ALLOWED"
 	CodeDependencyUnresolved Code = "DEPENDENCY_UNRESOLVED"
@@ -60,7 +59,6 @@ var codes = map[Code]struct {
 	CodeTooLarge:             {http.StatusRequestEntityTooLarge, "The request is too large"},
 	CodeInvalidRequest:       {http.StatusUnprocessableEntity, "The request is not valid"},
 	CodeInvalidManifest:      {http.StatusUnprocessableEntity, "The manifest is not valid"},
-	CodeUnsupported:          {http.StatusUnprocessableEntity, "This hub does not enforce that option"},
 	CodeEndpointRequired:     {http.StatusUnprocessableEntity, "The skill has no endpoint"},
 	CodePermissionNotAllowed: {http.StatusUnprocessableEntity, "A permission is not on the allowlist"},
 	CodeDependencyUnresolved: {http.StatusUnprocessableEntity, "A dependency cannot be resolved"},

@@ -222,7 +222,7 @@ paths:
         - {$ref: '#/components/parameters/Cursor'}
       responses:
         '200':
-          description: Skills whose current version depends on it.
+          description: Each skill that depends on it, at its highest unyanked version that does.
           content:
             application/json: {schema: {$ref: '#/components/schemas/DependentPage'}}
         '400': {$ref: '#/components/responses/Malformed'}
@@ -912,6 +912,8 @@ paths:
       operationId: listKeys
       tags: [secrets]
       summary: List publishers' keys
+      description: "Needs the `admin` scope."
+      security: [{bearer: []}]
       parameters:
         - {$ref: '#/components/parameters/Limit'}
         - {$ref: '#/components/parameters/Cursor'}
@@ -1291,7 +1293,7 @@ components:
         digest: {type: string}
         endpoint: {type: string}
     Dependent:
-      description: A skill whose current version depends on another.
+      description: A skill that depends on another, at its highest unyanked version that does.
       type: object
       additionalProperties: false
       required: [namespace, name, version, range, state]
@@ -1821,7 +1823,6 @@ components:
         - TOO_LARGE
         - INVALID_REQUEST
         - INVALID_MANIFEST
-        - UNSUPPORTED
         - ENDPOINT_REQUIRED
         - PERMISSION_NOT_ALLOWED
         - DEPENDENCY_UNRESOLVED

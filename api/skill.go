@@ -109,7 +109,8 @@ type Pin struct {
 	Endpoint  string `json:"endpoint"`
 }
 
-// Dependent is a skill whose current version depends on another.
+// Dependent is a skill that depends on another, at its highest unyanked version
+// that does.
 type Dependent struct {
 	Namespace string `json:"namespace"`
 	Name      string `json:"name"`

@@ -16,7 +16,7 @@ func (c *Client) AddKey(ctx context.Context, namespace, publicKey string) (*api.
 	return call[api.Key](ctx, c, http.MethodPost, namespacePath(namespace)+"/keys", api.KeyRequest{PublicKey: publicKey})
 }
 
-// Keys lists a namespace's keys, revoked ones included.
+// Keys lists a namespace's keys, revoked ones included. It needs the admin scope.
 func (c *Client) Keys(ctx context.Context, namespace string) iter.Seq2[api.Key, error] {
 	return list[api.Key](ctx, c, namespacePath(namespace)+"/keys", nil)
 }

@@ -79,7 +79,8 @@ func (c *Client) Purge(ctx context.Context, namespace, name string) error {
 	return c.remove(ctx, skillPath(namespace, name)+"?purge=true")
 }
 
-// Dependents lists the skills whose current version depends on this one.
+// Dependents lists the skills that depend on this one, each at its highest
+// unyanked version that does.
 func (c *Client) Dependents(ctx context.Context, namespace, name string) iter.Seq2[api.Dependent, error] {
 	return list[api.Dependent](ctx, c, skillPath(namespace, name)+"/dependents", nil)
 }
