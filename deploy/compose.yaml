@@ -17,6 +17,8 @@ services:
       SKILLSHUB_ADMIN_TOKEN: ${SKILLSHUB_ADMIN_TOKEN:?set it to a secret of 16 characters or more}
       # Passed on if set: the private CIDRs where your skills run.
       SKILLSHUB_ENDPOINT_ALLOW:
+      # Passed on if set: encrypts stored credentials, which are refused without it.
+      SKILLSHUB_SECRET_KEY:
     ports:
       # The hub speaks plain HTTP. Put a TLS proxy in front before opening this up.
       - 127.0.0.1:8080:8080
