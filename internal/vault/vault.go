@@ -104,7 +104,7 @@ func Origin(target string) string {
 func (v *Vault) seal(namespace string, secret postgres.Secret) postgres.Secret {
 	secret.UpdatedAt = v.Now().UTC().Truncate(time.Microsecond)
 	if len(v.Keys) > 0 {
-		secret.Value, secret.Sealed = v.Keys[0].Seal(nil, nil, secret.Value, binding(namespace, secret)), true //nolint:gosec // this AEAD draws its own nonce
+		secret.Value, secret.Sealed = v.Keys[0].Seal(nil, nil, secret.Value, binding(namespace, secret)), true // this AEAD draws its own nonce
 	}
 	return secret
 }
