@@ -33,6 +33,12 @@ func (s *Service) Delegate(grant Grant) string {
 	return delegatePrefix + payload + "." + s.seal(payload)
 }
 
+// Stands reports whether a caller's token is still good, for a request that lasts.
+func (s *Service) Stands(caller access.Caller) bool {
+	_, err := s.callerOf(s.Catalog.TokenByID(caller.ID))
+	return err == nil
+}
+
 func (s *Service) seal(payload string) string {
 	mac := hmac.New(sha256.New, s.Catalog.Settings().DelegateKey)
 	mac.Write([]byte(payload))

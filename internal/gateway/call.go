@@ -75,6 +75,8 @@ type call struct {
 	attempts []api.Attempt
 	// sent is true once any skill may have received the call.
 	sent bool
+	// claimed holds the names under which this call holds its request_id.
+	claimed []string
 }
 
 // admit checks a request, and gives it its ids, depth and deadline.

@@ -58,6 +58,9 @@ func (s *Service) providers(ctx context.Context, c *call, capability string, wit
 
 	for _, candidate := range candidates {
 		t, err := s.route(ctx, c.caller, candidate, c.user())
+		if api.CodeOf(err) == api.CodeUnavailable {
+			misfit = cmp.Or(misfit, err)
+		}
 		if err != nil || t.Row == except || slices.ContainsFunc(found, func(other *target) bool { return other.Row == t.Row }) {
 			continue
 		}

@@ -10,7 +10,7 @@ import (
 	"skillshub/internal/skill"
 )
 
-// tier is a skill to fall back on, with its place in the chain.
+// tier is a skill, with its place in the chain.
 type tier struct {
 	*target
 	number int
@@ -18,9 +18,9 @@ type tier struct {
 
 // chain tries the first tier and, while they fail, the rest.
 func (s *Service) chain(ctx context.Context, c *call, first *target, spares []*target) (Reply, error) {
-	r, err := s.attempt(ctx, c, first, 1)
-	if err != nil || !failed(r.Reply) || len(spares)+len(first.manifest.Fallback) == 0 {
-		return r.Reply, err
+	reply, mayHaveActed, err := s.try(ctx, c, tier{first, 1})
+	if err != nil || !failed(reply) || len(spares)+len(first.manifest.Fallback) == 0 {
+		return reply, err
 	}
 
 	tiers := s.plan(ctx, c, first, spares)
@@ -33,12 +33,23 @@ func (s *Service) chain(ctx context.Context, c *call, first *target, spares []*t
 		c.deadline = c.began.Add(min(first.timeout()+longest, maxTimeout))
 	}
 
-	reply, mayHaveActed := r.Reply, !r.unsent && !first.manifest.Idempotent
+	rest := func(ctx context.Context) (Reply, error) {
+		return s.fallBack(ctx, c, first, tiers, reply, mayHaveActed)
+	}
+	if len(c.claimed) == 0 && slices.ContainsFunc(tiers, tier.acts) {
+		// Or a repeat could stop at another tier than the first call did, and both would act.
+		return s.once(ctx, c, first.Key(), rest)
+	}
+	return rest(ctx)
+}
+
+// fallBack goes on from the first tier's failed reply.
+func (s *Service) fallBack(ctx context.Context, c *call, first *target, tiers []tier, reply Reply, mayHaveActed bool) (_ Reply, err error) {
 	for _, next := range tiers {
 		if mayHaveActed || !failed(reply) || time.Until(c.deadline) <= 0 {
 			break
 		}
-		if reply, mayHaveActed, err = s.fallBack(ctx, c, next); err != nil {
+		if reply, mayHaveActed, err = s.try(ctx, c, next); err != nil {
 			return Reply{}, err
 		}
 	}
@@ -56,19 +67,20 @@ func failed(reply Reply) bool {
 	return reply.HTTPStatus >= http.StatusInternalServerError || reply.HTTPStatus == http.StatusTooManyRequests
 }
 
-// fallBack guards a tier that is not idempotent with a claim of its own.
-func (s *Service) fallBack(ctx context.Context, c *call, next tier) (reply Reply, mayHaveActed bool, err error) {
+// try guards a tier that is not idempotent with a claim in its own name, so that
+// it runs once whether it is reached directly, by capability or as a fallback.
+func (s *Service) try(ctx context.Context, c *call, next tier) (reply Reply, mayHaveActed bool, err error) {
 	unsent := false
-	try := func(ctx context.Context) (Reply, error) {
+	attempt := func(ctx context.Context) (Reply, error) {
 		r, err := s.attempt(ctx, c, next.target, next.number)
 		unsent = r.unsent
 		return r.Reply, err
 	}
-	if next.manifest.Idempotent {
-		reply, err = try(ctx)
+	if !next.acts() {
+		reply, err = attempt(ctx)
 		return reply, false, err
 	}
-	reply, err = s.once(ctx, c, next.Key(), try)
+	reply, err = s.once(ctx, c, next.Key(), attempt)
 	return reply, !unsent, err
 }
 
@@ -77,7 +89,7 @@ func (s *Service) fallBack(ctx context.Context, c *call, next tier) (reply Reply
 func (s *Service) plan(ctx context.Context, c *call, first *target, spares []*target) (tiers []tier) {
 	add := func(number int, candidates ...*target) {
 		for _, t := range candidates {
-			if t.release != first.release && !slices.ContainsFunc(tiers, func(planned tier) bool { return planned.release == t.release }) {
+			if !t.is(first) && !slices.ContainsFunc(tiers, func(planned tier) bool { return planned.is(t) }) {
 				tiers = append(tiers, tier{t, number})
 			}
 		}

@@ -141,4 +141,9 @@ func (t *target) asTier(tier int) api.ServedBy {
 	return api.ServedBy{Skill: t.ID.String(), Version: t.manifest.Version, Tier: tier}
 }
 
+// is compares digests: the catalog makes new releases each time it reloads a skill.
+func (t *target) is(other *target) bool { return t.release.Digest == other.release.Digest }
+
+func (t *target) acts() bool { return !t.manifest.Idempotent }
+
 func (t *target) timeout() time.Duration { return manifest.Timeout(&t.manifest.Spec) }

@@ -3,6 +3,7 @@ package gateway
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"skillshub/api"
 	"skillshub/internal/access"
@@ -81,7 +82,8 @@ func (s *Service) start(ctx context.Context, c *call, first *target, name string
 		s.count(c.caller, first, health.Refusal, 0)
 		return Reply{}, err
 	}
-	if first.manifest.Idempotent {
+	// A repeat may meet the providers in another order, so any that acts needs the claim.
+	if !first.acts() && !slices.ContainsFunc(spares, (*target).acts) {
 		return s.chain(ctx, c, first, spares)
 	}
 	return s.once(ctx, c, name, func(ctx context.Context) (Reply, error) { return s.chain(ctx, c, first, spares) })

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -97,7 +98,8 @@ func clip(code string) string {
 	if len(code) <= maxLoggedCode {
 		return code
 	}
-	return code[:maxLoggedCode] + "…"
+	// Half a character would make an exporter refuse a whole batch of spans.
+	return strings.ToValidUTF8(code[:maxLoggedCode], "") + "…"
 }
 
 func (s *Service) keep(rows ...api.Call) {

@@ -30,6 +30,10 @@ const (
 // replicas and crashes. A claim is never taken over: if its holder is gone,
 // nobody can know whether the skill acted.
 func (s *Service) once(ctx context.Context, c *call, name string, work func(context.Context) (Reply, error)) (Reply, error) {
+	if slices.Contains(c.claimed, name) {
+		// A tier may be another version of the first, and must not wait for itself.
+		return work(ctx)
+	}
 	claim := postgres.Claim{Caller: c.caller.ID, Target: name, RequestID: c.RequestID, ParamsHash: hashParams(c.Params), Holder: rand.Text(), At: s.Now()}
 	// A caller who hangs up must not leave the call half made, or its outcome unrecorded.
 	steady := context.WithoutCancel(ctx)
@@ -41,17 +45,21 @@ func (s *Service) once(ctx context.Context, c *call, name string, work func(cont
 			return Reply{}, err
 		}
 		if won {
-			return s.hold(steady, c, claim.Holder, work)
+			return s.hold(steady, c, claim, work)
 		}
 		if reply, freed, err := s.await(ctx, c, claim); !freed {
+			// The first call may have acted, so a claim around this one must stand.
+			c.sent = c.sent || err == nil
 			return reply, err
 		}
 	}
 }
 
-func (s *Service) hold(ctx context.Context, c *call, holder string, work func(context.Context) (Reply, error)) (Reply, error) {
-	s.holders.Store(holder, nil)
-	defer s.holders.Delete(holder)
+func (s *Service) hold(ctx context.Context, c *call, claim postgres.Claim, work func(context.Context) (Reply, error)) (Reply, error) {
+	s.holders.Store(claim.Holder, nil)
+	defer s.holders.Delete(claim.Holder)
+	c.claimed = append(c.claimed, claim.Target)
+	defer func() { c.claimed = c.claimed[:len(c.claimed)-1] }()
 
 	sentBefore := c.sent
 	c.sent = false
@@ -69,7 +77,7 @@ func (s *Service) hold(ctx context.Context, c *call, holder string, work func(co
 		outcome = encode(reply)
 	}
 	for attempt := 1; ; attempt++ {
-		trouble := s.Store.SettleClaim(ctx, holder, outcome)
+		trouble := s.Store.SettleClaim(ctx, claim.Holder, outcome)
 		if trouble == nil {
 			break
 		} else if attempt == settleAttempts {
@@ -95,10 +103,8 @@ func (s *Service) await(ctx context.Context, c *call, claim postgres.Claim) (rep
 			reply.Replayed = true
 			return reply, false, err
 		case first.Lapsed:
-			c.sent = true
 			return refusef(api.CodeOutcomeUnknown, "the hub stopped during the first call with this request_id: check whether it acted before you use a new one"), false, nil
 		case !c.deadline.IsZero() && time.Until(c.deadline) <= 0:
-			c.sent = true
 			return refusef(api.CodeSkillTimeout, "the first call with this request_id is still under way: repeat it to get its outcome"), false, nil
 		case !sleep(ctx, wait):
 			return Reply{}, false, ctx.Err()

@@ -56,12 +56,17 @@ func (s *Service) poll(ctx context.Context, task postgres.Task) error {
 		return err
 	}
 	t, r, err := s.ask(ctx, &task)
-	if err != nil {
-		return err
-	}
-
 	age := s.Now().Sub(task.CreatedAt)
-	if r.Status == api.StatusInProgress && age >= taskLimit {
+	// A replica that is stopping still stores what it heard.
+	stopping, ctx := ctx.Err() != nil, context.WithoutCancel(ctx)
+	switch {
+	case err != nil && stopping:
+		// Another replica need not wait for the lease.
+		_, err := s.Store.SaveTask(ctx, task, 0)
+		return err
+	case err != nil && age < taskLimit:
+		return err
+	case err != nil, r.Status == api.StatusInProgress && age >= taskLimit:
 		r = result{Reply: refusef(api.CodeSkillTimeout, "the task did not end within %s", taskLimit), outcome: health.Failure}
 	}
 	if task.Ended = r.Status != api.StatusInProgress; task.Ended {
@@ -108,9 +113,9 @@ func (s *Service) ask(ctx context.Context, task *postgres.Task) (*target, result
 
 	reply, err := s.Client.Poll(ctx, skillcall.Call{URL: task.ProgressURL, Version: task.Version, Timeout: pollTimeout, Identity: identity})
 	failure, silent := errors.AsType[*skillcall.Failure](err)
-	if !silent {
+	if err == nil {
 		task.HeardAt = s.Now()
-	} else if failure.Reason != api.ReasonNotFound && s.Now().Sub(task.HeardAt) < silenceLimit {
+	} else if silent && failure.Reason != api.ReasonNotFound && s.Now().Sub(task.HeardAt) < silenceLimit {
 		reply, err = skillcall.Reply{Envelope: api.Envelope{Status: api.StatusInProgress}}, nil
 	}
 	r, err := judge(t, reply, err)

@@ -84,7 +84,7 @@ func (s *Service) Watch(ctx context.Context, caller access.Caller, id string) it
 					return
 				}
 			}
-			if task.Ended || !sleep(ctx, watchInterval) || s.Catalog.TokenByID(caller.ID) == nil {
+			if task.Ended || !sleep(ctx, watchInterval) || !s.Auth.Stands(caller) {
 				return
 			}
 		}
