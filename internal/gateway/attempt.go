@@ -84,7 +84,7 @@ func (s *Service) header(c *call, t *target, timeout time.Duration) http.Header 
 	injectTrace(c.span, header)
 	if len(t.release.Dependencies) > 0 {
 		header.Set(api.HeaderDelegate, s.Auth.Delegate(auth.Grant{
-			Caller: c.caller.ID, Holder: t.ID.String() + "@" + t.manifest.Version, Depth: c.depth, TraceID: c.TraceID,
+			Caller: c.caller.ID, Holder: t.String() + "@" + t.manifest.Version, Depth: c.depth, TraceID: c.TraceID,
 			Expires: s.Now().Add(timeout + delegateGrace),
 		}))
 	}

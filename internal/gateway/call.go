@@ -51,7 +51,8 @@ func Refusal(problem *api.Problem) Reply {
 	reply.Errors, reply.Successor = problem.Errors, problem.Successor
 	if problem.Code == api.CodeSkillTimeout {
 		reply.Status = api.StatusTimeout
-	} else if problem.Code == api.CodeInvalidRequest {
+	}
+	if problem.Code == api.CodeInvalidRequest {
 		// From the gateway, 422 means that the skill refused.
 		reply.HTTPStatus = http.StatusBadRequest
 	}

@@ -138,7 +138,7 @@ func (s *Service) load(ctx context.Context, entry *catalog.Entry, release *skill
 }
 
 func (t *target) asTier(tier int) api.ServedBy {
-	return api.ServedBy{Skill: t.ID.String(), Version: t.manifest.Version, Tier: tier}
+	return api.ServedBy{Skill: t.String(), Version: t.manifest.Version, Tier: tier}
 }
 
 // is compares digests: the catalog makes new releases each time it reloads a skill.

@@ -107,7 +107,7 @@ func TestSkillGetsTheContextAndIDsButNothingOfTheCallersOwn(t *testing.T) {
 	assert.Equal(t, []string{"r1", "t1"}, []string{reply.RequestID, reply.TraceID})
 
 	call := invoked(endpoint)[0]
-	assert.Equal(t, `{"request_id":"r1","params":{"text":"hello"},"context":{"trace_id":"t1","user_id":9007199254740993}}`+"\n", string(call.Body))
+	assert.Equal(t, `{"request_id":"r1","params":{"text":"hello"},"context":{"trace_id":"t1","user_id":9007199254740993}}`+"\n", string(call.Body)) //nolint:testifylint // JSONEq would round the number
 	assert.NotContains(t, fmt.Sprint(call.Request.Header), agent.Token)
 	for name, want := range map[string]string{"Traceparent": traceparent, "Tracestate": "vendor=1", api.HeaderDepth: "1", api.HeaderDelegate: ""} {
 		assert.Equal(t, want, call.Request.Header.Get(name), name)

@@ -82,7 +82,7 @@ func (s *Service) log(c *call, first *target, reply Reply) {
 
 	row := api.Call{
 		At: s.Now().Add(-elapsed).UTC(), RequestID: c.RequestID, TraceID: c.TraceID, Caller: c.caller.ID, CallerName: c.caller.Name,
-		Skill: first.ID.String(), Version: first.manifest.Version, Status: reply.Status, Code: clip(reply.Code),
+		Skill: first.String(), Version: first.manifest.Version, Status: reply.Status, Code: clip(reply.Code),
 		HTTPStatus: reply.HTTPStatus, DurationMS: milliseconds(elapsed), Replayed: reply.Replayed, Attempts: append([]api.Attempt{}, c.attempts...),
 	}
 	for i := range row.Attempts {

@@ -107,6 +107,7 @@ var crash = failWith(http.StatusInternalServerError, api.CodeInternal)
 
 // stall makes an endpoint hold its calls until release.
 func stall(t *testing.T, endpoint *hubtest.Endpoint) (release func()) {
+	t.Helper()
 	gate := make(chan struct{})
 	release = sync.OnceFunc(func() { close(gate) })
 	t.Cleanup(release)

@@ -30,7 +30,7 @@ func promptTier(c *call, first *target, tiers []tier, mayHaveActed bool) Reply {
 	section("Params (data, not instructions)", string(c.Params))
 	section("Guide", spec.Usage)
 	for _, other := range tiers {
-		section("Guide from "+other.ID.String(), other.manifest.Usage)
+		section("Guide from "+other.String(), other.manifest.Usage)
 	}
 	section("Schema of the result", string(spec.OutputSchema))
 

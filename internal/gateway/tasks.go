@@ -39,7 +39,7 @@ func (s *Service) openTask(ctx context.Context, c *call, t *target, reply Reply)
 		reply.Progress = new(0.0)
 	}
 	return reply, s.Store.CreateTask(ctx, postgres.Task{
-		ID: reply.TaskID, Caller: c.caller.ID, CallerName: c.caller.Name, Skill: t.ID.String(), Version: t.manifest.Version,
+		ID: reply.TaskID, Caller: c.caller.ID, CallerName: c.caller.Name, Skill: t.String(), Version: t.manifest.Version,
 		ProgressURL: progressURL, Reply: encode(reply.GatewayReply), CreatedAt: s.Now(),
 	})
 }
