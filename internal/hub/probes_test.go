@@ -68,7 +68,9 @@ func TestEndpointThatRefusesTheHubIsNotDown(t *testing.T) {
 	publishVersions(h, rate, "1.0.0")
 	h.Endpoint.Play(hubtest.Answer(http.StatusUnauthorized, "who are you?"))
 	probe(t, h)
-	assert.Contains(t, scrape(h), `skillshub_probes_total{result="unknown"} 1`)
+	h.Endpoint.Play(hubtest.Answer(http.StatusTooManyRequests, "slow down"))
+	probe(t, h)
+	assert.Contains(t, scrape(h), `skillshub_probes_total{result="unknown"} 2`)
 	assert.False(t, h.Skill(rate).Health.Down)
 
 	h.Endpoint.Close()

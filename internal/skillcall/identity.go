@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
@@ -38,4 +39,14 @@ func (i Identity) Apply(header http.Header, id string, body []byte) error {
 	header["Webhook-Timestamp"] = []string{strconv.FormatInt(now.Unix(), 10)}
 	header["Webhook-Signature"] = []string{signature}
 	return err
+}
+
+// conceal keeps the credential from callers and logs: many servers quote the key
+// that they reject, with or without a scheme such as "Bearer".
+func (i Identity) conceal(text string) string {
+	key := i.Value[strings.LastIndexByte(i.Value, ' ')+1:]
+	if key == "" {
+		return text
+	}
+	return strings.ReplaceAll(text, key, "[credential]")
 }

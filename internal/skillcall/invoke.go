@@ -79,6 +79,7 @@ func (c *Client) ask(ctx context.Context, call Call, body []byte) (Reply, error)
 	if err != nil {
 		return Reply{}, statusFailure(status, err.Error())
 	}
+	envelope.Message = call.Identity.conceal(envelope.Message)
 	return Reply{Envelope: envelope, HTTPStatus: status}, nil
 }
 

@@ -44,7 +44,7 @@ func (t *Tester) Probe(ctx context.Context, m *manifest.Manifest, endpoint strin
 	if problem, failed := errors.AsType[*api.Problem](err); failed {
 		sign, reason, err = Dead, problem.Reason, nil
 		// It may well serve callers who have credentials, params or more patience.
-		if reason == api.ReasonUnauthorized || reason == api.ReasonAcceptedInvalidParams || reason == api.ReasonTimeout && shortened {
+		if run.throttled || reason == api.ReasonUnauthorized || reason == api.ReasonAcceptedInvalidParams || reason == api.ReasonTimeout && shortened {
 			sign = Unknown
 		}
 	}

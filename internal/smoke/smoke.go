@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"skillshub/api"
@@ -70,11 +69,16 @@ type trial struct {
 	identity skillcall.Identity
 	timeout  time.Duration
 	report   api.Smoke
+	// throttled is true if the last call was answered with 429.
+	throttled bool
 }
 
 func (t *Tester) newTrial(m *manifest.Manifest, endpoint string) (*trial, error) {
 	identity, err := t.Vault.Identity(m.Namespace, endpoint)
-	return &trial{t.Client, m, endpoint, identity, manifest.Timeout(&m.Spec), api.Smoke{Level: api.SmokeProtocol}}, err
+	return &trial{
+		client: t.Client, manifest: m, endpoint: endpoint, identity: identity,
+		timeout: manifest.Timeout(&m.Spec), report: api.Smoke{Level: api.SmokeProtocol},
+	}, err
 }
 
 func (t *trial) all(ctx context.Context) error {
@@ -160,21 +164,12 @@ func (t *trial) call(ctx context.Context, mode string, params json.RawMessage) (
 		Identity: t.identity,
 		Request:  api.InvokeRequest{RequestID: mode + "-" + rand.Text(), Params: params, Context: map[string]any{"mode": mode}},
 	})
+	t.throttled = reply.HTTPStatus == http.StatusTooManyRequests
 	if failure, ok := errors.AsType[*skillcall.Failure](err); ok {
-		return reply, failed(failure.Reason, "/skill/endpoint", "calling %s: %s", t.endpoint, t.conceal(failure.Message))
+		t.throttled = failure.HTTPStatus == http.StatusTooManyRequests
+		return reply, failed(failure.Reason, "/skill/endpoint", "calling %s: %s", t.endpoint, failure.Message)
 	}
-	reply.Message = t.conceal(reply.Message)
 	return reply, err
-}
-
-// conceal keeps a credential out of refusals and the audit log: many servers
-// quote the key that they reject, with or without a scheme such as "Bearer".
-func (t *trial) conceal(text string) string {
-	key := t.identity.Value[strings.LastIndexByte(t.identity.Value, ' ')+1:]
-	if key == "" {
-		return text
-	}
-	return strings.ReplaceAll(text, key, "[credential]")
 }
 
 func succeeded(reply skillcall.Reply) bool {
