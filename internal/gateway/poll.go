@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"net/http"
 	"sync"
 	"time"
 
@@ -18,7 +19,7 @@ import (
 
 const (
 	takeInterval = 200 * time.Millisecond
-	maxPolls     = 64
+	maxPolls     = 256
 	pollTimeout  = 5 * time.Second
 	// pollLease is how long a task waits if the replica that took it dies. A
 	// River job would wait minutes for its rescue.
@@ -26,6 +27,9 @@ const (
 
 	// Polls slow down with a task's age, from quickestPoll to slowestPoll.
 	quickestPoll, slowestPoll = 200 * time.Millisecond, 3 * time.Second
+	// A skill that has gone silent is polled ever less often, up to this, so that
+	// its timeouts leave room for other skills' polls.
+	longestBackOff = 20 * time.Second
 	// silenceLimit outlasts a skill's restart.
 	silenceLimit = 2 * time.Minute
 	taskLimit    = 24 * time.Hour
@@ -76,7 +80,8 @@ func (s *Service) poll(ctx context.Context, task postgres.Task) error {
 		shown.Progress, shown.Message = cmp.Or(r.Progress, shown.Progress), cmp.Or(r.Message, shown.Message)
 	}
 	task.Reply = encode(shown)
-	saved, err := s.Store.SaveTask(ctx, task, min(max(age/20, quickestPoll), slowestPoll))
+	wait := max(quickestPoll, min(age/20, slowestPoll), min(s.Now().Sub(task.HeardAt), longestBackOff))
+	saved, err := s.Store.SaveTask(ctx, task, wait)
 	if saved && task.Ended && t != nil {
 		c := &call{caller: access.Caller{ID: task.Caller, Name: task.CallerName}, began: time.Now().Add(-age)}
 		c.RequestID, c.TraceID = shown.RequestID, shown.TraceID
@@ -112,10 +117,12 @@ func (s *Service) ask(ctx context.Context, task *postgres.Task) (*target, result
 	}
 
 	reply, err := s.Client.Poll(ctx, skillcall.Call{URL: task.ProgressURL, Version: task.Version, Timeout: pollTimeout, Identity: identity})
-	failure, silent := errors.AsType[*skillcall.Failure](err)
-	if err == nil {
+	failure, unanswered := errors.AsType[*skillcall.Failure](err)
+	// These statuses are about the poll, and say nothing of the task.
+	busy := reply.HTTPStatus == http.StatusServiceUnavailable || reply.HTTPStatus == http.StatusTooManyRequests
+	if err == nil && !busy {
 		task.HeardAt = s.Now()
-	} else if silent && failure.Reason != api.ReasonNotFound && s.Now().Sub(task.HeardAt) < silenceLimit {
+	} else if (busy || unanswered && failure.Reason != api.ReasonNotFound) && s.Now().Sub(task.HeardAt) < silenceLimit {
 		reply, err = skillcall.Reply{Envelope: api.Envelope{Status: api.StatusInProgress}}, nil
 	}
 	r, err := judge(t, reply, err)

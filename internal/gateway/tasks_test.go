@@ -158,3 +158,13 @@ func TestStreamEndsWithItsTokenOrItsReplica(t *testing.T) {
 	h.Replica.API.EndStreams()
 	assert.Nil(t, admin())
 }
+
+func TestTaskOutlastsABusyPoll(t *testing.T) {
+	h := start(t)
+	endpoint := serve(t, h, acting("acme/long")).Play(working("/jobs/1", 0))
+	path := beginTask(t, h.Caller, "acme/long")
+	before := len(endpoint.Play(failWith(http.StatusServiceUnavailable, api.CodeUnavailable)).Calls())
+	hubtest.Eventually(t, "it is polled again", func() bool { return len(endpoint.Calls()) >= before+2 })
+	endpoint.Play(done)
+	assert.Equal(t, api.StatusOK, awaitEnd(t, h.Caller, path).Status)
+}
