@@ -17,6 +17,7 @@ import (
 	"skillshub/internal/cli"
 	"skillshub/internal/demo"
 	"skillshub/internal/embedding"
+	"skillshub/internal/httpapi"
 	"skillshub/internal/hub"
 	"skillshub/internal/logging"
 	"skillshub/internal/vault"
@@ -26,7 +27,9 @@ import (
 const drainTimeout = 20 * time.Second
 
 func (c *serveCommand) Run(ctx context.Context, out *cli.Output) error {
-	logger := logging.New(out.Stderr, c.LogFormat == "json", c.LogLevel)
+	log := logging.NewBatch(out.Stderr)
+	defer log.Flush()
+	logger := logging.New(log, c.LogFormat == "json", c.LogLevel)
 	go paceCollector(ctx)
 	listener, address, err := listen(ctx, c.Listen)
 	if err != nil {
@@ -107,6 +110,7 @@ func (c *serveCommand) Run(ctx context.Context, out *cli.Output) error {
 	}
 
 	logger.Info("ready", "address", address.String())
+	log.Flush()
 	c.greet(out.Stdout, reachable(address), demoURL)
 	select {
 	case <-ctx.Done():
@@ -138,7 +142,7 @@ func serve(listener net.Listener, handler http.Handler, logger *slog.Logger) (*h
 		ErrorLog:       slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
 	}
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	go func() { failed <- httpapi.Serve(server, listener) }()
 	return server, failed
 }
 

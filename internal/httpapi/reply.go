@@ -81,7 +81,7 @@ func (c *call) write(contentType string, body []byte) {
 	c.w.Header()["Content-Type"] = []string{contentType}
 	c.w.Header()["Content-Length"] = []string{strconv.Itoa(len(body))}
 	c.w.WriteHeader(c.status)
-	_, _ = c.w.Write(body)
+	c.writeWhole(body)
 }
 
 // refuse sends an error as a problem, or in the envelope. Its cause is logged, not sent.
