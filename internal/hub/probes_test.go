@@ -15,6 +15,8 @@ import (
 // probe waits until every endpoint is due, and probes.
 func probe(t *testing.T, h *hubtest.Hub) {
 	t.Helper()
+	// A probe passes over a skill whose calls are being filed. Reading the log files them now.
+	h.Get("/v1/calls").Want(http.StatusOK)
 	h.Clock.Advance(2 * time.Hour)
 	require.NoError(t, h.Replica.API.Lifecycle.Probe(t.Context(), time.Hour))
 }
