@@ -14,7 +14,7 @@ import (
 func paceCollector(ctx context.Context) {
 	const (
 		room                      = 64 << 20
-		leastPercent, mostPercent = 30, 400
+		leastPercent, mostPercent = 30, 1600
 	)
 	if os.Getenv("GOGC") != "" {
 		return

@@ -3,7 +3,6 @@ package schema
 import (
 	"bytes"
 	"encoding/json"
-	"io"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -33,7 +32,8 @@ func decode(raw []byte, pointer string, maxDepth int) (any, []api.Fault) {
 	if err := decoder.Decode(&value); err != nil {
 		return nil, refuse(pointer, "invalid_json", "the text is not JSON (%v); send one complete JSON value", err)
 	}
-	if _, err := decoder.Token(); err != io.EOF {
+	// Asking the decoder for one more token would make it grow its buffer.
+	if len(bytes.TrimLeft(raw[decoder.InputOffset():], " \t\r\n")) > 0 {
 		return nil, refuse(pointer, "invalid_json", "more text follows the JSON value; send exactly one value")
 	}
 	if place, number := findHugeNumber(value, &members); number != "" {

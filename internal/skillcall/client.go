@@ -111,9 +111,11 @@ func newRequest(ctx context.Context, url string, header http.Header, body []byte
 	if err != nil || request.URL.Hostname() == "" || (request.URL.Scheme != "http" && request.URL.Scheme != "https") {
 		return nil, failf(api.ReasonUnreachable, "the endpoint is not a URL; write it as https://host/path")
 	}
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("Accept", "application/json")
-	request.Header.Set("User-Agent", "skillshub")
+	// Sized once: a gateway call has a dozen headers, and growing the map shows in a profile.
+	request.Header = make(http.Header, len(header)+4)
+	request.Header["Content-Type"] = []string{"application/json"}
+	request.Header["Accept"] = []string{"application/json"}
+	request.Header["User-Agent"] = []string{"skillshub"}
 	if user := request.URL.User; user != nil {
 		password, _ := user.Password()
 		request.SetBasicAuth(user.Username(), password)

@@ -59,7 +59,7 @@ func (c *Client) Invoke(ctx context.Context, call Call) (Reply, error) {
 func (c *Client) Poll(ctx context.Context, call Call) (Reply, error) { return c.ask(ctx, call, nil) }
 
 func (c *Client) ask(ctx context.Context, call Call, body []byte) (Reply, error) {
-	header := make(http.Header, len(call.Header)+8)
+	header := make(http.Header, len(call.Header)+5)
 	maps.Copy(header, call.Header)
 	if err := call.Identity.Apply(header, "", body); err != nil {
 		return Reply{}, err
