@@ -41,6 +41,9 @@ const (
 	CodeBadOutput            Code = "BAD_OUTPUT"
 	CodeOutcomeUnknown       Code = "OUTCOME_UNKNOWN"
 	CodeFallbackPrompt       Code = "FALLBACK_PROMPT"
+	CodeInvalidPackage       Code = "INVALID_PACKAGE"
+	CodeVersionHeld          Code = "VERSION_HELD"
+	CodeNotInvokable         Code = "NOT_INVOKABLE"
 )
 
 var codes = map[Code]struct {
@@ -81,6 +84,9 @@ var codes = map[Code]struct {
 	CodeBadOutput:            {http.StatusBadGateway, "The skill's result does not fit its schema"},
 	CodeOutcomeUnknown:       {http.StatusBadGateway, "The call may or may not have acted"},
 	CodeFallbackPrompt:       {http.StatusBadGateway, "No skill could serve the call, so here is a prompt"},
+	CodeInvalidPackage:       {http.StatusUnprocessableEntity, "The package is not valid"},
+	CodeVersionHeld:          {http.StatusForbidden, "The version is held until an admin releases it"},
+	CodeNotInvokable:         {http.StatusUnprocessableEntity, "The skill can be installed, but not called"},
 }
 
 // Status returns the HTTP status that the code is sent with, or 0 for a code

@@ -28,6 +28,20 @@ type Fault struct {
 	Code    string `json:"code"`
 	// Message names the value, the rule and the fix.
 	Message string `json:"message"`
+	// File and Line place a fault in a package. Line is 0 for a whole file.
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+}
+
+// Place says where a fault is: its file and line, or else its pointer.
+func (f Fault) Place() string {
+	switch {
+	case f.File == "":
+		return f.Pointer
+	case f.Line == 0:
+		return f.File
+	}
+	return fmt.Sprintf("%s:%d", f.File, f.Line)
 }
 
 // Problemf makes a problem with the status and title that belong to its code.
@@ -64,7 +78,7 @@ func (p *Problem) Error() string {
 	fmt.Fprintf(&text, "%s: %s", p.Code, p.Detail)
 	for _, fault := range p.Errors {
 		if fault.Message != p.Detail {
-			fmt.Fprintf(&text, "\n  %s: %s", fault.Pointer, fault.Message)
+			fmt.Fprintf(&text, "\n  %s: %s", fault.Place(), fault.Message)
 		}
 	}
 	return text.String()

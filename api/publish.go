@@ -14,6 +14,10 @@ type PublishOptions struct {
 	Smoke string `json:"smoke,omitempty"`
 	// Canary starts a rollout at this percentage.
 	Canary int `json:"canary,omitempty"`
+	// Namespace is where a package goes. Name and Version override its own.
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name,omitempty"`
+	Version   string `json:"version,omitempty"`
 	// Signature is an SSH signature file. It travels in HeaderSignature.
 	Signature []byte `json:"-"`
 }
@@ -34,6 +38,12 @@ type Published struct {
 	Warnings []Fault `json:"warnings"`
 	// Created is false for a dry run, and for content that was already there.
 	Created bool `json:"created"`
+	Kind    Kind `json:"kind"`
+
+	// The rest is for packages. Held is true until an admin releases the version.
+	ArchiveDigest string    `json:"archive_digest,omitempty"`
+	Findings      []Finding `json:"findings,omitzero"`
+	Held          bool      `json:"held,omitempty"`
 }
 
 // Smoke says what the smoke invoke proved.
@@ -47,6 +57,8 @@ type Smoke struct {
 
 // Values of Smoke.Level.
 const (
+	// SmokeNone is for a package that was scanned, and not called.
+	SmokeNone = "none"
 	// SmokeProtocol means that the endpoint speaks the invoke protocol.
 	SmokeProtocol = "protocol"
 	// SmokeResult means that it also gave a result that fits the output schema.

@@ -85,12 +85,16 @@ type Version struct {
 	Current      bool      `json:"current"`
 	Yanked       bool      `json:"yanked"`
 	PublishedAt  time.Time `json:"published_at"`
-	// Hold is "canary" or "rolled_back" for a version that ranges skip.
+	// Hold is "canary", "rolled_back" or "held" for a version that ranges skip.
 	Hold      string     `json:"hold,omitempty"`
 	Signature *Signature `json:"signature,omitempty"`
-	// Smoke and Manifest are left out of lists.
-	Smoke    *Smoke          `json:"smoke,omitempty"`
-	Manifest json.RawMessage `json:"manifest,omitempty"`
+	Kind      Kind       `json:"kind"`
+	// The rest is left out of lists. Only packages have an archive, files and findings.
+	ArchiveDigest string          `json:"archive_digest,omitempty"`
+	Files         []File          `json:"files,omitzero"`
+	Findings      []Finding       `json:"findings,omitzero"`
+	Smoke         *Smoke          `json:"smoke,omitempty"`
+	Manifest      json.RawMessage `json:"manifest,omitempty"`
 }
 
 // Resolution is the version that a range picks, with all that it needs.
@@ -107,6 +111,7 @@ type Pin struct {
 	Version   string `json:"version"`
 	Digest    string `json:"digest"`
 	Endpoint  string `json:"endpoint"`
+	Kind      Kind   `json:"kind"`
 }
 
 // Dependent is a skill that depends on another, at its highest unyanked version
