@@ -9,7 +9,10 @@ SQLC_CONFIG = internal/postgres/sqlc.yaml
 BENCH = cmd/bench
 BENCH_FLAGS = --hub bin/skillshub --data "$(DATA)" $(if $(MODEL),--embedding-model "$(MODEL)")
 
-.PHONY: help build demo test race model-test bench microbench fmt lint generate drift check image
+# Only the packages that have end-to-end tests, so that the rest are not built again.
+E2E_PACKAGES = $(sort $(dir $(shell grep -rl --include='*_test.go' '^func TestE2E' .)))
+
+.PHONY: help build demo test race e2e model-test bench microbench fmt lint generate drift check image
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -26,6 +29,10 @@ test: ## Run the tests, which need PostgreSQL installed
 
 race: ## Run the tests under the race detector
 	go test -race ./...
+
+e2e: ## Drive the real binary with real clients, which need Node 22 on PATH
+	internal/e2e/clients/install
+	go test -tags e2e -count=1 -run '^TestE2E' $(E2E_PACKAGES)
 
 model-test: ## Check the recommended embedding model, a 480 MB download, against its reference
 	go test -tags model ./internal/embedding/
@@ -57,7 +64,7 @@ drift: ## Check that go.mod and the generated code are up to date
 	go -C $(BENCH) mod tidy -diff
 	$(SQLC) diff -f $(SQLC_CONFIG)
 
-check: test race model-test lint drift ## Run all that CI runs
+check: test race e2e model-test lint drift ## Run all that CI runs
 
 image: ## Build the container image
 	docker build -t skillshub .
