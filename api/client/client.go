@@ -12,9 +12,14 @@ import (
 	"errors"
 	"net/http"
 	"strings"
+	"time"
 )
 
-const defaultRetries = 3
+const (
+	defaultRetries = 3
+	// A longer Retry-After is for the caller to decide on.
+	defaultMaxPause = 30 * time.Second
+)
 
 // ErrNotHub means that something answered, but not as a hub does.
 var ErrNotHub = errors.New("the reply is not a Skills Hub's")
@@ -26,6 +31,9 @@ type Client struct {
 	http    *http.Client
 	retries int
 	header  http.Header
+
+	maxPause time.Duration
+	onPause  func(time.Duration)
 }
 
 // Option adjusts a Client.
@@ -39,6 +47,12 @@ func WithHTTPClient(httpClient *http.Client) Option {
 // WithRetries sets how often a rate-limited request is sent again. The default is 3.
 func WithRetries(retries int) Option {
 	return func(c *Client) { c.retries = retries }
+}
+
+// WithPatience sets the longest pause that is waited out, 30 seconds by default,
+// and has announce called before each.
+func WithPatience(longest time.Duration, announce func(pause time.Duration)) Option {
+	return func(c *Client) { c.maxPause, c.onPause = longest, announce }
 }
 
 // WithHeader adds a header, such as traceparent, to every request. An empty value adds none.
@@ -58,6 +72,9 @@ func New(baseURL, token string, options ...Option) *Client {
 		http:    &http.Client{},
 		retries: defaultRetries,
 		header:  http.Header{},
+
+		maxPause: defaultMaxPause,
+		onPause:  func(time.Duration) {},
 	}
 	for _, option := range options {
 		option(c)

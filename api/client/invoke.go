@@ -55,7 +55,7 @@ func (c *Client) invoke(ctx context.Context, path string, request api.GatewayReq
 		// Without an id, the hub could not tell a repeat from a second call.
 		repeatable := request.RequestID != "" && answer.status == http.StatusTooManyRequests
 		pause := answer.retryAfter()
-		if !repeatable || attempt >= c.retries || pause > maxPause {
+		if !repeatable || attempt >= c.retries || pause > c.maxPause {
 			state, ok := parseState(answer.body)
 			if !ok {
 				return nil, answer.refusal()

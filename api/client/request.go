@@ -17,11 +17,8 @@ import (
 	"skillshub/api"
 )
 
-const (
-	maxReplyBytes = 64 << 20
-	// A longer Retry-After is for the caller to decide on.
-	maxPause = 30 * time.Second
-)
+// The largest reply is a package's zip: 64 MiB of files, and their headers.
+const maxReplyBytes = 80 << 20
 
 // reply is a response whose body has been read.
 type reply struct {
@@ -88,9 +85,10 @@ func (c *Client) send(ctx context.Context, method, path string, body []byte) (*r
 			return answer, nil
 		}
 		pause := answer.retryAfter()
-		if answer.status != http.StatusTooManyRequests || attempt >= c.retries || pause > maxPause {
+		if answer.status != http.StatusTooManyRequests || attempt >= c.retries || pause > c.maxPause {
 			return nil, answer.refusal()
 		}
+		c.onPause(pause)
 		if err := sleep(ctx, pause); err != nil {
 			return nil, err
 		}
@@ -125,10 +123,8 @@ func (c *Client) open(ctx context.Context, method, path string, body []byte) (*h
 		return nil, fmt.Errorf("build the request: %w", err)
 	}
 	request.Header = c.header.Clone()
-	if json.Valid(body) {
-		request.Header.Set("Content-Type", "application/json")
-	} else if len(body) > 0 {
-		request.Header.Set("Content-Type", "application/yaml")
+	if len(body) > 0 {
+		request.Header.Set("Content-Type", contentType(body))
 	}
 	if c.token != "" {
 		request.Header.Set("Authorization", "Bearer "+c.token)
@@ -141,6 +137,18 @@ func (c *Client) open(ctx context.Context, method, path string, body []byte) (*h
 		return nil, fmt.Errorf("no answer from a hub at %s: %w", base.Redacted(), err)
 	}
 	return response, nil
+}
+
+func contentType(body []byte) string {
+	switch {
+	case bytes.HasPrefix(body, []byte("PK\x03\x04")):
+		return "application/zip"
+	case bytes.HasPrefix(body, []byte("\x1f\x8b")):
+		return "application/gzip"
+	case json.Valid(body):
+		return "application/json"
+	}
+	return "application/yaml"
 }
 
 func read(response *http.Response) (*reply, error) {

@@ -23,13 +23,17 @@ func skillPath(namespace, name string) string {
 	return "/v1/skills/" + url.PathEscape(namespace) + "/" + url.PathEscape(name)
 }
 
-// Publish submits a manifest, in JSON or YAML. The hub keeps its exact bytes.
-func (c *Client) Publish(ctx context.Context, manifest []byte, options api.PublishOptions) (*api.Published, error) {
+// Publish submits a manifest in JSON or YAML, or a package as a zip or tar.gz.
+// The hub keeps the manifest's exact bytes, or the package's exact files.
+func (c *Client) Publish(ctx context.Context, content []byte, options api.PublishOptions) (*api.Published, error) {
 	params := query{
-		"endpoint": options.Endpoint,
-		"dry_run":  flag(options.DryRun),
-		"promote":  flag(options.Promote),
-		"smoke":    options.Smoke,
+		"endpoint":  options.Endpoint,
+		"dry_run":   flag(options.DryRun),
+		"promote":   flag(options.Promote),
+		"smoke":     options.Smoke,
+		"namespace": options.Namespace,
+		"name":      options.Name,
+		"version":   options.Version,
 	}
 	if options.Canary != 0 {
 		params["canary"] = strconv.Itoa(options.Canary)
@@ -37,7 +41,7 @@ func (c *Client) Publish(ctx context.Context, manifest []byte, options api.Publi
 	signed := *c
 	signed.header = c.header.Clone()
 	WithHeader(api.HeaderSignature, base64.StdEncoding.EncodeToString(options.Signature))(&signed)
-	answer, err := signed.send(ctx, http.MethodPost, params.on("/v1/skills"), manifest)
+	answer, err := signed.send(ctx, http.MethodPost, params.on("/v1/skills"), content)
 	if err != nil {
 		return nil, err
 	}

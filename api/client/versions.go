@@ -23,7 +23,8 @@ func (c *Client) Version(ctx context.Context, namespace, name, version string) (
 	return call[api.Version](ctx, c, http.MethodGet, versionPath(namespace, name, version), nil)
 }
 
-// Manifest gets the bytes that were published, which the digest covers.
+// Manifest gets what the digest and the signature cover: the bytes that were
+// published or, for a package, the list of its files' hashes.
 func (c *Client) Manifest(ctx context.Context, namespace, name, version string) ([]byte, error) {
 	return c.document(ctx, versionPath(namespace, name, version)+"/manifest")
 }
