@@ -1,0 +1,201 @@
+package scan
+
+import (
+	"bytes"
+
+	"skillshub/api"
+)
+
+var (
+	downloadAndRun = rule{"download-and-run", "This runs code from the network, which can change after the package is reviewed. Put the script in the package, or install the tool with a package manager."}
+	knownInstaller = rule{"download-and-run/installer", "This runs a well-known installer straight from the network. Prefer a package manager, or link to the tool's instructions."}
+	decodeAndRun   = rule{"download-and-run/encoded", "This runs encoded text, which a reviewer cannot read. Put the code in the package as plain text."}
+)
+
+// A payload is the output of a command that downloads or decodes.
+type payload struct {
+	role role // roleNone if there is no such command
+	at   int
+	// What its arguments hold: a well-known installer, any other address, a flag that reroutes.
+	installer, elsewhere, rerouted bool
+	file                           []byte // the name that it may be saved under
+	named                          bool   // whether an argument gave that name
+
+	inline bool // it stands in backticks, and ends with them
+	closed bool // its arguments are over
+	run    bool
+}
+
+// A shellReader follows payloads through command lines, in one pass and
+// constant memory, so that no amount of padding puts one out of sight.
+type shellReader struct {
+	lexer
+	source *source
+
+	payload payload
+	saved   payload // the last download that went to a file
+
+	previous token
+	piped    bool // the next command reads the payload
+	runner   role // the command that would run the next argument
+	opened   bool // that argument is a substitution
+	awaiting bool // an interpreter reads the payload, unless a program follows
+	operand  bool // the next word is a flag's value
+	output   bool // the next word names a file to write
+}
+
+func findDownloads(s *source) {
+	r := shellReader{lexer: lexer{text: s.text}, source: s, previous: tokenNewline}
+	for len(s.severe) < maxLines && r.next() {
+		if r.kind == tokenWord {
+			r.readWord()
+		} else {
+			r.readOperator()
+		}
+		r.previous = r.kind
+	}
+	r.finish()
+}
+
+func (r *shellReader) readOperator() {
+	r.payload.run = r.payload.run || r.awaiting
+	r.awaiting = false
+	switch r.kind {
+	case tokenPipe:
+		r.payload.closed, r.piped, r.runner = true, r.payload.role != roleNone, roleNone
+	case tokenOpen, tokenBacktick:
+		if r.kind == tokenBacktick && r.payload.inline {
+			r.finish()
+			return
+		}
+		// In prose, "bash (curl ...)" and "bash `curl ...`" are asides.
+		aside := r.text[r.start] != '$' && r.text[r.start] != '<' && r.runner != roleEval && !r.operand
+		r.opened = r.runner != roleNone && (r.opened || !aside)
+		if r.payload.role == roleFetch && !r.payload.closed && r.text[r.start] == '$' {
+			r.payload.elsewhere = true
+		}
+	case tokenClose:
+		if !r.opened {
+			r.runner = roleNone
+		}
+	case tokenThen:
+		if !r.quoted || r.payload.closed || r.payload.role == roleNone {
+			r.finish()
+		}
+	case tokenNewline:
+		if !r.piped && (r.previous != tokenOpen || !r.opened) { // a line that ends in | or $( goes on
+			r.finish()
+		}
+	}
+}
+
+func (r *shellReader) readWord() {
+	role, flag := roleOf(r.word), r.word[0] == '-'
+	if r.awaiting && (!flag || len(r.word) == 1) {
+		r.payload.run, r.awaiting = r.payload.run || flag, false
+	}
+	switch {
+	case role == roleFetch || role == roleDecode:
+		r.begin(role)
+	case r.piped:
+		r.readPiped(role, flag)
+	case r.saved.role != roleNone && r.runsSaved():
+		r.saved.run = true
+		r.report(r.saved)
+		r.saved = payload{}
+	case r.payload.role == roleFetch && !r.payload.closed:
+		r.readArgument(flag)
+	}
+	switch {
+	case r.opened && (role == roleWrapper || role == roleNone && r.runner == roleEval && bytes.ContainsAny(r.word, ".")):
+		// As in iex (New-Object Net.WebClient).DownloadString(...).
+	case role == roleShell && r.word[0] == 'i': // iex takes an expression
+		r.runner, r.opened = roleEval, false
+	case role == roleShell || role == roleEval || role == roleInterpreter:
+		r.runner, r.opened = role, false
+	case r.runner == roleEval && string(r.word) == "new-object":
+		r.opened = true
+	case !flag && r.word[0] != '<':
+		r.runner, r.opened = roleNone, false
+	}
+	r.operand = flag
+}
+
+// begin starts a payload, or adds a command to the one in hand.
+func (r *shellReader) begin(role role) {
+	switch {
+	case r.payload.role == roleFetch && role == roleDecode:
+		r.payload.elsewhere = r.payload.elsewhere || r.payload.installer
+	case r.payload.role == roleFetch && !r.opened:
+		r.payload.closed = false
+	default:
+		r.report(r.payload)
+		r.payload = payload{role: role, at: r.start, inline: r.previous == tokenBacktick, run: r.opened}
+		r.quoted = false
+	}
+	r.piped = false
+}
+
+// readPiped reads the start of a command that is fed the payload.
+func (r *shellReader) readPiped(role role, flag bool) {
+	switch {
+	case role == roleShell:
+		r.payload.run, r.piped = true, false
+	case role == roleInterpreter:
+		r.awaiting, r.piped = true, false
+	case role == roleWrapper || role == roleEval || flag || r.operand || bytes.ContainsAny(r.word, "={"):
+	case r.previous == tokenNewline: // the bar closed a table's row
+		r.finish()
+	default:
+		r.piped = false
+	}
+}
+
+func (r *shellReader) readArgument(flag bool) {
+	p, output := &r.payload, r.output
+	r.output = r.word[0] == '>' || flag && (r.word[len(r.word)-1] == 'o' || bytes.Contains(r.word, []byte("-out")))
+	switch {
+	case flag:
+		p.rerouted = p.rerouted || reroutes(r.word)
+	case output && !bytes.Contains(r.word, []byte("://")):
+		p.file, p.named = append(p.file[:0], baseName(r.word)...), true
+	case isAddress(r.word):
+		known := !p.elsewhere && isInstaller(r.word)
+		p.installer, p.elsewhere = p.installer || known, !known
+		if !p.named {
+			p.file = append(p.file[:0], baseName(r.word)...)
+		}
+	}
+}
+
+// runsSaved reports whether this word runs the last file downloaded, as in "sh x" and "./x".
+func (r *shellReader) runsSaved() bool {
+	direct := r.previous != tokenWord && r.previous != tokenOpen && (r.word[0] == '/' || bytes.HasPrefix(r.word, []byte("./")))
+	return (r.runner != roleNone || direct) && bytes.Equal(baseName(r.word), r.saved.file)
+}
+
+func baseName(path []byte) []byte { return path[bytes.LastIndexByte(path, '/')+1:] }
+
+// finish ends a command line.
+func (r *shellReader) finish() {
+	r.payload.run = r.payload.run || r.awaiting
+	r.report(r.payload)
+	if !r.payload.run && len(r.payload.file) > 0 {
+		r.saved = r.payload
+	}
+	r.payload, r.runner = payload{}, roleNone
+	r.piped, r.opened, r.awaiting, r.operand, r.output = false, false, false, false, false
+}
+
+// report is silent on a download with no address: "curl | sh" is talk of the practice.
+func (r *shellReader) report(p payload) {
+	switch {
+	case !p.run:
+	case p.role == roleDecode:
+		r.source.report(decodeAndRun, api.SeveritySevere, p.at)
+	case p.elsewhere || p.installer && p.rerouted:
+		r.source.report(downloadAndRun, api.SeveritySevere, p.at)
+	case p.installer:
+		r.source.report(knownInstaller, api.SeverityNotice, p.at)
+	}
+}
