@@ -29,6 +29,7 @@ type Spec struct {
 	Capabilities []string        `json:"capabilities,omitempty"`
 	Fallback     []FallbackStep  `json:"fallback,omitempty"`
 	Endpoint     string          `json:"endpoint,omitempty"`
+	Entry        string          `json:"entry,omitempty"`
 	TimeoutMS    int             `json:"timeout_ms,omitempty"`
 	Idempotent   bool            `json:"idempotent,omitempty"`
 	SelfCheck    bool            `json:"self_check,omitempty"`

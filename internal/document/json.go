@@ -37,14 +37,15 @@ const (
 
 // JSON checks strict JSON and returns it compact.
 func JSON(data []byte) ([]byte, error) {
-	text, err := toText(data)
+	text, err := Text(data)
 	if err != nil {
 		return nil, err
 	}
 	return compactJSON(text)
 }
 
-func toText(data []byte) ([]byte, error) {
+// Text decodes UTF-8, or UTF-16 with a byte-order mark, and drops the mark.
+func Text(data []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), data)
 	if err != nil {
 		return nil, api.Refuse(api.CodeMalformed, faultAt(text, len(text), "", "not_utf8",

@@ -28,7 +28,7 @@ var jsonNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$`)
 // YAML. A YAML scalar is text unless it is null, true, false or a number as JSON
 // spells them: 1.10 keeps its zero, and no, 007 and 2024-01-31 stay as typed.
 func JSONOrYAML(data []byte) ([]byte, error) {
-	text, err := toText(data)
+	text, err := Text(data)
 	if err != nil {
 		return nil, err
 	}

@@ -53,6 +53,9 @@ func coach(spec *api.Spec, schemaVersion string) []api.Fault {
 	if !slices.ContainsFunc(spec.Intents, func(intent api.Intent) bool { return intent.Positive != "" }) {
 		warn("/skill/intents", "no_intents", `the skill has no positive intents: add a few requests in a user's words, as {"positive": "..."}`)
 	}
+	if spec.Entry != "" {
+		warn("/skill/entry", "entry_without_package", "entry has no effect in a manifest that is sent alone: remove it, or publish the script's folder")
+	}
 	return append(warnings, coachParams(spec)...)
 }
 

@@ -1,0 +1,165 @@
+package skillfile
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"skillshub/api"
+)
+
+// specKeys are the fields of the Agent Skills specification.
+var specKeys = []string{"name", "description", "license", "compatibility", "allowed-tools", "metadata"}
+
+// borrowed lists the manifest fields that frontmatter can set, and where each is looked for.
+var borrowed = []struct {
+	name     string
+	list     bool
+	pointers []string
+}{
+	{"title", false, []string{"/title", "/display_name", "/displayName", "/metadata/title", "/metadata/display_name", "/metadata/displayName"}},
+	{"category", false, []string{"/category", "/metadata/category", "/metadata/hermes/category"}},
+	{"tags", true, []string{"/tags", "/metadata/tags", "/metadata/hermes/tags"}},
+	{"keywords", true, []string{"/keywords", "/metadata/keywords"}},
+	{"intents", true, []string{"/intents", "/metadata/intents"}},
+	{"dependencies", true, []string{"/dependencies", "/metadata/dependencies"}},
+}
+
+func (s *Skill) readInstructions(options Options) {
+	s.source = s.page.source
+	s.readIdentity(options)
+	s.readDescription(s.page.body)
+	s.fields["input_schema"] = json.RawMessage(`{"type":"object"}`)
+	for _, field := range borrowed {
+		if field.list {
+			s.borrowList(field.name, s.source.all(field.pointers...))
+		} else if found := s.source.first(field.pointers...); found.Exists() {
+			s.fields[field.name], s.origins["/skill/"+field.name] = scalarAsText(found.Result), found.pointer
+		}
+	}
+	s.warnOffSpec()
+	if len(s.notes.faults) == 0 {
+		s.dropForeign()
+		s.setUsage(place{s.page.file, s.page.bodyLine}, s.page.body)
+	}
+}
+
+func scalarAsText(value gjson.Result) any {
+	if value.Type == gjson.JSON {
+		return json.RawMessage(value.Raw)
+	}
+	return strings.TrimSpace(typed(value))
+}
+
+// borrowList joins the lists that were found for one manifest field.
+func (s *Skill) borrowList(name string, found []field) {
+	var items []any
+	seen := map[string]bool{"": true}
+	limit := int(gjson.GetBytes(api.ManifestSchema, "properties.skill.properties."+name+".maxItems").Int())
+	for _, list := range found {
+		if list.Type == gjson.String && !strings.HasPrefix(list.pointer, "/metadata") && name != "dependencies" && name != "intents" {
+			s.notes.warn(s.source.at(list.pointer), "list_as_text", "%s is one piece of text, and was split into a list: write [one, two]", name)
+		}
+		for i, value := range itemsOf(name, list.Result) {
+			pointer, text := child(list.pointer, strconv.Itoa(i)), strings.TrimSpace(typed(value))
+			if seen[text] {
+				continue
+			}
+			if len(items) == limit {
+				s.notes.warn(s.source.at(pointer), "list_cut", "only the first %d %s count: remove the rest", limit, name)
+				break
+			}
+			seen[text] = true
+			item := scalarAsText(value)
+			if name == "intents" && value.Type == gjson.String {
+				item = api.Intent{Positive: text}
+			}
+			s.origins["/skill/"+name+"/"+strconv.Itoa(len(items))] = pointer
+			items = append(items, item)
+		}
+	}
+	if len(items) > 0 {
+		s.fields[name] = items
+	}
+}
+
+// itemsOf reads a list, which under metadata has to be written as text: as JSON,
+// or with commas. Tags with no comma are parted by spaces. An intent is never split.
+func itemsOf(name string, list gjson.Result) []gjson.Result {
+	text := strings.TrimSpace(list.Str)
+	switch {
+	case list.Type != gjson.String:
+		return list.Array()
+	case strings.HasPrefix(text, "[") && gjson.Valid(text):
+		return gjson.Parse(text).Array()
+	case name == "intents":
+		return []gjson.Result{list}
+	}
+	parts := strings.FieldsFunc(strings.Trim(text, "[]"), func(r rune) bool { return strings.ContainsRune(",;，、\n", r) })
+	if len(parts) == 1 && name == "tags" {
+		parts = strings.Fields(parts[0])
+	}
+	items := make([]gjson.Result, len(parts))
+	for i, part := range parts {
+		items[i] = gjson.Result{Type: gjson.String, Str: part}
+	}
+	return items
+}
+
+// dropForeign leaves out each borrowed value that a manifest would refuse.
+func (s *Skill) dropForeign() {
+	_, err := s.parse(trialVersion)
+	for _, fault := range faultsOf(err) {
+		steps := strings.Split(fault.Pointer, "/")
+		if len(steps) < 3 || s.fields[steps[2]] == nil {
+			continue
+		}
+		name := steps[2]
+		if items, ok := s.fields[name].([]any); ok && len(steps) > 3 {
+			i, _ := strconv.Atoi(steps[3])
+			if items[i] == nil {
+				continue
+			}
+			items[i] = nil
+		} else {
+			delete(s.fields, name)
+		}
+		s.notes.warn(s.placeOf(fault.Pointer), "foreign_value", "this value of %s means nothing to the hub, and was ignored (%s)", name, fault.Message)
+	}
+	for name, value := range s.fields {
+		if items, ok := value.([]any); ok {
+			s.fields[name] = slices.DeleteFunc(items, func(item any) bool { return item == nil })
+		}
+	}
+}
+
+// warnOffSpec names, once for each kind, the fields that the conforming copy has to change.
+func (s *Skill) warnOffSpec() {
+	var extra, nested []string
+	for key := range s.source.root.ForEach {
+		if !slices.Contains(specKeys, key.Str) {
+			extra = append(extra, key.Str)
+		}
+	}
+	if len(extra) > 0 {
+		s.notes.warn(s.source.at(child("", extra[0])), "extra_fields",
+			"Agent Skills has no field %.200q, so strict clients get it under metadata: move it there", strings.Join(extra, ", "))
+	}
+	if metadata := s.source.root.Get("metadata"); metadata.IsObject() {
+		for key, value := range metadata.ForEach {
+			if value.Type == gjson.JSON {
+				nested = append(nested, key.Str)
+			}
+		}
+	}
+	if len(nested) > 0 {
+		s.notes.warn(s.source.at(child("/metadata", nested[0])), "nested_metadata",
+			"Agent Skills allows only text under metadata, so strict clients get %.200q as JSON text", strings.Join(nested, ", "))
+	}
+	if units(flatten(s.source.root.Get("compatibility"), ", ")) > maxCompatibility {
+		s.notes.warn(s.source.at("/compatibility"), "long_compatibility", "strict clients get the first %d characters of compatibility: shorten it", maxCompatibility)
+	}
+}
