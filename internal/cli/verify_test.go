@@ -1,3 +1,5 @@
+//go:build e2e
+
 package cli
 
 import (
@@ -24,7 +26,7 @@ func newKey(t *testing.T) string {
 	return key
 }
 
-func TestWhatIsSignedVerifies(t *testing.T) {
+func TestE2EWhatIsSignedVerifies(t *testing.T) {
 	t.Parallel()
 	key, file := newKey(t), save(t, "skill.json", thinManifest)
 	sent := make(chan string, 4)

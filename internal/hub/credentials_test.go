@@ -16,6 +16,8 @@ import (
 	"skillshub/internal/vault"
 )
 
+const acmePath = "/v1/namespaces/acme"
+
 const (
 	oldKey     = "the operator's old key"
 	newKey     = "the operator's new key"

@@ -1,3 +1,5 @@
+//go:build e2e
+
 package hub_test
 
 import (
@@ -15,8 +17,6 @@ import (
 	"skillshub/api"
 	"skillshub/internal/hubtest"
 )
-
-const acmePath = "/v1/namespaces/acme"
 
 func sshKeygen(t *testing.T, stdin []byte, args ...string) []byte {
 	t.Helper()
@@ -66,7 +66,7 @@ func countSigned(h *hubtest.Hub, signed string) int {
 	return len(hubtest.Decode[api.Discovery](h.Get("/v1/skills/discover?q=rate&signed=" + signed).Want(http.StatusOK)).Results)
 }
 
-func TestSignatureIsServedRevokedAndReplaced(t *testing.T) {
+func TestE2ESignatureIsServedRevokedAndReplaced(t *testing.T) {
 	h := start(t)
 	first, second, draft := newPublisher(t, h, "acme"), newPublisher(t, h, "acme"), hubtest.Manifest(rate)
 	h.Publish(draft)
@@ -93,7 +93,7 @@ func TestSignatureIsServedRevokedAndReplaced(t *testing.T) {
 	assert.Len(t, actions(h, "action=sign"), 2)
 }
 
-func TestRequireSignature(t *testing.T) {
+func TestE2ERequireSignature(t *testing.T) {
 	h := start(t)
 	own, stranger, draft := newPublisher(t, h, "acme"), newPublisher(t, h, "globex"), hubtest.Manifest(rate)
 	h.Put(acmePath, `{"require_signature": true}`).Want(http.StatusOK)
@@ -108,7 +108,7 @@ func TestRequireSignature(t *testing.T) {
 	own.requireSigned(t, h, ratePath+"/versions/1.0.0")
 }
 
-func TestOnlyTheNamespacesAdminsReachItsKeysAndSecrets(t *testing.T) {
+func TestE2EOnlyTheNamespacesAdminsReachItsKeysAndSecrets(t *testing.T) {
 	h := start(t)
 	key := newPublisher(t, h, "acme")
 	for _, caller := range []*hubtest.Caller{h.With(api.ScopePublish, "acme"), h.With(api.ScopeAdmin, "globex")} {
