@@ -1,5 +1,8 @@
 version: "2"
 
+run:
+  build-tags: [e2e]
+
 linters:
   default: standard
   enable:
@@ -65,7 +68,9 @@ linters:
             - "**/internal/page/**"
             - "**/internal/schema/**"
             - "**/internal/search/**"
+            - "**/internal/scan/**"
             - "**/internal/signature/**"
+            - "**/internal/skillfile/**"
             - "**/internal/skill/**"
             - "**/internal/suggest/**"
             - "**/internal/tooldef/**"
@@ -80,7 +85,9 @@ linters:
             - skillshub/internal/page
             - skillshub/internal/schema
             - skillshub/internal/search
+            - skillshub/internal/scan
             - skillshub/internal/signature
+            - skillshub/internal/skillfile
             - skillshub/internal/skill$
             - skillshub/internal/suggest
             - skillshub/internal/tooldef
@@ -108,7 +115,9 @@ linters:
             - skillshub/internal/page
             - skillshub/internal/schema
             - skillshub/internal/search
+            - skillshub/internal/scan
             - skillshub/internal/signature
+            - skillshub/internal/skillfile
             - skillshub/internal/skill$
             - skillshub/internal/suggest
             - skillshub/internal/tooldef
@@ -128,6 +137,7 @@ linters:
             - "**/internal/lifecycle/**"
             - "**/internal/meaning/**"
             - "**/internal/registry/**"
+            - "**/internal/shelf/**"
             - "**/internal/smoke/**"
             - "**/internal/vault/**"
             - "!$test"
@@ -141,7 +151,9 @@ linters:
             - skillshub/internal/page
             - skillshub/internal/schema
             - skillshub/internal/search
+            - skillshub/internal/scan
             - skillshub/internal/signature
+            - skillshub/internal/skillfile
             - skillshub/internal/skill$
             - skillshub/internal/suggest
             - skillshub/internal/tooldef
@@ -156,6 +168,7 @@ linters:
             - skillshub/internal/logging
             - skillshub/internal/metrics
             - skillshub/internal/registry
+            - skillshub/internal/shelf
             - skillshub/internal/smoke
             - skillshub/internal/vault
           deny:
@@ -165,6 +178,12 @@ linters:
           files:
             - "**/internal/cli/**"
             - "**/internal/httpapi/**"
+            - "**/internal/clawhub/**"
+            - "**/internal/front/**"
+            - "**/internal/install/**"
+            - "**/internal/mcpapi/**"
+            - "**/internal/scaffold/**"
+            - "**/internal/wellknown/**"
             - "!$test"
           allow:
             - skillshub/api
@@ -176,7 +195,9 @@ linters:
             - skillshub/internal/page
             - skillshub/internal/schema
             - skillshub/internal/search
+            - skillshub/internal/scan
             - skillshub/internal/signature
+            - skillshub/internal/skillfile
             - skillshub/internal/skill$
             - skillshub/internal/suggest
             - skillshub/internal/tooldef
@@ -187,10 +208,14 @@ linters:
             - skillshub/internal/logging
             - skillshub/internal/metrics
             - skillshub/internal/registry
+            - skillshub/internal/shelf
             - skillshub/internal/smoke
             - skillshub/internal/vault
             - skillshub/internal/cli
             - skillshub/internal/httpapi
+            - skillshub/internal/front
+            - skillshub/internal/install
+            - skillshub/internal/scaffold
           deny:
             - {pkg: skillshub/, desc: "fronts reach adapters only through services"}
             - {pkg: github.com/jackc/pgx, desc: "SQL belongs in internal/postgres"}

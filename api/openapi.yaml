@@ -17,6 +17,7 @@ security:
 tags:
   - {name: skills, description: "Publish, find and retire skills."}
   - {name: versions, description: A skill's immutable releases.}
+  - {name: packages, description: "The files of skills that are installed, and holds on them."}
   - {name: gateway, description: "Calls, tasks, capabilities and the call log."}
   - {name: secrets, description: "Publishers' keys, endpoint credentials and signing secrets."}
   - {name: access, description: "Namespaces, tokens, the permission allowlist and the audit log."}
@@ -29,20 +30,25 @@ paths:
       operationId: publishSkill
       tags: [skills]
       summary: Publish a version
-      description: "Checks the manifest (256 KiB at most), its permissions, dependencies and compatibility, and then calls the skill. A refusal stores only its audit entry. Needs the `publish` scope on the namespace."
+      description: "Checks the manifest (256 KiB at most), its permissions, dependencies and compatibility, and then calls the skill. A zip or tar.gz (32 MiB at most) is a package, which is scanned. A refusal stores only its audit entry. Needs the `publish` scope on the namespace."
       security: [{bearer: []}]
       parameters:
         - {name: endpoint, in: query, description: Overrides the manifest's endpoint., schema: {type: string}}
         - {name: dry_run, in: query, description: Do everything but store the version., schema: {type: boolean}}
         - {name: promote, in: query, description: Make a new major current at once., schema: {type: boolean}}
         - {name: canary, in: query, description: "Start a rollout at this percentage.", schema: {type: integer, minimum: 1, maximum: 99}}
-        - {name: Skillshub-Signature, in: header, description: "An SSH signature file over the body, base64-encoded.", schema: {type: string}}
+        - {name: namespace, in: query, description: Where a package goes., schema: {type: string}}
+        - {name: name, in: query, description: Overrides a package's name., schema: {type: string}}
+        - {name: version, in: query, description: Overrides a package's version., schema: {type: string}}
+        - {name: Skillshub-Signature, in: header, description: "An SSH signature file over the manifest or a package's signed document, base64-encoded.", schema: {type: string}}
         - {$ref: '#/components/parameters/Smoke'}
       requestBody:
         required: true
         content:
           application/json: {schema: {$ref: '#/components/schemas/ManifestDocument'}}
           application/yaml: {schema: {$ref: '#/components/schemas/ManifestDocument'}}
+          application/zip: {schema: {type: string, format: binary}}
+          application/gzip: {schema: {type: string, format: binary}}
       responses:
         '200':
           description: "A dry run passed, or these bytes were already published."
@@ -312,8 +318,9 @@ paths:
       summary: Get the bytes that were published
       responses:
         '200':
-          description: "The exact bytes, which the digest covers."
+          description: "The exact bytes, which the digest covers. For a package, they are its signed document."
           content:
+            text/plain: {schema: {type: string}}
             application/json: {schema: {$ref: '#/components/schemas/ManifestDocument'}}
             application/yaml: {schema: {$ref: '#/components/schemas/ManifestDocument'}}
         '400': {$ref: '#/components/responses/Malformed'}
@@ -1061,6 +1068,92 @@ paths:
         '409': {$ref: '#/components/responses/Conflict'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/skills/{namespace}/{name}/versions/{version}/archive:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {$ref: '#/components/parameters/Name'}
+      - {$ref: '#/components/parameters/Version'}
+    get:
+      operationId: getArchive
+      tags: [packages]
+      summary: Download a package
+      description: "It counts as an install. A held version is 403 `VERSION_HELD` to all but its namespace's publishers."
+      responses:
+        '200':
+          description: "A zip of exactly the uploaded files, whose hash is `archive_digest`."
+          content:
+            application/zip: {schema: {type: string, format: binary}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/skills/{namespace}/{name}/versions/{version}/files/{path}:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {$ref: '#/components/parameters/Name'}
+      - {$ref: '#/components/parameters/Version'}
+      - {name: path, in: path, required: true, description: "It may hold slashes.", schema: {type: string}, example: SKILL.md}
+    get:
+      operationId: getFile
+      tags: [packages]
+      summary: Get one file of a package
+      responses:
+        '200':
+          description: "The file as it was uploaded."
+          content:
+            application/octet-stream: {schema: {type: string, format: binary}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/skills/{namespace}/{name}/versions/{version}/hold:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {$ref: '#/components/parameters/Name'}
+      - {$ref: '#/components/parameters/Version'}
+    delete:
+      operationId: releaseVersion
+      tags: [packages]
+      summary: Release a version that its scan held
+      description: "Needs the `admin` scope on the namespace."
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: "The version."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Version'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/holds:
+    get:
+      operationId: listHolds
+      tags: [packages]
+      summary: List the versions that wait for release
+      description: "Needs the `admin` scope."
+      security: [{bearer: []}]
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: "The held versions."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/VersionPage'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /healthz:
     get:
       operationId: getLiveness
@@ -1210,23 +1303,27 @@ components:
       description: The outcome of a publish.
       type: object
       additionalProperties: false
-      required: [namespace, name, version, digest, current, smoke, warnings, created]
+      required: [namespace, name, version, digest, current, smoke, warnings, created, kind]
       properties:
         namespace: {type: string}
         name: {type: string}
         version: {type: string}
-        digest: {type: string, description: "`sha256:` and the hash of the bytes sent."}
+        digest: {type: string, description: "`sha256:` and the hash of the manifest's bytes, or of a package's signed document."}
         current: {type: boolean, description: "If not, a warning says why."}
         smoke: {$ref: '#/components/schemas/Smoke'}
         warnings: {type: array, items: {$ref: '#/components/schemas/Fault'}, description: Advice that does not block.}
         created: {type: boolean, description: "False for a dry run, and for content that was already there."}
+        kind: {$ref: '#/components/schemas/Kind'}
+        archive_digest: {type: string, description: "`sha256:` and the hash of a package's zip."}
+        findings: {type: array, items: {$ref: '#/components/schemas/Finding'}}
+        held: {type: boolean, description: True until an admin releases the version.}
     Smoke:
       description: What the smoke invoke proved.
       type: object
       additionalProperties: false
       required: [level, calls, duration_ms]
       properties:
-        level: {type: string, enum: [protocol, result], description: "`result` means that a result also fitted the output schema."}
+        level: {type: string, enum: [none, protocol, result], description: "`none` is for a package that was only scanned. `result` means that a result also fitted the output schema."}
         calls: {type: integer}
         duration_ms: {type: integer, format: int64}
         self_check: {nullable: true, description: The skill's own report on its dependencies.}
@@ -1269,10 +1366,10 @@ components:
         score: {type: number, minimum: 0, maximum: 1}
         down: {type: boolean, description: True while the last probe found the endpoint dead.}
     Version:
-      description: "One immutable release. Lists leave out `smoke` and `manifest`."
+      description: "One immutable release. Lists leave out `smoke`, `manifest` and what describes a package."
       type: object
       additionalProperties: false
-      required: [namespace, name, version, digest, endpoint, level, dependencies, current, yanked, published_at]
+      required: [namespace, name, version, digest, endpoint, level, dependencies, current, yanked, published_at, kind]
       properties:
         namespace: {type: string}
         name: {type: string}
@@ -1284,7 +1381,11 @@ components:
         current: {type: boolean}
         yanked: {type: boolean}
         published_at: {type: string, format: date-time}
-        hold: {type: string, enum: [canary, rolled_back], description: Why ranges skip this version.}
+        hold: {type: string, enum: [canary, rolled_back, held], description: Why ranges skip this version.}
+        kind: {$ref: '#/components/schemas/Kind'}
+        archive_digest: {type: string, description: "`sha256:` and the hash of a package's zip."}
+        findings: {type: array, items: {$ref: '#/components/schemas/Finding'}}
+        files: {type: array, items: {$ref: '#/components/schemas/File'}}
         signature: {$ref: '#/components/schemas/Signature'}
         smoke: {$ref: '#/components/schemas/Smoke'}
         manifest: {$ref: '#/components/schemas/ManifestDocument'}
@@ -1300,8 +1401,9 @@ components:
       description: One exact version of a dependency.
       type: object
       additionalProperties: false
-      required: [namespace, name, version, digest, endpoint]
+      required: [namespace, name, version, digest, endpoint, kind]
       properties:
+        kind: {$ref: '#/components/schemas/Kind'}
         namespace: {type: string}
         name: {type: string}
         version: {type: string}
@@ -1744,6 +1846,27 @@ components:
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Credential'}}
         next_cursor: {type: string, nullable: true, description: Null on the last page.}
+    File:
+      description: "One file of a package."
+      type: object
+      additionalProperties: false
+      required: [path, size, sha256, executable]
+      properties:
+        path: {type: string, description: "Relative to the package's root, with \"/\" between its parts."}
+        size: {type: integer, format: int64}
+        sha256: {type: string, description: "The hash of the content, in hex."}
+        executable: {type: boolean}
+    Finding:
+      description: "One thing that the scan of a package turned up. It never quotes a secret."
+      type: object
+      additionalProperties: false
+      required: [rule, severity, file, line, message]
+      properties:
+        rule: {type: string}
+        severity: {type: string, enum: [notice, severe]}
+        file: {type: string}
+        line: {type: integer}
+        message: {type: string}
     Probe:
       description: The reply to a liveness or readiness check.
       type: object
@@ -1822,6 +1945,8 @@ components:
         pointer: {type: string, description: "A JSON Pointer into the body, or `/name` for a URL parameter."}
         code: {type: string}
         message: {type: string, description: "Names the value, the rule and the fix."}
+        file: {type: string, description: The file of a package that it is in.}
+        line: {type: integer}
     Code:
       description: The stable name of a kind of refusal.
       type: string
@@ -1860,6 +1985,9 @@ components:
         - BAD_OUTPUT
         - OUTCOME_UNKNOWN
         - FALLBACK_PROMPT
+        - INVALID_PACKAGE
+        - VERSION_HELD
+        - NOT_INVOKABLE
     ManifestDocument:
       description: A manifest. `/v1/manifest.schema.json` has its full schema.
       type: object

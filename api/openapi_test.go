@@ -46,7 +46,7 @@ func TestOpenAPIMatchesTheWireTypes(t *testing.T) {
 		api.Explanation{}, api.MatchedWord{}, api.Correction{}, api.Factor{},
 		api.GatewayRequest{}, api.GatewayReply{}, api.ServedBy{}, api.Attempt{}, api.Call{}, api.RolloutChange{},
 		api.Rollout{}, api.Binding{}, api.KeyRequest{}, api.Key{}, api.Signature{}, api.CredentialRequest{},
-		api.Credential{}, api.SigningSecret{},
+		api.Credential{}, api.SigningSecret{}, api.File{}, api.Finding{},
 	} {
 		types[reflect.TypeOf(value).Name()] = value
 	}

@@ -120,6 +120,21 @@ func (s *snapshot) members(sets keySets, name string) []*Entry {
 	return entries
 }
 
+// Entries returns the skills that pass a test, by name, whoever may see them. It
+// reads the whole catalog.
+func (c *Catalog) Entries(wanted func(*Entry) bool) (entries []*Entry) {
+	s := c.snapshot.Load()
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	s.entries.Ascend(func(entry *Entry) bool {
+		if wanted(entry) {
+			entries = append(entries, entry)
+		}
+		return true
+	})
+	return entries
+}
+
 // EntriesIn returns a namespace's own skills.
 func (c *Catalog) EntriesIn(namespace string) (entries []*Entry) {
 	s, key := c.snapshot.Load(), skill.Fold(namespace)

@@ -39,19 +39,22 @@ func (c *Catalog) Versions(caller access.Caller, id skill.ID, request page.Reque
 
 // Version returns one version with its manifest, yanked or retired as it may be.
 func (c *Catalog) Version(ctx context.Context, caller access.Caller, id skill.ID, version string) (api.Version, error) {
-	entry, release, err := c.FindRelease(caller, id, version)
+	entry, release, err := c.FindReadable(caller, id, version)
 	if err != nil {
 		return api.Version{}, err
 	}
 	content, err := c.store.Content(ctx, entry.Skill, release)
 	described := c.describeRelease(caller, entry, release)
 	described.Manifest, described.Smoke = content.Manifest, &content.Smoke
+	if files := content.Package; files != nil {
+		described.ArchiveDigest, described.Files, described.Findings = files.ArchiveDigest, files.Files, files.Findings
+	}
 	return described, err
 }
 
 // Content returns what was published as one version.
 func (c *Catalog) Content(ctx context.Context, caller access.Caller, id skill.ID, version string) (postgres.Content, error) {
-	entry, release, err := c.FindRelease(caller, id, version)
+	entry, release, err := c.FindReadable(caller, id, version)
 	if err != nil {
 		return postgres.Content{}, err
 	}
@@ -75,6 +78,36 @@ func (c *Catalog) FindRelease(caller access.Caller, id skill.ID, version string)
 	return entry, release, nil
 }
 
+// FindReadable is FindRelease for a reader of its content. A held version may
+// hold a secret, so only those who could have published it read it.
+func (c *Catalog) FindReadable(caller access.Caller, id skill.ID, version string) (*Entry, *skill.Release, error) {
+	entry, release, err := c.FindRelease(caller, id, version)
+	if err == nil && release.Hold == skill.Held && !caller.Can(api.ScopePublish, entry.Namespace) {
+		return nil, nil, held(entry, release)
+	}
+	return entry, release, err
+}
+
+func held(entry *Entry, release *skill.Release) error {
+	return api.Problemf(api.CodeVersionHeld, "the scan of %s@%s found something severe: use another version, or ask an admin to release it", entry.ID, release.Version)
+}
+
+// Holds pages through the unyanked versions that wait for this admin's release.
+func (c *Catalog) Holds(caller access.Caller, request page.Request) (api.Page[api.Version], error) {
+	if err := caller.Require(api.ScopeAdmin); err != nil {
+		return api.Page[api.Version]{}, err
+	}
+	holds := map[string]api.Version{}
+	for _, entry := range c.Entries(func(entry *Entry) bool { return entry.Kind.Packaged() && entry.State != api.StateRetired }) {
+		for _, release := range entry.Releases {
+			if release.Hold == skill.Held && !release.Yanked && caller.Can(api.ScopeAdmin, entry.Namespace) {
+				holds[entry.key+"@"+release.Version.String()] = c.describeRelease(caller, entry, release)
+			}
+		}
+	}
+	return page.Of(request, "holds", holds)
+}
+
 // Select returns the release that a range picks from a skill in service.
 func (c *Catalog) Select(caller access.Caller, id skill.ID, wanted skill.Range) (*Entry, *skill.Release, error) {
 	entry, err := c.FindInService(caller, id)
@@ -83,6 +116,9 @@ func (c *Catalog) Select(caller access.Caller, id skill.ID, wanted skill.Range) 
 	}
 	release := entry.Select(wanted)
 	if release == nil {
+		if exact := wanted.Exact(); exact != nil && entry.Release(exact) != nil {
+			return nil, nil, held(entry, entry.Release(exact))
+		}
 		return nil, nil, api.Problemf(api.CodeNoMatchingVersion, "no version matches %s: %s", skill.Dependency{ID: entry.ID, Range: wanted}, entry.Offer())
 	}
 	return entry, release, nil
@@ -105,7 +141,7 @@ func (c *Catalog) Resolve(caller access.Caller, id skill.ID, wanted skill.Range)
 		if c.Visible(caller, pin.Skill.ID) != nil {
 			resolution.Dependencies = append(resolution.Dependencies, api.Pin{
 				Namespace: pin.Skill.Namespace, Name: pin.Skill.Name, Version: pin.Release.Version.String(),
-				Digest: pin.Release.Digest, Endpoint: pin.Release.Endpoint,
+				Digest: pin.Release.Digest, Endpoint: pin.Release.Endpoint, Kind: pin.Skill.Kind,
 			})
 		}
 	}
@@ -125,7 +161,7 @@ func (c *Catalog) describeRelease(caller access.Caller, entry *Entry, release *s
 		Namespace: entry.Namespace, Name: entry.Name, Version: release.Version.String(), Digest: release.Digest,
 		Endpoint: release.Endpoint, Level: release.Level, Dependencies: []string{},
 		Current: release == entry.Current, Yanked: release.Yanked, PublishedAt: release.PublishedAt,
-		Hold: string(release.Hold), Signature: entry.signature(release),
+		Hold: string(release.Hold), Signature: entry.signature(release), Kind: entry.Kind,
 	}
 	for _, dependency := range release.Dependencies {
 		if c.Visible(caller, dependency.ID) != nil {

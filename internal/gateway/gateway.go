@@ -113,6 +113,12 @@ func (s *Service) route(ctx context.Context, caller access.Caller, wanted skill.
 	if err != nil {
 		return nil, err
 	}
+	switch entry.Kind {
+	case api.KindInstructions:
+		return nil, api.Problemf(api.CodeNotInvokable, "%s is instructions for an agent to read: install it, or get its SKILL.md", entry.ID)
+	case api.KindScript:
+		return nil, api.Problemf(api.CodeNotInvokable, "%s is a script, and this hub has no runner: install it, and run it yourself", entry.ID)
+	}
 	if wanted.Range.String() == "" && entry.Rollout != nil {
 		release = entry.Route(user)
 	}

@@ -59,6 +59,14 @@ func (s *Service) count(caller access.Caller, t *target, outcome health.Outcome,
 	}
 }
 
+// CountInstall adds an install of a package to its use. It names no release, so
+// it is no evidence about a canary.
+func (s *Service) CountInstall(caller access.Caller, id skill.ID) {
+	s.journal.mu.Lock()
+	defer s.journal.mu.Unlock()
+	s.journal.tally(id, account{caller: caller.ID}).Count(health.Success)
+}
+
 func (j *journal) tally(id skill.ID, key account) *health.Tally {
 	if j.tallies == nil {
 		j.tallies = map[skill.ID]map[account]*health.Tally{}

@@ -1,8 +1,10 @@
 package httpapi
 
 import (
+	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 
@@ -27,6 +29,8 @@ type call struct {
 	caller access.Caller
 	// status is what a reply without an error is sent with.
 	status int
+	// patient is true if the call waits out the rate limit.
+	patient bool
 }
 
 func (c *call) param(name string) string { return chi.URLParam(c.Request, name) }
@@ -35,10 +39,19 @@ func (c *call) skill() skill.ID {
 	return skill.ID{Namespace: c.param("namespace"), Name: c.param("name")}
 }
 
+// peek returns the body's first bytes, and leaves them to be read.
+func (c *call) peek() []byte {
+	const magicLength = 4
+	buffered := bufio.NewReaderSize(c.Body, magicLength)
+	head, _ := buffered.Peek(magicLength) // the next read meets the same error
+	c.Body = io.NopCloser(buffered)
+	return head
+}
+
 // body reads the whole body, whatever its Content-Type claims.
 func (c *call) body(what string, limit int64) ([]byte, error) {
 	tooLarge := func() error {
-		return api.Refuse(api.CodeTooLarge, api.Faultf("", "too_large", "the %s is over the limit of %d KiB: send less", what, limit>>10))
+		return api.Refuse(api.CodeTooLarge, api.Faultf("", "too_large", "the %s is over the limit of %s: send less", what, size(limit)))
 	}
 	if c.ContentLength > limit {
 		return nil, tooLarge()
@@ -50,6 +63,13 @@ func (c *call) body(what string, limit int64) ([]byte, error) {
 		return nil, api.Problemf(api.CodeMalformed, "the %s did not arrive whole: send it again", what)
 	}
 	return data, nil
+}
+
+func size(bytes int64) string {
+	if bytes%(1<<20) == 0 {
+		return fmt.Sprintf("%d MiB", bytes>>20)
+	}
+	return fmt.Sprintf("%d KiB", bytes>>10)
 }
 
 // decode reads a JSON body, and the URL's parameters.

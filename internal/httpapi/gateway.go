@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"strings"
 	"time"
 
 	"skillshub/api"
@@ -65,13 +64,7 @@ func (s *Server) envelope(c *call, reply gateway.Reply) api.GatewayReply {
 // located makes a task's URL absolute.
 func (s *Server) located(c *call, reply api.GatewayReply) api.GatewayReply {
 	if reply.ProgressURL != "" {
-		base := strings.TrimSuffix(s.PublicURL, "/")
-		if base == "" && s.forwardedHTTPS(c.Request) {
-			base = "https://" + c.Host
-		} else if base == "" {
-			base = "http://" + c.Host
-		}
-		reply.ProgressURL = base + reply.ProgressURL
+		reply.ProgressURL = s.baseURL(c) + reply.ProgressURL
 	}
 	return reply
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"skillshub/api"
+	"skillshub/internal/front"
 	"skillshub/internal/logging"
 )
 
@@ -21,8 +22,8 @@ const (
 )
 
 // handler gives a route all that they share: an id, admission, the reply, one
-// log line and the metrics.
-func (s *Server) handler(route route) http.HandlerFunc {
+// log line and the metrics. mount is empty for a REST route.
+func (s *Server) handler(route route, mount front.Mount) http.HandlerFunc {
 	method := cmp.Or(route.method, "other")
 	duration := s.Metrics.RequestDuration.WithLabelValues(method, route.pattern)
 	level := slog.LevelInfo
@@ -32,7 +33,7 @@ func (s *Server) handler(route route) http.HandlerFunc {
 
 	return func(w http.ResponseWriter, r *http.Request) {
 		began := time.Now()
-		c := &call{Request: r, w: w, id: requestID(r), status: http.StatusOK}
+		c := &call{Request: r, w: w, id: requestID(r), status: http.StatusOK, patient: mount.Patient}
 		c.ctx = logging.WithRequestID(r.Context(), c.id)
 		w.Header()[headerRequestID] = []string{c.id}
 		w.Header()["X-Content-Type-Options"] = []string{"nosniff"}
@@ -41,7 +42,11 @@ func (s *Server) handler(route route) http.HandlerFunc {
 		if err == nil {
 			err = c.send(reply)
 		}
-		if err != nil {
+		if err != nil && mount.Refuse != nil {
+			problem := s.problemOf(c, err)
+			c.setStatus(problem.Status)
+			mount.Refuse(w, &problem)
+		} else if err != nil {
 			s.refuse(c, err, route.needs == api.ScopeInvoke)
 		}
 

@@ -1,6 +1,9 @@
 package httpapi
 
 import (
+	"context"
+	"time"
+
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/time/rate"
 )
@@ -8,6 +11,9 @@ import (
 // maxCallers bounds the limiter's memory. The caller that it forgets is the one
 // that has been quiet longest, whose bucket is likely full anyway.
 const maxCallers = 1 << 16
+
+// longestWait lets an installer fetch a namespace of thousands of skills at once.
+const longestWait = 20 * time.Second
 
 // limiter gives each caller a bucket of one second's requests. Nil allows all.
 type limiter struct {
@@ -23,10 +29,16 @@ func newLimiter(perSecond int) *limiter {
 	return &limiter{perSecond, buckets}
 }
 
-func (l *limiter) allow(caller string) bool {
-	if l == nil {
-		return true
-	}
+func (l *limiter) allow(caller string) bool { return l == nil || l.bucket(caller).Allow() }
+
+// wait refuses at once if the caller's turn is further off than longestWait.
+func (l *limiter) wait(ctx context.Context, caller string) bool {
+	ctx, cancel := context.WithTimeout(ctx, longestWait)
+	defer cancel()
+	return l.bucket(caller).Wait(ctx) == nil
+}
+
+func (l *limiter) bucket(caller string) *rate.Limiter {
 	bucket, found := l.buckets.Get(caller)
 	if !found {
 		bucket = rate.NewLimiter(rate.Limit(l.perSecond), l.perSecond)
@@ -34,5 +46,5 @@ func (l *limiter) allow(caller string) bool {
 			bucket = raced
 		}
 	}
-	return bucket.Allow()
+	return bucket
 }

@@ -26,6 +26,9 @@ const (
 	aCaller api.Scope = "caller"
 )
 
+// anyMethod is the method of another protocol's routes.
+const anyMethod = "any"
+
 func (s *Server) routes() []route {
 	const (
 		get, post, put, del = http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete
@@ -59,6 +62,10 @@ func (s *Server) routes() []route {
 		{del, version + "/yank", api.ScopePublish, s.yank},
 		{put, version + "/endpoint", api.ScopePublish, s.move},
 		{get, version + "/signature", anyone, s.getSignature},
+		{get, version + "/archive", anyone, s.getArchive},
+		{get, version + "/files/*", anyone, s.getFile},
+		{del, version + "/hold", api.ScopeAdmin, s.release},
+		{get, "/v1/holds", api.ScopeAdmin, s.listHolds},
 
 		{post, skill + "/invoke", api.ScopeInvoke, s.invoke},
 		{post, "/v1/capabilities/{name}/invoke", api.ScopeInvoke, s.invokeCapability},

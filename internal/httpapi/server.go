@@ -15,10 +15,12 @@ import (
 	"skillshub/api"
 	"skillshub/internal/auth"
 	"skillshub/internal/catalog"
+	"skillshub/internal/front"
 	"skillshub/internal/gateway"
 	"skillshub/internal/lifecycle"
 	"skillshub/internal/metrics"
 	"skillshub/internal/registry"
+	"skillshub/internal/shelf"
 	"skillshub/internal/vault"
 )
 
@@ -29,6 +31,7 @@ type Options struct {
 	Registry  *registry.Service
 	Lifecycle *lifecycle.Service
 	Gateway   *gateway.Service
+	Shelf     *shelf.Service
 	Vault     *vault.Vault
 	Metrics   *metrics.Set
 	Logger    *slog.Logger
@@ -48,6 +51,7 @@ type Server struct {
 	Options
 	router  *chi.Mux
 	limiter *limiter
+	mounted map[string]bool
 
 	streams    atomic.Int32
 	draining   context.Context
@@ -56,20 +60,20 @@ type Server struct {
 
 // New returns a server with every route.
 func New(options Options) *Server {
-	s := &Server{Options: options, router: chi.NewRouter(), limiter: newLimiter(options.RateLimit)}
+	s := &Server{Options: options, router: chi.NewRouter(), limiter: newLimiter(options.RateLimit), mounted: map[string]bool{}}
 	s.draining, s.endStreams = context.WithCancel(context.Background())
 	for _, route := range s.routes() {
-		s.router.Method(route.method, route.pattern, s.handler(route))
+		s.router.Method(route.method, route.pattern, s.handler(route, front.Mount{}))
 	}
-	s.router.NotFound(s.handler(route{pattern: "unmatched", needs: nothing, answer: notFound}))
-	s.router.MethodNotAllowed(s.handler(route{pattern: "unmatched", needs: nothing, answer: s.methodNotAllowed}))
+	s.router.NotFound(s.handler(route{pattern: "unmatched", needs: nothing, answer: notFound}, front.Mount{}))
+	s.router.MethodNotAllowed(s.handler(route{pattern: "unmatched", needs: nothing, answer: s.methodNotAllowed}, front.Mount{}))
 	return s
 }
 
 // Routes lists each route as "METHOD pattern".
 func (s *Server) Routes() (routes []string) {
 	for _, route := range s.routes() {
-		routes = append(routes, route.method+" "+route.pattern)
+		routes = append(routes, route.method+" "+strings.Replace(route.pattern, "*", "{path}", 1))
 	}
 	return routes
 }

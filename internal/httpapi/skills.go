@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"skillshub/api"
+	"skillshub/internal/bundle"
 	"skillshub/internal/catalog"
 	"skillshub/internal/manifest"
 	"skillshub/internal/page"
@@ -14,7 +15,8 @@ func (s *Server) publish(c *call) (any, error) {
 	var options api.PublishOptions
 	var execute executeFlag
 	err := c.params(param{"endpoint", &options.Endpoint}, param{"dry_run", &options.DryRun}, param{"promote", &options.Promote},
-		param{"smoke", &execute}, param{"canary", &options.Canary})
+		param{"smoke", &execute}, param{"canary", &options.Canary},
+		param{"namespace", &options.Namespace}, param{"name", &options.Name}, param{"version", &options.Version})
 	if err != nil {
 		return nil, err
 	}
@@ -24,11 +26,15 @@ func (s *Server) publish(c *call) (any, error) {
 	if options.Signature, err = c.signature(); err != nil {
 		return nil, err
 	}
-	source, err := c.body("manifest", manifest.MaxBytes)
+	what, limit, publish := "manifest", int64(manifest.MaxBytes), s.Registry.Publish
+	if bundle.IsArchive(c.peek()) {
+		what, limit, publish = "package", bundle.MaxPacked, s.Registry.PublishArchive
+	}
+	source, err := c.body(what, limit)
 	if err != nil {
 		return nil, err
 	}
-	published, err := s.Registry.Publish(c.ctx, c.caller, source, options)
+	published, err := publish(c.ctx, c.caller, source, options)
 	if published.Created {
 		c.status = http.StatusCreated
 		c.w.Header().Set("Location", "/v1/skills/"+published.Namespace+"/"+published.Name+"/versions/"+published.Version)
@@ -79,7 +85,7 @@ func (s *Server) resolve(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.Catalog.Resolve(c.caller, c.skill(), wanted)
+	return s.Shelf.Resolve(c.caller, c.skill(), wanted)
 }
 
 // versionRange reads a route's only URL parameter.

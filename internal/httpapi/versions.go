@@ -29,7 +29,9 @@ func (s *Server) getManifest(c *call) (any, error) {
 	}
 	content, err := s.Catalog.Content(c.ctx, c.caller, c.skill(), c.param("version"))
 	reply := raw{"application/json", content.Source}
-	if !json.Valid(content.Source) {
+	if content.Package != nil {
+		reply.contentType = "text/plain; charset=utf-8"
+	} else if !json.Valid(content.Source) {
 		// That includes JSON with a byte-order mark or in UTF-16, which only YAML allows.
 		reply.contentType = "application/yaml"
 	}

@@ -21,6 +21,7 @@ import (
 	"skillshub/internal/metrics"
 	"skillshub/internal/postgres"
 	"skillshub/internal/registry"
+	"skillshub/internal/shelf"
 	"skillshub/internal/skillcall"
 	"skillshub/internal/smoke"
 	"skillshub/internal/vault"
@@ -110,9 +111,13 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	calls.AddJobs(h.jobs)
 	h.loops = append(h.loops, calls.Run)
 
+	packages := shelf.New(shelf.Options{Store: store, Catalog: snapshot, Gateway: calls, Now: now})
+	packages.AddJobs(h.jobs)
+
 	h.API = httpapi.New(httpapi.Options{
 		Auth:      tokens,
 		Gateway:   calls,
+		Shelf:     packages,
 		Vault:     secrets,
 		Catalog:   snapshot,
 		Registry:  &registry.Service{Store: store, Catalog: snapshot, Smoke: tester, Vault: secrets, Metrics: set, Logger: logger, Now: now},
@@ -125,6 +130,9 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 		TrustedProxies: config.TrustedProxies,
 		PublicURL:      config.PublicURL,
 	})
+	for _, mount := range fronts(h.API.Options) {
+		h.API.Mount(mount)
+	}
 	exportGauges(set, snapshot, store)
 	return h, nil
 }

@@ -51,7 +51,7 @@ func (s *Service) Probe(ctx context.Context, interval time.Duration) error {
 
 func (s *Service) probe(ctx context.Context, id skill.ID) error {
 	entry := s.Catalog.Entry(id)
-	if entry == nil || entry.Current == nil {
+	if entry == nil || entry.Current == nil || entry.Kind.Packaged() {
 		return nil
 	}
 	compiled, err := manifest.Compile(entry.Manifest)

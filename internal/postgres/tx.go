@@ -56,6 +56,8 @@ const (
 	LockGraph Lock = 0x736b696c6c0001 + iota
 	// LockAdminToken orders replicas that start at once.
 	LockAdminToken
+	// lockBlobs keeps a purge from deleting a blob that a publish has just found.
+	lockBlobs
 )
 
 // Lock waits for a lock, and holds it until the transaction ends.

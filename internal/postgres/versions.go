@@ -11,11 +11,14 @@ import (
 
 // Content is the part of a release that never changes.
 type Content struct {
-	// Source is the bytes that were published, and Manifest the same as compact JSON.
+	// Source is the signed document: a manifest's bytes, or a package's list of
+	// files. Manifest is compact JSON.
 	Source, Manifest []byte
 	Smoke            api.Smoke
 	// Signature is the signature file, or nil. Only it can be replaced.
 	Signature []byte
+	// Package is nil for an endpoint.
+	Package *Package
 }
 
 // Content returns what was published as a release.
@@ -30,6 +33,11 @@ func (r Reader) Content(ctx context.Context, s *skill.Skill, release *skill.Rele
 		return Content{}, api.Problemf(api.CodeNotFound, "%s was purged", s.ID)
 	}
 	content := Content{Source: row.Source, Manifest: row.Manifest, Signature: row.Signature}
+	if row.Package != nil {
+		if err := json.Unmarshal(row.Package, &content.Package); err != nil {
+			return Content{}, err
+		}
+	}
 	return content, json.Unmarshal(row.Smoke, &content.Smoke)
 }
 
@@ -38,6 +46,12 @@ func (t *Tx) CreateRelease(ctx context.Context, s *skill.Skill, release *skill.R
 	smoke, err := json.Marshal(content.Smoke)
 	if err != nil {
 		return err
+	}
+	var packaged []byte
+	if content.Package != nil {
+		if packaged, err = json.Marshal(content.Package); err != nil {
+			return err
+		}
 	}
 	return translate(t.q.CreateVersion(ctx, db.CreateVersionParams{
 		SkillID:      s.Row,
@@ -56,6 +70,7 @@ func (t *Tx) CreateRelease(ctx context.Context, s *skill.Skill, release *skill.R
 		Hold:         string(release.Hold),
 		Signature:    content.Signature,
 		Signer:       release.Signer,
+		Package:      packaged,
 	}))
 }
 
@@ -68,6 +83,9 @@ func (t *Tx) SignRelease(ctx context.Context, s *skill.Skill, release *skill.Rel
 // their numbers spent. SaveSkill must follow.
 func (t *Tx) Purge(ctx context.Context, s *skill.Skill) error {
 	s.Purged, s.Releases = true, nil
+	if err := t.purgeBlobs(ctx, s); err != nil {
+		return err
+	}
 	return translate(t.q.EmptyVersions(ctx, s.Row))
 }
 

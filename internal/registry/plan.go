@@ -8,6 +8,7 @@ import (
 	"skillshub/api"
 	"skillshub/internal/manifest"
 	"skillshub/internal/postgres"
+	"skillshub/internal/scan"
 	"skillshub/internal/skill"
 	"skillshub/internal/smoke"
 )
@@ -34,9 +35,11 @@ func (s *Service) plan(ctx context.Context, db postgres.Reader, sub *submission,
 	switch {
 	case p.release != nil && (p.release.Digest != sub.Digest || target.Purged):
 		return nil, api.Refuse(api.CodeVersionExists, api.Faultf("/skill/version", "version_exists",
-			"%s@%s is taken by other content, and versions never change: publish this as %s", target.ID, p.release.Version, freeVersion(target, sub)))
+			"%s@%s is taken by other content, and versions never change: publish this as %s", target.ID, p.release.Version, freeVersion(target, sub.version)))
 	case target.Purged:
 		return nil, spent(target)
+	case target.Kind != sub.kind:
+		return nil, api.Problemf(api.CodeConflict, "%s is of the kind %q, and stays so: publish this %q under another name", target.ID, target.Kind, sub.kind)
 	case p.release != nil:
 		err = planRepeat(ctx, db, sub, p, namespace)
 	case target.State == api.StateRetired:
@@ -53,7 +56,7 @@ func (s *Service) plan(ctx context.Context, db postgres.Reader, sub *submission,
 			err = checkReturn(ctx, db, target, p.release)
 		}
 		p.changed = target.Graduate(p.release)
-	case percent > 0 && p.isNew:
+	case percent > 0 && p.isNew && p.release.Hold != skill.Held:
 		// Not for a repeat, which must not revive a canary that was rolled back.
 		p.changed, err = s.rollOut(target, p.release, percent)
 	}
@@ -71,14 +74,6 @@ func planRepeat(ctx context.Context, db postgres.Reader, sub *submission, p *pla
 	return cmp.Or(err, api.Refuse(api.CodeSignatureInvalid, faults...))
 }
 
-func freeVersion(target *skill.Skill, sub *submission) string {
-	next := sub.version.IncPatch()
-	for target.Release(&next) != nil {
-		next = next.IncPatch()
-	}
-	return next.String()
-}
-
 func (s *Service) planRelease(ctx context.Context, db postgres.Reader, sub *submission, p *plan, namespace *api.Namespace) error {
 	var refused refusal
 	if namespace == nil {
@@ -88,7 +83,11 @@ func (s *Service) planRelease(ctx context.Context, db postgres.Reader, sub *subm
 	p.isNew = true
 	p.release = &skill.Release{Version: sub.version, Digest: sub.Digest, Dependencies: sub.Needs, PublishedAt: s.Now()}
 
-	placeEndpoint(sub, p, namespace, &refused)
+	if sub.packaged == nil {
+		placeEndpoint(sub, p, namespace, &refused)
+	} else if scan.Severe(sub.Findings) {
+		p.release.Hold = skill.Held
+	}
 	refused.add(api.CodePermissionNotAllowed, manifest.CheckPermissions(sub.Permissions, s.Catalog.Permissions())...)
 	signer, faults, err := checkSignature(ctx, db, sub, namespace)
 	if err != nil {
@@ -106,7 +105,9 @@ func (s *Service) planRelease(ctx context.Context, db postgres.Reader, sub *subm
 		return err
 	}
 	refused.add(api.CodeBreakingChange, compatibility.breaking...)
-	refused.add(api.CodeSmokeWouldAct, smoke.WouldAct(sub.Manifest, sub.options.Smoke == api.SmokeExecute)...)
+	if sub.packaged == nil {
+		refused.add(api.CodeSmokeWouldAct, smoke.WouldAct(sub.Manifest, sub.options.Smoke == api.SmokeExecute)...)
+	}
 
 	p.warnings = slices.Concat(compatibility.warnings, sharedEndpoint(sub, p))
 	p.release.Promoted = !p.skill.Waits(sub.version, compatibility.breaksCurrent)

@@ -11,7 +11,6 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/access"
-	"skillshub/internal/lifecycle"
 	"skillshub/internal/manifest"
 	"skillshub/internal/postgres"
 	"skillshub/internal/skill"
@@ -22,17 +21,51 @@ type submission struct {
 	*manifest.Manifest
 	options api.PublishOptions
 	caller  access.Caller
+	kind    api.Kind
+	// source is the signed document.
 	source  []byte
 	version *semver.Version
+	// packaged is nil for an endpoint.
+	*packaged
 }
 
 // Publish checks a manifest, smoke-invokes its skill and stores the version.
 func (s *Service) Publish(ctx context.Context, caller access.Caller, source []byte, options api.PublishOptions) (api.Published, error) {
+	return s.submit(ctx, caller, options, func(sub *submission) (_ api.Published, err error) {
+		sub.kind, sub.source = api.KindEndpoint, source
+		if sub.Manifest, err = manifest.Parse(source); err != nil {
+			return api.Published{}, err
+		}
+		if err := api.Refuse(api.CodeMalformed, sub.overridden()...); err != nil {
+			return api.Published{}, err
+		}
+		if err := caller.RequireIn(api.ScopePublish, sub.Namespace); err != nil {
+			return api.Published{}, err
+		}
+		if err := s.Catalog.Sync(ctx); err != nil {
+			return api.Published{}, err
+		}
+		return s.publish(ctx, sub)
+	})
+}
+
+// overridden lists the options that contradict a manifest, whose bytes are kept as they are.
+func (sub *submission) overridden() (faults []api.Fault) {
+	for _, field := range [][3]string{{"namespace", sub.options.Namespace, sub.Namespace}, {"name", sub.options.Name, sub.Name}, {"version", sub.options.Version, sub.Version}} {
+		if name, asked, written := field[0], field[1], field[2]; asked != "" && skill.Fold(asked) != skill.Fold(written) {
+			faults = append(faults, api.Faultf("/"+name, "contradicts", "%s is %.70q, but the manifest says %q: edit the manifest, or leave the parameter out", name, asked, written))
+		}
+	}
+	return faults
+}
+
+// submit gives every kind of publish its admission, its metric, and the audit of a refusal.
+func (s *Service) submit(ctx context.Context, caller access.Caller, options api.PublishOptions, publish func(*submission) (api.Published, error)) (api.Published, error) {
 	if err := caller.Require(api.ScopePublish); err != nil {
 		return api.Published{}, err
 	}
-	sub := &submission{options: options, caller: caller, source: source}
-	published, err := s.publish(ctx, sub)
+	sub := &submission{options: options, caller: caller}
+	published, err := publish(sub)
 
 	outcome := "unchanged"
 	switch {
@@ -50,24 +83,16 @@ func (s *Service) Publish(ctx context.Context, caller access.Caller, source []by
 	return published, err
 }
 
+// publish takes a submission that has been read, with the snapshot up to date.
 func (s *Service) publish(ctx context.Context, sub *submission) (_ api.Published, err error) {
 	if percent := sub.options.Canary; percent < 0 || percent > wholeRollout || percent > 0 && sub.options.Promote {
 		return api.Published{}, api.Refuse(api.CodeMalformed, api.Faultf("/canary", "out_of_range", "canary is %d: give 1 to 100, and not together with promote", percent))
 	}
-	if sub.Manifest, err = manifest.Parse(sub.source); err != nil {
-		return api.Published{}, err
-	}
 	if sub.version, err = skill.ParseVersion(sub.Version); err != nil {
 		return api.Published{}, err
 	}
-	if err := sub.caller.RequireIn(api.ScopePublish, sub.Namespace); err != nil {
-		return api.Published{}, err
-	}
-	if err := s.Catalog.Sync(ctx); err != nil {
-		return api.Published{}, err
-	}
 
-	known := &skill.Skill{ID: sub.ID(), Life: skill.Life{State: api.StateActive}}
+	known := &skill.Skill{ID: sub.ID(), Kind: sub.kind, Life: skill.Life{State: api.StateActive}}
 	if entry := s.Catalog.Entry(sub.ID()); entry != nil {
 		known = entry.Clone()
 	}
@@ -75,7 +100,9 @@ func (s *Service) publish(ctx context.Context, sub *submission) (_ api.Published
 	if err != nil {
 		return api.Published{}, err
 	}
-	if draft.isNew {
+	if draft.isNew && sub.packaged != nil {
+		draft.smoke.Level = api.SmokeNone
+	} else if draft.isNew {
 		if draft.smoke, err = s.Smoke.Run(ctx, sub.Manifest, draft.release.Endpoint, sub.options.Smoke == api.SmokeExecute); err != nil {
 			return api.Published{}, err
 		}
@@ -85,101 +112,15 @@ func (s *Service) publish(ctx context.Context, sub *submission) (_ api.Published
 			return api.Published{}, err
 		}
 	}
-	return api.Published{
+	published := api.Published{
 		Namespace: draft.skill.Namespace, Name: draft.skill.Name, Version: draft.release.Version.String(), Digest: sub.Digest,
 		Current: draft.skill.Current() == draft.release, Smoke: draft.smoke, Warnings: s.warnings(sub, draft),
-		Created: draft.isNew && !sub.options.DryRun,
-	}, nil
-}
-
-// commit plans again under the skill's lock, and stores the outcome.
-func (s *Service) commit(ctx context.Context, sub *submission, tested *plan) (final *plan, err error) {
-	err = s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
-		if len(sub.Needs) > 0 || s.Catalog.Namespace(sub.Namespace) == nil {
-			if err := s.lockGraph(ctx, tx); err != nil {
-				return err
-			}
-		}
-		namespace, err := s.homeOf(ctx, tx, sub)
-		if err != nil {
-			return err
-		}
-		id := skill.ID{Namespace: namespace.Name, Name: sub.Name}
-		if err := tx.CreateSkill(ctx, id, api.KindEndpoint, s.Now()); err != nil {
-			return err
-		}
-		locked, err := tx.LockSkill(ctx, id)
-		if err != nil {
-			return err
-		}
-		before := servingOf(locked)
-		if final, err = s.plan(ctx, tx.Reader, sub, locked, namespace); err != nil {
-			return err
-		}
-		if final.isNew {
-			if final.release.Endpoint != tested.release.Endpoint {
-				return api.Problemf(api.CodeConflict, "the namespace's base_url changed during the smoke invoke: publish again")
-			}
-			final.smoke = tested.smoke
-			if err := s.storeRelease(ctx, tx, sub, final); err != nil {
-				return err
-			}
-		} else if err := s.storeRepeat(ctx, tx, sub, final); err != nil {
-			return err
-		}
-		return s.settle(ctx, tx, sub.caller, locked, before, final.changed...)
-	})
-	return final, err
-}
-
-// homeOf holds a submission's namespace steady, and makes it if need be.
-func (s *Service) homeOf(ctx context.Context, tx *postgres.Tx, sub *submission) (*api.Namespace, error) {
-	namespace, err := tx.ShareNamespace(ctx, sub.Namespace)
-	if err != nil || namespace != nil {
-		return namespace, err
+		Created: draft.isNew && !sub.options.DryRun, Kind: sub.kind, Held: draft.release.Hold == skill.Held,
 	}
-	if err := api.Refuse(api.CodeInvalidManifest, s.checkLookAlike(sub.caller, "/skill/namespace", sub.Namespace)...); err != nil {
-		return nil, err
+	if sub.packaged != nil {
+		published.ArchiveDigest, published.Findings = sub.ArchiveDigest, sub.Findings
 	}
-	return s.createNamespace(ctx, tx, sub.caller, sub.Namespace)
-}
-
-func (s *Service) storeRepeat(ctx context.Context, tx *postgres.Tx, sub *submission, p *plan) error {
-	act := postgres.Act{Action: "promote", Subject: p.skill.ID, Version: sub.Version}
-	if len(p.changed) > 0 {
-		if err := tx.Audit(ctx, sub.caller, s.Now(), act); err != nil {
-			return err
-		}
-	}
-	if !p.resigned {
-		return nil
-	}
-	if err := tx.SignRelease(ctx, p.skill, p.release, sub.options.Signature); err != nil {
-		return err
-	}
-	act.Action, act.Detail = "sign", map[string]any{"signer": p.release.Signer}
-	return tx.Audit(ctx, sub.caller, s.Now(), act)
-}
-
-func (s *Service) storeRelease(ctx context.Context, tx *postgres.Tx, sub *submission, p *plan) error {
-	now := p.release.PublishedAt
-	if err := tx.CreateRelease(ctx, p.skill, p.release, postgres.Content{Source: sub.source, Manifest: sub.JSON, Smoke: p.smoke, Signature: sub.options.Signature}); err != nil {
-		return err
-	}
-	err := tx.Audit(ctx, sub.caller, now, postgres.Act{Action: "publish", Subject: p.skill.ID, Version: sub.Version, Detail: map[string]any{
-		"digest": sub.Digest, "endpoint": p.release.Endpoint, "smoke": p.smoke.Level, "current": p.skill.Current() == p.release,
-		"signer": p.release.Signer, "canary": sub.options.Canary,
-	}})
-	if err != nil {
-		return err
-	}
-
-	p.skill.RenewedAt = now
-	if p.skill.State != api.StateZombie {
-		return nil
-	}
-	p.skill.Revive()
-	return lifecycle.Announce(ctx, tx, sub.caller, now, p.skill, api.StateZombie, "revived by version "+sub.Version)
+	return published, nil
 }
 
 // auditRefusal is all that a refused publish stores.

@@ -80,6 +80,9 @@ func (s *Service) lockGraph(ctx context.Context, tx *postgres.Tx) error {
 
 // retest smoke-invokes a stored release at an endpoint.
 func (s *Service) retest(ctx context.Context, of *skill.Skill, release *skill.Release, endpoint string, execute bool) error {
+	if of.Kind.Packaged() {
+		return nil
+	}
 	content, err := s.Store.Content(ctx, of, release)
 	if err != nil {
 		return err

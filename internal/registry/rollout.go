@@ -100,6 +100,12 @@ func (s *Service) rollOut(target *skill.Skill, release *skill.Release, percent i
 	if release.Yanked {
 		return nil, api.Problemf(api.CodeConflict, "%s is yanked: DELETE its /yank first", release.Version)
 	}
+	if release.Hold == skill.Held {
+		return nil, api.Problemf(api.CodeConflict, "%s is held by its scan: have an admin release it first", release.Version)
+	}
+	if target.Kind == api.KindInstructions && percent < wholeRollout {
+		return nil, api.Problemf(api.CodeConflict, "instructions get no calls to share with a canary: publish a pre-release to try a version out")
+	}
 	if percent == wholeRollout {
 		if changed = target.Graduate(release); target.Current() != release {
 			return nil, api.Problemf(api.CodeConflict, "%s cannot displace %s, which is higher or stable: publish a higher stable version", release.Version, target.Current().Version)

@@ -12,26 +12,36 @@ import (
 
 // Yank takes a version out of ranges, or puts it back. Exact pins keep working.
 func (s *Service) Yank(ctx context.Context, caller access.Caller, id skill.ID, version string, yanked bool) (api.Version, error) {
+	return s.changeRelease(ctx, caller, id, version, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill, release *skill.Release) (string, error) {
+		if release.Yanked == yanked {
+			return "", nil
+		}
+		if release.Yanked = yanked; yanked {
+			return "yank", nil
+		}
+		if err := s.checkComeback(caller, locked, release); err != nil {
+			return "", err
+		}
+		return "unyank", checkReturn(ctx, tx.Reader, locked, release)
+	})
+}
+
+// releaseChange changes a locked skill's release. It returns the action to audit,
+// or "" if there was nothing to do.
+type releaseChange func(context.Context, *postgres.Tx, *skill.Skill, *skill.Release) (action string, err error)
+
+func (s *Service) changeRelease(ctx context.Context, caller access.Caller, id skill.ID, version string, change releaseChange) (api.Version, error) {
 	_, known, err := s.ownedRelease(ctx, caller, id, version)
 	if err != nil {
 		return api.Version{}, err
 	}
 	err = s.edit(ctx, id, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill) error {
-		release, act := locked.Release(known.Version), postgres.Act{Action: "yank", Subject: locked.ID, Version: known.Version.String()}
-		if release.Yanked == yanked {
-			return nil
+		before, release := servingOf(locked), locked.Release(known.Version)
+		action, err := change(ctx, tx, locked, release)
+		if err != nil || action == "" {
+			return err
 		}
-		before := servingOf(locked)
-		if release.Yanked = yanked; !yanked {
-			act.Action = "unyank"
-			if err := s.checkComeback(caller, locked, release); err != nil {
-				return err
-			}
-			if err := checkReturn(ctx, tx.Reader, locked, release); err != nil {
-				return err
-			}
-		}
-		if err := tx.Audit(ctx, caller, s.Now(), act); err != nil {
+		if err := tx.Audit(ctx, caller, s.Now(), postgres.Act{Action: action, Subject: locked.ID, Version: release.Version.String()}); err != nil {
 			return err
 		}
 		return s.settle(ctx, tx, caller, locked, before, release)
@@ -42,7 +52,7 @@ func (s *Service) Yank(ctx context.Context, caller access.Caller, id skill.ID, v
 	return s.Catalog.Version(ctx, caller, id, version)
 }
 
-// checkReturn refuses to bring back a yanked or rolled-back release that no longer
+// checkReturn refuses to bring back a yanked, held or rolled-back release that no longer
 // fits its neighbours, which were published without regard to it.
 func checkReturn(ctx context.Context, db postgres.Reader, target *skill.Skill, release *skill.Release) error {
 	content, err := db.Content(ctx, target, release)
@@ -65,6 +75,9 @@ func (s *Service) Move(ctx context.Context, caller access.Caller, id skill.ID, v
 	known, release, err := s.ownedRelease(ctx, caller, id, version)
 	if err != nil {
 		return api.Version{}, err
+	}
+	if known.Kind.Packaged() {
+		return api.Version{}, api.Problemf(api.CodeConflict, "%s is a package, and has no endpoint to move", known.ID)
 	}
 	endpoint, err := manifest.Endpoint(template, known.ID, release.Version.String())
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 
 // warnings adds what only the catalog can tell to the manifest's own.
 func (s *Service) warnings(sub *submission, p *plan) []api.Fault {
-	return append([]api.Fault{}, slices.Concat(notCurrent(p), unmoved(sub, p), p.warnings, s.weakDependencies(sub), s.missingTiers(sub), s.twin(sub), sub.Warnings)...)
+	return append([]api.Fault{}, slices.Concat(notCurrent(p), unmoved(sub, p), noRunner(sub), p.warnings, s.weakDependencies(sub), s.missingTiers(sub), s.twin(sub), sub.Warnings)...)
 }
 
 func warn(pointer, code, format string, args ...any) []api.Fault {
@@ -26,6 +26,8 @@ func notCurrent(p *plan) []api.Fault {
 		return nil
 	case p.release.Yanked:
 		return warn(pointer, "yanked", "%s is yanked, and stays so: DELETE its /yank to bring it back", version)
+	case p.release.Hold == skill.Held:
+		return warn(pointer, "held", "%s is held, since its scan found something severe: mend the findings and publish again, or ask an admin to release it", version)
 	case p.skill.Canary() == p.release:
 		return warn(pointer, "canary", "%s gets %d%% of the calls that name no version: PUT its skill's /rollout with 100 to promote it", version, p.skill.Rollout.Percent)
 	case p.release.Hold == skill.RolledBack:
@@ -37,6 +39,13 @@ func notCurrent(p *plan) []api.Fault {
 	}
 	return warn(pointer, "awaits_promotion",
 		"%s may break callers, so it is not current yet: send the same manifest with ?promote=true when they are ready", version)
+}
+
+func noRunner(sub *submission) []api.Fault {
+	if sub.kind != api.KindScript {
+		return nil
+	}
+	return warn("/skill/entry", "no_runner", "this hub has no runner, so the script was not tried, and can be installed but not invoked")
 }
 
 func unmoved(sub *submission, p *plan) []api.Fault {
@@ -52,7 +61,7 @@ func unmoved(sub *submission, p *plan) []api.Fault {
 // sharedEndpoint looks at a plan whose release is not yet among the skill's.
 func sharedEndpoint(sub *submission, p *plan) []api.Fault {
 	current := p.skill.Current()
-	if current == nil || current.Endpoint != p.release.Endpoint || current.Version.Major() >= p.release.Version.Major() && sub.options.Canary == 0 {
+	if current == nil || sub.packaged != nil || current.Endpoint != p.release.Endpoint || current.Version.Major() >= p.release.Version.Major() && sub.options.Canary == 0 {
 		return nil
 	}
 	return warn("/skill/endpoint", "shared_endpoint",

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/Masterminds/semver/v3"
+
+	"skillshub/api"
 )
 
 // offered reports whether a release may be picked without being named exactly.
@@ -34,6 +36,9 @@ func (s *Skill) Current() *Release {
 func (s *Skill) Waits(version *semver.Version, breaksCurrent bool) bool {
 	current := s.Current()
 	switch {
+	case s.Kind == api.KindInstructions:
+		// They have no callers to break.
+		return false
 	case current != nil && SameLine(current.Version, version):
 		return false
 	case current != nil && !stable(version) && stable(current.Version):
@@ -65,11 +70,14 @@ func (s *Skill) Promote(release *Release) (changed []*Release) {
 }
 
 // Select returns the release that a range picks, or nil. An exact version is
-// found even when it is yanked.
+// found even when it is yanked, but not while it is held.
 func (s *Skill) Select(wanted Range) *Release {
 	switch {
 	case wanted.exact != nil:
-		return s.Release(wanted.exact)
+		if release := s.Release(wanted.exact); release != nil && release.Hold != Held {
+			return release
+		}
+		return nil
 	case wanted.constraints == nil:
 		return s.Current()
 	}
@@ -86,7 +94,7 @@ func (s *Skill) Select(wanted Range) *Release {
 // passed over.
 func (s *Skill) Neighbours(version *semver.Version) (below, above *Release) {
 	for _, release := range s.Releases {
-		if release.Yanked || release.Hold == RolledBack || !stable(release.Version) || !SameLine(release.Version, version) {
+		if release.Yanked || release.Hold == RolledBack || release.Hold == Held || !stable(release.Version) || !SameLine(release.Version, version) {
 			continue
 		}
 		if release.Version.LessThan(version) {

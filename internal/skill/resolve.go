@@ -149,6 +149,9 @@ func (s *Skill) Offer() string {
 	if current := s.Current(); current != nil {
 		return fmt.Sprintf("the current version is %s, so try ^%[1]s", current.Version)
 	}
+	if slices.ContainsFunc(s.Releases, func(release *Release) bool { return release.Hold == Held && !release.Yanked }) {
+		return "its scan found something severe, so it is held until an admin releases it"
+	}
 	return "every version is yanked or waits for promotion, so only an exact version works"
 }
 

@@ -9,13 +9,15 @@ import (
 	"skillshub/api"
 )
 
-// Hold says why a release is reached only by its exact version.
+// Hold says why a release is not on offer. All but Held leave its exact version working.
 type Hold string
 
 // The holds on a release.
 const (
 	AsCanary   Hold = "canary"
 	RolledBack Hold = "rolled_back"
+	// Held follows a severe finding, and only an admin lifts it.
+	Held Hold = api.HoldHeld
 )
 
 // Rollout is the share of calls that the canary gets, and how it has fared.
@@ -86,13 +88,13 @@ func (s *Skill) Settle(before *Release) (changed []*Release) {
 	return changed
 }
 
-// Graduate lifts a release's hold and promotes it. It returns the releases that
+// Graduate lifts a rollout's hold on a release, and promotes it. It returns the releases that
 // it changed.
 func (s *Skill) Graduate(release *Release) (changed []*Release) {
 	if release.Hold == AsCanary {
 		s.Rollout = nil
 	}
-	if release.Hold != "" {
+	if release.Hold != "" && release.Hold != Held {
 		release.Hold, changed = "", []*Release{release}
 	}
 	return append(changed, s.Promote(release)...)

@@ -74,6 +74,9 @@ func ParseRange(text string) (Range, error) {
 
 func (r Range) String() string { return r.text }
 
+// Exact returns the one version that the range names, or nil.
+func (r Range) Exact() *semver.Version { return r.exact }
+
 // matches admits a pre-release only if the range names one of the same three
 // numbers. The library alone would let ^1.4.0-beta pick 1.9.0-alpha.
 func (r Range) matches(version *semver.Version) bool {

@@ -17,3 +17,12 @@ func (q *Queries) AdvisoryLock(ctx context.Context, pgAdvisoryXactLock int64) er
 	_, err := q.db.Exec(ctx, advisoryLock, pgAdvisoryXactLock)
 	return err
 }
+
+const advisoryShare = `-- name: AdvisoryShare :exec
+SELECT pg_advisory_xact_lock_shared($1)
+`
+
+func (q *Queries) AdvisoryShare(ctx context.Context, pgAdvisoryXactLockShared int64) error {
+	_, err := q.db.Exec(ctx, advisoryShare, pgAdvisoryXactLockShared)
+	return err
+}

@@ -27,6 +27,11 @@ type Binding struct {
 	Skill      string
 }
 
+type Blob struct {
+	Sha256  string
+	Content []byte
+}
+
 type Namespace struct {
 	Key              string
 	Name             string

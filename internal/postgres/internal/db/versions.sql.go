@@ -12,8 +12,8 @@ import (
 
 const createVersion = `-- name: CreateVersion :exec
 INSERT INTO versions (skill_id, key, version, digest, source, manifest, smoke, endpoint, follows_base, level,
-                      dependencies, promoted, published_at, hold, signature, signer)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)
+                      dependencies, promoted, published_at, hold, signature, signer, package)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)
 `
 
 type CreateVersionParams struct {
@@ -33,6 +33,7 @@ type CreateVersionParams struct {
 	Hold         string
 	Signature    []byte
 	Signer       string
+	Package      []byte
 }
 
 func (q *Queries) CreateVersion(ctx context.Context, arg CreateVersionParams) error {
@@ -53,19 +54,50 @@ func (q *Queries) CreateVersion(ctx context.Context, arg CreateVersionParams) er
 		arg.Hold,
 		arg.Signature,
 		arg.Signer,
+		arg.Package,
 	)
 	return err
 }
 
 const emptyVersions = `-- name: EmptyVersions :exec
 UPDATE versions SET source = '', manifest = '', smoke = '{}', endpoint = '', follows_base = false,
-                    dependencies = '{}', yanked = true, signature = NULL, signer = ''
+                    dependencies = '{}', yanked = true, signature = NULL, signer = '', package = NULL
 WHERE skill_id = $1
 `
 
 func (q *Queries) EmptyVersions(ctx context.Context, skillID int64) error {
 	_, err := q.db.Exec(ctx, emptyVersions, skillID)
 	return err
+}
+
+const packages = `-- name: Packages :many
+SELECT digest, package FROM versions
+WHERE skill_id = ANY ($1::bigint[]) AND digest = ANY ($2::text[]) AND package IS NOT NULL
+`
+
+type PackagesRow struct {
+	Digest  string
+	Package []byte
+}
+
+func (q *Queries) Packages(ctx context.Context, skillIds []int64, digests []string) ([]PackagesRow, error) {
+	rows, err := q.db.Query(ctx, packages, skillIds, digests)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []PackagesRow
+	for rows.Next() {
+		var i PackagesRow
+		if err := rows.Scan(&i.Digest, &i.Package); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const saveVersion = `-- name: SaveVersion :exec
@@ -118,7 +150,7 @@ func (q *Queries) SignVersion(ctx context.Context, arg SignVersionParams) error 
 }
 
 const versionContent = `-- name: VersionContent :one
-SELECT source, manifest, smoke, signature FROM versions WHERE skill_id = $1 AND key = $2
+SELECT source, manifest, smoke, signature, package FROM versions WHERE skill_id = $1 AND key = $2
 `
 
 type VersionContentRow struct {
@@ -126,6 +158,7 @@ type VersionContentRow struct {
 	Manifest  []byte
 	Smoke     []byte
 	Signature []byte
+	Package   []byte
 }
 
 func (q *Queries) VersionContent(ctx context.Context, skillID int64, key string) (VersionContentRow, error) {
@@ -136,6 +169,7 @@ func (q *Queries) VersionContent(ctx context.Context, skillID int64, key string)
 		&i.Manifest,
 		&i.Smoke,
 		&i.Signature,
+		&i.Package,
 	)
 	return i, err
 }

@@ -1,0 +1,54 @@
+package httpapi
+
+import (
+	"cmp"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/go-chi/chi/v5/middleware"
+
+	"skillshub/internal/front"
+)
+
+// Mount serves another protocol on this port. Call it before the first request.
+func (s *Server) Mount(mount front.Mount) {
+	for _, pattern := range mount.Patterns {
+		s.mounted[pattern] = true
+		s.router.Handle(pattern, s.handler(route{method: anyMethod, pattern: pattern, needs: anyone, answer: s.visit(mount)}, mount))
+	}
+}
+
+// Mounted reports whether a path belongs to another protocol than REST.
+func (s *Server) Mounted(path string) bool {
+	return s.mounted[s.router.Find(chi.NewRouteContext(), http.MethodGet, cmp.Or(strings.TrimSuffix(path, "/"), "/"))]
+}
+
+func (s *Server) visit(mount front.Mount) func(*call) (any, error) {
+	return func(c *call) (any, error) {
+		w := &timedWriter{middleware.NewWrapResponseWriter(c.w, c.ProtoMajor)}
+		err := mount.Serve(w, c.WithContext(c.ctx), front.Visit{Caller: c.caller, BaseURL: s.baseURL(c)})
+		c.status = cmp.Or(w.Status(), http.StatusOK)
+		return sent{}, err
+	}
+}
+
+// timedWriter gives each write the deadline that the REST front's own replies have.
+type timedWriter struct{ middleware.WrapResponseWriter }
+
+func (w *timedWriter) Write(data []byte) (int, error) {
+	_ = http.NewResponseController(w.Unwrap()).SetWriteDeadline(time.Now().Add(writeTimeout))
+	return w.WrapResponseWriter.Write(data)
+}
+
+// baseURL is how this request's caller reaches the hub.
+func (s *Server) baseURL(c *call) string {
+	switch {
+	case s.PublicURL != "":
+		return strings.TrimSuffix(s.PublicURL, "/")
+	case s.forwardedHTTPS(c.Request):
+		return "https://" + c.Host
+	}
+	return "http://" + c.Host
+}

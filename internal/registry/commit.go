@@ -1,0 +1,111 @@
+package registry
+
+import (
+	"bytes"
+	"context"
+
+	"skillshub/api"
+	"skillshub/internal/lifecycle"
+	"skillshub/internal/postgres"
+	"skillshub/internal/skill"
+)
+
+// commit plans again under the skill's lock, and stores the outcome.
+func (s *Service) commit(ctx context.Context, sub *submission, tested *plan) (final *plan, err error) {
+	err = s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		if len(sub.Needs) > 0 || s.Catalog.Namespace(sub.Namespace) == nil {
+			if err := s.lockGraph(ctx, tx); err != nil {
+				return err
+			}
+		}
+		namespace, err := s.homeOf(ctx, tx, sub)
+		if err != nil {
+			return err
+		}
+		id := skill.ID{Namespace: namespace.Name, Name: sub.Name}
+		if err := tx.CreateSkill(ctx, id, sub.kind, s.Now()); err != nil {
+			return err
+		}
+		locked, err := tx.LockSkill(ctx, id)
+		if err != nil {
+			return err
+		}
+		if sub.packaged != nil && !bytes.HasPrefix(sub.source, []byte(locked.String()+"@")) {
+			return api.Problemf(api.CodeConflict, "%s was published under that spelling just now: publish again", locked.ID)
+		}
+		before := servingOf(locked)
+		if final, err = s.plan(ctx, tx.Reader, sub, locked, namespace); err != nil {
+			return err
+		}
+		if final.isNew {
+			if final.release.Endpoint != tested.release.Endpoint {
+				return api.Problemf(api.CodeConflict, "the namespace's base_url changed during the smoke invoke: publish again")
+			}
+			final.smoke = tested.smoke
+			if err := s.storeRelease(ctx, tx, sub, final); err != nil {
+				return err
+			}
+		} else if err := s.storeRepeat(ctx, tx, sub, final); err != nil {
+			return err
+		}
+		return s.settle(ctx, tx, sub.caller, locked, before, final.changed...)
+	})
+	return final, err
+}
+
+// homeOf holds a submission's namespace steady, and makes it if need be.
+func (s *Service) homeOf(ctx context.Context, tx *postgres.Tx, sub *submission) (*api.Namespace, error) {
+	namespace, err := tx.ShareNamespace(ctx, sub.Namespace)
+	if err != nil || namespace != nil {
+		return namespace, err
+	}
+	if err := api.Refuse(api.CodeInvalidManifest, s.checkLookAlike(sub.caller, "/skill/namespace", sub.Namespace)...); err != nil {
+		return nil, err
+	}
+	return s.createNamespace(ctx, tx, sub.caller, sub.Namespace)
+}
+
+func (s *Service) storeRepeat(ctx context.Context, tx *postgres.Tx, sub *submission, p *plan) error {
+	act := postgres.Act{Action: "promote", Subject: p.skill.ID, Version: sub.Version}
+	if len(p.changed) > 0 {
+		if err := tx.Audit(ctx, sub.caller, s.Now(), act); err != nil {
+			return err
+		}
+	}
+	if !p.resigned {
+		return nil
+	}
+	if err := tx.SignRelease(ctx, p.skill, p.release, sub.options.Signature); err != nil {
+		return err
+	}
+	act.Action, act.Detail = "sign", map[string]any{"signer": p.release.Signer}
+	return tx.Audit(ctx, sub.caller, s.Now(), act)
+}
+
+func (s *Service) storeRelease(ctx context.Context, tx *postgres.Tx, sub *submission, p *plan) error {
+	now := p.release.PublishedAt
+	content := postgres.Content{Source: sub.source, Manifest: sub.JSON, Smoke: p.smoke, Signature: sub.options.Signature}
+	if sub.packaged != nil {
+		content.Package = &sub.Package
+		if err := tx.SaveBlobs(ctx, p.skill, sub.blobs); err != nil {
+			return err
+		}
+	}
+	if err := tx.CreateRelease(ctx, p.skill, p.release, content); err != nil {
+		return err
+	}
+	err := tx.Audit(ctx, sub.caller, now, postgres.Act{Action: "publish", Subject: p.skill.ID, Version: sub.Version, Detail: map[string]any{
+		"digest": sub.Digest, "endpoint": p.release.Endpoint, "smoke": p.smoke.Level, "current": p.skill.Current() == p.release,
+		"signer": p.release.Signer, "canary": sub.options.Canary, "held": p.release.Hold == skill.Held,
+	}})
+	if err != nil {
+		return err
+	}
+
+	p.skill.RenewedAt = now
+	if p.skill.State != api.StateZombie || p.release.Hold == skill.Held {
+		return nil
+	}
+	p.skill.Revive()
+	return lifecycle.Announce(ctx, tx, sub.caller, now, p.skill, api.StateZombie, "revived by version "+sub.Version)
+}
