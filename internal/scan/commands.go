@@ -113,3 +113,18 @@ func reroutes(flag []byte) bool {
 	}
 	return containsAny(string(flag), "insecure", "no-check", "proxy", "resolve", "connect-to", "config", "url", "input")
 }
+
+// isEncodedCommand knows the value of PowerShell's -EncodedCommand, in lower
+// case. It is base64 of UTF-16, where ASCII's zero bytes make the third letter
+// of every eight an A or a B, and the eighth an A.
+func isEncodedCommand(word []byte) bool {
+	if len(word) < 24 {
+		return false
+	}
+	for i := 0; i < 24; i += 8 {
+		if word[i+7] != 'a' || word[i+2] != 'a' && word[i+2] != 'b' {
+			return false
+		}
+	}
+	return true
+}

@@ -19,8 +19,10 @@ func (r *secretRule) judge(secret []byte) (severity api.Severity, found bool) {
 	case r.ID == privateKeyRule:
 		return api.SeveritySevere, hasKeyMaterial(secret)
 	case r.ID == "jwt":
-		claims, _ := base64.RawURLEncoding.DecodeString(strings.Split(string(secret), ".")[1]) // what decodes is enough
-		return severeIf(!madeUp(secret) && !madeUp(claims)), true
+		_, rest, _ := strings.Cut(string(secret), ".")
+		encoded, signature, _ := strings.Cut(rest, ".")
+		claims, _ := base64.RawURLEncoding.DecodeString(encoded) // what decodes is enough
+		return severeIf(signature != "" && !madeUp(secret) && !madeUp(claims)), true
 	case slices.Contains(byContext, r.ID):
 		return severeIf(random(secret)), !madeUp(secret)
 	}

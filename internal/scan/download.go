@@ -20,6 +20,7 @@ type payload struct {
 	installer, elsewhere, rerouted bool
 	file                           []byte // the name that it may be saved under
 	named                          bool   // whether an argument gave that name
+	saves                          bool   // whether it writes a file at all
 
 	inline bool // it stands in backticks, and ends with them
 	closed bool // its arguments are over
@@ -32,16 +33,23 @@ type shellReader struct {
 	lexer
 	source *source
 
-	payload payload
-	saved   payload // the last download that went to a file
-
+	commandLine
+	saved    payload // the last download that went to a file
 	previous token
+	tableRow bool // the line began with a bar
+}
+
+// A commandLine is what is known of the command line being read.
+type commandLine struct {
+	payload  payload
 	piped    bool // the next command reads the payload
+	awaiting bool // an interpreter reads the payload, unless a program follows
 	runner   role // the command that would run the next argument
 	opened   bool // that argument is a substitution
-	awaiting bool // an interpreter reads the payload, unless a program follows
+	within   bool // and it has not ended
 	operand  bool // the next word is a flag's value
 	output   bool // the next word names a file to write
+	windows  bool // PowerShell has been called
 }
 
 func findDownloads(s *source) {
@@ -62,6 +70,11 @@ func (r *shellReader) readOperator() {
 	r.awaiting = false
 	switch r.kind {
 	case tokenPipe:
+		r.tableRow = r.tableRow || r.previous == tokenNewline
+		if r.tableRow && !r.payload.inline && (r.start == 0 || r.text[r.start-1] != '\\') { // a cell's edge
+			r.finish()
+			return
+		}
 		r.payload.closed, r.piped, r.runner = true, r.payload.role != roleNone, roleNone
 	case tokenOpen, tokenBacktick:
 		if r.kind == tokenBacktick && r.payload.inline {
@@ -71,10 +84,12 @@ func (r *shellReader) readOperator() {
 		// In prose, "bash (curl ...)" and "bash `curl ...`" are asides.
 		aside := r.text[r.start] != '$' && r.text[r.start] != '<' && r.runner != roleEval && !r.operand
 		r.opened = r.runner != roleNone && (r.opened || !aside)
+		r.within = r.within || r.opened && r.kind == tokenOpen && r.text[r.start] != '('
 		if r.payload.role == roleFetch && !r.payload.closed && r.text[r.start] == '$' {
 			r.payload.elsewhere = true
 		}
 	case tokenClose:
+		r.within = false
 		if !r.opened {
 			r.runner = roleNone
 		}
@@ -83,6 +98,7 @@ func (r *shellReader) readOperator() {
 			r.finish()
 		}
 	case tokenNewline:
+		r.tableRow = false
 		if !r.piped && (r.previous != tokenOpen || !r.opened) { // a line that ends in | or $( goes on
 			r.finish()
 		}
@@ -99,6 +115,8 @@ func (r *shellReader) readWord() {
 		r.begin(role)
 	case r.piped:
 		r.readPiped(role, flag)
+	case r.windows && r.operand && isEncodedCommand(r.word):
+		r.source.report(decodeAndRun, api.SeveritySevere, r.start)
 	case r.saved.role != roleNone && r.runsSaved():
 		r.saved.run = true
 		r.report(r.saved)
@@ -106,6 +124,12 @@ func (r *shellReader) readWord() {
 	case r.payload.role == roleFetch && !r.payload.closed:
 		r.readArgument(flag)
 	}
+	r.trackRunner(role, flag)
+}
+
+// trackRunner notes whether what comes next would be run as this word's argument.
+func (r *shellReader) trackRunner(role role, flag bool) {
+	r.windows = r.windows || role == roleShell && (bytes.Contains(r.word, []byte("powershell")) || bytes.Contains(r.word, []byte("pwsh")))
 	switch {
 	case r.opened && (role == roleWrapper || role == roleNone && r.runner == roleEval && bytes.ContainsAny(r.word, ".")):
 		// As in iex (New-Object Net.WebClient).DownloadString(...).
@@ -130,21 +154,22 @@ func (r *shellReader) begin(role role) {
 		r.payload.closed = false
 	default:
 		r.report(r.payload)
-		r.payload = payload{role: role, at: r.start, inline: r.previous == tokenBacktick, run: r.opened}
+		r.payload = payload{role: role, at: r.start, inline: r.previous == tokenBacktick, run: r.opened || r.within}
 		r.quoted = false
 	}
+	r.payload.saves = r.payload.saves || bytes.Contains(r.word, []byte("wget"))
 	r.piped = false
 }
 
 // readPiped reads the start of a command that is fed the payload.
 func (r *shellReader) readPiped(role role, flag bool) {
 	switch {
-	case role == roleShell:
+	case role == roleShell || string(r.word) == "/dev/stdin":
 		r.payload.run, r.piped = true, false
 	case role == roleInterpreter:
 		r.awaiting, r.piped = true, false
 	case role == roleWrapper || role == roleEval || flag || r.operand || bytes.ContainsAny(r.word, "={"):
-	case r.previous == tokenNewline: // the bar closed a table's row
+	case r.previous == tokenNewline: // the bar was no pipe
 		r.finish()
 	default:
 		r.piped = false
@@ -153,7 +178,8 @@ func (r *shellReader) readPiped(role role, flag bool) {
 
 func (r *shellReader) readArgument(flag bool) {
 	p, output := &r.payload, r.output
-	r.output = r.word[0] == '>' || flag && (r.word[len(r.word)-1] == 'o' || bytes.Contains(r.word, []byte("-out")))
+	r.output = r.word[0] == '>' || flag && (r.word[len(r.word)-1] == 'o' || string(r.word) == "-ol" || containsAny(string(r.word), "-out", "-remote-name"))
+	p.saves = p.saves || r.output
 	switch {
 	case flag:
 		p.rerouted = p.rerouted || reroutes(r.word)
@@ -180,11 +206,10 @@ func baseName(path []byte) []byte { return path[bytes.LastIndexByte(path, '/')+1
 func (r *shellReader) finish() {
 	r.payload.run = r.payload.run || r.awaiting
 	r.report(r.payload)
-	if !r.payload.run && len(r.payload.file) > 0 {
+	if !r.payload.run && r.payload.saves && len(r.payload.file) > 0 {
 		r.saved = r.payload
 	}
-	r.payload, r.runner = payload{}, roleNone
-	r.piped, r.opened, r.awaiting, r.operand, r.output = false, false, false, false, false
+	r.commandLine = commandLine{}
 }
 
 // report is silent on a download with no address: "curl | sh" is talk of the practice.

@@ -3,6 +3,7 @@ package scan
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -86,13 +87,14 @@ func judgeRun(s *source, at int, run []byte, strays int) int {
 		s.report(hiddenRun, api.SeveritySevere, at)
 	case bytes.ContainsAny(run, "\u202A\u202B\u2066\u2067\u2068"):
 		// Embeddings and isolates are how right-to-left text quotes the other kind.
-		if len(s.severe) < maxLines && !bytes.ContainsFunc(s.around(at, 80, 80), rightToLeft) {
+		if !slices.ContainsFunc(s.around(at, 64, 64), beginsRightToLeft) {
 			s.report(hiddenBidi, severeIf(bytes.ContainsAny(run, "\u202B\u2067")), at)
 		}
+	case len(bytes.Trim(run, "\u200E\u200F\u202C\u2069")) == 0: // direction marks, and the ends of those quotes
 	case length >= suspectRun,
 		before < utf8.RuneSelf && isLetter(byte(before)) && (length > 1 || after < utf8.RuneSelf && isLetter(byte(after))),
 		first >= 0xE0100 && !unicode.Is(unicode.Han, before):
-		s.report(hiddenRun, severeIf(strays+length > maxStrays && strays <= maxStrays), at)
+		s.report(hiddenRun, severeIf(strays+length > maxStrays), at)
 		return length
 	}
 	return 0
@@ -109,9 +111,8 @@ func invisible(r rune) bool {
 		0x2060 <= r && r <= 0x206F || 0xFE00 <= r && r <= 0xFE0F || 0xE0000 <= r && r <= 0xE0FFF
 }
 
-func rightToLeft(r rune) bool {
-	return r >= 0x590 && unicode.IsLetter(r) && unicode.In(r, unicode.Arabic, unicode.Hebrew, unicode.Syriac, unicode.Thaana, unicode.Nko)
-}
+// beginsRightToLeft knows the first UTF-8 byte of U+0580 to U+07FF: Hebrew, Arabic, Syriac, Thaana and N'Ko.
+func beginsRightToLeft(c byte) bool { return 0xD6 <= c && c <= 0xDF }
 
 func legible(text []byte) bool {
 	return len(text) >= 16 && !bytes.ContainsFunc(text, func(r rune) bool { return r == utf8.RuneError || r < ' ' && !unicode.IsSpace(r) })

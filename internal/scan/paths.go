@@ -29,7 +29,8 @@ func findForeignPaths(s *source, own string) {
 		}
 		if path := s.text[at:min(end, at+256)]; bytes.ContainsFunc(path, isSlash) {
 			parts := strings.FieldsFunc(strings.TrimRight(string(path), "."), isSlash)
-			if intoAgentFolder(parts, own) || intoSibling(parts, own, depth) {
+			folder := isSlash(rune(path[len(path)-1]))
+			if intoAgentFolder(parts, own) || intoSibling(parts, own, depth, folder) {
 				s.report(foreignPath, api.SeverityNotice, at)
 			}
 		}
@@ -52,7 +53,7 @@ func intoAgentFolder(parts []string, own string) bool {
 
 // intoSibling matches a path that climbs just out of the package. Sample code
 // is full of ../lib/x, so the rest must look like a skill's name or content.
-func intoSibling(parts []string, own string, depth int) bool {
+func intoSibling(parts []string, own string, depth int, endsInSlash bool) bool {
 	if len(parts) > 0 && parts[0] == "." {
 		parts = parts[1:]
 	}
@@ -60,8 +61,10 @@ func intoSibling(parts []string, own string, depth int) bool {
 	if ups != depth+1 || !isOther(parts[ups], own) {
 		return false
 	}
-	return strings.Contains(parts[ups], "-") ||
-		ups+1 < len(parts) && slices.Contains([]string{"SKILL.md", "USAGE.md", "scripts", "references"}, parts[ups+1])
+	if ups+1 == len(parts) {
+		return endsInSlash && strings.Contains(parts[ups], "-")
+	}
+	return strings.Contains(parts[ups], "-") || slices.Contains([]string{"SKILL.md", "USAGE.md", "scripts", "references"}, parts[ups+1])
 }
 
 // isOther reports whether a part of a path names a skill, and not this one, a file or a blank to fill in.

@@ -28,14 +28,14 @@ const MaxFindings = 100
 func Package(b *bundle.Bundle, name string) []api.Finding {
 	findings := []api.Finding{}
 	secrets := secretSearch{budget: secretBudget}
+	checks := []func(*source){secrets.find, findDownloads, findHidden, func(s *source) { findForeignPaths(s, name) }}
 	for _, file := range b.Files {
 		for _, text := range readings(file.Data) {
-			s := &source{path: file.Path, text: text}
-			s.check(secrets.find)
-			s.check(findDownloads)
-			s.check(findHidden)
-			s.check(func(s *source) { findForeignPaths(s, name) })
-			findings = append(findings, s.findings...)
+			for _, check := range checks {
+				s := &source{path: file.Path, text: text}
+				check(s)
+				findings = append(findings, s.findings...)
+			}
 		}
 	}
 	slices.SortFunc(findings, func(a, b api.Finding) int {

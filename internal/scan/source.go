@@ -13,24 +13,19 @@ const maxLines = 10
 // A rule is a kind of finding. Its message is fixed, so it cannot leak a file's content.
 type rule struct{ id, message string }
 
-// A source is one reading of a file, and what was found in it.
+// A source is one reading of a file, and what one check found in it.
 type source struct {
 	path     string
 	text     []byte
 	findings []api.Finding
-	// The lines that the running check has reported.
+	// The lines reported so far.
 	severe, noticed []span
 }
 
 // A span is text[start:end].
 type span struct{ start, end int }
 
-func (s *source) check(find func(*source)) {
-	s.severe, s.noticed = nil, nil
-	find(s)
-}
-
-// report records a finding at a byte offset, unless the running check has
+// report records a finding at a byte offset, unless the check has
 // already said as much of that line, or enough of this file.
 func (s *source) report(r rule, severity api.Severity, offset int) {
 	lines := &s.noticed
@@ -46,10 +41,9 @@ func (s *source) report(r rule, severity api.Severity, offset int) {
 		line.end = offset + n
 	}
 	*lines = append(*lines, line)
-	s.findings = append(s.findings, api.Finding{
-		Rule: r.id, Severity: severity, File: s.path, Message: r.message,
-		Line: bytes.Count(s.text[:offset], []byte{'\n'}) + 1,
-	})
+	number := bytes.Count(s.text[:offset], []byte{'\n'}) + 1
+	s.findings = slices.DeleteFunc(s.findings, func(f api.Finding) bool { return f.Line == number }) // a notice gives way
+	s.findings = append(s.findings, api.Finding{Rule: r.id, Severity: severity, File: s.path, Line: number, Message: r.message})
 }
 
 // around returns the text from before bytes ahead of offset to after bytes past it.
