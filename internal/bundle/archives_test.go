@@ -118,15 +118,15 @@ func folderOf(entries []entry) fs.FS {
 	return folder
 }
 
-func refusal(t *testing.T, err error, code api.Code) *api.Problem {
+func refusal(t *testing.T, err error, code api.Code) api.Problem {
 	t.Helper()
 	var problem *api.Problem
 	require.ErrorAs(t, err, &problem)
 	require.Equal(t, code, problem.Code, "%v", problem)
-	return problem
+	return *problem
 }
 
-func refused(t *testing.T, archive []byte, code api.Code) *api.Problem {
+func refused(t *testing.T, archive []byte, code api.Code) api.Problem {
 	t.Helper()
 	_, err := Unpack(archive)
 	return refusal(t, err, code)

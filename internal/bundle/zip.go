@@ -58,7 +58,7 @@ func storedHeader(name string, file File) *zip.FileHeader {
 		ReaderVersion:      version20,
 		Flags:              flagUTF8,
 		Method:             zip.Store,
-		ModifiedDate:       newYear80, //nolint:staticcheck // Modified would add an extra field
+		ModifiedDate:       newYear80, // Modified would add an extra field
 		CRC32:              crc32.ChecksumIEEE(file.Data),
 		CompressedSize64:   uint64(len(file.Data)),
 		UncompressedSize64: uint64(len(file.Data)),
