@@ -11,58 +11,8 @@ import (
 	"skillshub/api"
 )
 
-// maxFileBytes is well above a manifest's limit, which the parser names. It only
-// stops a wrong file from filling memory.
+// maxFileBytes only stops a wrong file from filling memory.
 const maxFileBytes = 4 << 20
-
-// outcome is what became of one file. Exactly one of Result and Error is set.
-type outcome[T any] struct {
-	File   string       `json:"file"`
-	Result *T           `json:"result,omitempty"`
-	Error  *api.Problem `json:"error,omitempty"`
-}
-
-// eachFile acts on every file, carrying on past those that fail.
-func eachFile[T any](
-	ctx context.Context, out *Output, files []string,
-	act func(content []byte) (*T, error), describe func(file string, result *T),
-) error {
-	outcomes := make([]outcome[T], len(files))
-	failed := 0
-	for i, file := range files {
-		var result *T
-		content, err := readFile(ctx, file)
-		if err == nil {
-			result, err = act(content)
-		}
-		outcomes[i] = outcome[T]{File: file, Result: result}
-		if err != nil {
-			failed++
-			outcomes[i].Error = asProblem(err)
-		}
-		switch {
-		case out.json:
-		case err != nil:
-			out.explain(file, outcomes[i].Error)
-		default:
-			describe(file, result)
-		}
-		if ctx.Err() != nil && i+1 < len(files) {
-			out.note("interrupted: %d files were not tried", len(files)-i-1)
-			out.result(outcomes[:i+1], func() {})
-			return errReported
-		}
-	}
-	out.result(outcomes, func() {
-		if failed > 0 && len(files) > 1 {
-			out.note("%d of %d files failed", failed, len(files))
-		}
-	})
-	if failed > 0 {
-		return errReported
-	}
-	return nil
-}
 
 // readFile gives up when ctx ends, so that Ctrl-C works while stdin is silent.
 func readFile(ctx context.Context, name string) ([]byte, error) {

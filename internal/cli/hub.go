@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -27,7 +28,7 @@ type hubFlags struct {
 	DataDir string `group:"Hub" default:"${data_dir}" placeholder:"DIR" help:"Where a hub on this machine keeps its admin token."`
 }
 
-func (h hubFlags) connect(out *Output) *client.Client {
+func (h hubFlags) connect(out *Output, options ...client.Option) *client.Client {
 	address, token := cmp.Or(strings.TrimSpace(h.URL), defaultURL), h.Token
 	if token == "" && h.DataDir != "" && isLoopback(address) {
 		saved, err := os.ReadFile(filepath.Join(kong.ExpandPath(h.DataDir), AdminTokenFile))
@@ -36,7 +37,17 @@ func (h hubFlags) connect(out *Output) *client.Client {
 		}
 		token = string(saved)
 	}
-	return client.New(address, token)
+	return client.New(address, token, options...)
+}
+
+// connectPatiently is for commands that make so many requests that a rate limit is to be expected.
+func (h hubFlags) connectPatiently(out *Output) *client.Client {
+	const retries, longest = 100, 15 * time.Minute
+	return h.connect(out, client.WithRetries(retries), client.WithPatience(longest, func(pause time.Duration) {
+		if pause >= 2*time.Second {
+			out.note("the hub is limiting requests: waiting %s", pause.Round(time.Second))
+		}
+	}))
 }
 
 // isLoopback keeps the saved admin token from leaving this machine.

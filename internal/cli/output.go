@@ -15,8 +15,9 @@ import (
 
 // Codes for the errors that arise here and not in a hub.
 const (
-	codeUsage  api.Code = "USAGE"
-	codeFailed api.Code = "FAILED"
+	codeUsage         api.Code = "USAGE"
+	codeFailed        api.Code = "FAILED"
+	codeDuplicateName api.Code = "DUPLICATE_NAME"
 )
 
 // encoding/json leaves these raw, and terminals act on them.
@@ -123,11 +124,21 @@ func (o *Output) warn(warnings []api.Fault) {
 	}
 }
 
+func (o *Output) findings(findings []api.Finding) {
+	for _, finding := range findings {
+		o.note("  %s: %s: %s (%s)", finding.Severity, placeOf(finding), finding.Message, finding.Rule)
+	}
+}
+
+func placeOf(finding api.Finding) string {
+	return api.Fault{File: finding.File, Line: finding.Line}.Place()
+}
+
 func located(fault api.Fault) string {
-	if fault.Pointer == "" {
+	if fault.Place() == "" {
 		return fault.Message
 	}
-	return fault.Pointer + ": " + fault.Message
+	return fault.Place() + ": " + fault.Message
 }
 
 // asProblem gives every error one shape, so that programs need one parser.

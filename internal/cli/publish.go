@@ -1,16 +1,21 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
 	"skillshub/api"
+	"skillshub/api/client"
+	"skillshub/internal/manifest"
 	"skillshub/internal/signature"
+	"skillshub/internal/skill"
+	"skillshub/internal/source"
 )
 
 type publishCommand struct {
-	Files     []string `arg:"" name:"file" help:"Manifests in JSON or YAML, dependencies first; - is stdin."`
+	Files     []string `arg:"" name:"path" help:"Manifests (dependencies first), skills' folders, folders of skills, zips, tar.gz files or git URL[#REF]s; - is stdin."`
 	Endpoint  string   `env:"-" placeholder:"URL" help:"Where the skills are served. Overrides the manifests."`
 	DryRun    bool     `env:"-" help:"Run every check, the smoke invoke too, but store nothing."`
 	Promote   bool     `env:"-" help:"Make a new major version current at once."`
@@ -18,6 +23,7 @@ type publishCommand struct {
 	Canary    *int     `env:"-" placeholder:"PERCENT" help:"Send this share of calls, 1 to 99, to the new version."`
 	Sign      *string  `env:"-" xor:"signature" placeholder:"KEY" help:"Sign with an OpenSSH private key or, given its .pub, through ssh-agent."`
 	Signature *string  `env:"-" xor:"signature" placeholder:"FILE" help:"Send a signature made by 'ssh-keygen -Y sign -n skillshub'."`
+	packageFlags
 	formatFlags
 	hubFlags
 }
@@ -33,17 +39,19 @@ func (c *publishCommand) Validate() error {
 	return nil
 }
 
-// signing returns what gives each manifest its signature file, if it is to have one.
-func (c *publishCommand) signing(ctx context.Context, out *Output) (func(manifest []byte) ([]byte, error), error) {
+// signing gives a document its signature file, if it is to have one.
+type signing func(document []byte) ([]byte, error)
+
+func (c *publishCommand) signing(ctx context.Context, out *Output) (signing, error) {
 	switch {
 	case c.Sign != nil:
 		signer, err := loadSigner(ctx, out, *c.Sign)
-		return func(manifest []byte) ([]byte, error) { return signature.Sign(manifest, signer) }, err
+		return func(document []byte) ([]byte, error) { return signature.Sign(document, signer) }, err
 	case c.Signature != nil:
 		armored, err := readNamed(ctx, *c.Signature)
 		// Checked here, so that a private key given by mistake is never sent.
-		return func(manifest []byte) ([]byte, error) {
-			_, err := signature.Verify(manifest, armored)
+		return func(document []byte) ([]byte, error) {
+			_, err := signature.Verify(document, armored)
 			return armored, err
 		}, err
 	}
@@ -57,32 +65,116 @@ func (c *publishCommand) Run(ctx context.Context, out *Output) error {
 	if err != nil {
 		return err
 	}
-	hub := c.connect(out)
-	options := api.PublishOptions{Endpoint: c.Endpoint, DryRun: c.DryRun, Promote: c.Promote}
+	var finder source.Finder
+	defer finder.Close()
+	jobs := gather(ctx, out, &finder, c.Files, c.open)
+	if err := cmp.Or(oneSkill("--name", c.Name != "", jobs), oneSkill("--signature", c.Signature != nil, jobs)); err != nil {
+		return err
+	}
+	hub := c.connectPatiently(out)
+	return batch[api.Published]{
+		act: func(j *job) (*api.Published, error) {
+			if j.Open == nil {
+				return c.sendManifest(ctx, hub, j.Manifest, sign)
+			}
+			return c.sendPackage(ctx, hub, j.Found, sign)
+		},
+		describe: func(label string, published *api.Published) string { return c.describe(out, label, published) },
+	}.run(ctx, out, jobs)
+}
+
+func (c *publishCommand) options() api.PublishOptions {
+	options := api.PublishOptions{DryRun: c.DryRun, Promote: c.Promote}
 	if c.Smoke != nil {
 		options.Smoke = *c.Smoke
 	}
 	if c.Canary != nil {
 		options.Canary = *c.Canary
 	}
-	publish := func(content []byte) (*api.Published, error) {
-		if options.Signature, err = sign(content); err != nil {
+	return options
+}
+
+func (c *publishCommand) sendManifest(ctx context.Context, hub *client.Client, content []byte, sign signing) (_ *api.Published, err error) {
+	if err := c.agreeWith(content); err != nil {
+		return nil, err
+	}
+	options := c.options()
+	options.Endpoint = c.Endpoint
+	if options.Signature, err = sign(content); err != nil {
+		return nil, err
+	}
+	return hub.Publish(ctx, content, options)
+}
+
+// agreeWith keeps a manifest from going somewhere other than the flags say.
+func (f packageFlags) agreeWith(content []byte) error {
+	if f == (packageFlags{}) {
+		return nil
+	}
+	parsed, err := manifest.Parse(content)
+	if err != nil {
+		return err
+	}
+	for _, field := range [][3]string{
+		{"--namespace", f.Namespace, parsed.Namespace}, {"--name", f.Name, parsed.Name}, {"--as-version", f.AsVersion, parsed.Version},
+	} {
+		if flag, given, own := field[0], field[1], field[2]; given != "" && skill.Fold(given) != skill.Fold(own) {
+			return fmt.Errorf("the manifest says %q and %s says %q: a manifest is published as it is, so edit it or drop the flag", own, flag, given)
+		}
+	}
+	return nil
+}
+
+func (c *publishCommand) sendPackage(ctx context.Context, hub *client.Client, found source.Found, sign signing) (*api.Published, error) {
+	local, err := c.open(found)
+	if err != nil {
+		return nil, err
+	}
+	archive, options := local.files.Pack(), c.options()
+	options.Namespace, options.Name, options.Version = c.Namespace, c.Name, c.AsVersion
+	if c.Sign == nil && c.Signature == nil {
+		return hub.Publish(ctx, archive, options)
+	}
+	// The signature covers the version, which the hub may be the one to choose.
+	if local.Version == "" {
+		rehearsal := options
+		rehearsal.DryRun = true
+		planned, err := hub.Publish(ctx, archive, rehearsal)
+		if err != nil {
 			return nil, err
 		}
-		return hub.Publish(ctx, content, options)
+		local.Version, options.Version = planned.Version, planned.Version
 	}
-	return eachFile(ctx, out, c.Files, publish, func(file string, published *api.Published) {
-		verdict, standing := "already published", "not current"
-		if c.DryRun {
-			verdict = "would publish"
-		} else if published.Created {
-			verdict = "published"
-		}
-		if published.Current {
-			standing = "current"
-		}
-		out.line("%s: %s %s/%s@%s (%s; smoke level: %s)",
-			file, verdict, published.Namespace, published.Name, published.Version, standing, published.Smoke.Level)
-		out.warn(published.Warnings)
-	})
+	if options.Signature, err = sign(local.document()); err != nil {
+		return nil, err
+	}
+	return hub.Publish(ctx, archive, options)
+}
+
+func (c *publishCommand) describe(out *Output, label string, published *api.Published) string {
+	verdict, standing, proof := "already published", "not current", "smoke level: "+published.Smoke.Level
+	if c.DryRun {
+		verdict = "would publish"
+	} else if published.Created {
+		verdict = "published"
+	}
+	if published.Held {
+		standing = "held"
+	} else if published.Current {
+		standing = "current"
+	}
+	if published.Smoke.Level == api.SmokeNone {
+		proof = string(published.Kind)
+	}
+	release := published.Namespace + "/" + published.Name + "@" + published.Version
+	out.line("%s: %s %s (%s; %s)", label, verdict, release, standing, proof)
+	out.warn(published.Warnings)
+	out.findings(published.Findings)
+	if !published.Held {
+		return verdict
+	}
+	if !c.DryRun {
+		out.note("  nobody can install it until an admin runs 'skillshub release %s'", release)
+	}
+	return verdict + " but held"
 }

@@ -33,8 +33,11 @@ var errReported = errors.New("already reported")
 type Commands struct {
 	Version kong.VersionFlag `env:"-" help:"Print the version and exit."`
 
-	Publish  publishCommand  `cmd:"" help:"Publish manifests."`
-	Validate validateCommand `cmd:"" help:"Check manifests, without a hub."`
+	Init     initCommand     `cmd:"" help:"Start a new skill."`
+	Publish  publishCommand  `cmd:"" help:"Publish manifests, folders, archives and git repositories."`
+	Validate validateCommand `cmd:"" help:"Check skills, without a hub."`
+	Install  installCommand  `cmd:"" help:"Put skills in an agent's folder, or those that the lock file names."`
+	Update   updateCommand   `cmd:"" help:"Move installed skills on, within their ranges."`
 	Discover discoverCommand `cmd:"" help:"Find the skills that fit a request."`
 	Show     showCommand     `cmd:"" help:"Describe a skill, or one of its versions."`
 	Invoke   invokeCommand   `cmd:"" help:"Call a skill through the hub."`
@@ -42,6 +45,8 @@ type Commands struct {
 	Calls    callsCommand    `cmd:"" help:"Read the call log."`
 	Rollout  rolloutCommand  `cmd:"" help:"Show, start, promote or abort a canary."`
 	Yank     yankCommand     `cmd:"" help:"Make ranges skip a version."`
+	Holds    holdsCommand    `cmd:"" help:"List the versions that the scan has held."`
+	Release  releaseCommand  `cmd:"" help:"Put a held version into service."`
 	Verify   verifyCommand   `cmd:"" help:"Check a version's digest and signature."`
 	Key      keyCommands     `cmd:"" help:"Add, list and revoke publishers' keys."`
 	Token    tokenCommands   `cmd:"" help:"Create, list and revoke tokens."`

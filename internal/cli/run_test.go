@@ -96,7 +96,7 @@ func TestValidateCarriesOnPastBadFiles(t *testing.T) {
 	code, stdout, stderr := execute(t, files...)
 	assert.Equal(t, exitFailed, code)
 	assert.Equal(t, good+": a/get_b@1.0.0 is valid\n", stdout)
-	for _, want := range []string{"INVALID_MANIFEST", "/skill/version", "no such file", "is a directory", "warning: /skill/description", "3 of 4 files failed"} {
+	for _, want := range []string{"INVALID_MANIFEST", "/skill/version", "no such file", "holds no skill", "warning: /skill/description", "3 of 4 files failed"} {
 		assert.Contains(t, stderr, want)
 	}
 

@@ -45,16 +45,54 @@ func (c *showCommand) Run(ctx context.Context, out *Output) error {
 		return err
 	}
 	skill, err := hub.Skill(ctx, c.Skill.namespace, c.Skill.name)
-	if err == nil {
-		out.result(skill, func() { out.skill(skill) })
+	if err != nil {
+		return err
 	}
-	return err
+	shown := shownSkill{Skill: skill}
+	if skill.Kind.Packaged() && skill.Version != "" {
+		version, err := hub.Version(ctx, skill.Namespace, skill.Name, skill.Version)
+		if err != nil {
+			return err
+		}
+		shown.Files, shown.Findings = version.Files, version.Findings
+	}
+	out.result(shown, func() {
+		out.skill(skill)
+		out.contents(shown.Files, shown.Findings)
+	})
+	return nil
+}
+
+// shownSkill adds what a package's current version holds.
+type shownSkill struct {
+	*api.Skill
+	Files    []api.File    `json:"files,omitzero"`
+	Findings []api.Finding `json:"findings,omitzero"`
+}
+
+func (o *Output) contents(files []api.File, findings []api.Finding) {
+	if len(files) > 0 {
+		rows := [][]string{{"FILE", "BYTES", "RUNS"}}
+		for _, file := range files {
+			rows = append(rows, []string{file.Path, strconv.FormatInt(file.Size, 10), map[bool]string{true: "yes"}[file.Executable]})
+		}
+		o.line("")
+		o.table(rows)
+	}
+	if len(findings) > 0 {
+		rows := [][]string{{"FINDING", "SEVERITY", "PLACE", "MESSAGE"}}
+		for _, finding := range findings {
+			rows = append(rows, []string{finding.Rule, string(finding.Severity), placeOf(finding), finding.Message})
+		}
+		o.line("")
+		o.table(rows)
+	}
 }
 
 func (o *Output) skill(skill *api.Skill) {
 	version, state := skill.Version, string(skill.State)
 	if version == "" {
-		version = "none: every version is yanked"
+		version = "none: every version is yanked or held"
 	}
 	if skill.Pinned {
 		state += ", pinned"
@@ -62,6 +100,7 @@ func (o *Output) skill(skill *api.Skill) {
 	o.release(skill.Manifest, [][2]string{
 		{"Skill", skill.Namespace + "/" + skill.Name},
 		{"Version", version},
+		{"Kind", string(skill.Kind)},
 		{"Rollout", canary(skill.Rollout)},
 		{"State", state},
 		{"Reason", skill.StateReason},
@@ -89,11 +128,13 @@ func (o *Output) version(version *api.Version) {
 	o.release(version.Manifest, [][2]string{
 		{"Skill", version.Namespace + "/" + version.Name},
 		{"Version", number},
+		{"Kind", string(version.Kind)},
 		{"Published", moment(&version.PublishedAt)},
 		{"Endpoint", version.Endpoint},
 		{"Digest", version.Digest},
 		{"Signature", signedBy(version.Signature)},
 	})
+	o.contents(version.Files, version.Findings)
 }
 
 // release prints what the hub knows of a version, and then what its manifest says.

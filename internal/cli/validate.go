@@ -1,14 +1,23 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"strings"
 
 	"skillshub/api"
+	"skillshub/internal/bundle"
 	"skillshub/internal/manifest"
+	"skillshub/internal/scan"
+	"skillshub/internal/source"
 )
 
+// anyNamespace stands in for a package that is not yet meant for one. Nobody would choose it.
+const anyNamespace = "namespace-not-given"
+
 type validateCommand struct {
-	Files []string `arg:"" name:"file" help:"Manifests in JSON or YAML; - is stdin."`
+	Files []string `arg:"" name:"path" help:"Whatever publish takes; - is stdin."`
+	packageFlags
 	formatFlags
 }
 
@@ -17,27 +26,79 @@ type validated struct {
 	Namespace string      `json:"namespace"`
 	Name      string      `json:"name"`
 	Version   string      `json:"version"`
+	Kind      api.Kind    `json:"kind"`
 	Digest    string      `json:"digest"`
 	Warnings  []api.Fault `json:"warnings"`
+
+	Findings []api.Finding `json:"findings,omitzero"`
+	Held     bool          `json:"held,omitempty"`
+	// Document is what a package's signature covers, once it has a namespace and a version.
+	Document string `json:"document,omitempty"`
 }
 
 func (c *validateCommand) Run(ctx context.Context, out *Output) error {
-	return eachFile(ctx, out, c.Files, validate, func(file string, valid *validated) {
-		out.line("%s: %s/%s@%s is valid", file, valid.Namespace, valid.Name, valid.Version)
+	var finder source.Finder
+	defer finder.Close()
+	jobs := gather(ctx, out, &finder, c.Files, c.openAnywhere)
+	if err := oneSkill("--name", c.Name != "", jobs); err != nil {
+		return err
+	}
+	return batch[validated]{act: c.validate, describe: func(label string, valid *validated) string {
+		verdict := "valid"
+		if valid.Held {
+			verdict = "valid but would be held"
+		}
+		out.line("%s: %s is %s", label, strings.Trim(valid.Namespace+"/"+valid.Name+"@"+valid.Version, "/@"), verdict)
 		out.warn(valid.Warnings)
-	})
+		out.findings(valid.Findings)
+		return verdict
+	}}.run(ctx, out, jobs)
 }
 
-func validate(content []byte) (*validated, error) {
-	parsed, err := manifest.Parse(content)
+func (c *validateCommand) openAnywhere(found source.Found) (*localPackage, error) {
+	files, err := found.Open()
 	if err != nil {
 		return nil, err
 	}
-	return &validated{
-		Namespace: parsed.Namespace,
-		Name:      parsed.Name,
-		Version:   parsed.Version,
-		Digest:    parsed.Digest,
-		Warnings:  append([]api.Fault{}, parsed.Warnings...),
-	}, nil
+	flags := c.packageFlags
+	local, err := flags.read(files)
+	if err != nil && flags.Namespace == "" {
+		flags.Namespace = anyNamespace
+		return flags.read(files)
+	}
+	return local, err
+}
+
+func (c *validateCommand) validate(j *job) (*validated, error) {
+	if j.Open == nil {
+		parsed, err := manifest.Parse(j.Manifest)
+		if err != nil {
+			return nil, err
+		}
+		return &validated{
+			Namespace: parsed.Namespace, Name: parsed.Name, Version: parsed.Version, Kind: api.KindEndpoint,
+			Digest: parsed.Digest, Warnings: append([]api.Fault{}, parsed.Warnings...),
+		}, c.agreeWith(j.Manifest)
+	}
+	local, err := c.openAnywhere(j.Found)
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := local.Manifest(cmp.Or(local.Version, anyVersion))
+	if err != nil {
+		return nil, err
+	}
+	valid := &validated{
+		Name: local.ID.Name, Version: local.Version, Kind: local.Kind,
+		Warnings: append([]api.Fault{}, parsed.Warnings...), Findings: scan.Package(local.files, local.ID.Name),
+	}
+	valid.Held = scan.Severe(valid.Findings)
+	if local.ID.Namespace != anyNamespace {
+		valid.Namespace = local.ID.Namespace
+	}
+	if valid.Namespace != "" && valid.Version != "" {
+		document := local.document()
+		valid.Document, valid.Digest = string(document), bundle.Digest(document)
+	}
+	return valid, nil
 }

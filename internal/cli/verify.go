@@ -5,22 +5,28 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"skillshub/api"
 	"skillshub/api/client"
+	"skillshub/internal/bundle"
+	"skillshub/internal/install"
 	"skillshub/internal/manifest"
 	"skillshub/internal/signature"
+	"skillshub/internal/skill"
+	"skillshub/internal/source"
 )
 
 type verifyCommand struct {
-	Target string  `arg:"" help:"NAMESPACE/NAME[@VERSION], or a manifest FILE with FILE.sig beside it."`
+	Target string  `arg:"" help:"NAMESPACE/NAME[@VERSION], or the PATH of a manifest or a package, with PATH.sig beside it."`
 	Key    *string `env:"-" placeholder:"FILE" help:"The .pub file of the key to trust. The default is to trust the hub's list of keys."`
+	packageFlags
 	formatFlags
 	hubFlags
 }
 
-// verified is a manifest whose signature holds.
+// verified is a manifest or a package whose signature holds.
 type verified struct {
 	Skill       string `json:"skill"`
 	Version     string `json:"version"`
@@ -37,8 +43,8 @@ func (c *verifyCommand) Run(ctx context.Context, out *Output) error {
 		claim  *api.Signature
 		err    error
 	)
-	if info, missing := os.Stat(c.Target); (missing == nil && !info.IsDir()) || target.UnmarshalText([]byte(c.Target)) != nil {
-		found, err = verifyFile(ctx, c.Target)
+	if isSignedPath(c.Target) || target.UnmarshalText([]byte(c.Target)) != nil {
+		found, err = c.verifyPath(ctx)
 	} else {
 		found, claim, err = verifyPublished(ctx, c.connect(out), target)
 	}
@@ -81,26 +87,60 @@ func (c *verifyCommand) trust(ctx context.Context, out *Output, found *verified,
 	return nil
 }
 
-func verifyFile(ctx context.Context, file string) (*verified, error) {
-	document, err := readNamed(ctx, file)
+// isSignedPath tells a path from NAMESPACE/NAME, which a skill's own folder may well be spelled like.
+func isSignedPath(target string) bool {
+	info, err := os.Stat(target)
+	if err == nil && info.IsDir() {
+		_, err = os.Stat(filepath.Clean(target) + ".sig")
+	}
+	return err == nil
+}
+
+func (c *verifyCommand) verifyPath(ctx context.Context) (*verified, error) {
+	var finder source.Finder
+	defer finder.Close()
+	// A skill comes before those inside it.
+	found := finder.Find(ctx, c.Target)[0]
+	var local *localPackage
+	if found.Open != nil {
+		var err error
+		if local, err = c.open(found); err != nil {
+			return nil, fmt.Errorf("%s: %w", c.Target, err)
+		}
+		if local.Version == "" {
+			return nil, errors.New("a signature covers the version, and this package names none: give it with --as-version")
+		}
+	}
+	armored, err := readNamed(ctx, filepath.Clean(c.Target)+".sig")
 	if err != nil {
 		return nil, err
 	}
-	armored, err := readNamed(ctx, file+".sig")
+	if local == nil {
+		return verifyDocument(found.Manifest, armored)
+	}
+	document := local.document()
+	fingerprint, err := signature.Verify(document, armored)
+	return &verified{Skill: local.ID.String(), Version: local.Version, Digest: bundle.Digest(document), Fingerprint: fingerprint}, err
+}
+
+// verifyPackage downloads the files too, so that the signature is held against what an install would get.
+func verifyPackage(ctx context.Context, hub *client.Client, target reference, version *api.Version) (*verified, error) {
+	release, err := install.Check(ctx, hub, skill.ID{Namespace: target.namespace, Name: target.name}, target.version, version)
 	if err != nil {
 		return nil, err
 	}
-	return verifyDocument(document, armored)
+	_, err = release.Download(ctx, hub)
+	return &verified{Skill: release.ID.String(), Version: version.Version, Digest: version.Digest, Fingerprint: release.Signer}, err
 }
 
 func verifyPublished(ctx context.Context, hub *client.Client, target reference) (*verified, *api.Signature, error) {
 	if target.version == "" {
-		skill, err := hub.Skill(ctx, target.namespace, target.name)
+		current, err := hub.Skill(ctx, target.namespace, target.name)
 		if err != nil {
 			return nil, nil, err
 		}
-		if target.version = skill.Version; target.version == "" {
-			return nil, nil, fmt.Errorf("every version of %s is yanked: name one with @VERSION", target.id())
+		if target.version = current.Version; target.version == "" {
+			return nil, nil, fmt.Errorf("every version of %s is yanked or held: name one with @VERSION", target.id())
 		}
 	}
 	version, err := hub.Version(ctx, target.namespace, target.name, target.version)
@@ -109,6 +149,10 @@ func verifyPublished(ctx context.Context, hub *client.Client, target reference) 
 	}
 	if version.Signature == nil {
 		return nil, nil, fmt.Errorf("%s@%s is not signed", target.id(), target.version)
+	}
+	if version.Kind.Packaged() {
+		found, err := verifyPackage(ctx, hub, target, version)
+		return found, version.Signature, err
 	}
 	document, err := hub.Manifest(ctx, target.namespace, target.name, target.version)
 	if err != nil {

@@ -1,0 +1,164 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"skillshub/api"
+	"skillshub/internal/install"
+)
+
+// installFlags are common to install and update.
+type installFlags struct {
+	Agent            string `env:"-" short:"a" xor:"agent" help:"Whose skills folder: claude-code, codex, hermes, cursor, gemini-cli, github-copilot, opencode or openclaw."`
+	Global           bool   `env:"-" short:"g" xor:"global" help:"Use the agent's folder in your home, and not in this project."`
+	Dir              string `env:"-" xor:"agent,global" placeholder:"DIR" help:"Use this skills folder."`
+	Force            bool   `env:"-" help:"Replace a folder that has local edits, or that skillshub did not install."`
+	RequireSignature bool   `env:"-" help:"Refuse what is not signed, dependencies too."`
+	AcceptSigner     bool   `env:"-" help:"Accept a signer other than the one in the lock file, or none."`
+	formatFlags
+	hubFlags
+}
+
+func (f *installFlags) target() install.Target {
+	return install.Target{Agent: f.Agent, Dir: f.Dir, Global: f.Global}
+}
+
+// Validate is kong's hook.
+func (f *installFlags) Validate() error { return f.target().Check() }
+
+// within runs work while it holds the lock file, and prints the report.
+func (f *installFlags) within(ctx context.Context, out *Output, work func(in *install.Installer, dir string) (install.Report, error)) error {
+	root, dir, err := f.target().Place(".")
+	if err != nil {
+		return err
+	}
+	lock, err := install.OpenLock(ctx, root)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = lock.Close() }()
+	report, err := work(&install.Installer{
+		Hub: f.connectPatiently(out), Lock: lock, Force: f.Force, RequireSignature: f.RequireSignature, AcceptSigner: f.AcceptSigner,
+	}, dir)
+	if err != nil {
+		return err
+	}
+	return out.report(report)
+}
+
+// entries returns those of the lock that the flags select: all, unless they name a folder.
+func (f *installFlags) entries(lock *install.Lock, dir string) []install.Entry {
+	return slices.DeleteFunc(slices.Clone(lock.Entries), func(entry install.Entry) bool {
+		return f.target() != (install.Target{}) && entry.Dir() != dir
+	})
+}
+
+func nothingLocked(lock *install.Lock, dir string) error {
+	return fmt.Errorf("%s names no skill in %s: install one with 'skillshub install NAMESPACE/NAME'",
+		filepath.Join(lock.Root, install.LockName), filepath.Join(lock.Root, dir))
+}
+
+type installCommand struct {
+	Skills []string `arg:"" optional:"" name:"skill" help:"NAMESPACE/NAME[@RANGE]. With none, what the lock file names."`
+	installFlags
+
+	wanted []install.Want
+}
+
+// Validate is kong's hook.
+func (c *installCommand) Validate() error {
+	c.wanted = nil
+	for _, text := range c.Skills {
+		want, err := install.ParseWant(text)
+		if err != nil {
+			return err
+		}
+		c.wanted = append(c.wanted, want)
+	}
+	return c.installFlags.Validate()
+}
+
+func (c *installCommand) Run(ctx context.Context, out *Output) error {
+	return c.within(ctx, out, func(in *install.Installer, dir string) (install.Report, error) {
+		if len(c.wanted) > 0 {
+			return in.Install(ctx, dir, c.wanted), nil
+		}
+		if entries := c.entries(in.Lock, dir); len(entries) > 0 {
+			return in.Restore(ctx, entries, ""), nil
+		}
+		// The flags name a folder that has nothing yet, so it gets what the project pins.
+		entries, err := install.ReadLock(".")
+		if err == nil && len(entries) == 0 {
+			err = nothingLocked(in.Lock, dir)
+		}
+		return in.Restore(ctx, entries, dir), err
+	})
+}
+
+type updateCommand struct {
+	Names []string `arg:"" optional:"" name:"name" help:"NAMESPACE/NAME, or just NAME. With none, all that the lock file names."`
+	installFlags
+}
+
+func (c *updateCommand) Run(ctx context.Context, out *Output) error {
+	return c.within(ctx, out, func(in *install.Installer, dir string) (install.Report, error) {
+		entries := c.entries(in.Lock, dir)
+		if len(entries) == 0 {
+			return install.Report{}, nothingLocked(in.Lock, dir)
+		}
+		entries, err := install.Select(entries, c.Names)
+		return in.Update(ctx, entries), err
+	})
+}
+
+// report prints what an install or an update did, and fails if any of it did.
+func (o *Output) report(report install.Report) error {
+	type failure struct {
+		Skill string       `json:"skill"`
+		Error *api.Problem `json:"error"`
+	}
+	failures := []failure{}
+	for _, one := range report.Failures {
+		failures = append(failures, failure{one.Skill, asProblem(one.Err)})
+	}
+	o.result(map[string]any{"changes": append([]install.Change{}, report.Changes...), "failures": failures}, func() {
+		for _, change := range report.Changes {
+			o.change(change)
+		}
+		for _, one := range failures {
+			o.explain(one.Skill, one.Error)
+		}
+	})
+	if len(failures) > 0 {
+		return errReported
+	}
+	return nil
+}
+
+func (o *Output) change(change install.Change) {
+	release, signed := change.Skill+"@"+change.Version, ""
+	if change.Signer != "" {
+		signed = ", signed by " + change.Signer
+	}
+	switch {
+	case change.Action == install.Noted:
+		o.line("%s is needed too, and is an endpoint: there is nothing to install", release)
+	case change.Action == install.Removed:
+		o.line("Removed %s, which nothing needs any more", release)
+	case change.Action == install.Unchanged:
+		o.line("%s is up to date in %s", release, change.Folder)
+	case change.Previous != "":
+		o.line("Updated %s from %s to %s in %s%s", change.Skill, change.Previous, change.Version, change.Folder, signed)
+	default:
+		o.line("Installed %s in %s%s", release, change.Folder, signed)
+	}
+	for _, warning := range change.Warnings {
+		o.note("  warning: %s", warning)
+	}
+	if change.Action != install.Unchanged {
+		o.findings(change.Findings)
+	}
+}
