@@ -13,9 +13,10 @@ import (
 	"github.com/zricethezav/gitleaks/v8/config"
 )
 
-// A ruleSet is gitleaks' default configuration. Its detector is not used: that
-// links archive formats and terminal styling, compiles every pattern up front,
-// and runs each over a whole file for one keyword.
+// A ruleSet is gitleaks' default configuration, and a rule for the hub's own
+// tokens. Its detector is not used: that links archive formats and terminal
+// styling, compiles every pattern up front, and runs each over a whole file for
+// one keyword.
 type ruleSet struct {
 	Allowlist allowlist
 	Rules     []*secretRule
@@ -54,6 +55,7 @@ var gitleaks = sync.OnceValue(func() *ruleSet {
 	if err := toml.Unmarshal([]byte(config.DefaultConfig), set); err != nil {
 		panic("scan: gitleaks' embedded rules: " + err.Error())
 	}
+	set.Rules = append(set.Rules, &secretRule{ID: "skillshub-token", Regex: `\bskh_[a-z2-7]{26}\b`, Entropy: 3, Keywords: []string{"skh_"}})
 	// The generic rule goes last, so that a line is reported under the rule that names its issuer.
 	generic := slices.IndexFunc(set.Rules, func(r *secretRule) bool { return r.ID == genericRule })
 	set.Rules = slices.Concat(set.Rules[:generic], set.Rules[generic+1:], set.Rules[generic:generic+1])

@@ -24,6 +24,7 @@ func TestCredentialsAreSevere(t *testing.T) {
 	for id, text := range map[string]string{
 		"github-pat":          `token = "` + githubToken() + `"`,
 		"aws-access-token":    "AKIA" + generated(alnum[:26]+"234567", 16),
+		"skillshub-token":     "skh_" + generated(alnum[26:52]+"234567", 26),
 		"anthropic-api-key":   "export KEY=sk-ant-" + "api03-" + generated(alnum, 93) + "AA",
 		"stripe-access-token": "sk_" + "live_" + generated(alnum, 24),
 		"slack-bot-token":     "xoxb-" + generated("0123456789", 12) + "-" + generated("0123456789", 13) + "-" + generated(alnum, 24),
