@@ -12,7 +12,7 @@ BENCH_FLAGS = --hub bin/skillshub --data "$(DATA)" $(if $(MODEL),--embedding-mod
 # Only the packages that have end-to-end tests, so that the rest are not built again.
 E2E_PACKAGES = $(sort $(dir $(shell grep -rl --include='*_test.go' '^func TestE2E' .)))
 
-.PHONY: help build demo test race e2e model-test bench microbench fmt lint generate drift check image
+.PHONY: help build demo test race e2e python model-test bench microbench fmt lint generate drift check image
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -33,6 +33,14 @@ race: ## Run the tests under the race detector
 e2e: ## Drive the real binary with real clients, which need Node 22 on PATH
 	internal/e2e/clients/install
 	go test -tags e2e -count=1 -run '^TestE2E' $(E2E_PACKAGES)
+
+python: VENV = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/skillshub/python
+python: $(if $(SKILLSHUB_TEST_BINARY),,build) ## Check the Python package, and test it against a real hub
+	test -x "$(VENV)/bin/pip" || python3 -m venv "$(VENV)"
+	"$(VENV)/bin/pip" install --quiet --disable-pip-version-check -r api/python/requirements-dev.txt ./api/python
+	cd api/python && "$(VENV)/bin/ruff" check && "$(VENV)/bin/ruff" format --check
+	cd api/python && "$(VENV)/bin/mypy" --strict src
+	cd api/python && "$(VENV)/bin/pytest"
 
 model-test: ## Check the recommended embedding model, a 480 MB download, against its reference
 	go test -tags model ./internal/embedding/

@@ -1,0 +1,47 @@
+"""Serve a Python function as a skill, and call a Skills Hub.
+
+`skill` turns a function with type hints into an ASGI app that carries its manifest. The function
+sees only params that fit its hints; others get INVALID_PARAM. It says no by raising `Refusal`. Any
+other exception is logged and answered as INTERNAL, without its text. The hub's test calls never
+reach it unless it is `harmless`.
+
+`Client` and `AsyncClient` discover, publish and invoke skills, and follow their tasks.
+"""
+
+from ._call import Call, ainvoke, current_call, invoke, progress
+from ._client import AsyncClient, Client
+from ._errors import HubError, InvokeError, NotAHub, Problem, Refusal, StillRunning, Unreachable
+from ._models import Attempt, Discovery, Fault, Health, Hit, Listing, Published, Reply, Smoke, Tier
+from ._options import Options, TaskLimits
+from ._skill import Skill, skill
+
+__all__ = [
+    "AsyncClient",
+    "Attempt",
+    "Call",
+    "Client",
+    "Discovery",
+    "Fault",
+    "Health",
+    "Hit",
+    "HubError",
+    "InvokeError",
+    "Listing",
+    "NotAHub",
+    "Options",
+    "Problem",
+    "Published",
+    "Refusal",
+    "Reply",
+    "Skill",
+    "Smoke",
+    "StillRunning",
+    "TaskLimits",
+    "Tier",
+    "Unreachable",
+    "ainvoke",
+    "current_call",
+    "invoke",
+    "progress",
+    "skill",
+]

@@ -1,0 +1,150 @@
+"""The hub's replies."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+
+class _Open(BaseModel):
+    # A field that a newer hub adds is kept, as an attribute and in model_extra.
+    model_config = ConfigDict(extra="allow")
+
+
+class Fault(_Open):
+    """One thing that is wrong with an input, or a warning about it."""
+
+    pointer: str = ""
+    code: str
+    message: str
+
+
+class ProblemDetails(_Open):
+    """The body of a refusal, in the form of RFC 9457."""
+
+    code: str
+    detail: str
+    errors: list[Fault] = []
+    reason: str | None = None
+    successor: str | None = None
+
+
+class Health(_Open):
+    """A skill's record over 30 days. A figure with nothing to go on is None."""
+
+    calls: int
+    refusals: int
+    score: float
+    success_rate: float | None = None
+    p50_ms: int | None = None
+    p95_ms: int | None = None
+    last_used_at: datetime | None = None
+    down: bool = False
+
+
+class _Named(_Open):
+    namespace: str
+    name: str
+    version: str
+
+    @property
+    def id(self) -> str:
+        """The "namespace/name" that other calls take."""
+        return f"{self.namespace}/{self.name}"
+
+
+class _Described(_Named):
+    title: str = ""
+    description: str = ""
+    kind: str
+    state: str
+    state_reason: str = ""
+    successor: str | None = None
+    endpoint: str = ""
+    health: Health
+    manifest: dict[str, Any] | None = None
+
+
+class Listing(_Described):
+    """A skill at its current version."""
+
+    digest: str
+    level: int
+
+
+class Hit(_Described):
+    """A skill that a search found. The fields that may be None come only on request."""
+
+    score: float
+    usage: str | None = None
+    suggested_params: dict[str, Any] | None = None
+    explanation: dict[str, Any] | None = None
+    tool_name: str | None = None
+
+
+class Discovery(_Open):
+    """The reply to a search, best first. With a format, tools has a definition for each result."""
+
+    mode: str
+    results: list[Hit]
+    tools: list[dict[str, Any]] = []
+
+
+class Smoke(_Open):
+    """What the hub's test calls proved."""
+
+    level: str
+    calls: int
+    self_check: Any = None
+
+
+class Published(_Named):
+    """The reply to a publish. created is false for a dry run, and for content already there."""
+
+    digest: str
+    current: bool
+    created: bool
+    smoke: Smoke
+    warnings: list[Fault] = []
+
+
+class Receipt(_Open):
+    """How many reported calls were new."""
+
+    accepted: int
+    duplicates: int
+
+
+class Tier(_Open):
+    """Tier 1 is the skill that was asked for, and tier 2 its first fallback step."""
+
+    skill: str
+    version: str
+    tier: int
+
+
+class Attempt(Tier):
+    """How one tier ended."""
+
+    status: str
+    code: str | None = None
+    duration_ms: float
+
+
+class Reply(_Open):
+    """The gateway's answer to a call, which is also the state of a task."""
+
+    status: Literal["ok", "error", "timeout", "in_progress"]
+    request_id: str = ""
+    trace_id: str = ""
+    result: Any = None
+    code: str = ""
+    message: str = ""
+    errors: list[Fault] = []
+    task_id: str = ""
+    progress: float | None = None
+    served_by: Tier | None = None
+    attempts: list[Attempt] = []
+    prompt: str | None = None
+    successor: str | None = None
+    replayed: bool = False

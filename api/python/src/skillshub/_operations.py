@@ -1,0 +1,222 @@
+"""What the clients can do, written once and with no I/O.
+
+An operation is a generator. It yields a Request to be sent its Answer, or a number of seconds to
+sleep. Each client drives these in its own way.
+"""
+
+import json
+import re
+import time
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol, TypeVar, runtime_checkable
+from urllib.parse import quote
+
+import httpx
+from pydantic import BaseModel, ValidationError
+from pydantic_core import to_json
+from typing_extensions import TypedDict, Unpack
+
+from ._errors import InvokeError, NotAHub, Problem, StillRunning, Unreachable
+from ._models import Discovery, Listing, ProblemDetails, Published, Receipt, Reply
+
+RETRIES = 3
+# A longer Retry-After is for the caller to decide on.
+MAX_PAUSE = 30
+# A wait rides out this many seconds without a hub: enough for a restart.
+MAX_OUTAGE = 25
+
+_NAME = r"[\w-][\w.-]*"
+_REFERENCE = re.compile(rf"({_NAME}/{_NAME})(?:@(.+))?")
+
+
+@dataclass(frozen=True)
+class Request:
+    method: str
+    path: str
+    body: bytes | None = None
+    query: Mapping[str, str | int | None] | None = None
+    media_type: str = "application/json"
+
+
+@dataclass(frozen=True)
+class Answer:
+    response: httpx.Response
+    body: bytes
+
+
+T = TypeVar("T")
+M = TypeVar("M", bound=BaseModel)
+Steps = Generator[Request | float, Any, T]
+
+
+@runtime_checkable
+class HasManifest(Protocol):
+    manifest: dict[str, Any]
+
+
+class CallOptions(TypedDict, total=False):
+    request_id: str
+    trace_id: str
+    context: Mapping[str, Any]
+    timeout_ms: int
+
+
+def discover(query: str = "", *, limit: int | None = None, **fields: Any) -> Steps[Discovery]:
+    """Find the skills that fit a request in words. Fields are the route's, such as tag or format."""
+    given = {key: value for key, value in {"q": query, "limit": limit, **fields}.items() if value is not None}
+    return _read(Discovery, (yield from _send(Request("POST", "/v1/skills/discover", to_json(given)))))
+
+
+def get(skill: str) -> Steps[Listing]:
+    """Get "namespace/name" at its current version, with its manifest and health."""
+    path, version = _locate(skill)
+    if version:
+        raise ValueError(f"{skill!r} names a version, but get gives the current one: leave out @{version}")
+    return _read(Listing, (yield from _send(Request("GET", path))))
+
+
+def publish(
+    manifest: HasManifest | Mapping[str, Any] | bytes,
+    *,
+    endpoint: str | None = None,
+    dry_run: bool = False,
+    promote: bool = False,
+    canary: int | None = None,
+    smoke: Literal["execute"] | None = None,
+) -> Steps[Published]:
+    """Publish a Skill, a manifest, or the bytes of a manifest's file. The skill must be serving."""
+    if isinstance(manifest, HasManifest):
+        manifest = manifest.manifest
+    if isinstance(manifest, Mapping):
+        manifest = manifest_bytes(manifest)
+    if not isinstance(manifest, bytes):
+        raise TypeError(f"a {type(manifest).__name__} cannot be published: pass a Skill, a dict or bytes")
+    query = {"endpoint": endpoint, "dry_run": dry_run, "promote": promote, "canary": canary, "smoke": smoke}
+    media_type = "application/json" if manifest.lstrip().startswith(b"{") else "application/yaml"
+    return _read(Published, (yield from _send(Request("POST", "/v1/skills", manifest, query, media_type))))
+
+
+def invoke(skill: str, params: Any = None, **options: Unpack[CallOptions]) -> Steps[Reply]:
+    """Call "namespace/name", with "@range" if wanted. The reply is ok, or in_progress for a task."""
+    if unknown := options.keys() - CallOptions.__annotations__.keys():
+        raise TypeError(
+            f"a call has no option {min(unknown)!r}: use {', '.join(CallOptions.__annotations__)}"
+        )
+    path, version = _locate(skill)
+    body = to_json({"params": {} if params is None else params, **options}, by_alias=True)
+    request = Request("POST", path + "/invoke", body, {"version": version})
+    # Without an id, the hub could not tell a repeat from a second call.
+    return _state((yield from _send(request, RETRIES if options.get("request_id") else 0)))
+
+
+def call(skill: str, params: Any = None, **options: Unpack[CallOptions]) -> Steps[Any]:
+    """Invoke a skill, wait if the call becomes a task, and return the result alone."""
+    reply = yield from invoke(skill, params, **options)
+    return (yield from wait(reply)).result
+
+
+def task(task_id: str) -> Steps[Reply]:
+    """Get the state of a task. One that has failed raises InvokeError."""
+    if not task_id.strip("."):
+        raise ValueError(f"{task_id!r} is not a task's id: only a reply that is in_progress has one")
+    return _state((yield from _send(Request("GET", "/v1/tasks/" + quote(task_id, safe="")))))
+
+
+def wait(
+    started: Reply | str, *, on_progress: Callable[[float], object] | None = None, timeout: float = 86400
+) -> Steps[Reply]:
+    """Follow a task, given its reply or its id, to its end. on_progress gets each new share done."""
+    if isinstance(started, Reply) and started.status == "ok":
+        return started
+    task_id = started if isinstance(started, str) else started.task_id
+    began = heard = time.monotonic()
+    pause, done = 0.05, None
+    while True:
+        try:
+            state = yield from task(task_id)
+        except (Unreachable, Problem) as error:
+            if not is_passing(error) or time.monotonic() - heard > MAX_OUTAGE:
+                raise
+        else:
+            if state.status == "ok":
+                return state
+            heard = time.monotonic()
+            if on_progress and state.progress is not None and state.progress != done:
+                on_progress(done := state.progress)
+        left = began + timeout - time.monotonic()
+        if left <= 0:
+            raise StillRunning(f"task {task_id} has not ended after {timeout} s: wait for it again")
+        yield min(pause, left)
+        pause = min(pause * 1.5, 1.0)
+
+
+def report_usage(calls: Sequence[Mapping[str, Any]]) -> Steps[Receipt]:
+    """Tell the hub of 1 to 1,000 calls that did not pass through its gateway."""
+    return _read(Receipt, (yield from _send(Request("POST", "/v1/usage", to_json({"calls": calls})))))
+
+
+def manifest_bytes(manifest: Mapping[str, Any]) -> bytes:
+    """A version is its exact bytes, so every way to publish must write them alike."""
+    return json.dumps(dict(manifest), indent=2, ensure_ascii=False).encode() + b"\n"
+
+
+def is_passing(error: Exception) -> bool:
+    """Whether the same request may do better later."""
+    if isinstance(error, Problem):
+        return not isinstance(error, InvokeError) and (error.http_status == 429 or error.http_status >= 500)
+    return isinstance(error, Unreachable)
+
+
+def _locate(skill: str) -> tuple[str, str | None]:
+    match = _REFERENCE.fullmatch(skill.strip())
+    if not match:
+        raise ValueError(f"{skill!r} does not name a skill: write namespace/name, such as text/count_words")
+    return "/v1/skills/" + match[1], match[2]
+
+
+def _send(request: Request, retries: int = RETRIES) -> Steps[Answer]:
+    while True:
+        answer: Answer = yield request
+        asked = answer.response.headers.get("Retry-After", "")
+        pause = float(asked) if asked.isdecimal() else 1.0
+        if answer.response.status_code != 429 or retries == 0 or pause > MAX_PAUSE:
+            return answer
+        retries -= 1
+        yield pause
+
+
+def _parse(model: type[M], answer: Answer) -> M | None:
+    try:
+        return model.model_validate_json(answer.body)
+    except ValidationError:
+        return None
+
+
+def _read(model: type[M], answer: Answer) -> M:
+    if answer.response.is_success and (reply := _parse(model, answer)):
+        return reply
+    raise _refusal(answer)
+
+
+def _state(answer: Answer) -> Reply:
+    reply = _parse(Reply, answer)
+    if reply and reply.status in ("error", "timeout"):
+        raise InvokeError(reply, answer.response.status_code)
+    if reply and ("result" in reply.model_fields_set if reply.status == "ok" else reply.task_id):
+        return reply
+    raise _refusal(answer)
+
+
+def _refusal(answer: Answer) -> Exception:
+    response = answer.response
+    media_type = response.headers.get("Content-Type", "").partition(";")[0]
+    if media_type == "application/problem+json" and (details := _parse(ProblemDetails, answer)):
+        return Problem(details, response.status_code)
+    what = f"HTTP {response.status_code} of type {media_type!r}"
+    if response.has_redirect_location:
+        what = f"a redirect to {response.headers['Location']!r}"
+    # These three are a proxy's way to say that the hub behind it is away.
+    kind = Unreachable if response.status_code in (502, 503, 504) else NotAHub
+    url = response.url.copy_with(userinfo=b"")
+    return kind(f"{url} gave {what}, not a hub's reply: check the URL, and any proxy in front of the hub")

@@ -1,0 +1,98 @@
+"""What a sound hub does not do on demand, played by a scripted server."""
+
+import json
+import socket
+
+import httpx
+import pytest
+from conftest import until
+
+from skillshub import Client, InvokeError, NotAHub, Unreachable, _reports, skill
+
+OK = (200, {}, {"status": "ok", "result": 1, "cost": 7})
+BUSY = (429, {"retry-after": "0"}, {"status": "error", "code": "SKILL_BUSY"})
+AWAY = (503, {"content-type": "application/problem+json"}, {"code": "UNAVAILABLE", "detail": "later"})
+
+
+@pytest.fixture
+def script(serve):
+    def start(*answers):
+        received = []
+
+        async def app(scope, receive, send):
+            body = b""
+            while (message := await receive()).get("more_body"):
+                body += message["body"]
+            received.append(body + message["body"])
+            status, headers, reply = answers[len(received) - 1]
+            pairs = [(name.encode(), value.encode()) for name, value in headers.items()]
+            await send({"type": "http.response.start", "status": status, "headers": pairs})
+            await send({"type": "http.response.body", "body": json.dumps(reply).encode()})
+
+        return serve(app, lifespan="off"), received
+
+    return start
+
+
+def test_a_call_is_repeated_only_with_an_id_and_new_fields_are_kept(script):
+    url, received = script(BUSY, BUSY, OK)
+    with Client(url) as client:
+        with pytest.raises(InvokeError, match="SKILL_BUSY"):
+            client.invoke("a/b")
+        assert len(received) == 1
+        assert client.invoke("a/b", request_id="r1").cost == 7
+
+
+def test_a_wait_rides_out_an_outage(script):
+    url, _ = script(AWAY, (502, {}, "Bad Gateway"), OK)
+    with Client(url) as client:
+        assert client.wait("t1").result == 1
+
+
+@pytest.mark.parametrize(
+    "answer", [(200, {}, {"status": "ok"}), (307, {"location": "/v2"}, ""), (404, {}, "")]
+)
+def test_another_service_is_not_a_hub(script, answer):
+    url, received = script(answer)
+    with Client(url) as client, pytest.raises(NotAHub, match="check the URL"):
+        client.invoke("a/b")
+    assert len(received) == 1
+
+
+def test_no_answer_is_unreachable():
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"http://me:hunter2@127.0.0.1:{silent.getsockname()[1]}"
+        with Client(url, http=httpx.Client(timeout=0.05)) as client, pytest.raises(Unreachable) as failure:
+            client.discover("anything")
+    assert "hunter2" not in str(failure.value)
+
+
+def test_bad_input_is_named_before_anything_is_sent(script):
+    url, received = script()
+    with pytest.raises(ValueError, match="not a hub's URL"):
+        Client(url.removeprefix("http://"))
+    with pytest.raises(ValueError, match="line break"):
+        Client(url, "a\nb")
+    with Client(url) as client:
+        for name in ("a", "a/b/c", "../tokens", "a/b?x"):
+            with pytest.raises(ValueError, match="namespace/name"):
+                client.invoke(name)
+        with pytest.raises(TypeError, match="bytes"):
+            client.publish("greet.yaml")
+        with pytest.raises(TypeError, match="version"):
+            client.invoke("a/b", version="^1")
+    assert received == []
+
+
+def test_a_report_is_sent_again_after_an_outage(script, serve, monkeypatch):
+    monkeypatch.setattr(_reports, "REPORT_EVERY", 0.01)
+    url, received = script(AWAY, (202, {}, {"accepted": 1, "duplicates": 0}))
+
+    @skill(namespace="tests", version="1.0.0", report_use=True, hub_url=url, token="token")
+    def do_nothing() -> None:
+        pass
+
+    httpx.post(serve(do_nothing))
+    until(lambda: len(received) == 2)
+    assert received[0] == received[1]
+    assert [call["status"] for call in json.loads(received[0])["calls"]] == ["ok"]
