@@ -2,6 +2,7 @@ package skillfile
 
 import (
 	"regexp"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -14,6 +15,9 @@ var (
 	strayKey = regexp.MustCompile(`^\s*(- +)?[a-z_][a-z0-9_-]*:(\s|$)`)
 	// notProse starts a value that was meant as YAML: a block, an anchor, an alias or a comment.
 	notProse = regexp.MustCompile(`^([|>][-+\d]*(\s+#.*)?$|&\w|\*[\w-]+$|#)`)
+
+	controlCharacter = regexp.MustCompile(`[^\P{Cc}\t\n\x{85}]`)
+	tabIndent        = regexp.MustCompile(`^ *\t`)
 )
 
 // quoteProse puts quotes round each value that was typed as prose and is not
@@ -32,7 +36,7 @@ func quoteProse(file, text string, n *notes) string {
 		}
 		rest := lines[first+1 : i+1]
 		prose, ok := asProse(key, value, rest)
-		if !ok || yaml.Unmarshal([]byte(strings.Join(lines[first:i+1], "\n")), new(yaml.Node)) == nil {
+		if !ok || controlCharacter.MatchString(prose) || yaml.Unmarshal([]byte(strings.Join(lines[first:i+1], "\n")), new(yaml.Node)) == nil {
 			continue
 		}
 		lines[first] = indent + key + ": " + strconv.Quote(prose)
@@ -67,6 +71,32 @@ func asProse(key, value string, rest []string) (prose string, ok bool) {
 		return prose, quotes%2 == 0
 	}
 	return prose, !notProse.MatchString(value)
+}
+
+// refuseSyntax faults the line at which YAML breaks, and reports whether it found one.
+// The parser names the start of the enclosing block, so this looks for the
+// fewest lines that fail as the whole does.
+func refuseSyntax(file, text string, n *notes) bool {
+	if at := controlCharacter.FindStringIndex(text); at != nil {
+		n.refuse(place{file, lineAfter(text[:at[0]])}, "control_character", "YAML allows no control character such as %q: remove it", text[at[0]:at[1]])
+		return true
+	}
+	whole := yaml.Unmarshal([]byte(text), new(yaml.Node))
+	if whole == nil {
+		return false
+	}
+	lines := strings.SplitAfter(text, "\n")
+	i := sort.Search(len(lines)-1, func(i int) bool {
+		err := yaml.Unmarshal([]byte(strings.Join(lines[:i+1], "")), new(yaml.Node))
+		return err != nil && err.Error() == whole.Error()
+	})
+	if tabIndent.MatchString(lines[i]) {
+		n.refuse(place{file, i + 1}, "tab_indent", "this line is indented with a tab, which YAML does not allow: use spaces")
+		return true
+	}
+	n.refuse(place{file, i + 1}, "syntax", `the YAML breaks here (%.200s): write "key: value", line it up with its siblings, and close each quote and bracket`,
+		linePrefix.ReplaceAllString(strings.TrimPrefix(whole.Error(), "yaml: "), ""))
+	return true
 }
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }

@@ -40,9 +40,9 @@ func readPage(file *bundle.File, n *notes) *page {
 			n.warn(top, "byte_order_mark", "the file starts with a byte-order mark, which strict clients refuse: save it as UTF-8 without one")
 		}
 	}
-	open := opening.FindStringSubmatch(text)
+	open := opening.FindStringSubmatch(head(text))
 	if open == nil {
-		if match := unfenced.FindStringSubmatch(text); match != nil {
+		if match := unfenced.FindStringSubmatch(head(text)); match != nil {
 			n.refuse(place{file.Path, lineAfter(match[1])}, "unfenced_frontmatter",
 				`this looks like frontmatter, but the file does not start with "---": make that the first line, and put another below the fields`)
 			return nil
@@ -55,9 +55,9 @@ func readPage(file *bundle.File, n *notes) *page {
 		n.warn(fence, "late_frontmatter", `strict clients find frontmatter only at the very start: remove what stands before "---"`)
 	}
 	rest := text[len(open[0]):]
-	end := closing.FindStringIndex(rest)
+	end := closing.FindStringIndex(head(rest))
 	if end == nil {
-		n.refuse(fence, "unclosed_frontmatter", `the frontmatter that starts here never ends: put a line of "---" below its last field`)
+		n.refuse(fence, "unclosed_frontmatter", `the frontmatter that starts here does not end within %d KiB: put a line of "---" below its last field`, maxYAML>>10)
 		return nil
 	}
 	front := readSource(file.Path, strings.Repeat("\n", fence.line)+rest[:end[0]], n)
@@ -67,13 +67,16 @@ func readPage(file *bundle.File, n *notes) *page {
 	return &page{source: front, data: file.Data, body: rest[end[1]:], bodyLine: lineAfter(text[:len(open[0])+end[1]])}
 }
 
+// head is as much of a text as could be frontmatter, so that a huge body is never searched for it.
+func head(text string) string { return firstRunes(text, 2*maxYAML) }
+
 func lineAfter(text string) int { return strings.Count(text, "\n") + 1 }
 
 // summary returns the first paragraph of prose in Markdown, or else its first heading.
 func summary(markdown string) string {
 	var heading, until string
 	var paragraph []string
-	for line := range strings.Lines(markdown) {
+	for line := range strings.Lines(head(markdown)) {
 		line = strings.TrimSpace(line)
 		switch {
 		case until != "":

@@ -58,7 +58,9 @@ func readSource(file, text string, n *notes) *source {
 		return &source{file: file}
 	}
 	if err != nil {
-		n.adopt(start, err)
+		if faultsOf(err)[0].Code != "syntax" || !refuseSyntax(file, text, n) {
+			n.adopt(start, err)
+		}
 		return nil
 	}
 	s := &source{file: file, root: gjson.ParseBytes(compact)}

@@ -27,7 +27,7 @@ var (
 // conforming returns the frontmatter as JSON if the file can go to strict clients
 // as it is, and otherwise nil. In doubt it says nil: a rewrite only costs the layout.
 func (p *page) conforming(name string) json.RawMessage {
-	match := strictFences.FindSubmatch(p.data)
+	match := strictFences.FindSubmatch(p.data[:min(len(p.data), 2*maxYAML)])
 	if match == nil {
 		return nil
 	}
