@@ -17,7 +17,7 @@ import (
 const BinaryVariable = "SKILLSHUB_TEST_BINARY"
 
 // Binary returns the path of the real program. Unless BinaryVariable gives one,
-// the first call does what "make build" does, which is quick if nothing changed.
+// the first call builds it in bin/, which is quick if nothing changed.
 func Binary(t testing.TB) string {
 	t.Helper()
 	path, err := build()
@@ -29,16 +29,17 @@ var build = sync.OnceValues(func() (string, error) {
 	if given := os.Getenv(BinaryVariable); given != "" {
 		return filepath.Abs(given)
 	}
+	const built = "bin/test/skillshub"
 	ctx := context.Background()
 	module, err := exec.CommandContext(ctx, "go", "env", "GOMOD").Output()
 	if err != nil {
 		return "", fmt.Errorf("find the checkout: %w", err)
 	}
-	cmd := exec.CommandContext(ctx, "go", "build", "-trimpath", "-o", "bin/skillshub", "./cmd/skillshub")
+	// With the flags of "make build", it would share no compiled package with the tests.
+	cmd := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-o", built, "./cmd/skillshub")
 	cmd.Dir = filepath.Dir(strings.TrimSpace(string(module)))
-	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("build the program: %w\n%s", err, output)
 	}
-	return filepath.Join(cmd.Dir, "bin", "skillshub"), nil
+	return filepath.Join(cmd.Dir, built), nil
 })

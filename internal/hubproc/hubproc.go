@@ -66,7 +66,7 @@ func Start(t testing.TB, options Options) *Hub {
 		if h.cmd != nil {
 			h.Stop()
 		}
-		if t.Failed() {
+		if t.Failed() && h.Output() != "" {
 			lines := strings.Split(h.Output(), "\n")
 			t.Logf("the hub at %s printed:\n%s", h.URL, strings.Join(lines[max(0, len(lines)-shownLines):], "\n"))
 		}
