@@ -8,41 +8,10 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/bundle"
+	"skillshub/internal/manifest"
 	"skillshub/internal/skill"
-	"skillshub/internal/skillfile"
 	"skillshub/internal/source"
 )
-
-// packageFlags say what a package's own files may leave out.
-type packageFlags struct {
-	Namespace string `env:"-" group:"Packages" placeholder:"NS" help:"The packages' namespace. A manifest names its own."`
-	Name      string `env:"-" group:"Packages" help:"Overrides the name of one package."`
-	AsVersion string `env:"-" group:"Packages" placeholder:"VERSION" help:"Overrides the packages' versions."`
-}
-
-// localPackage is a package that has passed the checks that need no hub.
-type localPackage struct {
-	*skillfile.Skill
-	files *bundle.Bundle
-}
-
-func (f packageFlags) open(found source.Found) (*localPackage, error) {
-	files, err := found.Open()
-	if err != nil {
-		return nil, err
-	}
-	return f.read(files)
-}
-
-func (f packageFlags) read(files *bundle.Bundle) (*localPackage, error) {
-	read, err := skillfile.Read(files, skillfile.Options{Namespace: f.Namespace, Name: f.Name, Version: f.AsVersion})
-	return &localPackage{read, files}, err
-}
-
-func (p *localPackage) document() []byte { return bundle.Document(p.ID, p.Version, p.files.Listing()) }
-
-// anyVersion stands in until the hub numbers a package.
-const anyVersion = "0.1.0"
 
 // job is one manifest or package of a run.
 type job struct {
@@ -84,7 +53,7 @@ func (j *job) identify(open func(source.Found) (*localPackage, error)) error {
 	if err != nil {
 		return err
 	}
-	parsed, err := local.Manifest(cmp.Or(local.Version, anyVersion))
+	parsed, err := local.Manifest(cmp.Or(local.Version, firstVersion))
 	if err != nil {
 		return err
 	}
@@ -134,6 +103,32 @@ func inOrder(jobs []*job, owners map[string]*job) (ordered []*job) {
 		add(j)
 	}
 	return ordered
+}
+
+// applyTo refuses flags that cannot do what they say. In a run of manifests alone they
+// have no package to be meant for, so a manifest that says otherwise is a mistake.
+func (f packageFlags) applyTo(jobs []*job) error {
+	if f != (packageFlags{}) && !slices.ContainsFunc(jobs, func(j *job) bool { return j.Open != nil }) {
+		for _, j := range jobs {
+			j.err = f.agreeWith(j.Manifest)
+		}
+	}
+	return oneSkill("--name", f.Name != "", jobs)
+}
+
+func (f packageFlags) agreeWith(content []byte) error {
+	parsed, err := manifest.Parse(content)
+	if err != nil {
+		return err
+	}
+	for _, field := range [][3]string{
+		{"--namespace", f.Namespace, parsed.Namespace}, {"--name", f.Name, parsed.Name}, {"--as-version", f.AsVersion, parsed.Version},
+	} {
+		if flag, given, own := field[0], field[1], field[2]; given != "" && skill.Fold(given) != skill.Fold(own) {
+			return fmt.Errorf("the manifest says %q and %s says %q: a manifest is published as it is, so edit it or drop the flag", own, flag, given)
+		}
+	}
+	return nil
 }
 
 // oneSkill refuses a flag that makes sense for one skill only.

@@ -8,9 +8,7 @@ import (
 
 	"skillshub/api"
 	"skillshub/api/client"
-	"skillshub/internal/manifest"
 	"skillshub/internal/signature"
-	"skillshub/internal/skill"
 	"skillshub/internal/source"
 )
 
@@ -68,7 +66,7 @@ func (c *publishCommand) Run(ctx context.Context, out *Output) error {
 	var finder source.Finder
 	defer finder.Close()
 	jobs := gather(ctx, out, &finder, c.Files, c.open)
-	if err := cmp.Or(oneSkill("--name", c.Name != "", jobs), oneSkill("--signature", c.Signature != nil, jobs)); err != nil {
+	if err := cmp.Or(c.applyTo(jobs), oneSkill("--signature", c.Signature != nil, jobs)); err != nil {
 		return err
 	}
 	hub := c.connectPatiently(out)
@@ -95,34 +93,12 @@ func (c *publishCommand) options() api.PublishOptions {
 }
 
 func (c *publishCommand) sendManifest(ctx context.Context, hub *client.Client, content []byte, sign signing) (_ *api.Published, err error) {
-	if err := c.agreeWith(content); err != nil {
-		return nil, err
-	}
 	options := c.options()
 	options.Endpoint = c.Endpoint
 	if options.Signature, err = sign(content); err != nil {
 		return nil, err
 	}
 	return hub.Publish(ctx, content, options)
-}
-
-// agreeWith keeps a manifest from going somewhere other than the flags say.
-func (f packageFlags) agreeWith(content []byte) error {
-	if f == (packageFlags{}) {
-		return nil
-	}
-	parsed, err := manifest.Parse(content)
-	if err != nil {
-		return err
-	}
-	for _, field := range [][3]string{
-		{"--namespace", f.Namespace, parsed.Namespace}, {"--name", f.Name, parsed.Name}, {"--as-version", f.AsVersion, parsed.Version},
-	} {
-		if flag, given, own := field[0], field[1], field[2]; given != "" && skill.Fold(given) != skill.Fold(own) {
-			return fmt.Errorf("the manifest says %q and %s says %q: a manifest is published as it is, so edit it or drop the flag", own, flag, given)
-		}
-	}
-	return nil
 }
 
 func (c *publishCommand) sendPackage(ctx context.Context, hub *client.Client, found source.Found, sign signing) (*api.Published, error) {
@@ -135,16 +111,10 @@ func (c *publishCommand) sendPackage(ctx context.Context, hub *client.Client, fo
 	if c.Sign == nil && c.Signature == nil {
 		return hub.Publish(ctx, archive, options)
 	}
-	// The signature covers the version, which the hub may be the one to choose.
-	if local.Version == "" {
-		rehearsal := options
-		rehearsal.DryRun = true
-		planned, err := hub.Publish(ctx, archive, rehearsal)
-		if err != nil {
-			return nil, err
-		}
-		local.Version, options.Version = planned.Version, planned.Version
+	if err := local.settle(ctx, hub, archive, options); err != nil {
+		return nil, err
 	}
+	options.Version = local.Version
 	if options.Signature, err = sign(local.document()); err != nil {
 		return nil, err
 	}

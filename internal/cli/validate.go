@@ -40,7 +40,7 @@ func (c *validateCommand) Run(ctx context.Context, out *Output) error {
 	var finder source.Finder
 	defer finder.Close()
 	jobs := gather(ctx, out, &finder, c.Files, c.openAnywhere)
-	if err := oneSkill("--name", c.Name != "", jobs); err != nil {
+	if err := c.applyTo(jobs); err != nil {
 		return err
 	}
 	return batch[validated]{act: c.validate, describe: func(label string, valid *validated) string {
@@ -78,13 +78,13 @@ func (c *validateCommand) validate(j *job) (*validated, error) {
 		return &validated{
 			Namespace: parsed.Namespace, Name: parsed.Name, Version: parsed.Version, Kind: api.KindEndpoint,
 			Digest: parsed.Digest, Warnings: append([]api.Fault{}, parsed.Warnings...),
-		}, c.agreeWith(j.Manifest)
+		}, nil
 	}
 	local, err := c.openAnywhere(j.Found)
 	if err != nil {
 		return nil, err
 	}
-	parsed, err := local.Manifest(cmp.Or(local.Version, anyVersion))
+	parsed, err := local.Manifest(cmp.Or(local.Version, firstVersion))
 	if err != nil {
 		return nil, err
 	}

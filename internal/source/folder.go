@@ -57,8 +57,10 @@ func inFolder(folder, label string) ([]Found, error) {
 	s := search{root: root, entered: map[string]bool{}}
 	s.enter(root, label)
 	// Links come last, so that a skill is found under its own folder's name.
-	for i := 0; i < len(s.links); i++ {
-		s.follow(s.links[i])
+	for len(s.links) > 0 {
+		next := s.links[0]
+		s.links = s.links[1:]
+		s.follow(next)
 	}
 	for _, name := range manifestNames {
 		if len(s.found) == 0 {

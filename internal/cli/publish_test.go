@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"skillshub/api"
+	"skillshub/internal/hubtest"
+)
+
+func TestPublishCarriesOnThroughACollection(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	root := tree(t, map[string]string{
+		"a/todo/SKILL.md":       skillText("todo", "one"),
+		"a/todo/inner/SKILL.md": skillText("inner", "inside"),
+		"b/notes/SKILL.md":      skillText("notes", "one"),
+		"c/notes/SKILL.md":      skillText("notes", "one"),
+		"d/notes/SKILL.md":      skillText("notes", "two"),
+		"broken/skill.yaml":     "name: broken\ndescription: Breaks.\nentry: gone.py\n",
+		"app/SKILL.md":          "---\nname: app\ndescription: Needs another.\ndependencies: [team/notes]\n---\nGo.\n",
+	})
+	planned := parse[[]outcome[api.Published]](t, sh.run(exitFailed, "publish", root, "--namespace", "team", "--dry-run", "--json"))
+	require.Len(t, planned, 7)
+	assert.Empty(t, hubtest.Items[api.Skill](sh.Caller, "/v1/skills"))
+
+	said := sh.run(exitFailed, "publish", root, "--namespace", "team")
+	for _, want := range []string{
+		"[1/7] " + root + "/a/todo: published team/todo@0.1.0", "published team/inner@0.1.0", "published team/app@0.1.0",
+		"c/notes: skipped, as a copy of " + root + "/b/notes", "d/notes: DUPLICATE_NAME", "skill.yaml:3",
+		"7 skills: 4 published, 1 skipped as copies, 2 failed",
+	} {
+		assert.Contains(t, said, want)
+	}
+	assert.Len(t, hubtest.Items[api.Version](sh.Caller, "/v1/skills/team/notes/versions"), 1)
+	assert.Contains(t, sh.run(exitOK, "publish", root+"/b", root+"/c", "--namespace", "team"), "1 already published, 1 skipped as copies, 0 failed")
+	assert.Contains(t, sh.run(exitFailed, "publish", root, "--namespace", "team", "--name", "x"), "--name is for one skill")
+	assert.Contains(t, sh.run(exitOK, "publish", root+"/d/notes/SKILL.md", "--namespace", "team", "--name", "memo"), "published team/memo@0.1.0")
+	assert.Contains(t, sh.run(exitFailed, "publish", save(t, "m.json", thinManifest), "--namespace", "team"), `says "a" and --namespace says "team"`)
+}
+
+func TestPublishWaitsOutARateLimit(t *testing.T) {
+	t.Parallel()
+	var tries atomic.Int32
+	run := standIn(t, map[string]http.HandlerFunc{"POST /v1/skills": func(w http.ResponseWriter, _ *http.Request) {
+		if tries.Add(1) < 10 {
+			w.Header().Set("Retry-After", "0")
+			w.WriteHeader(http.StatusTooManyRequests)
+			return
+		}
+		_, _ = io.WriteString(w, `{"version": "0.1.0"}`)
+	}})
+	code, _, stderr := run("publish", tree(t, map[string]string{"SKILL.md": skillText("todo", "one")}), "--namespace", "team")
+	assert.Equal(t, exitOK, code, stderr)
+	assert.EqualValues(t, 10, tries.Load())
+}
+
+func TestAHeldPackageIsShownAndReleased(t *testing.T) {
+	t.Parallel()
+	sh, dir := newShell(t), t.TempDir()
+	root := tree(t, map[string]string{"SKILL.md": skillText("todo", "Hidden: \U000e0069\U000e0067\U000e006e\U000e006f\U000e0072\U000e0065")})
+	_, stdout, _ := execute(t, "validate", root)
+	assert.Equal(t, root+": todo is valid but would be held\n", stdout)
+	assert.Regexp(t, `(?s)\(held; instructions\).*severe: SKILL.md:5:.*skillshub release team/todo@0.1.0`, sh.run(exitOK, "publish", root, "--namespace", "team"))
+	assert.Contains(t, sh.run(exitOK, "holds"), "team/todo@0.1.0")
+	sh.run(exitFailed, "install", "team/todo@0.1.0", "--dir", dir)
+
+	sh.run(exitOK, "release", "team/todo@0.1.0")
+	assert.Contains(t, sh.run(exitOK, "holds"), "No version is held")
+	for _, target := range []string{"team/todo", "team/todo@0.1.0"} {
+		assert.Regexp(t, `(?s)Kind +instructions.*\nSKILL.md +\d+.*severe +SKILL.md:5`, sh.run(exitOK, "show", target))
+	}
+	sh.run(exitOK, "install", "team/todo", "--dir", dir)
+}
+
+func TestSignedPackages(t *testing.T) {
+	t.Parallel()
+	for _, required := range []bool{false, true} {
+		sh := newShell(t)
+		sh.Put("/v1/namespaces/my_team", map[string]any{"require_signature": required})
+		key, _ := sh.signer("my_team")
+		publish := func(name, body string) (root, said string) {
+			root = tree(t, map[string]string{"SKILL.md": skillText(name, body)})
+			return root, sh.run(exitOK, "publish", root, "--namespace", "my-team", "--sign", key)
+		}
+		root, said := publish("to-do", "one")
+		assert.Contains(t, said, ": published my_team/to-do@0.1.0")
+		_, said = publish("to-do", "one")
+		assert.Contains(t, said, "already published my_team/to-do@0.1.0")
+		_, said = publish("to_do", "two")
+		assert.Contains(t, said, ": published my_team/to-do@0.1.1")
+		assert.Contains(t, sh.run(exitOK, "verify", "my_team/to_do", "--key", key+".pub"), "my_team/to-do@0.1.1 is signed by")
+
+		armored, err := sh.Client.Signature(t.Context(), "my_team", "to-do", "0.1.0")
+		require.NoError(t, err)
+		require.NoError(t, os.WriteFile(root+".sig", armored, 0o600))
+		sh.run(exitOK, "publish", root, "--namespace", "my_team", "--as-version", "0.1.0", "--signature", root+".sig")
+		offline := []string{"verify", root, "--key", key + ".pub", "--namespace", "my_team", "--as-version", "0.1.0"}
+		sh.run(exitOK, offline...)
+		require.NoError(t, os.Chmod(filepath.Join(root, "SKILL.md"), 0o755))
+		sh.run(exitFailed, offline...)
+	}
+}
+
+func TestScaffoldsPublishAsTheyAre(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	sh.Endpoint.Play(func(w http.ResponseWriter, call hubtest.Call) {
+		if len(call.Params) <= len("{}") {
+			hubtest.Echo(w, call)
+			return
+		}
+		hubtest.Answer(http.StatusOK, `{"status": "ok", "result": {"words": 4}}`)(w, call)
+	})
+	for kind, folder := range map[string]string{"instructions": "Sum Notes", "script": "count_words", "endpoint": "count-terms"} {
+		folder = filepath.Join(t.TempDir(), folder)
+		code, _, stderr := execute(t, "init", folder, "--kind", kind, "--namespace", "team")
+		require.Equal(t, exitOK, code, stderr)
+		published := parse[[]outcome[api.Published]](t, sh.run(exitOK, "publish", folder, "--namespace", "team", "--endpoint", sh.Endpoint.URL, "--json"))
+		assert.EqualValues(t, kind, published[0].Result.Kind)
+		assert.Empty(t, published[0].Result.Findings)
+
+		code, _, stderr = execute(t, "init", folder, "--kind", kind)
+		assert.Equal(t, exitFailed, code)
+		assert.Contains(t, stderr, "nothing was written")
+	}
+}
