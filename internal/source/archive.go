@@ -22,7 +22,7 @@ import (
 func inArchive(archive []byte, label string) ([]Found, error) {
 	whole, links, err := unpack(archive)
 	if problem, ok := errors.AsType[*api.Problem](err); ok && problem.Code == api.CodeTooLarge {
-		problem.Detail += "; if it holds many skills, unpack it and publish the folder"
+		return nil, api.Problemf(problem.Code, "%s; if it holds many skills, unpack it and publish the folder", problem.Detail)
 	}
 	if err != nil {
 		return nil, err
