@@ -40,21 +40,22 @@ func (c *call) find(slug string) (*catalog.Entry, error) {
 	case err != nil:
 		return nil, err
 	case !entry.Kind.Packaged():
-		return nil, errNotFound(entry.ID.String() + " is an endpoint, with no files to install. Call it with POST " +
-			c.BaseURL + "/v1/skills/" + entry.ID.String() + "/invoke")
+		return nil, errNotFound("%[1]s is an endpoint, with no files to install. Call it with POST %[2]s/v1/skills/%[1]s/invoke", entry.ID, c.BaseURL)
 	case entry.Current == nil:
-		return nil, errNotFound("each version of " + entry.ID.String() + " is held or yanked")
+		return nil, errNotFound("each version of %s is held or yanked", entry.ID)
 	}
 	return entry, nil
 }
 
 // errNotFound begins with the words that let the client go on with a first publish.
-func errNotFound(why string) error { return api.Problemf(api.CodeNotFound, "Skill not found: %s", why) }
+func errNotFound(why string, args ...any) error {
+	return api.Problemf(api.CodeNotFound, "Skill not found: "+why, args...)
+}
 
 func errAmbiguous(slug string, packages []*catalog.Entry) error {
 	var choices []string
 	for _, entry := range packages[:min(len(packages), maxChoices)] {
-		choices = append(choices, "@"+entry.ID.String())
+		choices = append(choices, "@"+entry.String())
 	}
 	return api.Problemf(api.CodeConflict, "%d namespaces have a skill %q: name one, such as %s", len(packages), slug, strings.Join(choices, " or "))
 }

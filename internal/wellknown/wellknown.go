@@ -139,7 +139,7 @@ func (x *exchange) used() {
 func (x *exchange) serveDirections() error {
 	source := x.namespace
 	if x.only != nil {
-		source = x.only.ID.String()
+		source = x.only.String()
 	}
 	return x.send(typeText, fmt.Appendf(nil, "This is a source of agent skills. To install from it:\n\n    npx skills add %s/s/%s\n", x.BaseURL, source))
 }
