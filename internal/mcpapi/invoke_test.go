@@ -54,7 +54,7 @@ func TestParamsAndResultsKeepTheirDigitsAndOrder(t *testing.T) {
 	for _, given := range []string{params, `"` + strings.ReplaceAll(params, `"`, `\"`) + `"`} {
 		// The SDK's client would read the reply's numbers as floats.
 		reply := post(h.Caller, toolCall("invoke_skill", `{"skill": "text/echo", "context": {"order": 9007199254740993}, "params": `+given+`}`))
-		assert.Equal(t, params, string(lastCall(h).Params))
+		assert.Contains(t, string(lastCall(h).Body), `"params":`+params)
 		assert.Contains(t, string(lastCall(h).Body), `"order":9007199254740993`)
 		assert.Contains(t, string(reply.Want(http.StatusOK).Body), `"result":`+params)
 	}

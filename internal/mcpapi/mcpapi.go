@@ -48,7 +48,8 @@ type server struct{ Options }
 func Mount(options Options) front.Mount {
 	s := &server{options}
 	// Without these, the SDK would promise notice of changes, which needs a session.
-	capabilities := &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Resources: &mcp.ResourceCapabilities{}}
+	// There are no prompts, but the SDK answers for them, and so they must be declared.
+	capabilities := &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Resources: &mcp.ResourceCapabilities{}, Prompts: &mcp.PromptCapabilities{}}
 	capabilities.AddExtension(skillsExtension, nil)
 	protocol := mcp.NewServer(&mcp.Implementation{Name: "skillshub", Title: "Skills Hub", Version: version()}, &mcp.ServerOptions{
 		Instructions: instructions,
