@@ -183,6 +183,7 @@ linters:
             - "**/internal/install/**"
             - "**/internal/mcpapi/**"
             - "**/internal/scaffold/**"
+            - "**/internal/source/**"
             - "**/internal/wellknown/**"
             - "!$test"
           allow:
@@ -216,6 +217,7 @@ linters:
             - skillshub/internal/front
             - skillshub/internal/install
             - skillshub/internal/scaffold
+            - skillshub/internal/source
           deny:
             - {pkg: skillshub/, desc: "fronts reach adapters only through services"}
             - {pkg: github.com/jackc/pgx, desc: "SQL belongs in internal/postgres"}

@@ -30,7 +30,7 @@ test: ## Run the tests, which need PostgreSQL installed
 race: ## Run the tests under the race detector
 	go test -race ./...
 
-e2e: ## Drive the real binary with real clients, which need Node 22 on PATH
+e2e: ## Drive the real binary with real clients, which need Node 22 and Python
 	internal/e2e/clients/install
 	go test -tags e2e -count=1 -run '^TestE2E' $(E2E_PACKAGES)
 
@@ -72,7 +72,7 @@ drift: ## Check that go.mod and the generated code are up to date
 	go -C $(BENCH) mod tidy -diff
 	$(SQLC) diff -f $(SQLC_CONFIG)
 
-check: test race e2e model-test lint drift ## Run all that CI runs
+check: test race e2e python model-test lint drift ## Run all that CI runs
 
 image: ## Build the container image
 	docker build -t skillshub .

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"skillshub/api"
 	"skillshub/internal/bundle"
@@ -21,10 +22,12 @@ type job struct {
 	sameAs string
 
 	// The rest is set for a package that could be read.
-	id            skill.ID
-	content       string
-	namedAsFolder bool
-	needs         []skill.Dependency
+	id      skill.ID
+	content string
+	// folder is the name that it takes, and renamed says so, if another package claims its own.
+	folder  string
+	renamed bool
+	needs   []skill.Dependency
 }
 
 // gather finds the skills at the targets, and puts each package after those that it needs.
@@ -45,6 +48,7 @@ func gather(ctx context.Context, out *Output, finder *source.Finder, targets []s
 			jobs = append(jobs, next)
 		}
 	}
+	renameVariants(out, jobs)
 	return inOrder(jobs, settleNames(jobs))
 }
 
@@ -58,23 +62,35 @@ func (j *job) identify(open func(source.Found) (*localPackage, error)) error {
 		return err
 	}
 	j.id, j.needs, j.content = local.ID, parsed.Needs, bundle.Digest(local.document())
-	j.namedAsFolder = skill.Fold(local.files.Folder) == skill.Fold(local.ID.Name)
+	j.folder = strings.ToLower(local.files.Folder)
 	return nil
 }
 
-// settleNames gives each name to one package: the first whose folder has that name, or else
-// the first. Left alone, the others would become versions of it.
+// renameVariants tells apart the forks in a collection, which often keep the name in their file.
+func renameVariants(out *Output, jobs []*job) {
+	claims := map[string]int{}
+	for _, j := range jobs {
+		claims[j.id.Key()]++
+	}
+	for _, j := range jobs {
+		if j.content != "" && claims[j.id.Key()] > 1 && skill.CheckName(j.folder) == nil && skill.Fold(j.folder) != skill.Fold(j.id.Name) {
+			if !out.json {
+				out.note("%s: another skill is named %s too, so this one takes its folder's name", j.Label, j.id.Name)
+			}
+			j.id.Name, j.renamed = j.folder, true
+		}
+	}
+}
+
+// settleNames gives each name to the first package that claims it. Left alone,
+// the others would become versions of it.
 func settleNames(jobs []*job) map[string]*job {
 	packages := slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j.content == "" })
 	owners := map[string]*job{}
 	for _, j := range packages {
-		if owner := owners[j.id.Key()]; owner == nil || (j.namedAsFolder && !owner.namedAsFolder) {
-			owners[j.id.Key()] = j
-		}
-	}
-	for _, j := range packages {
 		switch owner := owners[j.id.Key()]; {
-		case owner == j:
+		case owner == nil:
+			owners[j.id.Key()] = j
 		case owner.content == j.content:
 			j.sameAs = owner.Label
 		default:

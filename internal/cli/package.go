@@ -48,23 +48,22 @@ const firstVersion = "0.1.0"
 // settle learns what a signature must cover and the hub decides: how the skill is
 // spelled there and, if the package names none, its version.
 func (p *localPackage) settle(ctx context.Context, hub *client.Client, archive []byte, options api.PublishOptions) error {
-	// If there is no such namespace, the publish will say so.
-	if namespace, err := hub.Namespace(ctx, p.ID.Namespace); err == nil {
-		p.ID.Namespace = namespace.Name
-	}
 	options.DryRun = true
 	planned, err := hub.Publish(ctx, archive, options)
 	switch {
 	case api.CodeOf(err) == api.CodeSignatureInvalid:
 		return p.deduce(ctx, hub)
 	case err == nil:
-		p.ID.Name, p.Version = planned.Name, planned.Version
+		p.ID, p.Version = skill.ID{Namespace: planned.Namespace, Name: planned.Name}, planned.Version
 	}
 	return err
 }
 
 // deduce is for a namespace that requires signatures, and so refuses an unsigned dry run.
 func (p *localPackage) deduce(ctx context.Context, hub *client.Client) error {
+	if namespace, err := hub.Namespace(ctx, p.ID.Namespace); err == nil {
+		p.ID.Namespace = namespace.Name
+	}
 	versions, err := client.Collect(hub.Versions(ctx, p.ID.Namespace, p.ID.Name))
 	if err != nil && api.CodeOf(err) != api.CodeNotFound {
 		return err

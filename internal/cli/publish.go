@@ -75,7 +75,7 @@ func (c *publishCommand) Run(ctx context.Context, out *Output) error {
 			if j.Open == nil {
 				return c.sendManifest(ctx, hub, j.Manifest, sign)
 			}
-			return c.sendPackage(ctx, hub, j.Found, sign)
+			return c.sendPackage(ctx, hub, j, sign)
 		},
 		describe: func(label string, published *api.Published) string { return c.describe(out, label, published) },
 	}.run(ctx, out, jobs)
@@ -101,13 +101,17 @@ func (c *publishCommand) sendManifest(ctx context.Context, hub *client.Client, c
 	return hub.Publish(ctx, content, options)
 }
 
-func (c *publishCommand) sendPackage(ctx context.Context, hub *client.Client, found source.Found, sign signing) (*api.Published, error) {
-	local, err := c.open(found)
+func (c *publishCommand) sendPackage(ctx context.Context, hub *client.Client, j *job, sign signing) (*api.Published, error) {
+	flags := c.packageFlags
+	if j.renamed {
+		flags.Name = j.id.Name
+	}
+	local, err := flags.open(j.Found)
 	if err != nil {
 		return nil, err
 	}
 	archive, options := local.files.Pack(), c.options()
-	options.Namespace, options.Name, options.Version = c.Namespace, c.Name, c.AsVersion
+	options.Namespace, options.Name, options.Version = flags.Namespace, flags.Name, flags.AsVersion
 	if c.Sign == nil && c.Signature == nil {
 		return hub.Publish(ctx, archive, options)
 	}

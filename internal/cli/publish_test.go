@@ -46,6 +46,18 @@ func TestPublishCarriesOnThroughACollection(t *testing.T) {
 	assert.Contains(t, sh.run(exitFailed, "publish", save(t, "m.json", thinManifest), "--namespace", "team"), `says "a" and --namespace says "team"`)
 }
 
+func TestVariantsThatClaimOneNameTakeTheirFolders(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	root := tree(t, map[string]string{
+		"pdf-official/SKILL.md": skillText("pdf", "one"), "pdf-community/SKILL.md": skillText("pdf", "two"), "download/SKILL.md": skillText("todo", "three"),
+	})
+	said := sh.run(exitOK, "publish", root, "--namespace", "team")
+	for _, name := range []string{"pdf-official", "pdf-community", "todo"} {
+		assert.Contains(t, said, "published team/"+name+"@0.1.0")
+	}
+}
+
 func TestPublishWaitsOutARateLimit(t *testing.T) {
 	t.Parallel()
 	var tries atomic.Int32

@@ -88,7 +88,9 @@ func TestFilesWithNoVersionAreNumbered(t *testing.T) {
 	replicas := []*hubtest.Hub{h, h.Join()}
 	var racers sync.WaitGroup
 	for i := range 6 {
-		racers.Go(func() { assert.Equal(t, http.StatusCreated, replicas[i%2].Upload("a", todo(fmt.Sprint("Racer ", i))).Status) })
+		racers.Go(func() {
+			assert.Equal(t, http.StatusCreated, replicas[i%2].Upload("a", todo(fmt.Sprint("Racer ", i))).Status)
+		})
 	}
 	racers.Wait()
 	assert.Equal(t, "0.1.9", h.PublishFiles("a", todo("Last.")).Version)

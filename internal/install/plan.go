@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/Masterminds/semver/v3"
-
 	"skillshub/internal/skill"
 )
 
@@ -32,14 +30,7 @@ type demand struct {
 
 func (d demand) allows(version string) bool {
 	parsed, err := skill.ParseVersion(version)
-	if err != nil || d.String() == "" {
-		return err == nil
-	}
-	if exact := d.Exact(); exact != nil {
-		return exact.Equal(parsed)
-	}
-	constraints, err := semver.NewConstraint(d.String())
-	return err == nil && constraints.Check(parsed)
+	return err == nil && d.Allows(parsed)
 }
 
 func allowed(demands []demand, version string) bool {

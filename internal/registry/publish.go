@@ -92,7 +92,7 @@ func (s *Service) publish(ctx context.Context, sub *submission) (_ api.Published
 		return api.Published{}, err
 	}
 
-	known := &skill.Skill{ID: sub.ID(), Kind: sub.kind, Life: skill.Life{State: api.StateActive}}
+	known := &skill.Skill{ID: s.spelling(sub.ID()), Kind: sub.kind, Life: skill.Life{State: api.StateActive}}
 	if entry := s.Catalog.Entry(sub.ID()); entry != nil {
 		known = entry.Clone()
 	}

@@ -77,6 +77,14 @@ func (r Range) String() string { return r.text }
 // Exact returns the one version that the range names, or nil.
 func (r Range) Exact() *semver.Version { return r.exact }
 
+// Allows reports whether a version is in the range. The zero Range allows any.
+func (r Range) Allows(version *semver.Version) bool {
+	if r.exact != nil {
+		return r.exact.Equal(version)
+	}
+	return r.constraints == nil || r.matches(version)
+}
+
 // matches admits a pre-release only if the range names one of the same three
 // numbers. The library alone would let ^1.4.0-beta pick 1.9.0-alpha.
 func (r Range) matches(version *semver.Version) bool {

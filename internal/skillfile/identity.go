@@ -21,9 +21,6 @@ var (
 	exportable = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
 	hashed     = regexp.MustCompile(`(^|-)x[0-9a-f]{10}$`)
 	separators = regexp.MustCompile(`[^a-z0-9]+`)
-	// incidental is a folder that a download, a copy or a layout named, and not the author.
-	incidental = regexp.MustCompile(`(?i)^(\.?skills?|src|dist|build|package|repo|upload|archive|te?mp([._-].*)?|[\d._-]+)$` +
-		`|[ _-](main|master|copy( \d+)?|\(\d+\)|v?\d+(\.\d+)+\S*|[0-9a-f]{40})$`)
 	// looseVersion leaves out dates, which the library would read as a pre-release of their year.
 	looseVersion = regexp.MustCompile(`^\d+$|^\d+\.\d`)
 )
@@ -105,12 +102,10 @@ func (s *Skill) readNamespace(given string) {
 	}
 }
 
-// readName prefers the folder's name to a SKILL.md's. Forks and copies in one
-// collection often keep the name in the file, but sibling folders cannot share theirs.
+// readName prefers the file's name, as installers do: a download or a copy may have named the folder.
 func (s *Skill) readName() {
 	at, written := s.source.at("/name"), s.source.text("/name", s.notes)
 	name, folder := slug(written), slug(s.bundle.Folder)
-	folderCounts := s.Kind == api.KindInstructions && folder != "" && !incidental.MatchString(s.bundle.Folder)
 	switch {
 	case name == "" && folder == "" && written == "":
 		s.notes.refuse(at, "missing_name", `the skill has no name, and no folder to take one from: add a line such as "name: fill-pdf-forms"`)
@@ -119,9 +114,11 @@ func (s *Skill) readName() {
 	case written == "":
 		name = folder
 		s.notes.warn(at, "missing_name", `the skill has no name, and takes its folder's: add "name: %s"`, name)
-	case name == "" || folderCounts && skill.Fold(name) != skill.Fold(folder):
+	case name == "":
 		name = folder
-		s.notes.warn(at, "name_unlike_folder", "the name %.70q is not the folder's, so the skill is named %s: make them the same, or pass --name", written, name)
+		s.notes.warn(at, "name_unlike_folder", "the name %.70q cannot be spelled in ASCII, so the skill takes its folder's, %s: write that, or pass --name", written, name)
+	case s.Kind == api.KindInstructions && folder != "" && skill.Fold(name) != skill.Fold(folder):
+		s.notes.warn(at, "name_unlike_folder", "the skill is named %s, and its folder %.70q: make them the same, as strict clients require", name, s.bundle.Folder)
 	case name != written:
 		s.notes.warn(at, "name_mended", "the name %.70q was read as %s: write it so", written, name)
 	}

@@ -20,13 +20,10 @@ func TestNames(t *testing.T) {
 		{"", "2048", "2048", ""},
 		{"", "Café Rates", "cafe-rates", "name_mended"},
 		{"Get Rate", "Get Rate", "get-rate", "name_mended"},
-		{"rate-community", "rate", "rate-community", "name_unlike_folder"},
+		{"rate-community", "rate", "rate", "name_unlike_folder"},
 		{"rate", "汇率 v2", "rate", "name_unlike_folder"},
 		{"汇率", "rate", "rate", ""},
-		{"my-repo-main", "rate", "rate", ""},
-		{"rate-1.2.0", "rate", "rate", ""},
-		{"rate (1)", "rate", "rate", ""},
-		{"skill", "rate", "rate", ""},
+		{"rate (1)", "rate", "rate", "name_unlike_folder"},
 		{"rate", "", "rate", "missing_name"},
 	} {
 		s, err := skillfile.Read(pack(t, c.folder, page("name: "+c.written+"\ndescription: "+about+"\n")), inMoney)
