@@ -10,10 +10,8 @@
 package install
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -151,38 +149,6 @@ func (in *Installer) fulfil(ctx context.Context, report *Report, dir string, req
 			report.add(one.String(), changes, err)
 		}
 	}
-}
-
-// Restore installs entries exactly as they are pinned. If dir is not "", they go there.
-func (in *Installer) Restore(ctx context.Context, entries []Entry, dir string) (report Report) {
-	seen := map[string]bool{}
-	for _, entry := range entries {
-		entry.Folder = path.Join(cmp.Or(dir, entry.Dir()), path.Base(entry.Folder))
-		// Two agents' folders may be moving into one.
-		if key := entry.Dir() + "\n" + entry.id().Key(); !seen[key] {
-			seen[key] = true
-			changes, err := in.restore(ctx, entry)
-			report.add(entry.Skill+"@"+entry.Version, changes, err)
-		}
-	}
-	return report
-}
-
-func (in *Installer) restore(ctx context.Context, entry Entry) ([]Change, error) {
-	release, err := in.release(ctx, entry.id(), entry.Version)
-	if err != nil {
-		return nil, err
-	}
-	if !release.Kind.Packaged() {
-		return nil, fmt.Errorf("on this hub it is an endpoint, and not the package that %s pins: check --url", LockName)
-	}
-	next := entry
-	if in.Lock.find(entry.Dir(), entry.id()) == nil {
-		if next.Folder, err = freeFolder(in.Lock.Entries, entry.Dir(), entry.id()); err != nil {
-			return nil, err
-		}
-	}
-	return in.apply(ctx, []step{{entry: next, release: release, pinned: &entry}}, nil, false)
 }
 
 // release asks the hub once for each version.
