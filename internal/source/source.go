@@ -12,6 +12,7 @@
 package source
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -123,10 +124,18 @@ func inStream(stream io.Reader, label string) ([]Found, error) {
 		return nil, err
 	case bundle.IsArchive(content):
 		return inArchive(content, label)
+	case isTar(content):
+		return nil, errors.New("is a tar that is not compressed: gzip it, or publish its folder")
 	case len(content) > maxManifestBytes:
 		return nil, api.Problemf(api.CodeTooLarge, "the file is over 4 MiB, and is no zip or tar.gz: check that it is the right file")
 	}
 	return []Found{{Label: label, Manifest: content}}, nil
+}
+
+// isTar looks for the magic word in the first header. No manifest has the NUL that ends a name there.
+func isTar(content []byte) bool {
+	const magicAt = 257
+	return len(content) > magicAt && bytes.HasPrefix(content[magicAt:], []byte("ustar")) && bytes.IndexByte(content[:magicAt], 0) >= 0
 }
 
 // isManifest tells an endpoint's manifest that happens to be named skill.yaml from a script's file.

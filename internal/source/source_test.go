@@ -125,3 +125,13 @@ func TestNothingReachesGitAsAnOption(t *testing.T) {
 	assert.Contains(t, describe(t, "file:///nowhere#--force")[0], "is not a branch")
 	assert.Equal(t, "https://git.example/a.git#v1", redact("https://me:p@ss@git.example/a.git#v1"))
 }
+
+func TestAPlainTarIsNotTakenForAManifest(t *testing.T) {
+	t.Parallel()
+	var packed bytes.Buffer
+	writer := tar.NewWriter(&packed)
+	require.NoError(t, writer.AddFS(fstest.MapFS{"SKILL.md": text("Hello")}))
+	require.NoError(t, writer.Close())
+	root := folderOf(t, fstest.MapFS{"skill.tar": text(packed.String())})
+	assert.Equal(t, []string{" is a tar that is not compressed: gzip it, or publish its folder"}, describe(t, filepath.Join(root, "skill.tar")))
+}
