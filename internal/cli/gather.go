@@ -75,7 +75,8 @@ func renameVariants(out *Output, jobs []*job) {
 	for _, j := range jobs {
 		if j.content != "" && claims[j.id.Key()] > 1 && skill.CheckName(j.folder) == nil && skill.Fold(j.folder) != skill.Fold(j.id.Name) {
 			if !out.json {
-				out.note("%s: another skill is named %s too, so this one takes its folder's name", j.Label, j.id.Name)
+				out.note("%s: another skill is named %s too, so this one takes its folder's name; write %[3]q in its file, or publishing it alone will make it a version of %[2]s",
+					j.Label, j.id.Name, j.folder)
 			}
 			j.id.Name, j.renamed = j.folder, true
 		}
