@@ -68,6 +68,7 @@ linters:
             - "**/internal/page/**"
             - "**/internal/schema/**"
             - "**/internal/search/**"
+            - "**/internal/room/**"
             - "**/internal/scan/**"
             - "**/internal/signature/**"
             - "**/internal/skillfile/**"
@@ -85,6 +86,7 @@ linters:
             - skillshub/internal/page
             - skillshub/internal/schema
             - skillshub/internal/search
+            - skillshub/internal/room
             - skillshub/internal/scan
             - skillshub/internal/signature
             - skillshub/internal/skillfile
@@ -115,6 +117,7 @@ linters:
             - skillshub/internal/page
             - skillshub/internal/schema
             - skillshub/internal/search
+            - skillshub/internal/room
             - skillshub/internal/scan
             - skillshub/internal/signature
             - skillshub/internal/skillfile
@@ -151,6 +154,7 @@ linters:
             - skillshub/internal/page
             - skillshub/internal/schema
             - skillshub/internal/search
+            - skillshub/internal/room
             - skillshub/internal/scan
             - skillshub/internal/signature
             - skillshub/internal/skillfile
@@ -196,6 +200,7 @@ linters:
             - skillshub/internal/page
             - skillshub/internal/schema
             - skillshub/internal/search
+            - skillshub/internal/room
             - skillshub/internal/scan
             - skillshub/internal/signature
             - skillshub/internal/skillfile

@@ -79,7 +79,7 @@ func parseYAML(text []byte) (*yaml.Node, error) {
 		}
 		if root != nil {
 			return nil, api.Refuse(api.CodeMalformed, placedFault(node.Line, node.Column, "", "several_documents",
-				"a second YAML document starts here: send one at a time"))
+				"a second YAML document starts here: send one at a time or, if this is a SKILL.md, send its folder"))
 		}
 		root = node
 	}

@@ -59,6 +59,8 @@ func (c *call) body(what string, limit int64) ([]byte, error) {
 	data, err := io.ReadAll(http.MaxBytesReader(c.w, c.Body, limit))
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
 		return nil, tooLarge()
+	} else if api.CodeOf(err) != "" {
+		return nil, err
 	} else if err != nil {
 		return nil, api.Problemf(api.CodeMalformed, "the %s did not arrive whole: send it again", what)
 	}

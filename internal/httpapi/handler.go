@@ -76,6 +76,9 @@ func (s *Server) answer(route route, c *call) (reply any, err error) {
 		if err := s.admit(c, route.needs); err != nil {
 			return nil, err
 		}
+		if err := s.makeRoom(c); err != nil {
+			return nil, err
+		}
 	}
 	return route.answer(c)
 }

@@ -20,6 +20,7 @@ import (
 	"skillshub/internal/lifecycle"
 	"skillshub/internal/metrics"
 	"skillshub/internal/registry"
+	"skillshub/internal/room"
 	"skillshub/internal/shelf"
 	"skillshub/internal/vault"
 )
@@ -53,6 +54,8 @@ type Server struct {
 	limiter *limiter
 	mounted map[string]bool
 
+	bodies, anonymousBodies *room.Room
+
 	streams    atomic.Int32
 	draining   context.Context
 	endStreams context.CancelFunc
@@ -61,6 +64,8 @@ type Server struct {
 // New returns a server with every route.
 func New(options Options) *Server {
 	s := &Server{Options: options, router: chi.NewRouter(), limiter: newLimiter(options.RateLimit), mounted: map[string]bool{}}
+	s.bodies = room.New("large requests", bodyRoom, bodyPatience)
+	s.anonymousBodies = room.New("large requests", anonymousBodyRoom, bodyPatience)
 	s.draining, s.endStreams = context.WithCancel(context.Background())
 	for _, route := range s.routes() {
 		s.router.Method(route.method, route.pattern, s.handler(route, front.Mount{}))

@@ -120,7 +120,7 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 		Shelf:     packages,
 		Vault:     secrets,
 		Catalog:   snapshot,
-		Registry:  &registry.Service{Store: store, Catalog: snapshot, Smoke: tester, Vault: secrets, Metrics: set, Logger: logger, Now: now},
+		Registry:  &registry.Service{Store: store, Catalog: snapshot, Smoke: tester, Vault: secrets, Unpacking: registry.NewUnpacking(), Metrics: set, Logger: logger, Now: now},
 		Lifecycle: sweeper,
 		Metrics:   set,
 		Logger:    logger,

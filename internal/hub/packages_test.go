@@ -116,6 +116,7 @@ func TestASevereFindingHoldsOnlyItsVersion(t *testing.T) {
 	for _, path := range []string{version, version + "/archive", version + "/manifest", version + "/files/SKILL.md", "/v1/skills/a/todo/resolve?range=0.1.1"} {
 		anyone.Get(path).Refused(api.CodeVersionHeld)
 	}
+	assert.Contains(t, publisher.Submit(hubtest.Manifest("a/user").Needs("a/todo@0.1.1")).Refused(api.CodeDependencyUnresolved).Detail, "is held")
 	publisher.Get(version + "/archive").Want(http.StatusOK)
 	publisher.Put("/v1/skills/a/todo/rollout", api.RolloutChange{Version: "0.1.1", Percent: 100}).Refused(api.CodeConflict)
 	publisher.Delete(version + "/hold").Refused(api.CodeForbidden)

@@ -3,6 +3,7 @@ package registry
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -10,6 +11,7 @@ import (
 	"skillshub/internal/access"
 	"skillshub/internal/bundle"
 	"skillshub/internal/postgres"
+	"skillshub/internal/room"
 	"skillshub/internal/scan"
 	"skillshub/internal/skill"
 	"skillshub/internal/skillfile"
@@ -28,25 +30,36 @@ type packaged struct {
 	blobs map[string][]byte
 }
 
+// NewUnpacking returns room for two packages at once. An archive's size says
+// nothing of what it unpacks to, so each counts as one of the largest.
+func NewUnpacking() *room.Room { return room.New("packages to check", 2, 30*time.Second) }
+
 // PublishArchive is PublishPackage for a zip or a tar.gz.
 func (s *Service) PublishArchive(ctx context.Context, caller access.Caller, archive []byte, options api.PublishOptions) (api.Published, error) {
 	return s.submit(ctx, caller, options, func(sub *submission) (api.Published, error) {
-		files, err := bundle.Unpack(archive)
-		if err != nil {
-			return api.Published{}, err
-		}
-		return s.publishFiles(ctx, sub, files)
+		return s.publishFiles(ctx, sub, func() (*bundle.Bundle, error) { return bundle.Unpack(archive) })
 	})
 }
 
 // PublishPackage checks a skill's files, scans them and stores the version.
 func (s *Service) PublishPackage(ctx context.Context, caller access.Caller, files *bundle.Bundle, options api.PublishOptions) (api.Published, error) {
-	return s.submit(ctx, caller, options, func(sub *submission) (api.Published, error) { return s.publishFiles(ctx, sub, files) })
+	return s.submit(ctx, caller, options, func(sub *submission) (api.Published, error) {
+		return s.publishFiles(ctx, sub, func() (*bundle.Bundle, error) { return files, nil })
+	})
 }
 
-func (s *Service) publishFiles(ctx context.Context, sub *submission, files *bundle.Bundle) (published api.Published, err error) {
+func (s *Service) publishFiles(ctx context.Context, sub *submission, open func() (*bundle.Bundle, error)) (published api.Published, err error) {
 	if sub.options.Endpoint != "" {
 		return published, api.Refuse(api.CodeMalformed, api.Faultf("/endpoint", "not_allowed", "a package has no endpoint: leave the parameter out"))
+	}
+	ctx, leave := context.WithCancel(ctx)
+	defer leave()
+	if err := s.Unpacking.Take(ctx, 1); err != nil {
+		return published, err
+	}
+	files, err := open()
+	if err != nil {
+		return published, err
 	}
 	read, err := skillfile.Read(files, skillfile.Options{Namespace: sub.options.Namespace, Name: sub.options.Name, Version: sub.options.Version})
 	if err != nil {

@@ -33,7 +33,9 @@ func (s *Service) plan(ctx context.Context, db postgres.Reader, sub *submission,
 	p := &plan{skill: target, release: target.Release(sub.version)}
 	var err error
 	switch {
-	case p.release != nil && (p.release.Digest != sub.Digest || target.Purged):
+	case p.release != nil && target.Purged:
+		return nil, api.Refuse(api.CodeVersionExists, api.Faultf("/skill/version", "version_exists", "%s was purged, and its name and versions stay spent: choose another name", target.ID))
+	case p.release != nil && p.release.Digest != sub.Digest:
 		return nil, api.Refuse(api.CodeVersionExists, api.Faultf("/skill/version", "version_exists",
 			"%s@%s is taken by other content, and versions never change: publish this as %s", target.ID, p.release.Version, freeVersion(target, sub.version)))
 	case target.Purged:

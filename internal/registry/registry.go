@@ -16,6 +16,7 @@ import (
 	"skillshub/internal/manifest"
 	"skillshub/internal/metrics"
 	"skillshub/internal/postgres"
+	"skillshub/internal/room"
 	"skillshub/internal/skill"
 	"skillshub/internal/smoke"
 	"skillshub/internal/vault"
@@ -27,9 +28,11 @@ type Service struct {
 	Catalog *catalog.Catalog
 	Smoke   *smoke.Tester
 	Vault   *vault.Vault
-	Metrics *metrics.Set
-	Logger  *slog.Logger
-	Now     func() time.Time
+	// Unpacking holds the packages that are being checked. NewUnpacking makes it.
+	Unpacking *room.Room
+	Metrics   *metrics.Set
+	Logger    *slog.Logger
+	Now       func() time.Time
 }
 
 // owned returns the latest state of a skill that the caller may change.

@@ -17,10 +17,15 @@ import (
 	"skillshub/internal/catalog"
 	"skillshub/internal/gateway"
 	"skillshub/internal/postgres"
+	"skillshub/internal/room"
 	"skillshub/internal/skill"
 )
 
-const cachedPackages = 4096
+const (
+	cachedPackages = 4096
+	// A download is in memory about three times over: as read, as files and as a zip.
+	downloadRoom, downloadPatience = bundle.MaxUnpacked + 16<<20, 20 * time.Second
+)
 
 // Options holds what the shelf works with.
 type Options struct {
@@ -33,8 +38,9 @@ type Options struct {
 // Service reads packages.
 type Service struct {
 	Options
-	packages *lru.Cache[string, *postgres.Package]
-	installs *lru.Cache[install, struct{}]
+	packages  *lru.Cache[string, *postgres.Package]
+	installs  *lru.Cache[install, struct{}]
+	downloads *room.Room
 }
 
 // New returns a shelf.
@@ -42,7 +48,7 @@ func New(options Options) *Service {
 	// Both fail only for a size below 1.
 	packages, _ := lru.New[string, *postgres.Package](cachedPackages)
 	installs, _ := lru.New[install, struct{}](rememberedInstalls)
-	return &Service{options, packages, installs}
+	return &Service{options, packages, installs, room.New("downloads", downloadRoom, downloadPatience)}
 }
 
 // Export is a package's conforming copy.
@@ -144,16 +150,28 @@ func (s *Service) Bundle(ctx context.Context, files []api.File) (*bundle.Bundle,
 
 // Archive returns the zip of an item's Files, or of its Export's.
 func (s *Service) Archive(ctx context.Context, files []api.File) ([]byte, error) {
-	filled, err := s.Bundle(ctx, files)
+	filled, err := s.fetch(ctx, files)
 	if err != nil {
 		return nil, err
 	}
 	return filled.Zip(), nil
 }
 
+// fetch holds room for the files until ctx ends.
+func (s *Service) fetch(ctx context.Context, files []api.File) (*bundle.Bundle, error) {
+	var size int64
+	for _, file := range files {
+		size += file.Size
+	}
+	if err := s.downloads.Take(ctx, size); err != nil {
+		return nil, err
+	}
+	return s.Bundle(ctx, files)
+}
+
 // Read returns the content of one of an item's files.
 func (s *Service) Read(ctx context.Context, file api.File) ([]byte, error) {
-	filled, err := s.Bundle(ctx, []api.File{file})
+	filled, err := s.fetch(ctx, []api.File{file})
 	if err != nil {
 		return nil, err
 	}

@@ -87,7 +87,9 @@ func (r *resolver) visit(path []ID, dependency Dependency) (*Release, *api.Fault
 		return refuse("retired", "%s is retired: depend on %s", found.ID, found.replacement())
 	}
 	release := found.Select(dependency.Range)
-	if release == nil {
+	if exact := dependency.Range.Exact(); release == nil && exact != nil && found.Release(exact) != nil {
+		return refuse("held", "%s is held by its scan: depend on another version, or ask an admin to release it", dependency)
+	} else if release == nil {
 		return refuse("no_matching_version", "no version matches %s: %s", dependency, found.Offer())
 	}
 	if _, done := r.needs[release]; done {
