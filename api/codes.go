@@ -44,6 +44,11 @@ const (
 	CodeInvalidPackage       Code = "INVALID_PACKAGE"
 	CodeVersionHeld          Code = "VERSION_HELD"
 	CodeNotInvokable         Code = "NOT_INVOKABLE"
+	CodeDenied               Code = "DENIED"
+	CodeQuotaExceeded        Code = "QUOTA_EXCEEDED"
+	CodeHookFailed           Code = "HOOK_FAILED"
+	CodeApprovalExpired      Code = "APPROVAL_EXPIRED"
+	CodeInvalidPlugin        Code = "INVALID_PLUGIN"
 )
 
 var codes = map[Code]struct {
@@ -87,6 +92,11 @@ var codes = map[Code]struct {
 	CodeInvalidPackage:       {http.StatusUnprocessableEntity, "The package is not valid"},
 	CodeVersionHeld:          {http.StatusForbidden, "The version is held until an admin releases it"},
 	CodeNotInvokable:         {http.StatusUnprocessableEntity, "The skill can be installed, but not called"},
+	CodeDenied:               {http.StatusForbidden, "A hook or an approver denied the call"},
+	CodeQuotaExceeded:        {http.StatusTooManyRequests, "The call is over a quota"},
+	CodeHookFailed:           {http.StatusServiceUnavailable, "A hook that guards the call is broken"},
+	CodeApprovalExpired:      {http.StatusGone, "Nobody decided the parked call in time"},
+	CodeInvalidPlugin:        {http.StatusUnprocessableEntity, "The plugin is not valid"},
 }
 
 // Status returns the HTTP status that the code is sent with, or 0 for a code

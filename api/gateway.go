@@ -45,6 +45,9 @@ type GatewayReply struct {
 	Successor string  `json:"successor,omitempty"`
 	// Replayed is true for the stored outcome of an earlier request.
 	Replayed bool `json:"replayed,omitempty"`
+	// Cached is true for a result from a cache hook, and Stale if it stands in for a failure.
+	Cached bool `json:"cached,omitempty"`
+	Stale  bool `json:"stale,omitempty"`
 }
 
 // ServedBy is one tier of a call. Tier 1 is the skill that was asked for, and

@@ -19,6 +19,9 @@ tags:
   - {name: versions, description: A skill's immutable releases.}
   - {name: packages, description: "The files of skills that are installed, and holds on them."}
   - {name: gateway, description: "Calls, tasks, capabilities and the call log."}
+  - {name: hooks, description: "Hooks, an agent's events, and approvals."}
+  - {name: schedules, description: Calls that are made on time.}
+  - {name: plugins, description: "Skills, hooks and schedules that switch together."}
   - {name: secrets, description: "Publishers' keys, endpoint credentials and signing secrets."}
   - {name: access, description: "Namespaces, tokens, the permission allowlist and the audit log."}
   - {name: lifecycle, description: Usage reports and the sweeper.}
@@ -1154,6 +1157,509 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/skills/{namespace}/{name}/versions/{version}/trust:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {$ref: '#/components/parameters/Name'}
+      - {$ref: '#/components/parameters/Version'}
+    put:
+      operationId: setTrust
+      tags: [packages]
+      summary: Set how far the runner trusts a script
+      description: "Needs an admin of the whole hub."
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Trust'}}
+      responses:
+        '200':
+          description: "The version."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Version'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/hooks:
+    get:
+      operationId: listHooks
+      tags: [hooks]
+      summary: List hooks
+      description: "Needs the `admin` scope on every namespace that the hook reaches."
+      security: [{bearer: []}]
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: "The hooks, without their secrets."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/HookPage'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/hooks/{name}:
+    parameters:
+      - {name: name, in: path, required: true, schema: {type: string}, example: no-large-refunds}
+    put:
+      operationId: putHook
+      tags: [hooks]
+      summary: Add or replace a hook
+      description: "Needs the `admin` scope on every namespace that the hook reaches."
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Hook'}}
+      responses:
+        '200':
+          description: "The hook, which is in force."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Hook'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: getHook
+      tags: [hooks]
+      summary: Get a hook
+      description: "Needs the `admin` scope on every namespace that the hook reaches."
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: "The hook."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Hook'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: deleteHook
+      tags: [hooks]
+      summary: Remove a hook
+      description: "Needs the `admin` scope on every namespace that the hook reaches."
+      security: [{bearer: []}]
+      responses:
+        '204':
+          description: "It is gone."
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/events/{event}:
+    parameters:
+      - {name: event, in: path, required: true, schema: {type: string, enum: [on_message, before_model_call, after_model_call]}}
+    post:
+      operationId: postEvent
+      tags: [hooks]
+      summary: Run the hooks of a step in an agent's loop
+      description: "Needs the `invoke` scope. A denial is a verdict, and is sent with 200."
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/EventRequest'}}
+      responses:
+        '200':
+          description: "The verdict, and the payload as the hooks left it."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Verdict'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/approvals:
+    get:
+      operationId: listApprovals
+      tags: [hooks]
+      summary: List parked calls, newest first
+      description: "Needs the `approve` scope on the skill's namespace."
+      security: [{bearer: []}]
+      parameters:
+        - {name: state, in: query, schema: {type: string, enum: [pending, approved, rejected, expired]}}
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: "The approvals."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/ApprovalPage'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/approvals/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/ID'}
+    get:
+      operationId: getApproval
+      tags: [hooks]
+      summary: Get a parked call
+      description: "Needs the `approve` scope on the skill's namespace."
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: "The approval."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Approval'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    post:
+      operationId: decideApproval
+      tags: [hooks]
+      summary: Approve or reject a parked call
+      description: "Needs the `approve` scope on the skill's namespace. The call's own token cannot decide it, and the first decision stands."
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Decision'}}
+      responses:
+        '200':
+          description: "The approval, decided."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Approval'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/schedules:
+    get:
+      operationId: listSchedules
+      tags: [schedules]
+      summary: List schedules
+      description: "Needs the `invoke` scope. A schedule is its creator's, and that of the admins of its skill's namespace."
+      security: [{bearer: []}]
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: "The schedules."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/SchedulePage'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/schedules/{name}:
+    parameters:
+      - {name: name, in: path, required: true, schema: {type: string}, example: weekly-report}
+    put:
+      operationId: putSchedule
+      tags: [schedules]
+      summary: Add or replace a schedule
+      description: "Needs the `invoke` scope. A schedule is its creator's, and that of the admins of its skill's namespace."
+      security: [{bearer: []}]
+      parameters:
+        - {name: dry_run, in: query, description: Check it and store nothing., schema: {type: boolean}}
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Schedule'}}
+      responses:
+        '200':
+          description: "The schedule, with its next runs."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Schedule'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '410': {$ref: '#/components/responses/Retired'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: getSchedule
+      tags: [schedules]
+      summary: Get a schedule
+      description: "Needs the `invoke` scope. A schedule is its creator's, and that of the admins of its skill's namespace."
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: "The schedule, with its next runs."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Schedule'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: deleteSchedule
+      tags: [schedules]
+      summary: Remove a schedule and its history
+      description: "Needs the `invoke` scope. A schedule is its creator's, and that of the admins of its skill's namespace."
+      security: [{bearer: []}]
+      responses:
+        '204':
+          description: "It is gone."
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/schedules/{name}/pause:
+    parameters:
+      - {name: name, in: path, required: true, schema: {type: string}, example: weekly-report}
+    put:
+      operationId: pauseSchedule
+      tags: [schedules]
+      summary: Pause a schedule
+      description: "Needs the `invoke` scope. A schedule is its creator's, and that of the admins of its skill's namespace."
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: "The schedule."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Schedule'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: resumeSchedule
+      tags: [schedules]
+      summary: Resume a schedule from its next tick
+      description: "Needs the `invoke` scope. A schedule is its creator's, and that of the admins of its skill's namespace."
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: "The schedule."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Schedule'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/schedules/{name}/runs:
+    parameters:
+      - {name: name, in: path, required: true, schema: {type: string}, example: weekly-report}
+    get:
+      operationId: listRuns
+      tags: [schedules]
+      summary: List a schedule's runs, newest first
+      description: "Needs the `invoke` scope. A schedule is its creator's, and that of the admins of its skill's namespace."
+      security: [{bearer: []}]
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: "The runs."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/RunPage'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    post:
+      operationId: runNow
+      tags: [schedules]
+      summary: Run a schedule now
+      description: "Needs the `invoke` scope. A schedule is its creator's, and that of the admins of its skill's namespace."
+      security: [{bearer: []}]
+      responses:
+        '202':
+          description: "The run, which is queued."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Run'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/plugins:
+    post:
+      operationId: stagePlugin
+      tags: [plugins]
+      summary: Check and stage a version of a plugin
+      description: "Needs the `publish` scope on the namespace. Nothing is in force until an admin activates it."
+      security: [{bearer: []}]
+      parameters:
+        - {name: namespace, in: query, required: true, schema: {type: string}}
+        - {name: dry_run, in: query, description: Check it and store nothing., schema: {type: boolean}}
+        - {$ref: '#/components/parameters/Smoke'}
+      requestBody:
+        required: true
+        content:
+          application/zip: {schema: {type: string, format: binary}}
+          application/gzip: {schema: {type: string, format: binary}}
+      responses:
+        '200':
+          description: "A dry run passed, or these files were already staged."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/PluginVersion'}}
+        '201':
+          description: "The version is staged."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/PluginVersion'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '410': {$ref: '#/components/responses/Retired'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: listPlugins
+      tags: [plugins]
+      summary: List plugins
+      description: "Needs the `publish` scope on the namespace."
+      security: [{bearer: []}]
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: "The plugins."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/PluginPage'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/plugins/{namespace}/{name}:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {$ref: '#/components/parameters/Name'}
+    get:
+      operationId: getPlugin
+      tags: [plugins]
+      summary: Get a plugin
+      description: "Needs the `publish` scope on the namespace."
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: "The plugin."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Plugin'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: removePlugin
+      tags: [plugins]
+      summary: Remove a plugin
+      description: "Needs the `admin` scope on the namespace. Its hooks and schedules go, and its skills are retired."
+      security: [{bearer: []}]
+      responses:
+        '204':
+          description: "It is gone."
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/plugins/{namespace}/{name}/active:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {$ref: '#/components/parameters/Name'}
+    put:
+      operationId: activatePlugin
+      tags: [plugins]
+      summary: Put a version in force
+      description: "Needs the `admin` scope on the namespace. Skills, hooks and schedules switch at once; an earlier version rolls it back."
+      security: [{bearer: []}]
+      parameters:
+        - {$ref: '#/components/parameters/Smoke'}
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Activation'}}
+      responses:
+        '200':
+          description: "The plugin."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Plugin'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '410': {$ref: '#/components/responses/Retired'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: deactivatePlugin
+      tags: [plugins]
+      summary: Take a plugin out of force
+      description: "Needs the `admin` scope on the namespace."
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: "The plugin, whose versions stay staged."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Plugin'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /healthz:
     get:
       operationId: getLiveness
@@ -1386,6 +1892,7 @@ components:
         archive_digest: {type: string, description: "`sha256:` and the hash of a package's zip."}
         findings: {type: array, items: {$ref: '#/components/schemas/Finding'}}
         files: {type: array, items: {$ref: '#/components/schemas/File'}}
+        trust: {$ref: '#/components/schemas/Trust'}
         signature: {$ref: '#/components/schemas/Signature'}
         smoke: {$ref: '#/components/schemas/Smoke'}
         manifest: {$ref: '#/components/schemas/ManifestDocument'}
@@ -1692,6 +2199,8 @@ components:
         errors: {type: array, items: {$ref: '#/components/schemas/Fault'}}
         successor: {type: string}
         replayed: {type: boolean, description: "True for the stored outcome of an earlier request."}
+        cached: {type: boolean, description: True for a result from a cache hook.}
+        stale: {type: boolean, description: True if that result stands in for a failure.}
     ServedBy:
       description: "One tier of a call. Tier 1 is the skill that was asked for, and tier 2 its first fallback step. A prompt is served by the skill that wrote it."
       type: object
@@ -1867,6 +2376,287 @@ components:
         file: {type: string}
         line: {type: integer}
         message: {type: string}
+    Hook:
+      description: "An action that the hub takes at an event, when a condition holds."
+      type: object
+      additionalProperties: false
+      required: [event, action]
+      properties:
+        name: {type: string}
+        event: {type: string, enum: [on_task_start, before_skill_call, after_skill_call, on_error, on_task_end, approval_requested, on_message, before_model_call, after_model_call, skill_published, skill_state_changed, rollout_ended]}
+        priority: {type: integer, description: "Orders the hooks of one step, lowest first."}
+        when: {type: string, description: "A CEL condition. With none, the hook always acts."}
+        action: {$ref: '#/components/schemas/Action'}
+        ignore_errors: {type: boolean, description: "Lets a call go on when this hook is a guard, and broken."}
+        namespaces: {$ref: '#/components/schemas/List'}
+        plugin: {type: string, description: "The plugin version that provides it. The hub sets it."}
+        secret: {type: string, description: "Signs its webhooks. The hub sets it, and lists leave it out."}
+    HookPage:
+      description: One part of a list.
+      type: object
+      additionalProperties: false
+      required: [items, next_cursor]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Hook'}}
+        next_cursor: {type: string, nullable: true, description: Null on the last page.}
+    Action:
+      description: "What a hook does. Each type takes only its own fields."
+      type: object
+      additionalProperties: false
+      required: [type]
+      properties:
+        type: {type: string, enum: [deny, approve, quota, set, redact, cache, webhook, script]}
+        message: {type: string, description: "Tells the caller why, for deny, approve and quota."}
+        expires_in: {$ref: '#/components/schemas/Duration'}
+        limit: {type: integer, description: "How many calls a quota allows in each Window."}
+        window: {$ref: '#/components/schemas/Duration'}
+        key: {type: string, description: "A CEL expression that names whose quota it is. The default is caller.id."}
+        params: {type: object, description: "Holds the values that set puts in the params."}
+        context: {type: object, description: "Holds the values that set puts in the context."}
+        compute: {type: object, additionalProperties: {type: string}, description: "Holds CEL expressions for set, under \"params.NAME\" or \"context.NAME\"."}
+        fields: {type: array, items: {type: string}, description: "Names what redact hides, at any depth: \"ssn\", or \"card.number\"."}
+        patterns: {type: array, items: {type: string}, description: "Holds regular expressions whose matches redact hides."}
+        replacement: {type: string, description: "Stands in for what is hidden."}
+        ttl: {$ref: '#/components/schemas/Duration'}
+        stale_if_error: {$ref: '#/components/schemas/Duration'}
+        url: {type: string}
+        skill: {type: string, description: "The script skill to run, as \"namespace/name@range\"."}
+        entry: {type: string, description: "The file to run instead, in a plugin."}
+        blocking: {type: boolean, description: "Makes the call wait for a webhook's or a script's verdict."}
+        timeout_ms: {type: integer, description: "How long a blocking hook may take."}
+    Event:
+      description: "What a condition sees, what a webhook receives, and a script's params."
+      type: object
+      additionalProperties: false
+      required: [event, hook, at, caller]
+      properties:
+        event: {type: string, enum: [on_task_start, before_skill_call, after_skill_call, on_error, on_task_end, approval_requested, on_message, before_model_call, after_model_call, skill_published, skill_state_changed, rollout_ended]}
+        hook: {type: string}
+        at: {type: string, format: date-time}
+        request_id: {type: string}
+        task_id: {type: string}
+        tier: {type: integer, description: "Counts from 1, for a call through the gateway."}
+        skill: {$ref: '#/components/schemas/EventSkill'}
+        caller: {$ref: '#/components/schemas/EventCaller'}
+        params: {nullable: true, description: "Holds a call's params or, for the registry's events, the details."}
+        context: {type: object}
+        result: {nullable: true}
+        error: {$ref: '#/components/schemas/EventFailure'}
+    EventSkill:
+      description: "The version that an event is about."
+      type: object
+      additionalProperties: false
+      required: [id, namespace, name, version, kind, category, level, idempotent]
+      properties:
+        id: {type: string, description: "\"namespace/name\"."}
+        namespace: {type: string}
+        name: {type: string}
+        version: {type: string}
+        kind: {$ref: '#/components/schemas/Kind'}
+        category: {type: string}
+        level: {type: integer}
+        idempotent: {type: boolean}
+        tags: {type: array, items: {type: string}}
+        permissions: {type: array, items: {type: string}}
+    EventCaller:
+      description: "Who caused an event."
+      type: object
+      additionalProperties: false
+      required: [id, name]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        scopes: {type: array, items: {$ref: '#/components/schemas/Scope'}}
+        namespaces: {type: array, items: {type: string}}
+    EventFailure:
+      description: "How a call went wrong."
+      type: object
+      additionalProperties: false
+      required: [code, message]
+      properties:
+        code: {type: string}
+        message: {type: string}
+    EventRequest:
+      description: "A step of an agent's own loop."
+      type: object
+      additionalProperties: false
+      properties:
+        params: {nullable: true}
+        context: {type: object}
+    Verdict:
+      description: "Answers an agent's event. A blocking webhook or script answers with one too."
+      type: object
+      additionalProperties: false
+      required: [verdict]
+      properties:
+        verdict: {type: string, enum: [allow, deny]}
+        code: {type: string, description: "DENIED, QUOTA_EXCEEDED or HOOK_FAILED, with the verdict deny."}
+        hook: {type: string}
+        message: {type: string}
+        params: {nullable: true, description: "And Context are as the hooks left them."}
+        context: {type: object}
+        result: {nullable: true, description: "Lets a blocking hook replace a skill's result."}
+    Approval:
+      description: "A parked call, exactly as it will be made."
+      type: object
+      additionalProperties: false
+      required: [task_id, state, skill, version, caller, caller_name, params, context, hook, created_at, expires_at]
+      properties:
+        task_id: {type: string}
+        state: {type: string, enum: [pending, approved, rejected, expired]}
+        skill: {type: string}
+        version: {type: string}
+        caller: {type: string}
+        caller_name: {type: string}
+        params: {nullable: true}
+        context: {type: object}
+        hook: {type: string, description: "Names the hook that parked it, and Message is that hook's."}
+        message: {type: string}
+        created_at: {type: string, format: date-time}
+        expires_at: {type: string, format: date-time}
+        decided_by: {type: string, description: "The name of whoever approved or rejected it."}
+        reason: {type: string}
+    ApprovalPage:
+      description: One part of a list.
+      type: object
+      additionalProperties: false
+      required: [items, next_cursor]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Approval'}}
+        next_cursor: {type: string, nullable: true, description: Null on the last page.}
+    Decision:
+      description: "Settles a parked call."
+      type: object
+      additionalProperties: false
+      required: [decision]
+      properties:
+        decision: {type: string, enum: [approve, reject]}
+        reason: {type: string, description: "Audited, and a rejected caller reads it."}
+    Trust:
+      description: "How much of its runner's machine one version of a script may touch."
+      type: object
+      additionalProperties: false
+      required: [level]
+      properties:
+        level: {type: string, enum: [sandboxed, writable, subprocess], description: "Empty or \"sandboxed\" until an admin grants more."}
+        folders: {type: array, items: {type: string}, description: "Names those of the runner's writable folders that the level \"writable\" opens."}
+    Schedule:
+      description: "Calls a skill on time, with its creator's rights."
+      type: object
+      additionalProperties: false
+      required: [cron, skill]
+      properties:
+        name: {type: string}
+        cron: {type: string, description: "Has five fields, or is like \"@every 90s\"."}
+        timezone: {type: string, description: "An IANA name. The default is the hub's."}
+        skill: {type: string, description: "\"namespace/name\", with \"@range\" if wanted."}
+        params: {nullable: true, description: "May hold dates relative to the tick, such as \"{{yesterday}}\"."}
+        context: {type: object}
+        coalesce: {type: boolean, description: "Makes one run of all the ticks that were missed. The default is true."}
+        misfire_grace_time: {oneOf: [{type: number}, {type: string}], description: "How many seconds late a tick may be noticed. The default is 300."}
+        max_instances: {type: integer, description: "How many of its runs may go at once. The default is 1."}
+        retries: {type: integer, description: "How often a failed run is tried again, where that is safe."}
+        notify: {oneOf: [{type: string}, {$ref: '#/components/schemas/Notify'}]}
+        state: {type: string, enum: [active, paused, stopped], description: "And the fields after it are set by the hub."}
+        state_reason: {type: string}
+        creator: {type: string}
+        creator_name: {type: string}
+        plugin: {type: string}
+        next_runs: {type: array, items: {type: string, format: date-time}, description: "Previews the coming ticks, in the schedule's time zone."}
+        secret: {type: string, description: "Signs its notifications. Lists leave it out."}
+    SchedulePage:
+      description: One part of a list.
+      type: object
+      additionalProperties: false
+      required: [items, next_cursor]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Schedule'}}
+        next_cursor: {type: string, nullable: true, description: Null on the last page.}
+    Notify:
+      description: "The webhook that hears how each run ended. A bare URL means the same as {\"url\": URL}."
+      type: object
+      additionalProperties: false
+      required: [url]
+      properties:
+        url: {type: string}
+        'on': {type: string, enum: [always, success, failure], description: "Says which runs it hears of. The default is always."}
+    Run:
+      description: "What became of one tick of a schedule."
+      type: object
+      additionalProperties: false
+      required: [run_id, schedule, scheduled_at, status, attempts]
+      properties:
+        run_id: {type: string, description: "The same over retries, so a skill can use it as its idempotency key."}
+        schedule: {type: string}
+        scheduled_at: {type: string, format: date-time}
+        status: {type: string, enum: [queued, running, succeeded, failed, unknown, missed, skipped]}
+        manual: {type: boolean, description: "True for a run that somebody asked for."}
+        coalesced: {type: integer, description: "Counts the earlier ticks that this one stands for."}
+        attempts: {type: integer}
+        request_id: {type: string, description: "The last attempt's, for the call log."}
+        task_id: {type: string}
+        started_at: {type: string, format: date-time}
+        finished_at: {type: string, format: date-time}
+        result: {nullable: true}
+        code: {type: string}
+        message: {type: string}
+    RunPage:
+      description: One part of a list.
+      type: object
+      additionalProperties: false
+      required: [items, next_cursor]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Run'}}
+        next_cursor: {type: string, nullable: true, description: Null on the last page.}
+    Plugin:
+      description: "A package of skills, hooks and schedules that switch together."
+      type: object
+      additionalProperties: false
+      required: [namespace, name, active, versions]
+      properties:
+        namespace: {type: string}
+        name: {type: string}
+        active: {type: string, description: "The version in force, or empty."}
+        previous: {type: string, description: "The version that was in force before it, to roll back to."}
+        reach: {type: array, items: {type: string}, description: "Holds patterns of the namespaces that its hooks reach."}
+        versions: {type: array, items: {$ref: '#/components/schemas/PluginVersion'}, description: "Holds those that were staged, highest first."}
+    PluginPage:
+      description: One part of a list.
+      type: object
+      additionalProperties: false
+      required: [items, next_cursor]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Plugin'}}
+        next_cursor: {type: string, nullable: true, description: Null on the last page.}
+    PluginVersion:
+      description: "One staged version of a plugin."
+      type: object
+      additionalProperties: false
+      required: [namespace, name, version, digest, staged_at, skills, hooks, jobs, findings]
+      properties:
+        namespace: {type: string}
+        name: {type: string}
+        version: {type: string}
+        description: {type: string}
+        digest: {type: string}
+        staged_at: {type: string, format: date-time}
+        requires: {type: object, additionalProperties: {type: string}, description: "Holds a range for each other plugin, and for \"hub\"."}
+        permissions: {type: array, items: {type: string}}
+        skills: {type: array, items: {type: string}, description: "Holds \"namespace/name@version\" for each skill that it provides."}
+        hooks: {type: array, items: {$ref: '#/components/schemas/Hook'}, description: "And Jobs are there for an admin to read before activating them."}
+        jobs: {type: array, items: {$ref: '#/components/schemas/Schedule'}}
+        findings: {type: array, items: {$ref: '#/components/schemas/Finding'}}
+        warnings: {type: array, items: {$ref: '#/components/schemas/Fault'}, description: "And Created are only in the reply to staging."}
+        created: {type: boolean}
+    Activation:
+      description: "Puts one version of a plugin in force."
+      type: object
+      additionalProperties: false
+      required: [version]
+      properties:
+        version: {type: string}
+        namespaces: {$ref: '#/components/schemas/List'}
+        accept_findings: {type: boolean, description: "Activates a version whose scan found something severe."}
     Probe:
       description: The reply to a liveness or readiness check.
       type: object
@@ -1985,6 +2775,11 @@ components:
         - BAD_OUTPUT
         - OUTCOME_UNKNOWN
         - FALLBACK_PROMPT
+        - DENIED
+        - QUOTA_EXCEEDED
+        - HOOK_FAILED
+        - APPROVAL_EXPIRED
+        - INVALID_PLUGIN
         - INVALID_PACKAGE
         - VERSION_HELD
         - NOT_INVOKABLE

@@ -35,6 +35,8 @@ func TestOpenAPIMatchesTheWireTypes(t *testing.T) {
 		"TokenPage": api.Page[api.Token]{}, "DependentPage": api.Page[api.Dependent]{},
 		"AuditPage": api.Page[api.AuditEntry]{}, "NamespacePage": api.Page[api.Namespace]{},
 		"CallPage": api.Page[api.Call]{}, "BindingPage": api.Page[api.Binding]{},
+		"HookPage": api.Page[api.Hook]{}, "ApprovalPage": api.Page[api.Approval]{},
+		"SchedulePage": api.Page[api.Schedule]{}, "RunPage": api.Page[api.Run]{}, "PluginPage": api.Page[api.Plugin]{},
 		"KeyPage": api.Page[api.Key]{}, "CredentialPage": api.Page[api.Credential]{},
 	}
 	for _, value := range []any{
@@ -47,6 +49,8 @@ func TestOpenAPIMatchesTheWireTypes(t *testing.T) {
 		api.GatewayRequest{}, api.GatewayReply{}, api.ServedBy{}, api.Attempt{}, api.Call{}, api.RolloutChange{},
 		api.Rollout{}, api.Binding{}, api.KeyRequest{}, api.Key{}, api.Signature{}, api.CredentialRequest{},
 		api.Credential{}, api.SigningSecret{}, api.File{}, api.Finding{},
+		api.Hook{}, api.Action{}, api.Event{}, api.EventSkill{}, api.EventCaller{}, api.EventFailure{}, api.EventRequest{}, api.Verdict{},
+		api.Approval{}, api.Decision{}, api.Trust{}, api.Schedule{}, api.Notify{}, api.Run{}, api.Plugin{}, api.PluginVersion{}, api.Activation{},
 	} {
 		types[reflect.TypeOf(value).Name()] = value
 	}

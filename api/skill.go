@@ -89,6 +89,8 @@ type Version struct {
 	Hold      string     `json:"hold,omitempty"`
 	Signature *Signature `json:"signature,omitempty"`
 	Kind      Kind       `json:"kind"`
+	// Trust is set for a script that was granted more than the sandbox.
+	Trust *Trust `json:"trust,omitempty"`
 	// The rest is left out of lists. Only packages have an archive, files and findings.
 	ArchiveDigest string          `json:"archive_digest,omitempty"`
 	Files         []File          `json:"files,omitzero"`
