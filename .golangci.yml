@@ -63,7 +63,9 @@ linters:
             - "**/internal/access/**"
             - "**/internal/bundle/**"
             - "**/internal/document/**"
+            - "**/internal/cron/**"
             - "**/internal/health/**"
+            - "**/internal/hookrule/**"
             - "**/internal/manifest/**"
             - "**/internal/page/**"
             - "**/internal/schema/**"
@@ -81,7 +83,9 @@ linters:
             - skillshub/internal/access
             - skillshub/internal/bundle
             - skillshub/internal/document
+            - skillshub/internal/cron
             - skillshub/internal/health
+            - skillshub/internal/hookrule
             - skillshub/internal/manifest
             - skillshub/internal/page
             - skillshub/internal/schema
@@ -105,6 +109,7 @@ linters:
             - "**/internal/embedding/**"
             - "**/internal/localpg/**"
             - "**/internal/postgres/**"
+            - "**/internal/sandbox/**"
             - "**/internal/skillcall/**"
             - "!$test"
           allow:
@@ -112,7 +117,9 @@ linters:
             - skillshub/internal/access
             - skillshub/internal/bundle
             - skillshub/internal/document
+            - skillshub/internal/cron
             - skillshub/internal/health
+            - skillshub/internal/hookrule
             - skillshub/internal/manifest
             - skillshub/internal/page
             - skillshub/internal/schema
@@ -128,6 +135,7 @@ linters:
             - skillshub/internal/localpg
             - skillshub/internal/postgres
             - skillshub/internal/skillcall
+            - skillshub/internal/sandbox
             - skillshub/migrations
           deny:
             - {pkg: skillshub/, desc: "adapters know nothing of services, fronts or wiring"}
@@ -140,6 +148,9 @@ linters:
             - "**/internal/lifecycle/**"
             - "**/internal/meaning/**"
             - "**/internal/registry/**"
+            - "**/internal/hook/**"
+            - "**/internal/plugin/**"
+            - "**/internal/schedule/**"
             - "**/internal/shelf/**"
             - "**/internal/smoke/**"
             - "**/internal/vault/**"
@@ -149,7 +160,9 @@ linters:
             - skillshub/internal/access
             - skillshub/internal/bundle
             - skillshub/internal/document
+            - skillshub/internal/cron
             - skillshub/internal/health
+            - skillshub/internal/hookrule
             - skillshub/internal/manifest
             - skillshub/internal/page
             - skillshub/internal/schema
@@ -172,6 +185,9 @@ linters:
             - skillshub/internal/logging
             - skillshub/internal/metrics
             - skillshub/internal/registry
+            - skillshub/internal/hook$
+            - skillshub/internal/plugin
+            - skillshub/internal/schedule
             - skillshub/internal/shelf
             - skillshub/internal/smoke
             - skillshub/internal/vault
@@ -186,6 +202,7 @@ linters:
             - "**/internal/front/**"
             - "**/internal/install/**"
             - "**/internal/mcpapi/**"
+            - "**/internal/runner/**"
             - "**/internal/scaffold/**"
             - "**/internal/source/**"
             - "**/internal/wellknown/**"
@@ -195,7 +212,9 @@ linters:
             - skillshub/internal/access
             - skillshub/internal/bundle
             - skillshub/internal/document
+            - skillshub/internal/cron
             - skillshub/internal/health
+            - skillshub/internal/hookrule
             - skillshub/internal/manifest
             - skillshub/internal/page
             - skillshub/internal/schema
@@ -214,6 +233,9 @@ linters:
             - skillshub/internal/logging
             - skillshub/internal/metrics
             - skillshub/internal/registry
+            - skillshub/internal/hook$
+            - skillshub/internal/plugin
+            - skillshub/internal/schedule
             - skillshub/internal/shelf
             - skillshub/internal/smoke
             - skillshub/internal/vault
@@ -221,6 +243,8 @@ linters:
             - skillshub/internal/httpapi
             - skillshub/internal/front
             - skillshub/internal/install
+            - skillshub/internal/runner
+            - skillshub/internal/sandbox
             - skillshub/internal/scaffold
             - skillshub/internal/source
           deny:
