@@ -20,6 +20,8 @@ type Caller struct {
 	Namespaces Patterns
 	// Delegation is set when a skill acts for the caller.
 	Delegation *Delegation
+	// HubURL is how the caller reaches the hub, with no "/" at its end.
+	HubURL string
 }
 
 // Delegation limits a caller to the dependencies of the skill that holds it.

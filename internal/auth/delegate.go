@@ -35,8 +35,14 @@ func (s *Service) Delegate(grant Grant) string {
 
 // Stands reports whether a caller's token is still good, for a request that lasts.
 func (s *Service) Stands(caller access.Caller) bool {
-	_, err := s.callerOf(s.Catalog.TokenByID(caller.ID))
+	_, err := s.Recall(caller.ID)
 	return err == nil
+}
+
+// Recall returns a caller with its rights as they are now, for work that is done
+// on its behalf later.
+func (s *Service) Recall(id string) (access.Caller, error) {
+	return s.callerOf(s.Catalog.TokenByID(id))
 }
 
 func (s *Service) seal(payload string) string {
@@ -58,7 +64,7 @@ func (s *Service) delegated(token string) (access.Caller, error) {
 	if err != nil || entry == nil || entry.Select(holder.Range) == nil {
 		return access.Caller{}, refused
 	}
-	caller, err := s.callerOf(s.Catalog.TokenByID(grant.Caller))
+	caller, err := s.Recall(grant.Caller)
 	if err != nil {
 		return access.Caller{}, err
 	}

@@ -13,7 +13,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"skillshub/internal/health"
+	"skillshub/internal/manifest"
 	"skillshub/internal/metrics"
 	"skillshub/internal/postgres"
 )
@@ -30,6 +33,8 @@ type Catalog struct {
 	metrics *metrics.Set
 	logger  *slog.Logger
 
+	manifests *lru.Cache[string, *manifest.Manifest]
+
 	snapshot atomic.Pointer[snapshot]
 	// freshAt is when the last sync that succeeded began, by the real clock.
 	freshAt atomic.Pointer[time.Time]
@@ -44,6 +49,7 @@ type Catalog struct {
 // New returns a catalog that is empty, and not Ready until its first Sync.
 func New(store *postgres.Store, policy health.Policy, now func() time.Time, set *metrics.Set, logger *slog.Logger) *Catalog {
 	c := &Catalog{store: store, policy: policy, now: now, metrics: set, logger: logger}
+	c.manifests, _ = lru.New[string, *manifest.Manifest](compiledManifests) // fails only for a size below 1
 	c.snapshot.Store(newSnapshot())
 	return c
 }

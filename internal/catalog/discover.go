@@ -52,7 +52,7 @@ func (c *Catalog) Discover(ctx context.Context, caller access.Caller, request ap
 	for i, hit := range hits {
 		// Rounded up, so that a score is never shown as 0 or below min_score.
 		found.Matches[i] = Match{Entry: hit.Value, Score: math.Ceil(hit.Score*1e4-1e-7) / 1e4}
-		if hit.Value.hasSuccessor || len(request.Include) > 0 || request.Explain || request.Format != "" {
+		if hit.Value.hasSuccessor || c.gated(hit.Value, hit.Value.Current) || len(request.Include) > 0 || request.Explain || request.Format != "" {
 			if err := c.addDetail(caller, &request, &found, i, hit.Explanation); err != nil {
 				return Discovery{}, err
 			}

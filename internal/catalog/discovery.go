@@ -28,16 +28,19 @@ type Match struct {
 }
 
 // addDetail gives one match what depends on the caller or the request.
-func (c *Catalog) addDetail(caller access.Caller, request *api.DiscoverRequest, found *Discovery, i int, why *api.Explanation) error {
+func (c *Catalog) addDetail(caller access.Caller, request *api.DiscoverRequest, found *Discovery, i int, why *api.Explanation) (err error) {
 	entry := found.Matches[i].Entry
-	spec, err := manifest.Load(entry.Manifest)
-	if err != nil {
-		return err
+	var spec api.Spec
+	if len(request.Include) > 0 || request.Format != "" {
+		if spec, err = manifest.Load(entry.Manifest); err != nil {
+			return err
+		}
 	}
 	hit := entry.hit()
+	hit.Endpoint = c.endpoint(caller, entry, entry.Current)
 	hit.Score, hit.Successor, hit.Explanation = found.Matches[i].Score, c.successor(caller, entry), why
 	if slices.Contains(request.Include, api.IncludeManifest) {
-		hit.Manifest = entry.Manifest
+		hit.Manifest = c.shown(caller, entry, entry.Current, entry.Manifest)
 	}
 	if slices.Contains(request.Include, api.IncludeUsage) {
 		hit.Usage = &spec.Usage

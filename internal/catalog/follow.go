@@ -3,10 +3,12 @@ package catalog
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
 	"skillshub/internal/health"
+	"skillshub/internal/hookrule"
 	"skillshub/internal/postgres"
 )
 
@@ -72,14 +74,48 @@ func (c *Catalog) applyLog(ctx context.Context, s *snapshot) error {
 		// The health window has moved on, with no write to say so.
 		keys = append(keys, s.keysWithCalls()...)
 	}
-	if err == nil && len(keys) > 0 {
-		err = c.readSkillsByKey(ctx, s, keys)
-	}
 	if err == nil {
+		err = c.applySkills(ctx, s, keys, len(changes[postgres.HooksChanged]) > 0, head)
+	}
+	if errors.Is(err, errOvertaken) {
+		return c.applyLog(ctx, s)
+	} else if err == nil {
 		s.unembedded.recheck(changes.Keys(postgres.VectorsChanged))
 		s.position, s.day = head, today
 	}
 	return err
+}
+
+var errOvertaken = errors.New("the hooks changed during the read")
+
+// applySkills reads first, and then switches skills and hooks at one moment.
+func (c *Catalog) applySkills(ctx context.Context, s *snapshot, keys []string, withHooks bool, head int64) error {
+	if len(keys) == 0 && !withHooks {
+		return nil
+	}
+	skills, err := c.readSkillsByKey(ctx, keys)
+	var hooks []*hookrule.Hook
+	if err == nil && withHooks {
+		hooks, err = c.store.Feed.Hooks(ctx, "")
+	}
+	if err != nil {
+		return err
+	}
+	// A plugin that was switched meanwhile would show half in what was read.
+	if withHooks || slices.ContainsFunc(skills, func(read recorded) bool { return read.Kind.Packaged() }) {
+		if later, _, err := c.store.Feed.ChangesAfter(ctx, head); err != nil {
+			return err
+		} else if len(later[postgres.HooksChanged]) > 0 {
+			return errOvertaken
+		}
+	}
+	if withHooks {
+		set := hookrule.NewSet(hooks)
+		s.switching.Lock()
+		defer s.switching.Unlock()
+		s.hooks.Store(set)
+	}
+	return s.putSkills(skills)
 }
 
 // Follow keeps the snapshot fresh until ctx ends.

@@ -1,13 +1,16 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 
+	"skillshub/api"
 	"skillshub/internal/health"
+	"skillshub/internal/hookrule"
 	"skillshub/internal/postgres"
 )
 
@@ -32,6 +35,11 @@ func (c *Catalog) load(ctx context.Context) (s *snapshot, err error) {
 	if err := c.readSettings(ctx, s); err != nil {
 		return nil, err
 	}
+	hooks, err := c.store.Feed.Hooks(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	s.hooks.Store(hookrule.NewSet(hooks))
 
 	batches, batchCtx := errgroup.WithContext(ctx)
 	batches.SetLimit(runtime.GOMAXPROCS(0))
@@ -41,7 +49,10 @@ func (c *Catalog) load(ctx context.Context) (s *snapshot, err error) {
 			break
 		}
 		after = rows[len(rows)-1]
-		batches.Go(func() error { return c.readSkills(batchCtx, s, rows) })
+		batches.Go(func() error {
+			skills, err := c.readSkills(batchCtx, rows)
+			return cmp.Or(err, s.putSkills(skills))
+		})
 	}
 	if batchErr := batches.Wait(); batchErr != nil {
 		return nil, batchErr
@@ -80,34 +91,48 @@ func (c *Catalog) readSettings(ctx context.Context, s *snapshot) error {
 	return err
 }
 
-func (c *Catalog) readSkillsByKey(ctx context.Context, s *snapshot, keys []string) error {
+// recorded is a skill with its health.
+type recorded struct {
+	postgres.Stored
+	health api.Health
+}
+
+func (c *Catalog) readSkillsByKey(ctx context.Context, keys []string) (all []recorded, err error) {
 	for batch := range slices.Chunk(keys, batchSize) {
 		rows, err := c.store.Feed.RowsOf(ctx, batch)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if err := c.readSkills(ctx, s, rows); err != nil {
-			return err
+		skills, err := c.readSkills(ctx, rows)
+		if err != nil {
+			return nil, err
 		}
+		all = append(all, skills...)
 	}
-	return nil
+	return all, nil
 }
 
-func (c *Catalog) readSkills(ctx context.Context, s *snapshot, rows []int64) error {
+func (c *Catalog) readSkills(ctx context.Context, rows []int64) ([]recorded, error) {
 	skills, err := c.store.Feed.Skills(ctx, rows)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	tallies, err := c.recentTallies(ctx, skills)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for _, stored := range skills {
-		record := health.Summarize(tallies[stored.Row], stored.LastUsed)
-		if stored.Down {
-			record = health.MarkDown(record)
+	read := make([]recorded, len(skills))
+	for i, stored := range skills {
+		if read[i] = (recorded{stored, health.Summarize(tallies[stored.Row], stored.LastUsed)}); stored.Down {
+			read[i].health = health.MarkDown(read[i].health)
 		}
-		if err := s.putSkill(stored, record); err != nil {
+	}
+	return read, nil
+}
+
+func (s *snapshot) putSkills(skills []recorded) error {
+	for _, read := range skills {
+		if err := s.putSkill(read.Stored, read.health); err != nil {
 			return err
 		}
 	}

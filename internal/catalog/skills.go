@@ -23,11 +23,12 @@ func (c *Catalog) Describe(caller access.Caller, entry *Entry) api.Skill {
 	described := api.Skill{
 		Namespace: entry.Namespace, Name: entry.Name, Title: entry.Title, Description: entry.Description,
 		Kind: entry.Kind, Level: 1, State: entry.State, StateReason: entry.Reason, Successor: c.successor(caller, entry),
-		Pinned: entry.Pinned, RetireAt: c.policy.RetireAt(entry.Life), Manifest: entry.Manifest, Health: entry.Health,
+		Pinned: entry.Pinned, RetireAt: c.policy.RetireAt(entry.Life), Health: entry.Health,
 	}
 	if current := entry.Current; current != nil {
 		described.Version, described.Level = current.Version.String(), current.Level
-		described.Endpoint, described.Digest = current.Endpoint, current.Digest
+		described.Endpoint, described.Digest = c.endpoint(caller, entry, current), current.Digest
+		described.Manifest = c.shown(caller, entry, current, entry.Manifest)
 		described.Signature = entry.signature(current)
 	}
 	if canary, rollout := entry.Canary(), entry.Rollout; canary != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/google/btree"
 
 	"skillshub/api"
+	"skillshub/internal/hookrule"
 	"skillshub/internal/postgres"
 	"skillshub/internal/search"
 	"skillshub/internal/skill"
@@ -24,6 +25,9 @@ type snapshot struct {
 	index      *search.Index[*Entry]
 	unembedded backlog
 	settings   atomic.Pointer[postgres.Settings]
+	hooks      atomic.Pointer[hookrule.Set]
+	// switching is held while hooks and skills change together.
+	switching sync.RWMutex
 
 	mu         sync.RWMutex
 	namespaces map[string]*namespaceCell
@@ -66,6 +70,7 @@ func newSnapshot() *snapshot {
 		byHash:     map[[sha256.Size]byte]*postgres.Token{},
 	}
 	s.settings.Store(&postgres.Settings{})
+	s.hooks.Store(hookrule.NewSet(nil))
 	return s
 }
 

@@ -45,7 +45,7 @@ func (c *Catalog) Version(ctx context.Context, caller access.Caller, id skill.ID
 	}
 	content, err := c.store.Content(ctx, entry.Skill, release)
 	described := c.describeRelease(caller, entry, release)
-	described.Manifest, described.Smoke = content.Manifest, &content.Smoke
+	described.Manifest, described.Smoke = c.shown(caller, entry, release, content.Manifest), &content.Smoke
 	if files := content.Package; files != nil {
 		described.ArchiveDigest, described.Files, described.Findings = files.ArchiveDigest, files.Files, files.Findings
 	}
@@ -59,6 +59,20 @@ func (c *Catalog) Content(ctx context.Context, caller access.Caller, id skill.ID
 		return postgres.Content{}, err
 	}
 	return c.store.Content(ctx, entry.Skill, release)
+}
+
+// Source returns the signed document of one version. The bytes cannot be edited,
+// so those that name an endpoint which callers must not reach are for publishers alone.
+func (c *Catalog) Source(ctx context.Context, caller access.Caller, id skill.ID, version string) (postgres.Content, error) {
+	content, err := c.Content(ctx, caller, id, version)
+	if err != nil {
+		return content, err
+	}
+	entry, release, err := c.FindRelease(caller, id, version)
+	if err == nil && content.Package == nil && c.hidesEndpoint(entry, release, content.Manifest) && !caller.Can(api.ScopePublish, entry.Namespace) {
+		err = api.Problemf(api.CodeForbidden, "calls to %s may need approval, and these bytes name its endpoint: the version has the rest of the manifest", entry.ID)
+	}
+	return content, err
 }
 
 // FindRelease returns one exact version of a skill that the caller may see.
@@ -138,10 +152,10 @@ func (c *Catalog) Resolve(caller access.Caller, id skill.ID, wanted skill.Range)
 	}
 	resolution := api.Resolution{Version: release.Version.String(), Dependencies: []api.Pin{}}
 	for _, pin := range closure.Pins {
-		if c.Visible(caller, pin.Skill.ID) != nil {
+		if pinned := c.Visible(caller, pin.Skill.ID); pinned != nil {
 			resolution.Dependencies = append(resolution.Dependencies, api.Pin{
 				Namespace: pin.Skill.Namespace, Name: pin.Skill.Name, Version: pin.Release.Version.String(),
-				Digest: pin.Release.Digest, Endpoint: pin.Release.Endpoint, Kind: pin.Skill.Kind,
+				Digest: pin.Release.Digest, Endpoint: c.endpoint(caller, pinned, pin.Release), Kind: pin.Skill.Kind,
 			})
 		}
 	}
@@ -159,9 +173,12 @@ func (c *Catalog) findUnpurged(caller access.Caller, id skill.ID) (*Entry, error
 func (c *Catalog) describeRelease(caller access.Caller, entry *Entry, release *skill.Release) api.Version {
 	version := api.Version{
 		Namespace: entry.Namespace, Name: entry.Name, Version: release.Version.String(), Digest: release.Digest,
-		Endpoint: release.Endpoint, Level: release.Level, Dependencies: []string{},
+		Endpoint: c.endpoint(caller, entry, release), Level: release.Level, Dependencies: []string{},
 		Current: release == entry.Current, Yanked: release.Yanked, PublishedAt: release.PublishedAt,
 		Hold: string(release.Hold), Signature: entry.signature(release), Kind: entry.Kind,
+	}
+	if release.Trust.Level != "" {
+		version.Trust = &release.Trust
 	}
 	for _, dependency := range release.Dependencies {
 		if c.Visible(caller, dependency.ID) != nil {

@@ -66,12 +66,18 @@ func (s *Service) send(ctx context.Context, c *call, t *target) (r result, err e
 	}
 	defer func() { leave(r) }()
 
-	reply, err := s.Client.Invoke(ctx, skillcall.Call{
+	var reply skillcall.Reply
+	request := skillcall.Call{
 		URL: t.release.Endpoint, Version: t.manifest.Version, Timeout: timeout, Identity: identity, Header: s.header(c, t, timeout),
-		Request: api.InvokeRequest{RequestID: c.RequestID, Params: c.Params, Context: c.Context},
-	})
+		Request: api.InvokeRequest{RequestID: c.RequestID, Params: t.event.Params, Context: t.event.Context},
+	}
+	if t.Kind == api.KindScript {
+		reply, err = s.Runner.Invoke(ctx, s.Store.Script(t.Skill, t.release, t.manifest.JSON), request)
+	} else {
+		reply, err = s.Client.Invoke(ctx, request)
+	}
 	r, err = judge(t, reply, err)
-	c.sent = c.sent || !r.unsent
+	c.sent, c.acted = c.sent || !r.unsent, c.acted || !r.unsent && t.acts()
 	if shortened && r.Status == api.StatusTimeout {
 		// A caller's impatience must not mark a skill, or open its breaker.
 		r.outcome, r.broken = "", false

@@ -13,10 +13,12 @@ import (
 	"unicode"
 
 	"github.com/google/uuid"
+	"github.com/riverqueue/river"
 	"go.opentelemetry.io/otel/trace"
 
 	"skillshub/api"
 	"skillshub/internal/access"
+	"skillshub/internal/hookrule"
 )
 
 const (
@@ -28,20 +30,26 @@ const (
 	maxTimeout = 300 * time.Second
 )
 
-// hubOwned holds the keys of a call's context that no caller can set.
-var hubOwned = []string{"mode", "source", "job", "scheduled_at", "run_id"}
-
 // Request is what a front received.
 type Request struct {
 	api.GatewayRequest
 	// Header is read for the trace context and the depth, and goes no further.
 	Header http.Header
+	// Scheduled holds the context that the hub gives a call of its own making. Such
+	// a call is made at most once for its request_id, even to an idempotent skill.
+	Scheduled map[string]any
 }
 
 // Reply is an envelope, with the HTTP status that tells its truth.
 type Reply struct {
 	api.GatewayReply
 	HTTPStatus int `json:"http_status"`
+	// Stopped is true if a hook refused the call, and RetryAfter is a quota's wait in seconds.
+	Stopped    bool `json:"stopped,omitempty"`
+	RetryAfter int  `json:"-"`
+	// Acted is false if the call may be made again: no skill but an idempotent one
+	// can have received it.
+	Acted bool `json:"acted,omitempty"`
 }
 
 // Refusal puts one of the hub's own problems in an envelope.
@@ -78,6 +86,17 @@ type call struct {
 	sent bool
 	// claimed holds the names under which this call holds its request_id.
 	claimed []string
+	// recorded is true once it has held any, and scheduled if it must hold one.
+	recorded, scheduled bool
+	// acted is true once a skill that is not idempotent may have received it.
+	acted bool
+
+	hooks *hookrule.Set
+	// deliveries holds what observers are due, until it is stored.
+	deliveries []river.JobArgs
+	announced  bool
+	// resumed is the task of a call that was approved.
+	resumed string
 }
 
 // admit checks a request, and gives it its ids, depth and deadline.
@@ -86,11 +105,8 @@ func admit(caller access.Caller, request Request) (*call, error) {
 		return nil, err
 	}
 	c := &call{GatewayRequest: request.GatewayRequest, caller: caller, began: time.Now()}
-	c.Context = make(map[string]any, len(request.Context)+1)
-	maps.Copy(c.Context, request.Context)
-	for _, key := range hubOwned {
-		delete(c.Context, key)
-	}
+	c.Context, c.scheduled = hookrule.CallersContext(request.Context), request.Scheduled != nil
+	maps.Copy(c.Context, request.Scheduled)
 	if inContext, ok := c.Context["trace_id"].(string); ok {
 		c.TraceID = cmp.Or(c.TraceID, inContext)
 	}

@@ -57,14 +57,14 @@ func (s *Service) providers(ctx context.Context, c *call, capability string, wit
 	}
 
 	for _, candidate := range candidates {
-		t, err := s.route(ctx, c.caller, candidate, c.user())
+		t, err := s.route(ctx, c, candidate)
 		if api.CodeOf(err) == api.CodeUnavailable {
 			misfit = cmp.Or(misfit, err)
 		}
 		if err != nil || t.Row == except || slices.ContainsFunc(found, func(other *target) bool { return other.Row == t.Row }) {
 			continue
 		}
-		if err := t.checkParams(c); err != nil {
+		if err := s.prepare(ctx, c, t); err != nil {
 			misfit = cmp.Or(misfit, err)
 		} else if found = append(found, t); len(found) == maxProviders {
 			break

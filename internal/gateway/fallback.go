@@ -44,13 +44,18 @@ func (s *Service) chain(ctx context.Context, c *call, first *target, spares []*t
 }
 
 // fallBack goes on from the first tier's failed reply.
-func (s *Service) fallBack(ctx context.Context, c *call, first *target, tiers []tier, reply Reply, mayHaveActed bool) (_ Reply, err error) {
+func (s *Service) fallBack(ctx context.Context, c *call, first *target, tiers []tier, reply Reply, mayHaveActed bool) (Reply, error) {
 	for _, next := range tiers {
 		if mayHaveActed || !failed(reply) || time.Until(c.deadline) <= 0 {
 			break
 		}
-		if reply, mayHaveActed, err = s.try(ctx, c, next); err != nil {
+		answer, acted, err := s.try(ctx, c, next)
+		if err != nil {
 			return Reply{}, err
+		}
+		// A tier that its guards keep the call from is passed over.
+		if !answer.Stopped || answer.ServedBy != nil {
+			reply, mayHaveActed = answer, acted
 		}
 	}
 	if steps := first.manifest.Fallback; failed(reply) && len(steps) > 0 && steps[len(steps)-1].Prompt != "" {
@@ -62,9 +67,9 @@ func (s *Service) fallBack(ctx context.Context, c *call, first *target, tiers []
 	return reply, nil
 }
 
-// failed is false for a refusal: another skill would only hide the answer.
+// failed is false for a refusal, a skill's or a hook's: another skill would only hide the answer.
 func failed(reply Reply) bool {
-	return reply.HTTPStatus >= http.StatusInternalServerError || reply.HTTPStatus == http.StatusTooManyRequests
+	return !reply.Stopped && (reply.HTTPStatus >= http.StatusInternalServerError || reply.HTTPStatus == http.StatusTooManyRequests)
 }
 
 // try guards a tier that is not idempotent with a claim in its own name, so that
@@ -72,7 +77,7 @@ func failed(reply Reply) bool {
 func (s *Service) try(ctx context.Context, c *call, next tier) (reply Reply, mayHaveActed bool, err error) {
 	unsent := false
 	attempt := func(ctx context.Context) (Reply, error) {
-		r, err := s.attempt(ctx, c, next.target, next.number)
+		r, err := s.pass(ctx, c, next.target, next.number)
 		unsent = r.unsent
 		return r.Reply, err
 	}
@@ -100,7 +105,7 @@ func (s *Service) plan(ctx context.Context, c *call, first *target, spares []*ta
 			providers, _ := s.providers(ctx, c, step.Capability, access.Trusted(first.Settings()), first.Row)
 			add(i+2, providers...)
 		} else if wanted, err := skill.ParseDependency(step.Skill); err == nil {
-			if t, err := s.route(ctx, c.caller, s.Catalog.Successor(c.caller, wanted), c.user()); err == nil && t.checkParams(c) == nil {
+			if t, err := s.route(ctx, c, s.Catalog.Successor(c.caller, wanted)); err == nil && s.prepare(ctx, c, t) == nil {
 				add(i+2, t)
 			}
 		}

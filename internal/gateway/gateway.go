@@ -1,9 +1,10 @@
 // Package gateway calls skills for agents.
 //
-// Every call takes one path. It is admitted and routed to a release; its params
-// are checked; its request_id is claimed, unless the skill is idempotent; the
-// tiers are tried in order; and the outcome is logged and counted in health.
-// An idempotent call that needs no task touches no database on the way.
+// Every call takes one path, whatever its entrance. It is admitted and routed to
+// a release; set hooks run and its params are checked; its request_id is claimed,
+// unless the skill is idempotent; the tiers are tried in order, each through its
+// guards, cache and redactions; and the outcome is logged and counted in health.
+// An idempotent call that needs no task or quota touches no database on the way.
 package gateway
 
 import (
@@ -12,23 +13,17 @@ import (
 	"sync"
 	"time"
 
-	lru "github.com/hashicorp/golang-lru/v2"
 	"go.opentelemetry.io/otel/trace"
 
 	"skillshub/api"
-	"skillshub/internal/access"
 	"skillshub/internal/auth"
 	"skillshub/internal/catalog"
-	"skillshub/internal/manifest"
+	"skillshub/internal/hook"
 	"skillshub/internal/metrics"
 	"skillshub/internal/postgres"
-	"skillshub/internal/skill"
 	"skillshub/internal/skillcall"
 	"skillshub/internal/vault"
 )
-
-// compiledManifests is how many releases are kept ready to check a call.
-const compiledManifests = 4096
 
 // Options holds what the gateway works with, and its settings.
 type Options struct {
@@ -37,6 +32,9 @@ type Options struct {
 	Auth    *auth.Service
 	Vault   *vault.Vault
 	Client  *skillcall.Client
+	// Runner is nil on a hub that has none.
+	Runner  *skillcall.Runner
+	Hooks   *hook.Service
 	Metrics *metrics.Set
 	Logger  *slog.Logger
 	Now     func() time.Time
@@ -59,7 +57,6 @@ type Settings struct {
 // Service is one replica's gateway.
 type Service struct {
 	Options
-	manifests *lru.Cache[string, *manifest.Manifest]
 	endpoints *endpoints
 	journal   journal
 	// holders holds the claims whose calls this replica is making.
@@ -68,8 +65,7 @@ type Service struct {
 
 // New returns a gateway. Run must be running for it to keep its promises.
 func New(options Options) *Service {
-	manifests, _ := lru.New[string, *manifest.Manifest](compiledManifests) // fails only for a size below 1
-	return &Service{Options: options, manifests: manifests, endpoints: newEndpoints(options.MaxConcurrent, options.BreakerPause)}
+	return &Service{Options: options, endpoints: newEndpoints(options.MaxConcurrent, options.BreakerPause)}
 }
 
 // Run renews claims, polls tasks and writes the call log until ctx ends.
@@ -99,57 +95,3 @@ func (s *Service) repeat(ctx context.Context, interval time.Duration, work func(
 		}
 	}
 }
-
-// target is one release, ready to be called.
-type target struct {
-	*catalog.Entry
-	release  *skill.Release
-	manifest *manifest.Manifest
-}
-
-// route picks the release for a call. Only one that names no version can meet a canary.
-func (s *Service) route(ctx context.Context, caller access.Caller, wanted skill.Dependency, user string) (*target, error) {
-	entry, release, err := s.Catalog.Select(caller, wanted.ID, wanted.Range)
-	if err != nil {
-		return nil, err
-	}
-	switch entry.Kind {
-	case api.KindInstructions:
-		return nil, api.Problemf(api.CodeNotInvokable, "%s is instructions for an agent to read: install it, or get its SKILL.md", entry.ID)
-	case api.KindScript:
-		return nil, api.Problemf(api.CodeNotInvokable, "%s is a script, and this hub has no runner: install it, and run it yourself", entry.ID)
-	}
-	if wanted.Range.String() == "" && entry.Rollout != nil {
-		release = entry.Route(user)
-	}
-	return s.load(ctx, entry, release)
-}
-
-func (s *Service) load(ctx context.Context, entry *catalog.Entry, release *skill.Release) (*target, error) {
-	compiled, found := s.manifests.Get(release.Digest)
-	if !found {
-		var err error
-		content := postgres.Content{Manifest: entry.Manifest}
-		if release != entry.Current {
-			if content, err = s.Store.Content(ctx, entry.Skill, release); err != nil {
-				return nil, err
-			}
-		}
-		if compiled, err = manifest.Compile(content.Manifest); err != nil {
-			return nil, err
-		}
-		s.manifests.Add(release.Digest, compiled)
-	}
-	return &target{entry, release, compiled}, nil
-}
-
-func (t *target) asTier(tier int) api.ServedBy {
-	return api.ServedBy{Skill: t.String(), Version: t.manifest.Version, Tier: tier}
-}
-
-// is compares digests: the catalog makes new releases each time it reloads a skill.
-func (t *target) is(other *target) bool { return t.release.Digest == other.release.Digest }
-
-func (t *target) acts() bool { return !t.manifest.Idempotent }
-
-func (t *target) timeout() time.Duration { return manifest.Timeout(&t.manifest.Spec) }

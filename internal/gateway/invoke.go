@@ -24,7 +24,7 @@ func (s *Service) Invoke(ctx context.Context, caller access.Caller, wanted skill
 				wanted = declared
 			}
 		}
-		first, err := s.route(ctx, caller, wanted, c.user())
+		first, err := s.route(ctx, c, wanted)
 		if err != nil {
 			return nil, Reply{}, err
 		}
@@ -49,9 +49,13 @@ func (s *Service) serve(ctx context.Context, caller access.Caller, request Reque
 	if !reply.Replayed {
 		reply.TraceID = c.TraceID
 	}
-	reply.RequestID = c.RequestID
+	reply.RequestID, reply.Acted = c.RequestID, reply.Acted || c.acted
 	if first != nil {
-		s.log(c, first, reply)
+		if reply.Code == string(api.CodeOutcomeUnknown) {
+			reply.Acted = first.acts() || len(first.manifest.Fallback) > 0
+		}
+		s.conclude(ctx, c, first, reply)
+		s.log(ctx, c, first, reply)
 	}
 	end(reply)
 	return reply, nil
@@ -78,17 +82,15 @@ func (s *Service) start(ctx context.Context, c *call, first *target, name string
 	if c.depth > maxDepth {
 		return Reply{}, api.Problemf(api.CodeDepthExceeded, "this call is nested more than %d deep: look for skills that call each other in a loop", maxDepth)
 	}
-	if err := first.checkParams(c); err != nil {
-		s.count(c.caller, first, health.Refusal, 0)
+	if err := s.prepare(ctx, c, first); err != nil {
+		if first.unready == nil {
+			s.count(c.caller, first, health.Refusal, 0)
+		}
 		return Reply{}, err
 	}
 	// A repeat may meet the providers in another order, so any that acts needs the claim.
-	if !first.acts() && !slices.ContainsFunc(spares, (*target).acts) {
+	if !c.scheduled && !first.acts() && !slices.ContainsFunc(spares, (*target).acts) {
 		return s.chain(ctx, c, first, spares)
 	}
 	return s.once(ctx, c, name, func(ctx context.Context) (Reply, error) { return s.chain(ctx, c, first, spares) })
-}
-
-func (t *target) checkParams(c *call) error {
-	return api.Refuse(api.CodeInvalidParam, t.manifest.Input.Validate(c.Params, "/params")...)
 }

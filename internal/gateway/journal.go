@@ -10,9 +10,12 @@ import (
 	"sync"
 	"time"
 
+	"github.com/riverqueue/river"
+
 	"skillshub/api"
 	"skillshub/internal/access"
 	"skillshub/internal/health"
+	"skillshub/internal/hook"
 	"skillshub/internal/lifecycle"
 	"skillshub/internal/postgres"
 	"skillshub/internal/skill"
@@ -35,10 +38,12 @@ type journal struct {
 	// flushing lets a reader of the log wait for a batch that is under way.
 	flushing sync.Mutex
 
-	mu      sync.Mutex
-	rows    []api.Call
-	weight  int
-	tallies map[skill.ID]map[account]*health.Tally
+	mu   sync.Mutex
+	rows []api.Call
+	// deliveries are stored in one transaction with the rows of their calls.
+	deliveries []river.JobArgs
+	weight     int
+	tallies    map[skill.ID]map[account]*health.Tally
 }
 
 // account is one caller's calls to one release.
@@ -81,7 +86,7 @@ func (j *journal) tally(id skill.ID, key account) *health.Tally {
 }
 
 // log adds a call to the call log and the metrics.
-func (s *Service) log(c *call, first *target, reply Reply) {
+func (s *Service) log(ctx context.Context, c *call, first *target, reply Reply) {
 	elapsed, tier := time.Since(c.began), 1
 	if reply.ServedBy != nil {
 		tier = reply.ServedBy.Tier
@@ -96,10 +101,20 @@ func (s *Service) log(c *call, first *target, reply Reply) {
 	for i := range row.Attempts {
 		row.Attempts[i].Code = clip(row.Attempts[i].Code)
 	}
-	if s.LogParams && len(c.Params) <= maxLoggedParams {
-		row.Params = c.Params
+	if s.LogParams && !first.concealed && first.event.Skill != nil {
+		s.conceal(ctx, c, first, &reply)
 	}
-	s.keep(row)
+	if s.LogParams && len(first.event.Params) <= maxLoggedParams {
+		row.Params = first.event.Params
+	}
+	// A call that needed the database anyway does not leave its deliveries to a batch, which a crash would lose.
+	if c.recorded && len(c.deliveries) > 0 {
+		err := s.alongside(context.WithoutCancel(ctx), c, func(ctx context.Context, store *postgres.Store) error { return store.LogCalls(ctx, []api.Call{row}) })
+		if err == nil {
+			return
+		}
+	}
+	s.keep(c.deliveries, row)
 }
 
 func clip(code string) string {
@@ -110,10 +125,17 @@ func clip(code string) string {
 	return strings.ToValidUTF8(code[:maxLoggedCode], "") + "…"
 }
 
-func (s *Service) keep(rows ...api.Call) {
+func (s *Service) keep(deliveries []river.JobArgs, rows ...api.Call) {
 	j := &s.journal
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	for _, delivery := range deliveries {
+		if j.weight >= maxUnlogged {
+			s.Metrics.Deliveries.WithLabelValues("dropped").Inc()
+			continue
+		}
+		j.deliveries, j.weight = append(j.deliveries, delivery), j.weight+rowBytes+len(delivery.(hook.Delivery).Body)
+	}
 	for _, row := range rows {
 		if j.weight >= maxUnlogged {
 			s.Metrics.CallsUnlogged.Inc()
@@ -132,14 +154,15 @@ func (s *Service) flush(ctx context.Context) error {
 	ctx = context.WithoutCancel(ctx)
 
 	j.mu.Lock()
-	rows, tallies := j.rows, j.tallies
-	j.rows, j.weight, j.tallies = make([]api.Call, 0, len(rows)), 0, nil
+	rows, deliveries, tallies := j.rows, j.deliveries, j.tallies
+	j.rows, j.deliveries, j.weight, j.tallies = make([]api.Call, 0, len(rows)), nil, 0, nil
 	j.mu.Unlock()
 
 	var err error
-	if len(rows) > 0 {
-		if err = s.Store.LogCalls(ctx, rows); api.CodeOf(err) == api.CodeUnavailable {
-			s.keep(rows...)
+	if len(rows)+len(deliveries) > 0 {
+		err = s.Store.Alongside(ctx, deliveries, func(ctx context.Context, store *postgres.Store) error { return store.LogCalls(ctx, rows) })
+		if api.CodeOf(err) == api.CodeUnavailable {
+			s.keep(deliveries, rows...)
 		}
 	}
 	for ids := range slices.Chunk(slices.Collect(maps.Keys(tallies)), skillsAtOnce) {

@@ -58,7 +58,7 @@ func (s *Service) once(ctx context.Context, c *call, name string, work func(cont
 func (s *Service) hold(ctx context.Context, c *call, claim postgres.Claim, work func(context.Context) (Reply, error)) (Reply, error) {
 	s.holders.Store(claim.Holder, nil)
 	defer s.holders.Delete(claim.Holder)
-	c.claimed = append(c.claimed, claim.Target)
+	c.claimed, c.recorded = append(c.claimed, claim.Target), true
 	defer func() { c.claimed = c.claimed[:len(c.claimed)-1] }()
 
 	sentBefore := c.sent
@@ -73,11 +73,13 @@ func (s *Service) hold(ctx context.Context, c *call, claim postgres.Claim, work 
 			s.Logger.WarnContext(ctx, "a call was sent, and then lost", "error", err)
 			reply, err = refusef(api.CodeOutcomeUnknown, "the hub failed after it had sent the call: check whether it acted before you use a new request_id"), nil
 		}
-		reply.TraceID = c.TraceID
+		reply.TraceID, reply.Acted = c.TraceID, reply.Acted || c.acted
 		outcome = encode(reply)
 	}
 	for attempt := 1; ; attempt++ {
-		trouble := s.Store.SettleClaim(ctx, claim.Holder, outcome)
+		trouble := s.alongside(ctx, c, func(ctx context.Context, store *postgres.Store) error {
+			return store.SettleClaim(ctx, claim.Holder, outcome)
+		})
 		if trouble == nil {
 			break
 		} else if attempt == settleAttempts {

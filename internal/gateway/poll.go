@@ -12,8 +12,8 @@ import (
 	"skillshub/api"
 	"skillshub/internal/access"
 	"skillshub/internal/health"
+	"skillshub/internal/hookrule"
 	"skillshub/internal/postgres"
-	"skillshub/internal/skill"
 	"skillshub/internal/skillcall"
 )
 
@@ -59,6 +59,9 @@ func (s *Service) poll(ctx context.Context, task postgres.Task) error {
 	if err := json.Unmarshal(task.Reply, &shown); err != nil {
 		return err
 	}
+	if task.ProgressURL == "" {
+		return s.resume(ctx, task, shown)
+	}
 	t, r, err := s.ask(ctx, &task)
 	age := s.Now().Sub(task.CreatedAt)
 	// A replica that is stopping still stores what it heard.
@@ -73,43 +76,64 @@ func (s *Service) poll(ctx context.Context, task postgres.Task) error {
 	case err != nil, r.Status == api.StatusInProgress && age >= taskLimit:
 		r = result{Reply: refusef(api.CodeSkillTimeout, "the task did not end within %s", taskLimit), outcome: health.Failure}
 	}
-	if task.Ended = r.Status != api.StatusInProgress; task.Ended {
-		r.RequestID, r.TraceID, r.TaskID, r.ServedBy = shown.RequestID, shown.TraceID, task.ID, shown.ServedBy
-		shown = r.GatewayReply
-	} else {
-		shown.Progress, shown.Message = cmp.Or(r.Progress, shown.Progress), cmp.Or(r.Message, shown.Message)
+	if r.Status == api.StatusInProgress {
+		about := &hookrule.Event{Event: api.Event{Skill: hookrule.Describe(t.Skill, t.release, &t.manifest.Spec)}}
+		shown.Progress, shown.Message = cmp.Or(r.Progress, shown.Progress), cmp.Or(s.Catalog.Hooks().RedactProgress(about, r.Message), shown.Message)
+		task.Reply = encode(shown)
+		_, err := s.Store.SaveTask(ctx, task, max(quickestPoll, min(age/20, slowestPoll), min(s.Now().Sub(task.HeardAt), longestBackOff)))
+		return err
 	}
-	task.Reply = encode(shown)
-	wait := max(quickestPoll, min(age/20, slowestPoll), min(s.Now().Sub(task.HeardAt), longestBackOff))
-	saved, err := s.Store.SaveTask(ctx, task, wait)
-	if saved && task.Ended && t != nil {
-		c := &call{caller: access.Caller{ID: task.Caller, Name: task.CallerName}, began: time.Now().Add(-age)}
-		c.RequestID, c.TraceID = shown.RequestID, shown.TraceID
-		c.attempts = []api.Attempt{{ServedBy: *shown.ServedBy, Status: r.Status, Code: r.Code, DurationMS: milliseconds(age)}}
+
+	c := s.callOf(task, shown)
+	c.attempts = []api.Attempt{{ServedBy: *shown.ServedBy, Status: r.Status, Code: r.Code, DurationMS: milliseconds(age)}}
+	if t != nil {
+		if t.event.Event, err = s.Store.TaskCall(ctx, task.ID); err != nil {
+			return err
+		}
+		t.event.Skill = hookrule.Describe(t.Skill, t.release, &t.manifest.Spec)
+		s.finish(ctx, c, t, &r.Reply)
+		s.conclude(ctx, c, t, r.Reply)
+	}
+	ended, err := s.endTask(ctx, c, t, task, shown, r.Reply)
+	if ended && t != nil {
 		s.count(c.caller, t, r.outcome, age)
-		s.log(c, t, r.Reply)
 	}
 	return err
+}
+
+// callOf rebuilds enough of a task's call to end it.
+func (s *Service) callOf(task postgres.Task, shown api.GatewayReply) *call {
+	c := &call{caller: access.Caller{ID: task.Caller, Name: task.CallerName}, began: time.Now().Add(-s.Now().Sub(task.CreatedAt)), hooks: s.Catalog.Hooks(), announced: true}
+	c.RequestID, c.TraceID = shown.RequestID, shown.TraceID
+	return c
+}
+
+var errEnded = errors.New("another poll has ended the task")
+
+// endTask stores a task's outcome and its deliveries, unless another poll was first.
+func (s *Service) endTask(ctx context.Context, c *call, t *target, task postgres.Task, shown api.GatewayReply, reply Reply) (ended bool, err error) {
+	reply.RequestID, reply.TraceID, reply.TaskID, reply.ServedBy = shown.RequestID, shown.TraceID, task.ID, shown.ServedBy
+	task.Reply, task.Ended = encode(reply.GatewayReply), true
+	err = s.alongside(ctx, c, func(ctx context.Context, store *postgres.Store) error {
+		if saved, err := store.SaveTask(ctx, task, 0); saved || err != nil {
+			return err
+		}
+		return errEnded
+	})
+	if errors.Is(err, errEnded) {
+		return false, nil
+	} else if err == nil && t != nil {
+		s.log(ctx, c, t, reply)
+	}
+	return err == nil, err
 }
 
 // ask gives "in progress" for a silence that may pass. The target is nil if the
 // skill is gone.
 func (s *Service) ask(ctx context.Context, task *postgres.Task) (*target, result, error) {
-	id, _ := skill.ParseID(task.Skill)
-	poller := access.System("poller")
-	entry, release, err := s.Catalog.FindRelease(poller, id, task.Version)
-	if err != nil {
-		// Another replica may have published it only just now.
-		if err := s.Catalog.Sync(ctx); err != nil {
-			return nil, result{}, err
-		}
-		if entry, release, err = s.Catalog.FindRelease(poller, id, task.Version); err != nil {
-			return nil, result{Reply: refusef(api.CodeSkillRetired, "%s was purged while it worked on this task", id)}, nil //nolint:nilerr // it is the task's outcome
-		}
-	}
-	t, err := s.load(ctx, entry, release)
-	if err != nil {
-		return nil, result{}, err
+	t, err := s.targetOf(ctx, task.Skill, task.Version)
+	if t == nil {
+		return nil, result{Reply: purgedUnder(task.Skill)}, err
 	}
 	identity, err := s.Vault.Identity(t.Namespace, task.ProgressURL)
 	if err != nil {

@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -33,15 +34,23 @@ func (s *Service) openTask(ctx context.Context, c *call, t *target, reply Reply)
 		c.attempts[len(c.attempts)-1].Status, c.attempts[len(c.attempts)-1].Code = refused.Status, refused.Code
 		return refused, nil
 	}
-	reply.RequestID, reply.TraceID, reply.TaskID = c.RequestID, c.TraceID, "task_"+strings.ToLower(rand.Text())
-	reply.ProgressURL = "/v1/tasks/" + reply.TaskID
+	reply.Message = c.hooks.RedactProgress(&t.event, reply.Message)
+	task := s.newTask(c, t, &reply)
+	task.ProgressURL = progressURL
+	return reply, s.Store.CreateTask(ctx, task, t.event.Event)
+}
+
+// newTask also makes the reply point at the task.
+func (s *Service) newTask(c *call, t *target, reply *Reply) postgres.Task {
+	reply.RequestID, reply.TraceID, reply.TaskID = c.RequestID, c.TraceID, cmp.Or(c.resumed, "task_"+strings.ToLower(rand.Text()))
+	reply.ProgressURL, t.event.TaskID = "/v1/tasks/"+reply.TaskID, reply.TaskID
 	if reply.Progress == nil {
 		reply.Progress = new(0.0)
 	}
-	return reply, s.Store.CreateTask(ctx, postgres.Task{
+	return postgres.Task{
 		ID: reply.TaskID, Caller: c.caller.ID, CallerName: c.caller.Name, Skill: t.String(), Version: t.manifest.Version,
-		ProgressURL: progressURL, Reply: encode(reply.GatewayReply), CreatedAt: s.Now(),
-	})
+		Reply: encode(reply.GatewayReply), CreatedAt: s.Now(),
+	}
 }
 
 func onOrigin(endpoint, reference string) (string, bool) {

@@ -28,6 +28,7 @@ func (s *Server) admit(c *call, needs api.Scope) error {
 	if !c.caller.Authenticated() {
 		c.caller = access.Anonymous(s.clientAddress(c.Request))
 	}
+	c.caller.HubURL = s.baseURL(c)
 	// A bad token counts against its address, so that inventing tokens buys no requests.
 	if !s.limiter.allow(c.caller.ID) && (!c.patient || !s.limiter.wait(c.ctx, c.caller.ID)) {
 		return api.Problemf(api.CodeRateLimited, "the limit is %d requests a second for each caller: wait as Retry-After says", s.RateLimit)

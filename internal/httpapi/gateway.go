@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"strconv"
 	"time"
 
 	"skillshub/api"
@@ -57,7 +58,9 @@ func (c *call) gatewayRequest() (request gateway.Request, err error) {
 }
 
 func (s *Server) envelope(c *call, reply gateway.Reply) api.GatewayReply {
-	c.setStatus(reply.HTTPStatus)
+	if c.setStatus(reply.HTTPStatus); reply.RetryAfter > 0 {
+		c.w.Header().Set("Retry-After", strconv.Itoa(reply.RetryAfter))
+	}
 	return s.located(c, reply.GatewayReply)
 }
 

@@ -66,6 +66,7 @@ func (s *Server) routes() []route {
 		{get, version + "/files/*", anyone, s.getFile},
 		{del, version + "/hold", api.ScopeAdmin, s.release},
 		{get, "/v1/holds", api.ScopeAdmin, s.listHolds},
+		{put, version + "/trust", api.ScopeAdmin, s.trust},
 
 		{post, skill + "/invoke", api.ScopeInvoke, s.invoke},
 		{post, "/v1/capabilities/{name}/invoke", api.ScopeInvoke, s.invokeCapability},
@@ -78,6 +79,15 @@ func (s *Server) routes() []route {
 		{put, "/v1/capabilities/{name}", api.ScopeAdmin, s.bind},
 		{del, "/v1/capabilities/{name}", api.ScopeAdmin, s.unbind},
 		{post, "/v1/usage", api.ScopeRead, s.reportUsage},
+
+		{get, "/v1/hooks", api.ScopeAdmin, s.listHooks},
+		{put, "/v1/hooks/{name}", api.ScopeAdmin, s.putHook},
+		{get, "/v1/hooks/{name}", api.ScopeAdmin, s.getHook},
+		{del, "/v1/hooks/{name}", api.ScopeAdmin, s.deleteHook},
+		{post, "/v1/events/{event}", api.ScopeRead, s.postEvent},
+		{get, "/v1/approvals", api.ScopeApprove, s.listApprovals},
+		{get, "/v1/approvals/{id}", api.ScopeApprove, s.getApproval},
+		{post, "/v1/approvals/{id}", api.ScopeApprove, s.decide},
 
 		{get, "/v1/namespaces", anyone, s.listNamespaces},
 		{get, namespace, anyone, s.getNamespace},

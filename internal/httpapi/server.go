@@ -17,6 +17,7 @@ import (
 	"skillshub/internal/catalog"
 	"skillshub/internal/front"
 	"skillshub/internal/gateway"
+	"skillshub/internal/hook"
 	"skillshub/internal/lifecycle"
 	"skillshub/internal/metrics"
 	"skillshub/internal/registry"
@@ -32,6 +33,7 @@ type Options struct {
 	Registry  *registry.Service
 	Lifecycle *lifecycle.Service
 	Gateway   *gateway.Service
+	Hooks     *hook.Service
 	Shelf     *shelf.Service
 	Vault     *vault.Vault
 	Metrics   *metrics.Set

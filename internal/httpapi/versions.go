@@ -27,7 +27,7 @@ func (s *Server) getManifest(c *call) (any, error) {
 	if err := c.params(); err != nil {
 		return nil, err
 	}
-	content, err := s.Catalog.Content(c.ctx, c.caller, c.skill(), c.param("version"))
+	content, err := s.Catalog.Source(c.ctx, c.caller, c.skill(), c.param("version"))
 	reply := raw{"application/json", content.Source}
 	if content.Package != nil {
 		reply.contentType = "text/plain; charset=utf-8"
@@ -43,6 +43,14 @@ func (s *Server) yank(c *call) (any, error) {
 		return nil, err
 	}
 	return s.Registry.Yank(c.ctx, c.caller, c.skill(), c.param("version"), c.Method == http.MethodPut)
+}
+
+func (s *Server) trust(c *call) (any, error) {
+	var trust api.Trust
+	if err := c.decode(&trust); err != nil {
+		return nil, err
+	}
+	return s.Registry.Trust(c.ctx, c.caller, c.skill(), c.param("version"), trust)
 }
 
 func (s *Server) move(c *call) (any, error) {

@@ -15,6 +15,7 @@ import (
 	"skillshub/internal/embedding"
 	"skillshub/internal/gateway"
 	"skillshub/internal/health"
+	"skillshub/internal/hook"
 	"skillshub/internal/httpapi"
 	"skillshub/internal/lifecycle"
 	"skillshub/internal/meaning"
@@ -46,6 +47,8 @@ type Config struct {
 	PublicURL      string
 	SecretKeys     vault.Keys
 	Gateway        gateway.Settings
+	// Runner may be nil.
+	Runner *skillcall.Runner
 
 	// Embedder may be nil. EmbeddingTimeout is how long a query waits for it.
 	Embedder         embedding.Embedder
@@ -97,7 +100,7 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 		h.loops = append(h.loops, vectors.Follow)
 	}
 	secrets := &vault.Vault{Catalog: snapshot, Keys: config.SecretKeys, Now: now}
-	tester := &smoke.Tester{Client: h.client, Vault: secrets, Metrics: set}
+	tester := &smoke.Tester{Client: h.client, Runner: config.Runner, Vault: secrets, Metrics: set}
 	sweeper := &lifecycle.Service{
 		Store: store, Catalog: snapshot, Client: h.client, Smoke: tester, Vault: secrets, Policy: config.Policy, Metrics: set, Logger: logger, Now: now,
 	}
@@ -105,8 +108,11 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	sweeper.AddProbes(h.jobs, config.ProbeInterval)
 
 	tokens := &auth.Service{Catalog: snapshot, Now: now, StaleAfter: cmp.Or(config.StaleAfter, defaultStaleAfter)}
+	hooks := hook.New(hook.Options{Store: store, Catalog: snapshot, Vault: secrets, Client: h.client, Runner: config.Runner, Metrics: set, Logger: logger, Now: now})
+	hooks.AddJobs(h.jobs)
 	calls := gateway.New(gateway.Options{
-		Store: store, Catalog: snapshot, Auth: tokens, Vault: secrets, Client: h.client, Metrics: set, Logger: logger, Now: now, Settings: config.Gateway,
+		Store: store, Catalog: snapshot, Auth: tokens, Vault: secrets, Client: h.client, Runner: config.Runner, Hooks: hooks,
+		Metrics: set, Logger: logger, Now: now, Settings: config.Gateway,
 	})
 	calls.AddJobs(h.jobs)
 	h.loops = append(h.loops, calls.Run)
@@ -117,6 +123,7 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	h.API = httpapi.New(httpapi.Options{
 		Auth:      tokens,
 		Gateway:   calls,
+		Hooks:     hooks,
 		Shelf:     packages,
 		Vault:     secrets,
 		Catalog:   snapshot,

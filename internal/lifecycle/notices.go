@@ -11,6 +11,7 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/access"
+	"skillshub/internal/hook"
 	"skillshub/internal/metrics"
 	"skillshub/internal/postgres"
 	"skillshub/internal/skill"
@@ -19,13 +20,16 @@ import (
 // noticeAttempts spans about four hours with River's back-off.
 const noticeAttempts = 10
 
-// Announce audits a skill's change of state, and queues the notice to its owner.
+// Announce audits a skill's change of state, and queues the notices to its owner and to hooks.
 func Announce(ctx context.Context, tx *postgres.Tx, actor access.Caller, at time.Time, changed *skill.Skill, from api.State, reason string) error {
 	detail := map[string]any{"from": from, "to": changed.State, "reason": reason}
 	if changed.Successor != "" {
 		detail["successor"] = changed.Successor
 	}
 	if err := tx.Audit(ctx, actor, at, postgres.Act{Action: "state_change", Subject: changed.ID, Detail: detail}); err != nil {
+		return err
+	}
+	if err := hook.Announce(ctx, tx, actor, at, api.EventStateChanged, changed, changed.Current(), detail); err != nil {
 		return err
 	}
 	return notify(ctx, tx, changed, api.Notice{

@@ -1,11 +1,14 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"time"
 
+	"skillshub/api"
 	"skillshub/internal/access"
 	"skillshub/internal/health"
+	"skillshub/internal/hook"
 	"skillshub/internal/postgres"
 	"skillshub/internal/skill"
 )
@@ -44,5 +47,15 @@ func Weigh(ctx context.Context, tx *postgres.Tx, locked *skill.Skill, calls map[
 	if err != nil {
 		return false, err
 	}
-	return true, tx.SaveSkill(ctx, locked, locked.EndRollout()...)
+	ended := locked.EndRollout()
+	if err := EndOfRollout(ctx, tx, access.System("gateway"), now, locked, canary); err != nil {
+		return false, err
+	}
+	return true, tx.SaveSkill(ctx, locked, ended...)
+}
+
+// EndOfRollout tells the hooks what became of a canary.
+func EndOfRollout(ctx context.Context, tx *postgres.Tx, actor access.Caller, at time.Time, of *skill.Skill, canary *skill.Release) error {
+	outcome := cmp.Or(string(canary.Hold), "promoted")
+	return hook.Announce(ctx, tx, actor, at, api.EventRolloutEnded, of, canary, map[string]any{"outcome": outcome})
 }

@@ -9,6 +9,7 @@ import (
 	"skillshub/internal/access"
 	"skillshub/internal/catalog"
 	"skillshub/internal/health"
+	"skillshub/internal/hookrule"
 	"skillshub/internal/metrics"
 	"skillshub/internal/postgres"
 	"skillshub/internal/skill"
@@ -137,13 +138,16 @@ func (s *Service) judge(ctx context.Context, db postgres.Reader, skills []postgr
 	return due, nil
 }
 
-// stillNeeded heeds bindings, and the namespace's own and trusted skills: a stranger must
+// stillNeeded heeds bindings, hooks, and the namespace's own and trusted skills: a stranger must
 // not be able to keep a dead skill listed.
 func (s *Service) stillNeeded(zombie *skill.Skill) bool {
 	for _, bound := range s.Catalog.Settings().Bindings {
 		if bound.ID.Key() == zombie.Key() {
 			return true
 		}
+	}
+	if slices.ContainsFunc(s.Catalog.Hooks().Stored, func(hook *hookrule.Hook) bool { return hook.Runs(zombie.ID) }) {
+		return true
 	}
 	namespace := s.Catalog.Namespace(zombie.Namespace)
 	return namespace != nil && slices.ContainsFunc(s.Catalog.Referrers(zombie.ID), func(user *catalog.Entry) bool {

@@ -30,6 +30,13 @@ type Set struct {
 	Rollbacks     prometheus.Counter
 	Probes        *prometheus.CounterVec
 
+	Hooks         *prometheus.CounterVec
+	Deliveries    *prometheus.CounterVec
+	Runs          *prometheus.CounterVec
+	RunDelay      prometheus.Observer
+	PluginChanges *prometheus.CounterVec
+	Approvals     *prometheus.CounterVec
+
 	ReportedCalls *prometheus.CounterVec
 	Sweeps        *prometheus.CounterVec
 	SweepChanges  *prometheus.CounterVec
@@ -52,6 +59,12 @@ func New() *Set {
 	s.CallsUnlogged = s.counter("gateway_calls_unlogged_total", "Calls left out of the call log while the database was away.").WithLabelValues()
 	s.Rollbacks = s.counter("canary_rollbacks_total", "Canaries rolled back on the evidence of their calls.").WithLabelValues()
 	s.Probes = s.counter("probes_total", "Probes of endpoints, by result: alive, dead or unknown.", "result")
+	s.Hooks = s.counter("hook_runs_total", "Hooks that acted or were broken, by action.", "action", "outcome")
+	s.Deliveries = s.counter("deliveries_total", "Attempts to deliver a queued event to a webhook or a script, by outcome.", "outcome")
+	s.Approvals = s.counter("approvals_total", "Parked calls, by the state that they entered.", "state")
+	s.Runs = s.counter("schedule_runs_total", "Ticks of schedules, by how they ended.", "status")
+	s.RunDelay = s.histogram("schedule_delay_seconds", "Time from a tick to the start of its run.").WithLabelValues()
+	s.PluginChanges = s.counter("plugin_changes_total", "Changes to plugins, by action and outcome.", "action", "outcome")
 	s.ReportedCalls = s.counter("reported_calls_total", "Direct calls reported as use, by outcome.", "outcome")
 	s.Sweeps = s.counter("sweeper_runs_total", "Sweeps run on this replica, by outcome.", "outcome")
 	s.SweepChanges = s.counter("sweeper_changes_total", "Changes of state made by the sweeper's rules.", "from", "to")
@@ -65,6 +78,12 @@ func New() *Set {
 	s.Sweeps.WithLabelValues("error")
 	s.SweepChanges.WithLabelValues("active", "zombie")
 	s.SweepChanges.WithLabelValues("zombie", "retired")
+	s.Deliveries.WithLabelValues("ok")
+	s.Deliveries.WithLabelValues("error")
+	s.Runs.WithLabelValues("succeeded")
+	s.Runs.WithLabelValues("failed")
+	s.Runs.WithLabelValues("unknown")
+	s.Runs.WithLabelValues("missed")
 	return s
 }
 

@@ -21,6 +21,7 @@ const (
 	NamespaceChanged ChangeKind = "namespace"
 	TokenChanged     ChangeKind = "token"
 	SettingsChanged  ChangeKind = "settings"
+	HooksChanged     ChangeKind = "hooks"
 	// VectorsChanged names skills whose vectors have been stored.
 	VectorsChanged ChangeKind = "vectors"
 )

@@ -8,8 +8,10 @@ import (
 	"time"
 
 	"skillshub/api"
+	"skillshub/internal/bundle"
 	"skillshub/internal/postgres/internal/db"
 	"skillshub/internal/skill"
+	"skillshub/internal/skillcall"
 )
 
 // Package is all that is known of a packaged release but its files' content.
@@ -44,14 +46,38 @@ func (r Reader) Packages(ctx context.Context, rows []int64, digests []string) (m
 	return packages, err
 }
 
-// Blobs returns the content of files, by hash.
-func (r Reader) Blobs(ctx context.Context, hashes []string) (map[string][]byte, error) {
-	found, err := read(ctx, func(ctx context.Context) ([]db.Blob, error) { return r.q.Blobs(ctx, hashes) })
+// Bundle returns files of a package, with their content.
+func (r Reader) Bundle(ctx context.Context, files []api.File) (*bundle.Bundle, error) {
+	found, err := read(ctx, func(ctx context.Context) ([]db.Blob, error) {
+		return r.q.Blobs(ctx, each(files, func(file api.File) string { return file.SHA256 }))
+	})
+	if err != nil {
+		return nil, err
+	}
 	blobs := make(map[string][]byte, len(found))
 	for _, blob := range found {
 		blobs[blob.Sha256] = blob.Content
 	}
-	return blobs, err
+	filled := &bundle.Bundle{Files: make([]bundle.File, len(files))}
+	for i, file := range files {
+		data, found := blobs[file.SHA256]
+		if !found {
+			return nil, api.Problemf(api.CodeNotFound, "the package was purged")
+		}
+		filled.Files[i] = bundle.File{Path: file.Path, Data: data, Executable: file.Executable}
+	}
+	return filled, nil
+}
+
+// Script returns a stored script as a runner needs it.
+func (r Reader) Script(s *skill.Skill, release *skill.Release, manifest []byte) skillcall.Script {
+	return skillcall.Script{Digest: release.Digest, Manifest: manifest, Trust: release.Trust, Files: func(ctx context.Context) (*bundle.Bundle, error) {
+		content, err := r.Content(ctx, s, release)
+		if err != nil {
+			return nil, err
+		}
+		return r.Bundle(ctx, content.Package.Files)
+	}}
 }
 
 // SaveBlobs keeps content, by hash, for as long as a locked skill is not purged.

@@ -1,9 +1,12 @@
 package postgres
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"time"
 
+	"skillshub/api"
 	"skillshub/internal/postgres/internal/db"
 )
 
@@ -11,21 +14,54 @@ import (
 type Task struct {
 	ID, Caller, CallerName string
 	Skill, Version         string
-	ProgressURL            string
+	// ProgressURL is empty while the call is parked.
+	ProgressURL string
 	// Reply is the encoded api.GatewayReply that a poll of the task gives.
 	Reply              []byte
 	CreatedAt, HeardAt time.Time
 	Ended              bool
 }
 
-// CreateTask stores a task, due to be polled at once.
-func (s *Store) CreateTask(ctx context.Context, task Task) error {
-	return run(ctx, func(ctx context.Context) error {
-		return s.q.CreateTask(ctx, db.CreateTaskParams{
-			ID: task.ID, Caller: task.Caller, CallerName: task.CallerName, Skill: task.Skill, Version: task.Version,
-			ProgressUrl: task.ProgressURL, Reply: task.Reply, CreatedAt: task.CreatedAt,
-		})
+// CreateTask stores a task with the call behind it, due to be polled at once.
+func (s *Store) CreateTask(ctx context.Context, task Task, call api.Event) error {
+	return s.Write(ctx, func(ctx context.Context, tx *Tx) error { return translate(saveTask(ctx, tx.q, task, call, 0)) })
+}
+
+func saveTask(ctx context.Context, q *db.Queries, task Task, call api.Event, wait time.Duration) error {
+	event, err := json.Marshal(call)
+	if err != nil {
+		return err
+	}
+	err = q.CreateTask(ctx, db.CreateTaskParams{
+		ID: task.ID, Caller: task.Caller, CallerName: task.CallerName, Skill: task.Skill, Version: task.Version,
+		ProgressUrl: task.ProgressURL, Reply: task.Reply, CreatedAt: task.CreatedAt, Wait: wait.Seconds(),
 	})
+	if err != nil {
+		return err
+	}
+	return q.SaveTaskCall(ctx, task.ID, event)
+}
+
+// TaskCall returns the call behind a task. It is empty if an earlier release stored the task.
+func (s *Store) TaskCall(ctx context.Context, id string) (api.Event, error) {
+	rows, err := read(ctx, func(ctx context.Context) ([][]byte, error) { return s.q.TaskCall(ctx, id) })
+	if len(rows) == 0 {
+		return api.Event{}, err
+	}
+	return decodeCall(rows[0])
+}
+
+// decodeCall keeps every digit of the numbers in the context.
+func decodeCall(event []byte) (call api.Event, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(event))
+	decoder.UseNumber()
+	err = decoder.Decode(&call)
+	return call, err
+}
+
+// PostponeTask puts off the next poll of a task that has not ended.
+func (s *Store) PostponeTask(ctx context.Context, id string, wait time.Duration) error {
+	return run(ctx, func(ctx context.Context) error { return s.q.PostponeTask(ctx, wait.Seconds(), id) })
 }
 
 // Task returns a task, or nil.

@@ -41,10 +41,30 @@ func (s *Store) Write(ctx context.Context, work func(context.Context, *Tx) error
 	return translate(raw.Commit(ctx))
 }
 
-// Enqueue adds a job, which runs only if the transaction commits.
-func (t *Tx) Enqueue(ctx context.Context, job river.JobArgs) error {
-	_, err := t.inserter.InsertTx(ctx, t.tx, job, nil)
+// Enqueue adds jobs, which run only if the transaction commits.
+func (t *Tx) Enqueue(ctx context.Context, jobs ...river.JobArgs) error {
+	if len(jobs) == 0 {
+		return nil
+	}
+	_, err := t.inserter.InsertManyTx(ctx, t.tx, each(jobs, func(job river.JobArgs) river.InsertManyParams { return river.InsertManyParams{Args: job} }))
 	return translate(err)
+}
+
+// Alongside runs one of the store's own writes, which may be nil, in one
+// transaction with some jobs. With no jobs it needs no transaction.
+func (s *Store) Alongside(ctx context.Context, jobs []river.JobArgs, write func(context.Context, *Store) error) error {
+	if write == nil {
+		write = func(context.Context, *Store) error { return nil }
+	}
+	if len(jobs) == 0 {
+		return write(ctx, s)
+	}
+	return s.Write(ctx, func(ctx context.Context, tx *Tx) error {
+		if err := write(ctx, &Store{Reader: tx.Reader}); err != nil {
+			return err
+		}
+		return tx.Enqueue(ctx, jobs...)
+	})
 }
 
 // Lock names something that has no row of its own to lock.

@@ -70,6 +70,8 @@ func (t *Tx) CreateRelease(ctx context.Context, s *skill.Skill, release *skill.R
 		Hold:         string(release.Hold),
 		Signature:    content.Signature,
 		Signer:       release.Signer,
+		TrustLevel:   release.Trust.Level,
+		TrustFolders: orEmpty(release.Trust.Folders),
 		Package:      packaged,
 	}))
 }
@@ -91,13 +93,15 @@ func (t *Tx) Purge(ctx context.Context, s *skill.Skill) error {
 
 func (t *Tx) saveRelease(ctx context.Context, s *skill.Skill, release *skill.Release) error {
 	return translate(t.q.SaveVersion(ctx, db.SaveVersionParams{
-		SkillID:     s.Row,
-		Key:         skill.VersionKey(release.Version),
-		Endpoint:    release.Endpoint,
-		FollowsBase: release.FollowsBase,
-		Yanked:      release.Yanked,
-		Promoted:    release.Promoted,
-		Hold:        string(release.Hold),
+		SkillID:      s.Row,
+		Key:          skill.VersionKey(release.Version),
+		Endpoint:     release.Endpoint,
+		FollowsBase:  release.FollowsBase,
+		Yanked:       release.Yanked,
+		Promoted:     release.Promoted,
+		Hold:         string(release.Hold),
+		TrustLevel:   release.Trust.Level,
+		TrustFolders: orEmpty(release.Trust.Folders),
 	}))
 }
 
@@ -117,6 +121,9 @@ func releaseOf(row db.SkillsRow) (*skill.Release, error) {
 		Promoted:    *row.Promoted,
 		Hold:        skill.Hold(*row.Hold),
 		Signer:      *row.Signer,
+	}
+	if *row.TrustLevel != "" {
+		release.Trust = api.Trust{Level: *row.TrustLevel, Folders: row.TrustFolders}
 	}
 	for _, text := range row.Dependencies {
 		dependency, err := skill.ParseDependency(text)

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"skillshub/api"
+	"skillshub/internal/hook"
 	"skillshub/internal/lifecycle"
 	"skillshub/internal/postgres"
 	"skillshub/internal/skill"
@@ -98,6 +99,13 @@ func (s *Service) storeRelease(ctx context.Context, tx *postgres.Tx, sub *submis
 		"digest": sub.Digest, "endpoint": p.release.Endpoint, "smoke": p.smoke.Level, "current": p.skill.Current() == p.release,
 		"signer": p.release.Signer, "canary": sub.options.Canary, "held": p.release.Hold == skill.Held,
 	}})
+	if err != nil {
+		return err
+	}
+
+	err = hook.Announce(ctx, tx, sub.caller, now, api.EventPublished, p.skill, p.release, map[string]any{
+		"digest": sub.Digest, "current": p.skill.Current() == p.release, "held": p.release.Hold == skill.Held,
+	})
 	if err != nil {
 		return err
 	}

@@ -26,6 +26,7 @@ const (
 // packaged is the part of a submission that only packages have.
 type packaged struct {
 	postgres.Package
+	files *bundle.Bundle
 	// blobs holds the content of the files and of their export, by hash.
 	blobs map[string][]byte
 }
@@ -99,7 +100,7 @@ func examine(files *bundle.Bundle, read *skillfile.Skill) (*packaged, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &packaged{blobs: map[string][]byte{}, Package: postgres.Package{
+	p := &packaged{files: files, blobs: map[string][]byte{}, Package: postgres.Package{
 		Findings: scan.Package(files, read.ID.Name),
 		Export:   postgres.Export{Name: export.Name, Description: export.Description, Frontmatter: export.Frontmatter},
 	}}

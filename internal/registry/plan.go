@@ -83,7 +83,7 @@ func (s *Service) planRelease(ctx context.Context, db postgres.Reader, sub *subm
 		namespace = s.newNamespace(sub.Namespace)
 	}
 	p.isNew = true
-	p.release = &skill.Release{Version: sub.version, Digest: sub.Digest, Dependencies: sub.Needs, PublishedAt: s.Now()}
+	p.release = &skill.Release{Version: sub.version, Digest: sub.Digest, Dependencies: sub.Needs, PublishedAt: s.Now(), Trust: inheritedTrust(p.skill)}
 
 	if sub.packaged == nil {
 		placeEndpoint(sub, p, namespace, &refused)
@@ -107,7 +107,7 @@ func (s *Service) planRelease(ctx context.Context, db postgres.Reader, sub *subm
 		return err
 	}
 	refused.add(api.CodeBreakingChange, compatibility.breaking...)
-	if sub.packaged == nil {
+	if s.tried(sub, p.release) {
 		refused.add(api.CodeSmokeWouldAct, smoke.WouldAct(sub.Manifest, sub.options.Smoke == api.SmokeExecute)...)
 	}
 

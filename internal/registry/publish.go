@@ -100,10 +100,8 @@ func (s *Service) publish(ctx context.Context, sub *submission) (_ api.Published
 	if err != nil {
 		return api.Published{}, err
 	}
-	if draft.isNew && sub.packaged != nil {
-		draft.smoke.Level = api.SmokeNone
-	} else if draft.isNew {
-		if draft.smoke, err = s.Smoke.Run(ctx, sub.Manifest, draft.release.Endpoint, sub.options.Smoke == api.SmokeExecute); err != nil {
+	if draft.isNew {
+		if err := s.test(ctx, sub, draft); err != nil {
 			return api.Published{}, err
 		}
 	}

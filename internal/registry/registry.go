@@ -83,7 +83,7 @@ func (s *Service) lockGraph(ctx context.Context, tx *postgres.Tx) error {
 
 // retest smoke-invokes a stored release at an endpoint.
 func (s *Service) retest(ctx context.Context, of *skill.Skill, release *skill.Release, endpoint string, execute bool) error {
-	if of.Kind.Packaged() {
+	if of.Kind == api.KindInstructions || of.Kind == api.KindScript && s.Smoke.Runner == nil {
 		return nil
 	}
 	content, err := s.Store.Content(ctx, of, release)
@@ -94,7 +94,11 @@ func (s *Service) retest(ctx context.Context, of *skill.Skill, release *skill.Re
 	if err != nil {
 		return err
 	}
-	_, err = s.Smoke.Run(ctx, stored, endpoint, execute)
+	if of.Kind == api.KindScript {
+		_, err = s.Smoke.RunScript(ctx, stored, s.Store.Script(of, release, stored.JSON), execute)
+	} else {
+		_, err = s.Smoke.Run(ctx, stored, endpoint, execute)
+	}
 	return err
 }
 

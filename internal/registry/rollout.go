@@ -5,6 +5,7 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/access"
+	"skillshub/internal/lifecycle"
 	"skillshub/internal/postgres"
 	"skillshub/internal/skill"
 )
@@ -89,6 +90,11 @@ func (s *Service) settle(ctx context.Context, tx *postgres.Tx, caller access.Cal
 	changed = append(changed, locked.Settle(before.current)...)
 	if ended := before.canary; ended != nil && ended.Hold == skill.RolledBack {
 		if err := tx.Audit(ctx, caller, s.Now(), postgres.Act{Action: "rollback", Subject: locked.ID, Version: ended.Version.String()}); err != nil {
+			return err
+		}
+	}
+	if ended := before.canary; ended != nil && ended.Hold != skill.AsCanary {
+		if err := lifecycle.EndOfRollout(ctx, tx, caller, s.Now(), locked, ended); err != nil {
 			return err
 		}
 	}

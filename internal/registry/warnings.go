@@ -11,7 +11,7 @@ import (
 
 // warnings adds what only the catalog can tell to the manifest's own.
 func (s *Service) warnings(sub *submission, p *plan) []api.Fault {
-	return append([]api.Fault{}, slices.Concat(notCurrent(p), unmoved(sub, p), noRunner(sub), p.warnings, s.weakDependencies(sub), s.missingTiers(sub), s.twin(sub), sub.Warnings)...)
+	return append([]api.Fault{}, slices.Concat(notCurrent(p), unmoved(sub, p), s.noRunner(sub), p.warnings, s.weakDependencies(sub), s.missingTiers(sub), s.twin(sub), sub.Warnings)...)
 }
 
 func warn(pointer, code, format string, args ...any) []api.Fault {
@@ -41,8 +41,8 @@ func notCurrent(p *plan) []api.Fault {
 		"%s may break callers, so it is not current yet: send the same manifest with ?promote=true when they are ready", version)
 }
 
-func noRunner(sub *submission) []api.Fault {
-	if sub.kind != api.KindScript {
+func (s *Service) noRunner(sub *submission) []api.Fault {
+	if sub.kind != api.KindScript || s.Smoke.Runner != nil {
 		return nil
 	}
 	return warn("/skill/entry", "no_runner", "this hub has no runner, so the script was not tried, and can be installed but not invoked")

@@ -79,7 +79,7 @@ func (s *Service) Item(ctx context.Context, caller access.Caller, id skill.ID, v
 		return nil, err
 	}
 	if item.Package == nil {
-		return nil, purged()
+		return nil, api.Problemf(api.CodeNotFound, "%s was purged", item.ID)
 	}
 	return item, nil
 }
@@ -127,27 +127,6 @@ func (s *Service) fill(ctx context.Context, items []*Item) error {
 	return err
 }
 
-// Bundle returns some of an item's files, with their content.
-func (s *Service) Bundle(ctx context.Context, files []api.File) (*bundle.Bundle, error) {
-	hashes := make([]string, len(files))
-	for i, file := range files {
-		hashes[i] = file.SHA256
-	}
-	blobs, err := s.Store.Blobs(ctx, hashes)
-	if err != nil {
-		return nil, err
-	}
-	filled := &bundle.Bundle{Files: make([]bundle.File, len(files))}
-	for i, file := range files {
-		data, found := blobs[file.SHA256]
-		if !found {
-			return nil, purged()
-		}
-		filled.Files[i] = bundle.File{Path: file.Path, Data: data, Executable: file.Executable}
-	}
-	return filled, nil
-}
-
 // Archive returns the zip of an item's Files, or of its Export's.
 func (s *Service) Archive(ctx context.Context, files []api.File) ([]byte, error) {
 	filled, err := s.fetch(ctx, files)
@@ -166,7 +145,7 @@ func (s *Service) fetch(ctx context.Context, files []api.File) (*bundle.Bundle, 
 	if err := s.downloads.Take(ctx, size); err != nil {
 		return nil, err
 	}
-	return s.Bundle(ctx, files)
+	return s.Store.Bundle(ctx, files)
 }
 
 // Read returns the content of one of an item's files.
@@ -177,5 +156,3 @@ func (s *Service) Read(ctx context.Context, file api.File) ([]byte, error) {
 	}
 	return filled.Files[0].Data, nil
 }
-
-func purged() error { return api.Problemf(api.CodeNotFound, "the package was purged") }

@@ -98,6 +98,8 @@ type Release struct {
 	Hold     Hold
 	// Signer is the fingerprint of the key that signed it, or empty.
 	Signer string
+	// Trust is empty for a script that stays in the sandbox.
+	Trust api.Trust
 }
 
 // Release returns the release of a version, whatever its build metadata, or nil.

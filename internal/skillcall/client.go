@@ -59,14 +59,21 @@ func (c *Client) Close() { c.transport.CloseIdleConnections() }
 // Post delivers a JSON webhook. Any 2xx is success. The error is a *Failure, or
 // ctx's own if the caller cancelled.
 func (c *Client) Post(ctx context.Context, url string, header http.Header, body []byte) error {
-	status, _, err := c.exchange(ctx, url, header, body, webhookTimeout)
-	if status/100 == 2 {
+	_, err := c.Ask(ctx, url, header, body, webhookTimeout)
+	if failure, ok := errors.AsType[*Failure](err); ok && failure.HTTPStatus/100 == 2 {
+		// It has arrived, whatever became of the reply.
 		return nil
 	}
-	if err != nil {
-		return err
+	return err
+}
+
+// Ask is Post for a webhook whose reply matters.
+func (c *Client) Ask(ctx context.Context, url string, header http.Header, body []byte, timeout time.Duration) ([]byte, error) {
+	status, reply, err := c.exchange(ctx, url, header, body, timeout)
+	if err == nil && status/100 != 2 {
+		return nil, statusFailure(status, "a webhook must answer with a 2xx status")
 	}
-	return statusFailure(status, "a webhook must answer with a 2xx status")
+	return reply, err
 }
 
 // exchange posts body, or GETs if it is nil, and reads up to one byte more than a reply may hold. The

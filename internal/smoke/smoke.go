@@ -26,7 +26,9 @@ var noParams = json.RawMessage("{}")
 
 // Tester makes smoke invokes.
 type Tester struct {
-	Client  *skillcall.Client
+	Client *skillcall.Client
+	// Runner is nil on a hub that has none.
+	Runner  *skillcall.Runner
 	Vault   *vault.Vault
 	Metrics *metrics.Set
 }
@@ -44,15 +46,29 @@ func WouldAct(m *manifest.Manifest, execute bool) []api.Fault {
 
 // Run tests an endpoint. execute allows a call that could act.
 func (t *Tester) Run(ctx context.Context, m *manifest.Manifest, endpoint string, execute bool) (api.Smoke, error) {
-	if err := api.Refuse(api.CodeSmokeWouldAct, WouldAct(m, execute)...); err != nil {
-		return api.Smoke{}, err
-	}
-	began := time.Now()
 	run, err := t.newTrial(m, endpoint)
 	if err != nil {
 		return api.Smoke{}, err
 	}
-	err = run.all(ctx)
+	return t.run(ctx, run, execute)
+}
+
+// RunScript is Run for a script, on the runner.
+func (t *Tester) RunScript(ctx context.Context, m *manifest.Manifest, script skillcall.Script, execute bool) (api.Smoke, error) {
+	return t.run(ctx, &trial{
+		manifest: m, endpoint: "the script on the runner", timeout: manifest.Timeout(&m.Spec), report: api.Smoke{Level: api.SmokeProtocol},
+		invoke: func(ctx context.Context, call skillcall.Call) (skillcall.Reply, error) {
+			return t.Runner.Invoke(ctx, script, call)
+		},
+	}, execute)
+}
+
+func (t *Tester) run(ctx context.Context, run *trial, execute bool) (api.Smoke, error) {
+	if err := api.Refuse(api.CodeSmokeWouldAct, WouldAct(run.manifest, execute)...); err != nil {
+		return api.Smoke{}, err
+	}
+	began := time.Now()
+	err := run.all(ctx)
 	run.report.DurationMS = time.Since(began).Milliseconds()
 	if problem, failed := errors.AsType[*api.Problem](err); failed {
 		t.Metrics.Smokes.WithLabelValues(problem.Reason).Inc()
@@ -63,7 +79,7 @@ func (t *Tester) Run(ctx context.Context, m *manifest.Manifest, endpoint string,
 }
 
 type trial struct {
-	client   *skillcall.Client
+	invoke   func(context.Context, skillcall.Call) (skillcall.Reply, error)
 	manifest *manifest.Manifest
 	endpoint string
 	identity skillcall.Identity
@@ -76,7 +92,7 @@ type trial struct {
 func (t *Tester) newTrial(m *manifest.Manifest, endpoint string) (*trial, error) {
 	identity, err := t.Vault.Identity(m.Namespace, endpoint)
 	return &trial{
-		client: t.Client, manifest: m, endpoint: endpoint, identity: identity,
+		invoke: t.Client.Invoke, manifest: m, endpoint: endpoint, identity: identity,
 		timeout: manifest.Timeout(&m.Spec), report: api.Smoke{Level: api.SmokeProtocol},
 	}, err
 }
@@ -157,7 +173,7 @@ func (t *trial) example(ctx context.Context, pointer string, params json.RawMess
 
 func (t *trial) call(ctx context.Context, mode string, params json.RawMessage) (skillcall.Reply, error) {
 	t.report.Calls++
-	reply, err := t.client.Invoke(ctx, skillcall.Call{
+	reply, err := t.invoke(ctx, skillcall.Call{
 		URL:      t.endpoint,
 		Version:  t.manifest.Version,
 		Timeout:  t.timeout,

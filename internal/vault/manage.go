@@ -3,7 +3,6 @@ package vault
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
 	"net/http"
 	"net/url"
 	"slices"
@@ -116,7 +115,7 @@ func (v *Vault) SigningSecret(ctx context.Context, caller access.Caller, namespa
 		}
 	}
 	value, err := v.open(namespace, secret)
-	return api.SigningSecret{Secret: "whsec_" + base64.StdEncoding.EncodeToString(value)}, err
+	return api.SigningSecret{Secret: showSecret(value)}, err
 }
 
 func (v *Vault) save(ctx context.Context, caller access.Caller, namespace, action string, secret postgres.Secret) error {

@@ -1,6 +1,10 @@
+-- An approved call whose skill works on keeps the task that it waited in.
 -- name: CreateTask :exec
 INSERT INTO tasks (id, caller, caller_name, skill, version, progress_url, reply, created_at, heard_at, next_poll_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $8, now());
+VALUES (@id, @caller, @caller_name, @skill, @version, @progress_url, @reply, @created_at, @created_at,
+        now() + make_interval(secs => sqlc.arg(wait)::float8))
+ON CONFLICT (id) DO UPDATE SET progress_url = excluded.progress_url, reply = excluded.reply, next_poll_at = excluded.next_poll_at
+WHERE tasks.next_poll_at IS NOT NULL;
 
 -- name: Task :many
 SELECT * FROM tasks WHERE id = $1;
@@ -18,3 +22,16 @@ WHERE id = @id AND next_poll_at IS NOT NULL;
 
 -- name: PruneTasks :exec
 DELETE FROM tasks WHERE next_poll_at IS NULL AND created_at < @before;
+
+-- name: SaveTaskCall :exec
+INSERT INTO task_calls (task_id, event) VALUES ($1, $2) ON CONFLICT DO NOTHING;
+
+-- name: TaskCall :many
+SELECT event FROM task_calls WHERE task_id = $1;
+
+-- name: PostponeTask :exec
+UPDATE tasks SET next_poll_at = now() + make_interval(secs => sqlc.arg(wait)::float8) WHERE id = @id AND next_poll_at IS NOT NULL;
+
+-- A parked call's time as a task starts with its decision.
+-- name: RestartTask :exec
+UPDATE tasks SET created_at = @at, heard_at = @at, next_poll_at = now() WHERE id = @id AND next_poll_at IS NOT NULL;

@@ -8,6 +8,19 @@ import (
 	"time"
 )
 
+type Approval struct {
+	TaskID       string
+	Number       int64
+	NamespaceKey string
+	State        string
+	Hook         string
+	Message      string
+	Depth        int32
+	ExpiresAt    time.Time
+	DecidedBy    string
+	Reason       string
+}
+
 type Audit struct {
 	ID           int64
 	At           time.Time
@@ -30,6 +43,14 @@ type Binding struct {
 type Blob struct {
 	Sha256  string
 	Content []byte
+}
+
+type Hook struct {
+	Name   string
+	ID     string
+	Event  string
+	Plugin string
+	Spec   []byte
 }
 
 type Namespace struct {

@@ -181,7 +181,7 @@ func (q *Queries) SkillIDsAfter(ctx context.Context, after int64, most int32) ([
 
 const skills = `-- name: Skills :many
 SELECT s.id, s.key, s.namespace_key, s.namespace, s.name, s.kind, s.current_version, s.state, s.reason, s.successor, s.pinned, s.purged, s.marked_at, s.mark_cause, s.state_before, s.reason_before, s.era, s.renewed_at, s.last_used_at, s.warned_of, s.canary_percent, s.canary_since, s.canary_calls, s.canary_failures, s.control_calls, s.control_failures, s.probed_at, s.down, v.version, v.digest, v.endpoint, v.follows_base, v.level, v.dependencies,
-       v.yanked, v.promoted, v.published_at, v.hold, v.signer,
+       v.yanked, v.promoted, v.published_at, v.hold, v.signer, v.trust_level, v.trust_folders,
        (CASE WHEN v.key = s.current_version THEN v.manifest END)::bytea AS manifest
 FROM skills s LEFT JOIN versions v ON v.skill_id = s.id AND v.skill_id = ANY ($1::bigint[])
 WHERE s.id = ANY ($1::bigint[])
@@ -201,6 +201,8 @@ type SkillsRow struct {
 	PublishedAt  *time.Time
 	Hold         *string
 	Signer       *string
+	TrustLevel   *string
+	TrustFolders []string
 	Manifest     []byte
 }
 
@@ -254,6 +256,8 @@ func (q *Queries) Skills(ctx context.Context, ids []int64) ([]SkillsRow, error) 
 			&i.PublishedAt,
 			&i.Hold,
 			&i.Signer,
+			&i.TrustLevel,
+			&i.TrustFolders,
 			&i.Manifest,
 		); err != nil {
 			return nil, err

@@ -12,7 +12,10 @@ import (
 
 const createTask = `-- name: CreateTask :exec
 INSERT INTO tasks (id, caller, caller_name, skill, version, progress_url, reply, created_at, heard_at, next_poll_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $8, now())
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $8,
+        now() + make_interval(secs => $9::float8))
+ON CONFLICT (id) DO UPDATE SET progress_url = excluded.progress_url, reply = excluded.reply, next_poll_at = excluded.next_poll_at
+WHERE tasks.next_poll_at IS NOT NULL
 `
 
 type CreateTaskParams struct {
@@ -24,8 +27,10 @@ type CreateTaskParams struct {
 	ProgressUrl string
 	Reply       []byte
 	CreatedAt   time.Time
+	Wait        float64
 }
 
+// An approved call whose skill works on keeps the task that it waited in.
 func (q *Queries) CreateTask(ctx context.Context, arg CreateTaskParams) error {
 	_, err := q.db.Exec(ctx, createTask,
 		arg.ID,
@@ -36,7 +41,17 @@ func (q *Queries) CreateTask(ctx context.Context, arg CreateTaskParams) error {
 		arg.ProgressUrl,
 		arg.Reply,
 		arg.CreatedAt,
+		arg.Wait,
 	)
+	return err
+}
+
+const postponeTask = `-- name: PostponeTask :exec
+UPDATE tasks SET next_poll_at = now() + make_interval(secs => $1::float8) WHERE id = $2 AND next_poll_at IS NOT NULL
+`
+
+func (q *Queries) PostponeTask(ctx context.Context, wait float64, iD string) error {
+	_, err := q.db.Exec(ctx, postponeTask, wait, iD)
 	return err
 }
 
@@ -46,6 +61,16 @@ DELETE FROM tasks WHERE next_poll_at IS NULL AND created_at < $1
 
 func (q *Queries) PruneTasks(ctx context.Context, before time.Time) error {
 	_, err := q.db.Exec(ctx, pruneTasks, before)
+	return err
+}
+
+const restartTask = `-- name: RestartTask :exec
+UPDATE tasks SET created_at = $1, heard_at = $1, next_poll_at = now() WHERE id = $2 AND next_poll_at IS NOT NULL
+`
+
+// A parked call's time as a task starts with its decision.
+func (q *Queries) RestartTask(ctx context.Context, at time.Time, iD string) error {
+	_, err := q.db.Exec(ctx, restartTask, at, iD)
 	return err
 }
 
@@ -75,6 +100,15 @@ func (q *Queries) SaveTask(ctx context.Context, arg SaveTaskParams) (int64, erro
 		return 0, err
 	}
 	return result.RowsAffected(), nil
+}
+
+const saveTaskCall = `-- name: SaveTaskCall :exec
+INSERT INTO task_calls (task_id, event) VALUES ($1, $2) ON CONFLICT DO NOTHING
+`
+
+func (q *Queries) SaveTaskCall(ctx context.Context, taskID string, event []byte) error {
+	_, err := q.db.Exec(ctx, saveTaskCall, taskID, event)
+	return err
 }
 
 const takeDueTasks = `-- name: TakeDueTasks :many
@@ -143,6 +177,30 @@ func (q *Queries) Task(ctx context.Context, id string) ([]Task, error) {
 			return nil, err
 		}
 		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const taskCall = `-- name: TaskCall :many
+SELECT event FROM task_calls WHERE task_id = $1
+`
+
+func (q *Queries) TaskCall(ctx context.Context, taskID string) ([][]byte, error) {
+	rows, err := q.db.Query(ctx, taskCall, taskID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items [][]byte
+	for rows.Next() {
+		var event []byte
+		if err := rows.Scan(&event); err != nil {
+			return nil, err
+		}
+		items = append(items, event)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

@@ -12,8 +12,8 @@ import (
 
 const createVersion = `-- name: CreateVersion :exec
 INSERT INTO versions (skill_id, key, version, digest, source, manifest, smoke, endpoint, follows_base, level,
-                      dependencies, promoted, published_at, hold, signature, signer, package)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)
+                      dependencies, promoted, published_at, hold, signature, signer, package, trust_level, trust_folders)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19)
 `
 
 type CreateVersionParams struct {
@@ -34,6 +34,8 @@ type CreateVersionParams struct {
 	Signature    []byte
 	Signer       string
 	Package      []byte
+	TrustLevel   string
+	TrustFolders []string
 }
 
 func (q *Queries) CreateVersion(ctx context.Context, arg CreateVersionParams) error {
@@ -55,6 +57,8 @@ func (q *Queries) CreateVersion(ctx context.Context, arg CreateVersionParams) er
 		arg.Signature,
 		arg.Signer,
 		arg.Package,
+		arg.TrustLevel,
+		arg.TrustFolders,
 	)
 	return err
 }
@@ -101,18 +105,20 @@ func (q *Queries) Packages(ctx context.Context, skillIds []int64, digests []stri
 }
 
 const saveVersion = `-- name: SaveVersion :exec
-UPDATE versions SET endpoint = $3, follows_base = $4, yanked = $5, promoted = $6, hold = $7
+UPDATE versions SET endpoint = $3, follows_base = $4, yanked = $5, promoted = $6, hold = $7, trust_level = $8, trust_folders = $9
 WHERE skill_id = $1 AND key = $2
 `
 
 type SaveVersionParams struct {
-	SkillID     int64
-	Key         string
-	Endpoint    string
-	FollowsBase bool
-	Yanked      bool
-	Promoted    bool
-	Hold        string
+	SkillID      int64
+	Key          string
+	Endpoint     string
+	FollowsBase  bool
+	Yanked       bool
+	Promoted     bool
+	Hold         string
+	TrustLevel   string
+	TrustFolders []string
 }
 
 func (q *Queries) SaveVersion(ctx context.Context, arg SaveVersionParams) error {
@@ -124,6 +130,8 @@ func (q *Queries) SaveVersion(ctx context.Context, arg SaveVersionParams) error 
 		arg.Yanked,
 		arg.Promoted,
 		arg.Hold,
+		arg.TrustLevel,
+		arg.TrustFolders,
 	)
 	return err
 }

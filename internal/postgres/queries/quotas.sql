@@ -1,0 +1,11 @@
+-- A call past the limit is counted too, as one more than it, and no further.
+-- name: SpendQuota :one
+INSERT INTO quotas AS q (hook_id, key_hash, window_ends, used) VALUES (@hook_id, @key_hash, @window_ends, 1)
+ON CONFLICT (hook_id, key_hash) DO UPDATE
+SET used = CASE WHEN q.window_ends <= sqlc.arg(now)::timestamptz THEN 1 ELSE least(q.used, sqlc.arg(most)::bigint) + 1 END,
+    window_ends = CASE WHEN q.window_ends <= sqlc.arg(now)::timestamptz THEN excluded.window_ends
+                       ELSE least(q.window_ends, excluded.window_ends) END
+RETURNING used, window_ends;
+
+-- name: PruneQuotas :exec
+DELETE FROM quotas WHERE window_ends < $1;
