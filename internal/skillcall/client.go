@@ -37,8 +37,9 @@ type Client struct {
 }
 
 // New makes a client that dials only what guard passes.
-func New(guard *Guard) *Client {
-	dialer := &net.Dialer{Control: guard.control, Timeout: 30 * time.Second}
+func New(guard *Guard) *Client { return newClient(guard.dialer()) }
+
+func newClient(dialer *net.Dialer) *Client {
 	// The HTTP/2 transport has its own rules for sending a request again.
 	var protocols http.Protocols
 	protocols.SetHTTP1(true)

@@ -1,10 +1,13 @@
 package skillcall
 
 import (
+	"context"
 	"fmt"
+	"net"
 	"net/netip"
 	"slices"
 	"syscall"
+	"time"
 
 	"code.dny.dev/ssrf"
 
@@ -80,6 +83,15 @@ func (g *Guard) Check(addr netip.Addr) error {
 	return failf(api.ReasonBlockedAddress,
 		"%s is not a public address; use a public one, or start the hub with --endpoint-allow %s",
 		addr, netip.PrefixFrom(addr, addr.BitLen()))
+}
+
+// Dial connects to an address that the guard passes.
+func (g *Guard) Dial(ctx context.Context, network, address string) (net.Conn, error) {
+	return g.dialer().DialContext(ctx, network, address)
+}
+
+func (g *Guard) dialer() *net.Dialer {
+	return &net.Dialer{Control: g.control, Timeout: 30 * time.Second}
 }
 
 // control runs between resolving a name and connecting, so a name that changes

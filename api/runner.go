@@ -1,0 +1,40 @@
+package api
+
+import "encoding/json"
+
+// RunnerPath is where a runner takes a ScriptCall.
+const RunnerPath = "/v1/invoke"
+
+// ScriptCall is an invoke request for a runner. It is sent as one line of JSON,
+// which the package's zip may follow.
+type ScriptCall struct {
+	// Digest names the package's files in the runner's cache.
+	Digest   string          `json:"digest"`
+	Manifest json.RawMessage `json:"manifest"`
+	Trust    Trust           `json:"trust"`
+	// TimeoutMS is how long the hub waits, if that is less than the manifest allows.
+	TimeoutMS int64 `json:"timeout_ms,omitempty"`
+	// Smoke is true if the reply goes to the publisher, who may see the script's stderr.
+	Smoke   bool          `json:"smoke,omitempty"`
+	Request InvokeRequest `json:"request"`
+}
+
+// Values of NotStarted.Cause.
+const (
+	// CauseNoFiles asks for the same call again, with the package attached.
+	CauseNoFiles = "no_files"
+	// CauseBusy is passing: the runner is full, or shutting down.
+	CauseBusy = "busy"
+	// CauseUnable lasts until the runner's operator or the publisher acts.
+	CauseUnable = "unable"
+	// CauseBadCall is a call that no hub of this version would make.
+	CauseBadCall = "bad_call"
+)
+
+// NotStarted is a runner's word that it did not start a script.
+type NotStarted struct {
+	Cause   string `json:"not_started"`
+	Message string `json:"message"`
+}
+
+func (n *NotStarted) Error() string { return n.Message }
