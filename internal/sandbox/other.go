@@ -1,0 +1,61 @@
+//go:build !linux
+
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+	"syscall"
+)
+
+const descriptorFolder = "/dev/fd"
+
+var errNotLinux = errors.New("bubblewrap needs Linux: run the runner on a Linux machine or in a Linux VM")
+
+// Init has work to do only on Linux.
+func Init() {}
+
+type jail struct{}
+
+func (*jail) run(context.Context, Job) (Result, error) { return Result{}, errNotLinux }
+
+func (*Sandbox) probe(context.Context) error { return errNotLinux }
+
+// adopting can do nothing here: only Linux lets a process adopt orphans.
+func adopting(command []string) []string { return command }
+
+// descendants lists the processes below root or in its group. It misses one that has left the
+// group and lost its parent, and it does not count threads.
+func descendants(root int) []member {
+	table, _ := exec.CommandContext(context.Background(), "/bin/ps", "-A", "-o", "pid=,ppid=,pgid=,rss=").Output()
+	below := map[int][]member{}
+	for line := range strings.Lines(string(table)) {
+		m := member{threads: 1}
+		var parent, group int
+		if _, err := fmt.Sscan(line, &m.pid, &parent, &group, &m.memory); err != nil || m.pid == root {
+			continue
+		}
+		if group == root {
+			parent = root
+		}
+		m.memory <<= 10
+		below[parent] = append(below[parent], m)
+	}
+	members := below[root]
+	for i := 0; i < len(members); i++ {
+		members = append(members, below[members[i].pid]...)
+	}
+	return members
+}
+
+func distinctMemory(members []member) (total int64) {
+	for _, m := range members {
+		total += m.memory
+	}
+	return total
+}
+
+func demote(pid int) { _ = syscall.Setpriority(syscall.PRIO_PROCESS, pid, 10) }

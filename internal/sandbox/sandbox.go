@@ -1,0 +1,90 @@
+// Package sandbox runs scripts within limits, and leaves nothing of them behind.
+//
+// Every run has a fresh working folder and an environment of its own. It ends when the command
+// exits, or when its process tree passes a limit; either way the whole tree is then killed.
+//
+// A confined run is also inside bubblewrap. It sees the system's programs, its package and the
+// folders that the [Job] names. It has no network but an HTTP proxy that dials through
+// [Job.Network], and it is never root: a root caller's scripts run as user 65534.
+//
+// No cgroup is used, since few users may make one. The tree is measured every few milliseconds
+// instead, so it can pass a limit by what it does in that time. For a confined run the kernel
+// holds hard bounds just above the limits on processes and disk.
+//
+// A program that uses this package calls [Init] first, in main and in TestMain.
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"syscall"
+)
+
+// Options says where things are on this machine. The zero value suits most.
+type Options struct {
+	// Bubblewrap is the bwrap program. By default it is looked up in PATH.
+	Bubblewrap string
+	// Runtimes are installations outside /usr, such as /opt/node. Every script can read them,
+	// and has their bin folders first in its PATH.
+	Runtimes []string
+}
+
+// A Sandbox runs jobs, any number at once.
+type Sandbox struct {
+	options     Options
+	jail        *jail
+	unavailable error
+}
+
+// Open tries out confinement. That it does not work is no error here: see [Sandbox.Unavailable].
+func Open(ctx context.Context, options Options) (*Sandbox, error) {
+	for _, folder := range options.Runtimes {
+		if _, err := os.Stat(filepath.Join(folder, "bin")); err != nil || !filepath.IsAbs(folder) {
+			return nil, fmt.Errorf("runtime %q must be the absolute path of a folder that holds bin/", folder)
+		}
+	}
+	withholdDescriptors()
+	options.Bubblewrap = cmp.Or(options.Bubblewrap, "bwrap")
+	s := &Sandbox{options: options}
+	if err := s.probe(ctx); err != nil {
+		s.unavailable = fmt.Errorf("scripts cannot be confined here: %w", err)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// withholdDescriptors keeps from our children the open files that our own parent left us. Go does
+// that only for those that it opens, and bubblewrap passes on whatever it gets.
+func withholdDescriptors() {
+	open, _ := os.ReadDir(descriptorFolder) // on Linux, the probe fails too without /proc
+	for _, entry := range open {
+		if fd, err := strconv.Atoi(entry.Name()); err == nil && fd > syscall.Stderr {
+			syscall.CloseOnExec(fd)
+		}
+	}
+}
+
+// Unavailable says why confinement does not work here, and how to mend that. It is nil if it works.
+func (s *Sandbox) Unavailable() error { return s.unavailable }
+
+// Run runs job to its end. A script that fails or is stopped gives a Result. An error means that
+// it could not be started, or that ctx ended. A confined job never runs without confinement.
+func (s *Sandbox) Run(ctx context.Context, job Job) (Result, error) {
+	job, err := job.prepared()
+	if err != nil {
+		return Result{}, err
+	}
+	if job.Unconfined {
+		return runUnconfined(ctx, job, s.options.Runtimes)
+	}
+	if s.unavailable != nil {
+		return Result{}, s.unavailable
+	}
+	return s.jail.run(ctx, job)
+}
