@@ -59,6 +59,15 @@ func TestRequestsFitTheirOperations(t *testing.T) {
 		"listCredentials":     errorOf(client.Collect(hub.Credentials(ctx, "a"))),
 		"deleteCredential":    hub.DeleteCredential(ctx, "a", "http://127.0.0.1"),
 		"getSigningSecret":    errorOf(hub.SigningSecret(ctx, "a")),
+		"putHook":             errorOf(hub.SetHook(ctx, "h", api.Hook{Event: api.EventMessage, Action: api.Action{Type: api.ActionDeny}})),
+		"getHook":             errorOf(hub.Hook(ctx, "a:b:c")),
+		"listHooks":           errorOf(client.Collect(hub.Hooks(ctx))),
+		"deleteHook":          hub.DeleteHook(ctx, "h"),
+		"postEvent":           errorOf(hub.Event(ctx, api.EventMessage, api.EventRequest{Params: []byte(`{"text": "hi"}`)})),
+		"listApprovals":       errorOf(client.Collect(hub.Approvals(ctx, api.ApprovalPending))),
+		"getApproval":         errorOf(hub.Approval(ctx, "t")),
+		"decideApproval":      errorOf(hub.Decide(ctx, "t", api.Decision{Decision: api.DecisionReject, Reason: "no"})),
+		"setTrust":            errorOf(hub.SetTrust(ctx, "a", "b", "1.0.0", api.Trust{Level: api.TrustWritable, Folders: []string{"f"}})),
 		"rotateSigningSecret": errorOf(hub.RotateSigningSecret(ctx, "a")),
 	} {
 		assert.Equal(t, operation, api.CodeOf(err))

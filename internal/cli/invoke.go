@@ -53,8 +53,10 @@ func (c *invokeCommand) Run(ctx context.Context, out *Output) error {
 	} else {
 		reply, err = hub.Invoke(ctx, c.Skill.namespace, c.Skill.name, c.Skill.version, request)
 	}
-	if err == nil && reply.Status == api.StatusInProgress && !c.NoWait {
-		reply, err = await(ctx, out, hub, reply.TaskID)
+	if err == nil && reply.Status == api.StatusInProgress {
+		if out.noteIfParked(reply); !c.NoWait {
+			reply, err = await(ctx, out, hub, reply.TaskID)
+		}
 	}
 	return out.reply(reply, err)
 }
@@ -85,7 +87,12 @@ type taskCommand struct {
 }
 
 func (c *taskCommand) Run(ctx context.Context, out *Output) error {
-	return out.reply(await(ctx, out, c.connect(out), c.ID))
+	hub := c.connect(out)
+	// A failure here is left to the wait, which rides out a hub's restart.
+	if state, err := hub.Task(ctx, c.ID); err == nil {
+		out.noteIfParked(state)
+	}
+	return out.reply(await(ctx, out, hub, c.ID))
 }
 
 func await(ctx context.Context, out *Output, hub *client.Client, id string) (*api.GatewayReply, error) {
@@ -111,6 +118,9 @@ func (o *Output) reply(reply *api.GatewayReply, failure error) error {
 	o.result(reply, func() {
 		for _, attempt := range reply.Attempts {
 			o.note("tier %d, %s@%s: %s", attempt.Tier, attempt.Skill, attempt.Version, cmp.Or(attempt.Code, string(attempt.Status)))
+		}
+		if reply.Stale {
+			o.note("The skill failed, so this is an older result from the cache.")
 		}
 		if reply.Replayed {
 			o.note("This is the stored outcome of an earlier call with that request id.")

@@ -33,24 +33,27 @@ var errReported = errors.New("already reported")
 type Commands struct {
 	Version kong.VersionFlag `env:"-" help:"Print the version and exit."`
 
-	Init     initCommand     `cmd:"" help:"Start a new skill."`
-	Publish  publishCommand  `cmd:"" help:"Publish manifests, folders, archives and git repositories."`
-	Validate validateCommand `cmd:"" help:"Check skills, without a hub."`
-	Install  installCommand  `cmd:"" help:"Put skills in an agent's folder, or those that the lock file names."`
-	Update   updateCommand   `cmd:"" help:"Move installed skills on, within their ranges."`
-	Discover discoverCommand `cmd:"" help:"Find the skills that fit a request."`
-	Show     showCommand     `cmd:"" help:"Describe a skill, or one of its versions."`
-	Invoke   invokeCommand   `cmd:"" help:"Call a skill through the hub."`
-	Task     taskCommand     `cmd:"" help:"Wait for a task, and print its result."`
-	Calls    callsCommand    `cmd:"" help:"Read the call log."`
-	Rollout  rolloutCommand  `cmd:"" help:"Show, start, promote or abort a canary."`
-	Yank     yankCommand     `cmd:"" help:"Make ranges skip a version."`
-	Holds    holdsCommand    `cmd:"" help:"List the versions that the scan has held."`
-	Release  releaseCommand  `cmd:"" help:"Put a held version into service."`
-	Verify   verifyCommand   `cmd:"" help:"Check a version's digest and signature."`
-	Key      keyCommands     `cmd:"" help:"Add, list and revoke publishers' keys."`
-	Token    tokenCommands   `cmd:"" help:"Create, list and revoke tokens."`
-	Sweep    sweepCommand    `cmd:"" help:"Mark zombies and retire them, now."`
+	Init     initCommand      `cmd:"" help:"Start a new skill."`
+	Publish  publishCommand   `cmd:"" help:"Publish manifests, folders, archives and git repositories."`
+	Validate validateCommand  `cmd:"" help:"Check skills, without a hub."`
+	Install  installCommand   `cmd:"" help:"Put skills in an agent's folder, or those that the lock file names."`
+	Update   updateCommand    `cmd:"" help:"Move installed skills on, within their ranges."`
+	Discover discoverCommand  `cmd:"" help:"Find the skills that fit a request."`
+	Show     showCommand      `cmd:"" help:"Describe a skill, or one of its versions."`
+	Invoke   invokeCommand    `cmd:"" help:"Call a skill through the hub."`
+	Task     taskCommand      `cmd:"" help:"Wait for a task, and print its result."`
+	Calls    callsCommand     `cmd:"" help:"Read the call log."`
+	Approval approvalCommands `cmd:"" help:"List, show, approve and reject parked calls."`
+	Hook     hookCommands     `cmd:"" help:"Set, list, show and delete hooks."`
+	Trust    trustCommand     `cmd:"" help:"Say how much of the runner's machine a script may touch."`
+	Rollout  rolloutCommand   `cmd:"" help:"Show, start, promote or abort a canary."`
+	Yank     yankCommand      `cmd:"" help:"Make ranges skip a version."`
+	Holds    holdsCommand     `cmd:"" help:"List the versions that the scan has held."`
+	Release  releaseCommand   `cmd:"" help:"Put a held version into service."`
+	Verify   verifyCommand    `cmd:"" help:"Check a version's digest and signature."`
+	Key      keyCommands      `cmd:"" help:"Add, list and revoke publishers' keys."`
+	Token    tokenCommands    `cmd:"" help:"Create, list and revoke tokens."`
+	Sweep    sweepCommand     `cmd:"" help:"Mark zombies and retire them, now."`
 }
 
 // Run parses args into grammar, runs the chosen command and returns the exit code.

@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"strconv"
+
+	"skillshub/api"
+	"skillshub/api/client"
+	"skillshub/internal/document"
+)
+
+const conditionColumns = 60
+
+// identifier is an argument that ends a URL's path. An empty one would address the whole list.
+type identifier string
+
+func (i *identifier) UnmarshalText(text []byte) error {
+	if *i = identifier(bytes.TrimSpace(text)); *i == "" {
+		return errors.New("it is empty: if it is a shell variable, check that it is set")
+	}
+	return nil
+}
+
+type hookCommands struct {
+	Set    hookSetCommand    `cmd:"" help:"Save a hook, or replace the one of that name."`
+	List   hookListCommand   `cmd:"" help:"List hooks."`
+	Show   hookShowCommand   `cmd:"" help:"Print a hook as JSON, which 'hook set' takes back."`
+	Delete hookDeleteCommand `cmd:"" help:"Remove a hook."`
+}
+
+type hookSetCommand struct {
+	Name identifier `arg:"" help:"The hook's name."`
+	File string     `arg:"" help:"A JSON or YAML file, or - for stdin."`
+	formatFlags
+	hubFlags
+}
+
+func (c *hookSetCommand) Run(ctx context.Context, out *Output) error {
+	wanted, err := readHook(ctx, c.File)
+	if err != nil {
+		return err
+	}
+	hook, err := c.connect(out).SetHook(ctx, string(c.Name), wanted)
+	if err != nil {
+		return err
+	}
+	out.result(hook, func() {
+		out.line("Saved hook %s: %s at %s, in %s.", hook.Name, hook.Action.Type, hook.Event, joined(hook.Namespaces))
+		if hook.Secret != "" {
+			out.note("'skillshub hook show %s' gives the secret that signs its webhooks.", hook.Name)
+		}
+	})
+	return nil
+}
+
+// readHook is as strict as the hub, which would never see a mistyped field that was dropped here.
+func readHook(ctx context.Context, file string) (hook api.Hook, err error) {
+	content, err := readNamed(ctx, file)
+	if err != nil {
+		return hook, err
+	}
+	if content, err = document.JSONOrYAML(content); err == nil {
+		err = document.Decode(content, &hook)
+	}
+	return hook, err
+}
+
+type hookListCommand struct {
+	formatFlags
+	hubFlags
+}
+
+func (c *hookListCommand) Run(ctx context.Context, out *Output) error {
+	hooks, err := client.Collect(c.connect(out).Hooks(ctx))
+	if err != nil {
+		return err
+	}
+	out.result(hooks, func() {
+		if len(hooks) == 0 {
+			out.note("There are no hooks.")
+			return
+		}
+		rows := [][]string{{"NAME", "EVENT", "ACTION", "PRIORITY", "NAMESPACES", "WHEN"}}
+		for _, hook := range hooks {
+			rows = append(rows, []string{
+				hook.Name, hook.Event, hook.Action.Type, strconv.Itoa(hook.Priority),
+				joined(hook.Namespaces), cmp.Or(shorten(hook.When, conditionColumns), "always"),
+			})
+		}
+		out.table(rows)
+	})
+	return nil
+}
+
+type hookShowCommand struct {
+	Name identifier `arg:"" help:"The hook's name."`
+	formatFlags
+	hubFlags
+}
+
+func (c *hookShowCommand) Run(ctx context.Context, out *Output) error {
+	hook, err := c.connect(out).Hook(ctx, string(c.Name))
+	if err == nil {
+		out.printJSON(hook)
+	}
+	return err
+}
+
+type hookDeleteCommand struct {
+	Name identifier `arg:"" help:"The hook's name."`
+	formatFlags
+	hubFlags
+}
+
+func (c *hookDeleteCommand) Run(ctx context.Context, out *Output) error {
+	if err := c.connect(out).DeleteHook(ctx, string(c.Name)); err != nil {
+		return err
+	}
+	out.result(map[string]identifier{"deleted": c.Name}, func() { out.line("Deleted hook %s.", c.Name) })
+	return nil
+}
