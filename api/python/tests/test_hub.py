@@ -136,3 +136,25 @@ def test_dependencies_are_called_as_the_caller(hub, client, serve, monkeypatch):
     asyncio.run(check(halve_in_loop))
     traced = {"trace_id": halve_in_loop.id, "skill": leaf.id}
     until(lambda: hub.request("GET", "/v1/calls", params=traced)["items"])
+
+
+def test_an_agents_events_are_changed_and_judged(hub, client):
+    hide = {"type": "redact", "patterns": [r"sk-\w+"]}
+    hub.request("PUT", "/v1/hooks/keys", json={"event": "on_message", "action": hide})
+    deny = {"event": "on_message", "when": "has(context.banned)", "action": {"type": "deny", "message": "no"}}
+    hub.request("PUT", "/v1/hooks/banned", json=deny)
+
+    allowed = client.event("on_message", {"text": "use sk-123"}, context={"user_id": "u"})
+    assert allowed
+    assert (allowed.params, allowed.context) == ({"text": "use [redacted]"}, {"user_id": "u"})
+    assert client.event("before_model_call").params == {}
+
+    async def banned():
+        async with AsyncClient(hub.url, hub.token) as other:
+            return await other.event("on_message", context={"banned": True})
+
+    denied = asyncio.run(banned())
+    assert not denied
+    assert (denied.code, denied.hook, denied.message) == ("DENIED", "banned", "no")
+    with pytest.raises(Problem, match="on_message"):
+        client.event("before_skill_call")

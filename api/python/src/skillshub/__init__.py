@@ -11,7 +11,7 @@ reach it unless it is `harmless`.
 from ._call import Call, ainvoke, current_call, invoke, progress
 from ._client import AsyncClient, Client
 from ._errors import HubError, InvokeError, NotAHub, Problem, Refusal, StillRunning, Unreachable
-from ._models import Attempt, Discovery, Fault, Health, Hit, Listing, Published, Reply, Smoke, Tier
+from ._models import Attempt, Discovery, Fault, Health, Hit, Listing, Published, Reply, Smoke, Tier, Verdict
 from ._options import Options, TaskLimits
 from ._skill import Skill, skill
 
@@ -39,6 +39,7 @@ __all__ = [
     "TaskLimits",
     "Tier",
     "Unreachable",
+    "Verdict",
     "ainvoke",
     "current_call",
     "invoke",

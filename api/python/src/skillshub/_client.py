@@ -134,6 +134,7 @@ class Client(_Connection):
     task = _blocking(operations.task)
     wait = _blocking(operations.wait)
     report_usage = _blocking(operations.report_usage)
+    event = _blocking(operations.event)
 
     def close(self) -> None:
         self._http.close()
@@ -177,6 +178,7 @@ class AsyncClient(_Connection):
     task = _awaitable(operations.task)
     wait = _awaitable(operations.wait)
     report_usage = _awaitable(operations.report_usage)
+    event = _awaitable(operations.event)
 
     async def aclose(self) -> None:
         await self._http.aclose()

@@ -115,6 +115,20 @@ class Receipt(_Open):
     duplicates: int
 
 
+class Verdict(_Open):
+    """What the hooks made of a step of an agent's loop. It is true only if they allow the step."""
+
+    verdict: Literal["allow", "deny"]
+    code: str = ""
+    hook: str = ""
+    message: str = ""
+    params: Any = None
+    context: dict[str, Any] = {}
+
+    def __bool__(self) -> bool:
+        return self.verdict == "allow"
+
+
 class Tier(_Open):
     """Tier 1 is the skill that was asked for, and tier 2 its first fallback step."""
 

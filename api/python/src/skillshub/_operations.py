@@ -18,7 +18,7 @@ from pydantic_core import to_json
 from typing_extensions import TypedDict, Unpack
 
 from ._errors import InvokeError, NotAHub, Problem, StillRunning, Unreachable
-from ._models import Discovery, Listing, ProblemDetails, Published, Receipt, Reply
+from ._models import Discovery, Listing, ProblemDetails, Published, Receipt, Reply, Verdict
 
 RETRIES = 3
 # A longer Retry-After is for the caller to decide on.
@@ -156,6 +156,17 @@ def report_usage(calls: Sequence[Mapping[str, Any]]) -> Steps[Receipt]:
     return _read(Receipt, (yield from _send(Request("POST", "/v1/usage", to_json({"calls": calls})))))
 
 
+def event(
+    name: Literal["on_message", "before_model_call", "after_model_call"],
+    params: Any = None,
+    *,
+    context: Mapping[str, Any] | None = None,
+) -> Steps[Verdict]:
+    """Run the hooks of a step of an agent's own loop. If allowed, go on with the verdict's params."""
+    body = to_json({"params": {} if params is None else params, "context": context or {}}, by_alias=True)
+    return _read(Verdict, (yield from _send(Request("POST", "/v1/events/" + quote(name, safe=""), body))))
+
+
 def manifest_bytes(manifest: Mapping[str, Any]) -> bytes:
     """A version is its exact bytes, so every way to publish must write them alike."""
     return json.dumps(dict(manifest), indent=2, ensure_ascii=False).encode() + b"\n"
@@ -194,7 +205,7 @@ def _parse(model: type[M], answer: Answer) -> M | None:
 
 
 def _read(model: type[M], answer: Answer) -> M:
-    if answer.response.is_success and (reply := _parse(model, answer)):
+    if answer.response.is_success and (reply := _parse(model, answer)) is not None:
         return reply
     raise _refusal(answer)
 
