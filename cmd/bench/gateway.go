@@ -67,7 +67,11 @@ func (c *gatewayCommand) measure(ctx context.Context, lab *lab) (report, error) 
 	if err := errors.Join(hub.awaitLoggedCall(ctx, idempotent), hub.awaitLoggedCall(ctx, recorded)); err != nil {
 		return nil, err
 	}
-	return c.report(trials, samples), nil
+	hooks, err := c.measureHooks(ctx, hub, idempotent)
+	if err != nil {
+		return nil, err
+	}
+	return c.report(trials, samples, hooks), nil
 }
 
 func invokePath(name string) string { return "/v1/skills/" + namespace + "/" + name + "/invoke" }
@@ -110,16 +114,22 @@ func (h *hub) awaitLoggedCall(ctx context.Context, name string) error {
 	}
 }
 
-func (c *gatewayCommand) report(trials []trial, samples []sample) report {
+func (c *gatewayCommand) report(trials []trial, samples []sample, hooks hookCost) report {
 	figures := table{{"Route", "Calls/s", "p50 ms", "p99 ms"}}
-	for i, s := range samples {
-		figures.add(trials[i].name, whole(s.perSecond), milliseconds(s.p50), milliseconds(s.p99))
+	add := func(name string, s sample) {
+		figures.add(name, whole(s.perSecond), milliseconds(s.p50), milliseconds(s.p99))
 	}
+	for i, s := range samples {
+		add(trials[i].name, s)
+	}
+	add("Hub, with a context, no hooks", hooks.bare)
+	add("Hub, with a context, ten hooks", hooks.hooked)
 	proxy, idempotent, recorded := samples[1], samples[2], samples[3]
 	targets := table{
 		{"Measure", "Figure", "Target", "Result"},
 		atLeast("Idempotent call ÷ proxy", idempotent.perSecond/proxy.perSecond, idempotentOverProxy),
 		atLeast("Recorded call ÷ proxy", recorded.perSecond/proxy.perSecond, 0),
+		atLeast("Ten hooks ÷ no hooks", hooks.ratio, hookedOverBare),
 	}
 	notes := fmt.Sprintf("%d connections, median of %d runs of %s.", connections, c.Runs, c.RunLength)
 	return report{figures.String(), targets.String(), notes}

@@ -31,6 +31,8 @@ type hub struct {
 	dataDir string
 	// size is the number of skills that grow has published.
 	size int
+	// guarded is true while it has the benchmark's hooks.
+	guarded bool
 }
 
 // startHub starts a hub with an empty catalog. model may be empty.
