@@ -1,0 +1,93 @@
+package runner
+
+import (
+	"bytes"
+	_ "embed"
+	"io"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"skillshub/api"
+)
+
+const maxShebang = 512
+
+//go:embed launch.py
+var pythonLauncher string
+
+var (
+	// systemRoots hold the programs that every sandbox can see.
+	systemRoots = []string{"/usr/local", "/usr", "/"}
+	byExtension = map[string]string{".py": "python3", ".sh": "sh", ".js": "node", ".mjs": "node", ".cjs": "node"}
+	python      = regexp.MustCompile(`^(python|pypy)[\d.]*$`)
+)
+
+// commandFor returns the command that runs an entry of the package in folder.
+func (r *Runner) commandFor(folder, entry string, unconfined bool) ([]string, error) {
+	entry = path.Clean(entry)
+	head, err := readHead(folder, entry)
+	if err != nil {
+		return nil, notStarted(api.CauseUnable, "the package has no file %.200q; name one in entry", entry)
+	}
+	words := shebang(head)
+	if len(words) == 0 {
+		words = strings.Fields(byExtension[strings.ToLower(path.Ext(entry))])
+	}
+	if len(words) == 0 {
+		return nil, notStarted(api.CauseUnable, "it cannot tell what runs %.200q; end the name in .py, .sh or .js, or begin the file with #!", entry)
+	}
+	name := path.Base(words[0])
+	if name == "python" {
+		name = "python3"
+	}
+	if words[0] = r.findProgram(name, unconfined); words[0] == "" {
+		return nil, notStarted(api.CauseUnable, "%.70q, which runs %.200q, is not installed under /usr; install it on the runner, or give its --runtime", name, entry)
+	}
+	if python.MatchString(name) {
+		words = append(words, "-B", "-X", "utf8", "-c", pythonLauncher)
+	}
+	return append(words, "$SKILL_DIR/"+entry), nil
+}
+
+func readHead(folder, entry string) ([]byte, error) {
+	file, err := os.OpenInRoot(folder, entry)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, maxShebang))
+}
+
+// shebang returns the interpreter that a file names and its arguments, without any "env" before them.
+func shebang(head []byte) []string {
+	line, _, _ := bytes.Cut(bytes.TrimPrefix(head, []byte("\uFEFF")), []byte("\n"))
+	rest, ok := strings.CutPrefix(string(line), "#!")
+	words := strings.Fields(rest)
+	if !ok || len(words) == 0 {
+		return nil
+	}
+	if path.Base(words[0]) == "env" {
+		if words = words[1:]; len(words) > 0 && words[0] == "-S" {
+			words = words[1:]
+		}
+	}
+	return words
+}
+
+// findProgram goes by name alone, since a shebang's path is that of the author's machine.
+func (r *Runner) findProgram(name string, unconfined bool) string {
+	for _, root := range slices.Concat(r.options.Runtimes, systemRoots) {
+		if found, err := exec.LookPath(filepath.Join(root, "bin", name)); err == nil {
+			return found
+		}
+	}
+	if found, err := exec.LookPath(name); err == nil && unconfined {
+		return found
+	}
+	return ""
+}

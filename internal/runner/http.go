@@ -1,0 +1,135 @@
+package runner
+
+import (
+	"bufio"
+	"bytes"
+	"crypto/sha256"
+	"crypto/subtle"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"skillshub/api"
+	"skillshub/internal/bundle"
+)
+
+const (
+	// SecretVariable holds the secret that the hub and its runner share.
+	SecretVariable = "SKILLSHUB_RUNNER_SECRET" //nolint:gosec // its name, not its value
+	minSecret      = 16
+	// maxCallBytes is room for a manifest, and for params that hold a skill's whole result.
+	maxCallBytes = 16 << 20
+)
+
+var refusalStatus = map[string]int{
+	api.CauseNoFiles: http.StatusPreconditionFailed,
+	api.CauseBusy:    http.StatusTooManyRequests,
+	api.CauseUnable:  http.StatusUnprocessableEntity,
+	api.CauseBadCall: http.StatusBadRequest,
+}
+
+// CheckSecret says why a secret will not do, without repeating it.
+func CheckSecret(secret string) error {
+	if len(secret) < minSecret || strings.ContainsFunc(secret, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return fmt.Errorf("%s must hold %d or more printable ASCII characters, the same for the hub and its runner: make one with 'openssl rand -hex 24'",
+			SecretVariable, minSecret)
+	}
+	return nil
+}
+
+// Handler serves calls that show the secret, and /healthz, /readyz and /metrics to anyone.
+func (r *Runner) Handler(secret string) http.Handler {
+	routes := chi.NewRouter()
+	routes.With(r.admit(secret)).Post(api.RunnerPath, r.invoke)
+	routes.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) {
+		respond(w, http.StatusOK, map[string]string{"status": "ok"})
+	})
+	routes.Get("/readyz", r.ready)
+	routes.Method(http.MethodGet, "/metrics", promhttp.HandlerFor(r.metrics.registry, promhttp.HandlerOpts{}))
+	return routes
+}
+
+func (r *Runner) admit(secret string) func(http.Handler) http.Handler {
+	// Hashes have one length, so not even that shows in the time taken.
+	wanted := sha256.Sum256([]byte("Bearer " + secret))
+	return func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+			shown := sha256.Sum256([]byte(request.Header.Get("Authorization")))
+			if subtle.ConstantTimeCompare(shown[:], wanted[:]) != 1 {
+				r.metrics.calls.WithLabelValues("unauthorized").Inc()
+				w.Header().Set("WWW-Authenticate", "Bearer")
+				respond(w, http.StatusUnauthorized, map[string]string{"message": "a runner takes calls only from its hub"})
+				return
+			}
+			next.ServeHTTP(w, request)
+		})
+	}
+}
+
+func (r *Runner) ready(w http.ResponseWriter, _ *http.Request) {
+	status, report := http.StatusOK, map[string]string{"status": "ready", "sandbox": "ok"}
+	if err := r.sandbox.Unavailable(); err != nil {
+		report["sandbox"] = err.Error()
+	}
+	if r.queue.draining() {
+		status, report["status"] = http.StatusServiceUnavailable, "draining"
+	}
+	respond(w, status, report)
+}
+
+func (r *Runner) invoke(w http.ResponseWriter, request *http.Request) {
+	body := http.MaxBytesReader(w, request.Body, maxCallBytes+bundle.MaxZip)
+	var outcome Outcome
+	call, err := readCall(body)
+	if err == nil {
+		call.Header = request.Header
+		outcome, err = r.Run(request.Context(), call)
+	} else {
+		r.metrics.count(outcome, err)
+	}
+	if refusal, ok := errors.AsType[*api.NotStarted](err); ok {
+		// A hub that is cut off while it sends could not tell that nothing started.
+		_, _ = io.Copy(io.Discard, body)
+		respond(w, refusalStatus[refusal.Cause], refusal)
+	} else if err == nil {
+		respond(w, outcome.HTTPStatus, outcome.Envelope)
+	}
+}
+
+// readCall leaves attached files unread until they are asked for.
+func readCall(body io.Reader) (Call, error) {
+	var call Call
+	limited := &io.LimitedReader{R: body, N: maxCallBytes}
+	reader := bufio.NewReader(limited)
+	line, err := reader.ReadBytes('\n')
+	decoder := json.NewDecoder(bytes.NewReader(line))
+	decoder.UseNumber() // a long id in the context must reach the script whole
+	if (err != nil && !errors.Is(err, io.EOF)) || decoder.Decode(&call.ScriptCall) != nil || call.Digest == "" {
+		return call, notStarted(api.CauseBadCall, "a call must begin with one line of JSON, within %d MiB, that has a digest, a manifest and a request", maxCallBytes>>20)
+	}
+	limited.N = bundle.MaxZip + 1
+	if _, err := reader.Peek(1); err == nil {
+		call.Files = func() (*bundle.Bundle, error) {
+			zip, err := io.ReadAll(reader)
+			if err != nil {
+				return nil, err
+			}
+			return bundle.ReadZip(zip)
+		}
+	}
+	return call, nil
+}
+
+func respond(w http.ResponseWriter, status int, body any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(body) // the hub has gone
+}
