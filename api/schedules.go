@@ -118,3 +118,19 @@ type Run struct {
 	Code       string          `json:"code,omitempty"`
 	Message    string          `json:"message,omitempty"`
 }
+
+// Values of RunNotice.Event.
+const (
+	EventRunEnded        = "run_ended"
+	EventScheduleStopped = "schedule_stopped"
+)
+
+// RunNotice is what a schedule's notify URL receives.
+type RunNotice struct {
+	Event string `json:"event"`
+	Job   string `json:"job"`
+	Skill string `json:"skill"`
+	// Run's fields come with run_ended, and Reason with schedule_stopped.
+	*Run
+	Reason string `json:"reason,omitempty"`
+}

@@ -64,6 +64,50 @@ type Namespace struct {
 	NotifyUrl        string
 }
 
+type Plugin struct {
+	Key       string
+	Namespace string
+	Name      string
+	Active    string
+	Previous  string
+	Reach     []string
+	Requires  []byte
+}
+
+type Schedule struct {
+	Name         string
+	ID           string
+	Spec         []byte
+	NamespaceKey string
+	SkillKey     string
+	MaxInstances int32
+	Plugin       string
+	Creator      string
+	Paused       bool
+	Stopped      string
+	NextTick     *time.Time
+}
+
+type ScheduleRun struct {
+	Number      int64
+	ScheduleID  string
+	RunID       string
+	ScheduledAt time.Time
+	Status      string
+	Manual      bool
+	Coalesced   int64
+	Attempts    int32
+	AttemptAt   time.Time
+	Call        []byte
+	TaskID      string
+	Acted       bool
+	Holder      string
+	LeaseEnds   time.Time
+	StartedAt   *time.Time
+	FinishedAt  *time.Time
+	Outcome     []byte
+}
+
 type Secret struct {
 	NamespaceKey string
 	Origin       string
@@ -111,6 +155,8 @@ type Skill struct {
 	ControlFailures int64
 	ProbedAt        *time.Time
 	Down            bool
+	Plugin          string
+	Claim           string
 }
 
 type Tally struct {

@@ -76,7 +76,7 @@ UPDATE skills
 SET current_version = $2, state = $3, reason = $4, successor = $5, pinned = $6, purged = $7, marked_at = $8,
     mark_cause = $9, state_before = $10, reason_before = $11, era = $12, renewed_at = $13, warned_of = $14,
     down = $15, canary_percent = $16, canary_since = $17, canary_calls = $18, canary_failures = $19,
-    control_calls = $20, control_failures = $21
+    control_calls = $20, control_failures = $21, plugin = $22, claim = $23
 WHERE id = $1
 `
 
@@ -102,6 +102,8 @@ type SaveSkillParams struct {
 	CanaryFailures  int64
 	ControlCalls    int64
 	ControlFailures int64
+	Plugin          string
+	Claim           string
 }
 
 func (q *Queries) SaveSkill(ctx context.Context, arg SaveSkillParams) error {
@@ -127,6 +129,8 @@ func (q *Queries) SaveSkill(ctx context.Context, arg SaveSkillParams) error {
 		arg.CanaryFailures,
 		arg.ControlCalls,
 		arg.ControlFailures,
+		arg.Plugin,
+		arg.Claim,
 	)
 	return err
 }
@@ -180,7 +184,7 @@ func (q *Queries) SkillIDsAfter(ctx context.Context, after int64, most int32) ([
 }
 
 const skills = `-- name: Skills :many
-SELECT s.id, s.key, s.namespace_key, s.namespace, s.name, s.kind, s.current_version, s.state, s.reason, s.successor, s.pinned, s.purged, s.marked_at, s.mark_cause, s.state_before, s.reason_before, s.era, s.renewed_at, s.last_used_at, s.warned_of, s.canary_percent, s.canary_since, s.canary_calls, s.canary_failures, s.control_calls, s.control_failures, s.probed_at, s.down, v.version, v.digest, v.endpoint, v.follows_base, v.level, v.dependencies,
+SELECT s.id, s.key, s.namespace_key, s.namespace, s.name, s.kind, s.current_version, s.state, s.reason, s.successor, s.pinned, s.purged, s.marked_at, s.mark_cause, s.state_before, s.reason_before, s.era, s.renewed_at, s.last_used_at, s.warned_of, s.canary_percent, s.canary_since, s.canary_calls, s.canary_failures, s.control_calls, s.control_failures, s.probed_at, s.down, s.plugin, s.claim, v.version, v.digest, v.endpoint, v.follows_base, v.level, v.dependencies,
        v.yanked, v.promoted, v.published_at, v.hold, v.signer, v.trust_level, v.trust_folders,
        (CASE WHEN v.key = s.current_version THEN v.manifest END)::bytea AS manifest
 FROM skills s LEFT JOIN versions v ON v.skill_id = s.id AND v.skill_id = ANY ($1::bigint[])
@@ -245,6 +249,8 @@ func (q *Queries) Skills(ctx context.Context, ids []int64) ([]SkillsRow, error) 
 			&i.Skill.ControlFailures,
 			&i.Skill.ProbedAt,
 			&i.Skill.Down,
+			&i.Skill.Plugin,
+			&i.Skill.Claim,
 			&i.Version,
 			&i.Digest,
 			&i.Endpoint,
