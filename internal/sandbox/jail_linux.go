@@ -114,10 +114,10 @@ func pipeOf(data []byte) (*os.File, error) {
 
 // A cell is a confined run: bubblewrap, below it the init of a PID namespace, then the keeper.
 type cell struct {
-	dial    dialFunc
-	init    *os.Process
-	keeper  int
-	scratch []*os.File
+	dial               dialFunc
+	init               *os.Process
+	bubblewrap, keeper int
+	scratch            []*os.File
 }
 
 func (c *cell) enter(ctx context.Context, p *process) (err error) {
@@ -131,7 +131,8 @@ func (c *cell) enter(ctx context.Context, p *process) (err error) {
 	if err := p.awaitKeeper(); err != nil {
 		return err
 	}
-	own := descendants(p.cmd.Process.Pid)
+	c.bubblewrap = p.cmd.Process.Pid
+	own := descendants(c.bubblewrap)
 	if len(own) != 2 {
 		return errors.New("its processes do not show in /proc")
 	}
@@ -150,8 +151,16 @@ func (c *cell) enter(ctx context.Context, p *process) (err error) {
 	return nil
 }
 
+// members includes init and the keeper. They take none of the script's processes, but their
+// memory counts, since a script of the same user could make them hold some.
 func (c *cell) members() []member {
-	return slices.DeleteFunc(descendants(c.init.Pid), func(m member) bool { return m.pid == c.keeper })
+	members := descendants(c.bubblewrap)
+	for i, m := range members {
+		if m.pid == c.init.Pid || m.pid == c.keeper {
+			members[i].threads--
+		}
+	}
+	return members
 }
 
 func (c *cell) diskBytes(bool) (total int64) {

@@ -17,11 +17,11 @@ import (
 
 // keeper is the shell program that is every script's parent. On descriptor 3 it says that it is
 // ready, waits for leave to start, and reports the exit code. Then it waits to be killed, so that
-// what the script left behind can still be measured.
+// what the script left behind can still be measured. The trap lets it outlive a script's "kill 0".
 //
 // The script's variables come packed in one. On a command line any user could read them, and as
 // themselves they would steer the programs that run before the keeper: think of LD_PRELOAD.
-const keeper = `echo >&3; read -r _ <&3 || exit
+const keeper = `trap : HUP INT TERM; echo >&3; read -r _ <&3 || exit
 (eval "unset SANDBOX_EXPORTS OLDPWD; $SANDBOX_EXPORTS"; exec "$@") 3>&-
 echo $? >&3; read -r _ <&3; kill -9 0`
 
