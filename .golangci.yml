@@ -68,6 +68,7 @@ linters:
             - "**/internal/hookrule/**"
             - "**/internal/manifest/**"
             - "**/internal/page/**"
+            - "**/internal/pluginfile/**"
             - "**/internal/schema/**"
             - "**/internal/search/**"
             - "**/internal/room/**"
@@ -88,6 +89,7 @@ linters:
             - skillshub/internal/hookrule
             - skillshub/internal/manifest
             - skillshub/internal/page
+            - skillshub/internal/pluginfile
             - skillshub/internal/schema
             - skillshub/internal/search
             - skillshub/internal/room
@@ -122,6 +124,7 @@ linters:
             - skillshub/internal/hookrule
             - skillshub/internal/manifest
             - skillshub/internal/page
+            - skillshub/internal/pluginfile
             - skillshub/internal/schema
             - skillshub/internal/search
             - skillshub/internal/room
@@ -165,6 +168,7 @@ linters:
             - skillshub/internal/hookrule
             - skillshub/internal/manifest
             - skillshub/internal/page
+            - skillshub/internal/pluginfile
             - skillshub/internal/schema
             - skillshub/internal/search
             - skillshub/internal/room
@@ -217,6 +221,7 @@ linters:
             - skillshub/internal/hookrule
             - skillshub/internal/manifest
             - skillshub/internal/page
+            - skillshub/internal/pluginfile
             - skillshub/internal/schema
             - skillshub/internal/search
             - skillshub/internal/room

@@ -1887,7 +1887,7 @@ components:
         current: {type: boolean}
         yanked: {type: boolean}
         published_at: {type: string, format: date-time}
-        hold: {type: string, enum: [canary, rolled_back, held], description: Why ranges skip this version.}
+        hold: {type: string, enum: [canary, rolled_back, held, inactive], description: Why ranges skip this version.}
         kind: {$ref: '#/components/schemas/Kind'}
         archive_digest: {type: string, description: "`sha256:` and the hash of a package's zip."}
         findings: {type: array, items: {$ref: '#/components/schemas/Finding'}}

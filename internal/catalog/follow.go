@@ -102,7 +102,7 @@ func (c *Catalog) applySkills(ctx context.Context, s *snapshot, keys []string, w
 		return err
 	}
 	// A plugin that was switched meanwhile would show half in what was read.
-	if withHooks || slices.ContainsFunc(skills, func(read recorded) bool { return read.Kind.Packaged() }) {
+	if withHooks || slices.ContainsFunc(skills, func(read recorded) bool { return read.Plugin != "" }) {
 		if later, _, err := c.store.Feed.ChangesAfter(ctx, head); err != nil {
 			return err
 		} else if len(later[postgres.HooksChanged]) > 0 {

@@ -141,6 +141,9 @@ func (s *Service) judge(ctx context.Context, db postgres.Reader, skills []postgr
 // stillNeeded heeds bindings, hooks, and the namespace's own and trusted skills: a stranger must
 // not be able to keep a dead skill listed.
 func (s *Service) stillNeeded(zombie *skill.Skill) bool {
+	if zombie.Claim == skill.Provided {
+		return true
+	}
 	for _, bound := range s.Catalog.Settings().Bindings {
 		if bound.ID.Key() == zombie.Key() {
 			return true

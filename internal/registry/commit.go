@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"skillshub/api"
+	"skillshub/internal/access"
 	"skillshub/internal/hook"
 	"skillshub/internal/lifecycle"
 	"skillshub/internal/postgres"
@@ -19,7 +20,7 @@ func (s *Service) commit(ctx context.Context, sub *submission, tested *plan) (fi
 				return err
 			}
 		}
-		namespace, err := s.homeOf(ctx, tx, sub)
+		namespace, err := s.homeOf(ctx, tx, sub.caller, sub.Namespace)
 		if err != nil {
 			return err
 		}
@@ -31,22 +32,11 @@ func (s *Service) commit(ctx context.Context, sub *submission, tested *plan) (fi
 		if err != nil {
 			return err
 		}
-		if sub.packaged != nil && !bytes.HasPrefix(sub.source, []byte(locked.String()+"@")) {
-			return api.Problemf(api.CodeConflict, "%s was published under that spelling just now: publish again", locked.ID)
-		}
 		before := servingOf(locked)
 		if final, err = s.plan(ctx, tx.Reader, sub, locked, namespace); err != nil {
 			return err
 		}
-		if final.isNew {
-			if final.release.Endpoint != tested.release.Endpoint {
-				return api.Problemf(api.CodeConflict, "the namespace's base_url changed during the smoke invoke: publish again")
-			}
-			final.smoke = tested.smoke
-			if err := s.storeRelease(ctx, tx, sub, final); err != nil {
-				return err
-			}
-		} else if err := s.storeRepeat(ctx, tx, sub, final); err != nil {
+		if err := s.store(ctx, tx, sub, final, tested); err != nil {
 			return err
 		}
 		return s.settle(ctx, tx, sub.caller, locked, before, final.changed...)
@@ -54,16 +44,30 @@ func (s *Service) commit(ctx context.Context, sub *submission, tested *plan) (fi
 	return final, err
 }
 
-// homeOf holds a submission's namespace steady, and makes it if need be.
-func (s *Service) homeOf(ctx context.Context, tx *postgres.Tx, sub *submission) (*api.Namespace, error) {
-	namespace, err := tx.ShareNamespace(ctx, sub.Namespace)
+// store writes the final plan's release, if it is still the one that was tested.
+func (s *Service) store(ctx context.Context, tx *postgres.Tx, sub *submission, final, tested *plan) error {
+	switch {
+	case sub.packaged != nil && !bytes.HasPrefix(sub.source, []byte(final.skill.String()+"@")):
+		return api.Problemf(api.CodeConflict, "%s was published under that spelling just now: publish again", final.skill.ID)
+	case !final.isNew:
+		return s.storeRepeat(ctx, tx, sub, final)
+	case final.release.Endpoint != tested.release.Endpoint:
+		return api.Problemf(api.CodeConflict, "the namespace's base_url changed during the smoke invoke: publish again")
+	}
+	final.smoke = tested.smoke
+	return s.storeRelease(ctx, tx, sub, final)
+}
+
+// homeOf holds a namespace steady, and makes it if need be.
+func (s *Service) homeOf(ctx context.Context, tx *postgres.Tx, caller access.Caller, name string) (*api.Namespace, error) {
+	namespace, err := tx.ShareNamespace(ctx, name)
 	if err != nil || namespace != nil {
 		return namespace, err
 	}
-	if err := api.Refuse(api.CodeInvalidManifest, s.checkLookAlike(sub.caller, "/skill/namespace", sub.Namespace)...); err != nil {
+	if err := api.Refuse(api.CodeInvalidManifest, s.checkLookAlike(caller, "/skill/namespace", name)...); err != nil {
 		return nil, err
 	}
-	return s.createNamespace(ctx, tx, sub.caller, sub.Namespace)
+	return s.createNamespace(ctx, tx, caller, name)
 }
 
 func (s *Service) storeRepeat(ctx context.Context, tx *postgres.Tx, sub *submission, p *plan) error {

@@ -33,6 +33,8 @@ func (s *Service) plan(ctx context.Context, db postgres.Reader, sub *submission,
 	p := &plan{skill: target, release: target.Release(sub.version)}
 	var err error
 	switch {
+	case target.Claim != "" && sub.provision == nil:
+		return nil, claimed(target)
 	case p.release != nil && target.Purged:
 		return nil, api.Refuse(api.CodeVersionExists, api.Faultf("/skill/version", "version_exists", "%s was purged, and its name and versions stay spent: choose another name", target.ID))
 	case p.release != nil && p.release.Digest != sub.Digest:
@@ -87,7 +89,7 @@ func (s *Service) planRelease(ctx context.Context, db postgres.Reader, sub *subm
 
 	if sub.packaged == nil {
 		placeEndpoint(sub, p, namespace, &refused)
-	} else if scan.Severe(sub.Findings) {
+	} else if scan.Severe(sub.Findings) && (sub.provision == nil || !sub.provision.Accepted) {
 		p.release.Hold = skill.Held
 	}
 	refused.add(api.CodePermissionNotAllowed, manifest.CheckPermissions(sub.Permissions, s.Catalog.Permissions())...)
@@ -98,7 +100,7 @@ func (s *Service) planRelease(ctx context.Context, db postgres.Reader, sub *subm
 	p.release.Signer = signer
 	refused.add(api.CodeSignatureInvalid, faults...)
 
-	closure := skill.Resolve(sub.ID(), sub.Needs, s.Catalog.Lookup(sub.caller))
+	closure := skill.Resolve(sub.ID(), sub.Needs, s.lookup(sub))
 	p.release.Level = closure.Level
 	refused.add(api.CodeDependencyUnresolved, slices.Concat(closure.Faults, s.checkPrivacy(sub, namespace))...)
 

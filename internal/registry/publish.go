@@ -27,6 +27,8 @@ type submission struct {
 	version *semver.Version
 	// packaged is nil for an endpoint.
 	*packaged
+	// provision is nil unless a plugin provides the skill.
+	provision *Provision
 }
 
 // Publish checks a manifest, smoke-invokes its skill and stores the version.
@@ -92,11 +94,7 @@ func (s *Service) publish(ctx context.Context, sub *submission) (_ api.Published
 		return api.Published{}, err
 	}
 
-	known := &skill.Skill{ID: s.spelling(sub.ID()), Kind: sub.kind, Life: skill.Life{State: api.StateActive}}
-	if entry := s.Catalog.Entry(sub.ID()); entry != nil {
-		known = entry.Clone()
-	}
-	draft, err := s.plan(ctx, s.Store.Reader, sub, known, s.Catalog.Namespace(sub.Namespace))
+	draft, err := s.plan(ctx, s.Store.Reader, sub, s.known(sub), s.Catalog.Namespace(sub.Namespace))
 	if err != nil {
 		return api.Published{}, err
 	}
@@ -119,6 +117,14 @@ func (s *Service) publish(ctx context.Context, sub *submission) (_ api.Published
 		published.ArchiveDigest, published.Findings = sub.ArchiveDigest, sub.Findings
 	}
 	return published, nil
+}
+
+// known returns a copy of the skill that a submission is for, or a new one.
+func (s *Service) known(sub *submission) *skill.Skill {
+	if entry := s.Catalog.Entry(sub.ID()); entry != nil {
+		return entry.Clone()
+	}
+	return &skill.Skill{ID: s.spelling(sub.ID()), Kind: sub.kind, Life: skill.Life{State: api.StateActive}}
 }
 
 // auditRefusal is all that a refused publish stores.

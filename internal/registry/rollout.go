@@ -66,6 +66,9 @@ func (s *Service) changeRollout(ctx context.Context, caller access.Caller, id sk
 		return api.Skill{}, err
 	}
 	err := s.edit(ctx, id, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill) error {
+		if locked.Claim != "" {
+			return claimed(locked)
+		}
 		before := servingOf(locked)
 		changed, err := change(ctx, tx, locked)
 		if err != nil {

@@ -73,6 +73,14 @@ func (s *Service) enter(ctx context.Context, tx *postgres.Tx, caller access.Call
 		}
 		locked.RenewedAt, locked.Down = s.Now(), false
 	}
+	if from == api.StateRetired && change.State != from {
+		if locked.Claim == skill.Reserved {
+			return claimed(locked)
+		} else if locked.Claim == "" {
+			// Whoever restores what a removed plugin left behind makes it their own.
+			locked.Plugin = ""
+		}
+	}
 	locked.Enter(change.State, change.Reason)
 	locked.Successor = change.Successor
 	if from == api.StateRetired {
@@ -117,6 +125,9 @@ func (s *Service) Purge(ctx context.Context, caller access.Caller, id skill.ID) 
 		return err
 	}
 	return s.edit(ctx, id, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill) error {
+		if locked.Claim != "" {
+			return claimed(locked)
+		}
 		act := postgres.Act{Action: "purge", Subject: locked.ID, Detail: map[string]any{"versions": len(locked.Releases)}}
 		if err := tx.Audit(ctx, caller, s.Now(), act); err != nil {
 			return err

@@ -69,7 +69,7 @@ func sharedEndpoint(sub *submission, p *plan) []api.Fault {
 }
 
 func (s *Service) weakDependencies(sub *submission) (warnings []api.Fault) {
-	for _, pin := range skill.Resolve(sub.ID(), sub.Needs, s.Catalog.Lookup(sub.caller)).Pins {
+	for _, pin := range skill.Resolve(sub.ID(), sub.Needs, s.lookup(sub)).Pins {
 		if pin.Skill.State != api.StateActive {
 			warnings = append(warnings, api.Faultf("/skill/dependencies", "weak_dependency",
 				"%s is in the state %q, and may be retired: plan to depend on another skill", pin.Skill.ID, pin.Skill.State))
@@ -81,7 +81,7 @@ func (s *Service) weakDependencies(sub *submission) (warnings []api.Fault) {
 func (s *Service) missingTiers(sub *submission) (warnings []api.Fault) {
 	for i, step := range sub.Fallback {
 		wanted, err := skill.ParseDependency(step.Skill)
-		if err != nil || wanted.ID.Key() == sub.ID().Key() {
+		if err != nil || wanted.ID.Key() == sub.ID().Key() || sub.provision != nil && sub.provision.has(wanted.ID) {
 			continue
 		}
 		if _, _, err := s.Catalog.Select(sub.caller, wanted.ID, wanted.Range); err != nil {

@@ -16,6 +16,8 @@ type Hold string
 const (
 	AsCanary   Hold = "canary"
 	RolledBack Hold = "rolled_back"
+	// Inactive is a release of a plugin's skill that its active version does not have.
+	Inactive Hold = "inactive"
 	// Held follows a severe finding, and only an admin lifts it.
 	Held Hold = api.HoldHeld
 )

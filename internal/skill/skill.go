@@ -21,6 +21,9 @@ type Skill struct {
 	Down bool
 	// Rollout is set while a release is held as the canary.
 	Rollout *Rollout
+	// Plugin is "namespace/name" of the plugin that made the skill, or empty.
+	Plugin string
+	Claim  Claim
 	Life
 	// Releases is in rising order of version.
 	Releases []*Release

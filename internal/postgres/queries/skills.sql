@@ -27,7 +27,7 @@ UPDATE skills
 SET current_version = $2, state = $3, reason = $4, successor = $5, pinned = $6, purged = $7, marked_at = $8,
     mark_cause = $9, state_before = $10, reason_before = $11, era = $12, renewed_at = $13, warned_of = $14,
     down = $15, canary_percent = $16, canary_since = $17, canary_calls = $18, canary_failures = $19,
-    control_calls = $20, control_failures = $21
+    control_calls = $20, control_failures = $21, plugin = $22, claim = $23
 WHERE id = $1;
 
 -- name: MarkUsed :exec
