@@ -7,7 +7,7 @@
 // folders that the [Job] names. It has no network but an HTTP proxy that dials through
 // [Job.Network], and it is never root: a root caller's scripts run as user 65534.
 //
-// No cgroup is used, since few users may make one. The tree is measured every few milliseconds
+// No cgroup is used, since few users may make one. The tree is measured every 10 to 50 ms
 // instead, so it can pass a limit by what it does in that time. For a confined run the kernel
 // holds hard bounds just above the limits on processes and disk.
 //

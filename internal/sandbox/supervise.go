@@ -10,8 +10,11 @@ import (
 )
 
 const (
-	// A core touches some 2 GiB of new memory a second, so 20 MiB between two samples.
-	sampleEvery = 10 * time.Millisecond
+	// Samples come closer together as a script nears its memory limit.
+	shortestPause = 10 * time.Millisecond
+	longestPause  = 50 * time.Millisecond
+	// fastestGrowth is the new memory that a few cores can touch, in bytes a nanosecond.
+	fastestGrowth = 8
 	// startTimeout is for the sandbox's own start. The script's time begins after it.
 	startTimeout = 20 * time.Second
 )
@@ -87,18 +90,22 @@ func watch(ctx context.Context, p *process, limits Limits, e enclosure) Result {
 	go func() { exited <- p.release() }()
 	deadline := time.NewTimer(limits.Timeout)
 	defer deadline.Stop()
-	samples := time.NewTicker(sampleEvery)
+	samples := time.NewTimer(shortestPause)
 	defer samples.Stop()
 
 	for {
 		select {
 		case code := <-exited:
 			// A script that the kernel refused a process or a block often exits between two samples.
-			return Result{ExitCode: code, Stopped: passed(limits, e, true)}
+			reason, _ := sample(limits, e, true)
+			return Result{ExitCode: code, Stopped: reason}
 		case <-samples.C:
-			if reason := passed(limits, e, false); reason != "" {
+			reason, memory := sample(limits, e, false)
+			if reason != "" {
 				return Result{Stopped: reason}
 			}
+			safe := time.Duration((limits.MemoryBytes - memory) / fastestGrowth)
+			samples.Reset(min(max(safe, shortestPause), longestPause))
 		case <-p.flooded:
 			return Result{Stopped: Output}
 		case <-deadline.C:
@@ -109,22 +116,22 @@ func watch(ctx context.Context, p *process, limits Limits, e enclosure) Result {
 	}
 }
 
-// passed names a limit that the script is over, if there is one.
-func passed(limits Limits, e enclosure, final bool) Reason {
+// sample names a limit that the script is over, if there is one, and the most memory it may hold.
+func sample(limits Limits, e enclosure, final bool) (over Reason, memory int64) {
 	members := e.members()
-	threads, memory := 0, int64(0)
+	threads := 0
 	for _, m := range members {
 		threads += m.threads
 		memory += m.memory
 	}
 	switch {
 	case threads > limits.Processes:
-		return Processes
+		over = Processes
 	case e.diskBytes(final) > limits.DiskBytes:
-		return Disk
+		over = Disk
 	// The plain sum counts a page once for each fork that shares it. The true figure is slow to get.
 	case memory > limits.MemoryBytes && distinctMemory(members) > limits.MemoryBytes:
-		return Memory
+		over = Memory
 	}
-	return ""
+	return over, memory
 }
