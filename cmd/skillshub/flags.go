@@ -37,6 +37,7 @@ type serveCommand struct {
 	CallRetention api.Duration `group:"Gateway" default:"7d" help:"How long the call log is kept."`
 	LogParams     bool         `group:"Gateway" help:"Keep each call's params in the call log."`
 	ProbeInterval api.Duration `group:"Gateway" default:"6h" help:"About how often each endpoint is probed; 0 is never."`
+	runnerFlags
 
 	EmbeddingModel   string       `group:"Discovery" placeholder:"NAME" help:"A model on Hugging Face, or a folder, to search by meaning too. With --embedding-url, the model to ask that server for."`
 	EmbeddingURL     string       `group:"Discovery" placeholder:"URL" help:"An OpenAI-compatible embedding server. Its key is read from $SKILLSHUB_EMBEDDING_API_KEY."`
@@ -53,7 +54,7 @@ type serveCommand struct {
 
 // Validate is called by kong, and its error is a usage error.
 func (c *serveCommand) Validate() error {
-	var faults []error
+	faults := []error{c.checkRunner()}
 	if c.ZombieAfter == 0 || c.ZombieGrace == 0 {
 		faults = append(faults, errors.New("--zombie-after and --zombie-grace must be above 0: to stop sweeping, set --sweep-interval 0"))
 	}
@@ -88,6 +89,7 @@ func (c *serveCommand) config(listening netip.AddrPort, logger *slog.Logger) hub
 	return hub.Config{
 		AdminToken:    adminToken(),
 		Guard:         skillcall.NewGuard(allow),
+		Runner:        c.runner(),
 		RequireAuth:   c.RequireAuth,
 		RateLimit:     c.RateLimit,
 		PublicURL:     c.PublicURL,

@@ -12,15 +12,19 @@ import (
 
 	"skillshub/internal/cli"
 	"skillshub/internal/localpg"
+	"skillshub/internal/sandbox"
 )
 
 type grammar struct {
 	Serve   serveCommand   `cmd:"" help:"Run the hub."`
 	Migrate migrateCommand `cmd:"" help:"Bring the database's schema up to date. serve does this too."`
+	Runner  runnerCommand  `cmd:"" help:"Run the scripts of a hub, in a sandbox."`
+	Try     runCommand     `cmd:"" name:"run" help:"Try a script here, as a runner would run it."`
 	cli.Commands
 }
 
 func main() {
+	sandbox.Init()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// After the first signal, a second one kills.
 	context.AfterFunc(ctx, stop)

@@ -30,7 +30,7 @@ const (
 
 // Options are added to the defaults, and override them.
 type Options struct {
-	// Flags follow "serve".
+	// Flags follow the command.
 	Flags []string
 	// Env holds NAME=VALUE settings.
 	Env []string
@@ -47,6 +47,7 @@ type Hub struct {
 	DataDir string
 
 	t       testing.TB
+	command string
 	options Options
 	output  transcript
 	// from is where this run's output begins.
@@ -58,17 +59,22 @@ type Hub struct {
 // Start returns a hub that is ready.
 func Start(t testing.TB, options Options) *Hub {
 	t.Helper()
+	return start(t, "serve", options)
+}
+
+func start(t testing.TB, command string, options Options) *Hub {
+	t.Helper()
 	// Root's PostgreSQL user could not enter t.TempDir.
 	dir, err := os.MkdirTemp("", "skillshub-")
 	require.NoError(t, err)
-	h := &Hub{DataDir: dir, t: t, options: options}
+	h := &Hub{DataDir: dir, t: t, command: command, options: options}
 	t.Cleanup(func() {
 		if h.cmd != nil {
 			h.Stop()
 		}
 		if t.Failed() && h.Output() != "" {
 			lines := strings.Split(h.Output(), "\n")
-			t.Logf("the hub at %s printed:\n%s", h.URL, strings.Join(lines[max(0, len(lines)-shownLines):], "\n"))
+			t.Logf("skillshub %s at %s printed:\n%s", command, h.URL, strings.Join(lines[max(0, len(lines)-shownLines):], "\n"))
 		}
 		require.NoError(t, os.RemoveAll(dir))
 	})
@@ -85,8 +91,8 @@ func (h *Hub) launch(address string) {
 		return strings.HasPrefix(setting, "SKILLSHUB_") || strings.HasPrefix(setting, "DATABASE_URL=")
 	})
 	// The test's context ends before its cleanups, which may still need the hub.
-	cmd := exec.CommandContext(context.WithoutCancel(h.t.Context()), Binary(h.t), append([]string{"serve"}, h.options.Flags...)...) //nolint:gosec // Running the binary is the job.
-	cmd.Env = slices.Concat(inherited, []string{"SKILLSHUB_LISTEN=" + address, "SKILLSHUB_DATA_DIR=" + h.DataDir}, h.options.Env)
+	cmd := exec.CommandContext(context.WithoutCancel(h.t.Context()), Binary(h.t), append([]string{h.command}, h.options.Flags...)...) //nolint:gosec // Running the binary is the job.
+	cmd.Env = slices.Concat(inherited, []string{"SKILLSHUB_LISTEN=" + address, "SKILLSHUB_RUNNER_LISTEN=" + address, "SKILLSHUB_DATA_DIR=" + h.DataDir}, h.options.Env)
 	cmd.Stdout, cmd.Stderr = &h.output, &h.output
 	h.from = len(h.Output())
 	require.NoError(h.t, cmd.Start())

@@ -59,16 +59,10 @@ type Options struct {
 	Logger     *slog.Logger
 }
 
-// Sandbox starts processes.
-type Sandbox interface {
-	Unavailable() error
-	Run(context.Context, sandbox.Job) (sandbox.Result, error)
-}
-
 // Runner runs scripts. It is safe for concurrent use.
 type Runner struct {
 	options   Options
-	sandbox   Sandbox
+	sandbox   *sandbox.Sandbox
 	cache     *cache
 	queue     *queue
 	uploads   *semaphore.Weighted
@@ -88,7 +82,7 @@ type Call struct {
 }
 
 // Open makes a runner. It works without confinement, for the scripts that need none.
-func Open(box Sandbox, options Options) (*Runner, error) {
+func Open(box *sandbox.Sandbox, options Options) (*Runner, error) {
 	packages, err := openCache(options.CacheDir, options.CacheBytes)
 	if err != nil {
 		return nil, fmt.Errorf("make the cache of scripts: %w", err)

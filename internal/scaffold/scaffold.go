@@ -39,7 +39,7 @@ type Scaffold struct {
 	Name  string   `json:"name"`
 	Kind  api.Kind `json:"kind"`
 	Files []string `json:"files"`
-	// Next holds the shell commands that publish it.
+	// Next holds the shell commands that try and publish it.
 	Next []string `json:"next"`
 }
 
@@ -112,7 +112,11 @@ func nextSteps(folder string, options Options) []string {
 	if options.Kind == api.KindEndpoint {
 		return []string{"python3 " + quote(filepath.Join(folder, "server.py")) + " &", "skillshub publish " + quote(folder)}
 	}
-	return []string{"skillshub publish " + quote(folder) + " --namespace " + options.Namespace}
+	publish := "skillshub publish " + quote(folder) + " --namespace " + options.Namespace
+	if options.Kind == api.KindScript {
+		return []string{"skillshub run " + quote(folder) + ` --params '{"text": "to be or not"}'`, publish}
+	}
+	return []string{publish}
 }
 
 func quote(path string) string {

@@ -13,6 +13,10 @@ params:
     type: string
     required: true
     description: The text whose words are counted
+errors:
+  - code: EMPTY_TEXT
+    description: The text has no words.
 examples:
   - query: How many words are in "to be or not"?
     params: {text: to be or not}
+    smoke: true # a hub with a runner makes this call before it publishes
