@@ -38,6 +38,7 @@ type serveCommand struct {
 	LogParams     bool         `group:"Gateway" help:"Keep each call's params in the call log."`
 	ProbeInterval api.Duration `group:"Gateway" default:"6h" help:"About how often each endpoint is probed; 0 is never."`
 	runnerFlags
+	scheduleFlags
 
 	EmbeddingModel   string       `group:"Discovery" placeholder:"NAME" help:"A model on Hugging Face, or a folder, to search by meaning too. With --embedding-url, the model to ask that server for."`
 	EmbeddingURL     string       `group:"Discovery" placeholder:"URL" help:"An OpenAI-compatible embedding server. Its key is read from $SKILLSHUB_EMBEDDING_API_KEY."`
@@ -54,7 +55,7 @@ type serveCommand struct {
 
 // Validate is called by kong, and its error is a usage error.
 func (c *serveCommand) Validate() error {
-	faults := []error{c.checkRunner()}
+	faults := []error{c.checkRunner(), c.checkSchedules()}
 	if c.ZombieAfter == 0 || c.ZombieGrace == 0 {
 		faults = append(faults, errors.New("--zombie-after and --zombie-grace must be above 0: to stop sweeping, set --sweep-interval 0"))
 	}
@@ -90,6 +91,7 @@ func (c *serveCommand) config(listening netip.AddrPort, logger *slog.Logger) hub
 		AdminToken:    adminToken(),
 		Guard:         skillcall.NewGuard(allow),
 		Runner:        c.runner(),
+		Schedules:     c.schedules(),
 		RequireAuth:   c.RequireAuth,
 		RateLimit:     c.RateLimit,
 		PublicURL:     c.PublicURL,

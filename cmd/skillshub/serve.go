@@ -102,7 +102,7 @@ func (c *serveCommand) Run(ctx context.Context, out *cli.Output) error {
 	}
 	server, failed := serve(listener, replica.API, logger)
 	server.RegisterOnShutdown(replica.API.EndStreams)
-	defer drain(ctx, server, logger)
+	defer drain(ctx, server, replica, logger)
 	if !c.Demo {
 		if err := replica.Start(ctx); err != nil {
 			return err
@@ -153,10 +153,12 @@ func profiler() http.Handler {
 	return routes
 }
 
-func drain(ctx context.Context, server *http.Server, logger *slog.Logger) {
+func drain(ctx context.Context, server *http.Server, replica *hub.Hub, logger *slog.Logger) {
 	logger.Info("draining")
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
 	defer cancel()
+	// Runs go first, since their skills may call back.
+	replica.API.Schedules.Drain()
 	if err := server.Shutdown(ctx); err != nil {
 		logger.Warn("requests were cut short", "error", errors.Join(err, server.Close()))
 	}

@@ -89,6 +89,15 @@ func (s *Server) routes() []route {
 		{get, "/v1/approvals/{id}", api.ScopeApprove, s.getApproval},
 		{post, "/v1/approvals/{id}", api.ScopeApprove, s.decide},
 
+		{get, "/v1/schedules", api.ScopeRead, s.listSchedules},
+		{put, "/v1/schedules/{name}", api.ScopeRead, s.putSchedule},
+		{get, "/v1/schedules/{name}", api.ScopeRead, s.getSchedule},
+		{del, "/v1/schedules/{name}", api.ScopeRead, s.deleteSchedule},
+		{put, "/v1/schedules/{name}/pause", api.ScopeRead, s.pauseSchedule},
+		{del, "/v1/schedules/{name}/pause", api.ScopeRead, s.pauseSchedule},
+		{get, "/v1/schedules/{name}/runs", api.ScopeRead, s.listRuns},
+		{post, "/v1/schedules/{name}/runs", api.ScopeRead, s.runNow},
+
 		{get, "/v1/namespaces", anyone, s.listNamespaces},
 		{get, namespace, anyone, s.getNamespace},
 		{put, namespace, api.ScopeAdmin, s.putNamespace},

@@ -22,6 +22,7 @@ import (
 	"skillshub/internal/metrics"
 	"skillshub/internal/registry"
 	"skillshub/internal/room"
+	"skillshub/internal/schedule"
 	"skillshub/internal/shelf"
 	"skillshub/internal/vault"
 )
@@ -34,6 +35,7 @@ type Options struct {
 	Lifecycle *lifecycle.Service
 	Gateway   *gateway.Service
 	Hooks     *hook.Service
+	Schedules *schedule.Service
 	Shelf     *shelf.Service
 	Vault     *vault.Vault
 	Metrics   *metrics.Set

@@ -22,6 +22,7 @@ import (
 	"skillshub/internal/metrics"
 	"skillshub/internal/postgres"
 	"skillshub/internal/registry"
+	"skillshub/internal/schedule"
 	"skillshub/internal/shelf"
 	"skillshub/internal/skillcall"
 	"skillshub/internal/smoke"
@@ -47,6 +48,7 @@ type Config struct {
 	PublicURL      string
 	SecretKeys     vault.Keys
 	Gateway        gateway.Settings
+	Schedules      schedule.Settings
 	// Runner may be nil.
 	Runner *skillcall.Runner
 
@@ -116,6 +118,10 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	})
 	calls.AddJobs(h.jobs)
 	h.loops = append(h.loops, calls.Run)
+	schedules := schedule.New(schedule.Options{
+		Store: store, Catalog: snapshot, Auth: tokens, Gateway: calls, Vault: secrets, Metrics: set, Logger: logger, Now: now, Settings: config.Schedules,
+	})
+	h.loops = append(h.loops, schedules.Run)
 
 	packages := shelf.New(shelf.Options{Store: store, Catalog: snapshot, Gateway: calls, Now: now})
 	packages.AddJobs(h.jobs)
@@ -124,6 +130,7 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 		Auth:      tokens,
 		Gateway:   calls,
 		Hooks:     hooks,
+		Schedules: schedules,
 		Shelf:     packages,
 		Vault:     secrets,
 		Catalog:   snapshot,
@@ -163,6 +170,7 @@ func (h *Hub) Start(ctx context.Context) (err error) {
 
 // Close stops the background work and disconnects. Drain requests first.
 func (h *Hub) Close() {
+	h.API.Schedules.Drain()
 	if h.stopJobs != nil {
 		ctx, cancel := context.WithTimeout(context.Background(), stopTimeout)
 		defer cancel()

@@ -131,9 +131,17 @@ func (s *Service) judge(ctx context.Context, db postgres.Reader, skills []postgr
 		if found.Verdict == nil {
 			found.Verdict, found.warnOf = s.Policy.Warning(evidence, now)
 		}
-		if found.Verdict != nil && (found.To != api.StateRetired || !s.stillNeeded(stored.Skill)) {
-			due = append(due, found)
+		if found.Verdict == nil {
+			continue
 		}
+		if found.To == api.StateRetired {
+			if scheduled, err := db.IsScheduled(ctx, stored.ID); err != nil {
+				return nil, err
+			} else if scheduled || s.stillNeeded(stored.Skill) {
+				continue
+			}
+		}
+		due = append(due, found)
 	}
 	return due, nil
 }

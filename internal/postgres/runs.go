@@ -133,7 +133,9 @@ func (t *Tx) PruneRuns(ctx context.Context, scheduleID string, keep int) error {
 
 // Runs returns a schedule's runs, newest first.
 func (r Reader) Runs(ctx context.Context, scheduleID string, before int64, most int) ([]Run, error) {
-	return readRuns(ctx, func(ctx context.Context) ([]db.ScheduleRun, error) { return r.q.Runs(ctx, scheduleID, before, int32(most)) })
+	return readRuns(ctx, func(ctx context.Context) ([]db.ScheduleRun, error) {
+		return r.q.Runs(ctx, scheduleID, before, int32(most))
+	})
 }
 
 func readRuns(ctx context.Context, query func(context.Context) ([]db.ScheduleRun, error)) ([]Run, error) {

@@ -82,7 +82,7 @@ func (r Reader) UnstoppedSchedules(ctx context.Context, creator string) ([]Sched
 	return readSchedules(ctx, func(ctx context.Context) ([]db.Schedule, error) { return r.q.UnstoppedSchedules(ctx, creator) })
 }
 
-// DueSchedules returns those with a tick to notice, the latest last.
+// DueSchedules returns those with a tick to notice, the most overdue first.
 func (r Reader) DueSchedules(ctx context.Context, now time.Time, most int) ([]Schedule, error) {
 	return readSchedules(ctx, func(ctx context.Context) ([]db.Schedule, error) { return r.q.DueSchedules(ctx, now, int32(most)) })
 }

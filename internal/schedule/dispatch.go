@@ -18,6 +18,8 @@ const (
 	lease         = 4 * time.Second
 	renewInterval = time.Second
 	adoptAtOnce   = 32
+	// drainTimeout leaves a stopping replica time for its requests and jobs.
+	drainTimeout = 15 * time.Second
 )
 
 // Run notices ticks and makes runs until ctx ends. Drain first, to let runs finish.
@@ -42,22 +44,24 @@ func (s *Service) Run(ctx context.Context) {
 	}
 }
 
-// Drain starts no more runs on this replica, and waits for those under way until ctx ends.
-func (s *Service) Drain(ctx context.Context) error {
-	drained := make(chan struct{})
-	go func() {
-		s.dispatching.Lock()
-		s.draining = true
-		s.dispatching.Unlock()
-		s.underWay.Wait()
-		close(drained)
-	}()
-	select {
-	case <-drained:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+// Drain starts no more runs on this replica, and gives those under way some time
+// to finish. Only the first call waits.
+func (s *Service) Drain() {
+	s.drained.Do(func() {
+		finished := make(chan struct{})
+		go func() {
+			s.dispatching.Lock()
+			s.draining = true
+			s.dispatching.Unlock()
+			s.underWay.Wait()
+			close(finished)
+		}()
+		select {
+		case <-finished:
+		case <-time.After(drainTimeout):
+			s.Logger.Warn("scheduled runs were cut short; their outcomes will be unknown")
+		}
+	})
 }
 
 func (s *Service) dispatch(ctx context.Context) error {

@@ -56,6 +56,7 @@ type Service struct {
 	dispatching sync.Mutex
 	draining    bool
 	underWay    sync.WaitGroup
+	drained     sync.Once
 }
 
 // New returns a service. Nothing ticks until Run runs.
