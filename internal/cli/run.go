@@ -45,6 +45,7 @@ type Commands struct {
 	Calls    callsCommand     `cmd:"" help:"Read the call log."`
 	Approval approvalCommands `cmd:"" help:"List, show, approve and reject parked calls."`
 	Hook     hookCommands     `cmd:"" help:"Set, list, show and delete hooks."`
+	Plugin   pluginCommands   `cmd:"" help:"Stage, activate, roll back and remove plugins."`
 	Schedule scheduleCommands `cmd:"" help:"Set, list, pause and run schedules, and read their history."`
 	Trust    trustCommand     `cmd:"" help:"Say how much of the runner's machine a script may touch."`
 	Rollout  rolloutCommand   `cmd:"" help:"Show, start, promote or abort a canary."`

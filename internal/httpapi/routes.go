@@ -98,6 +98,13 @@ func (s *Server) routes() []route {
 		{get, "/v1/schedules/{name}/runs", api.ScopeRead, s.listRuns},
 		{post, "/v1/schedules/{name}/runs", api.ScopeRead, s.runNow},
 
+		{post, "/v1/plugins", api.ScopePublish, s.stagePlugin},
+		{get, "/v1/plugins", api.ScopePublish, s.listPlugins},
+		{get, "/v1/plugins/{namespace}/{name}", api.ScopePublish, s.getPlugin},
+		{del, "/v1/plugins/{namespace}/{name}", api.ScopeAdmin, s.removePlugin},
+		{put, "/v1/plugins/{namespace}/{name}/active", api.ScopeAdmin, s.activatePlugin},
+		{del, "/v1/plugins/{namespace}/{name}/active", api.ScopeAdmin, s.deactivatePlugin},
+
 		{get, "/v1/namespaces", anyone, s.listNamespaces},
 		{get, namespace, anyone, s.getNamespace},
 		{put, namespace, api.ScopeAdmin, s.putNamespace},

@@ -20,6 +20,7 @@ import (
 	"skillshub/internal/hook"
 	"skillshub/internal/lifecycle"
 	"skillshub/internal/metrics"
+	"skillshub/internal/plugin"
 	"skillshub/internal/registry"
 	"skillshub/internal/room"
 	"skillshub/internal/schedule"
@@ -36,6 +37,7 @@ type Options struct {
 	Gateway   *gateway.Service
 	Hooks     *hook.Service
 	Schedules *schedule.Service
+	Plugins   *plugin.Service
 	Shelf     *shelf.Service
 	Vault     *vault.Vault
 	Metrics   *metrics.Set

@@ -20,6 +20,7 @@ import (
 	"skillshub/internal/lifecycle"
 	"skillshub/internal/meaning"
 	"skillshub/internal/metrics"
+	"skillshub/internal/plugin"
 	"skillshub/internal/postgres"
 	"skillshub/internal/registry"
 	"skillshub/internal/schedule"
@@ -126,15 +127,21 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	packages := shelf.New(shelf.Options{Store: store, Catalog: snapshot, Gateway: calls, Now: now})
 	packages.AddJobs(h.jobs)
 
+	publisher := &registry.Service{Store: store, Catalog: snapshot, Smoke: tester, Vault: secrets, Unpacking: registry.NewUnpacking(), Metrics: set, Logger: logger, Now: now}
+	plugins := plugin.New(plugin.Options{Store: store, Catalog: snapshot, Registry: publisher, Hooks: hooks, Schedules: schedules, Metrics: set, Now: now})
+	plugins.AddJobs(h.jobs)
+	hooks.PluginScript = plugins.Script
+
 	h.API = httpapi.New(httpapi.Options{
 		Auth:      tokens,
 		Gateway:   calls,
 		Hooks:     hooks,
 		Schedules: schedules,
+		Plugins:   plugins,
 		Shelf:     packages,
 		Vault:     secrets,
 		Catalog:   snapshot,
-		Registry:  &registry.Service{Store: store, Catalog: snapshot, Smoke: tester, Vault: secrets, Unpacking: registry.NewUnpacking(), Metrics: set, Logger: logger, Now: now},
+		Registry:  publisher,
 		Lifecycle: sweeper,
 		Metrics:   set,
 		Logger:    logger,
