@@ -32,10 +32,14 @@ def gives_run(node):
 
 def speaks_protocol(tree):
     """Tell a main block that answers the request from one that is a demonstration."""
-    words = {getattr(node, field, None) for node in ast.walk(tree) for field in ("attr", "id")}
-    words |= {node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)}
-    words |= {node.arg for node in ast.walk(tree) if isinstance(node, ast.keyword) and node.arg == "status"}
-    return "status" in words and not words.isdisjoint({"stdin", "input"})
+    nodes = list(ast.walk(tree))
+    reads = any(
+        (isinstance(node, ast.Attribute) and (getattr(node.value, "id", ""), node.attr) == ("sys", "stdin"))
+        or (isinstance(node, ast.Name) and node.id == "stdin")
+        or (isinstance(node, ast.Call) and getattr(node.func, "id", "") == "input")
+        for node in nodes
+    )
+    return reads and any("status" in (getattr(node, "value", ""), getattr(node, "arg", "")) for node in nodes)
 
 
 def execute(tree, name, **extra):

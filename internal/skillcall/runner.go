@@ -67,7 +67,11 @@ func (r *Runner) Invoke(ctx context.Context, script Script, call Call) (Reply, e
 		reply, err = r.send(ctx, script, call, deadline, files.Zip())
 	}
 	if refusal, ok := errors.AsType[*api.NotStarted](err); ok {
-		return Reply{}, failf(api.ReasonUnreachable, "the runner did not start the script: %.1000s", refusal.Message)
+		failure := failf(api.ReasonUnreachable, "the runner did not start the script: %.1000s", refusal.Message)
+		if refusal.Cause == api.CauseBusy {
+			failure.HTTPStatus = http.StatusTooManyRequests
+		}
+		return Reply{}, failure
 	}
 	return reply, err
 }
@@ -121,6 +125,8 @@ func readVerdict(status int, answer []byte) (Reply, error) {
 	failure := failf(api.ReasonNotProtocol, "the runner answered HTTP %d with no envelope; check --runner-url, and any proxy before the runner", status)
 	if status == http.StatusUnauthorized {
 		failure = failf(api.ReasonUnauthorized, "the runner refused the hub's secret; give both the same SKILLSHUB_RUNNER_SECRET")
+	} else if len(answer) > maxReplyBytes {
+		failure = failf(api.ReasonNotProtocol, "the script answered, but %v", err)
 	}
 	failure.HTTPStatus, failure.Sent = status, status/100 != 3 && !slices.Contains(turnedAway, status)
 	return Reply{}, failure
