@@ -2,7 +2,6 @@ package schedule
 
 import (
 	"context"
-	"regexp"
 	"strconv"
 	"time"
 
@@ -15,9 +14,6 @@ import (
 )
 
 const previewLength = 5
-
-// possibleName keeps from the database what it could not hold.
-var possibleName = regexp.MustCompile(`^[!-~]{1,300}$`)
 
 // Get returns a schedule, with its secret.
 func (s *Service) Get(ctx context.Context, caller access.Caller, name string) (api.Schedule, error) {
@@ -79,7 +75,7 @@ func (s *Service) Runs(ctx context.Context, caller access.Caller, name string, r
 }
 
 func find(ctx context.Context, db postgres.Reader, caller access.Caller, name string) (stored *postgres.Schedule, err error) {
-	if err = caller.Require(api.ScopeInvoke); err == nil && possibleName.MatchString(name) {
+	if err = caller.Require(api.ScopeInvoke); err == nil {
 		stored, err = db.Schedule(ctx, name)
 	}
 	if err == nil && (stored == nil || !owns(caller, stored.Creator, stored.Target())) {
