@@ -29,7 +29,7 @@ var (
 // scriptFlags say what a script may have. "runner" and "run" share them.
 type scriptFlags struct {
 	Read          []string          `group:"Permissions" sep:"none" type:"path" placeholder:"PATH" help:"A file or folder that files.read opens. Repeat it for more."`
-	Env           []string          `group:"Permissions" env:"SKILLSHUB_RUNNER_ENV" placeholder:"NAME,..." help:"The variables that env.read shows."`
+	Env           []string          `group:"Permissions" env:"SKILLSHUB_RUNNER_ENV" placeholder:"NAME" help:"The variables that env.read shows."`
 	Writable      map[string]string `group:"Permissions" mapsep:"none" placeholder:"NAME=PATH" help:"A folder that the trust level writable can open. Repeat it for more."`
 	EndpointAllow addresses         `group:"Permissions" placeholder:"CIDR,..." help:"Private addresses that a script with a network permission may reach (default: none)."`
 	Runtime       []string          `group:"Permissions" sep:"none" type:"path" placeholder:"PATH" help:"An installation outside /usr that every script may use, such as a virtual environment."`

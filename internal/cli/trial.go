@@ -80,8 +80,12 @@ func (t *Trial) openScript(ctx context.Context) (*localPackage, error) {
 	}
 	if found[0].Open != nil {
 		local, err := new(validateCommand).openAnywhere(found[0])
-		if err != nil || local.Kind == api.KindScript {
-			return local, err
+		if problem, ok := errors.AsType[*api.Problem](err); ok {
+			return nil, problem
+		} else if err != nil {
+			return nil, fmt.Errorf("%s: %w", t.Dir, err)
+		} else if local.Kind == api.KindScript {
+			return local, nil
 		}
 	}
 	return nil, fmt.Errorf("%s is not a script: give a folder with a skill.yaml that has an entry", t.Dir)

@@ -204,12 +204,13 @@ func TestE2ETheScaffoldRunsLocallyAndOnAHub(t *testing.T) {
 	t.Parallel()
 	s, folder := startScriptHub(t, hubproc.Options{}), filepath.Join(t.TempDir(), "count")
 	command := func(exit int, args ...string) string {
-		cmd := exec.CommandContext(t.Context(), hubproc.Binary(t), args...)
+		cmd := exec.CommandContext(t.Context(), "sh", append([]string{"-c", `umask 077; exec "$0" "$@"`, hubproc.Binary(t)}, args...)...)
 		cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "SKILLSHUB_URL=" + s.hub.URL, "SKILLSHUB_TOKEN=" + s.hub.AdminToken}
 		output, _ := cmd.CombinedOutput()
 		assert.Equal(t, exit, cmd.ProcessState.ExitCode(), "%s", output)
 		return string(output)
 	}
+	assert.Contains(t, command(1, "run", folder), folder)
 	command(0, "init", folder, "--kind", "script")
 	assert.Contains(t, command(0, "run", folder, "--params", `{"text": "to be"}`), `"words": 2`)
 	assert.Contains(t, command(1, "run", folder, "--params", `{"text": " "}`), "EMPTY_TEXT")

@@ -2,12 +2,12 @@ package runner
 
 import (
 	"container/list"
+	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"strconv"
 	"sync"
 
 	"github.com/gofrs/flock"
@@ -31,7 +31,6 @@ type cache struct {
 
 	mu       sync.Mutex
 	used     int64
-	made     int
 	byDigest map[string]*cached
 	idle     list.List
 }
@@ -140,8 +139,8 @@ func (c *cache) reserve(entry *cached) error {
 		c.discard(oldest)
 	}
 	c.used += entry.size
-	c.made++
-	entry.folder = filepath.Join(c.dir, strconv.Itoa(c.made))
+	// Others may pass through c.dir but not list it, so this name keeps the package private.
+	entry.folder = filepath.Join(c.dir, rand.Text())
 	return nil
 }
 
@@ -176,17 +175,27 @@ func footprint(files *bundle.Bundle) (size int64) {
 	return size + int64(len(folders))*blockBytes
 }
 
-// write relies on a bundle's paths, which cannot leave the folder.
+// write relies on a bundle's paths, which cannot leave the folder. It sets each
+// mode outright: whatever the umask, a sandbox's user must read the files.
 func write(folder string, files *bundle.Bundle) error {
+	modes := map[string]fs.FileMode{".": 0o755}
 	for _, file := range files.Files {
-		name, mode := filepath.Join(folder, file.Path), fs.FileMode(0o444)
-		if file.Executable {
-			mode = 0o555
-		}
-		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil { //nolint:gosec // a sandbox's user must read it
+		name := filepath.Join(folder, file.Path)
+		if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
 			return err
 		}
-		if err := os.WriteFile(name, file.Data, mode); err != nil {
+		if err := os.WriteFile(name, file.Data, 0o600); err != nil {
+			return err
+		}
+		if modes[file.Path] = 0o444; file.Executable {
+			modes[file.Path] = 0o555
+		}
+		for dir := path.Dir(file.Path); modes[dir] == 0; dir = path.Dir(dir) {
+			modes[dir] = 0o755
+		}
+	}
+	for name, mode := range modes {
+		if err := os.Chmod(filepath.Join(folder, name), mode); err != nil {
 			return err
 		}
 	}
