@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"time"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
@@ -13,8 +14,11 @@ import (
 	"skillshub/internal/skill"
 )
 
-// compiledManifests is how many releases are kept ready to check a call.
-const compiledManifests = 4096
+const (
+	// compiledManifests is how many releases are kept ready to check a call.
+	compiledManifests = 4096
+	manifestWait      = time.Second
+)
 
 // Hooks returns every hook.
 func (c *Catalog) Hooks() *hookrule.Set { return c.snapshot.Load().hooks.Load() }
@@ -49,15 +53,24 @@ func (c *Catalog) Compiled(ctx context.Context, entry *Entry, release *skill.Rel
 	return compiled, err
 }
 
-// gated reports whether callers must reach a release through the gateway. It
-// judges any release by the current one's manifest, which is all that is at hand.
+// gated reports whether callers must reach a release through the gateway.
 func (c *Catalog) gated(entry *Entry, release *skill.Release) bool {
 	if entry.Kind != api.KindEndpoint {
 		return entry.Kind == api.KindScript
 	}
-	return c.Hooks().MayPark(release.Digest, entry.Category, func() *api.EventSkill {
-		spec, _ := manifest.Load(entry.Manifest) // it loaded when the entry was made, or there is none
-		return hookrule.Describe(entry.Skill, release, &spec)
+	if release == entry.Current {
+		return c.Hooks().MayPark(release.Digest, entry.Category, func() *api.EventSkill {
+			spec, _ := manifest.Load(entry.Manifest) // it loaded when the entry was made
+			return hookrule.Describe(entry.Skill, release, &spec)
+		})
+	}
+	// Another version may have another category. Its manifest is read once, and
+	// while it cannot be, the gateway's URL is never wrong.
+	ctx, cancel := context.WithTimeout(context.Background(), manifestWait)
+	defer cancel()
+	compiled, err := c.Compiled(ctx, entry, release)
+	return err != nil || c.Hooks().MayPark(release.Digest, compiled.Category, func() *api.EventSkill {
+		return hookrule.Describe(entry.Skill, release, &compiled.Spec)
 	})
 }
 

@@ -92,6 +92,10 @@ type call struct {
 	acted bool
 
 	hooks *hookrule.Set
+	// first is the tier that was asked for, once the chain has begun.
+	first *target
+	// asked holds the guards that need not be asked again at a later tier.
+	asked []*hookrule.Hook
 	// deliveries holds what observers are due, until it is stored.
 	deliveries []river.JobArgs
 	announced  bool

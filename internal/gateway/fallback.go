@@ -18,6 +18,7 @@ type tier struct {
 
 // chain tries the first tier and, while they fail, the rest.
 func (s *Service) chain(ctx context.Context, c *call, first *target, spares []*target) (Reply, error) {
+	c.first = first
 	reply, mayHaveActed, err := s.try(ctx, c, tier{first, 1})
 	if err != nil || !failed(reply) || len(spares)+len(first.manifest.Fallback) == 0 {
 		return reply, err
@@ -36,7 +37,7 @@ func (s *Service) chain(ctx context.Context, c *call, first *target, spares []*t
 	rest := func(ctx context.Context) (Reply, error) {
 		return s.fallBack(ctx, c, first, tiers, reply, mayHaveActed)
 	}
-	if len(c.claimed) == 0 && slices.ContainsFunc(tiers, tier.acts) {
+	if len(c.claimed) == 0 && slices.ContainsFunc(tiers, tier.needsClaim) {
 		// Or a repeat could stop at another tier than the first call did, and both would act.
 		return s.once(ctx, c, first.Key(), rest)
 	}
@@ -81,7 +82,7 @@ func (s *Service) try(ctx context.Context, c *call, next tier) (reply Reply, may
 		unsent = r.unsent
 		return r.Reply, err
 	}
-	if !next.acts() {
+	if !next.needsClaim() {
 		reply, err = attempt(ctx)
 		return reply, false, err
 	}

@@ -71,9 +71,13 @@ func New(options Options) *Service {
 // Run renews claims, polls tasks and writes the call log until ctx ends.
 func (s *Service) Run(ctx context.Context) {
 	var loops sync.WaitGroup
-	loops.Go(func() { s.repeat(ctx, renewInterval, s.renewClaims) })
+	// An approved call that is under way finishes, and must not look dead meanwhile.
+	polling, polled := context.WithCancel(context.WithoutCancel(ctx))
+	defer polled()
+	loops.Go(func() { s.repeat(polling, renewInterval, s.renewClaims) })
 	loops.Go(func() { s.repeat(ctx, flushInterval, s.flush) })
-	loops.Go(func() { s.pollTasks(ctx) })
+	s.pollTasks(ctx)
+	polled()
 	loops.Wait()
 	if err := s.flush(context.WithoutCancel(ctx)); err != nil {
 		s.Logger.Warn("the last calls were not logged", "error", err)

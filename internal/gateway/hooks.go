@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"math"
 	"net/http"
+	"slices"
 
 	"skillshub/api"
 	"skillshub/internal/hook"
 	"skillshub/internal/hookrule"
-	"skillshub/internal/postgres"
 )
 
 // prepare gives a tier its own view of the call, as the set hooks leave it, and
@@ -17,13 +17,17 @@ import (
 func (s *Service) prepare(ctx context.Context, c *call, t *target) error {
 	if t.event.Skill == nil {
 		t.event.Event = api.Event{
-			RequestID: c.RequestID, Skill: hookrule.Describe(t.Skill, t.release, &t.manifest.Spec),
+			RequestID: c.RequestID, Tier: 1, Skill: hookrule.Describe(t.Skill, t.release, &t.manifest.Spec),
 			Caller: hookrule.Identify(c.caller), Params: c.Params, Context: c.Context,
+		}
+		if c.first != nil {
+			t.event.Params = c.first.hidden.JSON(c.Params)
 		}
 		if t.unready = s.Hooks.Change(ctx, &c.hooks.Before, &t.event); t.unready != nil {
 			// They may still hold what the broken hook was to hide.
 			t.event.SetParams(nil)
 		}
+		t.hidden, t.parks = t.event.Redactions, c.hooks.Parks(&t.event)
 	}
 	if t.unready != nil {
 		return t.unready.Problem
@@ -34,9 +38,10 @@ func (s *Service) prepare(ctx context.Context, c *call, t *target) error {
 // pass takes one prepared tier through the guards, the cache, the skill and the
 // hooks that follow it.
 func (s *Service) pass(ctx context.Context, c *call, t *target, tier int) (r result, err error) {
-	t.event.Tier = tier
+	t.event.Tier, t.event.Asked = tier, c.asked
 	s.announce(ctx, c, t)
 	parks, stopped := s.Hooks.Guard(ctx, &c.hooks.Before, &t.event, c.resumed != "")
+	c.asked, t.event.Asked = t.event.Asked, nil
 	if parks == nil && c.resumed == "" {
 		parks = c.hooks.Default(t.manifest.Category)
 	}
@@ -74,6 +79,9 @@ func (s *Service) throughCache(ctx context.Context, c *call, t *target, tier int
 		return r
 	}
 	if fresh := slot.Fresh(); fresh != nil {
+		if len(c.attempts) > 0 {
+			c.attempts = append(c.attempts, api.Attempt{ServedBy: t.asTier(tier), Status: api.StatusOK})
+		}
 		return cached(fresh, false), nil
 	}
 	r, err := s.attempt(ctx, c, t, tier)
@@ -90,14 +98,29 @@ func (s *Service) throughCache(ctx context.Context, c *call, t *target, tier int
 // finish runs the hooks that follow a skill's last answer. They come before the
 // answer is stored anywhere, so that a repeat or a poll finds it as redacted.
 func (s *Service) finish(ctx context.Context, c *call, t *target, reply *Reply) {
-	if s.conceal(ctx, c, t, reply) {
-		if _, stopped := s.Hooks.Guard(ctx, &c.hooks.After, &t.event, false); stopped != nil {
-			withhold(t, reply, stopped)
-		}
-		reply.Result = t.event.Result
+	guards := c.hooks.After.Guards
+	s.review(ctx, c, t, guards, reply)
+	if first := c.first; first != nil && first != t {
+		// The caller takes this for the first skill's answer.
+		first.event.Tier, first.event.TaskID = t.event.Tier, t.event.TaskID
+		s.review(ctx, c, first, slices.DeleteFunc(slices.Clone(guards), func(guard *hookrule.Hook) bool {
+			asked, _ := guard.Fires(&t.event)
+			return asked
+		}), reply)
+		show(t, *reply)
 	}
 	s.observe(ctx, c, api.EventAfterCall, t)
 	s.observe(ctx, c, api.EventError, t)
+}
+
+func (s *Service) review(ctx context.Context, c *call, t *target, guards []*hookrule.Hook, reply *Reply) {
+	if !s.conceal(ctx, c, t, reply) {
+		return
+	}
+	if _, stopped := s.Hooks.Guard(ctx, &hookrule.Phase{Guards: guards}, &t.event, false); stopped != nil {
+		withhold(t, reply, stopped)
+	}
+	reply.Result = t.event.Result
 }
 
 // conceal adds a reply to the tier's event, and redacts both. It reports false if
@@ -113,7 +136,7 @@ func (s *Service) conceal(ctx context.Context, c *call, t *target, reply *Reply)
 	if reply.Result = t.event.Result; t.event.Error != nil {
 		reply.Message = t.event.Error.Message
 	}
-	if t.event.Redacted && reply.Code == string(api.CodeBadOutput) {
+	if len(t.event.Redactions) > 0 && reply.Code == string(api.CodeBadOutput) {
 		// They quote the result.
 		reply.Errors = nil
 	}
@@ -138,41 +161,4 @@ func refusalBy(stopped *hook.Stop) Reply {
 	reply := Refusal(stopped.Problem)
 	reply.Stopped, reply.RetryAfter = true, int(math.Ceil(stopped.RetryAfter.Seconds()))
 	return reply
-}
-
-// announce fires on_task_start, once for a call.
-func (s *Service) announce(ctx context.Context, c *call, t *target) {
-	if !c.announced {
-		c.announced = true
-		s.observe(ctx, c, api.EventTaskStart, t)
-	}
-}
-
-// conclude fires on_task_end, and what a call that no skill saw has not fired yet.
-func (s *Service) conclude(ctx context.Context, c *call, first *target, reply Reply) {
-	if len(c.hooks.Observers) == 0 || reply.Replayed || reply.Status == api.StatusInProgress || first.event.Skill == nil {
-		return
-	}
-	if !first.concealed {
-		s.announce(ctx, c, first)
-		s.conceal(ctx, c, first, &reply)
-		s.observe(ctx, c, api.EventError, first)
-	} else if reply.ServedBy != nil && reply.ServedBy.Tier != first.event.Tier || len(c.attempts) > 1 {
-		// The first skill's hooks have not seen another tier's answer.
-		s.conceal(ctx, c, first, &reply)
-	}
-	s.observe(ctx, c, api.EventTaskEnd, first)
-}
-
-func (s *Service) observe(ctx context.Context, c *call, event string, t *target) {
-	c.deliveries = append(c.deliveries, s.Hooks.Observe(ctx, c.hooks.Observers[event], &t.event)...)
-}
-
-// alongside makes a write, if there is one, in one transaction with the call's deliveries so far.
-func (s *Service) alongside(ctx context.Context, c *call, write func(context.Context, *postgres.Store) error) error {
-	err := s.Store.Alongside(ctx, c.deliveries, write)
-	if err == nil {
-		c.deliveries = nil
-	}
-	return err
 }

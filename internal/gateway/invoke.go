@@ -89,7 +89,7 @@ func (s *Service) start(ctx context.Context, c *call, first *target, name string
 		return Reply{}, err
 	}
 	// A repeat may meet the providers in another order, so any that acts needs the claim.
-	if !c.scheduled && !first.acts() && !slices.ContainsFunc(spares, (*target).acts) {
+	if !c.scheduled && !first.needsClaim() && !slices.ContainsFunc(spares, (*target).needsClaim) {
 		return s.chain(ctx, c, first, spares)
 	}
 	return s.once(ctx, c, name, func(ctx context.Context) (Reply, error) { return s.chain(ctx, c, first, spares) })

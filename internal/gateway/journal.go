@@ -101,11 +101,10 @@ func (s *Service) log(ctx context.Context, c *call, first *target, reply Reply) 
 	for i := range row.Attempts {
 		row.Attempts[i].Code = clip(row.Attempts[i].Code)
 	}
-	if s.LogParams && !first.concealed && first.event.Skill != nil {
-		s.conceal(ctx, c, first, &reply)
-	}
-	if s.LogParams && len(first.event.Params) <= maxLoggedParams {
-		row.Params = first.event.Params
+	if s.LogParams && first.event.Skill != nil {
+		if params := c.shown(first).Params; len(params) <= maxLoggedParams {
+			row.Params = params
+		}
 	}
 	// A call that needed the database anyway does not leave its deliveries to a batch, which a crash would lose.
 	if c.recorded && len(c.deliveries) > 0 {

@@ -76,24 +76,25 @@ func (s *Service) poll(ctx context.Context, task postgres.Task) error {
 	case err != nil, r.Status == api.StatusInProgress && age >= taskLimit:
 		r = result{Reply: refusef(api.CodeSkillTimeout, "the task did not end within %s", taskLimit), outcome: health.Failure}
 	}
+	c := s.callOf(task, shown)
+	// Most polls bring no words for a hook to hide, and need not read the call.
+	if r.Status != api.StatusInProgress || r.Message != "" && len(c.hooks.After.Changes) > 0 {
+		if err := s.recall(ctx, c, t, task); err != nil {
+			return err
+		}
+	}
 	if r.Status == api.StatusInProgress {
-		about := &hookrule.Event{Event: api.Event{Skill: hookrule.Describe(t.Skill, t.release, &t.manifest.Spec)}}
-		shown.Progress, shown.Message = cmp.Or(r.Progress, shown.Progress), cmp.Or(s.Catalog.Hooks().RedactProgress(about, r.Message), shown.Message)
+		shown.Progress, shown.Message = cmp.Or(r.Progress, shown.Progress), cmp.Or(c.redactProgress(t, r.Message), shown.Message)
 		task.Reply = encode(shown)
 		_, err := s.Store.SaveTask(ctx, task, max(quickestPoll, min(age/20, slowestPoll), min(s.Now().Sub(task.HeardAt), longestBackOff)))
 		return err
 	}
 
-	c := s.callOf(task, shown)
 	c.attempts = []api.Attempt{{ServedBy: *shown.ServedBy, Status: r.Status, Code: r.Code, DurationMS: milliseconds(age)}}
 	if t != nil {
-		if t.event.Event, err = s.Store.TaskCall(ctx, task.ID); err != nil {
-			return err
-		}
-		t.event.Skill = hookrule.Describe(t.Skill, t.release, &t.manifest.Spec)
 		s.finish(ctx, c, t, &r.Reply)
-		s.conclude(ctx, c, t, r.Reply)
 	}
+	s.conclude(ctx, c, c.first, r.Reply)
 	ended, err := s.endTask(ctx, c, t, task, shown, r.Reply)
 	if ended && t != nil {
 		s.count(c.caller, t, r.outcome, age)
@@ -106,6 +107,20 @@ func (s *Service) callOf(task postgres.Task, shown api.GatewayReply) *call {
 	c := &call{caller: access.Caller{ID: task.Caller, Name: task.CallerName}, began: time.Now().Add(-s.Now().Sub(task.CreatedAt)), hooks: s.Catalog.Hooks(), announced: true}
 	c.RequestID, c.TraceID = shown.RequestID, shown.TraceID
 	return c
+}
+
+// recall reads the call behind a task.
+func (s *Service) recall(ctx context.Context, c *call, t *target, task postgres.Task) error {
+	kept, err := s.Store.TaskCall(ctx, task.ID)
+	if kept.Skill == nil && t != nil {
+		// An earlier release stored the task, and not its params.
+		kept.Event = api.Event{
+			RequestID: c.RequestID, TaskID: task.ID, Tier: 1, Caller: hookrule.Identify(c.caller),
+			Skill: hookrule.Describe(t.Skill, t.release, &t.manifest.Spec),
+		}
+	}
+	c.restore(t, kept)
+	return err
 }
 
 var errEnded = errors.New("another poll has ended the task")

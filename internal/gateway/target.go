@@ -23,6 +23,9 @@ type target struct {
 	event hookrule.Event
 	// unready is the broken hook that kept it from being prepared.
 	unready *hook.Stop
+	// hidden is what was redacted on the way to it, and parks is true if it needs approval.
+	hidden hookrule.Redactions
+	parks  bool
 	// concealed is true once the event holds a reply, and has been redacted.
 	concealed bool
 }
@@ -91,5 +94,8 @@ func (t *target) asTier(tier int) api.ServedBy {
 func (t *target) is(other *target) bool { return t.release.Digest == other.release.Digest }
 
 func (t *target) acts() bool { return !t.manifest.Idempotent }
+
+// needsClaim is true if a repeat must not start a second call, or a second approval.
+func (t *target) needsClaim() bool { return t.acts() || t.parks }
 
 func (t *target) timeout() time.Duration { return manifest.Timeout(&t.manifest.Spec) }

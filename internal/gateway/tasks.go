@@ -34,10 +34,10 @@ func (s *Service) openTask(ctx context.Context, c *call, t *target, reply Reply)
 		c.attempts[len(c.attempts)-1].Status, c.attempts[len(c.attempts)-1].Code = refused.Status, refused.Code
 		return refused, nil
 	}
-	reply.Message = c.hooks.RedactProgress(&t.event, reply.Message)
+	reply.Message = c.redactProgress(t, reply.Message)
 	task := s.newTask(c, t, &reply)
 	task.ProgressURL = progressURL
-	return reply, s.Store.CreateTask(ctx, task, t.event.Event)
+	return reply, s.commit(ctx, c, func(ctx context.Context, tx *postgres.Tx) error { return tx.CreateTask(ctx, task, c.stored(t)) })
 }
 
 // newTask also makes the reply point at the task.

@@ -65,6 +65,10 @@ func (Delivery) InsertOpts() river.InsertOpts {
 
 func (s *Service) deliver(ctx context.Context, job *river.Job[Delivery]) error {
 	_, err := s.send(ctx, job.Args, 0)
+	if failure, ok := errors.AsType[*skillcall.Failure](err); ok && job.Args.URL != "" && failure.HTTPStatus/100 == 2 {
+		// It has arrived, whatever became of the reply.
+		err = nil
+	}
 	s.Metrics.Deliveries.WithLabelValues(metrics.Outcome(err)).Inc()
 	if err != nil {
 		s.Logger.WarnContext(ctx, "a delivery failed", "id", job.Args.ID, "attempt", job.Attempt, "error", err)

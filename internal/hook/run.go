@@ -1,10 +1,12 @@
 package hook
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -52,6 +54,9 @@ func (s *Service) Guard(ctx context.Context, phase *hookrule.Phase, e *hookrule.
 		}
 		fires, err := hook.Fires(e)
 		if fires {
+			if hook.Event == api.EventTaskStart && kind != api.ActionDeny && kind != api.ActionApprove {
+				e.Asked = append(e.Asked, hook)
+			}
 			switch kind {
 			case api.ActionDeny:
 				stopped = stop(hook, api.CodeDenied, hook.Action.Message, "denies this call")
@@ -64,6 +69,8 @@ func (s *Service) Guard(ctx context.Context, phase *hookrule.Phase, e *hookrule.
 			}
 		}
 		if stopped = cmp.Or(s.settle(ctx, hook, fires, err), stopped); stopped != nil {
+			// It must refuse the next tier too.
+			e.Asked = slices.DeleteFunc(e.Asked, func(asked *hookrule.Hook) bool { return asked == hook })
 			return nil, stopped
 		}
 	}
@@ -105,6 +112,8 @@ func (s *Service) spend(ctx context.Context, hook *hookrule.Hook, e *hookrule.Ev
 // consult asks a blocking webhook or script. Any answer without a verdict allows.
 func (s *Service) consult(ctx context.Context, hook *hookrule.Hook, e *hookrule.Event) (*Stop, error) {
 	answer, err := s.send(ctx, NewDelivery(hook, e.Event, s.Now()), hook.Timeout())
+	// Some servers begin with a byte order mark, which must not turn a deny into no verdict.
+	answer = bytes.TrimPrefix(answer, []byte("\uFEFF"))
 	if err != nil || !gjson.ParseBytes(answer).IsObject() {
 		return nil, err
 	}
@@ -117,10 +126,10 @@ func (s *Service) consult(ctx context.Context, hook *hookrule.Hook, e *hookrule.
 		return stop(hook, api.CodeDenied, fmt.Sprintf("%.1000s", verdict.Message), "denies this call"), nil
 	case api.VerdictAllow:
 		// A skill's params have been checked by now, and may have been approved.
-		if verdict.Params != nil && e.Skill == nil {
+		if given(verdict.Params) && e.Skill == nil {
 			e.SetParams(verdict.Params)
 		}
-		if verdict.Result != nil && e.Result != nil {
+		if given(verdict.Result) && e.Result != nil {
 			e.SetResult(verdict.Result)
 		}
 	case "":
@@ -130,12 +139,15 @@ func (s *Service) consult(ctx context.Context, hook *hookrule.Hook, e *hookrule.
 	return nil, nil
 }
 
-// Observe returns the deliveries that an event is due.
-func (s *Service) Observe(ctx context.Context, observers []*hookrule.Hook, e *hookrule.Event) (due []river.JobArgs) {
+// given takes null for a field that a typed receiver left unset.
+func given(value json.RawMessage) bool { return len(value) > 0 && string(value) != "null" }
+
+// Observe returns the deliveries that an event is due. They hold it as it is shown.
+func (s *Service) Observe(ctx context.Context, observers []*hookrule.Hook, e, shown *hookrule.Event) (due []river.JobArgs) {
 	for _, hook := range observers {
 		fires, err := hook.Fires(e)
 		if s.settle(ctx, hook, fires, err); fires {
-			due = append(due, NewDelivery(hook, e.Event, s.Now()))
+			due = append(due, NewDelivery(hook, shown.Event, s.Now()))
 		}
 	}
 	return due
@@ -152,7 +164,7 @@ func (s *Service) Judge(ctx context.Context, caller access.Caller, event string,
 		return api.Verdict{}, api.Problemf(api.CodeNotFound, "an agent has no event %.70q: post %s, %s or %s", event, api.EventMessage, api.EventBeforeModel, api.EventAfterModel)
 	}
 	e := &hookrule.Event{Event: api.Event{Caller: hookrule.Identify(caller), Params: request.Params, Context: hookrule.CallersContext(request.Context)}}
-	if len(e.Params) == 0 || string(e.Params) == "null" {
+	if !given(e.Params) {
 		e.Params = json.RawMessage("{}")
 	}
 	stopped := s.Change(ctx, phase, e)
@@ -167,5 +179,11 @@ func (s *Service) Judge(ctx context.Context, caller access.Caller, event string,
 		verdict = api.Verdict{Verdict: api.VerdictDeny, Code: string(stopped.Code), Hook: stopped.Hook, Message: stopped.Detail}
 		e.Error = &api.EventFailure{Code: verdict.Code, Message: verdict.Message}
 	}
-	return verdict, s.Store.Alongside(ctx, s.Observe(ctx, hooks.Observers[event], e), nil)
+	due := s.Observe(ctx, hooks.Observers[event], e, e)
+	if err := s.Store.Alongside(ctx, due, nil); err != nil {
+		// An observer never stops an agent.
+		s.Metrics.Deliveries.WithLabelValues("dropped").Add(float64(len(due)))
+		s.Logger.WarnContext(ctx, "an event's deliveries were not stored", "event", event, "error", err)
+	}
+	return verdict, nil
 }

@@ -19,8 +19,10 @@ import (
 type Event struct {
 	api.Event
 	params, result any
-	// Redacted is true once a redact hook has fired.
-	Redacted bool
+	// Redactions holds the redact hooks that have fired.
+	Redactions Redactions
+	// Asked holds the guards of on_task_start that have had their say on this call, at any tier.
+	Asked []*Hook
 }
 
 // Describe returns a release as hooks see it.

@@ -38,7 +38,8 @@ var environment = sync.OnceValues(func() (*cel.Env, error) {
 type expression struct {
 	program cel.Program
 	// partial can be run when only the skill is known. It is nil but for conditions.
-	partial cel.Program
+	partial     cel.Program
+	readsResult bool
 }
 
 func (c *checker) compile(pointer, text string, condition bool) *expression {
@@ -66,6 +67,9 @@ func compile(text string, condition bool) (*expression, error) {
 		return nil, fmt.Errorf("%.100q gives a %s, and a condition must be true or false: compare it with something", text, kind)
 	}
 	compiled := &expression{}
+	for _, reference := range checked.NativeRep().ReferenceMap() {
+		compiled.readsResult = compiled.readsResult || reference.Name == "result"
+	}
 	if compiled.program, err = env.Program(checked, cel.EvalOptions(cel.OptOptimize), cel.CostLimit(costLimit)); err == nil && condition {
 		compiled.partial, err = env.Program(checked, cel.EvalOptions(cel.OptPartialEval), cel.CostLimit(costLimit))
 	}

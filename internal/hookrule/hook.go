@@ -7,12 +7,14 @@
 // webhooks and scripts that do not block, are only told.
 //
 // What protects a skill holds at every tier, whichever event it names: a
-// fallback must not be a way round it.
+// fallback must not be a way round it. What is hidden from the skill that was
+// called is hidden from its fallbacks, and its last phase sees their answers too.
 package hookrule
 
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"time"
 
 	"skillshub/api"
@@ -66,16 +68,23 @@ func (h *Hook) observes() bool {
 // Fires reports whether the hook acts on an event.
 func (h *Hook) Fires(e *Event) (bool, error) {
 	switch {
-	case !h.reaches(e), h.Event == api.EventError && e.Error == nil:
-		return false, nil
-	case h.Event == api.EventTaskStart && e.Tier > 1 && (h.Action.Type == api.ActionQuota || h.Action.Blocking):
+	case !h.reaches(e), h.Event == api.EventError && e.Error == nil, slices.Contains(e.Asked, h):
 		return false, nil
 	case h.broken != nil:
 		return false, h.broken
 	case h.when == nil:
 		return true, nil
 	}
-	return h.when.holds(e)
+	holds, err := h.when.holds(e)
+	if err != nil && h.when.readsResult && len(e.Result) == 0 && h.follows() {
+		// A call that failed has no result, which is no fault of the hook's. In doubt, hide.
+		return h.Action.Type == api.ActionRedact, nil
+	}
+	return holds, err
+}
+
+func (h *Hook) follows() bool {
+	return h.Event == api.EventAfterCall || h.Event == api.EventError || h.Event == api.EventTaskEnd
 }
 
 // reaches takes an agent's event, which is about no skill, to belong to the

@@ -32,6 +32,44 @@ func (s *Set) RedactProgress(e *Event, message string) string {
 	return message
 }
 
+// Veiled returns an event as it may leave the hub before the call has a reply:
+// without what the hooks that follow the call would hide in its params.
+func (s *Set) Veiled(e *Event) *Event {
+	if len(s.After.Changes) == 0 {
+		return e
+	}
+	veiled := *e
+	for _, hook := range s.After.Changes {
+		fires, err := hook.Fires(&veiled)
+		if fires {
+			err = hook.redact(&veiled)
+		}
+		if err != nil && hook.Guards() {
+			veiled.SetParams(nil)
+		}
+	}
+	return &veiled
+}
+
+// Redactions are redact hooks whose conditions have already been met.
+type Redactions []*Hook
+
+// JSON returns a value without what they hide, or nil if it cannot be redacted.
+func (r Redactions) JSON(value json.RawMessage) json.RawMessage {
+	for _, hook := range r {
+		value, _ = hook.redactJSON(value)
+	}
+	return value
+}
+
+// Text returns a text without what their patterns match.
+func (r Redactions) Text(text string) string {
+	for _, hook := range r {
+		text = hook.redactText(text)
+	}
+	return text
+}
+
 func (h *Hook) redact(e *Event) error {
 	params, err := h.redactJSON(e.Params)
 	if err != nil {
@@ -46,7 +84,9 @@ func (h *Hook) redact(e *Event) error {
 	}
 	e.SetParams(params)
 	e.SetResult(result)
-	e.Redacted = true
+	if !slices.Contains(e.Redactions, h) {
+		e.Redactions = append(slices.Clip(e.Redactions), h)
+	}
 	return nil
 }
 
@@ -90,8 +130,9 @@ func (h *Hook) redactJSON(value json.RawMessage) (json.RawMessage, error) {
 		return value, nil
 	}
 	var out bytes.Buffer
-	// Two keys that hold a match may become one.
-	r := redactor{h, jsontext.NewDecoder(bytes.NewReader(value)), jsontext.NewEncoder(&out, jsontext.AllowDuplicateNames(true))}
+	// Two keys that hold a match may become one, and then meet another hook.
+	twice := jsontext.AllowDuplicateNames(true)
+	r := redactor{h, jsontext.NewDecoder(bytes.NewReader(value), twice), jsontext.NewEncoder(&out, twice)}
 	if err := r.copy(nil); err != nil {
 		return nil, err
 	}

@@ -82,6 +82,14 @@ func (s *Set) Default(category string) *Hook {
 	return nil
 }
 
+// Parks reports whether a call would wait for approval, if no other guard stopped it.
+func (s *Set) Parks(e *Event) bool {
+	return s.Default(e.Skill.Category) != nil || slices.ContainsFunc(s.approvers, func(h *Hook) bool {
+		fires, _ := h.Fires(e) // the guards report a broken one
+		return fires
+	})
+}
+
 // MayPark reports whether any call to a release could need approval. describe is
 // called only for a digest that is new to this set.
 func (s *Set) MayPark(digest, category string, describe func() *api.EventSkill) bool {

@@ -5,7 +5,6 @@ import (
 	"math"
 	"time"
 
-	"skillshub/api"
 	"skillshub/internal/access"
 	"skillshub/internal/postgres/internal/db"
 	"skillshub/internal/skill"
@@ -16,7 +15,7 @@ type Approval struct {
 	Number int64
 	TaskID string
 	// Call is the call as it will be made. Its Hook parked it.
-	Call              api.Event
+	Call              TaskCall
 	State, Message    string
 	Depth             int
 	ExpiresAt         time.Time
@@ -65,7 +64,7 @@ func (r Reader) approvals(ctx context.Context, params db.ApprovalsParams) ([]App
 			Number: a.Number, TaskID: a.TaskID, State: a.State, Message: a.Message, Depth: int(a.Depth),
 			ExpiresAt: a.ExpiresAt.UTC(), DecidedBy: a.DecidedBy, Reason: a.Reason,
 		}
-		if approvals[i].Call, err = decodeCall(row.Event); err != nil {
+		if err := decodeExactly(row.Event, &approvals[i].Call); err != nil {
 			return nil, err
 		}
 	}

@@ -20,7 +20,7 @@ func (r Reader) Hooks(ctx context.Context, event string) ([]*hookrule.Hook, erro
 	hooks := make([]*hookrule.Hook, len(rows))
 	for i, row := range rows {
 		var spec api.Hook
-		if err := json.Unmarshal(row.Spec, &spec); err != nil {
+		if err := decodeExactly(row.Spec, &spec); err != nil {
 			return nil, err
 		}
 		hooks[i] = hookrule.Restore(row.ID, spec)

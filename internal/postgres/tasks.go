@@ -1,7 +1,6 @@
 package postgres
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"time"
@@ -22,12 +21,19 @@ type Task struct {
 	Ended              bool
 }
 
-// CreateTask stores a task with the call behind it, due to be polled at once.
-func (s *Store) CreateTask(ctx context.Context, task Task, call api.Event) error {
-	return s.Write(ctx, func(ctx context.Context, tx *Tx) error { return translate(saveTask(ctx, tx.q, task, call, 0)) })
+// TaskCall is the call behind a task, as hooks see it.
+type TaskCall struct {
+	api.Event
+	// First is the call to the skill that was asked for, if the task is a later tier's.
+	First *api.Event `json:"first,omitempty"`
 }
 
-func saveTask(ctx context.Context, q *db.Queries, task Task, call api.Event, wait time.Duration) error {
+// CreateTask stores a task with the call behind it, due to be polled at once.
+func (t *Tx) CreateTask(ctx context.Context, task Task, call TaskCall) error {
+	return translate(saveTask(ctx, t.q, task, call, 0))
+}
+
+func saveTask(ctx context.Context, q *db.Queries, task Task, call TaskCall, wait time.Duration) error {
 	event, err := json.Marshal(call)
 	if err != nil {
 		return err
@@ -43,19 +49,13 @@ func saveTask(ctx context.Context, q *db.Queries, task Task, call api.Event, wai
 }
 
 // TaskCall returns the call behind a task. It is empty if an earlier release stored the task.
-func (s *Store) TaskCall(ctx context.Context, id string) (api.Event, error) {
+func (s *Store) TaskCall(ctx context.Context, id string) (TaskCall, error) {
 	rows, err := read(ctx, func(ctx context.Context) ([][]byte, error) { return s.q.TaskCall(ctx, id) })
 	if len(rows) == 0 {
-		return api.Event{}, err
+		return TaskCall{}, err
 	}
-	return decodeCall(rows[0])
-}
-
-// decodeCall keeps every digit of the numbers in the context.
-func decodeCall(event []byte) (call api.Event, err error) {
-	decoder := json.NewDecoder(bytes.NewReader(event))
-	decoder.UseNumber()
-	err = decoder.Decode(&call)
+	var call TaskCall
+	err = decodeExactly(rows[0], &call)
 	return call, err
 }
 
