@@ -38,7 +38,7 @@ func (s *Service) Stage(ctx context.Context, caller access.Caller, archive []byt
 	}
 	if err != nil {
 		return staged, err
-	} else if earlier != nil {
+	} else if earlier != nil && !options.DryRun {
 		return *earlier, nil
 	}
 	if err := s.check(ctx, c); err != nil {

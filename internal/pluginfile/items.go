@@ -23,7 +23,8 @@ type item struct {
 
 // items takes a list, one value in place of a list, or objects under their names.
 func (p *Plugin) items(at Place, list gjson.Result) (items []item) {
-	named := list.IsObject() && !slices.ContainsFunc(list.Get("@values").Array(), func(value gjson.Result) bool { return !value.IsObject() })
+	// A hook may be nothing but its action.
+	named := list.IsObject() && !list.Get("action").Exists() && !slices.ContainsFunc(list.Get("@values").Array(), func(value gjson.Result) bool { return !value.IsObject() })
 	switch {
 	case list.Type == gjson.Null:
 		return nil

@@ -108,6 +108,15 @@ jobs: [{name: ping, cron: "@every 90s", task: "ops.eu/ping.fast@^1.2"}]
 	assert.Equal(t, []string{"version_completed", "hermes_ignored", "not_declared", "not_declared", "not_declared", "entrance_ignored"}, codes(plugin.Warnings))
 }
 
+func TestAHookTakesItsEventFromItsFilesName(t *testing.T) {
+	t.Parallel()
+	plugin, err := open(t, map[string]string{"plugin.yaml": head, "hooks/on_task_end.yaml": "action: {type: script, entry: on_task_end.py}"})
+	require.NoError(t, err)
+	assert.Empty(t, plugin.Faults)
+	assert.Equal(t, []string{"audit on_error hooks/audit.py", "on_task_end on_task_end hooks/on_task_end.py"}, contents(plugin)[1:3])
+	assert.Len(t, plugin.Hooks, 2)
+}
+
 func TestFaultsNameTheFix(t *testing.T) {
 	t.Parallel()
 	for source, want := range map[string]string{
