@@ -21,7 +21,7 @@ import (
 
 const (
 	// SecretVariable holds the secret that the hub and its runner share.
-	SecretVariable = "SKILLSHUB_RUNNER_SECRET" //nolint:gosec // its name, not its value
+	SecretVariable = "SKILLSHUB_RUNNER_SECRET"
 	minSecret      = 16
 	// maxCallBytes is room for a manifest, and for params that hold a skill's whole result.
 	maxCallBytes = 16 << 20
