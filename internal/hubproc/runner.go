@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-const runnerSecret = "SKILLSHUB_RUNNER_SECRET=runner-secret-for-tests" //nolint:gosec // only tests use it
+const runnerSecret = "SKILLSHUB_RUNNER_SECRET=runner-secret-for-tests"
 
 // StartRunner returns a "skillshub runner" that is ready. It is stopped, killed and
 // restarted as a hub is, and has no admin token.

@@ -15,7 +15,7 @@ import (
 	"skillshub/internal/skillcall"
 )
 
-const runnerSecret = "runner-secret-for-tests" //nolint:gosec // only tests use it
+const runnerSecret = "runner-secret-for-tests"
 
 // The sandbox starts the test's own binary again. This spares each TestMain the call.
 func init() { sandbox.Init() }
