@@ -100,6 +100,10 @@ func (s *Service) header(c *call, t *target, timeout time.Duration) http.Header 
 // judge turns whatever a skill did into the caller's envelope.
 func judge(t *target, reply skillcall.Reply, err error) (result, error) {
 	if failure, ok := errors.AsType[*skillcall.Failure](err); ok {
+		if !failure.Sent && failure.HTTPStatus == http.StatusTooManyRequests {
+			// A full runner says nothing of the script.
+			return result{Reply: refusef(api.CodeSkillBusy, "%s: %s", t.ID, failure.Message), unsent: true}, nil
+		}
 		code := api.CodeSkillUnreachable
 		switch failure.Reason {
 		case api.ReasonTimeout:
