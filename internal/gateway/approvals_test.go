@@ -189,7 +189,7 @@ func TestCallersSeeOnlyTheGatewayOfASkillThatMayPark(t *testing.T) {
 		"get_skill": useTool(h, "get_skill", `{"skill": "acme/pay"}`), "an old version": useTool(h, "get_skill", `{"skill": "acme/wipe", "version": "1.0.0"}`),
 		"a twin's warnings": stranger.Submit(acting("other/pay").Needs("acme/pay@^1")).Want(http.StatusCreated).Body,
 	}
-	for _, path := range strings.Fields(`?namespace=acme /acme/pay /acme/pay/versions /acme/pay/versions/1.0.0 /acme/whole/resolve
+	for path := range strings.FieldsSeq(`?namespace=acme /acme/pay /acme/pay/versions /acme/pay/versions/1.0.0 /acme/whole/resolve
 		/acme/wipe/versions /acme/wipe/versions/1.0.0 /discover?q=pay /discover?q=pay&include=manifest /discover?q=pay&format=openai`) {
 		seen[path] = stranger.Get("/v1/skills" + path).Want(http.StatusOK).Body
 	}

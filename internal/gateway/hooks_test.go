@@ -176,7 +176,9 @@ func TestCacheIsForOneCallerOfAnIdempotentSkill(t *testing.T) {
 	assert.False(t, cached(h.With(api.ScopeInvoke), "acme/read", hello))
 	assert.False(t, cached(h.Caller, "acme/read", `{"params": {"text": "bye"}}`))
 	assert.False(t, cached(h.Caller, "acme/read", `{"params": {"text": "hello"}, "context": {"user_id": "u2"}}`))
-	assert.False(t, cached(h.Caller, "acme/pay", hello) || cached(h.Caller, "acme/pay", hello))
+	for range 2 {
+		assert.False(t, cached(h.Caller, "acme/pay", hello))
+	}
 	assert.Equal(t, []int{4, 2}, []int{len(invoked(read)), len(invoked(pay))})
 
 	h.Clock.Advance(time.Minute)

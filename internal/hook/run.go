@@ -146,7 +146,7 @@ func given(value json.RawMessage) bool { return len(value) > 0 && string(value) 
 func (s *Service) Observe(ctx context.Context, observers []*hookrule.Hook, e, shown *hookrule.Event) (due []river.JobArgs) {
 	for _, hook := range observers {
 		fires, err := hook.Fires(e)
-		if s.settle(ctx, hook, fires, err); fires {
+		if _ = s.settle(ctx, hook, fires, err); fires {
 			due = append(due, NewDelivery(hook, shown.Event, s.Now()))
 		}
 	}

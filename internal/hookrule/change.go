@@ -70,7 +70,8 @@ func (h *Hook) set(e *Event) (err error) {
 		value, err := computed.value.json(e)
 		if err != nil {
 			return err
-		} else if computed.inContext {
+		}
+		if computed.inContext {
 			context[computed.name] = decodeLoosely(value)
 		} else {
 			values[computed.name] = value

@@ -104,7 +104,7 @@ func TestSetLeavesTheCallersValuesAlone(t *testing.T) {
 	context := e.Context
 	require.NoError(t, compile(t, api.EventBeforeCall, "", `{"type": "set", "params": {"a.b": true, "7": 1}, "context": {"region": "eu"},
 		"compute": {"params.amount": "params.amount > 100 ? 100 : params.amount", "params.copy": "[params.z]", "context.by": "caller.name"}}`).Change(e))
-	assert.Equal(t, `{"z":9007199254740993,"amount":100,"7":1,"a.b":true,"copy":[9007199254740993]}`, string(e.Params)) //nolint:testifylint // order and digits matter
+	assert.Equal(t, `{"z":9007199254740993,"amount":100,"7":1,"a.b":true,"copy":[9007199254740993]}`, string(e.Params))
 	assert.Equal(t, map[string]any{"user_id": "ada", "region": "eu", "by": "bot"}, e.Context)
 	assert.Len(t, context, 1)
 }
