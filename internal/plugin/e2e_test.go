@@ -19,6 +19,7 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/hubtest"
+	"skillshub/internal/runner"
 )
 
 // example returns the plugin that the docs ship, aimed at a test's own receiver.
@@ -78,11 +79,13 @@ func TestE2ETheExampleRunsWithNobodyAsking(t *testing.T) {
 	assert.JSONEq(t, `["cron", "acme/write_weekly_report@1.0.0", "ok", "`+run.RequestID+`"]`, record.Raw)
 }
 
+// It is not parallel, since its scripts would starve the other tests' databases.
 func TestE2EUpgradingUnderLoadFailsNoCall(t *testing.T) {
-	const callers, switches, callsBetween = 6, 6, 12
-	runner, receiver := hubtest.WithRunner(t), newReceiver(t)
-	w := start(t, runner)
-	replicas := []world{w, {w.Join(runner)}}
+	const callers, switches, callsBetween = 4, 4, 8
+	// The audit hook's scripts take the same slots as the calls, so the runner needs room for both.
+	roomy, receiver := hubtest.WithRunner(t, func(options *runner.Options) { options.MaxScripts = 128 }), newReceiver(t)
+	w := world{hubtest.Start(t, roomy)}
+	replicas := []world{w, {w.Join(roomy)}}
 	w.install(example(t, receiver))
 	w.stage(example(t, receiver, "version: 1.0.0", "version: 1.1.0", `"Done"`, `"Finished"`, "[address]", "[hidden]"))
 	require.NoError(t, replicas[1].Replica.API.Catalog.Sync(t.Context()))

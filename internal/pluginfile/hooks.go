@@ -65,7 +65,8 @@ func (p *Plugin) hooksIn(folder string) []string {
 	for _, child := range p.within(folder) {
 		if p.files.File(child) == nil || path.Ext(child) == ".md" {
 			continue
-		} else if isData(child) {
+		}
+		if isData(child) {
 			described = append(described, child)
 		} else {
 			scripts = append(scripts, child)

@@ -76,7 +76,8 @@ func (s *Service) enter(ctx context.Context, tx *postgres.Tx, caller access.Call
 	if from == api.StateRetired && change.State != from {
 		if locked.Claim == skill.Reserved {
 			return claimed(locked)
-		} else if locked.Claim == "" {
+		}
+		if locked.Claim == "" {
 			// Whoever restores what a removed plugin left behind makes it their own.
 			locked.Plugin = ""
 		}
