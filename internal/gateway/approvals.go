@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/tidwall/sjson"
+
 	"skillshub/api"
 	"skillshub/internal/access"
 	"skillshub/internal/page"
@@ -80,8 +82,16 @@ var expirer = access.System("expiry")
 func (s *Service) settleApproval(ctx context.Context, by access.Caller, approval *postgres.Approval, state, reason string) (settled bool, err error) {
 	decided := *approval
 	decided.State, decided.DecidedBy, decided.Reason = state, by.Name, reason
+	task, err := s.Store.Task(ctx, approval.TaskID)
+	if task == nil {
+		return false, err
+	}
+	reply, err := sjson.SetBytes(task.Reply, "message", "the call is "+state)
+	if err != nil {
+		return false, err
+	}
 	err = s.Store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
-		if settled, err = tx.Decide(ctx, decided, s.Now()); !settled {
+		if settled, err = tx.Decide(ctx, decided, reply, s.Now()); !settled {
 			return err
 		}
 		return tx.Audit(ctx, by, s.Now(), approvalAct(state, decided))

@@ -25,7 +25,9 @@ import (
 const (
 	// deliveryAttempts spans about four hours with River's back-off.
 	deliveryAttempts = 10
-	webhookTimeout   = 10 * time.Second
+	// Scripts that observe have few workers, so that they cannot fill the runner and keep calls out.
+	queueScripts, scriptWorkers = "hook_scripts", 2
+	webhookTimeout              = 10 * time.Second
 )
 
 // Delivery is one message for a webhook or a script. It holds all that sending
@@ -59,7 +61,10 @@ func NewDelivery(hook *hookrule.Hook, event api.Event, now time.Time) Delivery {
 func (Delivery) Kind() string { return "delivery" }
 
 // InsertOpts keeps slow receivers away from the hub's own work.
-func (Delivery) InsertOpts() river.InsertOpts {
+func (d Delivery) InsertOpts() river.InsertOpts {
+	if d.URL == "" {
+		return river.InsertOpts{Queue: queueScripts, MaxAttempts: deliveryAttempts}
+	}
 	return river.InsertOpts{Queue: postgres.QueueOutbound, MaxAttempts: deliveryAttempts}
 }
 

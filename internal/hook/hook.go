@@ -50,6 +50,9 @@ func (pruneJob) Kind() string { return "prune_quotas" }
 
 // AddJobs has deliveries made, and spent quotas pruned.
 func (s *Service) AddJobs(jobs *postgres.Jobs) {
+	if s.Runner != nil {
+		jobs.AddQueue(queueScripts, scriptWorkers)
+	}
 	river.AddWorker(jobs.Workers, river.WorkFunc(s.deliver))
 	postgres.Every(jobs, time.Hour, pruneJob{}, func(ctx context.Context) error { return s.Store.PruneQuotas(ctx, s.Now()) })
 }

@@ -12,8 +12,8 @@ import (
 	"skillshub/internal/skill"
 )
 
-// maxHooks bounds what every call pays.
-const maxHooks = 1000
+// MaxHooks bounds what every call pays.
+const MaxHooks = 1000
 
 // Put saves a hook under a name. It acts from the next call on.
 func (s *Service) Put(ctx context.Context, caller access.Caller, name string, spec api.Hook) (api.Hook, error) {
@@ -43,8 +43,8 @@ func (s *Service) Put(ctx context.Context, caller access.Caller, name string, sp
 
 	var id string
 	err := s.edit(ctx, caller, name, func(ctx context.Context, tx *postgres.Tx, old *hookrule.Hook) (_ string, err error) {
-		if old == nil && len(s.Catalog.Hooks().Stored) >= maxHooks {
-			return "", api.Problemf(api.CodeConflict, "the hub has its limit of %d hooks: delete one, or merge their conditions", maxHooks)
+		if old == nil && len(s.Catalog.Hooks().Stored) >= MaxHooks {
+			return "", api.Problemf(api.CodeConflict, "the hub has its limit of %d hooks: delete one, or merge their conditions", MaxHooks)
 		} else if old != nil && !administers(caller, old.Hook) {
 			return "", api.Problemf(api.CodeConflict, "another admin has a hook named %q: choose another name", name)
 		}

@@ -22,6 +22,7 @@ func TestNoRouteTakesNULOrBrokenText(t *testing.T) {
 	h := start(t)
 	publishVersions(h, rate, "1.0.0")
 	placeholder := regexp.MustCompile(`\{\w+\}`)
+	takesNoBody := regexp.MustCompile(`/(yank|signing-secret|pause|runs)$`)
 	known := strings.NewReplacer("{namespace}", "acme", "{name}", "get_rate", "{version}", "1.0.0")
 	for _, route := range h.Replica.API.Routes() {
 		method, pattern, _ := strings.Cut(route, " ")
@@ -30,7 +31,7 @@ func TestNoRouteTakesNULOrBrokenText(t *testing.T) {
 				h.Do(method, path, nil).Want(http.StatusBadRequest)
 			}
 		}
-		if method == http.MethodGet || method == http.MethodDelete || strings.HasSuffix(pattern, "/yank") || strings.HasSuffix(pattern, "/signing-secret") {
+		if method == http.MethodGet || method == http.MethodDelete || takesNoBody.MatchString(pattern) {
 			continue
 		}
 		for _, body := range []string{`{"name": "\u0000"}`, `{"name": "\ud800"}`, "{\"name\": \"\xff\"}", `{"name": "a",}`, `{"name": "a", "name": "b"}`} {

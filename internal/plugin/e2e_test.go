@@ -19,7 +19,6 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/hubtest"
-	"skillshub/internal/runner"
 )
 
 // example returns the plugin that the docs ship, aimed at a test's own receiver.
@@ -82,10 +81,9 @@ func TestE2ETheExampleRunsWithNobodyAsking(t *testing.T) {
 // It is not parallel, since its scripts would starve the other tests' databases.
 func TestE2EUpgradingUnderLoadFailsNoCall(t *testing.T) {
 	const callers, switches, callsBetween = 4, 4, 8
-	// The audit hook's scripts take the same slots as the calls, so the runner needs room for both.
-	roomy, receiver := hubtest.WithRunner(t, func(options *runner.Options) { options.MaxScripts = 128 }), newReceiver(t)
-	w := world{hubtest.Start(t, roomy)}
-	replicas := []world{w, {w.Join(roomy)}}
+	onRunner, receiver := hubtest.WithRunner(t), newReceiver(t)
+	w := world{hubtest.Start(t, onRunner)}
+	replicas := []world{w, {w.Join(onRunner)}}
 	w.install(example(t, receiver))
 	w.stage(example(t, receiver, "version: 1.0.0", "version: 1.1.0", `"Done"`, `"Finished"`, "[address]", "[hidden]"))
 	require.NoError(t, replicas[1].Replica.API.Catalog.Sync(t.Context()))

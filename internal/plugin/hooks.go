@@ -9,6 +9,7 @@ import (
 	"skillshub/api"
 	"skillshub/internal/access"
 	"skillshub/internal/bundle"
+	"skillshub/internal/hook"
 	"skillshub/internal/postgres"
 	"skillshub/internal/skill"
 	"skillshub/internal/skillcall"
@@ -17,8 +18,6 @@ import (
 const (
 	// scriptTimeoutMS is the most that a blocking hook may ask for.
 	scriptTimeoutMS = 30_000
-	// maxHooks is the hub's limit, which admins' own hooks count towards.
-	maxHooks = 1000
 )
 
 // reachOf returns the namespaces that a plugin's hooks are to reach. The caller
@@ -78,8 +77,8 @@ func (s *Service) replaceHooks(ctx context.Context, tx *postgres.Tx, id skill.ID
 			}
 		}
 	}
-	if len(hooks) > 0 && total > maxHooks {
-		return api.Problemf(api.CodeConflict, "the hub would have %d hooks, and may have %d: delete some, or merge their conditions", total, maxHooks)
+	if len(hooks) > 0 && total > hook.MaxHooks {
+		return api.Problemf(api.CodeConflict, "the hub would have %d hooks, and may have %d: delete some, or merge their conditions", total, hook.MaxHooks)
 	}
 	for _, spec := range hooks {
 		if _, err := tx.SaveHook(ctx, spec); err != nil {

@@ -71,12 +71,12 @@ func (r Reader) approvals(ctx context.Context, params db.ApprovalsParams) ([]App
 	return approvals, err
 }
 
-// Decide settles an approval, and makes its task due. It reports false if the
+// Decide settles an approval, and makes its task due, with a new reply. It reports false if the
 // approval was no longer pending.
-func (t *Tx) Decide(ctx context.Context, decided Approval, now time.Time) (bool, error) {
+func (t *Tx) Decide(ctx context.Context, decided Approval, reply []byte, now time.Time) (bool, error) {
 	changed, err := t.q.DecideApproval(ctx, db.DecideApprovalParams{TaskID: decided.TaskID, State: decided.State, DecidedBy: decided.DecidedBy, Reason: decided.Reason})
 	if err != nil || changed == 0 {
 		return false, translate(err)
 	}
-	return true, translate(t.q.RestartTask(ctx, now, decided.TaskID))
+	return true, translate(t.q.RestartTask(ctx, reply, now, decided.TaskID))
 }

@@ -34,4 +34,4 @@ UPDATE tasks SET next_poll_at = now() + make_interval(secs => sqlc.arg(wait)::fl
 
 -- A parked call's time as a task starts with its decision.
 -- name: RestartTask :exec
-UPDATE tasks SET created_at = @at, heard_at = @at, next_poll_at = now() WHERE id = @id AND next_poll_at IS NOT NULL;
+UPDATE tasks SET reply = @reply, created_at = @at, heard_at = @at, next_poll_at = now() WHERE id = @id AND next_poll_at IS NOT NULL;

@@ -65,12 +65,12 @@ func (q *Queries) PruneTasks(ctx context.Context, before time.Time) error {
 }
 
 const restartTask = `-- name: RestartTask :exec
-UPDATE tasks SET created_at = $1, heard_at = $1, next_poll_at = now() WHERE id = $2 AND next_poll_at IS NOT NULL
+UPDATE tasks SET reply = $1, created_at = $2, heard_at = $2, next_poll_at = now() WHERE id = $3 AND next_poll_at IS NOT NULL
 `
 
 // A parked call's time as a task starts with its decision.
-func (q *Queries) RestartTask(ctx context.Context, at time.Time, iD string) error {
-	_, err := q.db.Exec(ctx, restartTask, at, iD)
+func (q *Queries) RestartTask(ctx context.Context, reply []byte, at time.Time, iD string) error {
+	_, err := q.db.Exec(ctx, restartTask, reply, at, iD)
 	return err
 }
 
