@@ -1,4 +1,5 @@
-// Package auth issues bearer tokens, and turns them back into callers.
+// Package auth issues bearer tokens, and turns them, a provider's tokens and the
+// console's sessions back into callers.
 //
 // A secret is random and long, so one SHA-256 is enough to store it, and a
 // look-up by hash leaks nothing through its timing.
@@ -13,12 +14,18 @@ import (
 	"skillshub/internal/access"
 	"skillshub/internal/catalog"
 	"skillshub/internal/postgres"
+	"skillshub/internal/sso"
 )
+
+// Attempt is a sign-in that is under way at a provider.
+type Attempt = sso.Attempt
 
 // Service manages tokens.
 type Service struct {
 	Catalog *catalog.Catalog
-	Now     func() time.Time
+	// SSO is nil on a hub with no OpenID Connect provider.
+	SSO *sso.Directory
+	Now func() time.Time
 	// StaleAfter is how long a replica that cannot hear of revocations goes on
 	// honouring tokens.
 	StaleAfter time.Duration
@@ -26,14 +33,24 @@ type Service struct {
 
 // Authenticate returns the caller that a secret stands for.
 func (s *Service) Authenticate(secret string) (access.Caller, error) {
-	if s.Catalog.Lag() > s.StaleAfter {
-		return access.Caller{}, api.Problemf(api.CodeUnavailable,
-			"this replica has been out of touch with its database for over %s, and cannot vouch for tokens: try again shortly", s.StaleAfter)
+	if err := s.inTouch(); err != nil {
+		return access.Caller{}, err
+	}
+	if s.SSO.Issued(secret) {
+		return s.SSO.Authenticate(secret)
 	}
 	if token, found := strings.CutPrefix(secret, delegatePrefix); found {
 		return s.delegated(token)
 	}
 	return s.callerOf(s.Catalog.Token(sha256.Sum256([]byte(secret))))
+}
+
+func (s *Service) inTouch() error {
+	if s.Catalog.Lag() <= s.StaleAfter {
+		return nil
+	}
+	return api.Problemf(api.CodeUnavailable,
+		"this replica has been out of touch with its database for over %s, and cannot vouch for tokens: try again shortly", s.StaleAfter)
 }
 
 func (s *Service) callerOf(token *postgres.Token) (access.Caller, error) {

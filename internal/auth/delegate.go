@@ -11,6 +11,7 @@ import (
 	"skillshub/api"
 	"skillshub/internal/access"
 	"skillshub/internal/skill"
+	"skillshub/internal/sso"
 )
 
 const delegatePrefix = "skd_"
@@ -42,6 +43,9 @@ func (s *Service) Stands(caller access.Caller) bool {
 // Recall returns a caller with its rights as they are now, for work that is done
 // on its behalf later.
 func (s *Service) Recall(id string) (access.Caller, error) {
+	if strings.HasPrefix(id, sso.IDPrefix) {
+		return s.SSO.Recall(id)
+	}
 	return s.callerOf(s.Catalog.TokenByID(id))
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -21,8 +20,6 @@ const (
 	secretPrefix  = "skh_"
 	maxNameLength = 100
 )
-
-var scopes = []api.Scope{api.ScopeRead, api.ScopePublish, api.ScopeInvoke, api.ScopeApprove, api.ScopeAdmin}
 
 func newSecret() string { return secretPrefix + strings.ToLower(rand.Text()) }
 
@@ -80,19 +77,7 @@ func checkRequest(request api.TokenRequest) (faults []api.Fault) {
 	if length := utf8.RuneCountInString(strings.TrimSpace(request.Name)); length == 0 || len(request.Name) > 4*maxNameLength || length > maxNameLength {
 		faults = append(faults, api.Faultf("/name", "length", "the name has %d characters: say in 1 to %d who holds the token", length, maxNameLength))
 	}
-	if len(request.Scopes) == 0 || len(request.Scopes) > 2*len(scopes) {
-		return append(faults, api.Faultf("/scopes", "required", "there are %d scopes: give some of %q", len(request.Scopes), scopes))
-	}
-	for i, scope := range request.Scopes {
-		if !slices.Contains(scopes, scope) {
-			faults = append(faults, api.Faultf(fmt.Sprintf("/scopes/%d", i), "enum", "%.70q is not a scope: give one of %q", scope, scopes))
-		}
-	}
-	writes := slices.Contains(request.Scopes, api.ScopePublish) || slices.Contains(request.Scopes, api.ScopeAdmin)
-	if writes && len(request.Namespaces) == 0 {
-		faults = append(faults, api.Faultf("/namespaces", "required", `with no namespaces the token could write nowhere: give patterns such as "finance.*", or "*"`))
-	}
-	return append(faults, access.Patterns(request.Namespaces).Check("/namespaces")...)
+	return append(faults, access.CheckRights("", request.Scopes, request.Namespaces)...)
 }
 
 // List pages through the tokens that the caller may manage.
