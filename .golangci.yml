@@ -113,6 +113,7 @@ linters:
             - "**/internal/postgres/**"
             - "**/internal/sandbox/**"
             - "**/internal/skillcall/**"
+            - "**/internal/sso/**"
             - "!$test"
           allow:
             - skillshub/api
@@ -138,6 +139,7 @@ linters:
             - skillshub/internal/localpg
             - skillshub/internal/postgres
             - skillshub/internal/skillcall
+            - skillshub/internal/sso
             - skillshub/internal/sandbox
             - skillshub/migrations
           deny:
@@ -182,6 +184,7 @@ linters:
             - skillshub/internal/localpg
             - skillshub/internal/postgres
             - skillshub/internal/skillcall
+            - skillshub/internal/sso
             - skillshub/internal/auth
             - skillshub/internal/catalog
             - skillshub/internal/gateway
@@ -209,6 +212,7 @@ linters:
             - "**/internal/runner/**"
             - "**/internal/scaffold/**"
             - "**/internal/source/**"
+            - "**/internal/web/**"
             - "**/internal/wellknown/**"
             - "!$test"
           allow:

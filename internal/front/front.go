@@ -22,6 +22,10 @@ type Mount struct {
 	// Patient makes a caller over the rate limit wait its turn, for clients that
 	// take a 429 to mean that a skill is missing.
 	Patient bool
+	// Identify names the caller in place of the Authorization header, if there is none.
+	Identify func(r *http.Request, baseURL string) (access.Caller, error)
+	// Open leaves --require-auth to the front, which has something to show to those who must yet sign in.
+	Open bool
 }
 
 // Visit is what admission found out about a request.

@@ -13,6 +13,7 @@ import (
 	"skillshub/api"
 	"skillshub/internal/access"
 	"skillshub/internal/document"
+	"skillshub/internal/front"
 	"skillshub/internal/skill"
 )
 
@@ -29,8 +30,8 @@ type call struct {
 	caller access.Caller
 	// status is what a reply without an error is sent with.
 	status int
-	// patient is true if the call waits out the rate limit.
-	patient bool
+	// mount is empty for a REST route.
+	mount *front.Mount
 }
 
 func (c *call) param(name string) string { return chi.URLParam(c.Request, name) }

@@ -33,7 +33,7 @@ func (s *Server) handler(route route, mount front.Mount) http.HandlerFunc {
 
 	return func(w http.ResponseWriter, r *http.Request) {
 		began := time.Now()
-		c := &call{Request: r, w: w, id: requestID(r), status: http.StatusOK, patient: mount.Patient}
+		c := &call{Request: r, w: w, id: requestID(r), status: http.StatusOK, mount: &mount}
 		c.ctx = logging.WithRequestID(r.Context(), c.id)
 		w.Header()[headerRequestID] = []string{c.id}
 		w.Header()["X-Content-Type-Options"] = []string{"nosniff"}

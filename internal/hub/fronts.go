@@ -1,18 +1,25 @@
 package hub
 
 import (
+	"time"
+
 	"skillshub/internal/clawhub"
 	"skillshub/internal/front"
 	"skillshub/internal/httpapi"
 	"skillshub/internal/mcpapi"
+	"skillshub/internal/web"
 	"skillshub/internal/wellknown"
 )
 
 // fronts lists the protocols that share the REST front's port and its services.
-func fronts(rest httpapi.Options) []front.Mount {
-	return []front.Mount{
+func fronts(rest httpapi.Options, now func() time.Time) []front.Mount {
+	console := web.Mounts(web.Options{
+		Auth: rest.Auth, Catalog: rest.Catalog, Registry: rest.Registry, Shelf: rest.Shelf, Gateway: rest.Gateway, Lifecycle: rest.Lifecycle,
+		Hooks: rest.Hooks, Schedules: rest.Schedules, Plugins: rest.Plugins, Logger: rest.Logger, Now: now, RequireAuth: rest.RequireAuth,
+	})
+	return append(console,
 		mcpapi.Mount(mcpapi.Options{Catalog: rest.Catalog, Gateway: rest.Gateway, Shelf: rest.Shelf, Logger: rest.Logger, PublicURL: rest.PublicURL}),
 		wellknown.Mount(wellknown.Options{Catalog: rest.Catalog, Shelf: rest.Shelf}),
 		clawhub.Mount(clawhub.Options{Catalog: rest.Catalog, Registry: rest.Registry, Shelf: rest.Shelf}),
-	}
+	)
 }

@@ -27,6 +27,7 @@ import (
 	"skillshub/internal/shelf"
 	"skillshub/internal/skillcall"
 	"skillshub/internal/smoke"
+	"skillshub/internal/sso"
 	"skillshub/internal/vault"
 )
 
@@ -50,7 +51,8 @@ type Config struct {
 	SecretKeys     vault.Keys
 	Gateway        gateway.Settings
 	Schedules      schedule.Settings
-	// Runner may be nil.
+	// SSO and Runner may be nil.
+	SSO    *sso.Directory
 	Runner *skillcall.Runner
 
 	// Embedder may be nil. EmbeddingTimeout is how long a query waits for it.
@@ -110,7 +112,7 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	sweeper.AddJobs(h.jobs, config.SweepInterval)
 	sweeper.AddProbes(h.jobs, config.ProbeInterval)
 
-	tokens := &auth.Service{Catalog: snapshot, Now: now, StaleAfter: cmp.Or(config.StaleAfter, defaultStaleAfter)}
+	tokens := &auth.Service{Catalog: snapshot, SSO: config.SSO, Now: now, StaleAfter: cmp.Or(config.StaleAfter, defaultStaleAfter)}
 	hooks := hook.New(hook.Options{Store: store, Catalog: snapshot, Vault: secrets, Client: h.client, Runner: config.Runner, Metrics: set, Logger: logger, Now: now})
 	hooks.AddJobs(h.jobs)
 	calls := gateway.New(gateway.Options{
@@ -151,7 +153,7 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 		TrustedProxies: config.TrustedProxies,
 		PublicURL:      config.PublicURL,
 	})
-	for _, mount := range fronts(h.API.Options) {
+	for _, mount := range fronts(h.API.Options, now) {
 		h.API.Mount(mount)
 	}
 	exportGauges(set, snapshot, store)
