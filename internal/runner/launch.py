@@ -99,9 +99,20 @@ def load(tree, request):
 
 
 def call(run, request):
-    code = getattr(run, "__code__", None)
-    wants_context = code and code.co_varnames[: code.co_argcount][1:2] == ("context",)
-    result = run(request["params"], request.get("context", {})) if wants_context else run(request["params"])
+    params, context = request["params"], request.get("context", {})
+    # Read from the code object, since importing inspect would slow every call.
+    positional, required, keywords = (), 0, ()
+    if code := getattr(run, "__code__", None):
+        bound = isinstance(run, types.MethodType)
+        positional = code.co_varnames[bound : code.co_argcount]
+        required = len(positional) - len(run.__defaults__ or ())
+        keywords = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
+    if "context" in keywords:
+        result = run(params, context=context)
+    elif required == 2 or positional[1:2] == ("context",):
+        result = run(params, context)
+    else:
+        result = run(params)
     if isinstance(result, types.CoroutineType):
         import asyncio
 
