@@ -4,7 +4,7 @@
 // The cluster lives in the folder "postgres" of the hub's data folder. It listens
 // only on a Unix socket in there, and that folder's mode, 0700, is its
 // authentication. One hub at a time may use it. It is never deleted or upgraded:
-// it is run by the major version that made it.
+// it is run by the major version that made it. If it ends, it is started again.
 //
 // PostgreSQL refuses to run as root, so root runs it as "postgres" or "nobody".
 // It has a session of its own, so that Ctrl-C lets the hub drain first. On Linux
@@ -18,13 +18,16 @@ import (
 	"log/slog"
 	"net/url"
 	"os"
+	"path/filepath"
 	"sync"
-	"sync/atomic"
 	"syscall"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 )
+
+// URLFile, in the data folder, holds the server's URL while it runs, for psql and pg_dump.
+const URLFile = "database-url"
 
 const (
 	superuser = "skillshub"
@@ -80,13 +83,33 @@ func (c *cluster) serve(ctx context.Context) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	query := url.Values{"host": {c.socketDir}, "port": {port}, "sslmode": {"disable"}}
+	address := "postgres://" + superuser + "@/postgres?" + query.Encode()
+	urlFile := filepath.Join(filepath.Dir(c.path), URLFile)
+	if err := os.WriteFile(urlFile, []byte(address+"\n"), 0o600); err != nil {
+		return nil, err
+	}
+	c.cleanups = append(c.cleanups, func() error { return os.RemoveAll(urlFile) })
+
+	start := func(ctx context.Context) (*process, error) { return c.startServer(ctx, bin, address) }
+	postgres, err := start(ctx)
+	if err != nil {
+		return nil, err
+	}
+	running, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stopped := make(chan error)
+	go func() { stopped <- supervise(running, postgres, start, c.Logger) }()
+	return &Server{url: address, stop: sync.OnceValue(func() error {
+		cancel()
+		return errors.Join(<-stopped, c.close())
+	})}, nil
+}
+
+func (c *cluster) startServer(ctx context.Context, bin, address string) (*process, error) {
 	postgres, err := c.launch(bin, "postgres", c.serverArgs()...)
 	if err != nil {
 		return nil, err
 	}
-	query := url.Values{"host": {c.socketDir}, "port": {port}, "sslmode": {"disable"}}
-	address := "postgres://" + superuser + "@/postgres?" + query.Encode()
-
 	if err = c.recordPID(postgres.cmd.Process.Pid); err == nil {
 		err = awaitReady(ctx, postgres, address)
 	}
@@ -94,18 +117,7 @@ func (c *cluster) serve(ctx context.Context) (*Server, error) {
 		_ = postgres.stop() // err already says why it did not start
 		return nil, err
 	}
-
-	var stopping atomic.Bool
-	go func() {
-		<-postgres.done
-		if !stopping.Load() {
-			c.Logger.Error("the private PostgreSQL stopped; restart the hub", "error", postgres.exitError())
-		}
-	}()
-	return &Server{url: address, stop: sync.OnceValue(func() error {
-		stopping.Store(true)
-		return errors.Join(postgres.stop(), c.close())
-	})}, nil
+	return postgres, nil
 }
 
 func (c *cluster) serverArgs() []string {

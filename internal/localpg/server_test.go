@@ -85,13 +85,16 @@ func TestDataOutlivesARestartInAnAwkwardFolder(t *testing.T) {
 	require.NoError(t, os.Chmod(private, 0o700))
 	dir := filepath.Join(private, `my "data", $HOME's 数据`, strings.Repeat("long", 40))
 	server := start(t, dir)
-	execute(t, server.URL(), "CREATE TABLE kept ()")
+	written, err := os.ReadFile(filepath.Join(dir, URLFile))
+	require.NoError(t, err)
+	execute(t, strings.TrimSpace(string(written)), "CREATE TABLE kept ()")
 
-	_, err := Start(t.Context(), Options{Dir: dir})
+	_, err = Start(t.Context(), Options{Dir: dir})
 	require.ErrorContains(t, err, "another hub is using "+dir)
 	execute(t, server.URL(), "SELECT")
 
 	require.NoError(t, server.Stop())
+	assert.NoFileExists(t, filepath.Join(dir, URLFile))
 	execute(t, start(t, dir).URL(), "SELECT FROM kept")
 	for _, folder := range []string{private, dir, filepath.Join(dir, homeName)} {
 		info, err := os.Stat(folder)
