@@ -3,6 +3,7 @@
 //
 // The snapshot is loaded at start and follows the change log, which only names
 // what to read again. Applying a change twice, or late, is therefore harmless.
+// It is loaded again whenever the log does not lead on from where it stood.
 // Reads that take a caller show only what that caller may see.
 package catalog
 
@@ -38,8 +39,10 @@ type Catalog struct {
 	snapshot atomic.Pointer[snapshot]
 	// freshAt is when the last sync that succeeded began, by the real clock.
 	freshAt atomic.Pointer[time.Time]
+	loads   atomic.Uint64
 
-	syncing sync.Mutex
+	syncing  sync.Mutex
+	position postgres.Position
 	// begun and finished number the syncs, and result is the last one's.
 	begun    atomic.Uint64
 	finished uint64
@@ -56,6 +59,11 @@ func New(store *postgres.Store, policy health.Policy, now func() time.Time, set 
 
 // Ready reports whether the snapshot has been loaded.
 func (c *Catalog) Ready() bool { return c.freshAt.Load() != nil }
+
+// Loads counts the times that the snapshot was loaded afresh. After a restore a
+// version's name may stand for other content, so a cache that is not keyed by
+// digest must have this in its key.
+func (c *Catalog) Loads() uint64 { return c.loads.Load() }
 
 // Lag returns how long ago the snapshot was last known to be complete.
 func (c *Catalog) Lag() time.Duration {

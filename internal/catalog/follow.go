@@ -41,21 +41,25 @@ func (c *Catalog) Sync(ctx context.Context) error {
 
 func (c *Catalog) catchUp(ctx context.Context) error {
 	if c.Ready() {
-		err := c.applyLog(ctx, c.snapshot.Load())
+		err := c.applyLog(ctx, c.snapshot.Load(), &c.position)
 		if !errors.Is(err, postgres.ErrLogGap) {
 			return err
 		}
 		c.logger.Warn("loading the snapshot afresh", "cause", err)
 	}
-	loaded, err := c.load(ctx)
+	var position postgres.Position
+	loaded, err := c.load(ctx, &position)
 	if err == nil {
+		c.position = position
+		c.loads.Add(1)
 		c.snapshot.Store(loaded)
 	}
 	return err
 }
 
-func (c *Catalog) applyLog(ctx context.Context, s *snapshot) error {
-	changes, head, err := c.store.Feed.ChangesAfter(ctx, s.position)
+// applyLog brings a snapshot on from its position, which it then moves.
+func (c *Catalog) applyLog(ctx context.Context, s *snapshot, position *postgres.Position) error {
+	changes, head, err := c.store.Feed.ChangesAfter(ctx, *position)
 	if err != nil {
 		return err
 	}
@@ -78,10 +82,10 @@ func (c *Catalog) applyLog(ctx context.Context, s *snapshot) error {
 		err = c.applySkills(ctx, s, keys, len(changes[postgres.HooksChanged]) > 0, head)
 	}
 	if errors.Is(err, errOvertaken) {
-		return c.applyLog(ctx, s)
+		return c.applyLog(ctx, s, position)
 	} else if err == nil {
 		s.unembedded.recheck(changes.Keys(postgres.VectorsChanged))
-		s.position, s.day = head, today
+		*position, s.day = head, today
 	}
 	return err
 }
@@ -89,7 +93,7 @@ func (c *Catalog) applyLog(ctx context.Context, s *snapshot) error {
 var errOvertaken = errors.New("the hooks changed during the read")
 
 // applySkills reads first, and then switches skills and hooks at one moment.
-func (c *Catalog) applySkills(ctx context.Context, s *snapshot, keys []string, withHooks bool, head int64) error {
+func (c *Catalog) applySkills(ctx context.Context, s *snapshot, keys []string, withHooks bool, head postgres.Position) error {
 	if len(keys) == 0 && !withHooks {
 		return nil
 	}

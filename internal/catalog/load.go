@@ -19,11 +19,11 @@ const batchSize = 1000
 
 // load builds a snapshot from nothing. It notes the log's head first and replays
 // from there, which mends whatever changed while it read.
-func (c *Catalog) load(ctx context.Context) (s *snapshot, err error) {
+func (c *Catalog) load(ctx context.Context, position *postgres.Position) (s *snapshot, err error) {
 	s = newSnapshot()
 	s.day = health.DayOf(c.now())
 	s.unembedded.tracking = c.EmbedQuery != nil
-	if s.position, err = c.store.Feed.ChangeHead(ctx); err != nil {
+	if *position, err = c.store.Feed.ChangeHead(ctx); err != nil {
 		return nil, err
 	}
 	if err := c.readNamespaces(ctx, s, nil); err != nil {
@@ -60,7 +60,7 @@ func (c *Catalog) load(ctx context.Context) (s *snapshot, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return s, c.applyLog(ctx, s)
+	return s, c.applyLog(ctx, s, position)
 }
 
 func (c *Catalog) readNamespaces(ctx context.Context, s *snapshot, keys []string) error {

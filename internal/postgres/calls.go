@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -59,9 +58,4 @@ func (s *Store) Calls(ctx context.Context, filter CallFilter) (calls []api.Call,
 		calls[i].ID = row.ID
 	}
 	return calls, err
-}
-
-// PruneGateway deletes calls, ended tasks and claims from before the moments given.
-func (s *Store) PruneGateway(ctx context.Context, calls, tasks, claims time.Time) error {
-	return translate(errors.Join(s.q.PruneCalls(ctx, calls), s.q.PruneTasks(ctx, tasks), s.q.PruneClaims(ctx, claims)))
 }

@@ -42,28 +42,45 @@ func (c Changes) add(kind ChangeKind, keys ...string) {
 func (c Changes) Keys(kind ChangeKind) []string { return slices.Collect(maps.Keys(c[kind])) }
 
 // ErrLogGap means that the log no longer leads on from a reader's position: rows
-// were pruned, or the database was restored. The reader must load afresh.
-var ErrLogGap = errors.New("the change log does not reach back to this replica's position")
+// were pruned, or the database was restored or restarted. The reader must load afresh.
+var ErrLogGap = errors.New("the change log does not lead on from this replica's position")
+
+var errRestoring = errors.New("the change log has no trigger: a restore is under way, or did not finish")
+
+// Position is a place in one history of the log. The stamp tells it from the same
+// number in another. The era covers what a reader saw beyond its position.
+type Position struct {
+	number     int64
+	stamp, era string
+}
 
 // ChangeHead returns the position of the last committed change.
-func (r Reader) ChangeHead(ctx context.Context) (int64, error) { return read(ctx, r.q.ChangeHead) }
+func (r Reader) ChangeHead(ctx context.Context) (Position, error) {
+	head, err := read(ctx, r.q.ChangeHead)
+	if err == nil && head.Era == "" {
+		err = translate(errRestoring)
+	}
+	return Position{head.Position, head.Stamp, head.Era}, err
+}
 
 // ChangesAfter returns all that changed after a position, and the new position.
-func (r Reader) ChangesAfter(ctx context.Context, position int64) (Changes, int64, error) {
-	rows, err := read(ctx, func(ctx context.Context) ([]db.ChangesAfterRow, error) { return r.q.ChangesAfter(ctx, position) })
+func (r Reader) ChangesAfter(ctx context.Context, from Position) (Changes, Position, error) {
+	rows, err := read(ctx, func(ctx context.Context) ([]db.ChangesAfterRow, error) { return r.q.ChangesAfter(ctx, from.number) })
 	if err != nil {
-		return nil, 0, err
+		return nil, Position{}, err
+	} else if len(rows) == 0 {
+		return nil, Position{}, ErrLogGap
 	}
-	changes, head := Changes{}, int64(-1)
+	head := Position{rows[0].Head, rows[0].Stamp, rows[0].Era}
+	if head == from {
+		return Changes{}, head, nil
+	}
+	if head.era != from.era || orZero(rows[0].Follows) != from.stamp || head.number != from.number+int64(len(rows)) {
+		return nil, Position{}, ErrLogGap
+	}
+	changes := Changes{}
 	for _, row := range rows {
-		head = row.Head
-		if row.Kind != nil {
-			changes.add(ChangeKind(*row.Kind), row.Keys...)
-			position++
-		}
-	}
-	if position != head {
-		return nil, 0, ErrLogGap
+		changes.add(ChangeKind(orZero(row.Kind)), row.Keys...)
 	}
 	return changes, head, nil
 }
@@ -71,6 +88,10 @@ func (r Reader) ChangesAfter(ctx context.Context, position int64) (Changes, int6
 // Listen calls wake after each commit that logged a change, until the link or
 // ctx ends. It is only a hint: readers must poll as well.
 func (s *Store) Listen(ctx context.Context, wake func()) error {
+	if s.pooled {
+		<-ctx.Done()
+		return ctx.Err()
+	}
 	conn, err := pgx.ConnectConfig(ctx, s.pool.Config().ConnConfig)
 	if err != nil {
 		return translate(err)

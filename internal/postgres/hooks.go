@@ -56,8 +56,3 @@ func (s *Store) SpendQuota(ctx context.Context, hook *hookrule.Hook, key string,
 	})
 	return row.WindowEnds, row.Used <= most, err
 }
-
-// PruneQuotas deletes the counts of windows that ended before a moment.
-func (s *Store) PruneQuotas(ctx context.Context, before time.Time) error {
-	return run(ctx, func(ctx context.Context) error { return s.q.PruneQuotas(ctx, before) })
-}

@@ -55,6 +55,7 @@ func (s *Store) RunJobs(ctx context.Context, jobs *Jobs, logger *slog.Logger) (s
 		Workers:              jobs.Workers,
 		PeriodicJobs:         jobs.periodic,
 		Queues:               jobs.queues,
+		PollOnly:             s.pooled,
 		JobTimeout:           jobTimeout,
 		RescueStuckJobsAfter: jobTimeout + time.Minute,
 		Logger:               slog.New(warningsOnly{logger.Handler()}),

@@ -3,10 +3,14 @@ package postgres
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
+	"errors"
 	"fmt"
 	"log/slog"
+	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
@@ -16,30 +20,32 @@ import (
 	"skillshub/migrations"
 )
 
-// migrate brings the schema up to date. Replicas that start together take turns
-// under an advisory lock, which each tries for every second, for ten minutes.
+const (
+	// A step that waits for a table holds up every later query of it. So it soon
+	// gives way, for lockPause, and makes lockTries in all.
+	setLockTimeout = "SET LOCAL lock_timeout = '1s'"
+	lockPause      = time.Second
+	lockTries      = 30
+
+	turnTimeout = 10 * time.Minute
+	turnPause   = 100 * time.Millisecond
+)
+
+// migrate brings the schema up to date. Replicas that start together take turns.
 func migrate(ctx context.Context, config *pgx.ConnConfig) error {
-	database := stdlib.OpenDB(*config)
+	database := sql.OpenDB(impatientConnector{stdlib.GetConnector(*config)})
 	defer func() { _ = database.Close() }()
 	if err := database.PingContext(ctx); err != nil {
 		return fmt.Errorf("reach the database: %w", err)
 	}
 
-	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 600))
-	if err != nil {
-		return err
-	}
 	// Provider.Up looks for pending steps before it locks, and on an empty
 	// database that look creates a table. So the lock is held around it all.
-	conn, err := database.Conn(ctx)
+	turn, err := awaitTurn(ctx, database)
 	if err != nil {
-		return err
+		return fmt.Errorf("wait for another replica's migration: %w%s", err, poolerHint(err))
 	}
-	defer func() { _ = conn.Close() }()
-	if err := locker.SessionLock(ctx, conn); err != nil {
-		return fmt.Errorf("wait for another replica's migration: %w", err)
-	}
-	defer func() { _ = locker.SessionUnlock(context.WithoutCancel(ctx), conn) }()
+	defer func() { _ = turn.Rollback() }()
 
 	provider, err := goose.NewProvider(goose.DialectPostgres, database, migrations.Files,
 		goose.WithDisableGlobalRegistry(true),
@@ -47,10 +53,79 @@ func migrate(ctx context.Context, config *pgx.ConnConfig) error {
 	if err != nil {
 		return err
 	}
-	if _, err := provider.Up(ctx); err != nil {
-		return fmt.Errorf("migrate the database: %w", err)
+	for try := 1; ; try++ {
+		switch _, err := provider.Up(ctx); {
+		case err == nil:
+			return nil
+		case !lockedOut(err):
+			return fmt.Errorf("migrate the database: %w%s", err, poolerHint(err))
+		case try == lockTries:
+			return fmt.Errorf("migrate the database: a table stayed in use; let pg_dump or any other long transaction end, and try again: %w", err)
+		}
+		if err := pause(ctx, lockPause); err != nil {
+			return err
+		}
 	}
-	return nil
+}
+
+// awaitTurn returns a transaction that holds the migration lock. A session's lock
+// would be lost behind a pooler, and so would keep out no one, or everyone.
+func awaitTurn(ctx context.Context, database *sql.DB) (*sql.Tx, error) {
+	for giveUp := time.Now().Add(turnTimeout); time.Now().Before(giveUp); {
+		turn, err := database.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
+		if err != nil {
+			return nil, err
+		}
+		var won bool
+		const try = "SELECT pg_try_advisory_xact_lock($1), set_config('idle_in_transaction_session_timeout', '0', true)"
+		if err = turn.QueryRowContext(ctx, try, lock.DefaultLockID).Scan(&won, new(string)); won {
+			return turn, nil
+		}
+		if err := errors.Join(err, turn.Rollback(), pause(ctx, turnPause)); err != nil {
+			return nil, err
+		}
+	}
+	return nil, fmt.Errorf("it has not ended in %s", turnTimeout)
+}
+
+func pause(ctx context.Context, length time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(length):
+		return nil
+	}
+}
+
+func lockedOut(err error) bool {
+	const lockNotAvailable, deadlockDetected = "55P03", "40P01"
+	refusal, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && (refusal.Code == lockNotAvailable || refusal.Code == deadlockDetected)
+}
+
+// impatientConnector gives each transaction, goose's or River's, the lock timeout.
+// A pooler would refuse it as a setting of the connection.
+type impatientConnector struct{ driver.Connector }
+
+type impatientConn struct{ *stdlib.Conn }
+
+func (c impatientConnector) Connect(ctx context.Context) (driver.Conn, error) {
+	conn, err := c.Connector.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return impatientConn{conn.(*stdlib.Conn)}, nil
+}
+
+func (c impatientConn) BeginTx(ctx context.Context, options driver.TxOptions) (driver.Tx, error) {
+	tx, err := c.Conn.BeginTx(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := c.ExecContext(ctx, setLockTimeout, nil); err != nil {
+		return nil, errors.Join(err, tx.Rollback())
+	}
+	return tx, nil
 }
 
 // riverStep runs River's migrations up to a fixed version as one of our steps,

@@ -133,8 +133,3 @@ func (r Reader) Upload(ctx context.Context, caller, hash string) (content []byte
 	}
 	return rows[0], true, nil
 }
-
-// PruneUploads deletes the files that were sent before a moment.
-func (s *Store) PruneUploads(ctx context.Context, before time.Time) error {
-	return run(ctx, func(ctx context.Context) error { return s.q.PruneUploads(ctx, before) })
-}

@@ -114,11 +114,6 @@ func (t *Tx) AcceptPluginVersion(ctx context.Context, id skill.ID, version strin
 	return translate(t.q.AcceptPluginVersion(ctx, id.Key(), withoutBuild(version)))
 }
 
-// PrunePluginArchives deletes the files of plugins that were removed before a moment.
-func (s *Store) PrunePluginArchives(ctx context.Context, before time.Time) error {
-	return run(ctx, func(ctx context.Context) error { return s.q.PrunePluginArchives(ctx, before) })
-}
-
 func withoutBuild(version string) string {
 	key, _, _ := strings.Cut(version, "+")
 	return key

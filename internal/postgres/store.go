@@ -39,6 +39,8 @@ type Store struct {
 
 	pool, feedPool *pgxpool.Pool
 	inserter       *river.Client[pgx.Tx]
+	// pooled is true behind a pooler, where nothing outlasts a transaction.
+	pooled bool
 }
 
 // Reader holds the queries that change nothing.
@@ -56,10 +58,14 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = connectTimeout
 	}
+	pooled, err := adaptToPooler(config.ConnConfig)
+	if err != nil {
+		return nil, err
+	}
 	feedConfig := config.Copy()
 	feedConfig.MinConns, feedConfig.MaxConns = 0, 1
 
-	store := &Store{}
+	store := &Store{pooled: pooled}
 	if store.pool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
 		return nil, err
 	}
@@ -120,7 +126,7 @@ func translate(err error) error {
 	}
 	_, connecting := errors.AsType[*pgconn.ConnectError](err)
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && !connecting && !passing(refusal.Code) || errors.Is(err, pgx.ErrNoRows) {
-		return errors.New("database: " + err.Error())
+		return errors.New("database: " + err.Error() + poolerHint(err))
 	}
 	problem := api.Problemf(api.CodeUnavailable, "the database is not answering: try again shortly")
 	return fmt.Errorf("%w (%s)", problem, err.Error())

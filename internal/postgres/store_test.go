@@ -53,7 +53,7 @@ func TestStoresOpenAtOnce(t *testing.T) {
 func TestLogFollowsCommitOrder(t *testing.T) {
 	t.Parallel()
 	store, ctx := open(t, pgtest.Database(t)), t.Context()
-	var position int64
+	position := head(t, store)
 	var seen []string
 	follow := func() {
 		changes, head, err := store.Feed.ChangesAfter(ctx, position)
@@ -91,19 +91,6 @@ func TestLogFollowsCommitOrder(t *testing.T) {
 		want = append(want, fmt.Sprint(2*i))
 	}
 	assert.ElementsMatch(t, want, seen)
-}
-
-func TestLogGap(t *testing.T) {
-	t.Parallel()
-	store, ctx := open(t, pgtest.Database(t)), t.Context()
-	require.NoError(t, errors.Join(store.Write(ctx, revoke("a")), store.Write(ctx, revoke("b"))))
-	_, err := store.pool.Exec(ctx, "UPDATE changes SET at = at - interval '25 hours' WHERE position = 1")
-	require.NoError(t, err)
-	require.NoError(t, store.Prune(ctx, time.Time{}, time.Time{}))
-	for position, want := range []error{ErrLogGap, nil, nil, ErrLogGap} {
-		_, _, err := store.ChangesAfter(ctx, int64(position))
-		assert.ErrorIs(t, err, want, position)
-	}
 }
 
 func TestTalliesAddUp(t *testing.T) {

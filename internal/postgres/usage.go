@@ -2,7 +2,6 @@ package postgres
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"skillshub/internal/health"
@@ -40,10 +39,4 @@ func (t *Tx) AddTally(ctx context.Context, s *skill.Skill, tally health.Tally, a
 func (t *Tx) ClaimRequestIDs(ctx context.Context, s *skill.Skill, caller string, ids []string, at time.Time) ([]string, error) {
 	fresh, err := t.q.ClaimReportedCalls(ctx, db.ClaimReportedCallsParams{SkillID: s.Row, Caller: caller, RequestIds: ids, At: at})
 	return fresh, translate(err)
-}
-
-// Prune deletes tallies and request ids from before the moments given, and
-// change-log rows that are a day old.
-func (s *Store) Prune(ctx context.Context, tallies, requestIDs time.Time) error {
-	return translate(errors.Join(s.q.PruneTallies(ctx, tallies), s.q.PruneReportedCalls(ctx, requestIDs), s.q.PruneChanges(ctx)))
 }

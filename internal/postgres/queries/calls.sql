@@ -10,5 +10,6 @@ WHERE id < @before
   AND (caller = @caller OR split_part(skill_key, '/', 1) ~ @within::text)
 ORDER BY id DESC LIMIT @most;
 
--- name: PruneCalls :exec
-DELETE FROM calls WHERE at < @before;
+-- name: PruneCalls :execrows
+DELETE FROM calls WHERE ctid = ANY (ARRAY(
+    SELECT ctid FROM calls WHERE at < @before::timestamptz LIMIT @most FOR UPDATE SKIP LOCKED));

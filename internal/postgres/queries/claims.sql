@@ -22,5 +22,6 @@ UPDATE claims SET outcome = $2 WHERE holder = $1 AND outcome IS NULL;
 -- name: FreeClaim :exec
 DELETE FROM claims WHERE holder = $1 AND outcome IS NULL;
 
--- name: PruneClaims :exec
-DELETE FROM claims WHERE at < @before;
+-- name: PruneClaims :execrows
+DELETE FROM claims WHERE ctid = ANY (ARRAY(
+    SELECT ctid FROM claims WHERE at < @before::timestamptz LIMIT @most FOR UPDATE SKIP LOCKED));

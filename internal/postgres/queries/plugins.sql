@@ -25,5 +25,6 @@ ON CONFLICT (plugin, key) DO UPDATE SET summary = excluded.summary, archive = ex
 -- name: AcceptPluginVersion :exec
 UPDATE plugin_versions SET accepted = true WHERE plugin = $1 AND key = $2;
 
--- name: PrunePluginArchives :exec
-UPDATE plugin_versions SET archive = '' WHERE removed_at < @before::timestamptz AND archive <> '';
+-- name: PrunePluginArchives :execrows
+UPDATE plugin_versions SET archive = '' WHERE ctid = ANY (ARRAY(
+    SELECT ctid FROM plugin_versions WHERE removed_at < @before::timestamptz AND archive <> '' LIMIT @most FOR UPDATE SKIP LOCKED));

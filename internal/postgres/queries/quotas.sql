@@ -7,5 +7,6 @@ SET used = CASE WHEN q.window_ends <= sqlc.arg(now)::timestamptz THEN 1 ELSE lea
                        ELSE least(q.window_ends, excluded.window_ends) END
 RETURNING used, window_ends;
 
--- name: PruneQuotas :exec
-DELETE FROM quotas WHERE window_ends < $1;
+-- name: PruneQuotas :execrows
+DELETE FROM quotas WHERE ctid = ANY (ARRAY(
+    SELECT ctid FROM quotas WHERE window_ends < @before::timestamptz LIMIT @most FOR UPDATE SKIP LOCKED));

@@ -8,5 +8,6 @@ SET successes = t.successes + excluded.successes, refusals = t.refusals + exclud
 -- name: Tallies :many
 SELECT * FROM tallies WHERE skill_id = ANY (@ids::bigint[]) AND day >= @since;
 
--- name: PruneTallies :exec
-DELETE FROM tallies WHERE day < @before;
+-- name: PruneTallies :execrows
+DELETE FROM tallies WHERE ctid = ANY (ARRAY(
+    SELECT ctid FROM tallies WHERE day < @before::timestamptz LIMIT @most FOR UPDATE SKIP LOCKED));

@@ -20,8 +20,9 @@ UPDATE tasks SET reply = @reply, heard_at = @heard_at,
                  next_poll_at = CASE WHEN NOT @ended::boolean THEN now() + make_interval(secs => sqlc.arg(wait)::float8) END
 WHERE id = @id AND next_poll_at IS NOT NULL;
 
--- name: PruneTasks :exec
-DELETE FROM tasks WHERE next_poll_at IS NULL AND created_at < @before;
+-- name: PruneTasks :execrows
+DELETE FROM tasks WHERE ctid = ANY (ARRAY(
+    SELECT ctid FROM tasks WHERE next_poll_at IS NULL AND created_at < @before::timestamptz LIMIT @most FOR UPDATE SKIP LOCKED));
 
 -- name: SaveTaskCall :exec
 INSERT INTO task_calls (task_id, event) VALUES ($1, $2) ON CONFLICT DO NOTHING;

@@ -8,5 +8,6 @@ ON CONFLICT (caller, sha256) DO UPDATE SET at = excluded.at;
 -- name: Upload :many
 SELECT content FROM uploads WHERE caller = $1 AND sha256 = $2;
 
--- name: PruneUploads :exec
-DELETE FROM uploads WHERE at < $1;
+-- name: PruneUploads :execrows
+DELETE FROM uploads WHERE ctid = ANY (ARRAY(
+    SELECT ctid FROM uploads WHERE at < @before::timestamptz LIMIT @most FOR UPDATE SKIP LOCKED));

@@ -72,11 +72,15 @@ type LogCallsParams struct {
 	Entry     []byte
 }
 
-const pruneCalls = `-- name: PruneCalls :exec
-DELETE FROM calls WHERE at < $1
+const pruneCalls = `-- name: PruneCalls :execrows
+DELETE FROM calls WHERE ctid = ANY (ARRAY(
+    SELECT ctid FROM calls WHERE at < $1::timestamptz LIMIT $2 FOR UPDATE SKIP LOCKED))
 `
 
-func (q *Queries) PruneCalls(ctx context.Context, before time.Time) error {
-	_, err := q.db.Exec(ctx, pruneCalls, before)
-	return err
+func (q *Queries) PruneCalls(ctx context.Context, before time.Time, most int32) (int64, error) {
+	result, err := q.db.Exec(ctx, pruneCalls, before, most)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }

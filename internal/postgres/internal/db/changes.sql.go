@@ -10,25 +10,35 @@ import (
 )
 
 const changeHead = `-- name: ChangeHead :one
-SELECT position FROM change_head
+SELECT position, stamp, change_era()::text AS era FROM change_head
 `
 
-func (q *Queries) ChangeHead(ctx context.Context) (int64, error) {
+type ChangeHeadRow struct {
+	Position int64
+	Stamp    string
+	Era      string
+}
+
+func (q *Queries) ChangeHead(ctx context.Context) (ChangeHeadRow, error) {
 	row := q.db.QueryRow(ctx, changeHead)
-	var position int64
-	err := row.Scan(&position)
-	return position, err
+	var i ChangeHeadRow
+	err := row.Scan(&i.Position, &i.Stamp, &i.Era)
+	return i, err
 }
 
 const changesAfter = `-- name: ChangesAfter :many
-SELECT h.position AS head, c.kind, c.keys
+SELECT h.position AS head, h.stamp, (SELECT change_era())::text AS era, c.follows, c.kind, c.keys
 FROM change_head h LEFT JOIN changes c ON c.position > $1::bigint
+ORDER BY c.position
 `
 
 type ChangesAfterRow struct {
-	Head int64
-	Kind *string
-	Keys []string
+	Head    int64
+	Stamp   string
+	Era     string
+	Follows *string
+	Kind    *string
+	Keys    []string
 }
 
 // The head comes with the rows, so that a reader can tell when some are missing.
@@ -41,7 +51,14 @@ func (q *Queries) ChangesAfter(ctx context.Context, after int64) ([]ChangesAfter
 	var items []ChangesAfterRow
 	for rows.Next() {
 		var i ChangesAfterRow
-		if err := rows.Scan(&i.Head, &i.Kind, &i.Keys); err != nil {
+		if err := rows.Scan(
+			&i.Head,
+			&i.Stamp,
+			&i.Era,
+			&i.Follows,
+			&i.Kind,
+			&i.Keys,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -61,11 +78,15 @@ func (q *Queries) LogChange(ctx context.Context, kind string, keys []string) err
 	return err
 }
 
-const pruneChanges = `-- name: PruneChanges :exec
-DELETE FROM changes WHERE at < now() - interval '1 day'
+const pruneChanges = `-- name: PruneChanges :execrows
+DELETE FROM changes WHERE ctid = ANY (ARRAY(
+    SELECT ctid FROM changes WHERE at < now() - interval '1 day' LIMIT $1 FOR UPDATE SKIP LOCKED))
 `
 
-func (q *Queries) PruneChanges(ctx context.Context) error {
-	_, err := q.db.Exec(ctx, pruneChanges)
-	return err
+func (q *Queries) PruneChanges(ctx context.Context, most int32) (int64, error) {
+	result, err := q.db.Exec(ctx, pruneChanges, most)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }

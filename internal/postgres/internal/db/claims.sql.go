@@ -55,13 +55,17 @@ func (q *Queries) FreeClaim(ctx context.Context, holder string) error {
 	return err
 }
 
-const pruneClaims = `-- name: PruneClaims :exec
-DELETE FROM claims WHERE at < $1
+const pruneClaims = `-- name: PruneClaims :execrows
+DELETE FROM claims WHERE ctid = ANY (ARRAY(
+    SELECT ctid FROM claims WHERE at < $1::timestamptz LIMIT $2 FOR UPDATE SKIP LOCKED))
 `
 
-func (q *Queries) PruneClaims(ctx context.Context, before time.Time) error {
-	_, err := q.db.Exec(ctx, pruneClaims, before)
-	return err
+func (q *Queries) PruneClaims(ctx context.Context, before time.Time, most int32) (int64, error) {
+	result, err := q.db.Exec(ctx, pruneClaims, before, most)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }
 
 const readClaim = `-- name: ReadClaim :many

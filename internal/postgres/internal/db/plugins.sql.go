@@ -116,13 +116,17 @@ func (q *Queries) Plugins(ctx context.Context) ([]Plugin, error) {
 	return items, nil
 }
 
-const prunePluginArchives = `-- name: PrunePluginArchives :exec
-UPDATE plugin_versions SET archive = '' WHERE removed_at < $1::timestamptz AND archive <> ''
+const prunePluginArchives = `-- name: PrunePluginArchives :execrows
+UPDATE plugin_versions SET archive = '' WHERE ctid = ANY (ARRAY(
+    SELECT ctid FROM plugin_versions WHERE removed_at < $1::timestamptz AND archive <> '' LIMIT $2 FOR UPDATE SKIP LOCKED))
 `
 
-func (q *Queries) PrunePluginArchives(ctx context.Context, before time.Time) error {
-	_, err := q.db.Exec(ctx, prunePluginArchives, before)
-	return err
+func (q *Queries) PrunePluginArchives(ctx context.Context, before time.Time, most int32) (int64, error) {
+	result, err := q.db.Exec(ctx, prunePluginArchives, before, most)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }
 
 const removePlugin = `-- name: RemovePlugin :exec

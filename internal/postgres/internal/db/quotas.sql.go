@@ -10,13 +10,17 @@ import (
 	"time"
 )
 
-const pruneQuotas = `-- name: PruneQuotas :exec
-DELETE FROM quotas WHERE window_ends < $1
+const pruneQuotas = `-- name: PruneQuotas :execrows
+DELETE FROM quotas WHERE ctid = ANY (ARRAY(
+    SELECT ctid FROM quotas WHERE window_ends < $1::timestamptz LIMIT $2 FOR UPDATE SKIP LOCKED))
 `
 
-func (q *Queries) PruneQuotas(ctx context.Context, windowEnds time.Time) error {
-	_, err := q.db.Exec(ctx, pruneQuotas, windowEnds)
-	return err
+func (q *Queries) PruneQuotas(ctx context.Context, before time.Time, most int32) (int64, error) {
+	result, err := q.db.Exec(ctx, pruneQuotas, before, most)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }
 
 const spendQuota = `-- name: SpendQuota :one

@@ -49,11 +49,15 @@ func (q *Queries) ClaimReportedCalls(ctx context.Context, arg ClaimReportedCalls
 	return items, nil
 }
 
-const pruneReportedCalls = `-- name: PruneReportedCalls :exec
-DELETE FROM reported_calls WHERE at < $1
+const pruneReportedCalls = `-- name: PruneReportedCalls :execrows
+DELETE FROM reported_calls WHERE ctid = ANY (ARRAY(
+    SELECT ctid FROM reported_calls WHERE at < $1::timestamptz LIMIT $2 FOR UPDATE SKIP LOCKED))
 `
 
-func (q *Queries) PruneReportedCalls(ctx context.Context, before time.Time) error {
-	_, err := q.db.Exec(ctx, pruneReportedCalls, before)
-	return err
+func (q *Queries) PruneReportedCalls(ctx context.Context, before time.Time, most int32) (int64, error) {
+	result, err := q.db.Exec(ctx, pruneReportedCalls, before, most)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }

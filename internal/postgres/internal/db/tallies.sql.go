@@ -45,13 +45,17 @@ func (q *Queries) AddTally(ctx context.Context, arg AddTallyParams) error {
 	return err
 }
 
-const pruneTallies = `-- name: PruneTallies :exec
-DELETE FROM tallies WHERE day < $1
+const pruneTallies = `-- name: PruneTallies :execrows
+DELETE FROM tallies WHERE ctid = ANY (ARRAY(
+    SELECT ctid FROM tallies WHERE day < $1::timestamptz LIMIT $2 FOR UPDATE SKIP LOCKED))
 `
 
-func (q *Queries) PruneTallies(ctx context.Context, before time.Time) error {
-	_, err := q.db.Exec(ctx, pruneTallies, before)
-	return err
+func (q *Queries) PruneTallies(ctx context.Context, before time.Time, most int32) (int64, error) {
+	result, err := q.db.Exec(ctx, pruneTallies, before, most)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }
 
 const tallies = `-- name: Tallies :many

@@ -55,13 +55,17 @@ func (q *Queries) PostponeTask(ctx context.Context, wait float64, iD string) err
 	return err
 }
 
-const pruneTasks = `-- name: PruneTasks :exec
-DELETE FROM tasks WHERE next_poll_at IS NULL AND created_at < $1
+const pruneTasks = `-- name: PruneTasks :execrows
+DELETE FROM tasks WHERE ctid = ANY (ARRAY(
+    SELECT ctid FROM tasks WHERE next_poll_at IS NULL AND created_at < $1::timestamptz LIMIT $2 FOR UPDATE SKIP LOCKED))
 `
 
-func (q *Queries) PruneTasks(ctx context.Context, before time.Time) error {
-	_, err := q.db.Exec(ctx, pruneTasks, before)
-	return err
+func (q *Queries) PruneTasks(ctx context.Context, before time.Time, most int32) (int64, error) {
+	result, err := q.db.Exec(ctx, pruneTasks, before, most)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }
 
 const restartTask = `-- name: RestartTask :exec

@@ -10,13 +10,17 @@ import (
 	"time"
 )
 
-const pruneUploads = `-- name: PruneUploads :exec
-DELETE FROM uploads WHERE at < $1
+const pruneUploads = `-- name: PruneUploads :execrows
+DELETE FROM uploads WHERE ctid = ANY (ARRAY(
+    SELECT ctid FROM uploads WHERE at < $1::timestamptz LIMIT $2 FOR UPDATE SKIP LOCKED))
 `
 
-func (q *Queries) PruneUploads(ctx context.Context, at time.Time) error {
-	_, err := q.db.Exec(ctx, pruneUploads, at)
-	return err
+func (q *Queries) PruneUploads(ctx context.Context, before time.Time, most int32) (int64, error) {
+	result, err := q.db.Exec(ctx, pruneUploads, before, most)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }
 
 const saveUpload = `-- name: SaveUpload :exec
