@@ -166,7 +166,7 @@ func (c *scheduleRunsCommand) Run(ctx context.Context, out *Output) error {
 
 type schedulePreviewCommand struct {
 	Cron     string    `arg:"" help:"Five fields such as '0 8 * * mon', or '@every 90s'."`
-	Timezone string    `default:"UTC" help:"An IANA name."`
+	Timezone string    `env:"-" default:"UTC" help:"An IANA name."`
 	From     time.Time `env:"-" placeholder:"TIME" help:"Start after this moment, such as 2030-03-30T12:00:00Z (default: now)."`
 	Count    uint8     `env:"-" default:"5" help:"How many ticks to list."`
 	formatFlags

@@ -190,6 +190,18 @@ func TestJobsRunWithTheActivatingAdminsToken(t *testing.T) {
 	assert.Subset(t, w.Endpoint.Calls()[smokes].Context, map[string]any{"action": "refresh", "source": "cron", "job": "acme:kit:daily"})
 }
 
+func TestAJobLosesASkillThatTurnsPrivate(t *testing.T) {
+	w := start(t)
+	w.Publish(hubtest.Manifest("other/get_rate"))
+	w.install(w.plugin("kit", "1.0.0", "get_fee").with("jobs.yaml", job("daily", "other/get_rate")))
+	w.Put("/v1/namespaces/other", `{"visibility": "private"}`).Want(http.StatusOK)
+
+	const runs = "/v1/schedules/acme:kit:daily/runs"
+	w.Post(runs, nil).Want(http.StatusAccepted)
+	hubtest.Eventually(t, "the run ends", func() bool { return hubtest.Items[api.Run](w.Caller, runs)[0].FinishedAt != nil })
+	assert.EqualValues(t, api.CodeNotFound, hubtest.Items[api.Run](w.Caller, runs)[0].Code)
+}
+
 func TestTheSweeperSparesAnActivePluginsSkills(t *testing.T) {
 	w := start(t)
 	w.install(w.plugin("kit", "1.0.0", "get_rate"))

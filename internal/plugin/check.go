@@ -90,9 +90,10 @@ func (s *Service) checkStanding(c *candidate, plugins map[string]*postgres.Plugi
 		}
 		faults = slices.Concat(faults, faulty, hook.Locate(s.Hooks.CheckScript(c.caller, action)...))
 	}
-	// A job will run with the token of the admin who activates it, whoever stages it.
+	// A job will run with the token of the admin who activates it, whoever
+	// stages it, and will see no private namespace but this one.
 	runsAs := c.caller
-	runsAs.Scopes = []api.Scope{api.ScopeAdmin}
+	runsAs.Scopes, runsAs.Namespaces = []api.Scope{api.ScopeAdmin}, access.Patterns{c.ID.Namespace}
 	for _, job := range c.Jobs {
 		own, faulty, unread := s.target(c, job.Spec.Skill, job.Locate, "/skill")
 		var input *schema.Schema

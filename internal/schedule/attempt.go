@@ -5,9 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"skillshub/api"
+	"skillshub/internal/access"
 	"skillshub/internal/gateway"
 	"skillshub/internal/postgres"
 	"skillshub/internal/skill"
@@ -61,7 +63,7 @@ func (s *Service) call(ctx context.Context, run postgres.Run) (gateway.Reply, er
 	var reply gateway.Reply
 	creator, err := s.Auth.Recall(run.Call.Creator)
 	if err == nil {
-		reply, err = s.Gateway.Invoke(ctx, creator, wanted, gateway.Request{
+		reply, err = s.Gateway.Invoke(ctx, confined(creator, run.Call.Job), wanted, gateway.Request{
 			GatewayRequest: api.GatewayRequest{RequestID: run.AttemptID(), Params: run.Call.Params, Context: run.Call.Context},
 			Scheduled:      map[string]any{"source": "cron", "job": run.Call.Job, "scheduled_at": run.Call.ScheduledAt, "run_id": run.RunID},
 		})
@@ -71,6 +73,17 @@ func (s *Service) call(ctx context.Context, run postgres.Run) (gateway.Reply, er
 		reply.Stopped = true
 	}
 	return reply, err
+}
+
+// confined lets a plugin's job see no private namespace but the plugin's. Its
+// publisher chose what it calls and where results go, and its creator is an admin.
+func confined(creator access.Caller, job string) access.Caller {
+	if namespace, _, ofPlugin := strings.Cut(job, ":"); ofPlugin && creator.Namespaces.Match(namespace) {
+		creator.Namespaces = access.Patterns{namespace}
+	} else if ofPlugin {
+		creator.Namespaces = nil
+	}
+	return creator
 }
 
 // pickUp finds out what became of an attempt that this replica did not just begin.
