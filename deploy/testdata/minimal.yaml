@@ -1,0 +1,1 @@
+image: registry.example.com/skillshub:1
