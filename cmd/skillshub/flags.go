@@ -27,8 +27,11 @@ type serveCommand struct {
 	PublicURL string `placeholder:"URL" help:"How callers reach the hub (default: from the request)."`
 	Demo      bool   `help:"Also serve and publish a few example skills."`
 
+	DrainDelay api.Duration `default:"0s" help:"After SIGTERM, how long to go on serving while /readyz fails, so that a balancer can stop sending."`
+
 	EndpointAllow  *addresses `group:"Access" placeholder:"CIDR,..." help:"Private addresses that the hub may call (default: loopback if it runs its own PostgreSQL and listens on loopback, else none)."`
 	RequireAuth    bool       `group:"Access" help:"Make reads need a token too."`
+	OIDCConfig     string     `group:"Access" name:"oidc-config" placeholder:"FILE" help:"OpenID Connect providers, and what their claims grant. The console's client secret is read from $SKILLSHUB_OIDC_CLIENT_SECRET."`
 	RateLimit      int        `group:"Access" default:"200" help:"Requests a second for each caller on each replica; 0 is no limit."`
 	TrustedProxies addresses  `group:"Access" placeholder:"CIDR,..." help:"Proxies whose X-Forwarded-For names the caller."`
 
@@ -50,6 +53,7 @@ type serveCommand struct {
 
 	LogFormat     string     `group:"Logs" enum:"text,json" default:"text" help:"text or json."`
 	LogLevel      slog.Level `group:"Logs" default:"info" help:"debug, info, warn or error."`
+	MetricsListen string     `group:"Logs" placeholder:"ADDRESS" help:"Serve /metrics on this address, and no longer on the main one."`
 	ProfileListen string     `group:"Logs" placeholder:"ADDRESS" help:"Serve Go's profiler at /debug/pprof/ on this address, which needs no token."`
 }
 
@@ -64,6 +68,9 @@ func (c *serveCommand) Validate() error {
 	}
 	if _, _, err := net.SplitHostPort(c.Listen); err != nil {
 		faults = append(faults, fmt.Errorf("--listen is %q: write an address and a port, such as 127.0.0.1:8080", c.Listen))
+	}
+	if _, _, err := net.SplitHostPort(c.MetricsListen); err != nil && c.MetricsListen != "" {
+		faults = append(faults, fmt.Errorf("--metrics-listen is %q: write an address and a port, such as 127.0.0.1:9464", c.MetricsListen))
 	}
 	if c.PublicURL != "" && vault.Origin(c.PublicURL) == "" {
 		faults = append(faults, fmt.Errorf("--public-url is %q: write a URL such as https://hub.example.com", c.PublicURL))
@@ -104,6 +111,7 @@ func (c *serveCommand) config(listening netip.AddrPort, logger *slog.Logger) hub
 		Policy:           health.Policy{ZombieAfter: time.Duration(c.ZombieAfter), Grace: time.Duration(c.ZombieGrace)},
 		SweepInterval:    time.Duration(c.SweepInterval),
 		EmbeddingTimeout: time.Duration(c.EmbeddingTimeout),
+		MetricsElsewhere: c.MetricsListen != "",
 		Logger:           logger,
 		Now:              time.Now,
 	}

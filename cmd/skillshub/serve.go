@@ -2,13 +2,8 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"log/slog"
-	"net"
-	"net/http"
-	"net/http/pprof"
 	"net/netip"
 	"os"
 	"path/filepath"
@@ -17,14 +12,10 @@ import (
 	"skillshub/internal/cli"
 	"skillshub/internal/demo"
 	"skillshub/internal/embedding"
-	"skillshub/internal/httpapi"
 	"skillshub/internal/hub"
 	"skillshub/internal/logging"
 	"skillshub/internal/vault"
 )
-
-// drainTimeout fits inside the 30 seconds that most supervisors allow.
-const drainTimeout = 20 * time.Second
 
 func (c *serveCommand) Run(ctx context.Context, out *cli.Output) error {
 	log := logging.NewBatch(out.Stderr)
@@ -40,6 +31,9 @@ func (c *serveCommand) Run(ctx context.Context, out *cli.Output) error {
 	config := c.config(address, logger)
 	config.KeepAdminToken = func(secret string) error { return c.keepAdminToken(secret, out.Stdout) }
 	if config.SecretKeys, err = vault.ParseKeys(os.Getenv(vault.KeyVariable)); err != nil {
+		return err
+	}
+	if config.SSO, err = openSSO(c.OIDCConfig); err != nil {
 		return err
 	}
 	tracer, flushSpans, err := openTracer(ctx, logger)
@@ -91,6 +85,11 @@ func (c *serveCommand) Run(ctx context.Context, out *cli.Output) error {
 		return err
 	}
 	defer replica.Close()
+	stopMetrics, err := c.serveMetrics(ctx, replica.API.Metrics, logger)
+	if err != nil {
+		return err
+	}
+	defer stopMetrics()
 	if c.Demo {
 		// Whoever waits for /readyz expects to find the examples.
 		if err := replica.Start(ctx); err != nil {
@@ -114,53 +113,10 @@ func (c *serveCommand) Run(ctx context.Context, out *cli.Output) error {
 	c.greet(out.Stdout, reachable(address), demoURL)
 	select {
 	case <-ctx.Done():
+		linger(replica, time.Duration(c.DrainDelay), logger)
 		return nil
 	case err := <-failed:
 		return err
-	}
-}
-
-func listen(ctx context.Context, address string) (net.Listener, netip.AddrPort, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
-	if err != nil {
-		return nil, netip.AddrPort{}, err
-	}
-	bound := listener.Addr().(*net.TCPAddr).AddrPort()
-	return listener, netip.AddrPortFrom(bound.Addr().Unmap(), bound.Port()), nil
-}
-
-// serve sets no write timeout: a reply sets its own, after a smoke invoke that
-// may have taken minutes.
-func serve(listener net.Listener, handler http.Handler, logger *slog.Logger) (*http.Server, <-chan error) {
-	server := &http.Server{
-		Handler:           handler,
-		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       time.Minute,
-		IdleTimeout:       2 * time.Minute,
-		// Room for the longest query, percent-encoded at 12 bytes a character.
-		MaxHeaderBytes: 128 << 10,
-		ErrorLog:       slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
-	}
-	failed := make(chan error, 1)
-	go func() { failed <- httpapi.Serve(server, listener) }()
-	return server, failed
-}
-
-func profiler() http.Handler {
-	routes := http.NewServeMux()
-	routes.HandleFunc("/debug/pprof/", pprof.Index)
-	routes.HandleFunc("/debug/pprof/profile", pprof.Profile)
-	return routes
-}
-
-func drain(ctx context.Context, server *http.Server, replica *hub.Hub, logger *slog.Logger) {
-	logger.Info("draining")
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
-	defer cancel()
-	// Runs go first, since their skills may call back.
-	replica.API.Schedules.Drain()
-	if err := server.Shutdown(ctx); err != nil {
-		logger.Warn("requests were cut short", "error", errors.Join(err, server.Close()))
 	}
 }
 

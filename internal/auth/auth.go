@@ -36,13 +36,14 @@ func (s *Service) Authenticate(secret string) (access.Caller, error) {
 	if err := s.inTouch(); err != nil {
 		return access.Caller{}, err
 	}
-	if s.SSO.Issued(secret) {
-		return s.SSO.Authenticate(secret)
-	}
 	if token, found := strings.CutPrefix(secret, delegatePrefix); found {
 		return s.delegated(token)
 	}
-	return s.callerOf(s.Catalog.Token(sha256.Sum256([]byte(secret))))
+	token := s.Catalog.Token(sha256.Sum256([]byte(secret)))
+	if token == nil && s.SSO.Issued(secret) {
+		return s.SSO.Authenticate(secret)
+	}
+	return s.callerOf(token)
 }
 
 func (s *Service) inTouch() error {

@@ -43,11 +43,14 @@ func (s *Service) Stands(caller access.Caller) bool {
 // Recall returns a caller with its rights as they are now, for work that is done
 // on its behalf later.
 func (s *Service) Recall(id string) (access.Caller, error) {
-	if strings.HasPrefix(id, sso.IDPrefix) {
+	if FromProvider(id) {
 		return s.SSO.Recall(id)
 	}
 	return s.callerOf(s.Catalog.TokenByID(id))
 }
+
+// FromProvider reports whether a caller's id stands for a provider's subject, and not for a token.
+func FromProvider(id string) bool { return strings.HasPrefix(id, sso.IDPrefix) }
 
 func (s *Service) seal(payload string) string {
 	mac := hmac.New(sha256.New, s.Catalog.Settings().DelegateKey)

@@ -59,7 +59,7 @@ func (s *Service) Decide(ctx context.Context, caller access.Caller, taskID strin
 		return api.Approval{}, api.Refuse(api.CodeInvalidRequest, api.Faultf("/decision", "enum", `decision is %.70q: give "approve" or "reject"`, decision.Decision))
 	case len(decision.Reason) > maxReason:
 		return api.Approval{}, api.Refuse(api.CodeInvalidRequest, api.Faultf("/reason", "too_long", "the reason has %d bytes: shorten it to %d", len(decision.Reason), maxReason))
-	case caller.ID == approval.Call.Caller.ID:
+	case s.Auth.SSO.Same(caller.ID, approval.Call.Caller.ID):
 		return api.Approval{}, api.Problemf(api.CodeForbidden, "this token made the call: another must decide it")
 	case !s.Now().Before(approval.ExpiresAt):
 		// Which settles it, in case its poll is late.

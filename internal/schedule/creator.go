@@ -6,6 +6,7 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/access"
+	"skillshub/internal/auth"
 	"skillshub/internal/postgres"
 )
 
@@ -14,6 +15,10 @@ var scheduler = access.System("scheduler")
 // creatorGone reports whether a token has been revoked or has expired. Stopping
 // is final, so it first makes sure that the token is not just new to this replica.
 func (s *Service) creatorGone(ctx context.Context, id string) (bool, error) {
+	if auth.FromProvider(id) {
+		// A grant that is unknown here may be in the file of a newer replica. It only fails the run.
+		return s.Auth.SSO.Blocks(id), nil
+	}
 	if s.Auth.Stands(access.Caller{ID: id}) {
 		return false, nil
 	}
@@ -29,6 +34,9 @@ func (s *Service) whyStopped(ctx context.Context, stored postgres.Schedule) (str
 	gone, err := s.creatorGone(ctx, stored.Creator)
 	if !gone {
 		return "", err
+	}
+	if auth.FromProvider(stored.Creator) {
+		return fmt.Sprintf("its creator %q is blocked: have someone else save the schedule, or activate its plugin, again", stored.CreatorName), nil
 	}
 	fate, fix := "was revoked", "save the schedule again"
 	if s.Catalog.TokenByID(stored.Creator) != nil {

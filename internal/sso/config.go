@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -122,11 +123,19 @@ func (g Grant) matches(claims gjson.Result) bool {
 				claim = claim.Get(gjson.Escape(part))
 			}
 		}
-		pattern := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(fmt.Sprint(wanted)), `\*`, ".*") + "$")
+		pattern := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(spell(wanted)), `\*`, ".*") + "$")
 		if name == "email" && !claims.Get("email_verified").Bool() ||
 			!slices.ContainsFunc(claim.Array(), func(item gjson.Result) bool { return item.Type != gjson.JSON && pattern.MatchString(item.String()) }) {
 			return false
 		}
 	}
 	return true
+}
+
+// spell writes a long number, such as a repository's id, without an exponent.
+func spell(value any) string {
+	if number, ok := value.(float64); ok {
+		return strconv.FormatFloat(number, 'f', -1, 64)
+	}
+	return fmt.Sprint(value)
 }

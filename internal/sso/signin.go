@@ -1,8 +1,11 @@
 package sso
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
+	"net/http"
 	"slices"
 
 	"github.com/coreos/go-oidc/v3/oidc"
@@ -35,7 +38,7 @@ func (d *Directory) client(callback string) (*oauth2.Config, error) {
 	if from == nil {
 		return nil, api.Problemf(api.CodeNotFound, "this hub has no single sign-on: sign in with a token")
 	}
-	provider, err := d.discover(from)
+	found, err := d.discover(from)
 	if err != nil {
 		return nil, err
 	}
@@ -44,8 +47,8 @@ func (d *Directory) client(callback string) (*oauth2.Config, error) {
 		scopes = api.List{"profile", "email"}
 	}
 	return &oauth2.Config{
-		ClientID: from.ClientID, ClientSecret: d.clientSecret, Endpoint: provider.Endpoint(), RedirectURL: callback,
-		Scopes: append([]string{oidc.ScopeOpenID}, scopes...),
+		ClientID: from.ClientID, ClientSecret: d.clientSecret, Endpoint: found.endpoint, RedirectURL: callback,
+		Scopes: append([]string{oidc.ScopeOpenID}, slices.DeleteFunc(slices.Clone(scopes), func(scope string) bool { return scope == oidc.ScopeOpenID })...),
 	}, nil
 }
 
@@ -69,8 +72,11 @@ func (d *Directory) Finish(ctx context.Context, callback string, attempt Attempt
 		return access.Caller{}, api.Problemf(api.CodeUnauthorized, "this sign-in did not start in this browser, or took too long: start again")
 	}
 	tokens, err := client.Exchange(oidc.ClientContext(ctx, d.http), code, oauth2.VerifierOption(attempt.Verifier))
-	if err != nil {
-		return access.Caller{}, api.Problemf(api.CodeUnauthorized, "the provider did not confirm the sign-in (%.200v): start again", err)
+	if refusal, answered := errors.AsType[*oauth2.RetrieveError](err); answered && refusal.Response.StatusCode < http.StatusInternalServerError {
+		return access.Caller{}, api.Problemf(api.CodeUnauthorized, "the provider did not confirm the sign-in (%.100s): start again, or have the operator check the client's id and secret",
+			cmp.Or(refusal.ErrorCode, refusal.Response.Status))
+	} else if err != nil {
+		return access.Caller{}, d.console().unavailable(err)
 	}
 	raw, _ := tokens.Extra("id_token").(string)
 	checked, err := d.verify(ctx, d.console(), raw, []string{client.ClientID})

@@ -13,11 +13,9 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 	"unicode"
 
@@ -36,6 +34,7 @@ const (
 	providerTimeout  = 5 * time.Second
 	retryAfter       = 2 * time.Second
 	rememberedTokens = 4096
+	rememberedFor    = time.Minute
 	maxSubject       = 255
 )
 
@@ -44,6 +43,7 @@ type Directory struct {
 	issuers      []*issuer
 	clientSecret string
 	http         *http.Client
+	now          func() time.Time
 	verified     *lru.Cache[[sha256.Size]byte, pass]
 }
 
@@ -53,17 +53,9 @@ type pass struct {
 	expires time.Time
 }
 
-type issuer struct {
-	Provider
-	mu         sync.Mutex
-	discovered *oidc.Provider
-	failure    error
-	failedAt   time.Time
-}
-
 // New returns a directory. clientSecret is empty for a public client.
 func New(config Config, clientSecret string) *Directory {
-	d := &Directory{clientSecret: clientSecret, http: &http.Client{Timeout: providerTimeout}}
+	d := &Directory{clientSecret: clientSecret, now: time.Now, http: &http.Client{Timeout: providerTimeout}}
 	d.verified, _ = lru.New[[sha256.Size]byte, pass](rememberedTokens) // fails only for a size below 1
 	for _, provider := range config.Providers {
 		d.issuers = append(d.issuers, &issuer{Provider: provider})
@@ -71,65 +63,40 @@ func New(config Config, clientSecret string) *Directory {
 	return d
 }
 
-// Issued reports whether a secret is a JWT that names one of the issuers. It proves nothing.
-func (d *Directory) Issued(secret string) bool { return d.issuerOf(secret) != nil }
+// Issued reports whether a secret is a JWT, and the hub has providers. It proves nothing.
+func (d *Directory) Issued(secret string) bool { return d != nil && claimedIssuer(secret) != "" }
 
-func (d *Directory) issuerOf(token string) *issuer {
-	if d == nil || strings.Count(token, ".") != 2 {
-		return nil
+func claimedIssuer(token string) string {
+	if strings.Count(token, ".") != 2 {
+		return ""
 	}
 	claims, _ := base64.RawURLEncoding.DecodeString(strings.Split(token, ".")[1]) // the signature's check refuses the rest
-	named := gjson.GetBytes(claims, "iss").Str
-	if at := slices.IndexFunc(d.issuers, func(i *issuer) bool { return i.Issuer == named }); at >= 0 {
-		return d.issuers[at]
-	}
-	return nil
+	return gjson.GetBytes(claims, "iss").Str
 }
 
 // Authenticate returns the caller behind a bearer token that is Issued.
 func (d *Directory) Authenticate(token string) (access.Caller, error) {
 	hash := sha256.Sum256([]byte(token))
-	if known, found := d.verified.Get(hash); found && time.Now().Before(known.expires) {
+	if known, found := d.verified.Get(hash); found && d.now().Before(known.expires) {
 		return known.caller, nil
 	}
-	from := d.issuerOf(token)
+	named := claimedIssuer(token)
+	at := slices.IndexFunc(d.issuers, func(i *issuer) bool { return i.Issuer == named && len(i.Audiences) > 0 })
+	if at < 0 {
+		return access.Caller{}, api.Problemf(api.CodeUnauthorized,
+			"this hub takes no bearer tokens from %.200q: its operator can list that issuer, spelt just so, with its audiences", named)
+	}
+	from := d.issuers[at]
 	checked, err := d.verify(context.Background(), from, token, from.Audiences)
 	if err != nil {
 		return access.Caller{}, err
 	}
 	caller, err := from.admit(checked)
 	if err == nil {
-		d.verified.Add(hash, pass{caller, checked.Expiry})
+		now := d.now()
+		d.verified.Add(hash, pass{caller, now.Add(min(checked.Expiry.Sub(now), rememberedFor))})
 	}
 	return caller, err
-}
-
-func (d *Directory) verify(ctx context.Context, from *issuer, token string, audiences []string) (*oidc.IDToken, error) {
-	provider, err := d.discover(from)
-	if err != nil {
-		return nil, err
-	}
-	checked, err := provider.Verifier(&oidc.Config{SkipClientIDCheck: true}).Verify(ctx, token)
-	if err != nil {
-		return nil, api.Problemf(api.CodeUnauthorized, "the token is not valid (%.200v): get a new one from %s", err, from.Issuer)
-	}
-	if !slices.ContainsFunc(checked.Audience, func(audience string) bool { return slices.Contains(audiences, audience) }) {
-		return nil, api.Problemf(api.CodeUnauthorized, "the token is meant for %.200q: ask for one whose audience is among %q", checked.Audience, audiences)
-	}
-	return checked, nil
-}
-
-func (d *Directory) discover(from *issuer) (*oidc.Provider, error) {
-	from.mu.Lock()
-	defer from.mu.Unlock()
-	if from.discovered == nil && time.Since(from.failedAt) > retryAfter {
-		from.discovered, from.failure = oidc.NewProvider(oidc.ClientContext(context.Background(), d.http), from.Issuer)
-		from.failedAt = time.Now()
-	}
-	if from.discovered == nil {
-		return nil, fmt.Errorf("%w (%s)", api.Problemf(api.CodeUnavailable, "the provider %s is not answering: try again shortly", from.Issuer), from.failure.Error())
-	}
-	return from.discovered, nil
 }
 
 func (i *issuer) admit(token *oidc.IDToken) (access.Caller, error) {
@@ -143,7 +110,11 @@ func (i *issuer) admit(token *oidc.IDToken) (access.Caller, error) {
 		return access.Caller{}, api.Problemf(api.CodeForbidden, "%s knows %.100q, but no grant of this hub matches those claims: ask its operator for one", i.Issuer, subject)
 	}
 	caller := i.Grants[at].caller(subject)
-	if name := cmp.Or(claims.Get("email").Str, claims.Get("preferred_username").Str); plain(name) {
+	name := claims.Get("preferred_username").Str
+	if claims.Get("email_verified").Bool() {
+		name = cmp.Or(claims.Get("email").Str, name)
+	}
+	if plain(name) {
 		caller.Name = name
 	}
 	return caller, nil
@@ -158,16 +129,40 @@ func (g Grant) caller(subject string) access.Caller {
 	return access.Caller{ID: IDPrefix + g.Name + ":" + subject, Name: subject, Scopes: g.Scopes, Namespaces: access.Patterns(g.Namespaces)}
 }
 
-// Recall returns a caller with its grant's rights as they are now.
-func (d *Directory) Recall(id string) (access.Caller, error) {
-	name, subject, _ := strings.Cut(strings.TrimPrefix(id, IDPrefix), ":")
+// find returns nil for an id whose grant is gone.
+func (d *Directory) find(id string) (from *issuer, grant Grant, subject string) {
+	grant.Name, subject, _ = strings.Cut(strings.TrimPrefix(id, IDPrefix), ":")
 	if d != nil {
 		for _, from := range d.issuers {
-			at := slices.IndexFunc(from.Grants, func(grant Grant) bool { return grant.Name == name })
-			if at >= 0 && !slices.Contains(from.Blocked, subject) {
-				return from.Grants[at].caller(subject), nil
+			if at := slices.IndexFunc(from.Grants, func(other Grant) bool { return other.Name == grant.Name }); at >= 0 {
+				return from, from.Grants[at], subject
 			}
 		}
 	}
-	return access.Caller{}, api.Problemf(api.CodeUnauthorized, "the grant %q is gone, or %.100q is blocked: ask the hub's operator", name, subject)
+	return nil, grant, subject
+}
+
+// Same reports whether two ids may be one subject's, whose tokens can match different grants.
+func (d *Directory) Same(id, other string) bool {
+	if !strings.HasPrefix(id, IDPrefix) || !strings.HasPrefix(other, IDPrefix) {
+		return id == other
+	}
+	from, _, subject := d.find(id)
+	otherFrom, _, otherSubject := d.find(other)
+	return subject == otherSubject && (from == otherFrom || from == nil || otherFrom == nil)
+}
+
+// Blocks reports whether an id's subject is on its provider's list of the blocked.
+func (d *Directory) Blocks(id string) bool {
+	from, _, subject := d.find(id)
+	return from != nil && slices.Contains(from.Blocked, subject)
+}
+
+// Recall returns a caller with its grant's rights as they are now.
+func (d *Directory) Recall(id string) (access.Caller, error) {
+	from, grant, subject := d.find(id)
+	if from != nil && !slices.Contains(from.Blocked, subject) {
+		return grant.caller(subject), nil
+	}
+	return access.Caller{}, api.Problemf(api.CodeUnauthorized, "the grant %q is gone, or %.100q is blocked: ask the hub's operator", grant.Name, subject)
 }

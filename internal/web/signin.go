@@ -16,6 +16,8 @@ const (
 	sessionCookie, attemptCookie = "skillshub_session", "skillshub_signin"
 	attemptLength                = 10 * time.Minute
 	callbackPath                 = "/signin/callback"
+	// maxNext, once percent-encoded, still fits in a cookie.
+	maxNext = 1200
 )
 
 func (c *console) signInRoutes() []route {
@@ -63,7 +65,7 @@ func (v *visit) setCookie(name, value string, length time.Duration) {
 
 // local keeps a sign-in from ending on another site. Browsers read "\" as "/", and drop tabs.
 func local(next string) string {
-	if !strings.HasPrefix(next, "/") || strings.HasPrefix(next, "//") || strings.ContainsFunc(next, func(c rune) bool { return c == '\\' || c <= ' ' }) {
+	if len(next) > maxNext || !strings.HasPrefix(next, "/") || strings.HasPrefix(next, "//") || strings.ContainsFunc(next, func(c rune) bool { return c == '\\' || c <= ' ' }) {
 		return "/"
 	}
 	return next
@@ -83,15 +85,16 @@ func (c *console) signInPage(v *visit, err error) (view, error) {
 }
 
 func (c *console) signInWithToken(v *visit) (view, error) {
-	caller, err := c.Auth.Authenticate(strings.TrimSpace(v.PostForm.Get("token")))
-	if err == nil && c.Auth.SSO.Issued(v.field("token")) {
+	secret := strings.TrimSpace(v.PostForm.Get("token"))
+	caller, err := c.Auth.Authenticate(secret)
+	if auth.FromProvider(caller.ID) && caller.Delegation == nil {
 		// A session would outlast it by hours.
 		err = api.Problemf(api.CodeUnauthorized, "a provider's bearer token is for the API: use single sign-on, or a token of the hub's")
 	}
-	return c.enter(v, caller, v.field("next"), err)
+	return c.enter(v, caller, err)
 }
 
-func (c *console) enter(v *visit, caller access.Caller, next string, err error) (view, error) {
+func (c *console) enter(v *visit, caller access.Caller, err error) (view, error) {
 	var session string
 	if err == nil {
 		session, err = c.Auth.OpenSession(caller)
@@ -100,7 +103,7 @@ func (c *console) enter(v *visit, caller access.Caller, next string, err error) 
 		return c.signInPage(v, err)
 	}
 	v.setCookie(sessionCookie, session, auth.SessionLength)
-	return redirect(local(next)), nil
+	return redirect(local(v.field("next"))), nil
 }
 
 func (c *console) leaveForProvider(v *visit) (view, error) {
@@ -119,12 +122,14 @@ func (c *console) returnFromProvider(v *visit) (view, error) {
 		kept, _ = url.ParseQuery(cookie.Value) // what cannot be read fails the check of the state
 	}
 	v.setCookie(attemptCookie, "", 0)
-	if v.field("error") != "" && v.field("state") == kept.Get("state") && kept != nil {
+	v.Form.Set("next", kept.Get("next"))
+	// Without the state, any link could put its words on the sign-in page.
+	if v.field("error") != "" && v.field("state") != "" && v.field("state") == kept.Get("state") {
 		return c.signInPage(v, api.Problemf(api.CodeUnauthorized, "the provider said: %.300s", cmp.Or(v.field("error_description"), v.field("error"))))
 	}
 	attempt := auth.Attempt{State: kept.Get("state"), Nonce: kept.Get("nonce"), Verifier: kept.Get("verifier")}
 	caller, err := c.Auth.SSO.Finish(v.Context(), v.BaseURL+callbackPath, attempt, v.field("state"), v.field("code"))
-	return c.enter(v, caller, kept.Get("next"), err)
+	return c.enter(v, caller, err)
 }
 
 func signOut(v *visit) (view, error) {
