@@ -27,6 +27,9 @@ func errLoading() error {
 func (s *Server) metrics() func(*call) (any, error) {
 	scrape := promhttp.HandlerFor(s.Metrics.Registry, promhttp.HandlerOpts{})
 	return func(c *call) (any, error) {
+		if s.MetricsElsewhere {
+			return nil, api.Problemf(api.CodeNotFound, "metrics are not on this port: scrape the address in --metrics-listen")
+		}
 		scrape.ServeHTTP(c.w, c.Request)
 		return sent{}, nil
 	}

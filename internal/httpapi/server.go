@@ -51,6 +51,8 @@ type Options struct {
 	TrustedProxies []netip.Prefix
 	// PublicURL is how callers reach the hub. If it is empty, the request tells.
 	PublicURL string
+	// MetricsElsewhere says that another listener serves /metrics.
+	MetricsElsewhere bool
 }
 
 // Server answers the REST API.

@@ -51,6 +51,8 @@ type Config struct {
 	SecretKeys     vault.Keys
 	Gateway        gateway.Settings
 	Schedules      schedule.Settings
+	// MetricsElsewhere takes /metrics off the API.
+	MetricsElsewhere bool
 	// SSO and Runner may be nil.
 	SSO    *sso.Directory
 	Runner *skillcall.Runner
@@ -152,6 +154,8 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 		RateLimit:      config.RateLimit,
 		TrustedProxies: config.TrustedProxies,
 		PublicURL:      config.PublicURL,
+
+		MetricsElsewhere: config.MetricsElsewhere,
 	})
 	for _, mount := range fronts(h.API.Options, now) {
 		h.API.Mount(mount)
