@@ -12,10 +12,11 @@ BENCH_FLAGS = --hub bin/skillshub --data "$(DATA)" $(if $(MODEL),--embedding-mod
 # Only the packages that have end-to-end tests, so that the rest are not built again.
 E2E_PACKAGES = $(sort $(dir $(shell grep -rl --include='*_test.go' '^func TestE2E' .)))
 
-.PHONY: help build demo test race e2e python model-test bench microbench fmt lint generate drift check image
+.PHONY: schemathesis fuzz
+.PHONY: help build demo test race e2e python model-test chaos bench microbench fmt lint generate drift check image deploy-check
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build bin/skillshub
 	CGO_ENABLED=0 go build -trimpath -o bin/skillshub ./cmd/skillshub
@@ -42,8 +43,20 @@ python: $(if $(SKILLSHUB_TEST_BINARY),,build) ## Check the Python package, and t
 	cd api/python && "$(VENV)/bin/mypy" --strict src
 	cd api/python && "$(VENV)/bin/pytest"
 
+schemathesis: $(if $(SKILLSHUB_TEST_BINARY),,build) ## Hold a real hub to openapi.yaml with generated requests
+	internal/e2e/schemathesis/run
+
+fuzz: FUZZTIME = 10s
+fuzz: ## Run each fuzz target briefly: make fuzz [FUZZTIME=10s]
+	@grep -ro --include='*_test.go' '^func Fuzz[A-Za-z]*' internal | sort | while IFS=': ' read -r file _ target; do \
+		echo "$$target"; go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) "./$${file%/*}" || exit; \
+	done
+
 model-test: ## Check the recommended embedding model, a 480 MB download, against its reference
 	go test -tags model ./internal/embedding/
+
+chaos: ## Put real replicas through faults, overload and slow clients, on Linux
+	go test -tags chaos -count=1 -timeout 10m -v ./internal/chaos/
 
 bench: build ## Measure the gateway and, with DATA, ranking and search: make bench [DATA=DIR] [MODEL=NAME]
 	CGO_ENABLED=0 go -C $(BENCH) build -o ../../bin/bench .
@@ -74,5 +87,9 @@ drift: ## Check that go.mod and the generated code are up to date
 
 check: test race e2e python model-test lint drift ## Run all that CI runs
 
-image: ## Build the container image
+image: ## Build the container images of the hub and the runner
 	docker build -t skillshub .
+	docker build -t skillshub-runner --target runner .
+
+deploy-check: ## Check deploy/ with Helm, Compose and a real Prometheus
+	deploy/check

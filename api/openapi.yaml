@@ -1695,6 +1695,7 @@ paths:
       operationId: getMetrics
       tags: [service]
       summary: Get Prometheus metrics
+      description: With `--metrics-listen` they are served on that address alone, and this one answers 404.
       responses:
         '200':
           description: Metrics in the text format.
@@ -1703,6 +1704,7 @@ paths:
         '400': {$ref: '#/components/responses/Malformed'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
   /openapi.yaml:
