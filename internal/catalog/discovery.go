@@ -27,6 +27,14 @@ type Match struct {
 	detail *api.Hit
 }
 
+// Explanation says how the score was made, or is nil if the request did not ask.
+func (m Match) Explanation() *api.Explanation {
+	if m.detail == nil {
+		return nil
+	}
+	return m.detail.Explanation
+}
+
 // addDetail gives one match what depends on the caller or the request.
 func (c *Catalog) addDetail(caller access.Caller, request *api.DiscoverRequest, found *Discovery, i int, why *api.Explanation) (err error) {
 	entry := found.Matches[i].Entry

@@ -40,4 +40,16 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
+// A page's own script cannot import this one, whose URL changes with its content.
+document.addEventListener("swapped", (event) => {
+  enhance(event.target);
+  if (event.detail) announce(event.detail);
+});
+
+function openTarget() {
+  document.querySelector("details:target")?.setAttribute("open", "");
+}
+
+addEventListener("hashchange", openTarget);
+addEventListener("load", openTarget);
 enhance(document);
