@@ -146,7 +146,7 @@ func reachable(listening netip.AddrPort) netip.AddrPort {
 }
 
 func (c *serveCommand) greet(stdout io.Writer, address netip.AddrPort, demoURL string) {
-	greeting := fmt.Sprintf("Skills Hub is ready at http://%s\n", address)
+	greeting := fmt.Sprintf("Skills Hub is ready at http://%s\nOpen that address in a browser for the console\n", address)
 	if c.external() == "" {
 		greeting += fmt.Sprintf("Its admin token is in %s\n", c.adminTokenFile())
 	}
