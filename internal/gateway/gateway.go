@@ -61,6 +61,7 @@ type Service struct {
 	journal   journal
 	// holders holds the claims whose calls this replica is making.
 	holders sync.Map
+	repeats repeats
 }
 
 // New returns a gateway. Run must be running for it to keep its promises.

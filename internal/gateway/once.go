@@ -108,7 +108,15 @@ func (s *Service) await(ctx context.Context, c *call, claim postgres.Claim) (rep
 			return refusef(api.CodeOutcomeUnknown, "the hub stopped during the first call with this request_id: check whether it acted before you use a new one"), false, nil
 		case !c.deadline.IsZero() && time.Until(c.deadline) <= 0:
 			return refusef(api.CodeSkillTimeout, "the first call with this request_id is still under way: repeat it to get its outcome"), false, nil
-		case !sleep(ctx, wait):
+		}
+		if wait == firstLook {
+			leave, crowded := s.repeats.join(claim)
+			if crowded != nil {
+				return s.explain(ctx, crowded), false, nil
+			}
+			defer leave()
+		}
+		if !sleep(ctx, wait) {
 			return Reply{}, false, ctx.Err()
 		}
 	}

@@ -1,9 +1,11 @@
 package httpapi
 
 import (
+	"bytes"
 	"io"
 	"time"
 
+	"skillshub/api"
 	"skillshub/internal/bundle"
 	"skillshub/internal/room"
 )
@@ -14,7 +16,71 @@ const (
 	// Callers with no token have room of their own, so that they cannot keep the others out.
 	bodyRoom, anonymousBodyRoom = 4 * bundle.MaxPacked, 16 << 20
 	bodyPatience                = 5 * time.Second
+	// bodyStart is what must arrive before a request takes a place in its lane.
+	bodyStart = 16 << 10
+	// longestBody is how long a body may take, however steadily it comes.
+	longestBody = time.Minute
 )
+
+// paceBody gives up on a body that stops coming. That holds too for one that is
+// left unread, which net/http would wait for before it sends a refusal.
+func (c *call) paceBody() {
+	if conn := c.conn(); conn != nil && c.ContentLength != 0 {
+		_ = conn.SetReadDeadline(time.Now().Add(conn.door.patience))
+		c.Body = &pacedBody{ReadCloser: c.Body, conn: conn, step: max(smallBody, c.ContentLength/steps)}
+		// Until it has a place in a lane, it is no better than an idle connection.
+		conn.await()
+	}
+}
+
+// pacedBody moves the read deadline on for each step that arrives.
+type pacedBody struct {
+	io.ReadCloser
+	conn       *conn
+	step, owed int64
+	last       time.Time
+	ended      bool
+}
+
+func (b *pacedBody) Read(into []byte) (int, error) {
+	// Past the end, a deadline would cancel the request.
+	if b.owed <= 0 && !b.ended {
+		now := time.Now()
+		if b.last.IsZero() {
+			b.last = now.Add(longestBody)
+		}
+		_ = b.conn.SetReadDeadline(now.Add(min(b.conn.door.patience, b.last.Sub(now))))
+		b.owed = b.step
+	}
+	count, err := b.ReadCloser.Read(into)
+	b.owed, b.ended = b.owed-int64(count), b.ended || err != nil
+	return count, err
+}
+
+// awaitBody reads a short body ahead, so that its sender's delays hold no place
+// in a lane. It reports whether the body is all here.
+func (c *call) awaitBody() (arrived bool, err error) {
+	if c.ContentLength == 0 {
+		return true, nil
+	}
+	if conn := c.conn(); conn != nil {
+		defer conn.awaitedSince.Store(0)
+	}
+	// A long one may yet be refused, before a client that expects "100 Continue" sends it.
+	if c.ContentLength > smallBody {
+		return false, nil
+	}
+	start, err := io.ReadAll(io.LimitReader(c.Body, bodyStart))
+	if err != nil {
+		return false, api.Problemf(api.CodeMalformed, "the body did not arrive whole: send it again")
+	}
+	if len(start) < bodyStart {
+		c.Body = io.NopCloser(bytes.NewReader(start))
+		return true, nil
+	}
+	c.Body = io.NopCloser(io.MultiReader(bytes.NewReader(start), c.Body))
+	return false, nil
+}
 
 // makeRoom holds memory for a request's body, before any front reads it.
 func (s *Server) makeRoom(c *call) error {

@@ -2,54 +2,18 @@ package httpapi
 
 import (
 	"bytes"
-	"context"
-	"net"
 	"net/http"
 )
 
 // netHTTPBuffer is the size at which net/http splits a reply in two writes.
 const netHTTPBuffer = 4096
 
-// Serve is server.Serve, but sends a reply of a few KiB, such as ten hits, in
-// one write. Each write costs a system call here and a wake-up at the client.
-func Serve(server *http.Server, listener net.Listener) error {
-	server.ConnContext = func(ctx context.Context, conn net.Conn) context.Context {
-		return context.WithValue(ctx, connKey{}, conn)
-	}
-	return server.Serve(corkListener{listener})
-}
-
-type connKey struct{}
-
-type corkListener struct{ net.Listener }
-
-func (l corkListener) Accept() (net.Conn, error) {
-	conn, err := l.Listener.Accept()
-	if tcp, ok := conn.(*net.TCPConn); ok {
-		return &corkConn{TCPConn: tcp}, err
-	}
-	return conn, err
-}
-
-// corkConn serves HTTP/1, where only the goroutine of its present request writes.
-type corkConn struct {
-	*net.TCPConn
-	// held gathers what is written, unless it is nil.
-	held *bytes.Buffer
-}
-
-func (c *corkConn) Write(data []byte) (int, error) {
-	if c.held != nil {
-		return c.held.Write(data)
-	}
-	return c.TCPConn.Write(data)
-}
-
-// writeWhole sends a reply's header and body together, where that saves a write.
+// writeWhole sends a reply's header and body together, where that saves a write,
+// as it does for ten hits. Each costs a system call here and a wake-up at the client.
 func (c *call) writeWhole(body []byte) {
 	const headerRoom = 512
-	conn, corkable := c.Context().Value(connKey{}).(*corkConn)
-	if !corkable || len(body) < netHTTPBuffer-headerRoom || len(body) > 16*netHTTPBuffer {
+	conn := c.conn()
+	if conn == nil || len(body) < netHTTPBuffer-headerRoom || len(body) > 16*netHTTPBuffer {
 		_, _ = c.w.Write(body)
 		return
 	}
@@ -65,4 +29,10 @@ func (c *call) writeWhole(body []byte) {
 		// net/http believes that the reply went out, and would keep the connection.
 		_ = conn.Close()
 	}
+}
+
+// conn returns nil for a request that did not come through Serve.
+func (c *call) conn() *conn {
+	found, _ := c.Context().Value(connKey{}).(*conn)
+	return found
 }

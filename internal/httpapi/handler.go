@@ -37,6 +37,10 @@ func (s *Server) handler(route route, mount front.Mount) http.HandlerFunc {
 		c.ctx = logging.WithRequestID(r.Context(), c.id)
 		w.Header()[headerRequestID] = []string{c.id}
 		w.Header()["X-Content-Type-Options"] = []string{"nosniff"}
+		// A connection that is closed between requests may cross with the next one.
+		if conn := c.conn(); s.leaving.Load() || conn != nil && conn.door.crowded.Load() {
+			w.Header().Set("Connection", "close")
+		}
 
 		reply, err := s.answer(route, c)
 		if err == nil {
@@ -69,13 +73,31 @@ func (s *Server) answer(route route, c *call) (reply any, err error) {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
+	c.paceBody()
 	if !isText(c.URL.Path) {
 		return nil, api.Problemf(api.CodeMalformed, "the path holds a NUL or is not UTF-8: check its percent-encoding")
 	}
+	if c.mount.Patient {
+		if err := s.lanes.installers.enter(); err != nil {
+			return nil, err
+		}
+		defer s.lanes.installers.leave()
+	}
+	arrived := true
 	if route.needs != nothing {
 		if err := s.admit(c, route.needs); err != nil {
 			return nil, err
 		}
+		if arrived, err = c.awaitBody(); err != nil {
+			return nil, err
+		}
+	}
+	lane := s.lanes.of(route, c, arrived)
+	if err := lane.enter(); err != nil {
+		return nil, err
+	}
+	defer lane.leave()
+	if !arrived {
 		if err := s.makeRoom(c); err != nil {
 			return nil, err
 		}

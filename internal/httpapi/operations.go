@@ -17,8 +17,15 @@ func (s *Server) ready(*call) (any, error) {
 	if !s.Catalog.Ready() {
 		return nil, errLoading()
 	}
+	if s.leaving.Load() {
+		return nil, api.Problemf(api.CodeUnavailable, "this replica is shutting down: send requests to another")
+	}
 	return probeReply{"ok"}, nil
 }
+
+// Leave fails the readiness probe, and ends each connection after its next reply.
+// Requests are still served.
+func (s *Server) Leave() { s.leaving.Store(true) }
 
 func errLoading() error {
 	return api.Problemf(api.CodeUnavailable, "this replica is still loading its snapshot: try again shortly")

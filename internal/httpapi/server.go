@@ -60,10 +60,14 @@ type Server struct {
 	Options
 	router  *chi.Mux
 	limiter *limiter
+	lanes   *lanes
 	mounted map[string]bool
+
+	mountedRoutes []string
 
 	bodies, anonymousBodies *room.Room
 
+	leaving    atomic.Bool
 	streams    atomic.Int32
 	draining   context.Context
 	endStreams context.CancelFunc
@@ -71,7 +75,7 @@ type Server struct {
 
 // New returns a server with every route.
 func New(options Options) *Server {
-	s := &Server{Options: options, router: chi.NewRouter(), limiter: newLimiter(options.RateLimit), mounted: map[string]bool{}}
+	s := &Server{Options: options, router: chi.NewRouter(), limiter: newLimiter(options.RateLimit), lanes: newLanes(), mounted: map[string]bool{}}
 	s.bodies = room.New("large requests", bodyRoom, bodyPatience)
 	s.anonymousBodies = room.New("large requests", anonymousBodyRoom, bodyPatience)
 	s.draining, s.endStreams = context.WithCancel(context.Background())
