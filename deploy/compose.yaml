@@ -52,6 +52,8 @@ services:
     # Docker's defaults forbid the namespaces and mounts with which bubblewrap confines
     # each script. The container still has no capability, and does not run as root.
     security_opt: ["no-new-privileges:true", seccomp=unconfined, apparmor=unconfined, systempaths=unconfined]
+    # Packages are unpacked here, and may hold programs and native libraries.
+    tmpfs: ["/tmp:exec"]
     networks: [scripts]
     # Eight scripts of 512 MiB, their folders and the cache.
     mem_limit: 5g
