@@ -13,7 +13,7 @@ BENCH_FLAGS = --hub bin/skillshub --data "$(DATA)" $(if $(MODEL),--embedding-mod
 E2E_PACKAGES = $(sort $(dir $(shell grep -rl --include='*_test.go' '^func TestE2E' .)))
 
 .PHONY: schemathesis fuzz
-.PHONY: help build demo test race e2e python model-test chaos bench microbench fmt lint generate drift check image deploy-check
+.PHONY: help build demo test race e2e python model-test chaos bench microbench fmt lint generate fixture drift check image deploy-check
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -79,6 +79,9 @@ lint: ## Check formatting, go vet, golangci-lint and the layers
 
 generate: ## Regenerate the code for the SQL queries
 	$(SQLC) generate -f $(SQLC_CONFIG)
+
+fixture: ## Record a release's database for the upgrade tests: make fixture [COMMIT=REVISION]
+	internal/continuity/record-fixture $(COMMIT)
 
 drift: ## Check that go.mod and the generated code are up to date
 	go mod tidy -diff

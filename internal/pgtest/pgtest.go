@@ -44,6 +44,10 @@ func run(m *testing.M) (code int, err error) {
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	// AsOwner's programs pass through. The cluster's own folder keeps others out.
+	if err := os.Chmod(dir, 0o711); err != nil { //nolint:gosec // see above
+		return 0, err
+	}
 
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
 	defer cancel()

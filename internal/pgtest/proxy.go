@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// Proxy is a link to a database that a test can cut.
+// Proxy is a link to a database that a test can cut or stall.
 type Proxy struct {
 	url              string
 	network, address string
@@ -22,6 +22,8 @@ type Proxy struct {
 	mu    sync.Mutex
 	cut   bool
 	conns map[net.Conn]struct{}
+	// resumed is nil unless the link is stalled, and is closed when the stall ends.
+	resumed chan struct{}
 }
 
 // NewProxy relays connections to a URL from Database until t ends.
@@ -72,17 +74,52 @@ func (p *Proxy) Cut() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.cut = true
+	p.resume()
 	for conn := range p.conns {
 		_ = conn.Close()
 	}
 	clear(p.conns)
 }
 
-// Restore lets new connections through again.
+// Stall holds back every byte until Restore, and tells neither side.
+func (p *Proxy) Stall() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.resumed == nil {
+		p.resumed = make(chan struct{})
+	}
+}
+
+func (p *Proxy) resume() {
+	if p.resumed != nil {
+		close(p.resumed)
+		p.resumed = nil
+	}
+}
+
+// stallable holds back what it has read, a hang-up too, while its link is stalled.
+type stallable struct {
+	io.Reader
+	link *Proxy
+}
+
+func (s stallable) Read(into []byte) (int, error) {
+	count, err := s.Reader.Read(into)
+	s.link.mu.Lock()
+	resumed := s.link.resumed
+	s.link.mu.Unlock()
+	if resumed != nil {
+		<-resumed
+	}
+	return count, err
+}
+
+// Restore lets new connections through again, and what a stall held back.
 func (p *Proxy) Restore() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.cut = false
+	p.resume()
 }
 
 func (p *Proxy) relay(client net.Conn) {
@@ -96,10 +133,10 @@ func (p *Proxy) relay(client net.Conn) {
 	}
 	defer database.Close()
 	p.relays.Go(func() {
-		_, _ = io.Copy(database, client)
+		_, _ = io.Copy(database, stallable{client, p})
 		_ = database.Close()
 	})
-	_, _ = io.Copy(client, database)
+	_, _ = io.Copy(client, stallable{database, p})
 }
 
 func (p *Proxy) admit(client net.Conn) bool {
