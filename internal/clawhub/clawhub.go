@@ -58,6 +58,7 @@ type download struct {
 func Mount(options Options) front.Mount {
 	return front.Mount{
 		Patterns: []string{registryPath, registryPath + "/*", discoveryPath},
+		Routes:   listRoutes(),
 		Patient:  true,
 		Refuse:   refuse,
 		Serve: func(w http.ResponseWriter, r *http.Request, visit front.Visit) error {
@@ -71,41 +72,46 @@ func Mount(options Options) front.Mount {
 	}
 }
 
-func (c *call) route() (any, error) {
-	path := strings.TrimPrefix(c.URL.Path, apiPath)
-	switch c.Method + " " + path {
-	case "GET " + discoveryPath:
-		return object{"apiBase": c.BaseURL + registryPath}, nil
-	case "GET /whoami":
-		return c.whoami()
-	case "GET /search":
-		return c.search()
-	case "GET /skills":
-		return c.explore()
-	case "GET /resolve":
-		return c.resolve()
-	case "GET /download":
-		return c.archive()
-	case "POST /skills/-/upload-url":
-		return c.offerUpload()
-	case "POST " + uploadPath:
-		return c.upload()
-	case "POST /skills":
-		return c.publish()
+// routes returns what answers each "METHOD path" below apiPath.
+func (c *call) routes(slug, version string) map[string]func() (any, error) {
+	return map[string]func() (any, error){
+		"GET " + discoveryPath:      func() (any, error) { return object{"apiBase": c.BaseURL + registryPath}, nil },
+		"GET /whoami":               c.whoami,
+		"GET /search":               c.search,
+		"GET /skills":               c.explore,
+		"GET /resolve":              c.resolve,
+		"GET /download":             c.archive,
+		"POST /skills/-/upload-url": c.offerUpload,
+		"POST " + uploadPath:        c.upload,
+		"POST /skills":              c.publish,
+
+		"GET /skills/{slug}":                    func() (any, error) { return c.describe(slug) },
+		"GET /skills/{slug}/versions":           func() (any, error) { return c.versions(slug) },
+		"GET /skills/{slug}/file":               func() (any, error) { return c.file(slug) },
+		"GET /skills/{slug}/versions/{version}": func() (any, error) { return c.version(slug, version) },
 	}
-	if rest, found := strings.CutPrefix(path, "/skills/"); found && c.Method == http.MethodGet {
-		slug, part, _ := strings.Cut(rest, "/")
-		version, isVersion := strings.CutPrefix(part, "versions/")
-		switch {
-		case part == "":
-			return c.describe(slug)
-		case part == "versions":
-			return c.versions(slug)
-		case part == "file":
-			return c.file(slug)
-		case isVersion:
-			return c.version(slug, version)
+}
+
+func listRoutes() (listed []string) {
+	for route := range new(call).routes("", "") {
+		if !strings.HasSuffix(route, discoveryPath) {
+			route = strings.Replace(route, " ", " "+apiPath, 1)
 		}
+		listed = append(listed, route)
+	}
+	return listed
+}
+
+func (c *call) route() (any, error) {
+	var slug, version string
+	parts := strings.SplitN(strings.TrimPrefix(c.URL.Path, apiPath), "/", 5)
+	if len(parts) > 2 && parts[1] == "skills" && c.Method == http.MethodGet {
+		if slug, parts[2] = parts[2], "{slug}"; len(parts) == 5 {
+			version, parts[4] = parts[4], "{version}"
+		}
+	}
+	if answer, found := c.routes(slug, version)[c.Method+" "+strings.Join(parts, "/")]; found {
+		return answer()
 	}
 	return nil, api.Problemf(api.CodeNotFound,
 		"this registry has no %.20s %.200q: it serves login --token, whoami, search, explore, inspect, install, update and publish at %s",

@@ -15,6 +15,8 @@ type Mount struct {
 	// Patterns are chi's, such as "/clawhub/*". They take every method, and a
 	// HEAD arrives as a GET. A path has lost its last "/".
 	Patterns []string
+	// Routes lists what Serve tells apart, as "METHOD path", if that is more than the patterns say.
+	Routes []string
 	// Serve either answers, or returns an error and has written nothing.
 	Serve func(http.ResponseWriter, *http.Request, Visit) error
 	// Refuse words a problem for the protocol's clients. With none it is sent as JSON.

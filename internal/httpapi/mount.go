@@ -14,11 +14,18 @@ import (
 
 // Mount serves another protocol on this port. Call it before the first request.
 func (s *Server) Mount(mount front.Mount) {
+	s.mountedRoutes = append(s.mountedRoutes, mount.Routes...)
 	for _, pattern := range mount.Patterns {
+		if mount.Routes == nil {
+			s.mountedRoutes = append(s.mountedRoutes, pattern)
+		}
 		s.mounted[pattern] = true
 		s.router.Handle(pattern, s.handler(route{method: anyMethod, pattern: pattern, needs: anyone, answer: s.visit(mount)}, mount))
 	}
 }
+
+// MountedRoutes lists the other protocols' routes, as "METHOD path" or, where a mount names none, as its patterns.
+func (s *Server) MountedRoutes() []string { return s.mountedRoutes }
 
 // Mounted reports whether a path belongs to another protocol than REST.
 func (s *Server) Mounted(path string) bool {

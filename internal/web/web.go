@@ -83,7 +83,11 @@ func Mounts(options Options) []front.Mount {
 		return serveAsset(w, r, chi.URLParam(r, "name"))
 	}}}
 	for pattern, methods := range byPattern {
-		mounts = append(mounts, front.Mount{Patterns: []string{pattern}, Open: true, Identify: c.identify, Refuse: c.refuse, Serve: c.serve(methods)})
+		var listed []string
+		for method := range methods {
+			listed = append(listed, method+" "+pattern)
+		}
+		mounts = append(mounts, front.Mount{Patterns: []string{pattern}, Routes: listed, Open: true, Identify: c.identify, Refuse: c.refuse, Serve: c.serve(methods)})
 	}
 	return mounts
 }
