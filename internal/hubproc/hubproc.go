@@ -108,6 +108,9 @@ func (h *Hub) launch(address string) {
 // Admin returns a client with the admin token.
 func (h *Hub) Admin() *client.Client { return client.New(h.URL, h.AdminToken) }
 
+// PID returns the id of the hub's present process.
+func (h *Hub) PID() int { return h.cmd.Process.Pid }
+
 // Output returns all that the hub has printed and logged.
 func (h *Hub) Output() string {
 	text, _ := h.output.read()
