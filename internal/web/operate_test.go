@@ -97,7 +97,6 @@ func TestOperatorListsArePagedAndFiltered(t *testing.T) {
 		h.Publish(hubtest.Manifest(fmt.Sprintf("a/skill_%02d", i)))
 		h.Publish(hubtest.Manifest(fmt.Sprintf("a.b/skill_%02d", i)))
 	}
-	h.Post("/v1/skills/a/skill_00/invoke", `{"request_id": "first", "params": {"text": "hello"}}`).Want(http.StatusOK)
 	h.Clock.Advance(61 * hubtest.Day)
 	admin := operatorOf(t, h.Caller)
 	everyOnce := func(path string) {
@@ -118,6 +117,7 @@ func TestOperatorListsArePagedAndFiltered(t *testing.T) {
 	admin.get("/operate/zombies/sweeps?days=soon").says(http.StatusBadRequest, "give 0 to 365")
 	admin.get("/operate/audit?skill=a/none").says(http.StatusOK, "No entry matches")
 
+	h.Post("/v1/skills/a/skill_00/invoke", `{"request_id": "first", "params": {"text": "hello"}}`).Want(http.StatusOK)
 	h.Post("/v1/skills/a/skill_01/invoke", `{"request_id": "second", "params": {"text": "hello"}}`).Want(http.StatusOK)
 	assert.NotContains(t, admin.get("/operate/calls?request_id=second").says(http.StatusOK, "a/skill_01").text(), "a/skill_00")
 	admin.get("/operate/calls?skill=a/skill_02").says(http.StatusOK, "No call matches")
