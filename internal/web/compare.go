@@ -111,7 +111,7 @@ func (c *console) compareFiles(v *visit, data *compareData, older skillHead) err
 			change.Verb = "run bit changed"
 		}
 		var texts [2]string
-		if i >= maxDiffFiles {
+		if i >= maxDiffFiles || data.full() {
 			change.Note = tooManyChanges
 		}
 		for side, file := range []api.File{was, is} {
@@ -132,6 +132,8 @@ func (c *console) compareFiles(v *visit, data *compareData, older skillHead) err
 
 const tooManyChanges = "There is too much to show here. Install both versions to see the rest."
 
+func (d *compareData) full() bool { return d.lines > maxDiffLines || d.bytes > maxDiffBytes }
+
 func (d *compareData) diff(change *textChange, before, after string) {
 	// Edits that were just computed from this text always apply to it.
 	unified, _ := udiff.ToUnifiedDiff("", "", endLine(before), udiff.Lines(endLine(before), endLine(after)), udiff.DefaultContextLines)
@@ -141,7 +143,7 @@ func (d *compareData) diff(change *textChange, before, after string) {
 			change.Lines = append(change.Lines, diffLine{Kind: "gap"})
 		}
 		for _, line := range hunk.Lines {
-			if d.lines, d.bytes = d.lines+1, d.bytes+len(line.Content); d.lines > maxDiffLines || d.bytes > maxDiffBytes {
+			if d.lines, d.bytes = d.lines+1, d.bytes+len(line.Content); d.full() {
 				change.Note = tooManyChanges
 				return
 			}

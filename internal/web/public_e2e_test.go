@@ -60,7 +60,8 @@ func searchByKeyboard(t *testing.T, b *browsertest.Browser) {
 			if (url.endsWith("greeting")) await gate;
 			return { text: () => text };
 		}; true`)
-	b.Press("/")
+	// One event, as a keyboard sends it: Press would type the character whatever the page said.
+	browsertest.Call(b, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "/", Text: "/"})
 	browsertest.Call(b, input.ImeSetComposition, input.ImeSetCompositionParams{Text: "huilv", SelectionStart: 5, SelectionEnd: 5})
 	assert.Equal(t, "huilv", browsertest.Eval[string](b, "document.activeElement.value"))
 	assert.Empty(t, browsertest.Eval[[]string](b, "asked"))

@@ -189,6 +189,7 @@ func TestSearchPage(t *testing.T) {
 	h.PublishFiles("docs", map[string]string{"SKILL.md": hubtest.SkillMD("guide", "Explains tariffs.", "Read.")})
 
 	assert.Contains(t, r.get("/?q="+url.QueryEscape("汇率"), http.StatusOK).html, `<p lang="zh-Hans">查询今天的汇率。</p>`)
+	assert.Contains(t, r.get("/?q="+url.QueryEscape("汇率"), http.StatusOK).text, "matches 汇率 Relevance")
 	assert.Contains(t, r.get("/?q=tariffs", http.StatusOK).text, "100% of the match, in description")
 	assert.Equal(t, []string{"docs/guide"}, r.get("/?q=&namespace=&kind=instructions", http.StatusOK).hits())
 	assert.Contains(t, r.get("/?q=tariffs&namespace=team", http.StatusOK).text, "drop the filters")

@@ -29,6 +29,20 @@ type searchHit struct {
 	Why   *api.Explanation
 }
 
+// Words gives the weightiest matches. A Han character is left out beside a pair that holds it.
+func (h searchHit) Words() (shown []string) {
+	const most = 5
+	for _, match := range h.Why.Matched {
+		covered := len(shown) == most || language(match.Word) != "en" && slices.ContainsFunc(h.Why.Matched, func(other api.MatchedWord) bool {
+			return other.Word != match.Word && strings.Contains(other.Word, match.Word)
+		})
+		if !covered {
+			shown = append(shown, match.Word)
+		}
+	}
+	return shown
+}
+
 func (s searchData) Filtered() bool {
 	return s.Namespace != "" || s.Kind != "" || s.Signed != nil || s.State != "" || s.Tags != nil
 }
@@ -83,7 +97,7 @@ func (c *console) namespaceChoices(v *visit, chosen string) (names []string) {
 			names = append(names, namespace.Name)
 		}
 	}
-	slices.SortFunc(names, strings.Compare)
+	slices.Sort(names)
 	if names = names[:min(len(names), maxNamespaceChoices)]; chosen != "" && !slices.Contains(names, chosen) {
 		names = append(names, chosen)
 	}

@@ -83,9 +83,12 @@ func newParamField(row schemaRow, sample gjson.Result) *paramField {
 	}
 	switch {
 	case choices.IsArray():
-		field.Control, field.Value = "choice", sample.Raw
+		field.Control = "choice"
 		for _, choice := range choices.Array() {
 			field.Choices = append(field.Choices, paramChoice{choice.Raw, plainValue(choice)})
+			if choice.Type == sample.Type && plainValue(choice) == plainValue(sample) {
+				field.Value = choice.Raw
+			}
 		}
 	case row.Type == "number" || row.Type == "integer":
 		field.Control = "number"
@@ -168,9 +171,13 @@ func (c *console) callFromForm(v *visit, data *tryData) (status int, err error) 
 func (f *paramField) faulty() bool { return f.Faults != nil }
 
 // place puts a fault at the field that it points into, and reports whether there is one.
-func (d *tryData) place(fault api.Fault) bool {
+func (d *tryData) place(fault api.Fault) (placed bool) {
 	inner, found := strings.CutPrefix(fault.Pointer, "/params")
 	for _, field := range d.Fields {
+		// A missing parameter is a fault of the object that lacks it.
+		if inner == "" && fault.Code == "required" && field.Required && strings.TrimSpace(field.Value) == "" {
+			field.Faults, placed = append(field.Faults, "this is required: fill it in"), true
+		}
 		own := "/" + jsonpointer.Escape(field.Path)
 		if d.AsJSON {
 			own = ""
@@ -180,7 +187,7 @@ func (d *tryData) place(fault api.Fault) bool {
 			return true
 		}
 	}
-	return false
+	return placed
 }
 
 // taskPage follows a task or an approval. The script reads it too.
