@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"skillshub/api"
 	"skillshub/internal/hubtest"
 )
 
@@ -89,12 +90,15 @@ func (s *siege) hangSkill() (release func()) {
 // flood sends all at once, and calls relieve when all but those that fit have been
 // shed. Each must be served or shed, and the replica must then serve again.
 func (s *siege) flood(crowd string, count, fit int, send func() answer, relieve func()) {
-	var shed, wrong atomic.Int32
+	var shed, unknown, wrong atomic.Int32
 	var senders sync.WaitGroup
 	for range count {
 		senders.Go(func() {
 			if a := send(); a.shed() {
 				shed.Add(1)
+			} else if a.code == string(api.CodeOutcomeUnknown) {
+				// A replica that gets no CPU for seconds cannot renew a call's lease.
+				unknown.Add(1)
 			} else if !a.ok() && wrong.Add(1) == 1 {
 				s.t.Errorf("neither served nor shed: %s", a)
 			}
@@ -102,13 +106,14 @@ func (s *siege) flood(crowd string, count, fit int, send func() answer, relieve 
 	}
 	defer senders.Wait()
 	defer relieve()
-	await(s.t, "the excess is shed", func() bool { return int(shed.Load()) >= count-fit || wrong.Load() > 0 })
+	await(s.t, "the excess is shed", func() bool { return int(shed.Load()+unknown.Load()) >= count-fit || wrong.Load() > 0 })
 	if s.asked.Load() > 0 {
 		s.awaitWatch()
 	}
 	relieve()
 	senders.Wait()
 	await(s.t, "the replica serves again", func() bool { return send().ok() })
+	assert.Positive(s.t, shed.Load())
 	s.report(crowd, count, int(shed.Load()))
 }
 

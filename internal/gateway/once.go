@@ -35,6 +35,13 @@ func (s *Service) once(ctx context.Context, c *call, name string, work func(cont
 		return work(ctx)
 	}
 	claim := postgres.Claim{Caller: c.caller.ID, Target: name, RequestID: c.RequestID, ParamsHash: hashParams(c.Params), Holder: rand.Text(), At: s.Now()}
+	leave, err := s.repeats.join(claim)
+	if err != nil {
+		// The first call may have acted, so a claim around this one must stand.
+		c.sent = true
+		return s.explain(ctx, err), nil
+	}
+	defer leave()
 	// A caller who hangs up must not leave the call half made, or its outcome unrecorded.
 	steady := context.WithoutCancel(ctx)
 	for {
@@ -108,15 +115,7 @@ func (s *Service) await(ctx context.Context, c *call, claim postgres.Claim) (rep
 			return refusef(api.CodeOutcomeUnknown, "the hub stopped during the first call with this request_id: check whether it acted before you use a new one"), false, nil
 		case !c.deadline.IsZero() && time.Until(c.deadline) <= 0:
 			return refusef(api.CodeSkillTimeout, "the first call with this request_id is still under way: repeat it to get its outcome"), false, nil
-		}
-		if wait == firstLook {
-			leave, crowded := s.repeats.join(claim)
-			if crowded != nil {
-				return s.explain(ctx, crowded), false, nil
-			}
-			defer leave()
-		}
-		if !sleep(ctx, wait) {
+		case !sleep(ctx, wait):
 			return Reply{}, false, ctx.Err()
 		}
 	}

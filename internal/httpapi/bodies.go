@@ -2,6 +2,8 @@ package httpapi
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"io"
 	"time"
 
@@ -24,13 +26,25 @@ const (
 
 // paceBody gives up on a body that stops coming. That holds too for one that is
 // left unread, which net/http would wait for before it sends a refusal.
-func (c *call) paceBody() {
-	if conn := c.conn(); conn != nil && c.ContentLength != 0 {
-		_ = conn.SetReadDeadline(time.Now().Add(conn.door.patience))
-		c.Body = &pacedBody{ReadCloser: c.Body, conn: conn, step: max(smallBody, c.ContentLength/steps)}
-		// Until it has a place in a lane, it is no better than an idle connection.
-		conn.await()
+// It returns nil if there is nothing to pace.
+func (c *call) paceBody() *pacedBody {
+	conn := c.conn()
+	if conn == nil || c.ContentLength == 0 {
+		return nil
 	}
+	_ = conn.SetReadDeadline(time.Now().Add(conn.door.patience))
+	// Until it has a place in a lane, it is no better than an idle connection.
+	conn.await()
+	body := &pacedBody{ReadCloser: c.Body, conn: conn, step: max(smallBody, c.ContentLength/steps)}
+	c.Body = body
+	return body
+}
+
+// tooLate asks for a retry, since an overloaded replica can itself be the slow one.
+func (c *call) tooLate() error {
+	// net/http has cancelled the request, as if its client were gone.
+	c.Request = c.WithContext(context.WithoutCancel(c.Context()))
+	return api.Problemf(api.CodeUnavailable, "the body came too slowly, or this replica was too busy to read it: send it again")
 }
 
 // pacedBody moves the read deadline on for each step that arrives.
@@ -39,12 +53,13 @@ type pacedBody struct {
 	conn       *conn
 	step, owed int64
 	last       time.Time
-	ended      bool
+	// end is nil until the body has ended, or failed.
+	end error
 }
 
 func (b *pacedBody) Read(into []byte) (int, error) {
 	// Past the end, a deadline would cancel the request.
-	if b.owed <= 0 && !b.ended {
+	if b.owed <= 0 && b.end == nil {
 		now := time.Now()
 		if b.last.IsZero() {
 			b.last = now.Add(longestBody)
@@ -53,7 +68,7 @@ func (b *pacedBody) Read(into []byte) (int, error) {
 		b.owed = b.step
 	}
 	count, err := b.ReadCloser.Read(into)
-	b.owed, b.ended = b.owed-int64(count), b.ended || err != nil
+	b.owed, b.end = b.owed-int64(count), cmp.Or(b.end, err)
 	return count, err
 }
 

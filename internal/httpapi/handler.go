@@ -3,9 +3,11 @@ package httpapi
 import (
 	"cmp"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
+	"os"
 	"runtime/debug"
 	"strconv"
 	"strings"
@@ -68,12 +70,14 @@ func (s *Server) handler(route route, mount front.Mount) http.HandlerFunc {
 }
 
 func (s *Server) answer(route route, c *call) (reply any, err error) {
+	body := c.paceBody()
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		} else if err != nil && body != nil && errors.Is(body.end, os.ErrDeadlineExceeded) {
+			err = c.tooLate()
 		}
 	}()
-	c.paceBody()
 	if !isText(c.URL.Path) {
 		return nil, api.Problemf(api.CodeMalformed, "the path holds a NUL or is not UTF-8: check its percent-encoding")
 	}
