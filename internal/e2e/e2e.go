@@ -97,14 +97,18 @@ func (s *Shell) find(program string) string {
 	case "skillshub":
 		return hubproc.Binary(s.t)
 	case "skills", "clawhub", "mcp-inspector", "conformance":
-		// The same folder as in clients/install.
-		cache := os.Getenv("XDG_CACHE_HOME")
-		if cache == "" {
-			cache = filepath.Join(os.Getenv("HOME"), ".cache")
-		}
-		path := filepath.Join(cache, "skillshub", "e2e-clients", "node_modules", ".bin", program)
+		path := filepath.Join(clientsFolder(), "node_modules", ".bin", program)
 		require.FileExists(s.t, path, "make e2e installs it")
 		return path
 	}
 	return program
+}
+
+// clientsFolder is the same as in clients/install.
+func clientsFolder() string {
+	cache := os.Getenv("XDG_CACHE_HOME")
+	if cache == "" {
+		cache = filepath.Join(os.Getenv("HOME"), ".cache")
+	}
+	return filepath.Join(cache, "skillshub", "e2e-clients")
 }
