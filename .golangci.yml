@@ -67,6 +67,7 @@ linters:
             - "**/internal/health/**"
             - "**/internal/hookrule/**"
             - "**/internal/manifest/**"
+            - "**/internal/markdown/**"
             - "**/internal/page/**"
             - "**/internal/pluginfile/**"
             - "**/internal/schema/**"
@@ -88,6 +89,7 @@ linters:
             - skillshub/internal/health
             - skillshub/internal/hookrule
             - skillshub/internal/manifest
+            - skillshub/internal/markdown
             - skillshub/internal/page
             - skillshub/internal/pluginfile
             - skillshub/internal/schema
@@ -124,6 +126,7 @@ linters:
             - skillshub/internal/health
             - skillshub/internal/hookrule
             - skillshub/internal/manifest
+            - skillshub/internal/markdown
             - skillshub/internal/page
             - skillshub/internal/pluginfile
             - skillshub/internal/schema
@@ -169,6 +172,7 @@ linters:
             - skillshub/internal/health
             - skillshub/internal/hookrule
             - skillshub/internal/manifest
+            - skillshub/internal/markdown
             - skillshub/internal/page
             - skillshub/internal/pluginfile
             - skillshub/internal/schema
@@ -224,6 +228,7 @@ linters:
             - skillshub/internal/health
             - skillshub/internal/hookrule
             - skillshub/internal/manifest
+            - skillshub/internal/markdown
             - skillshub/internal/page
             - skillshub/internal/pluginfile
             - skillshub/internal/schema

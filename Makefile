@@ -12,14 +12,17 @@ BENCH_FLAGS = --hub bin/skillshub --data "$(DATA)" $(if $(MODEL),--embedding-mod
 # Only the packages that have end-to-end tests, so that the rest are not built again.
 E2E_PACKAGES = $(sort $(dir $(shell grep -rl --include='*_test.go' '^func TestE2E' .)))
 
-.PHONY: schemathesis fuzz
-.PHONY: help build demo test race e2e python model-test chaos bench microbench fmt lint generate fixture drift check image deploy-check
+.PHONY: help build test-binary demo test race e2e python schemathesis fuzz model-test chaos bench microbench fmt lint generate fixture drift check image deploy-check
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build bin/skillshub
 	CGO_ENABLED=0 go build -trimpath -o bin/skillshub ./cmd/skillshub
+
+# With the flags of build, it would share no compiled package with the tests.
+test-binary:
+	test -n "$(SKILLSHUB_TEST_BINARY)" || go build -buildvcs=false -o bin/test/skillshub ./cmd/skillshub
 
 demo: ## Serve the example skills on a private PostgreSQL
 	go run ./cmd/skillshub serve --demo
@@ -36,14 +39,14 @@ e2e: ## Drive the real binary with real clients, which need Node 22 and Python
 	go test -tags e2e -count=1 -run '^TestE2E' $(E2E_PACKAGES)
 
 python: VENV = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/skillshub/python
-python: $(if $(SKILLSHUB_TEST_BINARY),,build) ## Check the Python package, and test it against a real hub
+python: test-binary ## Check the Python package, and test it against a real hub
 	test -x "$(VENV)/bin/pip" || python3 -m venv "$(VENV)"
 	"$(VENV)/bin/pip" install --quiet --disable-pip-version-check -r api/python/requirements-dev.txt ./api/python
 	cd api/python && "$(VENV)/bin/ruff" check && "$(VENV)/bin/ruff" format --check
 	cd api/python && "$(VENV)/bin/mypy" --strict src
 	cd api/python && "$(VENV)/bin/pytest"
 
-schemathesis: $(if $(SKILLSHUB_TEST_BINARY),,build) ## Hold a real hub to openapi.yaml with generated requests
+schemathesis: test-binary ## Hold a real hub to openapi.yaml with generated requests
 	internal/e2e/schemathesis/run
 
 fuzz: FUZZTIME = 10s

@@ -50,13 +50,5 @@ func (c *Catalog) owned(caller access.Caller, request page.Request, list string,
 	}
 	s.mu.RUnlock()
 
-	return page.Fill(window, func(yield func(string, api.Skill) bool) {
-		for _, entry := range entries {
-			described := c.Describe(caller, entry)
-			described.Manifest = nil
-			if !yield(entry.key, described) {
-				return
-			}
-		}
-	}), nil
+	return c.listed(caller, window, entries), nil
 }

@@ -63,6 +63,10 @@ func (c *Catalog) List(caller access.Caller, filter Filter, request page.Request
 	})
 	s.mu.RUnlock()
 
+	return c.listed(caller, window, entries), nil
+}
+
+func (c *Catalog) listed(caller access.Caller, window page.Window, entries []*Entry) api.Page[api.Skill] {
 	return page.Fill(window, func(yield func(string, api.Skill) bool) {
 		for _, entry := range entries {
 			described := c.Describe(caller, entry)
@@ -71,7 +75,7 @@ func (c *Catalog) List(caller access.Caller, filter Filter, request page.Request
 				return
 			}
 		}
-	}), nil
+	})
 }
 
 // Dependents pages through the skills in service that depend on one, each at its

@@ -18,9 +18,8 @@ import (
 // snapshot is the registry in memory. What it holds is immutable and replaced
 // whole, so a reader needs the lock only to find it.
 type snapshot struct {
-	// position and day belong to whoever syncs.
-	position int64
-	day      time.Time
+	// day belongs to whoever syncs.
+	day time.Time
 
 	index      *search.Index[*Entry]
 	unembedded backlog

@@ -11,6 +11,7 @@
 package hubtest
 
 import (
+	"context"
 	"log/slog"
 	"net/http/httptest"
 	"net/netip"
@@ -24,6 +25,7 @@ import (
 	"skillshub/internal/health"
 	"skillshub/internal/hub"
 	"skillshub/internal/pgtest"
+	"skillshub/internal/postgres"
 	"skillshub/internal/skillcall"
 )
 
@@ -55,8 +57,16 @@ type Hub struct {
 // no rate limit, and sweeps only when asked.
 func Start(t testing.TB, options ...Option) *Hub {
 	t.Helper()
-	shared := Hub{Clock: newClock(), Endpoint: NewEndpoint(t), database: pgtest.Database(t)}
+	shared := Hub{Clock: newClock(), Endpoint: NewEndpoint(t), database: pgtest.Migrated(t, migrate)}
 	return shared.start(t, options)
+}
+
+func migrate(url string) error {
+	store, err := postgres.Open(context.Background(), url)
+	if err == nil {
+		store.Close()
+	}
+	return err
 }
 
 // Join runs one more replica on the same database. It inherits no options.

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -26,6 +27,9 @@ import (
 var (
 	server    *localpg.Server
 	databases atomic.Int64
+
+	migrating    sync.Once
+	errMigrating error
 )
 
 // Main runs the tests against a disposable PostgreSQL, removes it, and exits.
@@ -61,11 +65,35 @@ func run(m *testing.M) (code int, err error) {
 // Database returns the URL of an empty database, which is dropped when t ends.
 func Database(t testing.TB) string {
 	t.Helper()
+	return clone(t, "template0")
+}
+
+// Migrated is Database with the hub's schema, copied from one that migrate is
+// given once for all of a package's tests.
+func Migrated(t testing.TB, migrate func(url string) error) string {
+	t.Helper()
+	require.NotNil(t, server, "call pgtest.Main from this package's TestMain")
+	const template = "migrated"
+	migrating.Do(func() {
+		if errMigrating = execute("CREATE DATABASE " + template + " TEMPLATE template0"); errMigrating == nil {
+			errMigrating = migrate(urlOf(t, template))
+		}
+	})
+	require.NoError(t, errMigrating)
+	return clone(t, template)
+}
+
+func clone(t testing.TB, template string) string {
+	t.Helper()
 	require.NotNil(t, server, "call pgtest.Main from this package's TestMain")
 	name := fmt.Sprintf("test_%d", databases.Add(1))
-	require.NoError(t, execute("CREATE DATABASE "+name+" TEMPLATE template0"))
+	require.NoError(t, execute("CREATE DATABASE "+name+" TEMPLATE "+template))
 	t.Cleanup(func() { require.NoError(t, execute("DROP DATABASE "+name+" WITH (FORCE)")) })
+	return urlOf(t, name)
+}
 
+func urlOf(t testing.TB, name string) string {
+	t.Helper()
 	address, err := url.Parse(server.URL())
 	require.NoError(t, err)
 	address.Path = "/" + name

@@ -3,6 +3,7 @@ package plugin
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -97,7 +98,9 @@ func (s *Service) Script(ctx context.Context, reference, entry string) (skillcal
 	if err != nil {
 		return skillcall.Script{}, err
 	}
-	version, cached := s.versions.Get(reference)
+	// After a restore, which reloads the catalog, the same reference may name other files.
+	key := fmt.Sprint(s.Catalog.Loads(), " ", reference)
+	version, cached := s.versions.Get(key)
 	if !cached {
 		stored, err := s.Store.PluginVersion(ctx, id, number)
 		if err != nil {
@@ -106,7 +109,7 @@ func (s *Service) Script(ctx context.Context, reference, entry string) (skillcal
 			return skillcall.Script{}, missing(id)
 		}
 		version = &api.PluginVersion{Version: stored.Version, Digest: stored.Digest, Permissions: stored.Permissions}
-		s.versions.Add(reference, version)
+		s.versions.Add(key, version)
 	}
 	described, err := json.Marshal(api.Manifest{SchemaVersion: "1.2", Skill: api.Spec{
 		Namespace: id.Namespace, Name: id.Name, Version: version.Version, Description: "A hook of the plugin " + name + ".",

@@ -83,8 +83,8 @@ def clean_environment():
 
 @pytest.fixture(scope="session")
 def hub():
-    binary = ROOT / (os.environ.get("SKILLSHUB_TEST_BINARY") or "bin/skillshub")
-    assert binary.is_file(), f"there is no hub at {binary}: run make build"
+    binary = ROOT / (os.environ.get("SKILLSHUB_TEST_BINARY") or "bin/test/skillshub")
+    assert binary.is_file(), f"there is no hub at {binary}: run make python"
     token = secrets.token_hex(16)
     # Under root, PostgreSQL runs as another user, who cannot enter pytest's own folders.
     with tempfile.TemporaryDirectory(prefix="hub") as folder:
