@@ -36,6 +36,7 @@ linters:
       excludes:
         - G104 # errcheck does this
         - G115 # flags every integer conversion, bounded or not
+        - G117 # a secret is in a wire type so that its owner can be shown it
         - G304 # a command-line tool opens the files that it is given
     nolintlint:
       require-explanation: true

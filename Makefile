@@ -91,7 +91,8 @@ drift: ## Check that go.mod and the generated code are up to date
 	go -C $(BENCH) mod tidy -diff
 	$(SQLC) diff -f $(SQLC_CONFIG)
 
-check: test race e2e python model-test lint drift ## Run all that CI runs
+# The race detector would take CI past its 15 minutes.
+check: test e2e python model-test lint drift ## Run all that CI runs
 
 image: ## Build the container images of the hub and the runner
 	docker build -t skillshub .

@@ -89,11 +89,11 @@ func TestPrometheusAnswersEveryQuery(t *testing.T) {
 	for _, alert := range alerts(t) {
 		assert.Len(t, selector.FindAllString(alert.Expr, -1), strings.Count(alert.Expr, "{"), "each selector starts with its job")
 		for _, match := range selector.FindAllStringSubmatch(alert.Expr, -1) {
-			matchers := match[2]
+			matchers := []string{match[2]}
 			for _, label := range labelName.FindAllStringSubmatch(match[3], -1) {
-				matchers += fmt.Sprintf(`, %s!=""`, label[1])
+				matchers = append(matchers, label[1]+`!=""`)
 			}
-			queries = append(queries, match[1]+"{"+matchers+"}")
+			queries = append(queries, match[1]+"{"+strings.Join(matchers, ", ")+"}")
 		}
 	}
 
@@ -123,7 +123,7 @@ func TestPrometheusAnswersEveryQuery(t *testing.T) {
 
 	_, exported := send(t, http.MethodGet, "http://"+metrics+"/metrics", "")
 	for _, match := range regexp.MustCompile(`# TYPE skillshub_(\w+)`).FindAllStringSubmatch(exported, -1) {
-		assert.True(t, strings.Contains(read(t, "../docs/operating.md"), "`"+match[1]+"`"), "docs/operating.md lacks %s", match[1])
+		assert.Contains(t, read(t, "../docs/operating.md"), "`"+match[1]+"`", "docs/operating.md lacks %s", match[1])
 	}
 }
 

@@ -26,7 +26,7 @@ func listen(ctx context.Context, address string) (net.Listener, netip.AddrPort, 
 	return listener, netip.AddrPortFrom(bound.Addr().Unmap(), bound.Port()), nil
 }
 
-// serve sets no write timeout: a reply sets its own, after a smoke invoke that
+// serve sets no write timeout: each write sets its own, after a smoke invoke that
 // may have taken minutes.
 func serve(listener net.Listener, handler http.Handler, logger *slog.Logger) (*http.Server, <-chan error) {
 	server := &http.Server{

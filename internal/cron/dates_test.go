@@ -18,7 +18,7 @@ func TestExpand(t *testing.T) {
 	} {
 		got, err := Expand([]byte(`{"a":{"b":["`+text+`",12345678901234567890]}}`), tick)
 		require.NoError(t, err)
-		assert.Equal(t, `{"a":{"b":["`+want+`",12345678901234567890]}}`, string(got)) //nolint:testifylint // JSONEq would round the number
+		assert.Equal(t, `{"a":{"b":["`+want+`",12345678901234567890]}}`, string(got)) // JSONEq would round the number
 	}
 	got, err := Expand([]byte(`"{{date-1mo}}"`), at(t, "2030-03-31T00:00:00Z"))
 	require.NoError(t, err)

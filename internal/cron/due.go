@@ -63,8 +63,8 @@ func (s Schedule) span(first, until time.Time) (span Span, next time.Time) {
 		return Span{}, first
 	}
 	if s.fields == nil {
-		steps := until.Sub(first) / s.every
-		span = Span{Last: first.Add(steps * s.every), Count: int(steps) + 1}
+		steps := int(until.Sub(first) / s.every)
+		span = Span{Last: first.Add(time.Duration(steps) * s.every), Count: steps + 1}
 		return span, s.Next(span.Last)
 	}
 	for next = first; !next.After(until) && span.Count < MaxCount; next = s.Next(next) {

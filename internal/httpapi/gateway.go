@@ -121,7 +121,6 @@ func (s *Server) watchTask(c *call) (any, error) {
 		if !open {
 			return sent{}, nil
 		}
-		_ = stream.SetWriteDeadline(time.Now().Add(writeTimeout))
 		if _, err := c.w.Write(event); err != nil || stream.Flush() != nil {
 			cancel()
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
@@ -34,19 +33,11 @@ func (s *Server) Mounted(path string) bool {
 
 func (s *Server) visit(mount front.Mount) func(*call) (any, error) {
 	return func(c *call) (any, error) {
-		w := &timedWriter{middleware.NewWrapResponseWriter(c.w, c.ProtoMajor)}
+		w := middleware.NewWrapResponseWriter(c.w, c.ProtoMajor)
 		err := mount.Serve(w, c.WithContext(c.ctx), front.Visit{Caller: c.caller, BaseURL: s.baseURL(c)})
 		c.status = cmp.Or(w.Status(), http.StatusOK)
 		return sent{}, err
 	}
-}
-
-// timedWriter gives each write the deadline that the REST front's own replies have.
-type timedWriter struct{ middleware.WrapResponseWriter }
-
-func (w *timedWriter) Write(data []byte) (int, error) {
-	_ = http.NewResponseController(w.Unwrap()).SetWriteDeadline(time.Now().Add(writeTimeout))
-	return w.WrapResponseWriter.Write(data)
 }
 
 // baseURL is how this request's caller reaches the hub.

@@ -7,15 +7,12 @@ import (
 	"net/http"
 	"strconv"
 	"sync"
-	"time"
 
 	"skillshub/api"
 	"skillshub/internal/gateway"
 )
 
 const (
-	// writeTimeout frees a handler whose client has stopped reading.
-	writeTimeout = 30 * time.Second
 	// maxPooled keeps one huge reply from pinning its buffer.
 	maxPooled = 256 << 10
 	// statusClientGone is nginx's status for a client that hung up.
@@ -77,7 +74,6 @@ func (c *call) sendJSON(contentType string, reply any) error {
 }
 
 func (c *call) write(contentType string, body []byte) {
-	_ = http.NewResponseController(c.w).SetWriteDeadline(time.Now().Add(writeTimeout))
 	c.w.Header()["Content-Type"] = []string{contentType}
 	c.w.Header()["Content-Length"] = []string{strconv.Itoa(len(body))}
 	c.w.WriteHeader(c.status)

@@ -26,7 +26,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-// URLFile, in the data folder, holds the server's URL while it runs, for psql and pg_dump.
+// URLFile is the file in the data folder that holds the server's URL while it runs, for psql and pg_dump.
 const URLFile = "database-url"
 
 const (

@@ -124,8 +124,8 @@ func TestLosingTheTokenStopsASchedule(t *testing.T) {
 func TestAScheduledZombieIsNotRetired(t *testing.T) {
 	h := start(t)
 	put(h.Caller, "job", fields{"cron": "@yearly"})
-	sweepAfter := func(days time.Duration) []api.Transition {
-		h.Clock.Advance(days * hubtest.Day)
+	sweepAfter := func(days int) []api.Transition {
+		h.Clock.Advance(time.Duration(days) * hubtest.Day)
 		return hubtest.Decode[api.Sweep](h.Post("/v1/admin/sweep", "{}").Want(http.StatusOK)).Changes
 	}
 	assert.Equal(t, api.StateZombie, sweepAfter(70)[0].To)

@@ -22,7 +22,10 @@ import (
 )
 
 // Audience and ClientID are what the hub is called at every Issuer.
-const Audience, ClientID = "skillshub", "console"
+const (
+	Audience = "skillshub"
+	ClientID = "console"
+)
 
 // Claims are a token's. A nil value removes one of the usual claims.
 type Claims map[string]any

@@ -54,7 +54,7 @@ func TestOperatorsSeeOnlyTheirOwn(t *testing.T) {
 	approver := operatorOf(t, h.With(api.ScopeApprove, "acme"))
 	overview := approver.get("/operate").says(http.StatusOK, "OverviewApprovalsCalls", "acme/refund")
 	assert.NotRegexp(t, "rival|Zombies|Tokens", overview.markup)
-	for _, tab := range strings.Fields("held zombies zombies/sweeps rollouts schedules hooks plugins tokens audit") {
+	for tab := range strings.FieldsSeq("held zombies zombies/sweeps rollouts schedules hooks plugins tokens audit") {
 		approver.get("/operate/" + tab).says(http.StatusForbidden)
 	}
 	approver.get("/operate/calls").says(http.StatusOK, "No call yet")
@@ -100,14 +100,14 @@ func TestOperatorListsArePagedAndFiltered(t *testing.T) {
 	h.Clock.Advance(61 * hubtest.Day)
 	admin := operatorOf(t, h.Caller)
 	everyOnce := func(path string) {
-		var seen string
+		var seen strings.Builder
 		for page := admin.get(path); ; page = page.next() {
-			if seen += page.says(http.StatusOK).text(); !operatedNext.MatchString(page.markup) {
+			if seen.WriteString(page.says(http.StatusOK).text()); !operatedNext.MatchString(page.markup) {
 				assert.Contains(t, page.path, "cursor=")
 				break
 			}
 		}
-		assert.Equal(t, []int{26, 26}, []int{strings.Count(seen, " a/skill_"), strings.Count(seen, " a.b/skill_")}, path)
+		assert.Equal(t, []int{26, 26}, []int{strings.Count(seen.String(), " a/skill_"), strings.Count(seen.String(), " a.b/skill_")}, path)
 	}
 	everyOnce("/operate/zombies/sweeps?days=7")
 	admin.post("/operate/zombies/sweeps", "do", "sweep").says(http.StatusOK, "52 marked").confirm().says(http.StatusOK, "Swept: 52 marked", "would change nothing")

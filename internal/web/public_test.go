@@ -84,9 +84,10 @@ func (r *reader) send(method, path, contentType string, body io.Reader, status i
 	require.NoError(r.t, err)
 	var text strings.Builder
 	for node := range root.Descendants() {
-		if node.Type == html.TextNode {
+		switch node.Type {
+		case html.TextNode:
 			text.WriteString(node.Data)
-		} else if node.Type == html.ElementNode {
+		case html.ElementNode:
 			assert.NotContains(r.t, []string{"style", "iframe", "marquee"}, node.Data, path)
 			assert.False(r.t, node.Data == "script" && node.FirstChild != nil, "an inline script in %s", path)
 		}
@@ -205,6 +206,6 @@ func TestReferenceHasEveryRoute(t *testing.T) {
 	links := regexp.MustCompile(`href="#([^"]+)"`).FindAllStringSubmatch(shown.html, -1)
 	require.Greater(t, len(links), 100)
 	for _, link := range links {
-		assert.True(t, strings.Contains(shown.html, `id="`+link[1]+`"`), link[1])
+		assert.Contains(t, shown.html, `id="`+link[1]+`"`)
 	}
 }

@@ -78,7 +78,7 @@ func (c *console) submitForm(v *visit, data *publishData) (none api.Published, e
 func (d *publishData) content(v *visit) ([]byte, error) {
 	file, header, err := v.FormFile("file")
 	if err != nil {
-		return []byte(d.Source), nil //nolint:nilerr // the form has been read, so there is no file
+		return []byte(d.Source), nil // the form has been read, so there is no file
 	}
 	defer file.Close()
 	content, err := io.ReadAll(file)

@@ -60,7 +60,7 @@ func (v *visit) readForm() (err error) {
 		limit = maxForm
 	}
 	if v.Body = http.MaxBytesReader(v.w, v.Body, limit); upload {
-		err = v.ParseMultipartForm(limit) //nolint:gosec // the body is bounded above
+		err = v.ParseMultipartForm(limit)
 	} else {
 		err = v.ParseForm()
 	}
