@@ -43,6 +43,7 @@ python: test-binary ## Check the Python package, and test it against a real hub
 	test -x "$(VENV)/bin/pip" || python3 -m venv "$(VENV)"
 	"$(VENV)/bin/pip" install --quiet --disable-pip-version-check -r api/python/requirements-dev.txt ./api/python
 	cd api/python && "$(VENV)/bin/ruff" check && "$(VENV)/bin/ruff" format --check
+	"$(VENV)/bin/ruff" check --no-cache --config api/python/pyproject.toml --ignore E402,E501,RUF001,SIM115 internal docs
 	cd api/python && "$(VENV)/bin/mypy" --strict src
 	cd api/python && "$(VENV)/bin/pytest"
 

@@ -25,7 +25,15 @@ def confine(value, field=""):
     return value
 
 
+@schemathesis.serializer("application/zip", "application/gzip")
+def as_archive(context, value):
+    return value if isinstance(value, bytes) else str(getattr(value, "data", value)).encode(errors="replace")
+
+
 @schemathesis.hook
 def before_call(context, case, kwargs):
+    # The document's example of a version becomes the demo's, so that it is found.
+    if (case.path_parameters or {}).get("version") == "1.4.0":
+        case.path_parameters["version"] = "1.0.0"
     case.query = confine(case.query)
     case.body = confine(case.body)
