@@ -1,7 +1,7 @@
 # Two images: the hub, which is the default, and the runner (--target runner).
-ARG GO_IMAGE=docker.io/library/golang:1.26
+ARG GO_IMAGE=golang:1.26
 ARG HUB_BASE=gcr.io/distroless/static-debian12:nonroot
-ARG RUNNER_BASE=docker.io/library/node:22-bookworm-slim
+ARG RUNNER_BASE=node:22-bookworm-slim
 
 FROM --platform=$BUILDPLATFORM $GO_IMAGE AS build
 WORKDIR /src

@@ -53,7 +53,7 @@ schemathesis: test-binary ## Hold a real hub to openapi.yaml with generated requ
 fuzz: FUZZTIME = 10s
 fuzz: ## Run each fuzz target briefly: make fuzz [FUZZTIME=10s]
 	@grep -ro --include='*_test.go' '^func Fuzz[A-Za-z]*' internal | sort | while IFS=': ' read -r file _ target; do \
-		echo "$$target"; go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) "./$${file%/*}" || exit; \
+		echo "$$target"; go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 0 "./$${file%/*}" || exit; \
 	done
 
 model-test: ## Check the recommended embedding model, a 480 MB download, against its reference

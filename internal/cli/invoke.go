@@ -86,6 +86,14 @@ type taskCommand struct {
 	hubFlags
 }
 
+// Validate is kong's hook. An unset shell variable gives an empty id, which is no use waiting for.
+func (c *taskCommand) Validate() error {
+	if c.ID == "" {
+		return errors.New("the task's id is empty: give the one that 'invoke --no-wait' printed")
+	}
+	return nil
+}
+
 func (c *taskCommand) Run(ctx context.Context, out *Output) error {
 	hub := c.connect(out)
 	// A failure here is left to the wait, which rides out a hub's restart.

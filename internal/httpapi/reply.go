@@ -3,21 +3,17 @@ package httpapi
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"net/http"
 	"strconv"
 	"sync"
 
 	"skillshub/api"
 	"skillshub/internal/gateway"
+	"skillshub/internal/logging"
 )
 
-const (
-	// maxPooled keeps one huge reply from pinning its buffer.
-	maxPooled = 256 << 10
-	// statusClientGone is nginx's status for a client that hung up.
-	statusClientGone = 499
-)
+// maxPooled keeps one huge reply from pinning its buffer.
+const maxPooled = 256 << 10
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
@@ -102,19 +98,7 @@ func (c *call) setStatus(status int) {
 }
 
 func (s *Server) problemOf(c *call, err error) api.Problem {
-	known, ok := errors.AsType[*api.Problem](err)
-	switch {
-	case ok && known.Status < http.StatusInternalServerError:
-	case c.Context().Err() != nil:
-		known = api.Problemf(api.CodeUnavailable, "the request was cancelled")
-		known.Status = statusClientGone
-	case ok:
-		s.Logger.WarnContext(c.ctx, "request not served", "error", err)
-	default:
-		s.Logger.ErrorContext(c.ctx, "request failed", "error", err)
-		known = api.Problemf(api.CodeInternal, "the hub failed: its log has the cause, under the request id")
-	}
-	problem := *known
+	problem := *logging.Disclose(c.ctx, s.Logger, err)
 	problem.RequestID = c.id
 	return problem
 }

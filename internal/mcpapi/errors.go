@@ -9,30 +9,15 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"skillshub/api"
+	"skillshub/internal/logging"
 )
-
-// problemOf returns what a caller may be told of an error. Its cause is logged, not sent.
-func (s *server) problemOf(ctx context.Context, err error) *api.Problem {
-	problem, known := errors.AsType[*api.Problem](err)
-	switch {
-	case known && problem.Status < http.StatusInternalServerError:
-	case ctx.Err() != nil:
-		problem = api.Problemf(api.CodeUnavailable, "the request was cancelled")
-	case known:
-		s.Logger.WarnContext(ctx, "request not served", "error", err)
-	default:
-		s.Logger.ErrorContext(ctx, "request failed", "error", err)
-		problem = api.Problemf(api.CodeInternal, "the hub failed: its log has the cause")
-	}
-	return problem
-}
 
 // protocolError leaves the SDK's own errors as they are.
 func (s *server) protocolError(ctx context.Context, err error) error {
 	if _, worded := errors.AsType[*jsonrpc.Error](err); worded {
 		return err
 	}
-	return rpcError(s.problemOf(ctx, err), jsonrpc.CodeInvalidParams)
+	return rpcError(logging.Disclose(ctx, s.Logger, err), jsonrpc.CodeInvalidParams)
 }
 
 // rpcError carries a problem as its data. code is for one that is the caller's fault.

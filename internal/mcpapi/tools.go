@@ -14,6 +14,7 @@ import (
 	"skillshub/internal/document"
 	"skillshub/internal/front"
 	"skillshub/internal/gateway"
+	"skillshub/internal/logging"
 )
 
 //go:embed tools.yaml
@@ -63,7 +64,7 @@ func (s *server) handler(run tool) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		answer, err := run(ctx, &call{Visit: visitOf(ctx), header: request.Extra.Header, arguments: request.Params.Arguments})
 		if err != nil {
-			answer = gateway.Refusal(s.problemOf(ctx, err)).GatewayReply
+			answer = gateway.Refusal(logging.Disclose(ctx, s.Logger, err)).GatewayReply
 		}
 		encoded, err := encode(answer)
 		if err != nil {
