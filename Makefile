@@ -74,10 +74,8 @@ microbench: ## Run the Go benchmarks
 fmt: ## Format the code
 	gofmt -w .
 
-lint: ## Check formatting, go vet, golangci-lint and the layers
+lint: ## Check formatting, and run golangci-lint, which includes go vet and the layers
 	@files=$$(gofmt -l .) && test -z "$$files" || { echo "run make fmt for: $$files"; exit 1; }
-	go vet ./...
-	go -C $(BENCH) vet ./...
 	$(GOLANGCI_LINT) run
 	cd $(BENCH) && ../../$(GOLANGCI_LINT) run
 
@@ -93,7 +91,7 @@ drift: ## Check that go.mod and the generated code are up to date
 	$(SQLC) diff -f $(SQLC_CONFIG)
 
 # The race detector would take CI past its 15 minutes.
-check: test e2e python model-test lint drift ## Run all that CI runs
+check: lint test e2e drift python model-test ## Run all that CI runs
 
 image: ## Build the container images of the hub and the runner
 	docker build -t skillshub .
