@@ -40,6 +40,6 @@ func TestACauseIsLoggedAndNotSent(t *testing.T) {
 	result, err := s.handler(failing)(ctx, &mcp.CallToolRequest{Params: &mcp.CallToolParamsRaw{}, Extra: &mcp.RequestExtra{}})
 	require.NoError(t, err)
 	assert.True(t, result.IsError)
-	assert.JSONEq(t, `{"status": "error", "code": "INTERNAL", "message": "the hub failed: its log has the cause"}`, result.Content[0].(*mcp.TextContent).Text)
+	assert.JSONEq(t, `{"status": "error", "code": "INTERNAL", "message": "the hub failed: its log has the cause, under the request id"}`, result.Content[0].(*mcp.TextContent).Text)
 	assert.Contains(t, log.String(), cause)
 }
