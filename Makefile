@@ -3,7 +3,7 @@
 # The pinned tools live outside the checkout, so every clone shares one copy.
 GOLANGCI_LINT = .ci/tool golangci-lint
 SQLC = .ci/tool sqlc
-SQLC_CONFIG = internal/postgres/sqlc.yaml
+SQLC_CONFIG = internal/adapter/postgres/sqlc.yaml
 
 # The benchmark is a module of its own, which ./... does not reach.
 BENCH = cmd/bench
@@ -35,7 +35,7 @@ race: ## Run the tests under the race detector
 	go test -race ./...
 
 e2e: ## Drive the real binary with real clients, which need Node 22 and Python
-	internal/e2e/clients/install
+	internal/testkit/e2e/clients/install
 	go test -tags e2e -count=1 -run '^TestE2E' $(E2E_PACKAGES)
 
 python: VENV = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/skillshub/python
@@ -48,7 +48,7 @@ python: test-binary ## Check the Python package, and test it against a real hub
 	cd api/python && "$(VENV)/bin/pytest"
 
 schemathesis: test-binary ## Hold a real hub to openapi.yaml with generated requests
-	internal/e2e/schemathesis/run
+	internal/testkit/e2e/schemathesis/run
 
 fuzz: FUZZTIME = 10s
 fuzz: ## Run each fuzz target briefly: make fuzz [FUZZTIME=10s]
@@ -57,10 +57,10 @@ fuzz: ## Run each fuzz target briefly: make fuzz [FUZZTIME=10s]
 	done
 
 model-test: ## Check the recommended embedding model, a 480 MB download, against its reference
-	go test -tags model ./internal/embedding/
+	go test -tags model ./internal/search/embedding/
 
 chaos: ## Put real replicas through faults, overload and slow clients, on Linux
-	go test -tags chaos -count=1 -timeout 10m -v ./internal/chaos/
+	go test -tags chaos -count=1 -timeout 10m -v ./internal/testkit/chaos/
 
 bench: build ## Measure the gateway and, with DATA, ranking and search: make bench [DATA=DIR] [MODEL=NAME]
 	CGO_ENABLED=0 go -C $(BENCH) build -o ../../bin/bench .
@@ -83,7 +83,7 @@ generate: ## Regenerate the code for the SQL queries
 	$(SQLC) generate -f $(SQLC_CONFIG)
 
 fixture: ## Record a release's database for the upgrade tests: make fixture [COMMIT=REVISION]
-	internal/continuity/record-fixture $(COMMIT)
+	internal/testkit/upgrade/record-fixture $(COMMIT)
 
 drift: ## Check that go.mod and the generated code are up to date
 	go mod tidy -diff

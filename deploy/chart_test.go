@@ -16,8 +16,8 @@ import (
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 
-	"skillshub/internal/hubproc"
-	"skillshub/internal/pgtest"
+	"skillshub/internal/testkit/hubproc"
+	"skillshub/internal/testkit/pgtest"
 )
 
 func template(values string, more ...string) []string {

@@ -20,8 +20,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"skillshub/internal/hubproc"
-	"skillshub/internal/pgtest"
+	"skillshub/internal/testkit/hubproc"
+	"skillshub/internal/testkit/pgtest"
 )
 
 const (

@@ -22,8 +22,8 @@ import (
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 
-	"skillshub/internal/hubproc"
-	"skillshub/internal/pgtest"
+	"skillshub/internal/testkit/hubproc"
+	"skillshub/internal/testkit/pgtest"
 )
 
 const (

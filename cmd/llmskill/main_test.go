@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"skillshub/api/skillserver"
-	rules "skillshub/internal/manifest"
+	rules "skillshub/internal/format/manifest"
 )
 
 func TestTheManifestDrawsNoWarning(t *testing.T) {

@@ -10,10 +10,10 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"skillshub/internal/adapter/localpg"
+	"skillshub/internal/adapter/logging"
+	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/cli"
-	"skillshub/internal/localpg"
-	"skillshub/internal/logging"
-	"skillshub/internal/postgres"
 )
 
 type databaseFlags struct {

@@ -11,12 +11,12 @@ import (
 	"time"
 
 	"skillshub/api"
-	"skillshub/internal/auth"
-	"skillshub/internal/gateway"
-	"skillshub/internal/health"
-	"skillshub/internal/hub"
-	"skillshub/internal/skillcall"
-	"skillshub/internal/vault"
+	"skillshub/internal/adapter/outbound"
+	"skillshub/internal/domain/health"
+	"skillshub/internal/server/hub"
+	"skillshub/internal/service/auth"
+	"skillshub/internal/service/gateway"
+	"skillshub/internal/service/secrets"
 )
 
 const adminTokenVariable = "SKILLSHUB_ADMIN_TOKEN" //nolint:gosec // its name, not its value
@@ -72,7 +72,7 @@ func (c *serveCommand) Validate() error {
 	if _, _, err := net.SplitHostPort(c.MetricsListen); err != nil && c.MetricsListen != "" {
 		faults = append(faults, fmt.Errorf("--metrics-listen is %q: write an address and a port, such as 127.0.0.1:9464", c.MetricsListen))
 	}
-	if c.PublicURL != "" && vault.Origin(c.PublicURL) == "" {
+	if c.PublicURL != "" && secrets.Origin(c.PublicURL) == "" {
 		faults = append(faults, fmt.Errorf("--public-url is %q: write a URL such as https://hub.example.com", c.PublicURL))
 	}
 	if c.MaxConcurrent == 0 || c.BreakerPause == 0 || c.CallRetention == 0 || c.EmbeddingTimeout == 0 {
@@ -96,7 +96,7 @@ func (c *serveCommand) config(listening netip.AddrPort, logger *slog.Logger) hub
 	}
 	return hub.Config{
 		AdminToken:    adminToken(),
-		Guard:         skillcall.NewGuard(allow),
+		Guard:         outbound.NewGuard(allow),
 		Runner:        c.runner(),
 		Schedules:     c.schedules(),
 		RequireAuth:   c.RequireAuth,

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"skillshub/api"
-	"skillshub/internal/hubtest"
+	"skillshub/internal/testkit/hubtest"
 )
 
 func TestGatewayCommands(t *testing.T) {

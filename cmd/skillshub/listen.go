@@ -10,8 +10,8 @@ import (
 	"net/netip"
 	"time"
 
-	"skillshub/internal/httpapi"
-	"skillshub/internal/hub"
+	"skillshub/internal/server/hub"
+	"skillshub/internal/server/rest"
 )
 
 // drainTimeout fits inside the 30 seconds that most supervisors allow.
@@ -39,7 +39,7 @@ func serve(listener net.Listener, handler http.Handler, logger *slog.Logger) (*h
 		ErrorLog:       slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
 	}
 	failed := make(chan error, 1)
-	go func() { failed <- httpapi.Serve(server, listener) }()
+	go func() { failed <- rest.Serve(server, listener) }()
 	return server, failed
 }
 

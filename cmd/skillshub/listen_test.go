@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"skillshub/internal/localpg"
+	"skillshub/internal/adapter/localpg"
 )
 
 func TestDrainDelayFailsReadinessAndGoesOnServing(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"skillshub/internal/adapter/localpg"
+	"skillshub/internal/adapter/sandbox"
 	"skillshub/internal/cli"
-	"skillshub/internal/localpg"
-	"skillshub/internal/sandbox"
 )
 
 type grammar struct {

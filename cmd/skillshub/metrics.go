@@ -8,7 +8,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"skillshub/internal/metrics"
+	"skillshub/internal/adapter/metrics"
 )
 
 // serveMetrics opens the port of --metrics-listen, if there is one. It has nothing

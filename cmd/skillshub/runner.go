@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
+	"skillshub/internal/adapter/logging"
+	"skillshub/internal/adapter/outbound"
 	"skillshub/internal/cli"
-	"skillshub/internal/logging"
 	"skillshub/internal/runner"
-	"skillshub/internal/skillcall"
-	"skillshub/internal/vault"
+	"skillshub/internal/service/secrets"
 )
 
 type runnerCommand struct {
@@ -97,17 +97,17 @@ func (f runnerFlags) checkRunner() error {
 	if f.RunnerURL == "" {
 		return nil
 	}
-	if vault.Origin(f.RunnerURL) == "" || strings.ContainsAny(f.RunnerURL, "@?#") {
+	if secrets.Origin(f.RunnerURL) == "" || strings.ContainsAny(f.RunnerURL, "@?#") {
 		return errors.New("--runner-url must be a URL such as http://127.0.0.1:8081, with no password or query")
 	}
 	return runner.CheckSecret(runnerSecret())
 }
 
-func (f runnerFlags) runner() *skillcall.Runner {
+func (f runnerFlags) runner() *outbound.Runner {
 	if f.RunnerURL == "" {
 		return nil
 	}
-	return skillcall.NewRunner(f.RunnerURL, runnerSecret())
+	return outbound.NewRunner(f.RunnerURL, runnerSecret())
 }
 
 func runnerSecret() string { return strings.TrimSpace(os.Getenv(runner.SecretVariable)) }

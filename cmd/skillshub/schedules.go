@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"skillshub/internal/cron"
-	"skillshub/internal/schedule"
+	"skillshub/internal/domain/cron"
+	"skillshub/internal/service/schedule"
 )
 
 type scheduleFlags struct {

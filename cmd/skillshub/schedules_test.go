@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"skillshub/api"
-	"skillshub/internal/hubtest"
+	"skillshub/internal/testkit/hubtest"
 )
 
 func TestScheduleCommands(t *testing.T) {

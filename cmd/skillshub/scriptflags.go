@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"skillshub/api"
+	"skillshub/internal/adapter/outbound"
+	"skillshub/internal/adapter/sandbox"
+	"skillshub/internal/domain/skill"
 	"skillshub/internal/runner"
-	"skillshub/internal/sandbox"
-	"skillshub/internal/skill"
-	"skillshub/internal/skillcall"
 )
 
 // maxReply is all that the hub reads of a reply.
@@ -88,7 +88,7 @@ func (f *scriptFlags) open(ctx context.Context, options runner.Options, logger *
 		MemoryBytes: int64(f.MaxMemory), OutputBytes: int64(f.MaxOutput), DiskBytes: int64(f.MaxDisk),
 	}
 	options.Read, options.Writable, options.Runtimes = f.Read, f.Writable, f.Runtime
-	options.Dial, options.Logger = skillcall.NewGuard(f.EndpointAllow).Dial, logger
+	options.Dial, options.Logger = outbound.NewGuard(f.EndpointAllow).Dial, logger
 	for _, name := range f.Env {
 		options.Env = append(options.Env, name+"="+os.Getenv(name))
 	}

@@ -9,12 +9,12 @@ import (
 	"path/filepath"
 	"time"
 
+	"skillshub/internal/adapter/logging"
 	"skillshub/internal/cli"
-	"skillshub/internal/demo"
-	"skillshub/internal/embedding"
-	"skillshub/internal/hub"
-	"skillshub/internal/logging"
-	"skillshub/internal/vault"
+	"skillshub/internal/search/embedding"
+	"skillshub/internal/server/demo"
+	"skillshub/internal/server/hub"
+	"skillshub/internal/service/secrets"
 )
 
 func (c *serveCommand) Run(ctx context.Context, out *cli.Output) error {
@@ -30,7 +30,7 @@ func (c *serveCommand) Run(ctx context.Context, out *cli.Output) error {
 
 	config := c.config(address, logger)
 	config.KeepAdminToken = func(secret string) error { return c.keepAdminToken(secret, out.Stdout) }
-	if config.SecretKeys, err = vault.ParseKeys(os.Getenv(vault.KeyVariable)); err != nil {
+	if config.SecretKeys, err = secrets.ParseKeys(os.Getenv(secrets.KeyVariable)); err != nil {
 		return err
 	}
 	if config.SSO, err = openSSO(c.OIDCConfig); err != nil {

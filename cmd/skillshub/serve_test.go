@@ -16,7 +16,7 @@ import (
 
 	"skillshub/api"
 	"skillshub/api/client"
-	"skillshub/internal/localpg"
+	"skillshub/internal/adapter/localpg"
 )
 
 func TestDemoSurvivesAKill(t *testing.T) {

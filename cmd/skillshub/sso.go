@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"skillshub/api"
-	"skillshub/internal/sso"
+	"skillshub/internal/adapter/oidc"
 )
 
 // openSSO returns nil if no file is named.
-func openSSO(file string) (*sso.Directory, error) {
+func openSSO(file string) (*oidc.Directory, error) {
 	if file == "" {
 		return nil, nil
 	}
@@ -19,7 +19,7 @@ func openSSO(file string) (*sso.Directory, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: give --oidc-config a YAML or JSON file that lists the providers", err)
 	}
-	config, err := sso.ParseConfig(data)
+	config, err := oidc.ParseConfig(data)
 	if problem, ok := errors.AsType[*api.Problem](err); ok && len(problem.Errors) > 0 {
 		var lines strings.Builder
 		for _, fault := range problem.Errors {
@@ -30,5 +30,5 @@ func openSSO(file string) (*sso.Directory, error) {
 		// Wrapped, it would be shown as a hub's reply, without the file's name.
 		return nil, fmt.Errorf("--oidc-config %s cannot be used: %s", file, err.Error())
 	}
-	return sso.New(config, strings.TrimSpace(os.Getenv("SKILLSHUB_OIDC_CLIENT_SECRET"))), nil
+	return oidc.New(config, strings.TrimSpace(os.Getenv("SKILLSHUB_OIDC_CLIENT_SECRET"))), nil
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"skillshub/api"
-	"skillshub/internal/hubtest"
+	"skillshub/internal/testkit/hubtest"
 )
 
 // park calls a dangerous skill with a new token, and returns that token and the task's id.

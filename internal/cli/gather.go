@@ -8,15 +8,15 @@ import (
 	"strings"
 
 	"skillshub/api"
-	"skillshub/internal/bundle"
-	"skillshub/internal/manifest"
-	"skillshub/internal/skill"
-	"skillshub/internal/source"
+	"skillshub/internal/cli/locate"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/bundle"
+	"skillshub/internal/format/manifest"
 )
 
 // job is one manifest or package of a run.
 type job struct {
-	source.Found
+	locate.Found
 	err error
 	// sameAs is the label of an identical package, which is handled in this one's place.
 	sameAs string
@@ -31,7 +31,7 @@ type job struct {
 }
 
 // gather finds the skills at the targets, and puts each package after those that it needs.
-func gather(ctx context.Context, out *Output, finder *source.Finder, targets []string, open func(source.Found) (*localPackage, error)) []*job {
+func gather(ctx context.Context, out *Output, finder *locate.Finder, targets []string, open func(locate.Found) (*localPackage, error)) []*job {
 	var jobs []*job
 	for _, target := range targets {
 		found := finder.Find(ctx, target)
@@ -52,7 +52,7 @@ func gather(ctx context.Context, out *Output, finder *source.Finder, targets []s
 	return inOrder(jobs, settleNames(jobs))
 }
 
-func (j *job) identify(open func(source.Found) (*localPackage, error)) error {
+func (j *job) identify(open func(locate.Found) (*localPackage, error)) error {
 	local, err := open(j.Found)
 	if err != nil {
 		return err

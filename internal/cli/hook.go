@@ -9,7 +9,7 @@ import (
 
 	"skillshub/api"
 	"skillshub/api/client"
-	"skillshub/internal/document"
+	"skillshub/internal/format/jsonyaml"
 )
 
 const conditionColumns = 60
@@ -62,8 +62,8 @@ func readHook(ctx context.Context, file string) (hook api.Hook, err error) {
 	if err != nil {
 		return hook, err
 	}
-	if content, err = document.JSONOrYAML(content); err == nil {
-		err = document.Decode(content, &hook)
+	if content, err = jsonyaml.JSONOrYAML(content); err == nil {
+		err = jsonyaml.Decode(content, &hook)
 	}
 	return hook, err
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"skillshub/api"
-	"skillshub/internal/hubtest"
+	"skillshub/internal/testkit/hubtest"
 )
 
 func TestAHookActsFromSetToDelete(t *testing.T) {

@@ -2,7 +2,7 @@ package cli
 
 import (
 	"skillshub/api"
-	"skillshub/internal/scaffold"
+	"skillshub/internal/cli/scaffold"
 )
 
 type initCommand struct {

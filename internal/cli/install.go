@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"skillshub/api"
-	"skillshub/internal/install"
+	"skillshub/internal/cli/install"
 )
 
 // installFlags are common to install and update.

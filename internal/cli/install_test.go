@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"skillshub/internal/install"
+	"skillshub/internal/cli/install"
 )
 
 // It changes the working folder, so it cannot run beside others.

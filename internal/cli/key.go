@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"skillshub/api/client"
-	"skillshub/internal/signature"
+	"skillshub/internal/domain/signature"
 )
 
 type keyCommands struct {

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/crypto/ssh"
 
-	"skillshub/internal/hubtest"
-	"skillshub/internal/pgtest"
+	"skillshub/internal/testkit/hubtest"
+	"skillshub/internal/testkit/pgtest"
 )
 
 func TestMain(m *testing.M) { pgtest.Main(m) }

@@ -8,10 +8,10 @@ import (
 
 	"skillshub/api"
 	"skillshub/api/client"
-	"skillshub/internal/bundle"
-	"skillshub/internal/skill"
-	"skillshub/internal/skillfile"
-	"skillshub/internal/source"
+	"skillshub/internal/cli/locate"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/bundle"
+	"skillshub/internal/format/skillfile"
 )
 
 // packageFlags say what a package's own files may leave out.
@@ -27,7 +27,7 @@ type localPackage struct {
 	files *bundle.Bundle
 }
 
-func (f packageFlags) open(found source.Found) (*localPackage, error) {
+func (f packageFlags) open(found locate.Found) (*localPackage, error) {
 	files, err := found.Open()
 	if err != nil {
 		return nil, err

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"skillshub/api"
-	"skillshub/internal/bundle"
+	"skillshub/internal/format/bundle"
 )
 
 type pluginCommands struct {

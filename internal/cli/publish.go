@@ -8,8 +8,8 @@ import (
 
 	"skillshub/api"
 	"skillshub/api/client"
-	"skillshub/internal/signature"
-	"skillshub/internal/source"
+	"skillshub/internal/cli/locate"
+	"skillshub/internal/domain/signature"
 )
 
 type publishCommand struct {
@@ -63,7 +63,7 @@ func (c *publishCommand) Run(ctx context.Context, out *Output) error {
 	if err != nil {
 		return err
 	}
-	var finder source.Finder
+	var finder locate.Finder
 	defer finder.Close()
 	jobs := gather(ctx, out, &finder, c.Files, c.open)
 	if err := cmp.Or(c.applyTo(jobs), oneSkill("--signature", c.Signature != nil, jobs)); err != nil {

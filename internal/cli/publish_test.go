@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"skillshub/api"
-	"skillshub/internal/hubtest"
+	"skillshub/internal/testkit/hubtest"
 )
 
 func TestPublishCarriesOnThroughACollection(t *testing.T) {

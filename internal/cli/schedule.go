@@ -9,7 +9,7 @@ import (
 
 	"skillshub/api"
 	"skillshub/api/client"
-	"skillshub/internal/cron"
+	"skillshub/internal/domain/cron"
 )
 
 const tickLayout = "Mon 2006-01-02 15:04:05 -07:00"

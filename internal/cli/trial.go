@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"skillshub/api"
-	"skillshub/internal/bundle"
+	"skillshub/internal/cli/locate"
+	"skillshub/internal/format/bundle"
 	"skillshub/internal/runner"
-	"skillshub/internal/source"
 )
 
 // Trial is the part of "skillshub run" that reads a script and prints its envelope.
@@ -72,7 +72,7 @@ func (t *Trial) Try(ctx context.Context, out *Output, scripts *runner.Runner, wr
 }
 
 func (t *Trial) openScript(ctx context.Context) (*localPackage, error) {
-	var finder source.Finder
+	var finder locate.Finder
 	defer finder.Close()
 	found := finder.Find(ctx, t.Dir)
 	if len(found) != 1 {

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"skillshub/api"
-	"skillshub/internal/bundle"
-	"skillshub/internal/manifest"
-	"skillshub/internal/scan"
-	"skillshub/internal/source"
+	"skillshub/internal/cli/locate"
+	"skillshub/internal/domain/scan"
+	"skillshub/internal/format/bundle"
+	"skillshub/internal/format/manifest"
 )
 
 // anyNamespace stands in for a package that is not yet meant for one. Nobody would choose it.
@@ -37,7 +37,7 @@ type validated struct {
 }
 
 func (c *validateCommand) Run(ctx context.Context, out *Output) error {
-	var finder source.Finder
+	var finder locate.Finder
 	defer finder.Close()
 	jobs := gather(ctx, out, &finder, c.Files, c.openAnywhere)
 	if err := c.applyTo(jobs); err != nil {
@@ -55,7 +55,7 @@ func (c *validateCommand) Run(ctx context.Context, out *Output) error {
 	}}.run(ctx, out, jobs)
 }
 
-func (c *validateCommand) openAnywhere(found source.Found) (*localPackage, error) {
+func (c *validateCommand) openAnywhere(found locate.Found) (*localPackage, error) {
 	files, err := found.Open()
 	if err != nil {
 		return nil, err

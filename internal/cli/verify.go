@@ -10,12 +10,12 @@ import (
 
 	"skillshub/api"
 	"skillshub/api/client"
-	"skillshub/internal/bundle"
-	"skillshub/internal/install"
-	"skillshub/internal/manifest"
-	"skillshub/internal/signature"
-	"skillshub/internal/skill"
-	"skillshub/internal/source"
+	"skillshub/internal/cli/install"
+	"skillshub/internal/cli/locate"
+	"skillshub/internal/domain/signature"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/bundle"
+	"skillshub/internal/format/manifest"
 )
 
 type verifyCommand struct {
@@ -97,7 +97,7 @@ func isSignedPath(target string) bool {
 }
 
 func (c *verifyCommand) verifyPath(ctx context.Context) (*verified, error) {
-	var finder source.Finder
+	var finder locate.Finder
 	defer finder.Close()
 	// A skill comes before those inside it.
 	found := finder.Find(ctx, c.Target)[0]

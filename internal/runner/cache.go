@@ -13,7 +13,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"skillshub/api"
-	"skillshub/internal/bundle"
+	"skillshub/internal/format/bundle"
 )
 
 const (

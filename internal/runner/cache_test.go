@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"skillshub/internal/bundle"
+	"skillshub/internal/format/bundle"
 )
 
 // packageBytes is the footprint of what named returns.

@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"skillshub/api"
-	"skillshub/internal/bundle"
-	"skillshub/internal/sandbox"
+	"skillshub/internal/adapter/sandbox"
+	"skillshub/internal/format/bundle"
 )
 
 func TestMain(m *testing.M) {

@@ -16,7 +16,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"skillshub/api"
-	"skillshub/internal/bundle"
+	"skillshub/internal/format/bundle"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"skillshub/api"
-	"skillshub/internal/manifest"
-	"skillshub/internal/sandbox"
+	"skillshub/internal/adapter/sandbox"
+	"skillshub/internal/format/manifest"
 )
 
 // passedHeaders gives the variable in which a script finds each of the gateway's headers.

@@ -12,7 +12,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"skillshub/api"
-	"skillshub/internal/manifest"
+	"skillshub/internal/format/manifest"
 )
 
 const prefix = "skillshub_runner_"

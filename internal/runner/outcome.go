@@ -10,8 +10,8 @@ import (
 	jsonv2 "github.com/go-json-experiment/json"
 
 	"skillshub/api"
-	"skillshub/internal/document"
-	"skillshub/internal/sandbox"
+	"skillshub/internal/adapter/sandbox"
+	"skillshub/internal/format/jsonyaml"
 )
 
 const (
@@ -96,7 +96,7 @@ func readReply(stdout []byte) (api.Envelope, error) {
 	if len(bytes.TrimSpace(stdout)) == 0 {
 		return e, errors.New("the script wrote nothing on stdout; write the envelope there or, in Python, define run(params)")
 	}
-	compact, err := document.JSON(stdout)
+	compact, err := jsonyaml.JSON(stdout)
 	if err != nil || jsonv2.Unmarshal(compact, &e) != nil {
 		return e, errors.New(`the script's stdout is not one JSON envelope, such as {"status": "ok", "result": {}}; write all else to stderr`)
 	}

@@ -5,8 +5,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"skillshub/internal/health"
-	"skillshub/internal/sandbox"
+	"skillshub/internal/adapter/sandbox"
+	"skillshub/internal/domain/health"
 )
 
 func TestWhateverAScriptDoesBecomesAnEnvelope(t *testing.T) {

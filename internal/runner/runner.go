@@ -28,9 +28,9 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"skillshub/api"
-	"skillshub/internal/bundle"
-	"skillshub/internal/manifest"
-	"skillshub/internal/sandbox"
+	"skillshub/internal/adapter/sandbox"
+	"skillshub/internal/format/bundle"
+	"skillshub/internal/format/manifest"
 )
 
 const (

@@ -1,0 +1,141 @@
+package oidc
+
+import (
+	"fmt"
+	"maps"
+	"net/netip"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"skillshub/api"
+	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/jsonyaml"
+)
+
+// Config is the operator's file.
+type Config struct {
+	Providers []Provider `json:"providers"`
+}
+
+// Provider is one issuer whose word the hub takes.
+type Provider struct {
+	Issuer string `json:"issuer"`
+	// Audiences are those of which a bearer token must name one. With none, it issues no bearer tokens for the hub.
+	Audiences api.List `json:"audiences"`
+	// ClientID lets people sign in to the console. Only one provider may have it.
+	ClientID string `json:"client_id"`
+	// Scopes are asked for at sign-in, beside openid.
+	Scopes api.List `json:"scopes"`
+	// Blocked holds subjects who get nothing, whatever their claims.
+	Blocked []string `json:"blocked"`
+	Grants  []Grant  `json:"grants"`
+}
+
+// Grant gives rights to those whose claims match. The first that matches is the
+// only one: a union of two would give each one's scopes in the other's namespaces.
+type Grant struct {
+	Name string `json:"name"`
+	// When holds the values that claims must all have. "*" matches any text.
+	When       map[string]any `json:"when"`
+	Scopes     []api.Scope    `json:"scopes"`
+	Namespaces api.List       `json:"namespaces"`
+}
+
+// ParseConfig reads JSON or YAML, and lists every fault.
+func ParseConfig(data []byte) (config Config, err error) {
+	compact, err := jsonyaml.JSONOrYAML(data)
+	if err == nil {
+		err = jsonyaml.Decode(compact, &config)
+	}
+	if err != nil {
+		return config, err
+	}
+	var faults []api.Fault
+	fault := func(pointer, format string, args ...any) {
+		faults = append(faults, api.Faultf(pointer, "invalid", format, args...))
+	}
+	if len(config.Providers) == 0 {
+		fault("/providers", "there are no providers: list at least one, with its issuer and grants")
+	}
+	issuers, grants, clients := map[string]bool{}, map[string]bool{}, 0
+	for i, provider := range config.Providers {
+		at := fmt.Sprintf("/providers/%d", i)
+		if !secure(provider.Issuer) || issuers[provider.Issuer] {
+			fault(at+"/issuer", "the issuer is %.200q: give each provider its own https URL, exactly as its tokens spell it", provider.Issuer)
+		}
+		if issuers[provider.Issuer] = true; provider.ClientID != "" {
+			if clients++; clients > 1 {
+				fault(at+"/client_id", "the console signs in with one provider: keep client_id on that one")
+			}
+		} else if len(provider.Audiences) == 0 {
+			fault(at, "the provider would do nothing: give audiences for bearer tokens, or a client_id for the console")
+		}
+		for j, grant := range provider.Grants {
+			at := fmt.Sprintf("%s/grants/%d", at, j)
+			if skill.CheckName(grant.Name) != nil || grants[grant.Name] {
+				fault(at+"/name", "the name is %.70q: give each grant its own, in lower-case letters, digits, _ and -", grant.Name)
+			}
+			grants[grant.Name] = true
+			faults = append(faults, grant.check(at)...)
+		}
+	}
+	return config, api.Refuse(api.CodeInvalidRequest, faults...)
+}
+
+func (g Grant) check(at string) []api.Fault {
+	faults := access.CheckRights(at, g.Scopes, access.Patterns(g.Namespaces))
+	if len(g.When) == 0 {
+		// A public issuer, such as a CI service's, gives tokens to anyone.
+		faults = append(faults, api.Faultf(at+"/when", "required", `the grant has no condition: name a claim, or write when: {sub: "*"} for all who have an account there`))
+	}
+	for _, claim := range slices.Sorted(maps.Keys(g.When)) {
+		switch g.When[claim].(type) {
+		case nil, []any, map[string]any:
+			faults = append(faults, api.Faultf(at+"/when", "invalid", "the claim %.70q needs one value: write a grant for each, and a nested claim as a.b", claim))
+		}
+	}
+	return faults
+}
+
+// secure allows plain HTTP only on loopback, where nobody can swap the keys.
+func secure(issuer string) bool {
+	parsed, err := url.Parse(issuer)
+	if err != nil || parsed.Hostname() == "" {
+		return false
+	}
+	address, _ := netip.ParseAddr(parsed.Hostname())
+	return parsed.Scheme == "https" || parsed.Scheme == "http" && (address.IsLoopback() || parsed.Hostname() == "localhost")
+}
+
+// matches takes a claim that is a list to match if any of its items does.
+func (g Grant) matches(claims gjson.Result) bool {
+	for name, wanted := range g.When {
+		claim := claims.Get(gjson.Escape(name))
+		if !claim.Exists() {
+			claim = claims
+			for part := range strings.SplitSeq(name, ".") {
+				claim = claim.Get(gjson.Escape(part))
+			}
+		}
+		pattern := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(spell(wanted)), `\*`, ".*") + "$")
+		if name == "email" && !claims.Get("email_verified").Bool() ||
+			!slices.ContainsFunc(claim.Array(), func(item gjson.Result) bool { return item.Type != gjson.JSON && pattern.MatchString(item.String()) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// spell writes a long number, such as a repository's id, without an exponent.
+func spell(value any) string {
+	if number, ok := value.(float64); ok {
+		return strconv.FormatFloat(number, 'f', -1, 64)
+	}
+	return fmt.Sprint(value)
+}

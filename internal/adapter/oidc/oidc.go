@@ -1,0 +1,168 @@
+// Package oidc turns what an OpenID Connect provider says into a caller.
+//
+// A caller's id is "oidc:GRANT:SUBJECT". Nothing about it is stored: work that is
+// done for it later, such as a schedule's, takes the grant's rights as they then are.
+//
+// A provider is first reached when it is needed, so one that is down keeps no
+// replica from starting, and the hub's own tokens go on working.
+package oidc
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/coreos/go-oidc/v3/oidc"
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/tidwall/gjson"
+
+	"skillshub/api"
+	"skillshub/internal/domain/access"
+)
+
+const (
+	// IDPrefix begins the id of every caller that a provider vouched for.
+	IDPrefix = "oidc:"
+
+	providerTimeout  = 5 * time.Second
+	retryAfter       = 2 * time.Second
+	rememberedTokens = 4096
+	rememberedFor    = time.Minute
+	maxSubject       = 255
+)
+
+// Directory holds the providers. The nil Directory knows nobody.
+type Directory struct {
+	issuers      []*issuer
+	clientSecret string
+	http         *http.Client
+	now          func() time.Time
+	verified     *lru.Cache[[sha256.Size]byte, pass]
+}
+
+// pass is a token whose signature has been checked.
+type pass struct {
+	caller  access.Caller
+	expires time.Time
+}
+
+// New returns a directory. clientSecret is empty for a public client.
+func New(config Config, clientSecret string) *Directory {
+	d := &Directory{clientSecret: clientSecret, now: time.Now, http: &http.Client{Timeout: providerTimeout}}
+	d.verified, _ = lru.New[[sha256.Size]byte, pass](rememberedTokens) // fails only for a size below 1
+	for _, provider := range config.Providers {
+		d.issuers = append(d.issuers, &issuer{Provider: provider})
+	}
+	return d
+}
+
+// Issued reports whether a secret is a JWT, and the hub has providers. It proves nothing.
+func (d *Directory) Issued(secret string) bool { return d != nil && claimedIssuer(secret) != "" }
+
+func claimedIssuer(token string) string {
+	if strings.Count(token, ".") != 2 {
+		return ""
+	}
+	claims, _ := base64.RawURLEncoding.DecodeString(strings.Split(token, ".")[1]) // the signature's check refuses the rest
+	return gjson.GetBytes(claims, "iss").Str
+}
+
+// Authenticate returns the caller behind a bearer token that is Issued.
+func (d *Directory) Authenticate(token string) (access.Caller, error) {
+	hash := sha256.Sum256([]byte(token))
+	if known, found := d.verified.Get(hash); found && d.now().Before(known.expires) {
+		return known.caller, nil
+	}
+	named := claimedIssuer(token)
+	at := slices.IndexFunc(d.issuers, func(i *issuer) bool { return i.Issuer == named && len(i.Audiences) > 0 })
+	if at < 0 {
+		return access.Caller{}, api.Problemf(api.CodeUnauthorized,
+			"this hub takes no bearer tokens from %.200q: its operator can list that issuer, spelt just so, with its audiences", named)
+	}
+	from := d.issuers[at]
+	checked, err := d.verify(context.Background(), from, token, from.Audiences)
+	if err != nil {
+		return access.Caller{}, err
+	}
+	caller, err := from.admit(checked)
+	if err == nil {
+		now := d.now()
+		d.verified.Add(hash, pass{caller, now.Add(min(checked.Expiry.Sub(now), rememberedFor))})
+	}
+	return caller, err
+}
+
+func (i *issuer) admit(token *oidc.IDToken) (access.Caller, error) {
+	var raw json.RawMessage
+	if err := token.Claims(&raw); err != nil {
+		return access.Caller{}, err
+	}
+	claims, subject := gjson.ParseBytes(raw), token.Subject
+	at := slices.IndexFunc(i.Grants, func(grant Grant) bool { return grant.matches(claims) })
+	if at < 0 || !plain(subject) || slices.Contains(i.Blocked, subject) {
+		return access.Caller{}, api.Problemf(api.CodeForbidden, "%s knows %.100q, but no grant of this hub matches those claims: ask its operator for one", i.Issuer, subject)
+	}
+	caller := i.Grants[at].caller(subject)
+	name := claims.Get("preferred_username").Str
+	if claims.Get("email_verified").Bool() {
+		name = cmp.Or(claims.Get("email").Str, name)
+	}
+	if plain(name) {
+		caller.Name = name
+	}
+	return caller, nil
+}
+
+// plain reports whether a provider's text can go into an id, a log and a database.
+func plain(text string) bool {
+	return text != "" && len(text) <= maxSubject && !strings.ContainsFunc(text, func(c rune) bool { return unicode.IsControl(c) || c == unicode.ReplacementChar })
+}
+
+func (g Grant) caller(subject string) access.Caller {
+	return access.Caller{ID: IDPrefix + g.Name + ":" + subject, Name: subject, Scopes: g.Scopes, Namespaces: access.Patterns(g.Namespaces)}
+}
+
+// find returns nil for an id whose grant is gone.
+func (d *Directory) find(id string) (from *issuer, grant Grant, subject string) {
+	grant.Name, subject, _ = strings.Cut(strings.TrimPrefix(id, IDPrefix), ":")
+	if d != nil {
+		for _, from := range d.issuers {
+			if at := slices.IndexFunc(from.Grants, func(other Grant) bool { return other.Name == grant.Name }); at >= 0 {
+				return from, from.Grants[at], subject
+			}
+		}
+	}
+	return nil, grant, subject
+}
+
+// Same reports whether two ids may be one subject's, whose tokens can match different grants.
+func (d *Directory) Same(id, other string) bool {
+	if !strings.HasPrefix(id, IDPrefix) || !strings.HasPrefix(other, IDPrefix) {
+		return id == other
+	}
+	from, _, subject := d.find(id)
+	otherFrom, _, otherSubject := d.find(other)
+	return subject == otherSubject && (from == otherFrom || from == nil || otherFrom == nil)
+}
+
+// Blocks reports whether an id's subject is on its provider's list of the blocked.
+func (d *Directory) Blocks(id string) bool {
+	from, _, subject := d.find(id)
+	return from != nil && slices.Contains(from.Blocked, subject)
+}
+
+// Recall returns a caller with its grant's rights as they are now.
+func (d *Directory) Recall(id string) (access.Caller, error) {
+	from, grant, subject := d.find(id)
+	if from != nil && !slices.Contains(from.Blocked, subject) {
+		return grant.caller(subject), nil
+	}
+	return access.Caller{}, api.Problemf(api.CodeUnauthorized, "the grant %q is gone, or %.100q is blocked: ask the hub's operator", grant.Name, subject)
+}

@@ -1,0 +1,141 @@
+// Package outbound makes every call that leaves the hub: invokes and webhooks.
+//
+// Publishers choose the URLs, so nothing about the far end is trusted:
+//
+//   - A [Guard] checks the resolved address at each dial. No proxy is used and no
+//     redirect is followed, since either would step around it.
+//   - A reply is at most 4 MiB once decompressed, and one timeout covers all of it.
+//   - A request that may have arrived is never sent again. [Failure.Sent] tells
+//     the caller whether it is safe to do so.
+//   - A [Failure] never quotes the reply, so the hub cannot be used to read a page.
+package outbound
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"net"
+	"net/http"
+	"net/http/httptrace"
+	"sync/atomic"
+	"time"
+
+	"skillshub/api"
+)
+
+const (
+	maxReplyBytes  = 4 << 20
+	maxHeaderBytes = 64 << 10
+	webhookTimeout = 10 * time.Second
+)
+
+// Client calls endpoints. It is safe for concurrent use.
+type Client struct {
+	transport *http.Transport
+}
+
+// New makes a client that dials only what guard passes.
+func New(guard *Guard) *Client { return newClient(guard.dialer()) }
+
+func newClient(dialer *net.Dialer) *Client {
+	// The HTTP/2 transport has its own rules for sending a request again.
+	var protocols http.Protocols
+	protocols.SetHTTP1(true)
+	return &Client{transport: &http.Transport{
+		DialContext:            dialer.DialContext,
+		Protocols:              &protocols,
+		TLSHandshakeTimeout:    30 * time.Second,
+		MaxIdleConns:           4096,
+		MaxIdleConnsPerHost:    512,
+		IdleConnTimeout:        30 * time.Second,
+		MaxResponseHeaderBytes: maxHeaderBytes,
+	}}
+}
+
+// Close drops the idle connections.
+func (c *Client) Close() { c.transport.CloseIdleConnections() }
+
+// Post delivers a JSON webhook. Any 2xx is success. The error is a *Failure, or
+// ctx's own if the caller cancelled.
+func (c *Client) Post(ctx context.Context, url string, header http.Header, body []byte) error {
+	_, err := c.Ask(ctx, url, header, body, webhookTimeout)
+	if failure, ok := errors.AsType[*Failure](err); ok && failure.HTTPStatus/100 == 2 {
+		// It has arrived, whatever became of the reply.
+		return nil
+	}
+	return err
+}
+
+// Ask is Post for a webhook whose reply matters.
+func (c *Client) Ask(ctx context.Context, url string, header http.Header, body []byte, timeout time.Duration) ([]byte, error) {
+	status, reply, err := c.exchange(ctx, url, header, body, timeout)
+	if err == nil && status/100 != 2 {
+		return nil, statusFailure(status, "a webhook must answer with a 2xx status")
+	}
+	return reply, err
+}
+
+// exchange posts body, or GETs if it is nil, and reads up to one byte more than a reply may hold. The
+// status is set whenever it arrived, even with an error.
+func (c *Client) exchange(caller context.Context, url string, header http.Header, body []byte, timeout time.Duration) (status int, reply []byte, err error) {
+	ctx, cancel := context.WithTimeout(caller, timeout)
+	defer cancel()
+
+	// The transport asks for a second connection only if it wrote nothing to the first.
+	var sent atomic.Bool
+	request, err := newRequest(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GetConn: func(string) { sent.Store(false) },
+		GotConn: func(httptrace.GotConnInfo) { sent.Store(true) },
+	}), url, header, body)
+	if err != nil {
+		return 0, nil, err
+	}
+
+	response, err := c.transport.RoundTrip(request)
+	if err == nil {
+		defer response.Body.Close()
+		status = response.StatusCode
+		reply, err = io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
+	}
+	if err == nil {
+		return status, reply, nil
+	}
+	if errors.Is(caller.Err(), context.Canceled) {
+		return status, nil, caller.Err()
+	}
+	failure := transportFailure(ctx, err, timeout, sent.Load())
+	failure.HTTPStatus, failure.Sent = status, sent.Load()
+	return status, nil, failure
+}
+
+func newRequest(ctx context.Context, url string, header http.Header, body []byte) (*http.Request, error) {
+	method := http.MethodPost
+	if body == nil {
+		method = http.MethodGet
+	}
+	request, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(body))
+	if err != nil || request.URL.Hostname() == "" || (request.URL.Scheme != "http" && request.URL.Scheme != "https") {
+		return nil, failf(api.ReasonUnreachable, "the endpoint is not a URL; write it as https://host/path")
+	}
+	// Sized once: a gateway call has a dozen headers, and growing the map shows in a profile.
+	request.Header = make(http.Header, len(header)+4)
+	request.Header["Content-Type"] = []string{"application/json"}
+	request.Header["Accept"] = []string{"application/json"}
+	request.Header["User-Agent"] = []string{"skillshub"}
+	if user := request.URL.User; user != nil {
+		password, _ := user.Password()
+		request.SetBasicAuth(user.Username(), password)
+	}
+	maps.Copy(request.Header, header)
+	// The transport decompresses only if it chose the encoding itself.
+	request.Header.Del("Accept-Encoding")
+
+	// Either header lets net/http replay a request that was already written,
+	// unless it has a body that cannot be rewound.
+	if request.Header.Values("Idempotency-Key") != nil || request.Header.Values("X-Idempotency-Key") != nil {
+		request.Body, request.GetBody = io.NopCloser(bytes.NewReader(body)), nil
+	}
+	return request, nil
+}

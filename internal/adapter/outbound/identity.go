@@ -1,0 +1,52 @@
+package outbound
+
+import (
+	"cmp"
+	"crypto/rand"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+)
+
+// Identity is how a call shows a skill that it comes from the hub.
+type Identity struct {
+	// Secret signs the call, as Standard Webhooks describes, unless it is empty.
+	Secret []byte
+	// Header and Value are a stored credential, unless they are empty.
+	Header, Value string
+}
+
+// Apply adds the identity to a message's header. Each attempt at one message
+// should give the same id; an empty one is made up.
+func (i Identity) Apply(header http.Header, id string, body []byte) error {
+	if i.Header != "" {
+		header.Set(i.Header, i.Value)
+	}
+	id = cmp.Or(id, "msg_"+rand.Text())
+	header["Webhook-Id"] = []string{id}
+	if len(i.Secret) == 0 {
+		return nil
+	}
+	signer, err := webhooks.NewWebhookRaw(i.Secret)
+	if err != nil {
+		return err
+	}
+	now := time.Now()
+	signature, err := signer.Sign(id, now, body)
+	header["Webhook-Timestamp"] = []string{strconv.FormatInt(now.Unix(), 10)}
+	header["Webhook-Signature"] = []string{signature}
+	return err
+}
+
+// conceal keeps the credential from callers and logs: many servers quote the key
+// that they reject, with or without a scheme such as "Bearer".
+func (i Identity) conceal(text string) string {
+	key := i.Value[strings.LastIndexByte(i.Value, ' ')+1:]
+	if key == "" {
+		return text
+	}
+	return strings.ReplaceAll(text, key, "[credential]")
+}

@@ -1,0 +1,49 @@
+package postgres
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"maps"
+	"slices"
+
+	"skillshub/internal/adapter/postgres/internal/db"
+)
+
+func hashOf(text string) []byte {
+	sum := sha256.Sum256([]byte(text))
+	return sum[:]
+}
+
+// Vectors returns those of a model's vectors that are stored, by passage.
+func (r Reader) Vectors(ctx context.Context, model string, passages []string) (map[string][]float32, error) {
+	hashes, byHash := each(passages, hashOf), map[string]string{}
+	for i, hash := range hashes {
+		byHash[string(hash)] = passages[i]
+	}
+	rows, err := read(ctx, func(ctx context.Context) ([]db.EmbeddingsRow, error) { return r.q.Embeddings(ctx, model, hashes) })
+	vectors := map[string][]float32{}
+	for _, row := range rows {
+		vector := make([]float32, len(row.Vector)/4)
+		if _, err := binary.Decode(row.Vector, binary.LittleEndian, vector); err != nil {
+			return nil, err
+		}
+		vectors[byHash[string(row.TextHash)]] = vector
+	}
+	return vectors, err
+}
+
+// SaveVectors stores vectors by passage, and tells replicas which skills they complete.
+func (t *Tx) SaveVectors(ctx context.Context, model string, vectors map[string][]float32, skillKeys []string) error {
+	// In one order, so that two replicas storing the same ones cannot deadlock.
+	passages := slices.Sorted(maps.Keys(vectors))
+	encoded := make([][]byte, len(passages))
+	for i, passage := range passages {
+		var err error
+		if encoded[i], err = binary.Append(nil, binary.LittleEndian, vectors[passage]); err != nil {
+			return err
+		}
+	}
+	t.changed.add(VectorsChanged, skillKeys...)
+	return translate(t.q.SaveEmbeddings(ctx, model, each(passages, hashOf), encoded))
+}

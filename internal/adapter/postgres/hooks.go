@@ -1,0 +1,58 @@
+package postgres
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/json"
+	"strings"
+	"time"
+
+	"skillshub/api"
+	"skillshub/internal/adapter/postgres/internal/db"
+	"skillshub/internal/domain/hookrule"
+	"skillshub/internal/domain/skill"
+)
+
+// Hooks returns the hooks of one event, or all of them for "".
+func (r Reader) Hooks(ctx context.Context, event string) ([]*hookrule.Hook, error) {
+	rows, err := read(ctx, func(ctx context.Context) ([]db.Hook, error) { return r.q.Hooks(ctx, event) })
+	hooks := make([]*hookrule.Hook, len(rows))
+	for i, row := range rows {
+		var spec api.Hook
+		if err := decodeExactly(row.Spec, &spec); err != nil {
+			return nil, err
+		}
+		hooks[i] = hookrule.Restore(row.ID, spec)
+	}
+	return hooks, err
+}
+
+// SaveHook adds a hook or replaces the one of its name, and returns its id.
+func (t *Tx) SaveHook(ctx context.Context, hook api.Hook) (string, error) {
+	hook.Secret = ""
+	spec, err := json.Marshal(hook)
+	if err != nil {
+		return "", err
+	}
+	plugin, _, _ := strings.Cut(hook.Plugin, "@")
+	t.changed.add(HooksChanged, hook.Name)
+	id, err := t.q.SaveHook(ctx, db.SaveHookParams{Name: hook.Name, ID: "hook_" + rand.Text(), Event: hook.Event, Plugin: skill.Fold(plugin), Spec: spec})
+	return id, translate(err)
+}
+
+// DeleteHook removes a hook.
+func (t *Tx) DeleteHook(ctx context.Context, name string) error {
+	t.changed.add(HooksChanged, name)
+	return translate(t.q.DeleteHook(ctx, name))
+}
+
+// SpendQuota counts one call under a hook's key. It returns when the window ends,
+// and whether the call was within the limit.
+func (s *Store) SpendQuota(ctx context.Context, hook *hookrule.Hook, key string, now time.Time) (ends time.Time, allowed bool, err error) {
+	hash, most := sha256.Sum256([]byte(key)), int64(hook.Action.Limit)
+	row, err := read(ctx, func(ctx context.Context) (db.SpendQuotaRow, error) {
+		return s.q.SpendQuota(ctx, db.SpendQuotaParams{HookID: hook.ID, KeyHash: hash[:], WindowEnds: now.Add(time.Duration(hook.Action.Window)), Now: now, Most: most})
+	})
+	return row.WindowEnds, row.Used <= most, err
+}

@@ -1,0 +1,137 @@
+package postgres
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+	"time"
+
+	"skillshub/api"
+	"skillshub/internal/adapter/postgres/internal/db"
+	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/skill"
+)
+
+// LockSchedules orders every change to schedules and their runs, which is what
+// makes their limits hold across replicas. It is taken after LockGraph.
+const LockSchedules Lock = 0x736b696c6c0101
+
+// Schedule is a definition, with every default filled in, and its state.
+type Schedule struct {
+	api.Schedule
+	ID     string
+	Paused bool
+	// Stopped says why it lost its creator, or is empty.
+	Stopped string
+	// NextTick is nil while it is paused or stopped.
+	NextTick *time.Time
+}
+
+// Target returns the skill that a schedule calls.
+func (s Schedule) Target() skill.ID {
+	wanted, _ := skill.ParseDependency(s.Skill) // checked when it was saved
+	return wanted.ID
+}
+
+// SaveSchedule adds a schedule, or replaces the one of its name.
+func (t *Tx) SaveSchedule(ctx context.Context, s Schedule) error {
+	spec, err := json.Marshal(s.Schedule)
+	if err != nil {
+		return err
+	}
+	return translate(t.q.SaveSchedule(ctx, db.SaveScheduleParams{
+		Name: s.Name, ID: s.ID, Spec: spec, NamespaceKey: skill.Fold(s.Target().Namespace), SkillKey: s.Target().Key(), MaxInstances: int32(s.MaxInstances),
+		Plugin: pluginKeyOf(s.Plugin), Creator: s.Creator, Paused: s.Paused, Stopped: s.Stopped, NextTick: s.NextTick,
+	}))
+}
+
+// AdvanceSchedule records that the ticks before next have been noticed.
+func (t *Tx) AdvanceSchedule(ctx context.Context, id string, next time.Time) error {
+	return translate(t.q.AdvanceSchedule(ctx, id, &next))
+}
+
+// DeleteSchedule removes a schedule and its runs.
+func (t *Tx) DeleteSchedule(ctx context.Context, id string) error {
+	return translate(t.q.DeleteSchedule(ctx, id))
+}
+
+// Schedule returns the schedule with a name, or nil.
+func (r Reader) Schedule(ctx context.Context, name string) (*Schedule, error) {
+	return oneSchedule(ctx, func(ctx context.Context) ([]db.Schedule, error) { return r.q.ScheduleByName(ctx, name) })
+}
+
+// ScheduleOf returns a run's schedule, or nil if it was deleted.
+func (r Reader) ScheduleOf(ctx context.Context, run Run) (*Schedule, error) {
+	return oneSchedule(ctx, func(ctx context.Context) ([]db.Schedule, error) { return r.q.ScheduleByID(ctx, run.ScheduleID) })
+}
+
+// Schedules returns, by name, those of a creator and those whose skills are within some namespaces.
+func (r Reader) Schedules(ctx context.Context, creator string, within access.Patterns, after string, most int) ([]Schedule, error) {
+	return readSchedules(ctx, func(ctx context.Context) ([]db.Schedule, error) {
+		return r.q.VisibleSchedules(ctx, db.VisibleSchedulesParams{After: after, Creator: creator, Within: namespaceRegexp(within), Most: int32(most)})
+	})
+}
+
+// PluginSchedules returns those of a plugin, whatever its version.
+func (r Reader) PluginSchedules(ctx context.Context, plugin string) ([]Schedule, error) {
+	return readSchedules(ctx, func(ctx context.Context) ([]db.Schedule, error) { return r.q.PluginSchedules(ctx, pluginKeyOf(plugin)) })
+}
+
+// UnstoppedSchedules returns those of a creator that are active or paused.
+func (r Reader) UnstoppedSchedules(ctx context.Context, creator string) ([]Schedule, error) {
+	return readSchedules(ctx, func(ctx context.Context) ([]db.Schedule, error) { return r.q.UnstoppedSchedules(ctx, creator) })
+}
+
+// DueSchedules returns those with a tick to notice, the most overdue first.
+func (r Reader) DueSchedules(ctx context.Context, now time.Time, most int) ([]Schedule, error) {
+	return readSchedules(ctx, func(ctx context.Context) ([]db.Schedule, error) { return r.q.DueSchedules(ctx, now, int32(most)) })
+}
+
+// CountSchedules says how many schedules a token has.
+func (r Reader) CountSchedules(ctx context.Context, creator string) (int64, error) {
+	return read(ctx, func(ctx context.Context) (int64, error) { return r.q.CountSchedules(ctx, creator) })
+}
+
+// ScheduleCreators returns the tokens that unstopped schedules depend on.
+func (r Reader) ScheduleCreators(ctx context.Context) ([]string, error) {
+	return read(ctx, r.q.ScheduleCreators)
+}
+
+// IsScheduled reports whether an unstopped schedule names a skill.
+func (r Reader) IsScheduled(ctx context.Context, id skill.ID) (bool, error) {
+	return read(ctx, func(ctx context.Context) (bool, error) { return r.q.SkillIsScheduled(ctx, id.Key()) })
+}
+
+// ScheduleWork says whether there are ticks to notice, runs that may be able to start, and runs to adopt.
+type ScheduleWork struct{ Ticks, Queued, Unattended bool }
+
+// ScheduleWork is one cheap query, for polling.
+func (r Reader) ScheduleWork(ctx context.Context, now time.Time) (ScheduleWork, error) {
+	row, err := read(ctx, func(ctx context.Context) (db.ScheduleWorkRow, error) { return r.q.ScheduleWork(ctx, now) })
+	return ScheduleWork(row), err
+}
+
+func pluginKeyOf(plugin string) string {
+	id, _, _ := strings.Cut(plugin, "@")
+	return skill.Fold(id)
+}
+
+func oneSchedule(ctx context.Context, query func(context.Context) ([]db.Schedule, error)) (*Schedule, error) {
+	found, err := readSchedules(ctx, query)
+	if len(found) == 0 {
+		return nil, err
+	}
+	return &found[0], nil
+}
+
+func readSchedules(ctx context.Context, query func(context.Context) ([]db.Schedule, error)) ([]Schedule, error) {
+	rows, err := read(ctx, query)
+	schedules := make([]Schedule, len(rows))
+	for i, row := range rows {
+		schedules[i] = Schedule{ID: row.ID, Paused: row.Paused, Stopped: row.Stopped, NextTick: row.NextTick}
+		if err := decodeExactly(row.Spec, &schedules[i].Schedule); err != nil {
+			return nil, err
+		}
+	}
+	return schedules, err
+}

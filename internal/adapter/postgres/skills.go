@@ -1,0 +1,158 @@
+package postgres
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"skillshub/api"
+	"skillshub/internal/adapter/postgres/internal/db"
+	"skillshub/internal/domain/skill"
+)
+
+// Stored is a skill with the manifest of its current version, as compact JSON.
+type Stored struct {
+	*skill.Skill
+	Manifest []byte
+}
+
+// RowsOf returns the row numbers of the skills with these keys.
+func (r Reader) RowsOf(ctx context.Context, keys []string) ([]int64, error) {
+	return read(ctx, func(ctx context.Context) ([]int64, error) { return r.q.SkillIDs(ctx, keys) })
+}
+
+// RowsAfter pages through the row numbers of all skills.
+func (r Reader) RowsAfter(ctx context.Context, after int64, most int32) ([]int64, error) {
+	return read(ctx, func(ctx context.Context) ([]int64, error) { return r.q.SkillIDsAfter(ctx, after, most) })
+}
+
+// SweepCandidates returns the rows of zombies, of skills with failures on record,
+// and of those idle since a moment.
+func (r Reader) SweepCandidates(ctx context.Context, idleBefore time.Time) ([]int64, error) {
+	return read(ctx, func(ctx context.Context) ([]int64, error) { return r.q.SweepCandidates(ctx, idleBefore) })
+}
+
+// TakeDueProbes marks some skills as probed now, and returns their keys.
+func (s *Store) TakeDueProbes(ctx context.Context, now time.Time, every time.Duration, most int32) ([]string, error) {
+	return read(ctx, func(ctx context.Context) ([]string, error) { return s.q.TakeDueProbes(ctx, now, every.Seconds(), most) })
+}
+
+// Skills returns the skills in these rows.
+func (r Reader) Skills(ctx context.Context, ids []int64) ([]Stored, error) {
+	rows, err := read(ctx, func(ctx context.Context) ([]db.SkillsRow, error) { return r.q.Skills(ctx, ids) })
+	if err != nil {
+		return nil, err
+	}
+	var skills []Stored
+	for _, row := range rows {
+		if len(skills) == 0 || skills[len(skills)-1].Row != row.Skill.ID {
+			skills = append(skills, Stored{Skill: skillOf(row.Skill)})
+		}
+		if row.Version == nil {
+			continue
+		}
+		last := &skills[len(skills)-1]
+		release, err := releaseOf(row)
+		if err != nil {
+			return nil, fmt.Errorf("stored version of %s: %w", last.ID, err)
+		}
+		last.Releases = append(last.Releases, release)
+		if row.Manifest != nil {
+			last.Manifest = row.Manifest
+		}
+	}
+	for _, stored := range skills {
+		slices.SortFunc(stored.Releases, func(a, b *skill.Release) int { return a.Version.Compare(b.Version) })
+	}
+	return skills, nil
+}
+
+// CreateSkill adds a skill with no releases, unless it exists.
+func (t *Tx) CreateSkill(ctx context.Context, id skill.ID, kind api.Kind, now time.Time) error {
+	return translate(t.q.CreateSkill(ctx, db.CreateSkillParams{
+		Key: id.Key(), NamespaceKey: skill.Fold(id.Namespace), Namespace: id.Namespace, Name: id.Name, Kind: string(kind), RenewedAt: now,
+	}))
+}
+
+// LockSkills returns those of the skills that exist, for this transaction to change.
+func (t *Tx) LockSkills(ctx context.Context, ids ...skill.ID) ([]Stored, error) {
+	// Read in a second statement, which sees what the lock's last holder wrote.
+	rows, err := t.q.LockSkills(ctx, each(ids, skill.ID.Key))
+	if err != nil {
+		return nil, translate(err)
+	}
+	return t.Skills(ctx, rows)
+}
+
+// LockSkill is LockSkills for one skill that is known to exist.
+func (t *Tx) LockSkill(ctx context.Context, id skill.ID) (*skill.Skill, error) {
+	skills, err := t.LockSkills(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if len(skills) == 0 {
+		return nil, api.Problemf(api.CodeNotFound, "there is no skill %s", id)
+	}
+	return skills[0].Skill, nil
+}
+
+// SaveSkill stores a locked skill's state and current version, and the changes
+// to the releases that are named.
+func (t *Tx) SaveSkill(ctx context.Context, s *skill.Skill, changed ...*skill.Release) error {
+	for _, release := range changed {
+		if err := t.saveRelease(ctx, s, release); err != nil {
+			return err
+		}
+	}
+	params := db.SaveSkillParams{
+		ID: s.Row, State: string(s.State), Reason: s.Reason, Successor: s.Successor, Pinned: s.Pinned,
+		Purged: s.Purged, Era: int32(s.Era), RenewedAt: s.RenewedAt, Down: s.Down, Plugin: s.Plugin, Claim: string(s.Claim),
+	}
+	if rollout := s.Rollout; rollout != nil {
+		params.CanaryPercent, params.CanarySince = int32(rollout.Percent), &rollout.Since
+		params.CanaryCalls, params.CanaryFailures = rollout.Canary.Calls, rollout.Canary.Failures
+		params.ControlCalls, params.ControlFailures = rollout.Control.Calls, rollout.Control.Failures
+	}
+	if current := s.Current(); current != nil {
+		params.CurrentVersion = new(skill.VersionKey(current.Version))
+	}
+	if mark := s.Mark; mark != nil {
+		params.MarkedAt, params.MarkCause = &mark.At, string(mark.Cause)
+		params.StateBefore, params.ReasonBefore = string(mark.Before), mark.BeforeReason
+	}
+	if !s.WarnedOf.IsZero() {
+		params.WarnedOf = &s.WarnedOf
+	}
+	t.changed.add(SkillChanged, s.Key())
+	return translate(t.q.SaveSkill(ctx, params))
+}
+
+func skillOf(row db.Skill) *skill.Skill {
+	s := &skill.Skill{
+		ID:     skill.ID{Namespace: row.Namespace, Name: row.Name},
+		Row:    row.ID,
+		Kind:   api.Kind(row.Kind),
+		Purged: row.Purged,
+		Down:   row.Down,
+		Plugin: row.Plugin,
+		Claim:  skill.Claim(row.Claim),
+		Life: skill.Life{
+			State: api.State(row.State), Reason: row.Reason, Successor: row.Successor, Pinned: row.Pinned,
+			RenewedAt: row.RenewedAt, LastUsed: orZero(row.LastUsedAt), Era: int(row.Era), WarnedOf: orZero(row.WarnedOf),
+		},
+	}
+	if row.CanarySince != nil {
+		s.Rollout = &skill.Rollout{
+			Percent: int(row.CanaryPercent), Since: row.CanarySince.UTC(),
+			Canary:  skill.Sample{Calls: row.CanaryCalls, Failures: row.CanaryFailures},
+			Control: skill.Sample{Calls: row.ControlCalls, Failures: row.ControlFailures},
+		}
+	}
+	if row.MarkedAt != nil {
+		s.Mark = &skill.Mark{
+			Cause: skill.Cause(row.MarkCause), At: *row.MarkedAt, Before: api.State(row.StateBefore), BeforeReason: row.ReasonBefore,
+		}
+	}
+	return s
+}

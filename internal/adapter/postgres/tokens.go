@@ -1,0 +1,53 @@
+package postgres
+
+import (
+	"context"
+	"crypto/sha256"
+
+	"skillshub/api"
+	"skillshub/internal/adapter/postgres/internal/db"
+)
+
+// Token is a token as it is stored: its secret is known only by its hash.
+type Token struct {
+	api.Token
+	Hash [sha256.Size]byte
+}
+
+// Tokens returns the tokens with these ids or, for nil, all of them.
+func (r Reader) Tokens(ctx context.Context, ids []string) ([]*Token, error) {
+	rows, err := read(ctx, func(ctx context.Context) ([]db.Token, error) { return r.q.Tokens(ctx, ids == nil, ids) })
+	return each(rows, func(row db.Token) *Token {
+		token := &Token{Hash: [sha256.Size]byte(row.Hash), Token: api.Token{
+			ID:         row.ID,
+			Name:       row.Name,
+			Scopes:     each(row.Scopes, func(scope string) api.Scope { return api.Scope(scope) }),
+			Namespaces: orEmpty(row.Namespaces),
+			CreatedAt:  row.CreatedAt.UTC(),
+		}}
+		if row.ExpiresAt != nil {
+			token.ExpiresAt = new(row.ExpiresAt.UTC())
+		}
+		return token
+	}), err
+}
+
+// SaveToken creates a token, or gives an existing one a new secret.
+func (t *Tx) SaveToken(ctx context.Context, token *Token) error {
+	t.changed.add(TokenChanged, token.ID)
+	return translate(t.q.SaveToken(ctx, db.SaveTokenParams{
+		ID:         token.ID,
+		Hash:       token.Hash[:],
+		Name:       token.Name,
+		Scopes:     each(token.Scopes, func(scope api.Scope) string { return string(scope) }),
+		Namespaces: orEmpty(token.Namespaces),
+		CreatedAt:  token.CreatedAt,
+		ExpiresAt:  token.ExpiresAt,
+	}))
+}
+
+// DeleteToken revokes a token.
+func (t *Tx) DeleteToken(ctx context.Context, id string) error {
+	t.changed.add(TokenChanged, id)
+	return translate(t.q.DeleteToken(ctx, id))
+}

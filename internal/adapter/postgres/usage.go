@@ -1,0 +1,42 @@
+package postgres
+
+import (
+	"context"
+	"time"
+
+	"skillshub/internal/adapter/postgres/internal/db"
+	"skillshub/internal/domain/health"
+	"skillshub/internal/domain/skill"
+)
+
+// Tallies returns the tallies of skills from a day on, by row number.
+func (r Reader) Tallies(ctx context.Context, ids []int64, since time.Time) (map[int64][]health.Tally, error) {
+	rows, err := read(ctx, func(ctx context.Context) ([]db.Tally, error) { return r.q.Tallies(ctx, ids, since) })
+	tallies := map[int64][]health.Tally{}
+	for _, row := range rows {
+		tallies[row.SkillID] = append(tallies[row.SkillID], health.Tally{
+			Day: row.Day, Caller: row.Caller, Outside: row.Outside, Era: int(row.Era), Latency: row.Latency,
+			Counts: health.Counts{Successes: row.Successes, Refusals: row.Refusals, Failures: row.Failures},
+		})
+	}
+	return tallies, err
+}
+
+// AddTally files calls to a locked skill under its present era, as use at a moment.
+func (t *Tx) AddTally(ctx context.Context, s *skill.Skill, tally health.Tally, at time.Time) error {
+	t.changed.add(SkillChanged, s.Key())
+	err := t.q.AddTally(ctx, db.AddTallyParams{
+		SkillID: s.Row, Day: health.DayOf(at), Caller: tally.Caller, Outside: tally.Outside, Era: int32(s.Era),
+		Successes: tally.Successes, Refusals: tally.Refusals, Failures: tally.Failures, Latency: orEmpty(tally.Latency),
+	})
+	if err == nil {
+		err = t.q.MarkUsed(ctx, at, []int64{s.Row})
+	}
+	return translate(err)
+}
+
+// ClaimRequestIDs records a caller's request ids, and returns those that are new.
+func (t *Tx) ClaimRequestIDs(ctx context.Context, s *skill.Skill, caller string, ids []string, at time.Time) ([]string, error) {
+	fresh, err := t.q.ClaimReportedCalls(ctx, db.ClaimReportedCallsParams{SkillID: s.Row, Caller: caller, RequestIds: ids, At: at})
+	return fresh, translate(err)
+}

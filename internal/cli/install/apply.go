@@ -1,0 +1,141 @@
+package install
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"skillshub/api"
+	"skillshub/internal/format/bundle"
+	"skillshub/internal/format/skillfile"
+)
+
+// apply carries out all the steps or none. If lenient, an edited folder that is
+// staying at its version is no failure.
+func (in *Installer) apply(ctx context.Context, steps []step, orphans []Entry, lenient bool) (changes []Change, err error) {
+	var work transaction
+	defer func() { err = errors.Join(err, work.close()) }()
+	entries := slices.Clone(in.Lock.Entries)
+	drop := func(folder string) {
+		entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.Folder == folder })
+	}
+	for _, s := range steps {
+		s.entry.Digest, s.entry.Signer = s.release.Digest, s.release.Signer
+		change, err := in.prepare(ctx, &work, s, lenient)
+		if err != nil {
+			return nil, err
+		}
+		drop(s.entry.Folder)
+		entries, changes = append(entries, s.entry), append(changes, change)
+	}
+	for _, orphan := range orphans {
+		change := Change{Action: Removed, Skill: orphan.Skill, Version: orphan.Version, Digest: orphan.Digest, Folder: in.Lock.path(orphan.Folder)}
+		switch files, err := survey(change.Folder); {
+		case err != nil || (files != nil && !orphan.covers(files)):
+			change.Warnings = []string{"its folder is edited, so it was taken out of the lock and left in place"}
+		case files != nil:
+			if err := work.stage(change.Folder, nil); err != nil {
+				return nil, err
+			}
+		}
+		drop(orphan.Folder)
+		changes = append(changes, change)
+	}
+	return changes, work.commit(func() error { return in.Lock.save(entries) })
+}
+
+// prepare checks a step, and stages its files if the folder does not have them.
+func (in *Installer) prepare(ctx context.Context, work *transaction, s step, lenient bool) (Change, error) {
+	entry, release := s.entry, s.release
+	change := Change{
+		Action: Installed, Skill: entry.Skill, Version: entry.Version, Digest: entry.Digest, Signer: entry.Signer,
+		Folder: in.Lock.path(entry.Folder), Findings: release.Findings,
+	}
+	if err := errors.Join(entry.check(), in.trust(release, s.pinned)); err != nil {
+		return change, err
+	}
+	locked := in.Lock.find(entry.Dir(), release.ID)
+	if locked != nil && locked.Version != entry.Version {
+		change.Previous = locked.Version
+	}
+	if release.Yanked {
+		change.Warnings = append(change.Warnings, "this version is yanked")
+	}
+	if name := skillfile.ExportName(release.ID.Name); locked == nil && path.Base(entry.Folder) != name {
+		change.Warnings = append(change.Warnings, "another namespace's skill has the folder "+name+"; an agent may show only one of the two")
+	}
+	files, err := survey(change.Folder)
+	switch {
+	case err != nil:
+		return change, err
+	case files == nil:
+	case entry.covers(files):
+		if change.Action = Unchanged; change.Previous != "" {
+			change.Action = Replaced
+		}
+		return change, nil
+	case in.Force || (locked != nil && in.unedited(ctx, *locked, files)):
+		change.Action = Replaced
+	case locked == nil:
+		return change, fmt.Errorf("%s is there already, and skillshub did not install it: move it away, or pass --force to replace it", change.Folder)
+	case lenient && change.Previous == "":
+		change.Action = Unchanged
+		change.Warnings = append(change.Warnings, "it has local edits, which are kept")
+		return change, nil
+	default:
+		return change, fmt.Errorf("%s has local edits%s: copy them elsewhere, and pass --force to replace it", change.Folder, in.edits(ctx, *locked, files))
+	}
+	content, err := release.Download(ctx, in.Hub)
+	if err != nil {
+		return change, err
+	}
+	return change, work.stage(change.Folder, content)
+}
+
+// covers reports whether these are exactly the files of the entry's version.
+func (e Entry) covers(files []api.File) bool {
+	return bundle.Digest(bundle.Document(e.id(), e.Version, files)) == e.Digest
+}
+
+// unedited reports whether the files are those of any version of the skill. After a
+// pull, the lock names one version while the folder still holds another.
+func (in *Installer) unedited(ctx context.Context, locked Entry, files []api.File) bool {
+	if locked.covers(files) {
+		return true
+	}
+	id := locked.id()
+	for version, err := range in.Hub.Versions(ctx, id.Namespace, id.Name) {
+		locked.Version, locked.Digest = version.Version, version.Digest
+		if err == nil && locked.covers(files) {
+			return true
+		}
+	}
+	return false
+}
+
+// edits names the first files that differ from the locked version's, if the hub still lists them.
+func (in *Installer) edits(ctx context.Context, locked Entry, files []api.File) string {
+	const shown = 5
+	release, err := in.release(ctx, locked.id(), locked.Version)
+	if err != nil {
+		return ""
+	}
+	copies := map[api.File]int{}
+	for _, file := range slices.Concat(files, release.Files) {
+		copies[file]++
+	}
+	var names []string
+	for file, count := range copies {
+		if count == 1 {
+			names = append(names, file.Path)
+		}
+	}
+	slices.Sort(names)
+	if names = slices.Compact(names); len(names) > shown {
+		names = append(names[:shown], fmt.Sprintf("and %d more", len(names)-shown))
+	}
+	return " (" + strings.Join(names, ", ") + ")"
+}

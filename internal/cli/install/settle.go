@@ -1,0 +1,112 @@
+package install
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"skillshub/internal/domain/skill"
+)
+
+// settle turns the choices into steps, dependencies first, and refuses a conflict.
+func (p *plan) settle() error {
+	var kept []Entry
+	seen := map[string]bool{}
+	var keep func(id skill.ID)
+	keep = func(id skill.ID) {
+		if seen[id.Key()] {
+			return
+		}
+		seen[id.Key()] = true
+		if entry := p.entry(id); entry != nil {
+			for _, need := range entry.needs() {
+				keep(need.ID)
+			}
+			kept = append(kept, *entry)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(p.asked)) {
+		if p.asked[key].direct {
+			keep(p.asked[key].ID)
+		}
+	}
+	for _, entry := range p.Lock.Entries {
+		if entry.Dir() == p.dir && entry.Range != "" {
+			keep(entry.id())
+		}
+	}
+	for _, entry := range p.Lock.Entries {
+		if entry.Dir() == p.dir && !seen[entry.id().Key()] {
+			p.orphans = append(p.orphans, entry)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(p.chosen)) {
+		if release := p.chosen[key]; seen[key] && !release.Kind.Packaged() {
+			p.endpoints = append(p.endpoints, Change{Action: Noted, Skill: release.ID.String(), Version: release.Version.Version, Digest: release.Digest})
+		}
+	}
+	return p.place(kept)
+}
+
+// entry returns what the lock will say of a skill, or nil if nothing.
+func (p *plan) entry(id skill.ID) *Entry {
+	release, locked := p.chosen[id.Key()], p.Lock.find(p.dir, id)
+	if release == nil {
+		return locked
+	}
+	if !release.Kind.Packaged() {
+		return nil
+	}
+	entry := Entry{Skill: release.ID.String(), Version: release.Version.Version, Dependencies: release.Dependencies}
+	if locked != nil {
+		entry.Range, entry.Folder = locked.Range, locked.Folder
+	}
+	if asked := p.asked[id.Key()]; asked.direct {
+		entry.Range = cmp.Or(asked.Range.String(), "latest")
+	}
+	return &entry
+}
+
+func (p *plan) place(kept []Entry) (err error) {
+	taken := slices.Clone(p.Lock.Entries)
+	for _, entry := range kept {
+		id := entry.id()
+		release := p.chosen[id.Key()]
+		if release == nil {
+			continue
+		}
+		if err := p.conflict(entry, kept); err != nil {
+			return err
+		}
+		if entry.Folder == "" {
+			if entry.Folder, err = freeFolder(taken, p.dir, id); err != nil {
+				return err
+			}
+			taken = append(taken, entry)
+		}
+		p.steps = append(p.steps, step{entry, release, p.Lock.find(p.dir, id)})
+	}
+	return nil
+}
+
+func (p *plan) conflict(entry Entry, kept []Entry) error {
+	id := entry.id()
+	demands := slices.DeleteFunc(slices.Clone(p.demands[id.Key()]), func(d demand) bool { return d.by != "you" })
+	for _, other := range kept {
+		demands = append(demands, other.demandsOn(id)...)
+	}
+	if allowed(demands, entry.Version) {
+		return nil
+	}
+	var wishes []string
+	for _, wanted := range demands {
+		if wanted.String() != "" {
+			wishes = append(wishes, wanted.String()+" by "+wanted.by)
+		}
+	}
+	slices.Sort(wishes)
+	return fmt.Errorf("a folder holds one version of %s, which is wanted at %s: change a range, or install one of them elsewhere with --dir",
+		id, strings.Join(slices.Compact(wishes), " and at "))
+}

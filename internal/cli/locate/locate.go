@@ -1,0 +1,153 @@
+// Package locate finds the skills in what a publisher points at.
+//
+//   - A manifest is itself.
+//   - A SKILL.md or skill.yaml is the package in its folder.
+//   - A folder, a zip, a tar.gz or a git URL is every skill at or below its top. A
+//     skill inside another is found too, and stays among the outer one's files.
+//   - A folder with no package is the manifest.yaml, .yml or .json at its top.
+//
+// The search passes over .git, node_modules and __MACOSX. It follows a link to a
+// folder only inside the tree, and enters no folder twice. A skill that cannot be
+// read does not hide the others: it is found, and gives its error when opened.
+package locate
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/tidwall/gjson"
+
+	"skillshub/api"
+	"skillshub/internal/format/bundle"
+	"skillshub/internal/format/jsonyaml"
+	"skillshub/internal/format/skillfile"
+)
+
+// maxManifestBytes is well above a manifest's limit, which the parser names.
+const maxManifestBytes = 4 << 20
+
+// Found is a manifest or a package.
+type Found struct {
+	// Label says where it is. It holds no password.
+	Label string
+	// Manifest is set if Open is not.
+	Manifest []byte
+	// Open reads a package. A folder is read anew each time, so that a large
+	// collection is never in memory at once.
+	Open func() (*bundle.Bundle, error)
+}
+
+func unreadable(label string, err error) Found {
+	return Found{Label: label, Open: func() (*bundle.Bundle, error) { return nil, err }}
+}
+
+// Finder keeps the clones that it makes until it is closed. Its zero value is ready.
+type Finder struct{ clones []string }
+
+// Close removes the clones.
+func (f *Finder) Close() {
+	for _, clone := range f.clones {
+		_ = os.RemoveAll(clone)
+	}
+}
+
+// Find returns what is at a path or a git URL; "-" is stdin. It returns at least
+// one thing, since a target with no skill is one that cannot be opened.
+func (f *Finder) Find(ctx context.Context, target string) []Found {
+	var found []Found
+	label := target
+	info, err := os.Stat(target)
+	switch {
+	case target == "-":
+		found, err = await(ctx, func() ([]Found, error) { return inStream(os.Stdin, label) })
+	case err != nil && gitURL.MatchString(target):
+		label = redact(target)
+		found, err = f.inRepository(ctx, target)
+	case err != nil:
+	case info.IsDir():
+		found, err = inFolder(target, label)
+	default:
+		found, err = await(ctx, func() ([]Found, error) { return inFile(target) })
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = fmt.Errorf("cannot be read: %w", failure.Err)
+	}
+	if err == nil && len(found) == 0 {
+		err = errors.New("holds no skill: a skill is a folder with a SKILL.md or a skill.yaml, and 'skillshub init' makes one")
+	}
+	if err != nil {
+		return []Found{unreadable(label, err)}
+	}
+	return found
+}
+
+// await gives up when ctx ends, so that Ctrl-C works while a pipe is silent.
+func await(ctx context.Context, find func() ([]Found, error)) ([]Found, error) {
+	var found []Found
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		found, err = find()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return found, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func inFile(name string) ([]Found, error) {
+	if skillfile.IsSkill([]string{filepath.Base(name)}) && !isManifest(name) {
+		folder, err := locate(filepath.Dir(name))
+		return []Found{folderPackage(folder, filepath.Dir(name))}, err
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return inStream(file, name)
+}
+
+func inStream(stream io.Reader, label string) ([]Found, error) {
+	content, err := io.ReadAll(io.LimitReader(stream, bundle.MaxPacked+1))
+	switch {
+	case err != nil:
+		return nil, err
+	case bundle.IsArchive(content):
+		return inArchive(content, label)
+	case isTar(content):
+		return nil, errors.New("is a tar that is not compressed: gzip it, or publish its folder")
+	case len(content) > maxManifestBytes:
+		return nil, api.Problemf(api.CodeTooLarge, "the file is over 4 MiB, and is no zip or tar.gz: check that it is the right file")
+	}
+	return []Found{{Label: label, Manifest: content}}, nil
+}
+
+// isTar looks for the magic word in the first header. No manifest has the NUL that ends a name there.
+func isTar(content []byte) bool {
+	const magicAt = 257
+	return len(content) > magicAt && bytes.HasPrefix(content[magicAt:], []byte("ustar")) && bytes.IndexByte(content[:magicAt], 0) >= 0
+}
+
+// isManifest tells an endpoint's manifest that happens to be named skill.yaml from a script's file.
+func isManifest(name string) bool {
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > maxManifestBytes {
+		return false
+	}
+	content, err := os.ReadFile(name)
+	if err != nil {
+		return false
+	}
+	compact, err := jsonyaml.JSONOrYAML(content)
+	spec := gjson.GetBytes(compact, "skill")
+	return err == nil && spec.IsObject() && !spec.Get("entry").Exists()
+}

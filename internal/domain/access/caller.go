@@ -1,0 +1,100 @@
+// Package access decides what a caller may see and do.
+//
+// A caller has scopes, which name acts, and namespace patterns, which say where
+// it may write and which private namespaces it sees. Everyone sees public ones.
+package access
+
+import (
+	"slices"
+
+	"skillshub/api"
+	"skillshub/internal/domain/skill"
+)
+
+// Caller is whoever made a request.
+type Caller struct {
+	// ID is a token's id or, with no token, an address.
+	ID         string
+	Name       string
+	Scopes     []api.Scope
+	Namespaces Patterns
+	// Delegation is set when a skill acts for the caller.
+	Delegation *Delegation
+	// HubURL is how the caller reaches the hub, with no "/" at its end.
+	HubURL string
+}
+
+// Delegation limits a caller to the dependencies of the skill that holds it.
+type Delegation struct {
+	Dependencies []skill.Dependency
+	// Depth is that of the call that the holder is serving.
+	Depth   int
+	TraceID string
+}
+
+// Dependency returns the holder's dependency on a skill, if it has one.
+func (d *Delegation) Dependency(id skill.ID) (skill.Dependency, bool) {
+	for _, dependency := range d.Dependencies {
+		if dependency.ID.Key() == id.Key() {
+			return dependency, true
+		}
+	}
+	return skill.Dependency{}, false
+}
+
+// Anonymous is a caller with no token.
+func Anonymous(address string) Caller { return Caller{ID: "address:" + address} }
+
+// System is the hub itself, acting under a name such as "sweeper".
+func System(name string) Caller {
+	return Caller{ID: name, Name: name, Scopes: []api.Scope{api.ScopeAdmin}, Namespaces: Patterns{Everywhere}}
+}
+
+// Authenticated reports whether the caller showed a token.
+func (c Caller) Authenticated() bool { return len(c.Scopes) > 0 }
+
+// Has reports whether the caller holds a scope.
+func (c Caller) Has(scope api.Scope) bool {
+	if scope == api.ScopeRead {
+		return c.Authenticated()
+	}
+	return slices.Contains(c.Scopes, scope) || slices.Contains(c.Scopes, api.ScopeAdmin)
+}
+
+// Can reports whether the caller holds a scope in a namespace.
+func (c Caller) Can(scope api.Scope, namespace string) bool {
+	return c.Has(scope) && c.Namespaces.Match(namespace)
+}
+
+// Sees reports whether the caller may know that a namespace exists.
+func (c Caller) Sees(namespace *api.Namespace) bool {
+	return namespace.Visibility == api.Public || c.Namespaces.Match(namespace.Name)
+}
+
+// Require refuses a caller who lacks a scope.
+func (c Caller) Require(scope api.Scope) error {
+	switch {
+	case !c.Authenticated():
+		return api.Problemf(api.CodeUnauthorized, "this needs a token with the scope %q: send it as \"Authorization: Bearer TOKEN\"", scope)
+	case !c.Has(scope):
+		return api.Problemf(api.CodeForbidden, "the token %q has the scopes %v: use one with %q", c.Name, c.Scopes, scope)
+	}
+	return nil
+}
+
+// RequireIn refuses a caller who lacks a scope in a namespace. The answer is the
+// same whether or not the namespace exists.
+func (c Caller) RequireIn(scope api.Scope, namespace string) error {
+	if err := c.Require(scope); err != nil || c.Namespaces.Match(namespace) {
+		return err
+	}
+	return api.Problemf(api.CodeForbidden, "the token %q covers the namespaces %q: use one that covers %q", c.Name, []string(c.Namespaces), namespace)
+}
+
+// RequireHubAdmin refuses all but an admin of every namespace.
+func (c Caller) RequireHubAdmin() error {
+	if err := c.Require(api.ScopeAdmin); err != nil || c.Namespaces.Cover(Everywhere) {
+		return err
+	}
+	return api.Problemf(api.CodeForbidden, "this affects the whole hub, and the token %q is limited to %q: use an admin token for \"*\"", c.Name, []string(c.Namespaces))
+}

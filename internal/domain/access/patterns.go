@@ -1,0 +1,67 @@
+package access
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"skillshub/api"
+	"skillshub/internal/domain/skill"
+)
+
+// Everywhere is the pattern that matches every namespace.
+const Everywhere = "*"
+
+const maxPatterns = 100
+
+// Patterns is a set of namespaces. Each item is "*", a namespace, or a namespace
+// and ".*", which adds all those below it.
+type Patterns []string
+
+// Match reports whether a namespace is in the set.
+func (p Patterns) Match(namespace string) bool {
+	return slices.ContainsFunc(p, func(pattern string) bool { return matches(pattern, namespace) })
+}
+
+// Cover reports whether the set holds all that the patterns match.
+func (p Patterns) Cover(patterns ...string) bool {
+	for _, inner := range patterns {
+		root, subtree := strings.CutSuffix(inner, ".*")
+		if !slices.ContainsFunc(p, func(outer string) bool {
+			return matches(outer, root) && (!subtree || strings.HasSuffix(outer, "*"))
+		}) {
+			return false
+		}
+	}
+	return true
+}
+
+// Check lists the patterns that are not well formed.
+func (p Patterns) Check(pointer string) (faults []api.Fault) {
+	if len(p) > maxPatterns {
+		return []api.Fault{api.Faultf(pointer, "too_many", "there are %d patterns: give at most %d", len(p), maxPatterns)}
+	}
+	for i, pattern := range p {
+		if err := CheckPattern(pattern); err != nil {
+			faults = append(faults, api.Faultf(fmt.Sprintf("%s/%d", pointer, i), "invalid_pattern", "%v", err))
+		}
+	}
+	return faults
+}
+
+// CheckPattern reports why a text is not a pattern.
+func CheckPattern(pattern string) error {
+	if pattern == Everywhere || skill.CheckNamespace(strings.TrimSuffix(pattern, ".*")) == nil {
+		return nil
+	}
+	return fmt.Errorf(`%.70q is not a namespace pattern: write "finance" for one namespace, "finance.*" to add those below it, or "*"`, pattern)
+}
+
+func matches(pattern, namespace string) bool {
+	if pattern == Everywhere {
+		return true
+	}
+	root, subtree := strings.CutSuffix(skill.Fold(pattern), ".*")
+	below, found := strings.CutPrefix(skill.Fold(namespace), root)
+	return found && (below == "" || subtree && below[0] == '.')
+}

@@ -1,0 +1,72 @@
+package manifest
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"skillshub/api"
+	"skillshub/internal/domain/schema"
+	"skillshub/internal/format/jsonyaml"
+)
+
+// hugeList is ten times the longest list that the format allows.
+const hugeList = 1000
+
+var format = sync.OnceValue(func() *schema.Schema {
+	compiled, faults := schema.Compile(api.ManifestSchema, "")
+	if len(faults) > 0 {
+		panic(fmt.Sprint("the embedded manifest schema does not compile: ", faults))
+	}
+	return compiled
+})
+
+// checkFormat validates against api.ManifestSchema. The validator reports missing
+// fields together, at their parent; here each gets its own pointer and fix.
+func checkFormat(compact []byte) []api.Fault {
+	faults := slices.DeleteFunc(format().Validate(compact, ""), func(fault api.Fault) bool {
+		return fault.Code == "required" && (fault.Pointer == "" || fault.Pointer == "/skill")
+	})
+	root := gjson.ParseBytes(compact)
+	return slices.Concat(
+		missing(root, "", "skill", "put the skill's fields in an object under this key"),
+		missing(root.Get("skill"), "/skill", "namespace", `add one such as "finance.currency"`),
+		missing(root.Get("skill"), "/skill", "name", `add one such as "get_exchange_rate"`),
+		missing(root.Get("skill"), "/skill", "version", `add one such as "1.0.0"`),
+		missing(root.Get("skill"), "/skill", "input_schema", "add the JSON Schema of the params, or {} if there are none"),
+		faults,
+	)
+}
+
+func missing(object gjson.Result, pointer, name, fix string) []api.Fault {
+	if !object.IsObject() || object.Get(name).Exists() {
+		return nil
+	}
+	// A refusal carries no warnings, so a misspelling has to be named here.
+	known := gjson.GetBytes(api.ManifestSchema, "properties.skill.properties").Map()
+	for key := range object.ForEach {
+		if !known[key.Str].Exists() && jsonyaml.Nearest(key.Str, []string{name}) != "" {
+			fix = fmt.Sprintf("rename %.70q to it", key.Str)
+			break
+		}
+	}
+	return []api.Fault{api.Faultf(pointer+"/"+name, "required", "the field %q is required: %s", name, fix)}
+}
+
+// hugeLists faults the lists that are so far over their bound that checking each
+// item would only hold a core.
+func hugeLists(compact []byte) []api.Fault {
+	var faults []api.Fault
+	for key, value := range gjson.GetBytes(compact, "skill").ForEach {
+		if !value.IsArray() || value.Get("#").Int() <= hugeList {
+			continue
+		}
+		if bound := gjson.GetBytes(api.ManifestSchema, "properties.skill.properties").Map()[key.Str].Get("maxItems"); bound.Exists() {
+			faults = append(faults, api.Faultf("/skill/"+key.Str, "max_items",
+				"%s has %d items: shorten it to %d", key.Str, value.Get("#").Int(), bound.Int()))
+		}
+	}
+	return faults
+}

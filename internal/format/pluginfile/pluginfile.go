@@ -1,0 +1,223 @@
+// Package pluginfile reads a plugin: plugin.yaml, and the skills, hooks and jobs
+// that it provides. It makes every check that needs nothing but the files.
+//
+// An item of provides is a name or a path, with or without its extension. A kind
+// that provides leaves out is whatever skills/, hooks/ or jobs.yaml holds.
+//
+// Reading carries on past a fault, so that one refusal can list them all. Each
+// fault and warning names its file.
+package pluginfile
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+	"github.com/tidwall/gjson"
+
+	"skillshub/api"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/bundle"
+	"skillshub/internal/format/jsonyaml"
+	"skillshub/internal/format/manifest"
+)
+
+const (
+	// maxItems bounds a plugin's skills, hooks, jobs and requirements, each.
+	maxItems       = 100
+	maxDescription = 4096
+)
+
+var (
+	dataExtensions = []string{".yaml", ".yml", ".json"}
+	knownFields    = []string{"name", "version", "description", "requires", "permissions", "provides", "skills", "hooks", "jobs", "entrance"}
+	// forReaders are fields that need no warning, although the hub does nothing with them.
+	forReaders = []string{"author", "license", "homepage", "repository", "display_name", "$schema"}
+)
+
+// Plugin is as much of a plugin as could be read.
+type Plugin struct {
+	// ID has no Name, and Version is empty, if the file's are not valid.
+	ID                   skill.ID
+	Version, Description string
+	// File is the path of plugin.yaml.
+	File string
+	// Requires holds a range under Hub, and under "namespace/name" for each other plugin.
+	Requires    map[string]string
+	Permissions []string
+	Skills      []*Skill
+	Hooks       []Hook
+	Jobs        []Job
+
+	Faults, Warnings []api.Fault
+
+	files *bundle.Bundle
+	root  gjson.Result
+	// unread holds the folded names of the skills that could not be read.
+	unread []string
+}
+
+// Place is where something was written.
+type Place struct{ File, Pointer string }
+
+// Locate puts faults, whose pointers start from here, at this place.
+func (at Place) Locate(faults ...api.Fault) []api.Fault {
+	located := slices.Clone(faults)
+	for i := range located {
+		located[i].File, located[i].Pointer = at.File, at.Pointer+located[i].Pointer
+	}
+	return located
+}
+
+// Fault makes a fault at this place.
+func (at Place) Fault(code, format string, args ...any) []api.Fault {
+	return at.Locate(api.Faultf("", code, format, args...))
+}
+
+func (at Place) in(step string) Place { return Place{at.File, at.Pointer + "/" + step} }
+
+// Read reads a plugin for a namespace. It fails only if plugin.yaml cannot be read at all.
+func Read(files *bundle.Bundle, namespace string) (*Plugin, error) {
+	p := &Plugin{ID: skill.ID{Namespace: namespace}, files: files, Requires: map[string]string{}}
+	file := p.data("plugin")
+	if file == nil {
+		p.refuse(Place{File: "plugin.yaml"}, "no_plugin_file", "the package has no plugin.yaml at its root: add one, with a name and a version")
+	} else if p.File, p.root = file.Path, p.parse(file); p.root.Exists() && !p.root.IsObject() {
+		p.refuse(p.At(""), "wrong_type", `%s must hold fields: begin with a line such as "name: weekly-report"`, p.File)
+	}
+	if err := api.Refuse(api.CodeInvalidPlugin, p.Faults...); err != nil {
+		return nil, err
+	}
+	p.readIdentity()
+	p.readRequires()
+	p.readPermissions()
+	p.readSkills()
+	p.readHooks()
+	p.readJobs()
+	p.noteStrayFields()
+	if len(p.Faults)+len(p.Skills)+len(p.Hooks)+len(p.Jobs) == 0 {
+		p.refuse(p.At("/provides"), "empty", "the plugin provides nothing: add a skill under skills/, a hook under hooks/, or jobs.yaml")
+	}
+	return p, nil
+}
+
+// At returns a place in plugin.yaml.
+func (p *Plugin) At(pointer string) Place { return Place{p.File, pointer} }
+
+func (p *Plugin) refuse(at Place, code, format string, args ...any) {
+	p.Faults = append(p.Faults, at.Fault(code, format, args...)...)
+}
+
+func (p *Plugin) warn(at Place, code, format string, args ...any) {
+	p.Warnings = append(p.Warnings, at.Fault(code, format, args...)...)
+}
+
+func (p *Plugin) readIdentity() {
+	name := text(p.root.Get("name"))
+	if err := skill.CheckName(name); name == "" {
+		p.refuse(p.At("/name"), "required", `the plugin has no name: add a line such as "name: weekly-report"`)
+	} else if err != nil {
+		p.refuse(p.At("/name"), "invalid_name", "%v", err)
+	} else {
+		p.ID.Name = name
+	}
+
+	written := text(p.root.Get("version"))
+	version := written
+	// A date would pass for a pre-release of its year.
+	if loose, err := semver.NewVersion(written); err == nil && (strings.Contains(written, ".") || loose.Prerelease() == "") {
+		version = loose.String()
+	}
+	if _, err := skill.ParseVersion(version); err != nil {
+		p.refuse(p.At("/version"), "invalid_version", `the version %.40q is not SemVer: write three numbers, such as "version: 1.0.0"`, written)
+	} else if p.Version = version; version != written {
+		p.warn(p.At("/version"), "version_completed", "the version %q was read as %s: write it so", written, version)
+	}
+
+	if p.Description = text(p.root.Get("description")); len(p.Description) > maxDescription {
+		p.refuse(p.At("/description"), "too_long", "the description has %d bytes: shorten it to %d", len(p.Description), maxDescription)
+	}
+}
+
+func (p *Plugin) readPermissions() {
+	for _, item := range p.items(p.At("/permissions"), p.root.Get("permissions")) {
+		if permission := item.value.Str; len(manifest.CheckAllowlist([]string{permission})) > 0 {
+			p.refuse(item.Place, "invalid_permission", `%.70s is not a permission: list ones such as "files.read" or "network:api.example.com"`, item.value.Raw)
+		} else if !slices.Contains(p.Permissions, permission) {
+			p.Permissions = append(p.Permissions, permission)
+		}
+	}
+}
+
+func (p *Plugin) noteStrayFields() {
+	if p.root.Get("entrance").Exists() {
+		p.warn(p.At("/entrance"), "entrance_ignored", "entrance was ignored, since no plugin's code runs inside the hub: name skills, hooks and jobs in provides")
+	}
+	for key := range p.root.ForEach {
+		if nearest := jsonyaml.Nearest(key.Str, knownFields); nearest != key.Str && !slices.Contains(forReaders, key.Str) {
+			p.warn(p.At(""), "unknown_field", "the field %.70q was ignored: write %s", key.Str, cmp.Or(nearest, "only "+strings.Join(knownFields[:6], ", ")))
+		}
+	}
+	provides := p.root.Get("provides")
+	if provides.Type != gjson.Null && !provides.IsObject() {
+		p.refuse(p.At("/provides"), "wrong_type", "provides must hold lists: write them under skills, hooks and jobs")
+		return
+	}
+	for key := range provides.ForEach {
+		if !slices.Contains([]string{"skills", "hooks", "jobs"}, key.Str) && provides.IsObject() {
+			p.refuse(p.At("/provides"), "unknown_field", "a plugin cannot provide %.70q: write skills, hooks or jobs", key.Str)
+		}
+	}
+}
+
+// data returns the YAML or JSON file at a path, which may lack its extension.
+func (p *Plugin) data(name string) *bundle.File {
+	if file := p.files.File(name); file != nil && isData(name) {
+		return file
+	}
+	for _, extension := range dataExtensions {
+		if file := p.files.File(name + extension); file != nil {
+			return file
+		}
+	}
+	return nil
+}
+
+func isData(name string) bool { return slices.Contains(dataExtensions, path.Ext(name)) }
+
+// parse returns a result that does not exist if the file is broken.
+func (p *Plugin) parse(file *bundle.File) gjson.Result {
+	at := Place{File: file.Path}
+	if len(file.Data) > manifest.MaxBytes {
+		p.refuse(at, "too_large", "the file has %d bytes: keep it within %d", len(file.Data), manifest.MaxBytes)
+		return gjson.Result{}
+	}
+	compact, err := jsonyaml.JSONOrYAML(file.Data)
+	p.Faults = append(p.Faults, at.Locate(FaultsOf(err)...)...)
+	return gjson.ParseBytes(compact)
+}
+
+// FaultsOf lists what a refusal found. One that has no list is a fault by itself.
+func FaultsOf(err error) []api.Fault {
+	problem, ok := errors.AsType[*api.Problem](err)
+	switch {
+	case err == nil:
+		return nil
+	case !ok:
+		return []api.Fault{api.Faultf("", "invalid", "%v", err)}
+	case len(problem.Errors) == 0:
+		return []api.Fault{api.Faultf("", strings.ToLower(string(problem.Code)), "%s", problem.Detail)}
+	}
+	return problem.Errors
+}
+
+// text returns a scalar as it was typed, so that 1.10 keeps its zero.
+func text(value gjson.Result) string {
+	if value.Type == gjson.Number {
+		return value.Raw
+	}
+	return strings.TrimSpace(value.String())
+}

@@ -1,0 +1,172 @@
+package skillfile
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/tidwall/gjson"
+
+	"skillshub/internal/format/bundle"
+	"skillshub/internal/format/jsonyaml"
+)
+
+// Limits of the Agent Skills specification. JavaScript clients count them in UTF-16 units.
+const (
+	maxDescription   = 1024
+	maxCompatibility = 500
+	// maxKey, in bytes as written, stays within the 1,024 characters that YAML allows a key.
+	maxKey = 1000
+)
+
+var bareKey = regexp.MustCompile(`^[A-Za-z][\w.]*(-[\w.]+)*$`)
+
+// Copy is a package as strict clients want it.
+type Copy struct {
+	// Bundle has a SKILL.md that conforms, and every other file as it was.
+	Bundle            *bundle.Bundle
+	Name, Description string
+	// Frontmatter is what any YAML parser reads from that SKILL.md. Every value is text.
+	Frontmatter json.RawMessage
+}
+
+// Conform makes the copy. It depends on nothing but the files and the skill's
+// name, and keeps a SKILL.md that already conforms byte for byte.
+func (s *Skill) Conform() (Copy, error) {
+	name := ExportName(s.ID.Name)
+	page := bundle.File{Path: instructionsFile}
+	var front json.RawMessage
+	files := slices.Clone(s.bundle.Files)
+	if s.page != nil {
+		i := slices.IndexFunc(files, func(f bundle.File) bool { return f.Path == s.page.file })
+		page.Data, page.Executable = files[i].Data, files[i].Executable
+		files = slices.Delete(files, i, i+1)
+		front = s.page.conforming(name)
+	}
+	if front == nil {
+		fields, body := s.strictPage(name)
+		var err error
+		if front, err = jsonyaml.JSONOrYAML([]byte(fields)); err != nil {
+			return Copy{}, fmt.Errorf("read the frontmatter of the copy: %w", err)
+		}
+		page.Data = []byte("---\n" + fields + "---\n" + body)
+	}
+	copied, err := bundle.New(name, append(files, page))
+	if err != nil {
+		return Copy{}, err
+	}
+	description := strings.TrimSpace(gjson.GetBytes(front, "description").Str)
+	return Copy{Bundle: copied, Name: name, Description: description, Frontmatter: front}, nil
+}
+
+// strictPage writes frontmatter in the one form that every parser reads alike:
+// a line for each field, with its value in double quotes.
+func (s *Skill) strictPage(name string) (fields, body string) {
+	var root gjson.Result
+	description := s.description
+	if s.page == nil {
+		body = "\n" + cmp.Or(s.manual, s.description+"\n")
+	} else {
+		root, body = s.page.root, s.page.body
+		if own := root.Get("description").Str; !blank(own) {
+			description = strings.TrimSpace(own)
+		}
+	}
+	if description = shorten(description, maxDescription); blank(description) {
+		description = name
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "name: %s\ndescription: %s\n", yamlKey(name), yamlText(description))
+	for _, field := range [][2]string{
+		{"license", flatten(root.Get("license"), ", ")},
+		{"compatibility", shorten(flatten(root.Get("compatibility"), ", "), maxCompatibility)},
+		{"allowed-tools", flatten(root.Get("allowed-tools"), " ")},
+	} {
+		if !blank(field[1]) {
+			fmt.Fprintf(&out, "%s: %s\n", field[0], yamlText(field[1]))
+		}
+	}
+	if lines := metadataLines(root); len(lines) > 0 {
+		out.WriteString("metadata:\n" + strings.Join(lines, ""))
+	}
+	return out.String(), body
+}
+
+// metadataLines holds the metadata, and then the fields that the specification
+// lacks. One whose key is taken gains a "_".
+func metadataLines(root gjson.Result) []string {
+	var lines []string
+	taken := map[string]bool{}
+	add := func(key string, value gjson.Result) {
+		for taken[key] {
+			key += "_"
+		}
+		if written := yamlKey(key); len(written) <= maxKey {
+			taken[key] = true
+			lines = append(lines, "  "+written+": "+yamlText(typed(value))+"\n")
+		}
+	}
+	if metadata := root.Get("metadata"); metadata.IsObject() {
+		for key, value := range metadata.ForEach {
+			add(key.Str, value)
+		}
+	} else if metadata.Type != gjson.Null {
+		add("metadata", metadata)
+	}
+	for key, value := range root.ForEach {
+		if !slices.Contains(specKeys, key.Str) {
+			add(key.Str, value)
+		}
+	}
+	return lines
+}
+
+// flatten writes a value as text, and joins a list of scalars.
+func flatten(value gjson.Result, separator string) string {
+	var parts []string
+	for _, item := range value.Array() {
+		if item.Type == gjson.JSON {
+			return value.Raw
+		}
+		parts = append(parts, strings.TrimSpace(typed(item)))
+	}
+	return strings.Join(parts, separator)
+}
+
+// yamlText relies on Go's escapes being YAML's too. The reference validator ends
+// the frontmatter at any "---", so the third dash of a run is escaped.
+func yamlText(text string) string { return strings.ReplaceAll(strconv.Quote(text), "---", `--\x2d`) }
+
+func yamlKey(key string) string {
+	if bareKey.MatchString(key) && !mayNotBeText.MatchString(key) {
+		return key
+	}
+	return yamlText(key)
+}
+
+func units(text string) int {
+	count := 0
+	for _, r := range text {
+		count += utf16.RuneLen(r)
+	}
+	return count
+}
+
+// shorten cuts text to a number of UTF-16 units, and marks the cut.
+func shorten(text string, limit int) string {
+	if units(text) <= limit {
+		return text
+	}
+	for i, r := range text {
+		if limit -= utf16.RuneLen(r); limit < 1 {
+			text = text[:i]
+			break
+		}
+	}
+	return strings.TrimSpace(text) + "…"
+}

@@ -1,9 +1,0 @@
-package hub_test
-
-import (
-	"testing"
-
-	"skillshub/internal/pgtest"
-)
-
-func TestMain(m *testing.M) { pgtest.Main(m) }

@@ -1,0 +1,109 @@
+package clawhub
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"strings"
+
+	"skillshub/api"
+	"skillshub/internal/format/bundle"
+)
+
+const (
+	uploadPath = "/uploads"
+	// maxUpload is the client's own limit for one file.
+	maxUpload = 10 << 20
+	// maxWrapping is room for all that a publish holds besides the files' content.
+	maxWrapping = 4 << 20
+)
+
+// offerUpload names the one place for uploads. The bearer token admits them and
+// their hash names them, so the ticket that the client insists on means nothing.
+func (c *call) offerUpload() (any, error) {
+	return object{"uploadUrl": c.BaseURL + apiPath + uploadPath, "uploadTicket": "none"}, c.Caller.Require(api.ScopePublish)
+}
+
+func (c *call) upload() (any, error) {
+	if err := c.Caller.Require(api.ScopePublish); err != nil {
+		return nil, err
+	}
+	content, err := io.ReadAll(http.MaxBytesReader(c.w, c.Body, maxUpload))
+	if err != nil {
+		return nil, errUnreadable(err)
+	}
+	id, err := c.Shelf.Stage(c.Context(), c.Caller, content)
+	return object{"storageId": id}, err
+}
+
+// readStaged reads the publish of today's clients: JSON that names earlier uploads.
+func (c *call) readStaged() (sub submission, files []bundle.File, err error) {
+	if err := json.NewDecoder(http.MaxBytesReader(c.w, c.Body, maxWrapping)).Decode(&sub); err != nil {
+		return sub, nil, errUnreadable(err)
+	}
+	size := 0
+	for _, file := range sub.Files {
+		content, err := c.Shelf.Staged(c.Context(), c.Caller, file.StorageID)
+		if err != nil {
+			return sub, nil, err
+		}
+		if size += len(content); size > bundle.MaxUnpacked || len(sub.Files) > bundle.MaxFiles {
+			return sub, nil, errTooMuch()
+		}
+		files = append(files, bundle.File{Path: file.Path, Data: content})
+	}
+	return sub, files, nil
+}
+
+// readMultipart reads the publish of older clients: a part "payload", and parts "files".
+func (c *call) readMultipart() (sub submission, files []bundle.File, err error) {
+	_, params, err := mime.ParseMediaType(c.Header.Get("Content-Type"))
+	if err != nil {
+		return sub, nil, errUnreadable(err)
+	}
+	// Some clients end the closing boundary with no line break.
+	body := io.MultiReader(http.MaxBytesReader(c.w, c.Body, bundle.MaxUnpacked+maxWrapping), strings.NewReader("\r\n"), cutShort{})
+	parts := multipart.NewReader(body, params["boundary"])
+	for len(files) <= bundle.MaxFiles {
+		part, err := parts.NextPart()
+		if errors.Is(err, io.EOF) {
+			return sub, files, nil
+		} else if err != nil {
+			return sub, nil, errUnreadable(err)
+		}
+		// Part.FileName would drop the folders.
+		_, disposition, err := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
+		switch disposition["name"] {
+		case "payload":
+			err = json.NewDecoder(io.LimitReader(part, maxWrapping)).Decode(&sub)
+		case "files":
+			file := bundle.File{Path: disposition["filename"]}
+			file.Data, err = io.ReadAll(part)
+			files = append(files, file)
+		}
+		if err != nil {
+			return sub, nil, errUnreadable(err)
+		}
+	}
+	return sub, nil, errTooMuch()
+}
+
+// cutShort follows a multipart body, whose reader would take an end within a part's
+// header for the closing boundary, and lose the remaining files.
+type cutShort struct{}
+
+func (cutShort) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
+
+func errTooMuch() error {
+	return api.Problemf(api.CodeTooLarge, "a package holds at most %d files and %d MiB: leave some out", bundle.MaxFiles, bundle.MaxUnpacked>>20)
+}
+
+func errUnreadable(err error) error {
+	if over, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return api.Problemf(api.CodeTooLarge, "the request is over %d MiB: send less", over.Limit>>20)
+	}
+	return api.Problemf(api.CodeMalformed, "the request is not one that clawhub sends: %v", err)
+}

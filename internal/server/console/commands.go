@@ -1,0 +1,82 @@
+package console
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"github.com/tidwall/gjson"
+
+	"skillshub/api"
+)
+
+// commandLine is for pasting into a POSIX shell.
+type commandLine struct{ Label, Text string }
+
+func commandLines(head skillHead, baseURL string) (lines []commandLine) {
+	if head.Retired() || head.Shown.Hold == api.HoldHeld {
+		return nil
+	}
+	reference, invokeURL := head.ID.String(), baseURL+"/v1/skills/"+head.ID.String()+"/invoke"
+	if version := head.Pinned(); version != "" {
+		reference, invokeURL = reference+"@"+version, invokeURL+"?version="+strings.ReplaceAll(version, "+", "%2B")
+	}
+	target := shellWord(reference) + " \\\n  --url " + shellWord(baseURL)
+	if head.Skill.Kind.Packaged() {
+		lines = append(lines, commandLine{"Install", "skillshub install " + target})
+	}
+	if head.Callable() {
+		params := visibleJSON(string(sampleParams(head.Spec, 0)))
+		lines = append(lines,
+			commandLine{"Call", "skillshub invoke " + target + " \\\n  --params " + shellWord(params)},
+			commandLine{"Call with curl", "curl " + shellWord(invokeURL) + " \\\n  -H \"Authorization: Bearer $SKILLSHUB_TOKEN\" \\\n  --json " + shellWord(`{"params":`+params+`}`)})
+	}
+	return lines
+}
+
+var plainShellWord = regexp.MustCompile(`^[\w@%+:,./-]+$`)
+
+func shellWord(text string) string {
+	if plainShellWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// visibleJSON respells compact JSON without what a reader cannot see or a terminal
+// would act on.
+func visibleJSON(compact string) string {
+	var out strings.Builder
+	for _, c := range compact {
+		switch {
+		case unicode.IsPrint(c):
+			out.WriteRune(c)
+		case c > 0xffff:
+			high, low := utf16.EncodeRune(c)
+			fmt.Fprintf(&out, `\u%04x\u%04x`, high, low)
+		default:
+			fmt.Fprintf(&out, `\u%04x`, c)
+		}
+	}
+	return out.String()
+}
+
+// sampleParams returns one of a manifest's examples or, failing that, its parameters' own.
+func sampleParams(spec api.Spec, example int) json.RawMessage {
+	if 0 <= example && example < len(spec.Examples) {
+		return spec.Examples[example].Params
+	}
+	params := map[string]json.RawMessage{}
+	for _, row := range schemaRows(spec.InputSchema) {
+		for _, value := range []gjson.Result{row.schema.Get("examples.0"), row.schema.Get("example")} {
+			if value.Exists() && !row.nested {
+				params[row.Path] = json.RawMessage(value.Raw)
+			}
+		}
+	}
+	encoded, _ := json.Marshal(params) // every value came from JSON
+	return encoded
+}

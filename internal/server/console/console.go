@@ -1,0 +1,131 @@
+// Package console is the console: pages rendered on the server, from templates and
+// assets in the binary. Every page works without its script, and loads nothing
+// from another host.
+//
+// It only translates. A page asks the same services as the REST routes do, as the
+// same caller, so it can neither show nor do more than they would.
+package console
+
+import (
+	"cmp"
+	"errors"
+	"log/slog"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+
+	"skillshub/api"
+	"skillshub/internal/server/front"
+	"skillshub/internal/service/auth"
+	"skillshub/internal/service/catalog"
+	"skillshub/internal/service/downloads"
+	"skillshub/internal/service/gateway"
+	"skillshub/internal/service/hook"
+	"skillshub/internal/service/lifecycle"
+	"skillshub/internal/service/plugin"
+	"skillshub/internal/service/registry"
+	"skillshub/internal/service/schedule"
+)
+
+// policy lets a page use only the console's own files, should a publisher's markup ever get through.
+const policy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+// Options holds the services.
+type Options struct {
+	Auth      *auth.Service
+	Catalog   *catalog.Catalog
+	Registry  *registry.Service
+	Shelf     *downloads.Service
+	Gateway   *gateway.Service
+	Lifecycle *lifecycle.Service
+	Hooks     *hook.Service
+	Schedules *schedule.Service
+	Plugins   *plugin.Service
+	Logger    *slog.Logger
+	Now       func() time.Time
+
+	// RequireAuth keeps every page but the sign-in from those who have not signed in.
+	RequireAuth bool
+}
+
+type console struct {
+	Options
+	origins *http.CrossOriginProtection
+}
+
+// route is one page, or one form's action.
+type route struct {
+	method, pattern string
+	// needs is "" for a page that anyone may read. The service makes the full check.
+	needs  api.Scope
+	answer func(*visit) (view, error)
+}
+
+// nothing is for what a browser needs in order to sign in.
+const nothing api.Scope = "nothing"
+
+// Mounts returns one mount for each path of the console.
+func Mounts(options Options) []front.Mount {
+	c := &console{Options: options, origins: http.NewCrossOriginProtection()}
+	byPattern := map[string]map[string]route{}
+	for _, next := range c.routes() {
+		if byPattern[next.pattern] == nil {
+			byPattern[next.pattern] = map[string]route{}
+		}
+		byPattern[next.pattern][next.method] = next
+	}
+	mounts := []front.Mount{{Patterns: []string{"/assets/{name}"}, Open: true, Patient: true, Serve: func(w http.ResponseWriter, r *http.Request, _ front.Visit) error {
+		return serveAsset(w, r, chi.URLParam(r, "name"))
+	}}}
+	for pattern, methods := range byPattern {
+		var listed []string
+		for method := range methods {
+			listed = append(listed, method+" "+pattern)
+		}
+		mounts = append(mounts, front.Mount{Patterns: []string{pattern}, Routes: listed, Open: true, Identify: c.identify, Refuse: c.refuse, Serve: c.serve(methods)})
+	}
+	return mounts
+}
+
+func (c *console) routes() []route {
+	return slices.Concat(c.signInRoutes(), c.publicRoutes(), c.operatorRoutes())
+}
+
+func (c *console) serve(methods map[string]route) func(http.ResponseWriter, *http.Request, front.Visit) error {
+	return func(w http.ResponseWriter, r *http.Request, admitted front.Visit) error {
+		v := &visit{Request: r, w: w, Visit: admitted}
+		shown, err := c.answer(v, methods)
+		if problem, refused := errors.AsType[*api.Problem](err); refused && problem.Status < http.StatusInternalServerError {
+			shown, err = v.refusal(problem), nil
+		}
+		if err != nil {
+			return err
+		}
+		return c.send(v, shown)
+	}
+}
+
+func (c *console) answer(v *visit, methods map[string]route) (view, error) {
+	route, found := methods[v.Method]
+	switch {
+	case !found:
+		v.w.Header().Set("Allow", strings.Join(slices.Sorted(maps.Keys(methods)), ", "))
+		return view{}, api.Problemf(api.CodeMethodNotAllowed, "this page does not take %.20q", v.Method)
+	case c.origins.Check(v.Request) != nil:
+		return view{}, api.Problemf(api.CodeForbidden, "another site sent this form, so nothing was done")
+	case route.needs == nothing:
+	case route.needs != "" || c.RequireAuth:
+		if err := v.Caller.Require(cmp.Or(route.needs, api.ScopeRead)); err != nil {
+			return view{}, err
+		}
+	}
+	if err := v.readForm(); err != nil {
+		return view{}, err
+	}
+	return route.answer(v)
+}

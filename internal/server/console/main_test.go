@@ -1,0 +1,9 @@
+package console_test
+
+import (
+	"testing"
+
+	"skillshub/internal/testkit/pgtest"
+)
+
+func TestMain(m *testing.M) { pgtest.Main(m) }

@@ -1,0 +1,49 @@
+//go:build e2e
+
+package console_test
+
+import (
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"skillshub/api"
+	"skillshub/internal/testkit/browsertest"
+	"skillshub/internal/testkit/hubtest"
+)
+
+func TestE2EOperatorApprovesACallByKeyboard(t *testing.T) {
+	h := startBusyHub(t, "<img src=x onerror=f()>", "acme")
+	b := browsertest.Start(t, h.URL)
+	b.SignIn(h.With(api.ScopeAdmin, "acme").Token)
+	b.Resize(360, 740)
+	for path := range h.pages("acme") {
+		b.Go(path)
+		assert.False(t, b.Overflows(), "%s is wider than a phone", path)
+	}
+
+	tabTo := func(selector string) {
+		for range 40 {
+			if b.Press(kb.Tab); browsertest.Eval[bool](b, "document.activeElement.matches(`"+selector+"`)") {
+				return
+			}
+		}
+		require.FailNow(t, "the keyboard never reaches "+selector)
+	}
+	b.Go("/operate/approvals")
+	tabTo(".acts a")
+	b.Press(kb.Enter)
+	b.WaitText("main", "The first decision stands")
+	tabTo("[name=reason]")
+	b.Press("checked")
+	tabTo("[value=approve]")
+	b.Press(kb.Enter)
+	b.Wait(`document.activeElement.innerText === "The call to acme/refund is approved."`)
+
+	assert.Equal(t, "checked", hubtest.Decode[api.Approval](h.Get("/v1/approvals/"+h.parked["acme"])).Reason)
+	hubtest.Eventually(t, "the call is made", func() bool {
+		return hubtest.Decode[api.GatewayReply](h.Get("/v1/tasks/"+h.parked["acme"])).Status == api.StatusOK
+	})
+}

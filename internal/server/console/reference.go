@@ -1,0 +1,106 @@
+package console
+
+import (
+	"html/template"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"skillshub/api"
+	"skillshub/internal/format/jsonyaml"
+	"skillshub/internal/format/markdown"
+)
+
+type apiReference struct {
+	Intro   template.HTML
+	Groups  []*apiGroup
+	Schemas []apiSchema
+}
+
+type apiGroup struct {
+	Name, Description string
+	Operations        []apiOperation
+}
+
+type apiOperation struct {
+	ID, Method, Path, Summary string
+	Description               template.HTML
+	NeedsToken                bool
+	Parameters, Body, Replies []apiRow
+}
+
+type apiSchema struct {
+	apiRow
+	Properties []apiRow
+}
+
+// apiRow is a parameter, a body, a reply or a property. Note says where it goes.
+type apiRow struct {
+	schemaRow
+	Note  string
+	Prose template.HTML
+}
+
+func referencePage(*visit) (view, error) {
+	reference, err := readReference()
+	return view{template: "reference", Title: "API reference", Data: reference}, err
+}
+
+var readReference = sync.OnceValues(func() (reference apiReference, err error) {
+	compact, err := jsonyaml.JSONOrYAML(api.OpenAPI)
+	root := gjson.ParseBytes(compact)
+	reference.Intro = markdown.Render(root.Get("info.description").Str, nil)
+	for _, tag := range root.Get("tags").Array() {
+		group := &apiGroup{Name: tag.Get("name").Str, Description: tag.Get("description").Str}
+		reference.Groups = append(reference.Groups, group)
+		for path, item := range root.Get("paths").ForEach {
+			for method, operation := range item.ForEach {
+				if operation.Get("tags.0").Str == group.Name {
+					group.Operations = append(group.Operations, readOperation(root, method.Str, path.Str, item))
+				}
+			}
+		}
+	}
+	for name, schema := range root.Get("components.schemas").ForEach {
+		var table schemaTable
+		table.add(schema, "", 0)
+		next := apiSchema{apiRow: newAPIRow(name.Str, "", schema, schema)}
+		for _, row := range table.rows {
+			next.Properties = append(next.Properties, apiRow{schemaRow: row, Prose: markdown.Render(row.Description, nil)})
+		}
+		reference.Schemas = append(reference.Schemas, next)
+	}
+	slices.SortFunc(reference.Schemas, func(a, b apiSchema) int { return strings.Compare(a.Path, b.Path) })
+	return reference, err
+})
+
+func readOperation(root gjson.Result, method, path string, item gjson.Result) apiOperation {
+	written, shared := item.Get(method), schemaTable{root: root}
+	operation := apiOperation{
+		ID: written.Get("operationId").Str, Method: strings.ToUpper(method), Path: path, Summary: written.Get("summary").Str,
+		Description: markdown.Render(written.Get("description").Str, nil), NeedsToken: written.Get("security.0.bearer").Exists(),
+	}
+	for _, parameter := range slices.Concat(item.Get("parameters").Array(), written.Get("parameters").Array()) {
+		parameter = shared.follow(parameter)
+		operation.Parameters = append(operation.Parameters, newAPIRow(parameter.Get("name").Str, parameter.Get("in").Str, parameter, parameter.Get("schema")))
+	}
+	for media, content := range shared.follow(written.Get("requestBody")).Get("content").ForEach {
+		operation.Body = append(operation.Body, newAPIRow(media.Str, "", content, content.Get("schema")))
+	}
+	for status, reply := range written.Get("responses").ForEach {
+		reply = shared.follow(reply)
+		operation.Replies = append(operation.Replies, newAPIRow(status.Str, "", reply, reply.Get("content.*.schema")))
+	}
+	return operation
+}
+
+func newAPIRow(name, note string, owner, schema gjson.Result) apiRow {
+	row := apiRow{Note: note, Prose: markdown.Render(owner.Get("description").Str, nil)}
+	if schema.Exists() {
+		row.schemaRow = new(schemaTable).describe(schema)
+	}
+	row.Path, row.Required = name, owner.Get("required").Type == gjson.True
+	return row
+}

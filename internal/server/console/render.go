@@ -1,0 +1,96 @@
+package console
+
+import (
+	"bytes"
+	"cmp"
+	"embed"
+	"html/template"
+	"io/fs"
+	"net/http"
+	"path"
+	"strings"
+	"sync"
+	"time"
+
+	"skillshub/api"
+	"skillshub/internal/domain/access"
+)
+
+//go:embed templates
+var templateFiles embed.FS
+
+// templates holds each page with the layout and the parts, which are the files that begin with "part-".
+var templates = sync.OnceValue(func() map[string]*template.Template {
+	shared := template.Must(template.New("").Funcs(functions).ParseFS(templateFiles, "templates/part-*.html"))
+	files, _ := fs.Glob(templateFiles, "templates/*.html") // the pattern is well formed
+	pages := map[string]*template.Template{}
+	for _, file := range files {
+		if name := strings.TrimSuffix(path.Base(file), ".html"); !strings.HasPrefix(name, "part-") {
+			pages[name] = template.Must(template.Must(shared.Clone()).ParseFS(templateFiles, file))
+		}
+	}
+	return pages
+})
+
+// view is a page to show, or a place to go.
+type view struct {
+	// template names a file in templates/, which defines "main".
+	template string
+	Title    string
+	Data     any
+	// status is 0 for 200.
+	status   int
+	location string
+}
+
+func redirect(location string) view { return view{location: location} }
+
+func problemPage(problem *api.Problem) view {
+	return view{template: "problem", Title: problem.Title, Data: problem, status: problem.Status}
+}
+
+// frame is what a template sees.
+type frame struct {
+	view
+	Caller  access.Caller
+	BaseURL string
+	Path    string
+	Now     time.Time
+}
+
+// In reports whether the page is at a path, or below it.
+func (f frame) In(section string) bool {
+	return f.Path == section || strings.HasPrefix(f.Path, section+"/")
+}
+
+func (c *console) send(v *visit, shown view) error {
+	if shown.location != "" {
+		v.w.Header().Set("Cache-Control", "no-store")
+		http.Redirect(v.w, v.Request, shown.location, http.StatusSeeOther)
+		return nil
+	}
+	return render(v.w, frame{shown, v.Caller, v.BaseURL, v.URL.Path, c.Now()})
+}
+
+// refuse is for a request that was not admitted, or that failed.
+func (c *console) refuse(w http.ResponseWriter, problem *api.Problem) {
+	if err := render(w, frame{view: problemPage(problem)}); err != nil {
+		c.Logger.Error("the page for a problem was not rendered", "error", err)
+	}
+}
+
+// render writes nothing unless the whole page could be made.
+func render(w http.ResponseWriter, f frame) error {
+	var page bytes.Buffer
+	if err := templates()[f.template].ExecuteTemplate(&page, "layout", f); err != nil {
+		return err
+	}
+	header := w.Header()
+	header.Set("Content-Type", "text/html; charset=utf-8")
+	header.Set("Content-Security-Policy", policy)
+	header.Set("Referrer-Policy", "same-origin")
+	header.Set("Cache-Control", "no-store")
+	w.WriteHeader(cmp.Or(f.status, http.StatusOK))
+	_, _ = w.Write(page.Bytes()) // a browser that has gone needs no more
+	return nil
+}

@@ -1,0 +1,143 @@
+package console
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/go-openapi/jsonpointer"
+	"github.com/tidwall/gjson"
+)
+
+// A schema may refer to itself, or multiply through its references, so a table has bounds.
+const maxSchemaRows, maxSchemaDepth, maxSchemaText = 300, 4, 1 << 20
+
+// schemaRow is one property of a JSON Schema.
+type schemaRow struct {
+	// Path is "a.b" inside an object, and "a[].b" inside a list.
+	Path, Type, Description string
+	Required, Deprecated    bool
+	Rules                   []string
+	// Link names the schema that Type stands for, where references are not followed.
+	Link   string
+	nested bool
+	schema gjson.Result
+}
+
+// schemaTable lists properties in the order written.
+type schemaTable struct {
+	// root is where references are looked up. Without it they become links.
+	root  gjson.Result
+	rows  []schemaRow
+	spent int
+}
+
+func schemaRows(schema []byte) []schemaRow {
+	table := schemaTable{root: gjson.ParseBytes(schema)}
+	table.add(table.follow(table.root), "", 0)
+	return table.rows
+}
+
+// follow returns what a local reference stands for, or else the schema itself.
+func (t *schemaTable) follow(schema gjson.Result) gjson.Result {
+	pointer, local := strings.CutPrefix(schema.Get("$ref").Str, "#")
+	if !local || !t.root.Exists() {
+		return schema
+	}
+	return lookUp(t.root, pointer)
+}
+
+func lookUp(root gjson.Result, pointer string) gjson.Result {
+	for _, token := range strings.Split(pointer, "/")[1:] {
+		root = root.Get(gjson.Escape(jsonpointer.Unescape(token)))
+	}
+	return root
+}
+
+func (t *schemaTable) full() bool { return len(t.rows) >= maxSchemaRows || t.spent > maxSchemaText }
+
+func (t *schemaTable) add(object gjson.Result, prefix string, depth int) {
+	if t.spent += len(object.Raw) + 1; depth > maxSchemaDepth || t.full() {
+		return
+	}
+	required := object.Get("required").Array()
+	for name, written := range object.Get("properties").ForEach {
+		if t.full() {
+			return
+		}
+		row := t.describe(written)
+		row.Path, row.nested = prefix+name.Str, prefix != ""
+		row.Required = slices.ContainsFunc(required, func(other gjson.Result) bool { return other.Str == name.Str })
+		t.rows = append(t.rows, row)
+		t.add(row.schema, row.Path+".", depth+1)
+		t.add(t.follow(row.schema.Get("items")), row.Path+"[].", depth+1)
+	}
+	for _, part := range object.Get("allOf").Array() {
+		if !t.full() {
+			t.add(t.follow(part), prefix, depth+1)
+		}
+	}
+}
+
+func (t *schemaTable) describe(written gjson.Result) schemaRow {
+	schema := t.follow(written)
+	row := schemaRow{schema: schema, Description: cmp.Or(written.Get("description").Str, schema.Get("description").Str), Deprecated: schema.Get("deprecated").Bool()}
+	row.Type, row.Link = t.typeOf(schema, 0)
+	for _, rule := range [][2]string{
+		{"enum", "one of "}, {"items.enum", "each one of "}, {"const", "always "}, {"default", "default "}, {"format", ""}, {"pattern", "matches "},
+		{"minimum", "≥ "}, {"exclusiveMinimum", "> "}, {"maximum", "≤ "}, {"exclusiveMaximum", "< "},
+		{"minLength", "length ≥ "}, {"maxLength", "length ≤ "}, {"minItems", "items ≥ "}, {"maxItems", "items ≤ "},
+	} {
+		if value := schema.Get(rule[0]); value.Exists() {
+			text := plainValue(value)
+			if strings.HasSuffix(rule[0], "enum") {
+				text = joinValues(value, ", ")
+			}
+			row.Rules = append(row.Rules, rule[1]+cmp.Or(text, value.Raw))
+		}
+	}
+	return row
+}
+
+func (t *schemaTable) typeOf(schema gjson.Result, depth int) (name, link string) {
+	t.spent += len(schema.Raw)
+	if reference := schema.Get("$ref").Str; reference != "" {
+		link = reference[strings.LastIndexByte(reference, '/')+1:]
+		return link, link
+	}
+	name = joinValues(schema.Get("type"), " or ")
+	if depth >= maxSchemaDepth || t.full() {
+		return cmp.Or(name, "any"), ""
+	}
+	if items := schema.Get("items"); name == "array" && items.IsObject() {
+		name, link = t.typeOf(t.follow(items), depth+1)
+		return "array of " + name, link
+	}
+	if name != "" {
+		return name, ""
+	}
+	var names []string
+	for _, choice := range slices.Concat(schema.Get("oneOf").Array(), schema.Get("anyOf").Array(), schema.Get("allOf.0").Array()) {
+		if name, link = t.typeOf(t.follow(choice), depth+1); t.full() {
+			break
+		}
+		names = append(names, name)
+	}
+	return cmp.Or(strings.Join(slices.Compact(names), " or "), "any"), link
+}
+
+// plainValue is a string without its quotes, or any other value as it was written.
+func plainValue(value gjson.Result) string {
+	if value.Type == gjson.String {
+		return value.Str
+	}
+	return value.Raw
+}
+
+func joinValues(list gjson.Result, separator string) string {
+	var texts []string
+	for _, value := range list.Array() {
+		texts = append(texts, plainValue(value))
+	}
+	return strings.Join(texts, separator)
+}

@@ -1,0 +1,112 @@
+package console
+
+import (
+	"slices"
+	"strings"
+
+	"skillshub/api"
+	"skillshub/internal/service/catalog"
+)
+
+const (
+	shownHits = 20
+	// maxNamespaceChoices keeps the filter usable. The URL takes any namespace, or a pattern.
+	maxNamespaceChoices = 200
+)
+
+type searchData struct {
+	api.DiscoverRequest
+	Namespaces []string
+	Hits       []searchHit
+	Next       string
+	Problem    *api.Problem
+}
+
+// searchHit has no Why while browsing.
+type searchHit struct {
+	api.Skill
+	Score float64
+	Why   *api.Explanation
+}
+
+// Words gives the weightiest matches. A Han character is left out beside a pair that holds it.
+func (h searchHit) Words() (shown []string) {
+	const most = 5
+	for _, match := range h.Why.Matched {
+		covered := len(shown) == most || language(match.Word) != "en" && slices.ContainsFunc(h.Why.Matched, func(other api.MatchedWord) bool {
+			return other.Word != match.Word && strings.Contains(other.Word, match.Word)
+		})
+		if !covered {
+			shown = append(shown, match.Word)
+		}
+	}
+	return shown
+}
+
+func (s searchData) Filtered() bool {
+	return s.Namespace != "" || s.Kind != "" || s.Signed != nil || s.State != "" || s.Tags != nil
+}
+
+func (searchData) Kinds() []api.Kind {
+	return []api.Kind{api.KindEndpoint, api.KindInstructions, api.KindScript}
+}
+
+func (c *console) searchPage(v *visit) (_ view, err error) {
+	data := searchData{DiscoverRequest: api.DiscoverRequest{
+		Query: v.field("q"), Namespace: v.field("namespace"), Kind: api.Kind(v.field("kind")), State: api.State(v.field("state")),
+	}}
+	if tags := api.SplitList(v.Form["tag"]...); len(tags) > 0 {
+		data.Tags = tags
+	}
+	if v.field("signed") == "true" {
+		data.Signed = new(true)
+	}
+	data.Namespaces = c.namespaceChoices(v, data.Namespace)
+	find := c.rankSkills
+	if data.Query == "" {
+		find = c.browseSkills
+	}
+	data.Problem, err = refused(find(v, &data))
+	return view{template: "search", Title: data.Query, Data: data, status: statusOfProblem(data.Problem)}, err
+}
+
+func (c *console) rankSkills(v *visit, data *searchData) error {
+	request := data.DiscoverRequest
+	request.Limit, request.Explain = new(shownHits), true
+	found, err := c.Catalog.Discover(v.Context(), v.Caller, request)
+	for _, match := range found.Matches {
+		data.Hits = append(data.Hits, searchHit{c.Catalog.Describe(v.Caller, match.Entry), match.Score, match.Explanation()})
+	}
+	return err
+}
+
+func (c *console) browseSkills(v *visit, data *searchData) error {
+	listed, err := c.Catalog.List(v.Caller, catalog.Filter(data.DiscoverRequest), v.paging())
+	for _, item := range listed.Items {
+		if item.Version != "" {
+			data.Hits = append(data.Hits, searchHit{Skill: item})
+		}
+	}
+	data.Next = v.nextPage(listed.NextCursor)
+	return err
+}
+
+func (c *console) namespaceChoices(v *visit, chosen string) (names []string) {
+	for _, namespace := range c.Catalog.Namespaces() {
+		if v.Caller.Sees(namespace) {
+			names = append(names, namespace.Name)
+		}
+	}
+	slices.Sort(names)
+	if names = names[:min(len(names), maxNamespaceChoices)]; chosen != "" && !slices.Contains(names, chosen) {
+		names = append(names, chosen)
+	}
+	return names
+}
+
+func statusOfProblem(problem *api.Problem) int {
+	if problem == nil {
+		return 0
+	}
+	return problem.Status
+}

@@ -1,0 +1,168 @@
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"html/template"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"skillshub/api"
+	"skillshub/internal/domain/page"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/manifest"
+	"skillshub/internal/format/markdown"
+)
+
+// skillHead is what all of a skill's pages begin with.
+type skillHead struct {
+	Skill api.Skill
+	ID    skill.ID
+	// Shown is the version on the page, and Spec its manifest. Shown is nil if there is none.
+	Shown *api.Version
+	Spec  api.Spec
+	// TimeLeft is set for a zombie that will be retired.
+	TimeLeft string
+}
+
+func (h skillHead) URL() string        { return "/skills/" + h.ID.String() }
+func (h skillHead) VersionURL() string { return h.URL() + "/versions/" + h.Shown.Version }
+func (h skillHead) Retired() bool      { return h.Skill.State == api.StateRetired }
+func (h skillHead) Callable() bool     { return h.Skill.Kind != api.KindInstructions && !h.Retired() }
+func (h skillHead) Title() string      { return cmp.Or(h.Spec.Title, h.Skill.Title, h.ID.Name) }
+
+// Pinned is the version on the page, unless that is the one which callers get anyway.
+func (h skillHead) Pinned() string {
+	if h.Shown == nil || h.Shown.Current {
+		return ""
+	}
+	return h.Shown.Version
+}
+
+// openSkill reads the skill in the path, at a version or else at its current one.
+func (c *console) openSkill(v *visit, version string) (head skillHead, err error) {
+	id := skill.ID{Namespace: v.param("namespace"), Name: v.param("name")}
+	entry, err := c.Catalog.Find(v.Caller, id)
+	if err != nil {
+		return head, err
+	}
+	head.ID, head.Skill = entry.ID, c.Catalog.Describe(v.Caller, entry)
+	if due := head.Skill.RetireAt; due != nil {
+		head.TimeLeft = countdown(due.Sub(c.Now()))
+	}
+	if version == "" && !head.Retired() {
+		version = head.Skill.Version
+	}
+	if version == "" {
+		return head, nil
+	}
+	shown, err := c.Catalog.Version(v.Context(), v.Caller, id, version)
+	if err != nil {
+		return head, err
+	}
+	head.Shown = &shown
+	head.Spec, err = manifest.Load(shown.Manifest)
+	return head, err
+}
+
+func countdown(left time.Duration) string {
+	count := func(unit time.Duration, name string) string {
+		return fmt.Sprintf("in %d %s", left.Round(unit)/unit, name)
+	}
+	switch {
+	case left >= 48*time.Hour:
+		return count(24*time.Hour, "days")
+	case left >= 2*time.Hour:
+		return count(time.Hour, "hours")
+	case left >= 2*time.Minute:
+		return count(time.Minute, "minutes")
+	}
+	return "at the next sweep"
+}
+
+type overviewData struct {
+	skillHead
+	Docs           template.HTML
+	Input, Output  []schemaRow
+	Commands       []commandLine
+	Record         skillRecord
+	Dependents     []api.Dependent
+	MoreDependents bool
+}
+
+func (overviewData) SkillOf(reference string) string {
+	id, _, _ := strings.Cut(reference, "@")
+	return id
+}
+
+func (c *console) overviewPage(v *visit) (view, error) {
+	head, err := c.openSkill(v, v.param("version"))
+	if err != nil {
+		return view{}, err
+	}
+	if head.Shown == nil {
+		return absentSkill(head), nil
+	}
+	days, err := c.Catalog.History(v.Context(), v.Caller, head.ID, c.Now())
+	if err != nil {
+		return view{}, err
+	}
+	dependents, err := c.Catalog.Dependents(v.Caller, head.ID, page.Request{})
+	data := overviewData{
+		skillHead: head, Docs: markdown.Render(head.Spec.Usage, head.locator(".")),
+		Input: schemaRows(head.Spec.InputSchema), Output: schemaRows(head.Spec.OutputSchema),
+		Commands: commandLines(head, v.BaseURL), Record: drawRecord(days), MoreDependents: dependents.NextCursor != nil,
+		Dependents: slices.DeleteFunc(dependents.Items, func(d api.Dependent) bool {
+			return !c.mayRead(v, skill.ID{Namespace: d.Namespace, Name: d.Name}, d.Version)
+		}),
+	}
+	return view{template: "skill", Title: head.ID.String(), Data: data}, err
+}
+
+// absentSkill is the page of a skill that is retired, or has no version on offer.
+func absentSkill(head skillHead) view {
+	shown := view{template: "skill-absent", Title: head.ID.String(), Data: head}
+	if head.Retired() {
+		shown.status = http.StatusGone
+	}
+	return shown
+}
+
+func (c *console) mayRead(v *visit, id skill.ID, version string) bool {
+	_, _, err := c.Catalog.FindReadable(v.Caller, id, version)
+	return err == nil
+}
+
+type versionsData struct {
+	skillHead
+	Versions []api.Version
+	Next     string
+}
+
+// Before names the version that precedes one of the list, or "".
+func (d versionsData) Before(i int) string {
+	if i+1 < len(d.Versions) {
+		return d.Versions[i+1].Version
+	}
+	return ""
+}
+
+func (c *console) versionsPage(v *visit) (view, error) {
+	head, err := c.openSkill(v, "")
+	if err != nil {
+		return view{}, err
+	}
+	listed, err := c.Catalog.Versions(v.Caller, head.ID, v.paging())
+	readable := slices.DeleteFunc(listed.Items, func(version api.Version) bool { return !c.mayRead(v, head.ID, version.Version) })
+	return view{template: "skill-versions", Title: "Versions of " + head.ID.String(), Data: versionsData{head, readable, v.nextPage(listed.NextCursor)}}, err
+}
+
+// Tab names the tab that a path of the skill's is under: "" for the overview and its files.
+func (skillHead) Tab(path string) string {
+	if parts := strings.Split(strings.Trim(path, "/"), "/"); len(parts) == 4 {
+		return parts[3]
+	}
+	return ""
+}

@@ -1,0 +1,198 @@
+package console
+
+import (
+	"cmp"
+	"crypto/rand"
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-openapi/jsonpointer"
+	"github.com/tidwall/gjson"
+
+	"skillshub/api"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/jsonyaml"
+	"skillshub/internal/service/gateway"
+)
+
+type tryData struct {
+	skillHead
+	// Fields is one field for all the params if AsJSON.
+	Fields    []*paramField
+	AsJSON    bool
+	Example   int
+	MayInvoke bool
+	// RequestID makes a reload or a double click one call.
+	RequestID string
+	Reply     *api.GatewayReply
+}
+
+// paramField is a parameter as a control: "choice", "line", "text", "number" or "json".
+type paramField struct {
+	schemaRow
+	Name, Control, Value string
+	Choices              []paramChoice
+	Faults               []string
+}
+
+type paramChoice struct{ JSON, Label string }
+
+func (c *console) tryPage(v *visit) (view, error) {
+	head, err := c.openSkill(v, v.field("version"))
+	switch {
+	case err != nil:
+		return view{}, err
+	case head.Shown == nil:
+		return absentSkill(head), nil
+	case !head.Callable():
+		return redirect(head.URL()), nil
+	}
+	data := &tryData{skillHead: head, MayInvoke: v.Caller.Has(api.ScopeInvoke), RequestID: "console-" + rand.Text()}
+	data.Example, _ = strconv.Atoi(v.field("example")) // anything else is the first
+	data.layOut(v.field("as"))
+	shown := view{template: "skill-try", Title: "Try " + head.ID.String(), Data: data}
+	if v.Method == http.MethodPost {
+		shown.status, err = c.callFromForm(v, data)
+	}
+	return shown, err
+}
+
+// layOut makes the fields, filled from an example. One that they cannot hold is shown as JSON.
+func (d *tryData) layOut(as string) {
+	sample := gjson.ParseBytes(sampleParams(d.Spec, d.Example))
+	unplaced := sample.Map()
+	for _, row := range schemaRows(d.Spec.InputSchema) {
+		if !row.nested && !slices.ContainsFunc(d.Fields, func(field *paramField) bool { return field.Path == row.Path }) {
+			d.Fields = append(d.Fields, newParamField(row, sample.Get(gjson.Escape(row.Path))))
+			delete(unplaced, row.Path)
+		}
+	}
+	if d.AsJSON = as == "json" || as == "" && len(unplaced) > 0 || d.Fields == nil; d.AsJSON {
+		d.Fields = []*paramField{{schemaRow: schemaRow{Path: "params", Type: "object"}, Name: "params", Control: "json", Value: prettyValue(sample)}}
+	}
+}
+
+func newParamField(row schemaRow, sample gjson.Result) *paramField {
+	field := &paramField{schemaRow: row, Name: "p." + row.Path, Value: plainValue(sample)}
+	choices := row.schema.Get("enum")
+	if row.Type == "boolean" {
+		choices = gjson.Parse("[true,false]")
+	}
+	switch {
+	case choices.IsArray():
+		field.Control = "choice"
+		for _, choice := range choices.Array() {
+			field.Choices = append(field.Choices, paramChoice{choice.Raw, plainValue(choice)})
+			if choice.Type == sample.Type && plainValue(choice) == plainValue(sample) {
+				field.Value = choice.Raw
+			}
+		}
+	case row.Type == "number" || row.Type == "integer":
+		field.Control = "number"
+	case row.Type != "string":
+		field.Control, field.Value = "json", prettyValue(sample)
+	case len(field.Value) > 60 || strings.Contains(field.Value, "\n") || row.schema.Get("maxLength").Int() > 500:
+		field.Control = "text"
+	default:
+		field.Control = "line"
+	}
+	return field
+}
+
+func prettyValue(value gjson.Result) string {
+	if !value.Exists() {
+		return ""
+	}
+	return strings.TrimSpace(value.Get("@pretty").Raw)
+}
+
+// read takes what was typed, and returns it as JSON: nil for nothing, or for a fault.
+func (f *paramField) read(v *visit) json.RawMessage {
+	f.Value = typedText(v, f.Name)
+	if strings.TrimSpace(f.Value) == "" {
+		return nil
+	}
+	if f.Control == "line" || f.Control == "text" {
+		encoded, _ := json.Marshal(f.Value) // a string always encodes
+		return encoded
+	}
+	value, err := jsonyaml.JSON([]byte(f.Value))
+	if problem, _ := refused(err); problem != nil && f.Control == "number" {
+		f.Faults = append(f.Faults, "this is not a number: write it like 1250 or -0.5, with no separators")
+	} else if problem != nil {
+		f.Faults = append(f.Faults, problem.Detail)
+	}
+	return value
+}
+
+// typedText undoes the line ends that a browser gives to every form.
+func typedText(v *visit, name string) string {
+	return strings.ReplaceAll(v.PostForm.Get(name), "\r\n", "\n")
+}
+
+func (c *console) callFromForm(v *visit, data *tryData) (status int, err error) {
+	values := map[string]json.RawMessage{}
+	for _, field := range data.Fields {
+		if value := field.read(v); value != nil {
+			values[field.Path] = value
+		}
+	}
+	if slices.ContainsFunc(data.Fields, (*paramField).faulty) {
+		return http.StatusBadRequest, nil
+	}
+	request := gateway.Request{GatewayRequest: api.GatewayRequest{RequestID: v.field("request_id"), Params: values["params"]}}
+	if !data.AsJSON {
+		request.Params, _ = json.Marshal(values) // each value has been checked
+	}
+	if len(request.Params) > gateway.MaxRequestBytes {
+		return 0, api.Problemf(api.CodeTooLarge, "the params are over the limit of %d KiB: send less", gateway.MaxRequestBytes>>10)
+	}
+	wanted, err := skill.ParseRange(data.Pinned())
+	if err != nil {
+		return 0, err
+	}
+	reply, err := c.Gateway.Invoke(v.Context(), v.Caller, skill.Dependency{ID: data.ID, Range: wanted}, request)
+	if problem, _ := refused(err); problem != nil {
+		reply, err = gateway.Refusal(problem), nil
+	}
+	data.Reply = &reply.GatewayReply
+	if data.Reply.Errors = slices.DeleteFunc(slices.Clone(reply.Errors), data.place); len(data.Reply.Errors) == 0 && slices.ContainsFunc(data.Fields, (*paramField).faulty) {
+		data.Reply.Message = "The faults are shown at their fields."
+	}
+	if reply.HTTPStatus >= http.StatusInternalServerError {
+		return 0, err // the skill failed, and the page that says so did not
+	}
+	return reply.HTTPStatus, err
+}
+
+func (f *paramField) faulty() bool { return f.Faults != nil }
+
+// place puts a fault at the field that it points into, and reports whether there is one.
+func (d *tryData) place(fault api.Fault) (placed bool) {
+	inner, found := strings.CutPrefix(fault.Pointer, "/params")
+	for _, field := range d.Fields {
+		// A missing parameter is a fault of the object that lacks it.
+		if inner == "" && fault.Code == "required" && field.Required && strings.TrimSpace(field.Value) == "" {
+			field.Faults, placed = append(field.Faults, "this is required: fill it in"), true
+		}
+		own := "/" + jsonpointer.Escape(field.Path)
+		if d.AsJSON {
+			own = ""
+		}
+		if rest, within := strings.CutPrefix(inner+"/", own+"/"); found && within {
+			field.Faults = append(field.Faults, strings.TrimPrefix(strings.TrimSuffix(rest, "/")+": ", ": ")+fault.Message)
+			return true
+		}
+	}
+	return placed
+}
+
+// taskPage follows a task or an approval. The script reads it too.
+func (c *console) taskPage(v *visit) (view, error) {
+	reply, err := c.Gateway.Task(v.Context(), v.Caller, v.param("id"))
+	reply.TaskID = cmp.Or(reply.TaskID, v.param("id"))
+	return view{template: "task", Title: "Task", Data: &reply}, err
+}

@@ -1,0 +1,104 @@
+package console
+
+import (
+	"errors"
+	"mime"
+	"net/http"
+	"net/url"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-chi/chi/v5"
+
+	"skillshub/api"
+	"skillshub/internal/domain/page"
+	"skillshub/internal/format/bundle"
+	"skillshub/internal/server/front"
+	"skillshub/internal/service/gateway"
+)
+
+const (
+	// A form's text is percent-encoded, at up to three bytes for one.
+	maxForm = 3 * gateway.MaxRequestBytes
+	// maxUpload leaves room for the fields beside a package.
+	maxUpload = bundle.MaxPacked + 1<<20
+	// maxAnonymousForm is enough for a token.
+	maxAnonymousForm = 64 << 10
+)
+
+// visit is one request on its way to a page.
+type visit struct {
+	*http.Request
+	front.Visit
+	w http.ResponseWriter
+}
+
+func (v *visit) param(name string) string { return chi.URLParam(v.Request, name) }
+
+// field returns a value of the form or the URL, without the spaces that a paste brings.
+func (v *visit) field(name string) string { return strings.TrimSpace(v.Form.Get(name)) }
+
+func (v *visit) paging() page.Request { return page.Request{Cursor: v.field("cursor")} }
+
+// nextPage returns this page's URL at another cursor, or "" for nil.
+func (v *visit) nextPage(cursor *string) string {
+	if cursor == nil {
+		return ""
+	}
+	query := v.URL.Query()
+	query.Set("cursor", *cursor)
+	return v.URL.EscapedPath() + "?" + query.Encode()
+}
+
+// readForm refuses at the edge what Postgres could not hold as text.
+func (v *visit) readForm() (err error) {
+	kind, _, _ := mime.ParseMediaType(v.Header.Get("Content-Type"))
+	limit, upload := int64(maxAnonymousForm), kind == "multipart/form-data"
+	if upload && v.Caller.Has(api.ScopePublish) {
+		limit = maxUpload
+	} else if v.Caller.Authenticated() {
+		limit = maxForm
+	}
+	if v.Body = http.MaxBytesReader(v.w, v.Body, limit); upload {
+		err = v.ParseMultipartForm(limit)
+	} else {
+		err = v.ParseForm()
+	}
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return api.Problemf(api.CodeTooLarge, "the form is over the limit of %d KiB: send less", limit>>10)
+	} else if api.CodeOf(err) != "" {
+		return err
+	} else if err != nil || !allText(v.Form) {
+		return api.Problemf(api.CodeMalformed, "the form or the URL cannot be read: send UTF-8, with no NUL")
+	}
+	return nil
+}
+
+func allText(form url.Values) bool {
+	for _, values := range form {
+		if joined := strings.Join(values, " "); !utf8.ValidString(joined) || strings.ContainsRune(joined, 0) {
+			return false
+		}
+	}
+	return true
+}
+
+// refusal sends a visitor who has not signed in to do so, and explains anything else.
+func (v *visit) refusal(problem *api.Problem) view {
+	if problem.Code == api.CodeUnauthorized && !v.Caller.Authenticated() {
+		next := "/"
+		if v.Method == http.MethodGet {
+			next = v.URL.RequestURI()
+		}
+		return redirect("/signin?next=" + url.QueryEscape(next))
+	}
+	return problemPage(problem)
+}
+
+// refused splits an error into the problem that a form shows in place, and any other.
+func refused(err error) (*api.Problem, error) {
+	if problem, ok := errors.AsType[*api.Problem](err); ok && problem.Status < http.StatusInternalServerError {
+		return problem, nil
+	}
+	return nil, err
+}

@@ -1,0 +1,43 @@
+package hub
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"skillshub/api"
+	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/manifest"
+	"skillshub/internal/server/demo"
+)
+
+// PublishDemo publishes the example skills, which are served at base, as any
+// publisher would. Those from an earlier run are moved there.
+func (h *Hub) PublishDemo(ctx context.Context, base string) error {
+	var failures []error
+	for _, source := range demo.Manifests() {
+		if err := h.publishExample(ctx, source, base); err != nil {
+			failures = append(failures, fmt.Errorf("publish an example skill: %w", err))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func (h *Hub) publishExample(ctx context.Context, source []byte, base string) error {
+	publisher := access.System("demo")
+	published, err := h.API.Registry.Publish(ctx, publisher, source, api.PublishOptions{Endpoint: base})
+	if err != nil {
+		return err
+	}
+	id := skill.ID{Namespace: published.Namespace, Name: published.Name}
+	_, release, err := h.API.Catalog.FindRelease(publisher, id, published.Version)
+	if err != nil {
+		return err
+	}
+	if endpoint, err := manifest.Endpoint(base, id, published.Version); err != nil || endpoint == release.Endpoint {
+		return err
+	}
+	_, err = h.API.Registry.Move(ctx, publisher, id, published.Version, base, false)
+	return err
+}

@@ -1,0 +1,198 @@
+// Package hub wires one replica together. The command and the tests both start
+// theirs here, so that what is tested is what runs.
+package hub
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"net/netip"
+	"sync"
+	"time"
+
+	"skillshub/internal/adapter/metrics"
+	"skillshub/internal/adapter/oidc"
+	"skillshub/internal/adapter/outbound"
+	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/health"
+	"skillshub/internal/search/embedding"
+	"skillshub/internal/server/rest"
+	"skillshub/internal/service/auth"
+	"skillshub/internal/service/catalog"
+	"skillshub/internal/service/downloads"
+	"skillshub/internal/service/gateway"
+	"skillshub/internal/service/hook"
+	"skillshub/internal/service/lifecycle"
+	"skillshub/internal/service/plugin"
+	"skillshub/internal/service/registry"
+	"skillshub/internal/service/schedule"
+	"skillshub/internal/service/secrets"
+	"skillshub/internal/service/smoke"
+	"skillshub/internal/service/vectors"
+)
+
+const (
+	defaultStaleAfter = 5 * time.Minute
+	stopTimeout       = 10 * time.Second
+)
+
+// Config is all that a replica needs to know.
+type Config struct {
+	DatabaseURL string
+	// AdminToken may be empty. KeepAdminToken gets the token whenever it is new.
+	AdminToken     string
+	KeepAdminToken func(secret string) error
+
+	Guard          *outbound.Guard
+	RequireAuth    bool
+	RateLimit      int
+	TrustedProxies []netip.Prefix
+	PublicURL      string
+	SecretKeys     secrets.Keys
+	Gateway        gateway.Settings
+	Schedules      schedule.Settings
+	// MetricsElsewhere takes /metrics off the API.
+	MetricsElsewhere bool
+	// SSO and Runner may be nil.
+	SSO    *oidc.Directory
+	Runner *outbound.Runner
+
+	// Embedder may be nil. EmbeddingTimeout is how long a query waits for it.
+	Embedder         embedding.Embedder
+	EmbeddingTimeout time.Duration
+
+	Policy health.Policy
+	// SweepInterval is 0 for no sweeps but those that are asked for.
+	SweepInterval time.Duration
+	// ProbeInterval is 0 for no probes.
+	ProbeInterval time.Duration
+	// StaleAfter is how long tokens outlast the database. 0 is five minutes.
+	StaleAfter time.Duration
+
+	Logger *slog.Logger
+	// Now is the clock that the registry's rules go by.
+	Now func() time.Time
+}
+
+// Hub is one replica. Its API answers probes at once, and the rest after Start.
+type Hub struct {
+	API *rest.Server
+
+	config Config
+	store  *postgres.Store
+	client *outbound.Client
+	jobs   *postgres.Jobs
+	// loops run from Start to Close.
+	loops []func(context.Context)
+
+	background sync.WaitGroup
+	cancel     context.CancelFunc
+	stopJobs   func(context.Context) error
+}
+
+// Open connects to the database, migrates it and builds the services.
+func Open(ctx context.Context, config Config) (*Hub, error) {
+	store, err := postgres.Open(ctx, config.DatabaseURL)
+	if err != nil {
+		return nil, err
+	}
+	h := &Hub{config: config, store: store, client: outbound.New(config.Guard), jobs: postgres.NewJobs(), cancel: func() {}}
+	set, logger, now := metrics.New(), config.Logger, config.Now
+
+	snapshot := catalog.New(store, config.Policy, now, set, logger)
+	h.loops = append(h.loops, snapshot.Follow)
+	if config.Embedder != nil {
+		vectors := vectors.New(store, snapshot, config.Embedder, config.EmbeddingTimeout, set, logger)
+		vectors.AddJobs(h.jobs)
+		h.loops = append(h.loops, vectors.Follow)
+	}
+	secrets := &secrets.Vault{Catalog: snapshot, Keys: config.SecretKeys, Now: now}
+	tester := &smoke.Tester{Client: h.client, Runner: config.Runner, Vault: secrets, Metrics: set}
+	sweeper := &lifecycle.Service{
+		Store: store, Catalog: snapshot, Client: h.client, Smoke: tester, Vault: secrets, Policy: config.Policy, Metrics: set, Logger: logger, Now: now,
+	}
+	sweeper.AddJobs(h.jobs, config.SweepInterval)
+	sweeper.AddProbes(h.jobs, config.ProbeInterval)
+
+	tokens := &auth.Service{Catalog: snapshot, SSO: config.SSO, Now: now, StaleAfter: cmp.Or(config.StaleAfter, defaultStaleAfter)}
+	hooks := hook.New(hook.Options{Store: store, Catalog: snapshot, Vault: secrets, Client: h.client, Runner: config.Runner, Metrics: set, Logger: logger, Now: now})
+	hooks.AddJobs(h.jobs)
+	calls := gateway.New(gateway.Options{
+		Store: store, Catalog: snapshot, Auth: tokens, Vault: secrets, Client: h.client, Runner: config.Runner, Hooks: hooks,
+		Metrics: set, Logger: logger, Now: now, Settings: config.Gateway,
+	})
+	calls.AddJobs(h.jobs)
+	h.loops = append(h.loops, calls.Run)
+	schedules := schedule.New(schedule.Options{
+		Store: store, Catalog: snapshot, Auth: tokens, Gateway: calls, Vault: secrets, Metrics: set, Logger: logger, Now: now, Settings: config.Schedules,
+	})
+	h.loops = append(h.loops, schedules.Run)
+
+	packages := downloads.New(downloads.Options{Store: store, Catalog: snapshot, Gateway: calls, Now: now})
+	packages.AddJobs(h.jobs)
+
+	publisher := &registry.Service{Store: store, Catalog: snapshot, Smoke: tester, Vault: secrets, Unpacking: registry.NewUnpacking(), Metrics: set, Logger: logger, Now: now}
+	plugins := plugin.New(plugin.Options{Store: store, Catalog: snapshot, Registry: publisher, Hooks: hooks, Schedules: schedules, Metrics: set, Now: now})
+	plugins.AddJobs(h.jobs)
+	hooks.PluginScript = plugins.Script
+
+	h.API = rest.New(rest.Options{
+		Auth:      tokens,
+		Gateway:   calls,
+		Hooks:     hooks,
+		Schedules: schedules,
+		Plugins:   plugins,
+		Shelf:     packages,
+		Vault:     secrets,
+		Catalog:   snapshot,
+		Registry:  publisher,
+		Lifecycle: sweeper,
+		Metrics:   set,
+		Logger:    logger,
+
+		RequireAuth:    config.RequireAuth,
+		RateLimit:      config.RateLimit,
+		TrustedProxies: config.TrustedProxies,
+		PublicURL:      config.PublicURL,
+
+		MetricsElsewhere: config.MetricsElsewhere,
+	})
+	for _, mount := range fronts(h.API.Options, now) {
+		h.API.Mount(mount)
+	}
+	exportGauges(set, snapshot, store)
+	return h, nil
+}
+
+// Start loads the snapshot and begins the background work. ctx bounds only the start.
+func (h *Hub) Start(ctx context.Context) (err error) {
+	if err := h.API.Auth.EnsureAdmin(ctx, h.config.AdminToken, h.config.KeepAdminToken); err != nil {
+		return err
+	}
+	if err := h.API.Catalog.Sync(ctx); err != nil {
+		return err
+	}
+	running, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	h.cancel = cancel
+	for _, loop := range h.loops {
+		h.background.Go(func() { loop(running) })
+	}
+	h.stopJobs, err = h.store.RunJobs(running, h.jobs, h.config.Logger)
+	return err
+}
+
+// Close stops the background work and disconnects. Drain requests first.
+func (h *Hub) Close() {
+	h.API.Schedules.Drain()
+	if h.stopJobs != nil {
+		ctx, cancel := context.WithTimeout(context.Background(), stopTimeout)
+		defer cancel()
+		if err := h.stopJobs(ctx); err != nil {
+			h.config.Logger.Warn("jobs did not stop in time", "error", err)
+		}
+	}
+	h.cancel()
+	h.background.Wait()
+	h.client.Close()
+	h.store.Close()
+}

@@ -1,0 +1,111 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"path"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+
+	"skillshub/api"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/service/downloads"
+)
+
+// maxText keeps one file from filling a model's whole context.
+const maxText = 512 << 10
+
+// packageAnswer is what get_skill says of a package.
+type packageAnswer struct {
+	api.Skill
+	Text  string     `json:"text"`
+	Files []fileLink `json:"files"`
+}
+
+type fileLink struct {
+	Path string `json:"path"`
+	Size int64  `json:"size"`
+	URI  string `json:"uri"`
+}
+
+// fileAnswer is one more file of a package that the model has read of already.
+type fileAnswer struct {
+	fileLink
+	Version string `json:"version"`
+	Text    string `json:"text"`
+}
+
+func (s *server) getSkill(ctx context.Context, c *call) (any, error) {
+	var arguments struct {
+		reference
+		File string `json:"file"`
+	}
+	if err := c.decode(&arguments); err != nil {
+		return nil, err
+	}
+	wanted, err := arguments.dependency()
+	if err != nil {
+		return nil, err
+	}
+	described, err := s.describe(ctx, c, wanted)
+	if err != nil || !described.Kind.Packaged() && arguments.File == "" {
+		return described, err
+	}
+
+	item, err := s.Shelf.Item(ctx, c.Caller, wanted.ID, described.Version)
+	if err != nil {
+		return nil, err
+	}
+	home := homeOf(item)
+	if wanted.Range.String() != "" {
+		home.version = described.Version
+	}
+	file, text, err := s.readText(ctx, item, path.Clean(cmp.Or(arguments.File, skillMD)))
+	if err != nil {
+		return nil, err
+	}
+	if file.Path != skillMD {
+		return fileAnswer{home.link(file), described.Version, text}, nil
+	}
+	answer := packageAnswer{Skill: described, Text: text}
+	for _, file := range item.Export.Files {
+		answer.Files = append(answer.Files, home.link(file))
+	}
+	// A package's usage is the same words as its SKILL.md.
+	answer.Manifest, err = sjson.DeleteBytes(described.Manifest, "skill.usage")
+	return answer, err
+}
+
+// describe returns a skill at the version that a range picks.
+func (s *server) describe(ctx context.Context, c *call, wanted skill.Dependency) (api.Skill, error) {
+	entry, release, err := s.Catalog.Select(c.Caller, wanted.ID, wanted.Range)
+	if err != nil {
+		return api.Skill{}, err
+	}
+	described := s.Catalog.Describe(c.Caller, entry)
+	if release == entry.Current {
+		return described, nil
+	}
+	other, err := s.Catalog.Version(ctx, c.Caller, wanted.ID, release.Version.String())
+	described.Version, described.Digest, described.Endpoint = other.Version, other.Digest, other.Endpoint
+	described.Level, described.Signature, described.Manifest = other.Level, other.Signature, other.Manifest
+	described.Title = gjson.GetBytes(other.Manifest, "skill.title").String()
+	described.Description = gjson.GetBytes(other.Manifest, "skill.description").String()
+	return described, err
+}
+
+func (s *server) readText(ctx context.Context, item *downloads.Item, name string) (api.File, string, error) {
+	file, found := exported(item, name)
+	if !found {
+		return file, "", api.Problemf(api.CodeNotFound, "%s has no file %.200q: give a path from files, which get_skill lists", item.ID, name)
+	}
+	if file.Size > maxText && file.Path != skillMD {
+		return file, "", api.Problemf(api.CodeTooLarge, "%q has %d KiB, over this tool's limit of %d: read its uri as a resource, or install the skill", name, file.Size>>10, maxText>>10)
+	}
+	data, err := s.read(ctx, item, file)
+	if err == nil && !isText(data) {
+		err = badArgument("file", "not_text", "%q is not UTF-8 text: read its uri as a resource, or install the skill", name)
+	}
+	return file, string(data), err
+}

@@ -1,0 +1,86 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"skillshub/api"
+	"skillshub/internal/format/jsonyaml"
+	"skillshub/internal/service/gateway"
+)
+
+// maxWait is shorter than a drain, and than the time that clients give a tool.
+const maxWait = 15 * time.Second
+
+func (s *server) invoke(ctx context.Context, c *call) (any, error) {
+	var arguments struct {
+		reference
+		api.GatewayRequest
+	}
+	if err := c.decode(&arguments); err != nil {
+		return nil, err
+	}
+	wanted, err := arguments.dependency()
+	if err != nil {
+		return nil, err
+	}
+	arguments.Params = unquoted(arguments.Params)
+	reply, err := s.Gateway.Invoke(ctx, c.Caller, wanted, gateway.Request{GatewayRequest: arguments.GatewayRequest, Header: c.header})
+	return c.located(reply.GatewayReply), err
+}
+
+// unquoted returns the object in a string of JSON, which is how models often
+// write an argument whose properties they were not told.
+func unquoted(params json.RawMessage) json.RawMessage {
+	var text string
+	if len(params) == 0 || params[0] != '"' || json.Unmarshal(params, &text) != nil {
+		return params
+	}
+	if inner, err := jsonyaml.JSON([]byte(text)); err == nil && inner[0] == '{' {
+		return inner
+	}
+	return params
+}
+
+func (s *server) getTask(ctx context.Context, c *call) (any, error) {
+	var arguments struct {
+		TaskID string `json:"task_id"`
+		ID     string `json:"id"`
+		WaitMS int64  `json:"wait_ms"`
+	}
+	if err := c.decode(&arguments); err != nil {
+		return nil, err
+	}
+	switch err := merge("task_id", &arguments.TaskID, arguments.ID); {
+	case err != nil:
+		return nil, err
+	case arguments.TaskID == "":
+		return nil, badArgument("task_id", "required", "task_id is missing: give the one that invoke_skill answered with")
+	case arguments.WaitMS < 0 || arguments.WaitMS > maxWait.Milliseconds():
+		return nil, badArgument("wait_ms", "out_of_range", "wait_ms is %d: give 0 to %d", arguments.WaitMS, maxWait.Milliseconds())
+	}
+
+	reply, err := s.Gateway.Task(ctx, c.Caller, arguments.TaskID)
+	if err != nil || reply.Status != api.StatusInProgress || arguments.WaitMS == 0 {
+		return c.located(reply), err
+	}
+	waiting, cancel := context.WithTimeout(ctx, time.Duration(arguments.WaitMS)*time.Millisecond)
+	defer cancel()
+	for later, err := range s.Gateway.Watch(waiting, c.Caller, arguments.TaskID) {
+		if err == nil {
+			reply = later
+		} else if waiting.Err() == nil {
+			return nil, err
+		}
+	}
+	return c.located(reply), nil
+}
+
+// located makes a task's URL absolute.
+func (c *call) located(reply api.GatewayReply) api.GatewayReply {
+	if reply.ProgressURL != "" {
+		reply.ProgressURL = c.BaseURL + reply.ProgressURL
+	}
+	return reply
+}

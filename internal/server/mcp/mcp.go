@@ -1,0 +1,87 @@
+// Package mcp is the Model Context Protocol front, at /mcp.
+//
+// It is stateless: each POST carries one message and its own token, and gets one
+// JSON reply, from any replica. Four tools find, describe and call skills, however
+// many there are. Packages are also served as resources and through the skills
+// extension, from their conforming copies.
+//
+// It only translates: what a caller may see and do is decided in the services. A
+// tool's refusal is a result with isError, so that the model can read the fix.
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"skillshub/internal/server/front"
+	"skillshub/internal/service/catalog"
+	"skillshub/internal/service/downloads"
+	"skillshub/internal/service/gateway"
+)
+
+const instructions = `This server is a registry of skills: services that you can call, and instructions that you can follow.
+When a task needs something that you have no tool for, describe it to discover_skills. Read the best result with get_skill.
+Then call it with invoke_skill if its kind is "endpoint", or else follow the instructions that get_skill gave you.`
+
+// uncached is on every result that may be cached. What a caller sees depends on
+// its token, and changes with any publish.
+var uncached = mcp.Cacheable{CacheScope: "private"}
+
+// Options holds the services, and the front's own settings.
+type Options struct {
+	Catalog *catalog.Catalog
+	Gateway *gateway.Service
+	Shelf   *downloads.Service
+	Logger  *slog.Logger
+	// PublicURL is the name under which a proxy serves the hub, or empty.
+	PublicURL string
+}
+
+type server struct{ Options }
+
+// Mount returns the front.
+func Mount(options Options) front.Mount {
+	s := &server{options}
+	// Without these, the SDK would promise notice of changes, which needs a session.
+	// There are no prompts, but the SDK answers for them, and so they must be declared.
+	capabilities := &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Resources: &mcp.ResourceCapabilities{}, Prompts: &mcp.PromptCapabilities{}}
+	capabilities.AddExtension(skillsExtension, nil)
+	protocol := mcp.NewServer(&mcp.Implementation{Name: "skillshub", Title: "Skills Hub", Version: version()}, &mcp.ServerOptions{
+		Instructions: instructions,
+		Capabilities: capabilities,
+		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { *c = uncached },
+	})
+	s.addTools(protocol)
+	s.addSkills(protocol)
+	s.addResources(protocol)
+	protocol.AddReceivingMiddleware(s.contain)
+	return front.Mount{Patterns: []string{"/mcp"}, Serve: newTransport(protocol, options.PublicURL).serve, Refuse: refuse}
+}
+
+func version() (built string) {
+	if build, ok := debug.ReadBuildInfo(); ok {
+		built = build.Main.Version
+	}
+	return cmp.Or(built, "(devel)")
+}
+
+// contain words every method's errors. It also catches panics, since the SDK runs
+// handlers on goroutines of its own, where one would end the process.
+func (s *server) contain(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (result mcp.Result, err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+			}
+			if err != nil {
+				result, err = nil, s.protocolError(ctx, err)
+			}
+		}()
+		return next(ctx, method, request)
+	}
+}

@@ -1,0 +1,112 @@
+package mcp
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"net/http"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"skillshub/api"
+	"skillshub/internal/adapter/logging"
+	"skillshub/internal/format/jsonyaml"
+	"skillshub/internal/server/front"
+	"skillshub/internal/service/gateway"
+)
+
+//go:embed tools.yaml
+var toolsYAML []byte
+
+// call is one use of a tool.
+type call struct {
+	front.Visit
+	header    http.Header
+	arguments json.RawMessage
+}
+
+// decode reads the arguments as REST reads a body, so that numbers and the order
+// of keys stay as they were written, and a slip in a name is refused with its fix.
+func (c *call) decode(into any) error {
+	if len(c.arguments) == 0 || string(c.arguments) == "null" {
+		return nil
+	}
+	return jsonyaml.Decode(c.arguments, into)
+}
+
+type tool func(context.Context, *call) (any, error)
+
+func (s *server) addTools(protocol *mcp.Server) {
+	tools := map[string]tool{"discover_skills": s.discover, "get_skill": s.getSkill, "invoke_skill": s.invoke, "get_task": s.getTask}
+	var definitions []struct {
+		mcp.Tool
+		// Raw, so that a model meets the properties in their order of importance.
+		Schema json.RawMessage `json:"inputSchema"`
+	}
+	compact, err := jsonyaml.JSONOrYAML(toolsYAML)
+	if err == nil {
+		err = json.Unmarshal(compact, &definitions)
+	}
+	if err != nil {
+		panic(fmt.Errorf("read tools.yaml: %w", err))
+	}
+	for _, definition := range definitions {
+		definition.InputSchema = definition.Schema
+		protocol.AddTool(&definition.Tool, s.handler(tools[definition.Name]))
+	}
+}
+
+// handler sends an answer both as structured content and as text, for the clients
+// that show a model only one of them. Every refusal is an envelope.
+func (s *server) handler(run tool) mcp.ToolHandler {
+	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		answer, err := run(ctx, &call{Visit: visitOf(ctx), header: request.Extra.Header, arguments: request.Params.Arguments})
+		if err != nil {
+			answer = gateway.Refusal(logging.Disclose(ctx, s.Logger, err)).GatewayReply
+		}
+		encoded, err := encode(answer)
+		if err != nil {
+			return nil, err
+		}
+		envelope, _ := answer.(api.GatewayReply)
+		return &mcp.CallToolResult{
+			Content:           []mcp.Content{&mcp.TextContent{Text: string(encoded)}},
+			StructuredContent: encoded,
+			IsError:           envelope.Status == api.StatusError || envelope.Status == api.StatusTimeout,
+		}, nil
+	}
+}
+
+// encode leaves "<" and "&" as a model can read them.
+func encode(value any) (json.RawMessage, error) {
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSpace(buffer.Bytes()), err
+}
+
+func (s *server) discover(ctx context.Context, c *call) (any, error) {
+	var arguments struct {
+		api.DiscoverRequest
+		// What a model writes when it goes by habit, and not by the schema.
+		LongQuery string   `json:"query"`
+		MoreTags  api.List `json:"tags"`
+	}
+	if err := c.decode(&arguments); err != nil {
+		return nil, err
+	}
+	request := arguments.DiscoverRequest
+	request.Tags = append(request.Tags, arguments.MoreTags...)
+	if err := merge("q", &request.Query, arguments.LongQuery); err != nil {
+		return nil, err
+	}
+	found, err := s.Catalog.Discover(ctx, c.Caller, request)
+	if err != nil {
+		return nil, err
+	}
+	encoded, err := found.AppendJSON(nil)
+	return json.RawMessage(encoded), err
+}

@@ -1,0 +1,119 @@
+package rest
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"os"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"time"
+
+	"skillshub/api"
+	"skillshub/internal/adapter/logging"
+	"skillshub/internal/server/front"
+)
+
+const (
+	headerRequestID = "X-Request-Id"
+	maxRequestID    = 128
+)
+
+// handler gives a route all that they share: an id, admission, the reply, one
+// log line and the metrics. mount is empty for a REST route.
+func (s *Server) handler(route route, mount front.Mount) http.HandlerFunc {
+	method := cmp.Or(route.method, "other")
+	duration := s.Metrics.RequestDuration.WithLabelValues(method, route.pattern)
+	level := slog.LevelInfo
+	if route.needs == nothing && route.method != "" {
+		level = slog.LevelDebug
+	}
+
+	return func(w http.ResponseWriter, r *http.Request) {
+		began := time.Now()
+		c := &call{Request: r, w: w, id: requestID(r), status: http.StatusOK, mount: &mount}
+		c.ctx = logging.WithRequestID(r.Context(), c.id)
+		w.Header()[headerRequestID] = []string{c.id}
+		w.Header()["X-Content-Type-Options"] = []string{"nosniff"}
+		// A connection that is closed between requests may cross with the next one.
+		if conn := c.conn(); s.leaving.Load() || conn != nil && conn.door.crowded.Load() {
+			w.Header().Set("Connection", "close")
+		}
+
+		reply, err := s.answer(route, c)
+		if err == nil {
+			err = c.send(reply)
+		}
+		if err != nil && mount.Refuse != nil {
+			problem := s.problemOf(c, err)
+			c.setStatus(problem.Status)
+			mount.Refuse(w, &problem)
+		} else if err != nil {
+			s.refuse(c, err, route.needs == api.ScopeInvoke)
+		}
+
+		elapsed := time.Since(began)
+		duration.Observe(elapsed.Seconds())
+		s.Metrics.Requests.WithLabelValues(method, route.pattern, strconv.Itoa(c.status)).Inc()
+		if s.Logger.Enabled(c.ctx, level) {
+			// Logger.LogAttrs would also walk the stack, for a source line that is never shown.
+			record := slog.NewRecord(began, level, "request", 0)
+			record.AddAttrs(slog.String("method", r.Method), slog.String("path", r.URL.Path[:min(len(r.URL.Path), 400)]),
+				slog.Int("status", c.status), slog.Duration("duration", elapsed), slog.String("caller", c.caller.ID))
+			_ = s.Logger.Handler().Handle(c.ctx, record)
+		}
+	}
+}
+
+func (s *Server) answer(route route, c *call) (reply any, err error) {
+	body := c.paceBody()
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		} else if err != nil && body != nil && errors.Is(body.end, os.ErrDeadlineExceeded) {
+			err = c.tooLate()
+		}
+	}()
+	if !isText(c.URL.Path) {
+		return nil, api.Problemf(api.CodeMalformed, "the path holds a NUL or is not UTF-8: check its percent-encoding")
+	}
+	if c.mount.Patient {
+		if err := s.lanes.installers.enter(); err != nil {
+			return nil, err
+		}
+		defer s.lanes.installers.leave()
+	}
+	arrived := true
+	if route.needs != nothing {
+		if err := s.admit(c, route.needs); err != nil {
+			return nil, err
+		}
+		if arrived, err = c.awaitBody(); err != nil {
+			return nil, err
+		}
+	}
+	lane := s.lanes.of(route, c, arrived)
+	if err := lane.enter(); err != nil {
+		return nil, err
+	}
+	defer lane.leave()
+	if !arrived {
+		if err := s.makeRoom(c); err != nil {
+			return nil, err
+		}
+	}
+	return route.answer(c)
+}
+
+// requestID keeps the id that a client or proxy sent, if it is a plain word.
+func requestID(r *http.Request) string {
+	id := r.Header.Get(headerRequestID)
+	if id == "" || len(id) > maxRequestID || strings.ContainsFunc(id, func(c rune) bool { return c <= ' ' || c > '~' }) {
+		return rand.Text()
+	}
+	return id
+}

@@ -1,0 +1,24 @@
+package rest
+
+import (
+	"net/http"
+
+	"skillshub/api"
+)
+
+func (s *Server) reportUsage(c *call) (any, error) {
+	var report api.UsageReport
+	if err := c.decode(&report); err != nil {
+		return nil, err
+	}
+	c.status = http.StatusAccepted
+	return s.Lifecycle.Report(c.ctx, c.caller, report)
+}
+
+func (s *Server) sweep(c *call) (any, error) {
+	var request api.SweepRequest
+	if err := c.decodeOptional(&request); err != nil {
+		return nil, err
+	}
+	return s.Lifecycle.Sweep(c.ctx, c.caller, request)
+}

@@ -1,0 +1,52 @@
+package rest
+
+import (
+	"cmp"
+	"net/http"
+	"strings"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/go-chi/chi/v5/middleware"
+
+	"skillshub/internal/server/front"
+)
+
+// Mount serves another protocol on this port. Call it before the first request.
+func (s *Server) Mount(mount front.Mount) {
+	s.mountedRoutes = append(s.mountedRoutes, mount.Routes...)
+	for _, pattern := range mount.Patterns {
+		if mount.Routes == nil {
+			s.mountedRoutes = append(s.mountedRoutes, pattern)
+		}
+		s.mounted[pattern] = true
+		s.router.Handle(pattern, s.handler(route{method: anyMethod, pattern: pattern, needs: anyone, answer: s.visit(mount)}, mount))
+	}
+}
+
+// MountedRoutes lists the other protocols' routes, as "METHOD path" or, where a mount names none, as its patterns.
+func (s *Server) MountedRoutes() []string { return s.mountedRoutes }
+
+// Mounted reports whether a path belongs to another protocol than REST.
+func (s *Server) Mounted(path string) bool {
+	return s.mounted[s.router.Find(chi.NewRouteContext(), http.MethodGet, cmp.Or(strings.TrimSuffix(path, "/"), "/"))]
+}
+
+func (s *Server) visit(mount front.Mount) func(*call) (any, error) {
+	return func(c *call) (any, error) {
+		w := middleware.NewWrapResponseWriter(c.w, c.ProtoMajor)
+		err := mount.Serve(w, c.WithContext(c.ctx), front.Visit{Caller: c.caller, BaseURL: s.baseURL(c)})
+		c.status = cmp.Or(w.Status(), http.StatusOK)
+		return sent{}, err
+	}
+}
+
+// baseURL is how this request's caller reaches the hub.
+func (s *Server) baseURL(c *call) string {
+	switch {
+	case s.PublicURL != "":
+		return strings.TrimSuffix(s.PublicURL, "/")
+	case s.forwardedHTTPS(c.Request):
+		return "https://" + c.Host
+	}
+	return "http://" + c.Host
+}

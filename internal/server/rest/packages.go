@@ -1,0 +1,62 @@
+package rest
+
+import (
+	"mime"
+	"slices"
+
+	"skillshub/api"
+	"skillshub/internal/domain/page"
+	"skillshub/internal/service/downloads"
+)
+
+func (s *Server) item(c *call) (*downloads.Item, error) {
+	if err := c.params(); err != nil {
+		return nil, err
+	}
+	return s.Shelf.Item(c.ctx, c.caller, c.skill(), c.param("version"))
+}
+
+func (s *Server) getArchive(c *call) (any, error) {
+	item, err := s.item(c)
+	if err != nil {
+		return nil, err
+	}
+	archive, err := s.Shelf.Archive(c.ctx, item.Files)
+	if err != nil {
+		return nil, err
+	}
+	s.Shelf.Used(c.caller, item.Entry)
+	name := item.Name + "-" + item.Release.Version.String() + ".zip"
+	c.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	return raw{"application/zip", archive}, nil
+}
+
+// getFile names no type, so that a browser cannot run a publisher's page or script.
+func (s *Server) getFile(c *call) (any, error) {
+	item, err := s.item(c)
+	if err != nil {
+		return nil, err
+	}
+	path := c.param("*")
+	at := slices.IndexFunc(item.Files, func(file api.File) bool { return file.Path == path })
+	if at < 0 {
+		return nil, api.Problemf(api.CodeNotFound, "%s@%s has no file %.200q: the version lists its files", item.ID, item.Release.Version, path)
+	}
+	content, err := s.Shelf.Read(c.ctx, item.Files[at])
+	return raw{"application/octet-stream", content}, err
+}
+
+func (s *Server) release(c *call) (any, error) {
+	if err := c.params(); err != nil {
+		return nil, err
+	}
+	return s.Registry.Release(c.ctx, c.caller, c.skill(), c.param("version"))
+}
+
+func (s *Server) listHolds(c *call) (any, error) {
+	var request page.Request
+	if err := c.params(paging(&request)...); err != nil {
+		return nil, err
+	}
+	return s.Catalog.Holds(c.caller, request)
+}

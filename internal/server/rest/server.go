@@ -1,0 +1,128 @@
+// Package rest is the REST front. It only translates: what a caller may see
+// and do is decided in the services. openapi.yaml describes every route.
+package rest
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"net/netip"
+	"strings"
+	"sync/atomic"
+
+	"github.com/go-chi/chi/v5"
+
+	"skillshub/api"
+	"skillshub/internal/adapter/metrics"
+	"skillshub/internal/domain/limits"
+	"skillshub/internal/server/front"
+	"skillshub/internal/service/auth"
+	"skillshub/internal/service/catalog"
+	"skillshub/internal/service/downloads"
+	"skillshub/internal/service/gateway"
+	"skillshub/internal/service/hook"
+	"skillshub/internal/service/lifecycle"
+	"skillshub/internal/service/plugin"
+	"skillshub/internal/service/registry"
+	"skillshub/internal/service/schedule"
+	"skillshub/internal/service/secrets"
+)
+
+// Options holds the services, and the front's own settings.
+type Options struct {
+	Auth      *auth.Service
+	Catalog   *catalog.Catalog
+	Registry  *registry.Service
+	Lifecycle *lifecycle.Service
+	Gateway   *gateway.Service
+	Hooks     *hook.Service
+	Schedules *schedule.Service
+	Plugins   *plugin.Service
+	Shelf     *downloads.Service
+	Vault     *secrets.Vault
+	Metrics   *metrics.Set
+	Logger    *slog.Logger
+
+	// RequireAuth makes reads need a token too.
+	RequireAuth bool
+	// RateLimit is in requests a second for each caller. 0 is no limit.
+	RateLimit int
+	// TrustedProxies may name the client in X-Forwarded-For.
+	TrustedProxies []netip.Prefix
+	// PublicURL is how callers reach the hub. If it is empty, the request tells.
+	PublicURL string
+	// MetricsElsewhere says that another listener serves /metrics.
+	MetricsElsewhere bool
+}
+
+// Server answers the REST API.
+type Server struct {
+	Options
+	router  *chi.Mux
+	limiter *limiter
+	lanes   *lanes
+	mounted map[string]bool
+
+	mountedRoutes []string
+
+	bodies, anonymousBodies *limits.Room
+
+	leaving    atomic.Bool
+	streams    atomic.Int32
+	draining   context.Context
+	endStreams context.CancelFunc
+}
+
+// New returns a server with every route.
+func New(options Options) *Server {
+	s := &Server{Options: options, router: chi.NewRouter(), limiter: newLimiter(options.RateLimit), lanes: newLanes(), mounted: map[string]bool{}}
+	s.bodies = limits.New("large requests", bodyRoom, bodyPatience)
+	s.anonymousBodies = limits.New("large requests", anonymousBodyRoom, bodyPatience)
+	s.draining, s.endStreams = context.WithCancel(context.Background())
+	for _, route := range s.routes() {
+		s.router.Method(route.method, route.pattern, s.handler(route, front.Mount{}))
+	}
+	s.router.NotFound(s.handler(route{pattern: "unmatched", needs: nothing, answer: notFound}, front.Mount{}))
+	s.router.MethodNotAllowed(s.handler(route{pattern: "unmatched", needs: nothing, answer: s.methodNotAllowed}, front.Mount{}))
+	return s
+}
+
+// Routes lists each route as "METHOD pattern".
+func (s *Server) Routes() (routes []string) {
+	for _, route := range s.routes() {
+		routes = append(routes, route.method+" "+strings.Replace(route.pattern, "*", "{path}", 1))
+	}
+	return routes
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	// chi would match on the raw path if there is one, and leave "%2B" undecoded.
+	r.URL.RawPath = ""
+	if len(r.URL.Path) > 1 {
+		r.URL.Path = strings.TrimSuffix(r.URL.Path, "/")
+	}
+	if r.Method == http.MethodHead {
+		// net/http remembers the request that it read, and still sends no body.
+		r = r.WithContext(r.Context())
+		r.Method = http.MethodGet
+	}
+	s.router.ServeHTTP(w, r)
+}
+
+func notFound(c *call) (any, error) {
+	return nil, api.Problemf(api.CodeNotFound, "there is no route %.200q: /openapi.yaml lists them all", c.URL.Path)
+}
+
+func (s *Server) methodNotAllowed(c *call) (any, error) {
+	var allowed []string
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete} {
+		if s.router.Match(chi.NewRouteContext(), method, c.URL.Path) {
+			allowed = append(allowed, method)
+		}
+	}
+	if len(allowed) == 0 {
+		return notFound(c)
+	}
+	c.w.Header().Set("Allow", strings.Join(allowed, ", "))
+	return nil, api.Problemf(api.CodeMethodNotAllowed, "this route does not take %.20q: use %s", c.Method, strings.Join(allowed, " or "))
+}

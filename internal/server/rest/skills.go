@@ -1,0 +1,110 @@
+package rest
+
+import (
+	"net/http"
+
+	"skillshub/api"
+	"skillshub/internal/domain/page"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/bundle"
+	"skillshub/internal/format/manifest"
+	"skillshub/internal/service/catalog"
+)
+
+func (s *Server) publish(c *call) (any, error) {
+	var options api.PublishOptions
+	var execute executeFlag
+	err := c.params(param{"endpoint", &options.Endpoint}, param{"dry_run", &options.DryRun}, param{"promote", &options.Promote},
+		param{"smoke", &execute}, param{"canary", &options.Canary},
+		param{"namespace", &options.Namespace}, param{"name", &options.Name}, param{"version", &options.Version})
+	if err != nil {
+		return nil, err
+	}
+	if execute {
+		options.Smoke = api.SmokeExecute
+	}
+	if options.Signature, err = c.signature(); err != nil {
+		return nil, err
+	}
+	what, limit, publish := "manifest", int64(manifest.MaxBytes), s.Registry.Publish
+	if bundle.IsArchive(c.peek()) {
+		what, limit, publish = "package", bundle.MaxPacked, s.Registry.PublishArchive
+	}
+	source, err := c.body(what, limit)
+	if err != nil {
+		return nil, err
+	}
+	published, err := publish(c.ctx, c.caller, source, options)
+	if published.Created {
+		c.status = http.StatusCreated
+		c.w.Header().Set("Location", "/v1/skills/"+published.Namespace+"/"+published.Name+"/versions/"+published.Version)
+	}
+	return published, err
+}
+
+func (s *Server) listSkills(c *call) (any, error) {
+	var filter catalog.Filter
+	var request page.Request
+	err := c.params(paging(&request, param{"namespace", &filter.Namespace}, param{"state", (*string)(&filter.State)},
+		param{"tag", &filter.Tags}, param{"kind", (*string)(&filter.Kind)})...)
+	if err != nil {
+		return nil, err
+	}
+	return s.Catalog.List(c.caller, filter, request)
+}
+
+func (s *Server) getSkill(c *call) (any, error) {
+	if err := c.params(); err != nil {
+		return nil, err
+	}
+	return s.Catalog.Get(c.caller, c.skill())
+}
+
+func (s *Server) deleteSkill(c *call) (any, error) {
+	var purge bool
+	if err := c.params(param{"purge", &purge}); err != nil {
+		return nil, err
+	}
+	if purge {
+		return nil, s.Registry.Purge(c.ctx, c.caller, c.skill())
+	}
+	return s.Registry.SetState(c.ctx, c.caller, c.skill(), api.StateChange{State: api.StateRetired}, false)
+}
+
+func (s *Server) setState(c *call) (any, error) {
+	var change api.StateChange
+	var execute executeFlag
+	if err := c.decode(&change, param{"smoke", &execute}); err != nil {
+		return nil, err
+	}
+	return s.Registry.SetState(c.ctx, c.caller, c.skill(), change, bool(execute))
+}
+
+func (s *Server) resolve(c *call) (any, error) {
+	wanted, err := c.versionRange("range")
+	if err != nil {
+		return nil, err
+	}
+	return s.Shelf.Resolve(c.caller, c.skill(), wanted)
+}
+
+// versionRange reads a route's only URL parameter.
+func (c *call) versionRange(name string) (skill.Range, error) {
+	var text string
+	if err := c.params(param{name, &text}); err != nil {
+		return skill.Range{}, err
+	}
+	wanted, err := skill.ParseRange(text)
+	if err != nil {
+		return wanted, api.Refuse(api.CodeMalformed, api.Faultf("/"+name, "invalid_range", "%v", err))
+	}
+	return wanted, nil
+}
+
+func (s *Server) listDependents(c *call) (any, error) {
+	var request page.Request
+	if err := c.params(paging(&request)...); err != nil {
+		return nil, err
+	}
+	return s.Catalog.Dependents(c.caller, c.skill(), request)
+}

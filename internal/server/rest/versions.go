@@ -1,0 +1,63 @@
+package rest
+
+import (
+	"encoding/json"
+	"net/http"
+
+	"skillshub/api"
+	"skillshub/internal/domain/page"
+)
+
+func (s *Server) listVersions(c *call) (any, error) {
+	var request page.Request
+	if err := c.params(paging(&request)...); err != nil {
+		return nil, err
+	}
+	return s.Catalog.Versions(c.caller, c.skill(), request)
+}
+
+func (s *Server) getVersion(c *call) (any, error) {
+	if err := c.params(); err != nil {
+		return nil, err
+	}
+	return s.Catalog.Version(c.ctx, c.caller, c.skill(), c.param("version"))
+}
+
+func (s *Server) getManifest(c *call) (any, error) {
+	if err := c.params(); err != nil {
+		return nil, err
+	}
+	content, err := s.Catalog.Source(c.ctx, c.caller, c.skill(), c.param("version"))
+	reply := raw{"application/json", content.Source}
+	if content.Package != nil {
+		reply.contentType = "text/plain; charset=utf-8"
+	} else if !json.Valid(content.Source) {
+		// That includes JSON with a byte-order mark or in UTF-16, which only YAML allows.
+		reply.contentType = "application/yaml"
+	}
+	return reply, err
+}
+
+func (s *Server) yank(c *call) (any, error) {
+	if err := c.params(); err != nil {
+		return nil, err
+	}
+	return s.Registry.Yank(c.ctx, c.caller, c.skill(), c.param("version"), c.Method == http.MethodPut)
+}
+
+func (s *Server) trust(c *call) (any, error) {
+	var trust api.Trust
+	if err := c.decode(&trust); err != nil {
+		return nil, err
+	}
+	return s.Registry.Trust(c.ctx, c.caller, c.skill(), c.param("version"), trust)
+}
+
+func (s *Server) move(c *call) (any, error) {
+	var change api.EndpointChange
+	var execute executeFlag
+	if err := c.decode(&change, param{"smoke", &execute}); err != nil {
+		return nil, err
+	}
+	return s.Registry.Move(c.ctx, c.caller, c.skill(), c.param("version"), change.URL, bool(execute))
+}

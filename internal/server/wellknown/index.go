@@ -1,0 +1,129 @@
+package wellknown
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"skillshub/api"
+	"skillshub/internal/service/catalog"
+	"skillshub/internal/service/downloads"
+)
+
+const (
+	schemaOfArchives = "https://schemas.agentskills.io/discovery/0.2.0/schema.json"
+	// headerUpdateCheck is sent by "skills update", which reads nothing but the index.
+	headerUpdateCheck = "X-Skills-Update-Check"
+	mainFile          = "SKILL.md"
+	maxName           = 64
+	// maxDescription is in UTF-16 units, which is how JavaScript counts.
+	maxDescription = 1024
+)
+
+var legalName = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
+
+// index is either generation. Clients tell them apart by whether there is a schema.
+type index struct {
+	Schema string    `json:"$schema,omitempty"`
+	Skills []listing `json:"skills"`
+}
+
+// listing has Files in draft 0.1, and Type, URL and Digest in draft 0.2.
+type listing struct {
+	Name        string   `json:"name"`
+	Description string   `json:"description"`
+	Files       []string `json:"files,omitempty"`
+	Type        string   `json:"type,omitempty"`
+	URL         string   `json:"url,omitempty"`
+	Digest      string   `json:"digest,omitempty"`
+}
+
+// serveIndex leaves out each skill that list refuses, since one bad entry can make
+// a client reject them all. The skill's own source gives the reason.
+func (x *exchange) serveIndex(schema string, list func(*downloads.Item) (listing, error)) error {
+	entries := []*catalog.Entry{x.only}
+	if x.only == nil {
+		entries = x.Catalog.EntriesIn(x.namespace)
+	} else if !x.only.Installable() {
+		return api.Problemf(api.CodeNotFound, "%s has no version on offer: each is held or yanked", x.only.ID)
+	}
+	items, err := x.Shelf.Items(x.r.Context(), x.Caller, entries)
+	if err != nil {
+		return err
+	}
+	listed := index{Schema: schema, Skills: make([]listing, 0, len(items))}
+	for _, item := range items {
+		if entry, err := list(item); err == nil {
+			listed.Skills = append(listed.Skills, entry)
+		} else if x.only != nil {
+			return err
+		}
+	}
+	if x.r.Header.Get(headerUpdateCheck) != "" {
+		x.used()
+	}
+	return x.sendIndex(listed)
+}
+
+func (x *exchange) sendIndex(listed index) error {
+	body, err := json.Marshal(listed)
+	if err != nil {
+		return err
+	}
+	return x.send("application/json", body)
+}
+
+// listArchive names the version in the URL, so that a publish between the index
+// and the download cannot spoil the digest. The URL is relative to the index.
+func listArchive(item *downloads.Item) (listing, error) {
+	entry, err := describe(item)
+	entry.Type, entry.Digest = "archive", item.Export.ArchiveDigest
+	entry.URL = item.Name + "/" + url.PathEscape(item.Release.Version.String()) + ".zip"
+	return entry, err
+}
+
+// listFiles refuses a skill rather than list only some of its files.
+func listFiles(item *downloads.Item) (listing, error) {
+	entry, err := describe(item)
+	for _, file := range item.Export.Files {
+		if !fetchable(file.Path) {
+			return listing{}, api.Problemf(api.CodeNotFound,
+				`%s has the file %q, which clients of this index cannot fetch: use the index in .well-known/%s, or rename the file to hold none of ".." : # ? %%`,
+				item.ID, file.Path, archivesFolder)
+		}
+		entry.Files = append(entry.Files, file.Path)
+	}
+	return entry, err
+}
+
+func describe(item *downloads.Item) (listing, error) {
+	export := item.Export
+	hasMain := slices.ContainsFunc(export.Files, func(file api.File) bool { return file.Path == mainFile })
+	if !hasMain || len(export.Name) > maxName || !legalName.MatchString(export.Name) {
+		return listing{}, api.Problemf(api.CodeNotFound, "%s has no copy that an installer would accept: use \"skillshub install\"", item.ID)
+	}
+	return listing{Name: export.Name, Description: clip(cmp.Or(export.Description, export.Name))}, nil
+}
+
+// fetchable reports whether a path survives clients that reject ".." and ":"
+// anywhere, trim it, and paste it into a URL without escaping.
+func fetchable(path string) bool {
+	return !strings.Contains(path, "..") && !strings.ContainsAny(path, `:#?%\`) &&
+		!strings.ContainsFunc(path, unicode.IsControl) && strings.TrimSpace(path) == path
+}
+
+// clip cuts a description to maxDescription, between characters.
+func clip(description string) string {
+	units := 0
+	for at, r := range description {
+		if units += utf16.RuneLen(r); units > maxDescription {
+			return description[:at]
+		}
+	}
+	return description
+}

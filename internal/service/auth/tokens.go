@@ -1,0 +1,132 @@
+package auth
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"skillshub/api"
+	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/page"
+)
+
+const (
+	// secretPrefix lets secret scanners know a leaked token.
+	secretPrefix  = "skh_"
+	maxNameLength = 100
+)
+
+func newSecret() string { return secretPrefix + strings.ToLower(rand.Text()) }
+
+// Create issues a token, which can reach no further than its maker, nor outlive
+// its maker's expiry.
+func (s *Service) Create(ctx context.Context, caller access.Caller, request api.TokenRequest) (api.Token, error) {
+	if err := caller.Require(api.ScopeAdmin); err != nil {
+		return api.Token{}, err
+	}
+	if err := api.Refuse(api.CodeInvalidRequest, checkRequest(request)...); err != nil {
+		return api.Token{}, err
+	}
+	if len(request.Namespaces) == 0 && !caller.Namespaces.Cover(access.Everywhere) {
+		return api.Token{}, api.Refuse(api.CodeInvalidRequest, api.Faultf("/namespaces", "required",
+			"a limited admin could neither list nor revoke a token with no namespaces: give some within %q", []string(caller.Namespaces)))
+	}
+	if !caller.Namespaces.Cover(request.Namespaces...) {
+		return api.Token{}, api.Problemf(api.CodeForbidden, "the token %q is limited to %q, and cannot grant %q: ask for less",
+			caller.Name, []string(caller.Namespaces), request.Namespaces)
+	}
+
+	secret, now := newSecret(), s.Now().UTC().Truncate(time.Microsecond)
+	token := &postgres.Token{Hash: sha256.Sum256([]byte(secret)), Token: api.Token{
+		ID:         "tok_" + strings.ToLower(rand.Text()[:12]),
+		Name:       request.Name,
+		Scopes:     slices.Compact(slices.Sorted(slices.Values(request.Scopes))),
+		Namespaces: append([]string{}, request.Namespaces...),
+		CreatedAt:  now,
+	}}
+	if request.ExpiresIn > 0 {
+		token.ExpiresAt = new(now.Add(time.Duration(request.ExpiresIn)))
+	}
+	if maker := s.Catalog.TokenByID(caller.ID); maker != nil && maker.ExpiresAt != nil &&
+		(token.ExpiresAt == nil || token.ExpiresAt.After(*maker.ExpiresAt)) {
+		token.ExpiresAt = maker.ExpiresAt
+	}
+	err := s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		return s.save(ctx, tx, caller, token)
+	})
+	created := token.Token
+	created.Token = secret
+	return created, err
+}
+
+func (s *Service) save(ctx context.Context, tx *postgres.Tx, caller access.Caller, token *postgres.Token) error {
+	if err := tx.SaveToken(ctx, token); err != nil {
+		return err
+	}
+	return tx.Audit(ctx, caller, token.CreatedAt, postgres.Act{Action: "token_create", Detail: map[string]any{
+		"id": token.ID, "name": token.Name, "scopes": token.Scopes, "namespaces": token.Namespaces, "expires_at": token.ExpiresAt,
+	}})
+}
+
+func checkRequest(request api.TokenRequest) (faults []api.Fault) {
+	if length := utf8.RuneCountInString(strings.TrimSpace(request.Name)); length == 0 || len(request.Name) > 4*maxNameLength || length > maxNameLength {
+		faults = append(faults, api.Faultf("/name", "length", "the name has %d characters: say in 1 to %d who holds the token", length, maxNameLength))
+	}
+	return append(faults, access.CheckRights("", request.Scopes, request.Namespaces)...)
+}
+
+// List pages through the tokens that the caller may manage.
+func (s *Service) List(caller access.Caller, request page.Request) (api.Page[api.Token], error) {
+	if err := caller.Require(api.ScopeAdmin); err != nil {
+		return api.Page[api.Token]{}, err
+	}
+	tokens := map[string]api.Token{}
+	for id, token := range s.Catalog.Tokens() {
+		if manages(caller, token) {
+			tokens[id] = token.Token
+		}
+	}
+	return page.Of(request, "tokens", tokens)
+}
+
+// manages leaves a token that is tied to no namespace to the hub's own admins.
+func manages(caller access.Caller, token *postgres.Token) bool {
+	if len(token.Namespaces) == 0 {
+		return caller.Namespaces.Cover(access.Everywhere)
+	}
+	return caller.Namespaces.Cover(token.Namespaces...)
+}
+
+// Revoke ends a token on this replica at once, and on the others within a second.
+func (s *Service) Revoke(ctx context.Context, caller access.Caller, id string) error {
+	if err := caller.Require(api.ScopeAdmin); err != nil {
+		return err
+	}
+	return s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		found, err := tx.Tokens(ctx, []string{id})
+		switch {
+		case err != nil:
+			return err
+		case len(found) == 0 || !manages(caller, found[0]):
+			return api.Problemf(api.CodeNotFound, "there is no token %.70q: give an id from the list of tokens, not a secret", redact(id))
+		case id == adminID:
+			return api.Problemf(api.CodeConflict, "the admin token cannot be revoked: replace it by starting with a new SKILLSHUB_ADMIN_TOKEN")
+		}
+		if err := tx.DeleteToken(ctx, id); err != nil {
+			return err
+		}
+		return tx.Audit(ctx, caller, s.Now(), postgres.Act{Action: "token_revoke", Detail: map[string]any{"id": id, "name": found[0].Name}})
+	})
+}
+
+func redact(id string) string {
+	if strings.HasPrefix(id, secretPrefix) {
+		return secretPrefix + "…"
+	}
+	return id
+}

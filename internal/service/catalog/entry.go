@@ -1,0 +1,128 @@
+package catalog
+
+import (
+	"encoding/json"
+	"fmt"
+	"iter"
+
+	"skillshub/api"
+	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/schema"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/manifest"
+	"skillshub/internal/search"
+)
+
+// Entry is one skill in the snapshot. It is shared, and must not be changed.
+type Entry struct {
+	// What a plain search reads comes first, in one cache line. hitJSON is the
+	// entry's api.Hit, encoded once and cut off before its score.
+	hitJSON      []byte
+	cell         *namespaceCell
+	hasSuccessor bool
+
+	*skill.Skill
+	// Current is nil while no version is on offer.
+	Current *skill.Release
+	// Manifest is the current version's, as compact JSON.
+	Manifest []byte
+	Health   api.Health
+	facets
+
+	key string
+}
+
+// facets is the little of a manifest that is kept decoded, for lists and filters.
+type facets struct {
+	Title, Description, Category    string
+	Tags, Capabilities, Permissions []string
+}
+
+// newEntry also returns the text to index, unless the index has it from old.
+func newEntry(stored postgres.Stored, record api.Health, cell *namespaceCell, old *Entry) (*Entry, *search.Analyzed, error) {
+	entry := &Entry{Skill: stored.Skill, Current: stored.Current(), Manifest: stored.Manifest, Health: record, key: stored.Key(), cell: cell}
+	entry.hasSuccessor = stored.Successor != ""
+	if entry.Current == nil {
+		return entry, nil, nil
+	}
+	var text *search.Analyzed
+	if old != nil && old.discoverable() && old.Current.Digest == entry.Current.Digest {
+		entry.facets = old.facets
+	} else {
+		spec, err := manifest.Load(entry.Manifest)
+		if err != nil {
+			return nil, nil, fmt.Errorf("stored manifest of %s: %w", entry.ID, err)
+		}
+		entry.facets = facets{spec.Title, spec.Description, spec.Category, spec.Tags, spec.Capabilities, spec.Permissions}
+		text = search.Analyze(documentOf(entry.key, &spec))
+	}
+	encoded, err := json.Marshal(entry.hit())
+	if err != nil {
+		return nil, nil, err
+	}
+	entry.hitJSON = encoded[:len(encoded)-len("0}")]
+	return entry, text, nil
+}
+
+// Settings returns the entry's namespace.
+func (e *Entry) Settings() *api.Namespace { return e.cell.settings.Load() }
+
+func (e *Entry) discoverable() bool { return e.Current != nil && e.State != api.StateRetired }
+
+func (e *Entry) signed() bool {
+	return e.Current != nil && e.cell.keyring.Load().Vouches(e.Current.Signer)
+}
+
+func (e *Entry) signature(release *skill.Release) *api.Signature {
+	if release.Signer == "" {
+		return nil
+	}
+	return &api.Signature{Fingerprint: release.Signer, Verified: e.cell.keyring.Load().Vouches(release.Signer)}
+}
+
+func (e *Entry) standing() search.Standing {
+	return search.Standing{Health: e.Health.Score, Zombie: e.State == api.StateZombie}
+}
+
+// hit leaves out the score, and the successor, which some callers may not see.
+func (e *Entry) hit() api.Hit {
+	return api.Hit{
+		Namespace: e.Namespace, Name: e.Name, Version: e.Current.Version.String(), Title: e.Title, Description: e.Description,
+		Kind: e.Kind, State: e.State, StateReason: e.Reason, Endpoint: e.Current.Endpoint, Health: e.Health,
+	}
+}
+
+// needs yields the key of each dependency of each unyanked release.
+func (e *Entry) needs() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, release := range e.Releases {
+			for _, dependency := range release.Dependencies {
+				if !release.Yanked && !yield(dependency.ID.Key()) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func documentOf(key string, spec *api.Spec) search.Document {
+	document := search.Document{
+		ID: key, Name: spec.Name, Title: spec.Title, Description: spec.Description, Category: spec.Category,
+		Usage: spec.Usage, Tags: spec.Tags, Keywords: spec.Keywords,
+	}
+	for _, intent := range spec.Intents {
+		if intent.Positive != "" {
+			document.Intents = append(document.Intents, intent.Positive)
+		} else {
+			document.Negatives = append(document.Negatives, intent.Negative)
+		}
+	}
+	for _, example := range spec.Examples {
+		document.Examples = append(document.Examples, example.Query)
+	}
+	for _, field := range schema.Fields(spec.InputSchema) {
+		document.Params = append(document.Params, field.Name, field.Description)
+		document.Enums = append(document.Enums, field.Enum...)
+	}
+	return document
+}

@@ -1,0 +1,171 @@
+package catalog
+
+import (
+	"crypto/sha256"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/google/btree"
+
+	"skillshub/api"
+	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/hookrule"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/search"
+)
+
+// snapshot is the registry in memory. What it holds is immutable and replaced
+// whole, so a reader needs the lock only to find it.
+type snapshot struct {
+	// day belongs to whoever syncs.
+	day time.Time
+
+	index      *search.Index[*Entry]
+	unembedded backlog
+	settings   atomic.Pointer[postgres.Settings]
+	hooks      atomic.Pointer[hookrule.Set]
+	// switching is held while hooks and skills change together.
+	switching sync.RWMutex
+
+	mu         sync.RWMutex
+	namespaces map[string]*namespaceCell
+	entries    *btree.BTreeG[*Entry]
+	// dependents holds, for a skill's key, the keys of those that depend on it.
+	dependents keySets
+	// providers holds, for a capability, the keys of those that declare it.
+	providers keySets
+	tokens    map[string]*postgres.Token
+	byHash    map[[sha256.Size]byte]*postgres.Token
+}
+
+// namespaceCell is shared by a namespace's entries, so that making it private
+// hides them all at once.
+type namespaceCell struct {
+	settings atomic.Pointer[api.Namespace]
+	keyring  atomic.Pointer[postgres.Keyring]
+	// states counts its skills, under the snapshot's lock.
+	states map[api.State]int
+}
+
+// keySets holds a set of skills' keys under each name.
+type keySets map[string]map[string]struct{}
+
+func (k keySets) add(name, key string) {
+	if k[name] == nil {
+		k[name] = map[string]struct{}{}
+	}
+	k[name][key] = struct{}{}
+}
+
+func newSnapshot() *snapshot {
+	s := &snapshot{
+		index:      search.NewIndex[*Entry](),
+		namespaces: map[string]*namespaceCell{},
+		entries:    btree.NewG(32, func(a, b *Entry) bool { return a.key < b.key }),
+		dependents: keySets{},
+		providers:  keySets{},
+		tokens:     map[string]*postgres.Token{},
+		byHash:     map[[sha256.Size]byte]*postgres.Token{},
+	}
+	s.settings.Store(&postgres.Settings{})
+	s.hooks.Store(hookrule.NewSet(nil))
+	return s
+}
+
+func (s *snapshot) entry(key string) *Entry {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	entry, _ := s.entries.Get(&Entry{key: key})
+	return entry
+}
+
+func (s *snapshot) cell(namespace string) *namespaceCell {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.namespaces[skill.Fold(namespace)]
+}
+
+func (s *snapshot) putNamespaces(namespaces []*api.Namespace, keyrings map[string]postgres.Keyring) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, namespace := range namespaces {
+		key := skill.Fold(namespace.Name)
+		if s.namespaces[key] == nil {
+			s.namespaces[key] = &namespaceCell{states: map[api.State]int{}}
+		}
+		s.namespaces[key].keyring.Store(new(keyrings[key]))
+		s.namespaces[key].settings.Store(namespace)
+	}
+}
+
+func (s *snapshot) replaceTokens(ids []string, tokens []*postgres.Token) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, id := range ids {
+		if old := s.tokens[id]; old != nil {
+			delete(s.tokens, id)
+			delete(s.byHash, old.Hash)
+		}
+	}
+	for _, token := range tokens {
+		s.tokens[token.ID], s.byHash[token.Hash] = token, token
+	}
+}
+
+func (s *snapshot) putSkill(stored postgres.Stored, record api.Health) error {
+	cell := s.cell(stored.Namespace)
+	if cell == nil {
+		// Its namespace is newer than this load, so the log will name both.
+		return nil
+	}
+	old := s.entry(stored.Key())
+	entry, text, err := newEntry(stored, record, cell, old)
+	if err != nil {
+		return err
+	}
+
+	s.mu.Lock()
+	s.entries.ReplaceOrInsert(entry)
+	if old != nil {
+		cell.states[old.State]--
+		for key := range old.needs() {
+			delete(s.dependents[key], old.key)
+		}
+		for _, capability := range old.Capabilities {
+			delete(s.providers[skill.Fold(capability)], old.key)
+		}
+	}
+	cell.states[entry.State]++
+	for key := range entry.needs() {
+		s.dependents.add(key, entry.key)
+	}
+	for _, capability := range entry.Capabilities {
+		s.providers.add(skill.Fold(capability), entry.key)
+	}
+	s.mu.Unlock()
+
+	switch {
+	case !entry.discoverable():
+		s.index.Delete(entry.key)
+		s.unembedded.remove(entry.key)
+	case text != nil:
+		s.index.Put(text, entry, entry.standing())
+		s.unembedded.add(entry.key)
+	default:
+		s.index.Update(entry.key, entry, entry.standing())
+	}
+	return nil
+}
+
+func (s *snapshot) keysWithCalls() (keys []string) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	s.entries.Ascend(func(entry *Entry) bool {
+		if entry.Health.Calls > 0 {
+			keys = append(keys, entry.key)
+		}
+		return true
+	})
+	return keys
+}

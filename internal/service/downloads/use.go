@@ -1,0 +1,47 @@
+package downloads
+
+import (
+	"time"
+
+	"skillshub/api"
+	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/health"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/service/catalog"
+)
+
+const rememberedInstalls = 1 << 16
+
+// install is one caller's use of one package on one day, between two marks.
+type install struct {
+	caller string
+	row    int64
+	era    int
+	day    time.Time
+}
+
+// Used counts an install or an update check. A caller counts once a day, since
+// one install takes several requests, and they must not outweigh a script's calls.
+func (s *Service) Used(caller access.Caller, entry *catalog.Entry) {
+	if !entry.Kind.Packaged() {
+		return
+	}
+	if counted, _ := s.installs.ContainsOrAdd(install{caller.ID, entry.Row, entry.Era, health.DayOf(s.Now())}, struct{}{}); !counted {
+		s.Gateway.CountInstall(caller, entry.ID)
+	}
+}
+
+// Resolve pins a range and its dependencies. For packages, that is an update check.
+func (s *Service) Resolve(caller access.Caller, id skill.ID, wanted skill.Range) (api.Resolution, error) {
+	resolution, err := s.Catalog.Resolve(caller, id, wanted)
+	if err != nil {
+		return resolution, err
+	}
+	if entry := s.Catalog.Entry(id); entry.Kind.Packaged() {
+		s.Used(caller, entry)
+		for _, pin := range resolution.Dependencies {
+			s.Used(caller, s.Catalog.Entry(skill.ID{Namespace: pin.Namespace, Name: pin.Name}))
+		}
+	}
+	return resolution, nil
+}

@@ -1,0 +1,179 @@
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/google/uuid"
+	"github.com/riverqueue/river"
+	"go.opentelemetry.io/otel/trace"
+
+	"skillshub/api"
+	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/hookrule"
+)
+
+const (
+	// MaxRequestBytes is the size limit of an invoke's body.
+	MaxRequestBytes = 4 << 20
+
+	maxDepth   = 8
+	maxID      = 200
+	maxTimeout = 300 * time.Second
+)
+
+// Request is what a front received.
+type Request struct {
+	api.GatewayRequest
+	// Header is read for the trace context and the depth, and goes no further.
+	Header http.Header
+	// Scheduled holds the context that the hub gives a call of its own making. Such
+	// a call is made at most once for its request_id, even to an idempotent skill.
+	Scheduled map[string]any
+}
+
+// Reply is an envelope, with the HTTP status that tells its truth.
+type Reply struct {
+	api.GatewayReply
+	HTTPStatus int `json:"http_status"`
+	// Stopped is true if a hook refused the call, and RetryAfter is a quota's wait in seconds.
+	Stopped    bool `json:"stopped,omitempty"`
+	RetryAfter int  `json:"-"`
+	// Acted is false if the call may be made again: no skill but an idempotent one
+	// can have received it.
+	Acted bool `json:"acted,omitempty"`
+}
+
+// Refusal puts one of the hub's own problems in an envelope.
+func Refusal(problem *api.Problem) Reply {
+	reply := Reply{HTTPStatus: problem.Status}
+	reply.Status, reply.Code, reply.Message = api.StatusError, string(problem.Code), problem.Detail
+	reply.Errors, reply.Successor = problem.Errors, problem.Successor
+	if problem.Code == api.CodeSkillTimeout {
+		reply.Status = api.StatusTimeout
+	}
+	if problem.Code == api.CodeInvalidRequest {
+		// From the gateway, 422 means that the skill refused.
+		reply.HTTPStatus = http.StatusBadRequest
+	}
+	return reply
+}
+
+func refusef(code api.Code, format string, args ...any) Reply {
+	return Refusal(api.Problemf(code, format, args...))
+}
+
+// call is one request on its way through the tiers.
+type call struct {
+	api.GatewayRequest
+	caller access.Caller
+	began  time.Time
+	depth  int
+	span   trace.SpanContext
+	// deadline is zero while only each skill's own timeout applies.
+	deadline time.Time
+
+	attempts []api.Attempt
+	// sent is true once any skill may have received the call.
+	sent bool
+	// claimed holds the names under which this call holds its request_id.
+	claimed []string
+	// recorded is true once it has held any, and scheduled if it must hold one.
+	recorded, scheduled bool
+	// acted is true once a skill that is not idempotent may have received it.
+	acted bool
+
+	hooks *hookrule.Set
+	// first is the tier that was asked for, once the chain has begun.
+	first *target
+	// asked holds the guards that need not be asked again at a later tier.
+	asked []*hookrule.Hook
+	// deliveries holds what observers are due, until it is stored.
+	deliveries []river.JobArgs
+	announced  bool
+	// resumed is the task of a call that was approved.
+	resumed string
+}
+
+// admit checks a request, and gives it its ids, depth and deadline.
+func admit(caller access.Caller, request Request) (*call, error) {
+	if err := caller.Require(api.ScopeInvoke); err != nil {
+		return nil, err
+	}
+	c := &call{GatewayRequest: request.GatewayRequest, caller: caller, began: time.Now()}
+	c.Context, c.scheduled = hookrule.CallersContext(request.Context), request.Scheduled != nil
+	maps.Copy(c.Context, request.Scheduled)
+	if inContext, ok := c.Context["trace_id"].(string); ok {
+		c.TraceID = cmp.Or(c.TraceID, inContext)
+	}
+	if err := api.Refuse(api.CodeInvalidRequest, c.check()...); err != nil {
+		return nil, err
+	}
+
+	if len(c.Params) == 0 || string(c.Params) == "null" {
+		c.Params = json.RawMessage("{}")
+	}
+	if c.RequestID == "" {
+		// Ordered by time, which keeps the call log's index cheap to write.
+		c.RequestID = uuid.Must(uuid.NewV7()).String()
+	}
+	if c.TimeoutMS > 0 {
+		c.deadline = c.began.Add(time.Duration(c.TimeoutMS) * time.Millisecond)
+	}
+	if header := request.Header.Get(api.HeaderDepth); header != "" {
+		c.depth, _ = strconv.Atoi(header)
+	}
+	if delegation := caller.Delegation; delegation != nil {
+		c.depth, c.TraceID = max(c.depth, delegation.Depth), cmp.Or(c.TraceID, delegation.TraceID)
+	}
+	c.depth = min(max(c.depth, 0), maxDepth) + 1
+	return c, nil
+}
+
+func (c *call) check() (faults []api.Fault) {
+	for _, id := range [][2]string{{"request_id", c.RequestID}, {"trace_id", c.TraceID}} {
+		if len(id[1]) > maxID || strings.ContainsFunc(id[1], unicode.IsControl) {
+			faults = append(faults, api.Faultf("/"+id[0], "invalid_id", "%s is %.70q: give one line of at most %d bytes", id[0], id[1], maxID))
+		}
+	}
+	if c.TimeoutMS < 0 || int64(c.TimeoutMS) > maxTimeout.Milliseconds() {
+		faults = append(faults, api.Faultf("/timeout_ms", "out_of_range", "timeout_ms is %d: give 1 to %d", c.TimeoutMS, maxTimeout.Milliseconds()))
+	}
+	return append(faults, access.Patterns(c.Namespaces).Check("/namespaces")...)
+}
+
+// user is what keeps a call on one side of a canary. A repeat stays there too.
+func (c *call) user() string {
+	if id, found := c.Context["user_id"]; found && id != nil && id != "" {
+		return fmt.Sprint(id)
+	}
+	return c.RequestID
+}
+
+// patience returns how long a skill may take, and whether that is less than its due.
+func (c *call) patience(t *target) (timeout time.Duration, shortened bool) {
+	if left := time.Until(c.deadline); !c.deadline.IsZero() && left < t.timeout() {
+		return left, true
+	}
+	return t.timeout(), false
+}
+
+// sleep reports whether the time passed before ctx ended.
+func sleep(ctx context.Context, length time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(length):
+		return true
+	}
+}
+
+func milliseconds(length time.Duration) float64 { return float64(length.Microseconds()) / 1000 }

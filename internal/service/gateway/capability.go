@@ -1,0 +1,85 @@
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"skillshub/api"
+	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/service/catalog"
+)
+
+const (
+	// maxProviders is how many are tried for one capability.
+	maxProviders = 3
+	// maxCandidates bounds how many schemas the params are held against.
+	maxCandidates = 20
+)
+
+// InvokeCapability calls the best provider of a capability, and others if it fails.
+func (s *Service) InvokeCapability(ctx context.Context, caller access.Caller, capability string, request Request) (Reply, error) {
+	return s.serve(ctx, caller, request, func(ctx context.Context, c *call) (*target, Reply, error) {
+		if caller.Delegation != nil {
+			return nil, Reply{}, api.Problemf(api.CodeForbidden, "a delegate token reaches only its skill's dependencies: call one of them by name")
+		}
+		// A token's own namespaces count as named. "*" names nobody.
+		within := slices.DeleteFunc(slices.Clone(caller.Namespaces), func(pattern string) bool { return pattern == access.Everywhere })
+		if len(c.Namespaces) > 0 {
+			within = access.Patterns(c.Namespaces)
+		}
+		providers, misfit := s.providers(ctx, c, capability, within, 0)
+		if len(providers) == 0 {
+			return nil, Reply{}, cmp.Or(misfit, error(api.Problemf(api.CodeNoProvider,
+				"no skill in the namespaces %q provides %.70q: name those that you trust with ?namespace=, or ask an admin to bind it", []string(within), capability)))
+		}
+		// A repeat may meet another provider, so the claim is on the capability;
+		// its name cannot be a skill's, which has a slash.
+		reply, err := s.start(ctx, c, providers[0], skill.Fold(capability), providers[1:])
+		return providers[0], reply, err
+	})
+}
+
+// providers returns the admin's choice, then the healthiest from the namespaces
+// within, that accept the params. misfit is why the best of the others did not.
+func (s *Service) providers(ctx context.Context, c *call, capability string, within access.Patterns, except int64) (found []*target, misfit error) {
+	var candidates []skill.Dependency
+	if bound, ok := s.Catalog.Settings().Bindings[skill.Fold(capability)]; ok {
+		candidates = append(candidates, s.Catalog.Successor(c.caller, bound))
+	}
+	entries := slices.DeleteFunc(s.Catalog.Providers(capability), func(entry *catalog.Entry) bool {
+		return entry.State == api.StateRetired || !within.Match(entry.Namespace) || !c.caller.Sees(entry.Settings())
+	})
+	slices.SortStableFunc(entries, func(a, b *catalog.Entry) int { return cmp.Compare(merit(b), merit(a)) })
+	for _, entry := range entries[:min(len(entries), maxCandidates)] {
+		candidates = append(candidates, skill.Dependency{ID: entry.ID})
+	}
+
+	for _, candidate := range candidates {
+		t, err := s.route(ctx, c, candidate)
+		if api.CodeOf(err) == api.CodeUnavailable {
+			misfit = cmp.Or(misfit, err)
+		}
+		if err != nil || t.Row == except || slices.ContainsFunc(found, func(other *target) bool { return other.Row == t.Row }) {
+			continue
+		}
+		if err := s.prepare(ctx, c, t); err != nil {
+			misfit = cmp.Or(misfit, err)
+		} else if found = append(found, t); len(found) == maxProviders {
+			break
+		}
+	}
+	return found, misfit
+}
+
+// merit puts zombies last, and lets an active skill win a tie with a deprecated one.
+func merit(entry *catalog.Entry) float64 {
+	switch entry.State {
+	case api.StateZombie:
+		return entry.Health.Score - 2
+	case api.StateDeprecated:
+		return entry.Health.Score - 1e-6
+	}
+	return entry.Health.Score
+}

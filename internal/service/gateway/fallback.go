@@ -1,0 +1,115 @@
+package gateway
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"time"
+
+	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/skill"
+)
+
+// tier is a skill, with its place in the chain.
+type tier struct {
+	*target
+	number int
+}
+
+// chain tries the first tier and, while they fail, the rest.
+func (s *Service) chain(ctx context.Context, c *call, first *target, spares []*target) (Reply, error) {
+	c.first = first
+	reply, mayHaveActed, err := s.try(ctx, c, tier{first, 1})
+	if err != nil || !failed(reply) || len(spares)+len(first.manifest.Fallback) == 0 {
+		return reply, err
+	}
+
+	tiers := s.plan(ctx, c, first, spares)
+	if c.deadline.IsZero() {
+		// The fallback tiers share the time that the slowest of them may take.
+		var longest time.Duration
+		for _, next := range tiers {
+			longest = max(longest, next.timeout())
+		}
+		c.deadline = c.began.Add(min(first.timeout()+longest, maxTimeout))
+	}
+
+	rest := func(ctx context.Context) (Reply, error) {
+		return s.fallBack(ctx, c, first, tiers, reply, mayHaveActed)
+	}
+	if len(c.claimed) == 0 && slices.ContainsFunc(tiers, tier.needsClaim) {
+		// Or a repeat could stop at another tier than the first call did, and both would act.
+		return s.once(ctx, c, first.Key(), rest)
+	}
+	return rest(ctx)
+}
+
+// fallBack goes on from the first tier's failed reply.
+func (s *Service) fallBack(ctx context.Context, c *call, first *target, tiers []tier, reply Reply, mayHaveActed bool) (Reply, error) {
+	for _, next := range tiers {
+		if mayHaveActed || !failed(reply) || time.Until(c.deadline) <= 0 {
+			break
+		}
+		answer, acted, err := s.try(ctx, c, next)
+		if err != nil {
+			return Reply{}, err
+		}
+		// A tier that its guards keep the call from is passed over.
+		if !answer.Stopped || answer.ServedBy != nil {
+			reply, mayHaveActed = answer, acted
+		}
+	}
+	if steps := first.manifest.Fallback; failed(reply) && len(steps) > 0 && steps[len(steps)-1].Prompt != "" {
+		reply = promptTier(c, first, tiers, mayHaveActed)
+	}
+	if !reply.Replayed {
+		reply.Attempts = c.attempts
+	}
+	return reply, nil
+}
+
+// failed is false for a refusal, a skill's or a hook's: another skill would only hide the answer.
+func failed(reply Reply) bool {
+	return !reply.Stopped && (reply.HTTPStatus >= http.StatusInternalServerError || reply.HTTPStatus == http.StatusTooManyRequests)
+}
+
+// try guards a tier that is not idempotent with a claim in its own name, so that
+// it runs once whether it is reached directly, by capability or as a fallback.
+func (s *Service) try(ctx context.Context, c *call, next tier) (reply Reply, mayHaveActed bool, err error) {
+	unsent := false
+	attempt := func(ctx context.Context) (Reply, error) {
+		r, err := s.pass(ctx, c, next.target, next.number)
+		unsent = r.unsent
+		return r.Reply, err
+	}
+	if !next.needsClaim() {
+		reply, err = attempt(ctx)
+		return reply, false, err
+	}
+	reply, err = s.once(ctx, c, next.Key(), attempt)
+	return reply, !unsent, err
+}
+
+// plan resolves the steps as the caller sees them. One that is hidden, missing or
+// that would refuse the params is passed over, and a tier's own steps are not followed.
+func (s *Service) plan(ctx context.Context, c *call, first *target, spares []*target) (tiers []tier) {
+	add := func(number int, candidates ...*target) {
+		for _, t := range candidates {
+			if !t.is(first) && !slices.ContainsFunc(tiers, func(planned tier) bool { return planned.is(t) }) {
+				tiers = append(tiers, tier{t, number})
+			}
+		}
+	}
+	add(1, spares...)
+	for i, step := range first.manifest.Fallback {
+		if step.Capability != "" {
+			providers, _ := s.providers(ctx, c, step.Capability, access.Trusted(first.Settings()), first.Row)
+			add(i+2, providers...)
+		} else if wanted, err := skill.ParseDependency(step.Skill); err == nil {
+			if t, err := s.route(ctx, c, s.Catalog.Successor(c.caller, wanted)); err == nil && s.prepare(ctx, c, t) == nil {
+				add(i+2, t)
+			}
+		}
+	}
+	return tiers
+}

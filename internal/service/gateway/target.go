@@ -1,0 +1,101 @@
+package gateway
+
+import (
+	"context"
+	"time"
+
+	"skillshub/api"
+	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/hookrule"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/manifest"
+	"skillshub/internal/service/catalog"
+	"skillshub/internal/service/hook"
+)
+
+// target is one release, as one call meets it.
+type target struct {
+	*catalog.Entry
+	release  *skill.Release
+	manifest *manifest.Manifest
+
+	// event holds the params and context that this release gets, once it is prepared.
+	event hookrule.Event
+	// unready is the broken hook that kept it from being prepared.
+	unready *hook.Stop
+	// hidden is what was redacted on the way to it, and parks is true if it needs approval.
+	hidden hookrule.Redactions
+	parks  bool
+	// concealed is true once the event holds a reply, and has been redacted.
+	concealed bool
+}
+
+// route picks the release for a call. Only one that names no version can meet a
+// canary. The call keeps the hooks that stood when it met its first release.
+func (s *Service) route(ctx context.Context, c *call, wanted skill.Dependency) (*target, error) {
+	entry, release, hooks, err := s.Catalog.SelectWithHooks(c.caller, wanted)
+	if c.hooks == nil {
+		c.hooks = hooks
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := s.invokable(entry); err != nil {
+		return nil, err
+	}
+	if wanted.Range.String() == "" && entry.Rollout != nil {
+		release = entry.Route(c.user())
+	}
+	return s.load(ctx, entry, release)
+}
+
+func (s *Service) invokable(entry *catalog.Entry) error {
+	switch {
+	case entry.Kind == api.KindInstructions:
+		return api.Problemf(api.CodeNotInvokable, "%s is instructions for an agent to read: install it, or get its SKILL.md", entry.ID)
+	case entry.Kind == api.KindScript && s.Runner == nil:
+		return api.Problemf(api.CodeNotInvokable, "%s is a script, and this hub has no runner: install it, and run it yourself", entry.ID)
+	}
+	return nil
+}
+
+func (s *Service) load(ctx context.Context, entry *catalog.Entry, release *skill.Release) (*target, error) {
+	compiled, err := s.Catalog.Compiled(ctx, entry, release)
+	if err != nil {
+		return nil, err
+	}
+	return &target{Entry: entry, release: release, manifest: compiled}, nil
+}
+
+// targetOf returns the release that a task names, or nil if it was purged.
+func (s *Service) targetOf(ctx context.Context, name, version string) (*target, error) {
+	id, _ := skill.ParseID(name)
+	poller := access.System("poller")
+	entry, release, missing := s.Catalog.FindRelease(poller, id, version)
+	if missing != nil {
+		// Another replica may have published it only just now.
+		err := s.Catalog.Sync(ctx)
+		if entry, release, _ = s.Catalog.FindRelease(poller, id, version); release == nil {
+			return nil, err
+		}
+	}
+	return s.load(ctx, entry, release)
+}
+
+func purgedUnder(name string) Reply {
+	return refusef(api.CodeSkillRetired, "%s was purged before this task ended", name)
+}
+
+func (t *target) asTier(tier int) api.ServedBy {
+	return api.ServedBy{Skill: t.String(), Version: t.manifest.Version, Tier: tier}
+}
+
+// is compares digests: the catalog makes new releases each time it reloads a skill.
+func (t *target) is(other *target) bool { return t.release.Digest == other.release.Digest }
+
+func (t *target) acts() bool { return !t.manifest.Idempotent }
+
+// needsClaim is true if a repeat must not start a second call, or a second approval.
+func (t *target) needsClaim() bool { return t.acts() || t.parks }
+
+func (t *target) timeout() time.Duration { return manifest.Timeout(&t.manifest.Spec) }

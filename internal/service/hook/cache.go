@@ -1,0 +1,105 @@
+package hook
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"maps"
+	"math"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+
+	"skillshub/internal/domain/hookrule"
+)
+
+const (
+	// cacheBytes bounds one replica's cache, and entryBytes is what an entry weighs beside its result.
+	cacheBytes = 64 << 20
+	entryBytes = 256
+)
+
+// cache holds results as the skill gave them, so that a new redaction covers them too.
+type cache struct {
+	mu      sync.Mutex
+	results *simplelru.LRU[[sha256.Size]byte, kept]
+	weight  int
+}
+
+type kept struct {
+	result json.RawMessage
+	at     time.Time
+}
+
+func newCache() *cache {
+	c := &cache{}
+	// It fails only for a size below 1.
+	c.results, _ = simplelru.NewLRU(math.MaxInt, func(_ [sha256.Size]byte, gone kept) { c.weight -= entryBytes + len(gone.result) })
+	return c
+}
+
+// Slot is one call's place in the cache. The nil Slot holds nothing.
+type Slot struct {
+	service *Service
+	hook    *hookrule.Hook
+	key     [sha256.Size]byte
+}
+
+// Slot returns a call's place if its skill is idempotent and a cache hook fires.
+// The context is part of the key, since one token may serve many users.
+func (s *Service) Slot(ctx context.Context, caches []*hookrule.Hook, e *hookrule.Event, digest string, paramsHash []byte) *Slot {
+	for _, hook := range caches {
+		fires, err := hook.Fires(e)
+		if _ = s.settle(ctx, hook, false, err); fires && e.Skill.Idempotent {
+			context := maps.Clone(e.Context)
+			delete(context, "trace_id")
+			key, _ := json.Marshal([]any{hook.ID, e.Caller.ID, digest, paramsHash, context}) // it was decoded from JSON
+			return &Slot{s, hook, sha256.Sum256(key)}
+		}
+	}
+	return nil
+}
+
+// Fresh returns a result that may stand in for a call, or nil.
+func (s *Slot) Fresh() json.RawMessage {
+	if s == nil {
+		return nil
+	}
+	return s.within(time.Duration(s.hook.Action.TTL))
+}
+
+// Stale returns a result that may stand in for a failure, or nil.
+func (s *Slot) Stale() json.RawMessage {
+	if s == nil {
+		return nil
+	}
+	return s.within(time.Duration(s.hook.Action.TTL + s.hook.Action.StaleIfError))
+}
+
+func (s *Slot) within(age time.Duration) json.RawMessage {
+	c := s.service.cache
+	c.mu.Lock()
+	entry, found := c.results.Get(s.key)
+	c.mu.Unlock()
+	if !found || s.service.Now().Sub(entry.at) >= age {
+		return nil
+	}
+	s.service.Metrics.Hooks.WithLabelValues(s.hook.Action.Type, "acted").Inc()
+	return entry.result
+}
+
+// Keep stores a result, and drops those unused for longest to make room.
+func (s *Slot) Keep(result json.RawMessage) {
+	if s == nil {
+		return
+	}
+	c := s.service.cache
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.results.Remove(s.key)
+	c.results.Add(s.key, kept{result, s.service.Now()})
+	for c.weight += entryBytes + len(result); c.weight > cacheBytes; {
+		c.results.RemoveOldest()
+	}
+}

@@ -1,0 +1,164 @@
+package hook
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"skillshub/api"
+	"skillshub/internal/adapter/metrics"
+	"skillshub/internal/adapter/outbound"
+	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/hookrule"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/manifest"
+)
+
+const (
+	// deliveryAttempts spans about four hours with River's back-off.
+	deliveryAttempts = 10
+	// Scripts that observe have few workers, so that they cannot fill the runner and keep calls out.
+	queueScripts, scriptWorkers = "hook_scripts", 2
+	webhookTimeout              = 10 * time.Second
+)
+
+// Delivery is one message for a webhook or a script. It holds all that sending
+// needs, so it outlasts the hook or schedule that made it.
+type Delivery struct {
+	// ID is the same at every attempt, so that a receiver can drop repeats.
+	ID   string `json:"id"`
+	Body []byte `json:"body"`
+
+	URL string `json:"url,omitempty"`
+	// Signer is the id from which the webhook's secret is derived.
+	Signer string `json:"signer,omitempty"`
+
+	// A script is a skill, or an entry of a plugin's version.
+	Skill  string `json:"skill,omitempty"`
+	Plugin string `json:"plugin,omitempty"`
+	Entry  string `json:"entry,omitempty"`
+}
+
+// NewDelivery addresses an event to a hook.
+func NewDelivery(hook *hookrule.Hook, event api.Event, now time.Time) Delivery {
+	event.Event, event.Hook, event.At = hook.Event, hook.Name, now.UTC()
+	body, _ := json.Marshal(event) // its raw parts were checked when they arrived
+	return Delivery{
+		ID: "msg_" + rand.Text(), Body: body, URL: hook.Action.URL, Signer: hook.ID,
+		Skill: hook.Action.Skill, Plugin: hook.Plugin, Entry: hook.Action.Entry,
+	}
+}
+
+// Kind names the job.
+func (Delivery) Kind() string { return "delivery" }
+
+// InsertOpts keeps slow receivers away from the hub's own work.
+func (d Delivery) InsertOpts() river.InsertOpts {
+	if d.URL == "" {
+		return river.InsertOpts{Queue: queueScripts, MaxAttempts: deliveryAttempts}
+	}
+	return river.InsertOpts{Queue: postgres.QueueOutbound, MaxAttempts: deliveryAttempts}
+}
+
+func (s *Service) deliver(ctx context.Context, job *river.Job[Delivery]) error {
+	_, err := s.send(ctx, job.Args, 0)
+	if failure, ok := errors.AsType[*outbound.Failure](err); ok && job.Args.URL != "" && failure.HTTPStatus/100 == 2 {
+		// It has arrived, whatever became of the reply.
+		err = nil
+	}
+	s.Metrics.Deliveries.WithLabelValues(metrics.Outcome(err)).Inc()
+	if err != nil {
+		s.Logger.WarnContext(ctx, "a delivery failed", "id", job.Args.ID, "attempt", job.Attempt, "error", err)
+	}
+	return err
+}
+
+// send returns a webhook's reply or a script's result. With no timeout, a script has its own.
+func (s *Service) send(ctx context.Context, delivery Delivery, timeout time.Duration) ([]byte, error) {
+	if delivery.URL != "" {
+		header := http.Header{}
+		if err := s.Vault.WebhookIdentity(delivery.Signer).Apply(header, delivery.ID, delivery.Body); err != nil {
+			return nil, err
+		}
+		return s.Client.Ask(ctx, delivery.URL, header, delivery.Body, cmp.Or(timeout, webhookTimeout))
+	}
+	script, err := s.script(ctx, delivery)
+	if err != nil {
+		return nil, err
+	}
+	spec, err := manifest.Load(script.Manifest)
+	if err != nil {
+		return nil, err
+	}
+	reply, err := s.Runner.Invoke(ctx, script, outbound.Call{
+		Version: spec.Version, Timeout: cmp.Or(timeout, manifest.Timeout(&spec)),
+		Request: api.InvokeRequest{RequestID: delivery.ID, Params: delivery.Body, Context: map[string]any{"source": "hook"}},
+	})
+	if err == nil && reply.Status != api.StatusOK {
+		err = fmt.Errorf("the script answered %s %.70q: %.300q", reply.Status, reply.Code, reply.Message)
+	}
+	return reply.Result, err
+}
+
+func (s *Service) script(ctx context.Context, delivery Delivery) (outbound.Script, error) {
+	if s.Runner == nil {
+		return outbound.Script{}, errors.New("this replica has no runner")
+	} else if delivery.Entry != "" {
+		return s.PluginScript(ctx, delivery.Plugin, delivery.Entry)
+	}
+	wanted, err := skill.ParseDependency(delivery.Skill)
+	if err != nil {
+		return outbound.Script{}, err
+	}
+	entry, release, err := s.Catalog.Select(access.System("hooks"), wanted.ID, wanted.Range)
+	if err != nil {
+		return outbound.Script{}, err
+	}
+	compiled, err := s.Catalog.Compiled(ctx, entry, release)
+	if err != nil {
+		return outbound.Script{}, err
+	}
+	return s.Store.Script(entry.Skill, release, compiled.JSON), nil
+}
+
+// Announce queues the deliveries that one of the registry's events is due, in the
+// transaction of its cause. It reads the hooks there, as they stand at the commit.
+// release may be nil.
+func Announce(ctx context.Context, tx *postgres.Tx, actor access.Caller, at time.Time, event string, about *skill.Skill, release *skill.Release, details any) error {
+	hooks, err := tx.Hooks(ctx, event)
+	if err != nil || len(hooks) == 0 {
+		return err
+	}
+	e := &hookrule.Event{Event: api.Event{Caller: hookrule.Identify(actor)}}
+	e.Skill = &api.EventSkill{ID: about.String(), Namespace: about.Namespace, Name: about.Name, Kind: about.Kind}
+	if release != nil {
+		content, err := tx.Content(ctx, about, release)
+		if err != nil {
+			return err
+		}
+		spec, err := manifest.Load(content.Manifest)
+		if err != nil {
+			return err
+		}
+		e.Skill = hookrule.Describe(about, release, &spec)
+	}
+	if e.Params, err = json.Marshal(details); err != nil {
+		return err
+	}
+	var due []river.JobArgs
+	for _, hook := range hooks {
+		// An observer's broken condition must not undo what it was to observe.
+		if fires, _ := hook.Fires(e); fires {
+			due = append(due, NewDelivery(hook, e.Event, at))
+		}
+	}
+	return tx.Enqueue(ctx, due...)
+}

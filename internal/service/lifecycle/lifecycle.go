@@ -1,0 +1,63 @@
+// Package lifecycle records how skills are used, and sweeps out those that have
+// died. The rules are in the package health; this one gathers their evidence,
+// and applies each verdict once, under the skill's lock.
+package lifecycle
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"skillshub/internal/adapter/metrics"
+	"skillshub/internal/adapter/outbound"
+	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/health"
+	"skillshub/internal/service/catalog"
+	"skillshub/internal/service/secrets"
+	"skillshub/internal/service/smoke"
+)
+
+const (
+	// keepTallies outlasts the health window, because the last three days on
+	// which a rare skill was called can lie far apart.
+	keepTallies    = 6 * health.Window
+	keepRequestIDs = health.Window
+	pruneInterval  = time.Hour
+)
+
+// Service records use, and sweeps.
+type Service struct {
+	Store   *postgres.Store
+	Catalog *catalog.Catalog
+	Client  *outbound.Client
+	Smoke   *smoke.Tester
+	Vault   *secrets.Vault
+	Policy  health.Policy
+	Metrics *metrics.Set
+	Logger  *slog.Logger
+	Now     func() time.Time
+}
+
+type sweepJob struct{}
+
+func (sweepJob) Kind() string { return "sweep" }
+
+type pruneJob struct{}
+
+func (pruneJob) Kind() string { return "prune_usage" }
+
+// AddJobs schedules the sweeper, unless interval is 0, and the work around it.
+func (s *Service) AddJobs(jobs *postgres.Jobs, interval time.Duration) {
+	river.AddWorker(jobs.Workers, river.WorkFunc(s.deliver))
+	postgres.Every(jobs, pruneInterval, pruneJob{}, func(ctx context.Context) error {
+		return s.Store.Prune(ctx, s.Now().Add(-keepTallies), s.Now().Add(-keepRequestIDs))
+	})
+	if interval > 0 {
+		postgres.Every(jobs, interval, sweepJob{}, func(ctx context.Context) error {
+			_, err := s.sweep(ctx, sweeper)
+			return err
+		})
+	}
+}

@@ -1,0 +1,77 @@
+package lifecycle
+
+import (
+	"context"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/manifest"
+	"skillshub/internal/service/smoke"
+)
+
+const (
+	probeBatch     = 500
+	parallelProbes = 16
+)
+
+type probeJob struct{}
+
+func (probeJob) Kind() string { return "probe" }
+
+// AddProbes has each endpoint probed about once in an interval, unless that is 0.
+func (s *Service) AddProbes(jobs *postgres.Jobs, interval time.Duration) {
+	if interval > 0 {
+		postgres.Every(jobs, min(max(interval/10, time.Second), time.Minute), probeJob{}, func(ctx context.Context) error { return s.Probe(ctx, interval) })
+	}
+}
+
+// Probe tests the endpoints that are due. A probe is not use, and never changes a
+// skill's state: a dead endpoint only lowers its score.
+func (s *Service) Probe(ctx context.Context, interval time.Duration) error {
+	if err := s.Catalog.Sync(ctx); err != nil {
+		return err
+	}
+	keys, err := s.Store.TakeDueProbes(ctx, s.Now(), interval, probeBatch)
+	if err != nil {
+		return err
+	}
+	var probes errgroup.Group
+	probes.SetLimit(parallelProbes)
+	for _, key := range keys {
+		if id, err := skill.ParseID(key); err == nil {
+			probes.Go(func() error { return s.probe(ctx, id) })
+		}
+	}
+	return probes.Wait()
+}
+
+func (s *Service) probe(ctx context.Context, id skill.ID) error {
+	entry := s.Catalog.Entry(id)
+	if entry == nil || entry.Current == nil || entry.Kind.Packaged() {
+		return nil
+	}
+	compiled, err := manifest.Compile(entry.Manifest)
+	if err != nil {
+		return err
+	}
+	sign, reason, err := s.Smoke.Probe(ctx, compiled, entry.Current.Endpoint)
+	if err != nil || sign == smoke.Unknown || entry.Down == (sign == smoke.Dead) {
+		return err
+	}
+	return s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		locked, err := tx.LockSkill(ctx, id)
+		if err != nil || locked.Current() == nil || locked.Current().Endpoint != entry.Current.Endpoint {
+			return err
+		}
+		locked.Down = sign == smoke.Dead
+		act := postgres.Act{Action: "probe", Subject: locked.ID, Version: compiled.Version, Detail: map[string]any{"down": locked.Down, "reason": reason}}
+		if err := tx.Audit(ctx, access.System("prober"), s.Now(), act); err != nil {
+			return err
+		}
+		return tx.SaveSkill(ctx, locked)
+	})
+}

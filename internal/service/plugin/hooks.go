@@ -1,0 +1,127 @@
+package plugin
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"skillshub/api"
+	"skillshub/internal/adapter/outbound"
+	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/bundle"
+	"skillshub/internal/service/hook"
+)
+
+const (
+	// scriptTimeoutMS is the most that a blocking hook may ask for.
+	scriptTimeoutMS = 30_000
+)
+
+// reachOf returns the namespaces that a plugin's hooks are to reach. The caller
+// must cover those that they reach now as well, since any change touches them.
+func reachOf(caller access.Caller, plugin *postgres.Plugin, asked api.List) (access.Patterns, error) {
+	if err := api.Refuse(api.CodeInvalidRequest, access.Patterns(asked).Check("/namespaces")...); err != nil {
+		return nil, err
+	}
+	switch {
+	case !caller.Namespaces.Cover(plugin.Reach...):
+		return nil, api.Problemf(api.CodeForbidden, "the hooks of %s reach beyond this token's namespaces: ask the admin who widened them", plugin.ID)
+	case !caller.Namespaces.Cover(asked...):
+		return nil, api.Problemf(api.CodeForbidden, "the hooks would reach %q, and the token covers %q: narrow the namespaces", []string(asked), []string(caller.Namespaces))
+	case len(asked) == 0:
+		return plugin.Reach, nil
+	}
+	reach := access.Patterns{plugin.Namespace}
+	for _, pattern := range asked {
+		if !reach.Cover(pattern) {
+			reach = append(reach, pattern)
+		}
+	}
+	return reach, nil
+}
+
+// confine keeps each hook within a reach, and within the namespaces that it names
+// itself. One that is left with none is left out.
+func confine(hooks []api.Hook, reach access.Patterns) (confined []api.Hook) {
+	for _, spec := range hooks {
+		named := access.Patterns(spec.Namespaces)
+		if spec.Namespaces = nil; len(named) == 0 {
+			named = reach
+		}
+		// Two patterns either nest or are apart, so what both sets cover is all that they share.
+		for _, pattern := range slices.Concat(reach, named) {
+			if reach.Cover(pattern) && named.Cover(pattern) && !slices.Contains(spec.Namespaces, pattern) {
+				spec.Namespaces = append(spec.Namespaces, pattern)
+			}
+		}
+		if len(spec.Namespaces) > 0 {
+			confined = append(confined, spec)
+		}
+	}
+	return confined
+}
+
+// replaceHooks keeps the secret and the quotas of a hook whose name stays.
+func (s *Service) replaceHooks(ctx context.Context, tx *postgres.Tx, id skill.ID, hooks []api.Hook) error {
+	tx.SwitchTogether(id)
+	total := len(hooks)
+	for _, old := range s.Catalog.Hooks().Stored {
+		if owner, _, _ := strings.Cut(old.Plugin, "@"); skill.Fold(owner) != id.Key() {
+			total++
+		} else if !slices.ContainsFunc(hooks, func(spec api.Hook) bool { return spec.Name == old.Name }) {
+			if err := tx.DeleteHook(ctx, old.Name); err != nil {
+				return err
+			}
+		}
+	}
+	if len(hooks) > 0 && total > hook.MaxHooks {
+		return api.Problemf(api.CodeConflict, "the hub would have %d hooks, and may have %d: delete some, or merge their conditions", total, hook.MaxHooks)
+	}
+	for _, spec := range hooks {
+		if _, err := tx.SaveHook(ctx, spec); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Script returns a file of "namespace/name@version", ready to run with the
+// plugin's permissions. The version need not be active: a call keeps the hooks
+// that it began with.
+func (s *Service) Script(ctx context.Context, reference, entry string) (outbound.Script, error) {
+	name, number, _ := strings.Cut(reference, "@")
+	id, err := skill.ParseID(name)
+	if err != nil {
+		return outbound.Script{}, err
+	}
+	// After a restore, which reloads the catalog, the same reference may name other files.
+	key := fmt.Sprint(s.Catalog.Loads(), " ", reference)
+	version, cached := s.versions.Get(key)
+	if !cached {
+		stored, err := s.Store.PluginVersion(ctx, id, number)
+		if err != nil {
+			return outbound.Script{}, err
+		} else if stored == nil {
+			return outbound.Script{}, missing(id)
+		}
+		version = &api.PluginVersion{Version: stored.Version, Digest: stored.Digest, Permissions: stored.Permissions}
+		s.versions.Add(key, version)
+	}
+	described, err := json.Marshal(api.Manifest{SchemaVersion: "1.2", Skill: api.Spec{
+		Namespace: id.Namespace, Name: id.Name, Version: version.Version, Description: "A hook of the plugin " + name + ".",
+		InputSchema: json.RawMessage(`{"type":"object"}`), Permissions: version.Permissions, Entry: entry, TimeoutMS: scriptTimeoutMS,
+	}})
+	files := func(ctx context.Context) (*bundle.Bundle, error) {
+		ctx, leave := context.WithCancel(ctx)
+		defer leave()
+		if err := s.unpacking.Take(ctx, 1); err != nil {
+			return nil, err
+		}
+		return unpack(func() ([]byte, error) { return s.Store.PluginArchive(ctx, id, number) })
+	}
+	return outbound.Script{Digest: bundle.Digest([]byte(version.Digest + " " + entry)), Manifest: described, Files: files}, err
+}

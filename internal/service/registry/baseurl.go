@@ -1,0 +1,95 @@
+package registry
+
+import (
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"skillshub/api"
+	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/manifest"
+	"skillshub/internal/service/catalog"
+)
+
+const parallelSmokes = 8
+
+// followers returns the skills that have a release served at the base URL.
+func (s *Service) followers(namespace string) []*catalog.Entry {
+	return slices.DeleteFunc(s.Catalog.EntriesIn(namespace), func(entry *catalog.Entry) bool {
+		return !slices.ContainsFunc(entry.Releases, func(release *skill.Release) bool { return release.FollowsBase })
+	})
+}
+
+// witness returns the release whose smoke invoke speaks for a skill when the
+// base URL moves: the current one, or else the highest that moves with it.
+func witness(of *skill.Skill) *skill.Release {
+	if of.State == api.StateRetired {
+		return nil
+	}
+	if current := of.Current(); current != nil && current.FollowsBase {
+		return current
+	}
+	for _, release := range slices.Backward(of.Releases) {
+		if release.FollowsBase && !release.Yanked {
+			return release
+		}
+	}
+	return nil
+}
+
+// testBase smoke-invokes a namespace's skills at a new base URL, and returns the
+// digests that passed.
+func (s *Service) testBase(ctx context.Context, name string, base *string, execute bool) (map[string]bool, error) {
+	tested := map[string]bool{}
+	if known := s.Catalog.Namespace(name); base == nil || known == nil || *base == known.BaseURL {
+		return tested, nil
+	}
+	smokes, ctx := errgroup.WithContext(ctx)
+	smokes.SetLimit(parallelSmokes)
+	for _, entry := range s.followers(name) {
+		release := witness(entry.Skill)
+		if release == nil {
+			continue
+		}
+		tested[release.Digest] = true
+		smokes.Go(func() error {
+			endpoint, err := manifest.Endpoint(*base, entry.ID, release.Version.String())
+			if err != nil {
+				return api.Problemf(api.CodeConflict, "%s@%s is served at the base_url: move its endpoint first", entry.ID, release.Version)
+			}
+			return s.retest(ctx, entry.Skill, release, endpoint, execute)
+		})
+	}
+	return tested, smokes.Wait()
+}
+
+// rebase moves the releases that follow a namespace's base URL. If it was
+// cleared, those that nobody is offered stay where they were.
+func (s *Service) rebase(ctx context.Context, tx *postgres.Tx, namespace *api.Namespace, tested map[string]bool) error {
+	var ids []skill.ID
+	for _, entry := range s.followers(namespace.Name) {
+		ids = append(ids, entry.ID)
+	}
+	skills, err := tx.LockSkills(ctx, ids...)
+	if err != nil {
+		return err
+	}
+	for _, locked := range skills {
+		if release := witness(locked.Skill); release != nil && !tested[release.Digest] {
+			return api.Problemf(api.CodeConflict, "%s changed during the smoke invokes: send the request again", locked.ID)
+		}
+		var moved []*skill.Release
+		for _, release := range locked.Releases {
+			if endpoint, err := manifest.Endpoint(namespace.BaseURL, locked.ID, release.Version.String()); release.FollowsBase && err == nil {
+				release.Endpoint, moved = endpoint, append(moved, release)
+			}
+		}
+		locked.Down = locked.Down && !slices.Contains(moved, locked.Current())
+		if err := tx.SaveSkill(ctx, locked.Skill, moved...); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,123 @@
+package registry
+
+import (
+	"bytes"
+	"context"
+
+	"skillshub/api"
+	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/service/hook"
+	"skillshub/internal/service/lifecycle"
+)
+
+// commit plans again under the skill's lock, and stores the outcome.
+func (s *Service) commit(ctx context.Context, sub *submission, tested *plan) (final *plan, err error) {
+	err = s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		if len(sub.Needs) > 0 || s.Catalog.Namespace(sub.Namespace) == nil {
+			if err := s.lockGraph(ctx, tx); err != nil {
+				return err
+			}
+		}
+		namespace, err := s.homeOf(ctx, tx, sub.caller, sub.Namespace)
+		if err != nil {
+			return err
+		}
+		id := skill.ID{Namespace: namespace.Name, Name: sub.Name}
+		if err := tx.CreateSkill(ctx, id, sub.kind, s.Now()); err != nil {
+			return err
+		}
+		locked, err := tx.LockSkill(ctx, id)
+		if err != nil {
+			return err
+		}
+		before := servingOf(locked)
+		if final, err = s.plan(ctx, tx.Reader, sub, locked, namespace); err != nil {
+			return err
+		}
+		if err := s.store(ctx, tx, sub, final, tested); err != nil {
+			return err
+		}
+		return s.settle(ctx, tx, sub.caller, locked, before, final.changed...)
+	})
+	return final, err
+}
+
+// store writes the final plan's release, if it is still the one that was tested.
+func (s *Service) store(ctx context.Context, tx *postgres.Tx, sub *submission, final, tested *plan) error {
+	switch {
+	case sub.packaged != nil && !bytes.HasPrefix(sub.source, []byte(final.skill.String()+"@")):
+		return api.Problemf(api.CodeConflict, "%s was published under that spelling just now: publish again", final.skill.ID)
+	case !final.isNew:
+		return s.storeRepeat(ctx, tx, sub, final)
+	case final.release.Endpoint != tested.release.Endpoint:
+		return api.Problemf(api.CodeConflict, "the namespace's base_url changed during the smoke invoke: publish again")
+	}
+	final.smoke = tested.smoke
+	return s.storeRelease(ctx, tx, sub, final)
+}
+
+// homeOf holds a namespace steady, and makes it if need be.
+func (s *Service) homeOf(ctx context.Context, tx *postgres.Tx, caller access.Caller, name string) (*api.Namespace, error) {
+	namespace, err := tx.ShareNamespace(ctx, name)
+	if err != nil || namespace != nil {
+		return namespace, err
+	}
+	if err := api.Refuse(api.CodeInvalidManifest, s.checkLookAlike(caller, "/skill/namespace", name)...); err != nil {
+		return nil, err
+	}
+	return s.createNamespace(ctx, tx, caller, name)
+}
+
+func (s *Service) storeRepeat(ctx context.Context, tx *postgres.Tx, sub *submission, p *plan) error {
+	act := postgres.Act{Action: "promote", Subject: p.skill.ID, Version: sub.Version}
+	if len(p.changed) > 0 {
+		if err := tx.Audit(ctx, sub.caller, s.Now(), act); err != nil {
+			return err
+		}
+	}
+	if !p.resigned {
+		return nil
+	}
+	if err := tx.SignRelease(ctx, p.skill, p.release, sub.options.Signature); err != nil {
+		return err
+	}
+	act.Action, act.Detail = "sign", map[string]any{"signer": p.release.Signer}
+	return tx.Audit(ctx, sub.caller, s.Now(), act)
+}
+
+func (s *Service) storeRelease(ctx context.Context, tx *postgres.Tx, sub *submission, p *plan) error {
+	now := p.release.PublishedAt
+	content := postgres.Content{Source: sub.source, Manifest: sub.JSON, Smoke: p.smoke, Signature: sub.options.Signature}
+	if sub.packaged != nil {
+		content.Package = &sub.Package
+		if err := tx.SaveBlobs(ctx, p.skill, sub.blobs); err != nil {
+			return err
+		}
+	}
+	if err := tx.CreateRelease(ctx, p.skill, p.release, content); err != nil {
+		return err
+	}
+	err := tx.Audit(ctx, sub.caller, now, postgres.Act{Action: "publish", Subject: p.skill.ID, Version: sub.Version, Detail: map[string]any{
+		"digest": sub.Digest, "endpoint": p.release.Endpoint, "smoke": p.smoke.Level, "current": p.skill.Current() == p.release,
+		"signer": p.release.Signer, "canary": sub.options.Canary, "held": p.release.Hold == skill.Held,
+	}})
+	if err != nil {
+		return err
+	}
+
+	err = hook.Announce(ctx, tx, sub.caller, now, api.EventPublished, p.skill, p.release, map[string]any{
+		"digest": sub.Digest, "current": p.skill.Current() == p.release, "held": p.release.Hold == skill.Held,
+	})
+	if err != nil {
+		return err
+	}
+
+	p.skill.RenewedAt = now
+	if p.skill.State != api.StateZombie || p.release.Hold == skill.Held {
+		return nil
+	}
+	p.skill.Revive()
+	return lifecycle.Announce(ctx, tx, sub.caller, now, p.skill, api.StateZombie, "revived by version "+sub.Version)
+}

@@ -1,0 +1,155 @@
+package registry
+
+import (
+	"context"
+	"net/url"
+	"strings"
+
+	"skillshub/api"
+	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/page"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/manifest"
+)
+
+const maxURL = 2048
+
+// Namespace returns a namespace that the caller may see.
+func (s *Service) Namespace(caller access.Caller, name string) (api.Namespace, error) {
+	namespace := s.Catalog.Namespace(name)
+	if namespace == nil || !caller.Sees(namespace) {
+		return api.Namespace{}, api.Problemf(api.CodeNotFound, "there is no namespace %.70q: publish into it, or PUT it, to make it", name)
+	}
+	return shown(caller, namespace), nil
+}
+
+// Namespaces pages through the namespaces that the caller may see.
+func (s *Service) Namespaces(caller access.Caller, request page.Request) (api.Page[api.Namespace], error) {
+	visible := map[string]api.Namespace{}
+	for key, namespace := range s.Catalog.Namespaces() {
+		if caller.Sees(namespace) {
+			visible[key] = shown(caller, namespace)
+		}
+	}
+	return page.Of(request, "namespaces", visible)
+}
+
+// shown keeps the settings that may hold secrets or private names for admins.
+func shown(caller access.Caller, namespace *api.Namespace) api.Namespace {
+	if caller.Can(api.ScopeAdmin, namespace.Name) {
+		return *namespace
+	}
+	return api.Namespace{Name: namespace.Name, Visibility: namespace.Visibility, RequireSignature: namespace.RequireSignature, Trusts: []string{}}
+}
+
+// PutNamespace makes a namespace, or sets the fields that are given.
+func (s *Service) PutNamespace(ctx context.Context, caller access.Caller, name string, change api.NamespaceChange, execute bool) (api.Namespace, error) {
+	name = strings.ToLower(name)
+	if err := caller.RequireIn(api.ScopeAdmin, name); err != nil {
+		return api.Namespace{}, err
+	}
+	if err := checkNamespaceChange(name, change); err != nil {
+		return api.Namespace{}, err
+	}
+	if err := s.Catalog.Sync(ctx); err != nil {
+		return api.Namespace{}, err
+	}
+	tested, err := s.testBase(ctx, name, change.BaseURL, execute)
+	if err != nil {
+		return api.Namespace{}, err
+	}
+
+	var namespace *api.Namespace
+	err = s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) (err error) {
+		if err := tx.Lock(ctx, postgres.LockGraph); err != nil {
+			return err
+		}
+		if namespace, err = tx.LockNamespace(ctx, name); err != nil {
+			return err
+		}
+		// With both locks held, no publish that matters is under way.
+		if err := s.Catalog.Sync(ctx); err != nil {
+			return err
+		}
+		if namespace == nil {
+			if err := api.Refuse(api.CodeInvalidRequest, s.checkLookAlike(caller, "/namespace", name)...); err != nil {
+				return err
+			}
+			if namespace, err = s.createNamespace(ctx, tx, caller, name); err != nil {
+				return err
+			}
+		}
+		return s.changeNamespace(ctx, tx, caller, namespace, change, tested)
+	})
+	if err != nil {
+		return api.Namespace{}, err
+	}
+	return *namespace, nil
+}
+
+func (s *Service) changeNamespace(ctx context.Context, tx *postgres.Tx, caller access.Caller, namespace *api.Namespace, change api.NamespaceChange, tested map[string]bool) error {
+	detail := map[string]any{}
+	if set(&namespace.Visibility, change.Visibility) {
+		detail["visibility"] = namespace.Visibility
+		if err := s.checkVisibility(caller, namespace); err != nil {
+			return err
+		}
+	}
+	if set(&namespace.BaseURL, change.BaseURL) {
+		detail["base_url"] = namespace.BaseURL
+		if err := s.rebase(ctx, tx, namespace, tested); err != nil {
+			return err
+		}
+	}
+	if set(&namespace.RequireSignature, change.RequireSignature) {
+		detail["require_signature"] = namespace.RequireSignature
+	}
+	if set(&namespace.NotifyURL, change.NotifyURL) {
+		// A webhook's URL is often its secret.
+		detail["notify_url"] = "changed"
+	}
+	if change.Trusts != nil {
+		namespace.Trusts, detail["trusts"] = *change.Trusts, *change.Trusts
+	}
+	if err := tx.SaveNamespace(ctx, namespace); err != nil {
+		return err
+	}
+	return tx.Audit(ctx, caller, s.Now(), postgres.Act{Action: "namespace_change", Subject: skill.ID{Namespace: namespace.Name}, Detail: detail})
+}
+
+// set stores a value that was given, and reports whether it differs.
+func set[T comparable](field, given *T) bool {
+	if given == nil || *given == *field {
+		return false
+	}
+	*field = *given
+	return true
+}
+
+func checkNamespaceChange(name string, change api.NamespaceChange) error {
+	var refused refusal
+	if err := skill.CheckNamespace(name); err != nil {
+		refused.add(api.CodeInvalidRequest, api.Faultf("/namespace", "invalid_name", "%v", err))
+	}
+	if v := change.Visibility; v != nil && *v != api.Public && *v != api.Private {
+		refused.add(api.CodeInvalidRequest, api.Faultf("/visibility", "enum", `visibility is %.70q: give "public" or "private"`, *v))
+	}
+	if change.BaseURL != nil && *change.BaseURL != "" {
+		if err := manifest.CheckEndpoint(*change.BaseURL); err != nil {
+			refused.add(api.CodeInvalidRequest, api.Faultf("/base_url", "invalid_endpoint", "%v", err))
+		}
+	}
+	if change.NotifyURL != nil && *change.NotifyURL != "" && !isWebURL(*change.NotifyURL) {
+		refused.add(api.CodeInvalidRequest, api.Faultf("/notify_url", "invalid_url", "notify_url must be an http or https URL of at most %d bytes, or empty for none", maxURL))
+	}
+	if change.Trusts != nil {
+		refused.add(api.CodeInvalidRequest, access.Patterns(*change.Trusts).Check("/trusts")...)
+	}
+	return refused.err()
+}
+
+func isWebURL(text string) bool {
+	parsed, err := url.Parse(text)
+	return err == nil && len(text) <= maxURL && parsed.Hostname() != "" && (parsed.Scheme == "http" || parsed.Scheme == "https")
+}

@@ -1,0 +1,136 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"skillshub/api"
+	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/scan"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/manifest"
+	"skillshub/internal/service/smoke"
+)
+
+// plan is a skill as a submission would leave it.
+type plan struct {
+	skill   *skill.Skill
+	release *skill.Release
+	// isNew is false if the same content is there already.
+	isNew bool
+	// changed holds the releases whose standing the submission changes.
+	changed []*skill.Release
+	// resigned is true if content that is there already gets a new signature.
+	resigned bool
+	smoke    api.Smoke
+	warnings []api.Fault
+}
+
+// plan runs every check but the smoke invoke, and applies the submission to
+// target. namespace is nil if this publish would make it.
+func (s *Service) plan(ctx context.Context, db postgres.Reader, sub *submission, target *skill.Skill, namespace *api.Namespace) (*plan, error) {
+	p := &plan{skill: target, release: target.Release(sub.version)}
+	var err error
+	switch {
+	case target.Claim != "" && sub.provision == nil:
+		return nil, claimed(target)
+	case p.release != nil && target.Purged:
+		return nil, api.Refuse(api.CodeVersionExists, api.Faultf("/skill/version", "version_exists", "%s was purged, and its name and versions stay spent: choose another name", target.ID))
+	case p.release != nil && p.release.Digest != sub.Digest:
+		return nil, api.Refuse(api.CodeVersionExists, api.Faultf("/skill/version", "version_exists",
+			"%s@%s is taken by other content, and versions never change: publish this as %s", target.ID, p.release.Version, freeVersion(target, sub.version)))
+	case target.Purged:
+		return nil, spent(target)
+	case target.Kind != sub.kind:
+		return nil, api.Problemf(api.CodeConflict, "%s is of the kind %q, and stays so: publish this %q under another name", target.ID, target.Kind, sub.kind)
+	case p.release != nil:
+		err = planRepeat(ctx, db, sub, p, namespace)
+	case target.State == api.StateRetired:
+		problem := api.Problemf(api.CodeSkillRetired, `%s is retired: restore it first, by sending {"state": "active"} to its /state`, target.ID)
+		problem.Reason = target.Reason
+		return nil, problem
+	default:
+		err = s.planRelease(ctx, db, sub, p, namespace)
+	}
+	switch percent := sub.options.Canary; {
+	case err != nil:
+	case sub.options.Promote || percent == wholeRollout:
+		if p.release.Hold == skill.RolledBack {
+			err = checkReturn(ctx, db, target, p.release)
+		}
+		p.changed = target.Graduate(p.release)
+	case percent > 0 && p.isNew && p.release.Hold != skill.Held:
+		// Not for a repeat, which must not revive a canary that was rolled back.
+		p.changed, err = s.rollOut(target, p.release, percent)
+	}
+	return p, err
+}
+
+// planRepeat lets a new signature replace one that is missing or by another key.
+func planRepeat(ctx context.Context, db postgres.Reader, sub *submission, p *plan, namespace *api.Namespace) error {
+	content, err := db.Content(ctx, p.skill, p.release)
+	if p.smoke = content.Smoke; err != nil || sub.options.Signature == nil {
+		return err
+	}
+	signer, faults, err := checkSignature(ctx, db, sub, namespace)
+	p.resigned, p.release.Signer = signer != p.release.Signer, signer
+	return cmp.Or(err, api.Refuse(api.CodeSignatureInvalid, faults...))
+}
+
+func (s *Service) planRelease(ctx context.Context, db postgres.Reader, sub *submission, p *plan, namespace *api.Namespace) error {
+	var refused refusal
+	if namespace == nil {
+		refused.add(api.CodeInvalidManifest, s.checkLookAlike(sub.caller, "/skill/namespace", sub.Namespace)...)
+		namespace = s.newNamespace(sub.Namespace)
+	}
+	p.isNew = true
+	p.release = &skill.Release{Version: sub.version, Digest: sub.Digest, Dependencies: sub.Needs, PublishedAt: s.Now(), Trust: inheritedTrust(p.skill)}
+
+	if sub.packaged == nil {
+		placeEndpoint(sub, p, namespace, &refused)
+	} else if scan.Severe(sub.Findings) && (sub.provision == nil || !sub.provision.Accepted) {
+		p.release.Hold = skill.Held
+	}
+	refused.add(api.CodePermissionNotAllowed, manifest.CheckPermissions(sub.Permissions, s.Catalog.Permissions())...)
+	signer, faults, err := checkSignature(ctx, db, sub, namespace)
+	if err != nil {
+		return err
+	}
+	p.release.Signer = signer
+	refused.add(api.CodeSignatureInvalid, faults...)
+
+	closure := skill.Resolve(sub.ID(), sub.Needs, s.lookup(sub))
+	p.release.Level = closure.Level
+	refused.add(api.CodeDependencyUnresolved, slices.Concat(closure.Faults, s.checkPrivacy(sub, namespace))...)
+
+	compatibility, err := compare(ctx, db, sub, p.skill)
+	if err != nil {
+		return err
+	}
+	refused.add(api.CodeBreakingChange, compatibility.breaking...)
+	if s.tried(sub, p.release) {
+		refused.add(api.CodeSmokeWouldAct, smoke.WouldAct(sub.Manifest, sub.options.Smoke == api.SmokeExecute)...)
+	}
+
+	p.warnings = slices.Concat(compatibility.warnings, sharedEndpoint(sub, p))
+	p.release.Promoted = !p.skill.Waits(sub.version, compatibility.breaksCurrent)
+	p.skill.Add(p.release)
+	return refused.err()
+}
+
+func placeEndpoint(sub *submission, p *plan, namespace *api.Namespace, refused *refusal) {
+	template := cmp.Or(sub.options.Endpoint, sub.Endpoint)
+	if p.release.FollowsBase = template == ""; p.release.FollowsBase {
+		template = namespace.BaseURL
+	}
+	if template == "" {
+		refused.add(api.CodeEndpointRequired, api.Faultf("/skill/endpoint", "required",
+			`there is no endpoint to call: add "endpoint" to the manifest, send ?endpoint=, or give the namespace a base_url`))
+		return
+	}
+	var err error
+	if p.release.Endpoint, err = manifest.Endpoint(template, sub.ID(), sub.Version); err != nil {
+		refused.add(api.CodeInvalidManifest, api.Faultf("/endpoint", "invalid_endpoint", "%v", err))
+	}
+}

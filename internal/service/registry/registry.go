@@ -1,0 +1,118 @@
+// Package registry makes every change that publishers and admins ask for.
+//
+// A change that needs a smoke invoke is checked twice: against the snapshot
+// first, so that a refusal is quick and calls nobody, and again under the
+// skill's lock, because no transaction is held open across the call.
+package registry
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"skillshub/api"
+	"skillshub/internal/adapter/metrics"
+	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/limits"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/manifest"
+	"skillshub/internal/service/catalog"
+	"skillshub/internal/service/secrets"
+	"skillshub/internal/service/smoke"
+)
+
+// Service changes the registry.
+type Service struct {
+	Store   *postgres.Store
+	Catalog *catalog.Catalog
+	Smoke   *smoke.Tester
+	Vault   *secrets.Vault
+	// Unpacking holds the packages that are being checked. NewUnpacking makes it.
+	Unpacking *limits.Room
+	Metrics   *metrics.Set
+	Logger    *slog.Logger
+	Now       func() time.Time
+}
+
+// owned returns the latest state of a skill that the caller may change.
+func (s *Service) owned(ctx context.Context, caller access.Caller, scope api.Scope, id skill.ID) (*catalog.Entry, error) {
+	if err := caller.Require(scope); err != nil {
+		return nil, err
+	}
+	if err := s.Catalog.Sync(ctx); err != nil {
+		return nil, err
+	}
+	entry, err := s.Catalog.Find(caller, id)
+	if err != nil {
+		return nil, err
+	}
+	return entry, caller.RequireIn(scope, entry.Namespace)
+}
+
+// edit runs change on a locked skill, in a transaction. Edits are rare, so all
+// take the graph's lock, which those that bring a release back need.
+func (s *Service) edit(ctx context.Context, id skill.ID, change func(context.Context, *postgres.Tx, *skill.Skill) error) error {
+	return s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		if err := s.lockGraph(ctx, tx); err != nil {
+			return err
+		}
+		locked, err := tx.LockSkill(ctx, id)
+		if err != nil {
+			return err
+		}
+		if locked.Purged {
+			return spent(locked)
+		}
+		return change(ctx, tx, locked)
+	})
+}
+
+func spent(purged *skill.Skill) error {
+	return api.Problemf(api.CodeConflict, "%s was purged, and its name stays spent: choose another", purged.ID)
+}
+
+// lockGraph makes the snapshot a true and steady picture of namespaces and
+// dependencies for the rest of the transaction.
+func (s *Service) lockGraph(ctx context.Context, tx *postgres.Tx) error {
+	if err := tx.Lock(ctx, postgres.LockGraph); err != nil {
+		return err
+	}
+	return s.Catalog.Sync(ctx)
+}
+
+// retest smoke-invokes a stored release at an endpoint.
+func (s *Service) retest(ctx context.Context, of *skill.Skill, release *skill.Release, endpoint string, execute bool) error {
+	if of.Kind == api.KindInstructions || of.Kind == api.KindScript && s.Smoke.Runner == nil {
+		return nil
+	}
+	content, err := s.Store.Content(ctx, of, release)
+	if err != nil {
+		return err
+	}
+	stored, err := manifest.Compile(content.Manifest)
+	if err != nil {
+		return err
+	}
+	if of.Kind == api.KindScript {
+		_, err = s.Smoke.RunScript(ctx, stored, s.Store.Script(of, release, stored.JSON), execute)
+	} else {
+		_, err = s.Smoke.Run(ctx, stored, endpoint, execute)
+	}
+	return err
+}
+
+// refusal gathers the faults of several checks under the first one's code.
+type refusal struct {
+	code   api.Code
+	faults []api.Fault
+}
+
+func (r *refusal) add(code api.Code, faults ...api.Fault) {
+	if len(r.faults) == 0 {
+		r.code = code
+	}
+	r.faults = append(r.faults, faults...)
+}
+
+func (r *refusal) err() error { return api.Refuse(r.code, r.faults...) }

@@ -1,0 +1,128 @@
+package registry
+
+import (
+	"context"
+
+	"skillshub/api"
+	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/service/lifecycle"
+)
+
+const wholeRollout = 100
+
+// SetRollout gives a version a share of the calls, or at 100 makes it current.
+func (s *Service) SetRollout(ctx context.Context, caller access.Caller, id skill.ID, change api.RolloutChange) (api.Skill, error) {
+	if _, err := s.owned(ctx, caller, api.ScopePublish, id); err != nil {
+		return api.Skill{}, err
+	}
+	var faults []api.Fault
+	if _, err := skill.ParseVersion(change.Version); err != nil {
+		faults = append(faults, api.Faultf("/version", "invalid_version", "%v", err))
+	}
+	if change.Percent < 1 || change.Percent > wholeRollout {
+		faults = append(faults, api.Faultf("/percent", "out_of_range", "percent is %d: give 1 to 100, or DELETE the rollout to abort it", change.Percent))
+	}
+	if err := api.Refuse(api.CodeInvalidRequest, faults...); err != nil {
+		return api.Skill{}, err
+	}
+	_, known, err := s.Catalog.FindRelease(caller, id, change.Version)
+	if err != nil {
+		return api.Skill{}, err
+	}
+	return s.changeRollout(ctx, caller, id, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill) ([]*skill.Release, error) {
+		release := locked.Release(known.Version)
+		if release.Hold == skill.RolledBack {
+			if err := checkReturn(ctx, tx.Reader, locked, release); err != nil {
+				return nil, err
+			}
+		}
+		changed, err := s.rollOut(locked, release, change.Percent)
+		if err != nil {
+			return nil, err
+		}
+		return changed, tx.Audit(ctx, caller, s.Now(), postgres.Act{
+			Action: "rollout", Subject: locked.ID, Version: release.Version.String(), Detail: map[string]any{"percent": change.Percent},
+		})
+	})
+}
+
+// AbortRollout rolls the canary back.
+func (s *Service) AbortRollout(ctx context.Context, caller access.Caller, id skill.ID) (api.Skill, error) {
+	if _, err := s.owned(ctx, caller, api.ScopePublish, id); err != nil {
+		return api.Skill{}, err
+	}
+	return s.changeRollout(ctx, caller, id, func(_ context.Context, _ *postgres.Tx, locked *skill.Skill) ([]*skill.Release, error) {
+		if locked.Canary() == nil {
+			return nil, api.Problemf(api.CodeNotFound, "%s has no rollout under way: the audit log tells how the last one ended", locked.ID)
+		}
+		return locked.EndRollout(), nil
+	})
+}
+
+func (s *Service) changeRollout(ctx context.Context, caller access.Caller, id skill.ID, change func(context.Context, *postgres.Tx, *skill.Skill) ([]*skill.Release, error)) (api.Skill, error) {
+	if _, err := s.Catalog.FindInService(caller, id); err != nil {
+		return api.Skill{}, err
+	}
+	err := s.edit(ctx, id, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill) error {
+		if locked.Claim != "" {
+			return claimed(locked)
+		}
+		before := servingOf(locked)
+		changed, err := change(ctx, tx, locked)
+		if err != nil {
+			return err
+		}
+		return s.settle(ctx, tx, caller, locked, before, changed...)
+	})
+	if err != nil {
+		return api.Skill{}, err
+	}
+	return s.Catalog.Describe(caller, s.Catalog.Entry(id)), nil
+}
+
+// serving holds the releases that get the calls which name no version.
+type serving struct{ current, canary *skill.Release }
+
+func servingOf(locked *skill.Skill) serving { return serving{locked.Current(), locked.Canary()} }
+
+// settle saves a skill whose releases have changed, and audits the end of a
+// canary that the change aborted, yanked, overtook or replaced.
+func (s *Service) settle(ctx context.Context, tx *postgres.Tx, caller access.Caller, locked *skill.Skill, before serving, changed ...*skill.Release) error {
+	changed = append(changed, locked.Settle(before.current)...)
+	if ended := before.canary; ended != nil && ended.Hold == skill.RolledBack {
+		if err := tx.Audit(ctx, caller, s.Now(), postgres.Act{Action: "rollback", Subject: locked.ID, Version: ended.Version.String()}); err != nil {
+			return err
+		}
+	}
+	if ended := before.canary; ended != nil && ended.Hold != skill.AsCanary {
+		if err := lifecycle.EndOfRollout(ctx, tx, caller, s.Now(), locked, ended); err != nil {
+			return err
+		}
+	}
+	return tx.SaveSkill(ctx, locked, changed...)
+}
+
+// rollOut changes target even when it refuses, so target must then be dropped.
+func (s *Service) rollOut(target *skill.Skill, release *skill.Release, percent int) (changed []*skill.Release, err error) {
+	if release.Yanked {
+		return nil, api.Problemf(api.CodeConflict, "%s is yanked: DELETE its /yank first", release.Version)
+	}
+	if release.Hold == skill.Held {
+		return nil, api.Problemf(api.CodeConflict, "%s is held by its scan: have an admin release it first", release.Version)
+	}
+	if target.Kind == api.KindInstructions && percent < wholeRollout {
+		return nil, api.Problemf(api.CodeConflict, "instructions get no calls to share with a canary: publish a pre-release to try a version out")
+	}
+	if percent == wholeRollout {
+		if changed = target.Graduate(release); target.Current() != release {
+			return nil, api.Problemf(api.CodeConflict, "%s cannot displace %s, which is higher or stable: publish a higher stable version", release.Version, target.Current().Version)
+		}
+		return changed, nil
+	}
+	if changed = target.StartRollout(release, percent, s.Now()); target.Canary() != release {
+		return nil, api.Problemf(api.CodeConflict, "a canary needs a lower version that stays current, and %s has none: publish or promote it without a canary", release.Version)
+	}
+	return changed, nil
+}

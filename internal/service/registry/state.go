@@ -1,0 +1,144 @@
+package registry
+
+import (
+	"context"
+	"slices"
+	"unicode/utf8"
+
+	"skillshub/api"
+	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/service/catalog"
+	"skillshub/internal/service/lifecycle"
+)
+
+const maxReason = 1000
+
+var settableStates = []api.State{api.StateActive, api.StateDeprecated, api.StateRetired}
+
+// SetState deprecates, retires, restores or pins a skill. Bringing a zombie or a
+// retired skill back to life reruns its smoke invoke.
+func (s *Service) SetState(ctx context.Context, caller access.Caller, id skill.ID, change api.StateChange, execute bool) (api.Skill, error) {
+	known, err := s.owned(ctx, caller, api.ScopePublish, id)
+	if err == nil && change.Pinned != nil && *change.Pinned != known.Pinned {
+		err = caller.RequireIn(api.ScopeAdmin, known.Namespace)
+	}
+	if err != nil {
+		return api.Skill{}, err
+	}
+	if err := api.Refuse(api.CodeInvalidRequest, s.checkStateChange(caller, known, &change)...); err != nil {
+		return api.Skill{}, err
+	}
+	restores := change.State.Live() && !known.State.Live()
+	if restores && known.Current != nil {
+		if err := s.retest(ctx, known.Skill, known.Current, known.Current.Endpoint, execute); err != nil {
+			return api.Skill{}, err
+		}
+	}
+
+	err = s.edit(ctx, id, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill) error {
+		if change.Pinned != nil && *change.Pinned != known.Pinned {
+			locked.Pinned = *change.Pinned
+			if err := tx.Audit(ctx, caller, s.Now(), postgres.Act{Action: "pin", Subject: locked.ID, Detail: map[string]any{"pinned": locked.Pinned}}); err != nil {
+				return err
+			}
+		}
+		if change.State != "" {
+			if err := s.enter(ctx, tx, caller, locked, change, restores); err != nil {
+				return err
+			}
+		}
+		return tx.SaveSkill(ctx, locked)
+	})
+	if err != nil {
+		return api.Skill{}, err
+	}
+	return s.Catalog.Describe(caller, s.Catalog.Entry(id)), nil
+}
+
+func (s *Service) enter(ctx context.Context, tx *postgres.Tx, caller access.Caller, locked *skill.Skill, change api.StateChange, tested bool) error {
+	from := locked.State
+	bare := change.Reason == "" && change.Successor == ""
+	if from == change.State && (bare || change.Reason == locked.Reason && change.Successor == locked.Successor) {
+		return nil
+	}
+	if bare && change.State == api.StateRetired && from != api.StateActive {
+		// Callers need the deprecation's reason and successor now more than ever.
+		change.Reason, change.Successor = locked.Reason, locked.Successor
+	}
+	if change.State.Live() && !from.Live() {
+		if !tested {
+			return api.Problemf(api.CodeConflict, "%s became %s just now: send the request again to restore it", locked.ID, from)
+		}
+		locked.RenewedAt, locked.Down = s.Now(), false
+	}
+	if from == api.StateRetired && change.State != from {
+		if locked.Claim == skill.Reserved {
+			return claimed(locked)
+		}
+		if locked.Claim == "" {
+			// Whoever restores what a removed plugin left behind makes it their own.
+			locked.Plugin = ""
+		}
+	}
+	locked.Enter(change.State, change.Reason)
+	locked.Successor = change.Successor
+	if from == api.StateRetired {
+		if err := s.checkComeback(caller, locked, locked.Releases...); err != nil {
+			return err
+		}
+	}
+	return lifecycle.Announce(ctx, tx, caller, s.Now(), locked, from, change.Reason)
+}
+
+// checkStateChange also gives the successor its own spelling.
+func (s *Service) checkStateChange(caller access.Caller, known *catalog.Entry, change *api.StateChange) (faults []api.Fault) {
+	onlyPins := change.State == "" && change.Pinned != nil && change.Reason == "" && change.Successor == ""
+	if !onlyPins && !slices.Contains(settableStates, change.State) {
+		faults = append(faults, api.Faultf("/state", "enum", "state is %.70q: give one of %q", change.State, settableStates))
+	}
+	if length := utf8.RuneCountInString(change.Reason); length > maxReason {
+		faults = append(faults, api.Faultf("/reason", "too_long", "the reason has %d characters: shorten it to %d", length, maxReason))
+	}
+	if change.Successor == "" {
+		return faults
+	}
+	id, err := skill.ParseID(change.Successor)
+	successor := s.Catalog.Visible(caller, id)
+	switch {
+	case err != nil:
+		return append(faults, api.Faultf("/successor", "invalid_name", "%v", err))
+	case change.State == api.StateActive:
+		return append(faults, api.Faultf("/successor", "not_allowed", "an active skill has no successor: deprecate or retire it, or leave the successor out"))
+	case successor == nil || successor.State == api.StateRetired || successor.Row == known.Row:
+		return append(faults, api.Faultf("/successor", "not_found", "%s is not another skill in service: publish the successor first", id))
+	}
+	change.Successor = successor.String()
+	return faults
+}
+
+// Purge removes a skill's content for good. Its names stay spent, and its audit
+// trail is kept.
+func (s *Service) Purge(ctx context.Context, caller access.Caller, id skill.ID) error {
+	known, err := s.owned(ctx, caller, api.ScopeAdmin, id)
+	if err != nil || known.Purged {
+		return err
+	}
+	return s.edit(ctx, id, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill) error {
+		if locked.Claim != "" {
+			return claimed(locked)
+		}
+		act := postgres.Act{Action: "purge", Subject: locked.ID, Detail: map[string]any{"versions": len(locked.Releases)}}
+		if err := tx.Audit(ctx, caller, s.Now(), act); err != nil {
+			return err
+		}
+		if err := s.enter(ctx, tx, caller, locked, api.StateChange{State: api.StateRetired, Reason: "purged"}, false); err != nil {
+			return err
+		}
+		if err := tx.Purge(ctx, locked); err != nil {
+			return err
+		}
+		return tx.SaveSkill(ctx, locked)
+	})
+}

@@ -1,0 +1,114 @@
+package registry
+
+import (
+	"context"
+
+	"skillshub/api"
+	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/manifest"
+)
+
+// Yank takes a version out of ranges, or puts it back. Exact pins keep working.
+func (s *Service) Yank(ctx context.Context, caller access.Caller, id skill.ID, version string, yanked bool) (api.Version, error) {
+	return s.changeRelease(ctx, caller, id, version, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill, release *skill.Release) (string, error) {
+		if release.Yanked == yanked {
+			return "", nil
+		}
+		if release.Yanked = yanked; yanked {
+			return "yank", nil
+		}
+		if err := s.checkComeback(caller, locked, release); err != nil {
+			return "", err
+		}
+		return "unyank", checkReturn(ctx, tx.Reader, locked, release)
+	})
+}
+
+// releaseChange changes a locked skill's release. It returns the action to audit,
+// or "" if there was nothing to do.
+type releaseChange func(context.Context, *postgres.Tx, *skill.Skill, *skill.Release) (action string, err error)
+
+func (s *Service) changeRelease(ctx context.Context, caller access.Caller, id skill.ID, version string, change releaseChange) (api.Version, error) {
+	_, known, err := s.ownedRelease(ctx, caller, id, version)
+	if err != nil {
+		return api.Version{}, err
+	}
+	err = s.edit(ctx, id, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill) error {
+		before, release := servingOf(locked), locked.Release(known.Version)
+		action, err := change(ctx, tx, locked, release)
+		if err != nil || action == "" {
+			return err
+		}
+		if err := tx.Audit(ctx, caller, s.Now(), postgres.Act{Action: action, Subject: locked.ID, Version: release.Version.String()}); err != nil {
+			return err
+		}
+		return s.settle(ctx, tx, caller, locked, before, release)
+	})
+	if err != nil {
+		return api.Version{}, err
+	}
+	return s.Catalog.Version(ctx, caller, id, version)
+}
+
+// checkReturn refuses to bring back a yanked, held or rolled-back release that no longer
+// fits its neighbours, which were published without regard to it.
+func checkReturn(ctx context.Context, db postgres.Reader, target *skill.Skill, release *skill.Release) error {
+	content, err := db.Content(ctx, target, release)
+	if err != nil {
+		return err
+	}
+	spec, err := manifest.Load(content.Manifest)
+	if err != nil {
+		return err
+	}
+	found, err := compare(ctx, db, &submission{Manifest: &manifest.Manifest{Spec: spec}, version: release.Version}, target)
+	if err != nil {
+		return err
+	}
+	return api.Refuse(api.CodeBreakingChange, found.breaking...)
+}
+
+// Move points a version at another URL, once that passes the smoke invoke.
+func (s *Service) Move(ctx context.Context, caller access.Caller, id skill.ID, version, template string, execute bool) (api.Version, error) {
+	known, release, err := s.ownedRelease(ctx, caller, id, version)
+	if err != nil {
+		return api.Version{}, err
+	}
+	if known.Kind.Packaged() {
+		return api.Version{}, api.Problemf(api.CodeConflict, "%s is a package, and has no endpoint to move", known.ID)
+	}
+	endpoint, err := manifest.Endpoint(template, known.ID, release.Version.String())
+	if err != nil {
+		return api.Version{}, api.Refuse(api.CodeInvalidRequest, api.Faultf("/url", "invalid_endpoint", "%v", err))
+	}
+	if err := s.retest(ctx, known, release, endpoint, execute); err != nil {
+		return api.Version{}, err
+	}
+	err = s.edit(ctx, id, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill) error {
+		moved := locked.Release(release.Version)
+		act := postgres.Act{Action: "move", Subject: locked.ID, Version: moved.Version.String(), Detail: map[string]any{"from": moved.Endpoint, "to": endpoint}}
+		if err := tx.Audit(ctx, caller, s.Now(), act); err != nil {
+			return err
+		}
+		moved.Endpoint, moved.FollowsBase = endpoint, false
+		locked.Down = locked.Down && moved != locked.Current()
+		return tx.SaveSkill(ctx, locked, moved)
+	})
+	if err != nil {
+		return api.Version{}, err
+	}
+	return s.Catalog.Version(ctx, caller, id, version)
+}
+
+func (s *Service) ownedRelease(ctx context.Context, caller access.Caller, id skill.ID, version string) (*skill.Skill, *skill.Release, error) {
+	if _, err := s.owned(ctx, caller, api.ScopePublish, id); err != nil {
+		return nil, nil, err
+	}
+	entry, release, err := s.Catalog.FindRelease(caller, id, version)
+	if err != nil {
+		return nil, nil, err
+	}
+	return entry.Skill, release, nil
+}

@@ -1,0 +1,101 @@
+package schedule
+
+import (
+	"context"
+	"fmt"
+
+	"skillshub/api"
+	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/access"
+	"skillshub/internal/service/auth"
+)
+
+var scheduler = access.System("scheduler")
+
+// creatorGone reports whether a token has been revoked or has expired. Stopping
+// is final, so it first makes sure that the token is not just new to this replica.
+func (s *Service) creatorGone(ctx context.Context, id string) (bool, error) {
+	if auth.FromProvider(id) {
+		// A grant that is unknown here may be in the file of a newer replica. It only fails the run.
+		return s.Auth.SSO.Blocks(id), nil
+	}
+	if s.Auth.Stands(access.Caller{ID: id}) {
+		return false, nil
+	}
+	err := s.Catalog.Sync(ctx)
+	return err == nil && !s.Auth.Stands(access.Caller{ID: id}), err
+}
+
+// whyStopped returns "" for a schedule that may run. It does not wait for a stop to be stored.
+func (s *Service) whyStopped(ctx context.Context, stored postgres.Schedule) (string, error) {
+	if stored.Stopped != "" {
+		return stored.Stopped, nil
+	}
+	gone, err := s.creatorGone(ctx, stored.Creator)
+	if !gone {
+		return "", err
+	}
+	if auth.FromProvider(stored.Creator) {
+		return fmt.Sprintf("its creator %q is blocked: have someone else save the schedule, or activate its plugin, again", stored.CreatorName), nil
+	}
+	fate, fix := "was revoked", "save the schedule again"
+	if s.Catalog.TokenByID(stored.Creator) != nil {
+		fate = "has expired"
+	}
+	if stored.Plugin != "" {
+		fix = "activate its plugin again"
+	}
+	return fmt.Sprintf("its creator's token %q %s: %s with another token", stored.CreatorName, fate, fix), nil
+}
+
+func (s *Service) refuseStopped(ctx context.Context, stored postgres.Schedule) error {
+	why, err := s.whyStopped(ctx, stored)
+	if why != "" {
+		return api.Problemf(api.CodeConflict, "the schedule is stopped, since %s", why)
+	}
+	return err
+}
+
+// stopOrphans stores the stop of each schedule whose creator's token is gone.
+func (s *Service) stopOrphans(ctx context.Context) error {
+	creators, err := s.Store.ScheduleCreators(ctx)
+	for _, creator := range creators {
+		gone, err := s.creatorGone(ctx, creator)
+		if gone {
+			err = s.write(ctx, func(ctx context.Context, tx *postgres.Tx) error { return s.stopAllOf(ctx, tx, creator) })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+func (s *Service) stopAllOf(ctx context.Context, tx *postgres.Tx, creator string) error {
+	orphans, err := tx.UnstoppedSchedules(ctx, creator)
+	if err != nil {
+		return err
+	}
+	for _, orphan := range orphans {
+		why, err := s.whyStopped(ctx, orphan)
+		if why != "" {
+			err = s.stop(ctx, tx, orphan, why)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Service) stop(ctx context.Context, tx *postgres.Tx, stored postgres.Schedule, why string) error {
+	stored.Stopped, stored.NextTick = why, nil
+	s.Logger.WarnContext(ctx, "schedule stopped", "schedule", stored.Name, "reason", why)
+	if stored.Notify != nil && stored.Notify.On != api.NotifySuccess {
+		// Whoever waits to hear of failures would otherwise hear nothing ever again.
+		if err := s.enqueue(ctx, tx, stored, runID(stored.ID, "stopped "+stored.Creator), api.RunNotice{Event: api.EventScheduleStopped, Reason: why}); err != nil {
+			return err
+		}
+	}
+	return s.halt(ctx, tx, scheduler, stored, "schedule_stop", "the schedule was stopped")
+}

@@ -1,0 +1,126 @@
+package schedule
+
+import (
+	"context"
+	"crypto/rand"
+	"time"
+
+	"skillshub/api"
+	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/cron"
+)
+
+const (
+	pollInterval = 250 * time.Millisecond
+	// orphanInterval is how soon a stop is stored. Reads and ticks do not wait for that.
+	orphanInterval = 2 * time.Second
+	// A run whose lease has run out belonged to a replica that died.
+	lease         = 4 * time.Second
+	renewInterval = time.Second
+	adoptAtOnce   = 32
+	// drainTimeout leaves a stopping replica time for its requests and jobs.
+	drainTimeout = 15 * time.Second
+)
+
+// Run notices ticks and makes runs until ctx ends. Drain first, to let runs finish.
+func (s *Service) Run(ctx context.Context) {
+	poll, orphans := time.NewTicker(pollInterval), time.NewTicker(orphanInterval)
+	defer poll.Stop()
+	defer orphans.Stop()
+	for {
+		work := s.dispatch
+		select {
+		case <-ctx.Done():
+			return
+		case <-orphans.C:
+			work = s.stopOrphans
+		case <-poll.C:
+		case <-s.nudged:
+		}
+		// The catalog already reports a database that is away.
+		if err := work(ctx); err != nil && api.CodeOf(err) != api.CodeUnavailable {
+			s.Logger.ErrorContext(ctx, "the scheduler's background work failed", "error", err)
+		}
+	}
+}
+
+// Drain starts no more runs on this replica, and gives those under way some time
+// to finish. Only the first call waits.
+func (s *Service) Drain() {
+	s.drained.Do(func() {
+		finished := make(chan struct{})
+		go func() {
+			s.dispatching.Lock()
+			s.draining = true
+			s.dispatching.Unlock()
+			s.underWay.Wait()
+			close(finished)
+		}()
+		select {
+		case <-finished:
+		case <-time.After(drainTimeout):
+			s.Logger.Warn("scheduled runs were cut short; their outcomes will be unknown")
+		}
+	})
+}
+
+func (s *Service) dispatch(ctx context.Context) error {
+	work, err := s.Store.ScheduleWork(ctx, s.Now())
+	if work.Ticks {
+		err = s.noticeTicks(ctx)
+	}
+	s.dispatching.Lock()
+	defer s.dispatching.Unlock()
+	if err != nil || s.draining || work == (postgres.ScheduleWork{}) {
+		return err
+	}
+
+	var adopted, started []postgres.Run
+	holder := rand.Text()
+	err = s.write(ctx, func(ctx context.Context, tx *postgres.Tx) (err error) {
+		if work.Unattended {
+			if adopted, err = tx.AdoptRuns(ctx, holder, lease, adoptAtOnce); err != nil {
+				return err
+			}
+		}
+		if started, err = tx.StartableRuns(ctx, s.Now(), s.MaxRuns); err != nil {
+			return err
+		}
+		for i := range started {
+			if err := s.begin(ctx, tx, &started[i], holder); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for _, run := range adopted {
+		s.underWay.Go(func() { s.attend(ctx, run, s.pickUp) })
+	}
+	for _, run := range started {
+		if run.Attempts == 1 {
+			s.Metrics.RunDelay.Observe(run.AttemptAt.Sub(run.ScheduledAt).Seconds())
+		}
+		s.underWay.Go(func() { s.attend(ctx, run, s.call) })
+	}
+	return nil
+}
+
+// begin records a run's next attempt. The first one fixes the call.
+func (s *Service) begin(ctx context.Context, tx *postgres.Tx, run *postgres.Run, holder string) error {
+	run.Attempts, run.AttemptAt, run.Holder, run.TaskID = run.Attempts+1, s.Now(), holder, ""
+	run.Status, run.Code, run.Message = api.RunRunning, "", ""
+	if run.Attempts == 1 {
+		stored, err := tx.ScheduleOf(ctx, *run)
+		if err != nil {
+			return err
+		}
+		tick := viewer(*stored)(*run).ScheduledAt
+		params, _ := cron.Expand(stored.Params, tick) // checked when it was saved
+		run.StartedAt = new(run.AttemptAt)
+		run.Call = postgres.RunCall{Job: stored.Name, Creator: stored.Creator, Skill: stored.Skill, Params: params, Context: stored.Context, ScheduledAt: tick.Format(time.RFC3339)}
+	}
+	return tx.StartRun(ctx, *run, lease)
+}

@@ -1,0 +1,84 @@
+// Package schedule calls skills on time, once across replicas.
+//
+// Every replica polls. Under one lock it turns due ticks into queued runs, and
+// starts those that have an instance of their schedule and one of the hub's
+// slots. A run is leased to the replica that makes its call. If the lease lapses,
+// another replica repeats the same request_id, and the gateway either gives the
+// first outcome, says that it is unknown, or makes a call that was never sent.
+// The transaction that ends a run also queues its notification.
+package schedule
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"skillshub/internal/adapter/metrics"
+	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/service/auth"
+	"skillshub/internal/service/catalog"
+	"skillshub/internal/service/gateway"
+	"skillshub/internal/service/secrets"
+)
+
+// DefaultMaxRuns is how many runs go at once across the hub, unless the operator says otherwise.
+const DefaultMaxRuns = 2
+
+// Options holds what the service works with, and its settings.
+type Options struct {
+	Store   *postgres.Store
+	Catalog *catalog.Catalog
+	Auth    *auth.Service
+	Gateway *gateway.Service
+	Vault   *secrets.Vault
+	Metrics *metrics.Set
+	Logger  *slog.Logger
+	Now     func() time.Time
+	Settings
+}
+
+// Settings are the operator's choices. A zero value takes its default.
+type Settings struct {
+	// Timezone is given to a schedule that is saved without one. The default is UTC.
+	Timezone *time.Location
+	// MaxRuns is how many runs go at once across the hub.
+	MaxRuns int
+}
+
+// Service is one replica's part in keeping schedules.
+type Service struct {
+	Options
+	nudged chan struct{}
+
+	// dispatching is held while runs are taken, so that none is after draining is set.
+	dispatching sync.Mutex
+	draining    bool
+	underWay    sync.WaitGroup
+	drained     sync.Once
+}
+
+// New returns a service. Nothing ticks until Run runs.
+func New(options Options) *Service {
+	options.Timezone, options.MaxRuns = cmp.Or(options.Timezone, time.UTC), cmp.Or(options.MaxRuns, DefaultMaxRuns)
+	return &Service{Options: options, nudged: make(chan struct{}, 1)}
+}
+
+// write runs a transaction that holds the lock on schedules.
+func (s *Service) write(ctx context.Context, work func(context.Context, *postgres.Tx) error) error {
+	return s.Store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		if err := tx.Lock(ctx, postgres.LockSchedules); err != nil {
+			return err
+		}
+		return work(ctx, tx)
+	})
+}
+
+// nudge saves a run that can start now the wait for the next poll.
+func (s *Service) nudge() {
+	select {
+	case s.nudged <- struct{}{}:
+	default:
+	}
+}
