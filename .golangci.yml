@@ -48,9 +48,8 @@ linters:
     thelper:
       tb: {name: false}
 
-    # The layers. A package may import the contract, the rules, its own layer and
-    # the one below it. Only the wiring, cmd/ and internal/hub, may import anything.
-    # Entries are prefixes, unless they end in $.
+    # The layers, by folder. Entries are prefixes, unless they end in $.
+    # Only the wiring (cmd/ and internal/server/hub) and the tests may import anything.
     depguard:
       rules:
         contract:
@@ -60,212 +59,92 @@ linters:
             - {pkg: skillshub/, desc: "the contract imports nothing of ours"}
         rules:
           list-mode: lax
-          files:
-            - "**/internal/access/**"
-            - "**/internal/bundle/**"
-            - "**/internal/document/**"
-            - "**/internal/cron/**"
-            - "**/internal/health/**"
-            - "**/internal/hookrule/**"
-            - "**/internal/manifest/**"
-            - "**/internal/markdown/**"
-            - "**/internal/page/**"
-            - "**/internal/pluginfile/**"
-            - "**/internal/schema/**"
-            - "**/internal/search/**"
-            - "**/internal/room/**"
-            - "**/internal/scan/**"
-            - "**/internal/signature/**"
-            - "**/internal/skillfile/**"
-            - "**/internal/skill/**"
-            - "**/internal/suggest/**"
-            - "**/internal/tooldef/**"
-            - "!$test"
+          files: ["**/internal/domain/**", "**/internal/format/**", "!$test"]
           allow:
             - skillshub/api
-            - skillshub/internal/access
-            - skillshub/internal/bundle
-            - skillshub/internal/document
-            - skillshub/internal/cron
-            - skillshub/internal/health
-            - skillshub/internal/hookrule
-            - skillshub/internal/manifest
-            - skillshub/internal/markdown
-            - skillshub/internal/page
-            - skillshub/internal/pluginfile
-            - skillshub/internal/schema
-            - skillshub/internal/search
-            - skillshub/internal/room
-            - skillshub/internal/scan
-            - skillshub/internal/signature
-            - skillshub/internal/skillfile
-            - skillshub/internal/skill$
-            - skillshub/internal/suggest
-            - skillshub/internal/tooldef
+            - skillshub/internal/domain/
+            - skillshub/internal/format/
           deny:
-            - {pkg: skillshub/, desc: "rules import only the contract and each other"}
-            - {pkg: github.com/jackc/pgx, desc: "SQL belongs in internal/postgres"}
-            - {pkg: database/sql, desc: "SQL belongs in internal/postgres"}
-            - {pkg: net/http$, desc: "rules do no I/O"}
-            - {pkg: os/exec, desc: "rules do no I/O"}
+            - {pkg: skillshub/, desc: "rules and formats import only the contract and each other"}
+            - {pkg: net/http$, desc: "rules and formats do no I/O"}
+            - {pkg: os/exec, desc: "rules and formats do no I/O"}
+        search:
+          list-mode: lax
+          files: ["**/internal/search/**", "!$test"]
+          allow:
+            - skillshub/api
+            - skillshub/internal/domain/
+            - skillshub/internal/format/
+            - skillshub/internal/search
+          deny:
+            - {pkg: skillshub/, desc: "search knows nothing of storage, services or servers"}
         adapters:
           list-mode: lax
-          files:
-            - "**/internal/embedding/**"
-            - "**/internal/localpg/**"
-            - "**/internal/postgres/**"
-            - "**/internal/sandbox/**"
-            - "**/internal/skillcall/**"
-            - "**/internal/sso/**"
-            - "!$test"
+          files: ["**/internal/adapter/**", "!$test"]
           allow:
             - skillshub/api
-            - skillshub/internal/access
-            - skillshub/internal/bundle
-            - skillshub/internal/document
-            - skillshub/internal/cron
-            - skillshub/internal/health
-            - skillshub/internal/hookrule
-            - skillshub/internal/manifest
-            - skillshub/internal/markdown
-            - skillshub/internal/page
-            - skillshub/internal/pluginfile
-            - skillshub/internal/schema
-            - skillshub/internal/search
-            - skillshub/internal/room
-            - skillshub/internal/scan
-            - skillshub/internal/signature
-            - skillshub/internal/skillfile
-            - skillshub/internal/skill$
-            - skillshub/internal/suggest
-            - skillshub/internal/tooldef
-            - skillshub/internal/embedding
-            - skillshub/internal/localpg
-            - skillshub/internal/postgres
-            - skillshub/internal/skillcall
-            - skillshub/internal/sso
-            - skillshub/internal/sandbox
+            - skillshub/internal/domain/
+            - skillshub/internal/format/
+            - skillshub/internal/adapter/
             - skillshub/migrations
           deny:
-            - {pkg: skillshub/, desc: "adapters know nothing of services, fronts or wiring"}
+            - {pkg: skillshub/, desc: "adapters know nothing of transports, services or servers"}
+        transports:
+          list-mode: lax
+          files: ["**/internal/transport/**", "!$test"]
+          allow:
+            - skillshub/api
+            - skillshub/internal/domain/
+            - skillshub/internal/format/
+            - skillshub/internal/adapter/
+            - skillshub/internal/transport
+          deny:
+            - {pkg: skillshub/, desc: "transports know nothing of services or servers"}
         services:
           list-mode: lax
-          files:
-            - "**/internal/auth/**"
-            - "**/internal/catalog/**"
-            - "**/internal/gateway/**"
-            - "**/internal/lifecycle/**"
-            - "**/internal/meaning/**"
-            - "**/internal/registry/**"
-            - "**/internal/hook/**"
-            - "**/internal/plugin/**"
-            - "**/internal/schedule/**"
-            - "**/internal/shelf/**"
-            - "**/internal/smoke/**"
-            - "**/internal/vault/**"
-            - "!$test"
+          files: ["**/internal/service/**", "!$test"]
           allow:
             - skillshub/api
-            - skillshub/internal/access
-            - skillshub/internal/bundle
-            - skillshub/internal/document
-            - skillshub/internal/cron
-            - skillshub/internal/health
-            - skillshub/internal/hookrule
-            - skillshub/internal/manifest
-            - skillshub/internal/markdown
-            - skillshub/internal/page
-            - skillshub/internal/pluginfile
-            - skillshub/internal/schema
+            - skillshub/internal/domain/
+            - skillshub/internal/format/
             - skillshub/internal/search
-            - skillshub/internal/room
-            - skillshub/internal/scan
-            - skillshub/internal/signature
-            - skillshub/internal/skillfile
-            - skillshub/internal/skill$
-            - skillshub/internal/suggest
-            - skillshub/internal/tooldef
-            - skillshub/internal/embedding
-            - skillshub/internal/localpg
-            - skillshub/internal/postgres
-            - skillshub/internal/skillcall
-            - skillshub/internal/sso
-            - skillshub/internal/auth
-            - skillshub/internal/catalog
-            - skillshub/internal/gateway
-            - skillshub/internal/lifecycle
-            - skillshub/internal/logging
-            - skillshub/internal/metrics
-            - skillshub/internal/registry
-            - skillshub/internal/hook$
-            - skillshub/internal/plugin
-            - skillshub/internal/schedule
-            - skillshub/internal/shelf
-            - skillshub/internal/smoke
-            - skillshub/internal/vault
+            - skillshub/internal/adapter/
+            - skillshub/internal/transport$
+            - skillshub/internal/service/
           deny:
-            - {pkg: skillshub/, desc: "services know nothing of fronts or wiring"}
-        fronts:
+            - {pkg: skillshub/, desc: "services know nothing of servers, and reach a skill only through the transport interface"}
+        servers:
           list-mode: lax
-          files:
-            - "**/internal/cli/**"
-            - "**/internal/httpapi/**"
-            - "**/internal/clawhub/**"
-            - "**/internal/front/**"
-            - "**/internal/install/**"
-            - "**/internal/mcpapi/**"
-            - "**/internal/runner/**"
-            - "**/internal/scaffold/**"
-            - "**/internal/source/**"
-            - "**/internal/web/**"
-            - "**/internal/wellknown/**"
-            - "!$test"
+          files: ["**/internal/server/**", "!**/internal/server/hub/**", "!$test"]
           allow:
             - skillshub/api
-            - skillshub/internal/access
-            - skillshub/internal/bundle
-            - skillshub/internal/document
-            - skillshub/internal/cron
-            - skillshub/internal/health
-            - skillshub/internal/hookrule
-            - skillshub/internal/manifest
-            - skillshub/internal/markdown
-            - skillshub/internal/page
-            - skillshub/internal/pluginfile
-            - skillshub/internal/schema
-            - skillshub/internal/search
-            - skillshub/internal/room
-            - skillshub/internal/scan
-            - skillshub/internal/signature
-            - skillshub/internal/skillfile
-            - skillshub/internal/skill$
-            - skillshub/internal/suggest
-            - skillshub/internal/tooldef
-            - skillshub/internal/auth
-            - skillshub/internal/catalog
-            - skillshub/internal/gateway
-            - skillshub/internal/lifecycle
-            - skillshub/internal/logging
-            - skillshub/internal/metrics
-            - skillshub/internal/registry
-            - skillshub/internal/hook$
-            - skillshub/internal/plugin
-            - skillshub/internal/schedule
-            - skillshub/internal/shelf
-            - skillshub/internal/smoke
-            - skillshub/internal/vault
-            - skillshub/internal/cli
-            - skillshub/internal/httpapi
-            - skillshub/internal/front
-            - skillshub/internal/install
-            - skillshub/internal/runner
-            - skillshub/internal/sandbox
-            - skillshub/internal/scaffold
-            - skillshub/internal/source
+            - skillshub/internal/domain/
+            - skillshub/internal/format/
+            - skillshub/internal/search$
+            - skillshub/internal/service/
+            - skillshub/internal/server/front
+            - skillshub/internal/adapter/logging
+            - skillshub/internal/adapter/metrics
           deny:
-            - {pkg: skillshub/, desc: "fronts reach adapters only through services"}
-            - {pkg: github.com/jackc/pgx, desc: "SQL belongs in internal/postgres"}
-            - {pkg: database/sql, desc: "SQL belongs in internal/postgres"}
+            - {pkg: skillshub/, desc: "servers reach storage and skills only through services"}
+        commands:
+          list-mode: lax
+          files: ["**/internal/cli/**", "**/internal/runner/**", "!$test"]
+          allow:
+            - skillshub/api
+            - skillshub/internal/domain/
+            - skillshub/internal/format/
+            - skillshub/internal/cli
+            - skillshub/internal/runner
+            - skillshub/internal/adapter/sandbox
+          deny:
+            - {pkg: skillshub/, desc: "the command line and the runner have no database, and reach a hub through its API"}
+        sql:
+          list-mode: lax
+          files: ["**/internal/**", "!**/internal/adapter/**", "!**/internal/testkit/**", "!$test"]
+          deny:
+            - {pkg: github.com/jackc/pgx, desc: "SQL belongs in internal/adapter/postgres"}
+            - {pkg: database/sql, desc: "SQL belongs in internal/adapter/postgres"}
 
   exclusions:
     presets: [std-error-handling]
