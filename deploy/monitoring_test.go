@@ -60,7 +60,7 @@ func TestEveryAlertIsTestedAndExplained(t *testing.T) {
 	run(t, "promtool", "test", "rules", alertTestsFile)
 	for _, alert := range alerts(t) {
 		assert.Contains(t, read(t, alertTestsFile), `alertname="`+alert.Alert+`", alertstate="firing"`)
-		assert.Contains(t, read(t, "../docs/deploying.md"), "`"+strings.TrimPrefix(alert.Alert, "SkillsHub")+"` | "+alert.Labels["severity"])
+		assert.Contains(t, read(t, "../docs/operate/deploying.md"), "`"+strings.TrimPrefix(alert.Alert, "SkillsHub")+"` | "+alert.Labels["severity"])
 		assert.NotEmpty(t, alert.Annotations["description"], alert.Alert)
 	}
 }
@@ -123,7 +123,7 @@ func TestPrometheusAnswersEveryQuery(t *testing.T) {
 
 	_, exported := send(t, http.MethodGet, "http://"+metrics+"/metrics", "")
 	for _, match := range regexp.MustCompile(`# TYPE skillshub_(\w+)`).FindAllStringSubmatch(exported, -1) {
-		assert.Contains(t, read(t, "../docs/operating.md"), "`"+match[1]+"`", "docs/operating.md lacks %s", match[1])
+		assert.Contains(t, read(t, "../docs/operate/operating.md"), "`"+match[1]+"`", "docs/operate/operating.md lacks %s", match[1])
 	}
 }
 

@@ -5,7 +5,7 @@
 // nothing of the product can be reached but through its API. Tables go to
 // standard output as Markdown, and progress to standard error. A missed target
 // is a row in a table; an unexpected reply fails the run. It reads /proc, so it
-// needs Linux. docs/benchmarks.md describes the method.
+// needs Linux. docs/contribute/benchmarks.md describes the method.
 package main
 
 import (

@@ -17,10 +17,10 @@ import (
 	"skillshub/internal/testkit/pgtest"
 )
 
-// follow runs the commands under a heading of docs/data.md, as they stand there.
+// follow runs the commands under a heading of docs/operate/data.md, as they stand there.
 func follow(t *testing.T, heading, dir string, env ...string) {
 	t.Helper()
-	page, err := os.ReadFile("../../../docs/data.md")
+	page, err := os.ReadFile("../../../docs/operate/data.md")
 	require.NoError(t, err)
 	block := regexp.MustCompile("(?s)# " + heading + "\n.*?```sh\n(.*?)```").FindSubmatch(page)
 	require.NotNil(t, block, heading)
