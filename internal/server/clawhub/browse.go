@@ -33,19 +33,19 @@ func (c *call) search() (any, error) {
 	}
 	results := make([]object, len(matches))
 	for i, match := range matches {
-		results[i] = skillOf(match.Entry)
+		results[i] = skillJSON(match.Entry)
 		results[i]["version"], results[i]["score"] = match.Entry.Current.Version.String(), match.Score
 	}
 	return object{"results": results}, nil
 }
 
-// place is where a package stands in a list that has the newest first.
-type place struct {
+// position is a package's sort key in a newest-first list.
+type position struct {
 	at, row int64
 	entry   *catalog.Entry
 }
 
-func (p place) compare(other place) int {
+func (p position) compare(other position) int {
 	return cmp.Or(cmp.Compare(other.at, p.at), cmp.Compare(other.row, p.row))
 }
 
@@ -67,27 +67,27 @@ func (c *call) explore() (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	after := place{at: math.MaxInt64}
+	after := position{at: math.MaxInt64}
 	if _, err := fmt.Sscanf(window.After, "%d/%d", &after.at, &after.row); err != nil && window.After != "" {
 		return nil, page.BadCursor()
 	}
 
-	// One more than a page is kept, which tells whether another follows.
-	var newest []place
+	// Keep one more than a page, to know whether there is a next page.
+	var newest []position
 	prefix := skill.Fold(c.param("prefix"))
 	for _, entry := range c.Catalog.Packages(c.Caller) {
-		here := place{dateOf(entry), entry.Row, entry}
+		here := position{dateOf(entry), entry.Row, entry}
 		if here.compare(after) <= 0 || prefix != "" && !strings.HasPrefix(skill.Fold(entry.Name), prefix) {
 			continue
 		}
-		if at, _ := slices.BinarySearchFunc(newest, here, place.compare); at <= limit {
+		if at, _ := slices.BinarySearchFunc(newest, here, position.compare); at <= limit {
 			newest = slices.Insert(newest[:min(len(newest), limit)], at, here)
 		}
 	}
 	listed := page.Fill(window, func(yield func(string, object) bool) {
 		for _, here := range newest {
-			item := skillOf(here.entry)
-			item["latestVersion"] = versionOf(here.entry.Current)
+			item := skillJSON(here.entry)
+			item["latestVersion"] = versionJSON(here.entry.Current)
 			if !yield(fmt.Sprintf("%d/%d", here.at, here.row), item) {
 				return
 			}

@@ -1,11 +1,10 @@
-// Package clawhub is the front for the clawhub command, which takes /clawhub as
-// its registry.
+// Package clawhub serves the registry API of the clawhub command, at /clawhub.
 //
-// ClawHub's owner is a namespace, and its slug a skill's name. A slug with no owner
-// must be the name of just one package that the caller sees. Downloads are the
-// files as they were uploaded. A download and an update check count as use.
+// ClawHub's "owner" is a namespace, and its "slug" is a skill's name. A slug without an owner must match
+// exactly one package that the caller can see. Downloads hold the files as they were uploaded. Downloads
+// and update checks count as use of the skill.
 //
-// The client shows an error's body as it is, so errors are plain text.
+// The client prints an error's body verbatim, so errors are plain text.
 package clawhub
 
 import (
@@ -17,6 +16,7 @@ import (
 	"unicode"
 
 	"skillshub/api"
+	"skillshub/internal/domain/access"
 	"skillshub/internal/server/front"
 	"skillshub/internal/service/catalog"
 	"skillshub/internal/service/downloads"
@@ -31,15 +31,15 @@ const (
 
 // Options holds the services.
 type Options struct {
-	Catalog  *catalog.Catalog
-	Registry *registry.Service
-	Shelf    *downloads.Service
+	Catalog   *catalog.Catalog
+	Registry  *registry.Service
+	Downloads *downloads.Service
 }
 
 // call is one request.
 type call struct {
 	Options
-	front.Visit
+	Caller access.Caller
 	*http.Request
 	w http.ResponseWriter
 }
@@ -47,22 +47,22 @@ type call struct {
 // object is a JSON reply. The client ignores fields that it does not know.
 type object = map[string]any
 
-// download is a reply that is sent as it is.
-type download struct {
+// rawReply is a reply that is not encoded as JSON.
+type rawReply struct {
 	contentType string
 	body        []byte
 }
 
-// Mount returns the front. It is patient, since a publish takes two requests a
+// Mount returns the routes. Requests over the rate limit wait, because a publish takes two requests per
 // file and the client gives up at the third 429.
 func Mount(options Options) front.Mount {
 	return front.Mount{
-		Patterns: []string{registryPath, registryPath + "/*", discoveryPath},
-		Routes:   listRoutes(),
-		Patient:  true,
-		Refuse:   refuse,
-		Serve: func(w http.ResponseWriter, r *http.Request, visit front.Visit) error {
-			c := &call{Options: options, Visit: visit, Request: r, w: w}
+		Patterns:         []string{registryPath, registryPath + "/*", discoveryPath},
+		Routes:           listRoutes(),
+		WaitForRateLimit: true,
+		WriteError:       writeError,
+		Serve: func(w http.ResponseWriter, r *http.Request, caller access.Caller) error {
+			c := &call{Options: options, Caller: caller, Request: r, w: w}
 			reply, err := c.route()
 			if err != nil {
 				return err
@@ -72,16 +72,16 @@ func Mount(options Options) front.Mount {
 	}
 }
 
-// routes returns what answers each "METHOD path" below apiPath.
+// routes maps each "METHOD path" below apiPath to its handler.
 func (c *call) routes(slug, version string) map[string]func() (any, error) {
 	return map[string]func() (any, error){
-		"GET " + discoveryPath:      func() (any, error) { return object{"apiBase": c.BaseURL + registryPath}, nil },
+		"GET " + discoveryPath:      func() (any, error) { return object{"apiBase": c.Caller.HubURL + registryPath}, nil },
 		"GET /whoami":               c.whoami,
 		"GET /search":               c.search,
 		"GET /skills":               c.explore,
 		"GET /resolve":              c.resolve,
 		"GET /download":             c.archive,
-		"POST /skills/-/upload-url": c.offerUpload,
+		"POST /skills/-/upload-url": c.uploadURL,
 		"POST " + uploadPath:        c.upload,
 		"POST /skills":              c.publish,
 
@@ -115,27 +115,27 @@ func (c *call) route() (any, error) {
 	}
 	return nil, api.Problemf(api.CodeNotFound,
 		"this registry has no %.20s %.200q: it serves login --token, whoami, search, explore, inspect, install, update and publish at %s",
-		c.Method, c.URL.Path, c.BaseURL+registryPath)
+		c.Method, c.URL.Path, c.Caller.HubURL+registryPath)
 }
 
 func (c *call) param(name string) string { return c.URL.Query().Get(name) }
 
-// limit reads the size of a page, and cuts it to the most that is served.
-func (c *call) limit(most int) (int, error) {
-	const usual = 25
+// limit reads the page size, capped at maxLimit.
+func (c *call) limit(maxLimit int) (int, error) {
+	const defaultLimit = 25
 	text := c.param("limit")
 	if text == "" {
-		return usual, nil
+		return defaultLimit, nil
 	}
 	limit, err := strconv.Atoi(text)
 	if err != nil || limit < 1 {
-		return 0, api.Problemf(api.CodeMalformed, "the limit is %.20q: give a number from 1 to %d", text, most)
+		return 0, api.Problemf(api.CodeMalformed, "the limit is %.20q: give a number from 1 to %d", text, maxLimit)
 	}
-	return min(limit, most), nil
+	return min(limit, maxLimit), nil
 }
 
 func (c *call) send(reply any) (err error) {
-	content, ok := reply.(download)
+	content, ok := reply.(rawReply)
 	if !ok {
 		content.contentType = "application/json"
 		if content.body, err = json.Marshal(reply); err != nil {
@@ -146,7 +146,7 @@ func (c *call) send(reply any) (err error) {
 	return nil
 }
 
-func refuse(w http.ResponseWriter, problem *api.Problem) {
+func writeError(w http.ResponseWriter, problem *api.Problem) {
 	text := fmt.Appendln(nil, printable(problem.Detail))
 	for _, fault := range problem.Errors {
 		switch {
@@ -159,10 +159,10 @@ func refuse(w http.ResponseWriter, problem *api.Problem) {
 	if problem.Status == http.StatusUnauthorized {
 		text = fmt.Appendln(text, `To give clawhub a token of this hub, run "clawhub login --token TOKEN".`)
 	}
-	write(w, problem.Status, download{"text/plain; charset=utf-8", text})
+	write(w, problem.Status, rawReply{"text/plain; charset=utf-8", text})
 }
 
-func write(w http.ResponseWriter, status int, content download) {
+func write(w http.ResponseWriter, status int, content rawReply) {
 	header := w.Header()
 	header.Set("Content-Type", content.contentType)
 	header.Set("Content-Length", strconv.Itoa(len(content.body)))
@@ -173,7 +173,8 @@ func write(w http.ResponseWriter, status int, content download) {
 	_, _ = w.Write(content.body)
 }
 
-// printable makes a publisher's text one harmless line: the client prints it to a terminal.
+// printable replaces control characters with spaces, because the client prints publishers' text to a
+// terminal.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {

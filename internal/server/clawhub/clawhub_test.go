@@ -34,9 +34,9 @@ func refusal(t *testing.T, reply *hubtest.Reply, status int) string {
 	return string(reply.Body)
 }
 
-func assertHolds(t *testing.T, want map[string]string, download *hubtest.Reply) {
+func assertHolds(t *testing.T, want map[string]string, rawReply *hubtest.Reply) {
 	t.Helper()
-	unpacked, err := bundle.ReadZip(download.Want(http.StatusOK).Body)
+	unpacked, err := bundle.ReadZip(rawReply.Want(http.StatusOK).Body)
 	require.NoError(t, err)
 	got := map[string]string{}
 	for _, file := range unpacked.Files {

@@ -12,7 +12,7 @@ import (
 	"skillshub/internal/format/bundle"
 )
 
-// submission is what either format of publish says about its files.
+// submission is the metadata of a publish, in either request format.
 type submission struct {
 	Slug        string   `json:"slug"`
 	OwnerHandle string   `json:"ownerHandle"`
@@ -24,19 +24,19 @@ type submission struct {
 	} `json:"files"`
 }
 
-// whoami gives the handle under which the client publishes unless told otherwise.
-// Given none, it asks its user for --owner.
+// whoami returns the handle that the client publishes under by default. Without one, the client asks for
+// --owner.
 func (c *call) whoami() (any, error) {
 	user := object{"handle": nil, "displayName": printable(c.Caller.Name)}
-	if handle := home(c.Caller.Namespaces); handle != "" {
+	if handle := defaultNamespace(c.Caller.Namespaces); handle != "" {
 		user["handle"] = handle
 	}
 	return object{"user": user}, c.Caller.Require(api.ScopeRead)
 }
 
-// home returns the namespace that a token names above all its others, or "". To
-// pick among equals could put a private skill in a public place.
-func home(patterns access.Patterns) string {
+// defaultNamespace returns the token's namespace that contains all its others, or "". Choosing among
+// unrelated namespaces could publish a private skill in a public one.
+func defaultNamespace(patterns access.Patterns) string {
 	for _, pattern := range patterns {
 		root := strings.TrimSuffix(pattern, ".*")
 		if pattern != access.Everywhere && (access.Patterns{root + ".*"}).Cover(patterns...) {
@@ -58,10 +58,11 @@ func (c *call) publish() (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	id := skill.ID{Namespace: cmp.Or(sub.OwnerHandle, home(c.Caller.Namespaces)), Name: sub.Slug}
+	id := skill.ID{Namespace: cmp.Or(sub.OwnerHandle, defaultNamespace(c.Caller.Namespaces)), Name: sub.Slug}
 	if id.Namespace == "" {
 		return nil, api.Problemf(api.CodeMalformed,
-			"the token %q covers %q, so the namespace must be named: pass --owner NAMESPACE or, if your clawhub has no such flag, log in with a token for one namespace",
+			"the token %q covers %q, so the namespace must be named: "+
+				"pass --owner NAMESPACE or, if your clawhub has no such flag, log in with a token for one namespace",
 			c.Caller.Name, []string(c.Caller.Namespaces))
 	}
 	packed, err := bundle.New(sub.Slug, files)
@@ -77,11 +78,11 @@ func (c *call) publish() (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return receipt(published), nil
+	return publishReply(published), nil
 }
 
-// suggestVersion is for a client that counts on from the current version, and so
-// runs into one that is held or yanked.
+// suggestVersion names a free version. The client increments the current version, so it can collide with
+// one that is held or yanked.
 func (c *call) suggestVersion(id skill.ID, taken string) error {
 	entry := c.Catalog.Visible(c.Caller, id)
 	if entry == nil || len(entry.Releases) == 0 {
@@ -91,20 +92,20 @@ func (c *call) suggestVersion(id skill.ID, taken string) error {
 		entry.ID, taken, entry.Releases[len(entry.Releases)-1].Version.IncPatch())
 }
 
-// receipt puts its remarks in versionId, the one text of the reply that clients print.
-func receipt(published api.Published) object {
+// publishReply puts its notes in versionId, the only field that clients print.
+func publishReply(published api.Published) object {
 	id := published.Namespace + "/" + published.Name
-	status, remarks := "published", []string{id + "@" + published.Version}
+	status, notes := "published", []string{id + "@" + published.Version}
 	if published.Held {
-		status, remarks = "pending", append(remarks, "held until an admin releases it")
+		status, notes = "pending", append(notes, "held until an admin releases it")
 	}
 	for _, finding := range published.Findings {
 		if finding.Severity == api.SeveritySevere {
-			remarks = append(remarks, fmt.Sprintf("%s at %s:%d", finding.Rule, finding.File, finding.Line))
+			notes = append(notes, fmt.Sprintf("%s at %s:%d", finding.Rule, finding.File, finding.Line))
 		}
 	}
 	if !published.Held && !published.Current {
-		remarks = append(remarks, "not the current version")
+		notes = append(notes, "not the current version")
 	}
-	return object{"ok": true, "skillId": id, "versionId": printable(strings.Join(remarks, "; ")), "publicationStatus": status}
+	return object{"ok": true, "skillId": id, "versionId": printable(strings.Join(notes, "; ")), "publicationStatus": status}
 }

@@ -14,33 +14,33 @@ import (
 	"skillshub/internal/service/catalog"
 )
 
-// maxCompared bounds the versions that one request reads. Past it, the client
-// goes by the fingerprint that it noted when it installed.
+// maxCompared limits how many versions one request reads. If none matches, the client falls back on the
+// fingerprint that it saved at install.
 const maxCompared = 50
 
-// resolve tells which version a folder holds, if any, and which is current.
+// resolve returns the version that matches an installed folder's hash, if any, and the current version.
 func (c *call) resolve() (any, error) {
 	entry, err := c.find(c.param("slug"))
 	if err != nil {
 		return nil, err
 	}
-	reply := object{"match": nil, "latestVersion": versionOf(entry.Current)}
+	reply := object{"match": nil, "latestVersion": versionJSON(entry.Current)}
 	for _, release := range candidates(entry) {
-		item, err := c.Shelf.Item(c.Context(), c.Caller, entry.ID, release.Version.String())
+		item, err := c.Downloads.Item(c.Context(), c.Caller, entry.ID, release.Version.String())
 		if err != nil {
 			return nil, err
 		}
 		if fingerprint(item.Files) == c.param("hash") {
-			reply["match"] = versionOf(release)
+			reply["match"] = versionJSON(release)
 			break
 		}
 	}
-	c.Shelf.Used(c.Caller, entry)
+	c.Downloads.Used(c.Caller, entry)
 	return reply, nil
 }
 
-// candidates has the current release, then the others from the highest down. A held
-// one is left out, or publishing it again would be told that it is already out.
+// candidates returns the current release, then the others from the highest down. It skips held releases,
+// or the client would report a repeated publish of one as already published.
 func candidates(entry *catalog.Entry) []*skill.Release {
 	releases := []*skill.Release{entry.Current}
 	for _, release := range slices.Backward(entry.Releases) {

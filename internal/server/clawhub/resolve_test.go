@@ -34,6 +34,6 @@ func TestHomeIsTheNamespaceAboveAllOthers(t *testing.T) {
 		"": "", "*": "", "a *": "", "a b": "", "a.x a.y": "",
 		"a": "a", "a.*": "a", "a.b a": "a", "a.b.* a.*": "a",
 	} {
-		assert.Equal(t, want, home(access.Patterns(strings.Fields(patterns))), patterns)
+		assert.Equal(t, want, defaultNamespace(access.Patterns(strings.Fields(patterns))), patterns)
 	}
 }

@@ -14,7 +14,7 @@ import (
 
 const (
 	maxPage = 200
-	// maxChoices is how many namespaces the refusal of a bare slug names.
+	// maxChoices is how many namespaces the error for an ambiguous slug lists.
 	maxChoices = 20
 )
 
@@ -40,14 +40,15 @@ func (c *call) find(slug string) (*catalog.Entry, error) {
 	case err != nil:
 		return nil, err
 	case !entry.Kind.Packaged():
-		return nil, errNotFound("%[1]s is an endpoint, with no files to install. Call it with POST %[2]s/v1/skills/%[1]s/invoke", entry.ID, c.BaseURL)
+		return nil, errNotFound("%[1]s is an endpoint, with no files to install. Call it with POST %[2]s/v1/skills/%[1]s/invoke",
+			entry.ID, c.Caller.HubURL)
 	case entry.Current == nil:
 		return nil, errNotFound("each version of %s is held or yanked", entry.ID)
 	}
 	return entry, nil
 }
 
-// errNotFound begins with the words that let the client go on with a first publish.
+// errNotFound must start with "Skill not found": the client looks for it before a first publish.
 func errNotFound(why string, args ...any) error {
 	return api.Problemf(api.CodeNotFound, "Skill not found: "+why, args...)
 }
@@ -57,7 +58,8 @@ func errAmbiguous(slug string, packages []*catalog.Entry) error {
 	for _, entry := range packages[:min(len(packages), maxChoices)] {
 		choices = append(choices, "@"+entry.String())
 	}
-	return api.Problemf(api.CodeConflict, "%d namespaces have a skill %q: name one, such as %s", len(packages), slug, strings.Join(choices, " or "))
+	return api.Problemf(api.CodeConflict, "%d namespaces have a skill %q: name one, such as %s",
+		len(packages), slug, strings.Join(choices, " or "))
 }
 
 // item returns one version of a package, or the current one for "".
@@ -66,7 +68,7 @@ func (c *call) item(slug, version string) (*downloads.Item, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.Shelf.Item(c.Context(), c.Caller, entry.ID, version)
+	return c.Downloads.Item(c.Context(), c.Caller, entry.ID, version)
 }
 
 func (c *call) describe(slug string) (any, error) {
@@ -74,7 +76,7 @@ func (c *call) describe(slug string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return object{"skill": skillOf(entry), "latestVersion": versionOf(entry.Current), "owner": object{"handle": entry.Namespace}}, nil
+	return object{"skill": skillJSON(entry), "latestVersion": versionJSON(entry.Current), "owner": object{"handle": entry.Namespace}}, nil
 }
 
 // versions lists, highest first, those that are neither yanked nor held.
@@ -102,9 +104,9 @@ func (c *call) version(slug, version string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	described := versionOf(item.Release)
+	described := versionJSON(item.Release)
 	described["files"] = item.Files
-	return object{"version": described, "skill": skillOf(item.Entry)}, nil
+	return object{"version": described, "skill": skillJSON(item.Entry)}, nil
 }
 
 func (c *call) file(slug string) (any, error) {
@@ -117,8 +119,8 @@ func (c *call) file(slug string) (any, error) {
 	if at < 0 {
 		return nil, api.Problemf(api.CodeNotFound, "%s@%s has no file %.200q: inspect --files lists them", item.ID, item.Release.Version, path)
 	}
-	content, err := c.Shelf.Read(c.Context(), item.Files[at])
-	return download{"application/octet-stream", content}, err
+	content, err := c.Downloads.Read(c.Context(), item.Files[at])
+	return rawReply{"application/octet-stream", content}, err
 }
 
 func (c *call) archive() (any, error) {
@@ -126,15 +128,15 @@ func (c *call) archive() (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	archive, err := c.Shelf.Archive(c.Context(), item.Files)
+	archive, err := c.Downloads.Archive(c.Context(), item.Files)
 	if err != nil {
 		return nil, err
 	}
-	c.Shelf.Used(c.Caller, item.Entry)
-	return download{"application/zip", archive}, nil
+	c.Downloads.Used(c.Caller, item.Entry)
+	return rawReply{"application/zip", archive}, nil
 }
 
-func skillOf(entry *catalog.Entry) object {
+func skillJSON(entry *catalog.Entry) object {
 	return object{
 		"slug": entry.Name, "ownerHandle": entry.Namespace,
 		"displayName": printable(cmp.Or(entry.Title, entry.Name)), "summary": printable(entry.Description),
@@ -143,8 +145,8 @@ func skillOf(entry *catalog.Entry) object {
 	}
 }
 
-// versionOf has no license: the client refuses to install any but MIT-0.
-func versionOf(release *skill.Release) object {
+// versionJSON omits the license, because the client refuses to install any but MIT-0.
+func versionJSON(release *skill.Release) object {
 	return object{"version": release.Version.String(), "createdAt": release.PublishedAt.UnixMilli(), "changelog": ""}
 }
 

@@ -17,14 +17,14 @@ const (
 	uploadPath = "/uploads"
 	// maxUpload is the client's own limit for one file.
 	maxUpload = 10 << 20
-	// maxWrapping is room for all that a publish holds besides the files' content.
-	maxWrapping = 4 << 20
+	// maxMetadata limits everything in a publish request except the files' content.
+	maxMetadata = 4 << 20
 )
 
-// offerUpload names the one place for uploads. The bearer token admits them and
-// their hash names them, so the ticket that the client insists on means nothing.
-func (c *call) offerUpload() (any, error) {
-	return object{"uploadUrl": c.BaseURL + apiPath + uploadPath, "uploadTicket": "none"}, c.Caller.Require(api.ScopePublish)
+// uploadURL returns the same URL for every upload. The bearer token authorizes an upload and its hash
+// identifies it, so the ticket that the client requires is a placeholder.
+func (c *call) uploadURL() (any, error) {
+	return object{"uploadUrl": c.Caller.HubURL + apiPath + uploadPath, "uploadTicket": "none"}, c.Caller.Require(api.ScopePublish)
 }
 
 func (c *call) upload() (any, error) {
@@ -35,37 +35,38 @@ func (c *call) upload() (any, error) {
 	if err != nil {
 		return nil, errUnreadable(err)
 	}
-	id, err := c.Shelf.Stage(c.Context(), c.Caller, content)
+	id, err := c.Downloads.Stage(c.Context(), c.Caller, content)
 	return object{"storageId": id}, err
 }
 
-// readStaged reads the publish of today's clients: JSON that names earlier uploads.
+// readStaged reads the format of current clients: JSON that refers to earlier uploads.
 func (c *call) readStaged() (sub submission, files []bundle.File, err error) {
-	if err := json.NewDecoder(http.MaxBytesReader(c.w, c.Body, maxWrapping)).Decode(&sub); err != nil {
+	if err := json.NewDecoder(http.MaxBytesReader(c.w, c.Body, maxMetadata)).Decode(&sub); err != nil {
 		return sub, nil, errUnreadable(err)
 	}
 	size := 0
 	for _, file := range sub.Files {
-		content, err := c.Shelf.Staged(c.Context(), c.Caller, file.StorageID)
+		content, err := c.Downloads.Staged(c.Context(), c.Caller, file.StorageID)
 		if err != nil {
 			return sub, nil, err
 		}
 		if size += len(content); size > bundle.MaxUnpacked || len(sub.Files) > bundle.MaxFiles {
-			return sub, nil, errTooMuch()
+			return sub, nil, errPackageTooLarge()
 		}
 		files = append(files, bundle.File{Path: file.Path, Data: content})
 	}
 	return sub, files, nil
 }
 
-// readMultipart reads the publish of older clients: a part "payload", and parts "files".
+// readMultipart reads the format of older clients: one part "payload", and a part "files" for each file.
 func (c *call) readMultipart() (sub submission, files []bundle.File, err error) {
 	_, params, err := mime.ParseMediaType(c.Header.Get("Content-Type"))
 	if err != nil {
 		return sub, nil, errUnreadable(err)
 	}
 	// Some clients end the closing boundary with no line break.
-	body := io.MultiReader(http.MaxBytesReader(c.w, c.Body, bundle.MaxUnpacked+maxWrapping), strings.NewReader("\r\n"), cutShort{})
+	limited := http.MaxBytesReader(c.w, c.Body, bundle.MaxUnpacked+maxMetadata)
+	body := io.MultiReader(limited, strings.NewReader("\r\n"), unexpectedEOF{})
 	parts := multipart.NewReader(body, params["boundary"])
 	for len(files) <= bundle.MaxFiles {
 		part, err := parts.NextPart()
@@ -78,7 +79,7 @@ func (c *call) readMultipart() (sub submission, files []bundle.File, err error) 
 		_, disposition, err := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
 		switch disposition["name"] {
 		case "payload":
-			err = json.NewDecoder(io.LimitReader(part, maxWrapping)).Decode(&sub)
+			err = json.NewDecoder(io.LimitReader(part, maxMetadata)).Decode(&sub)
 		case "files":
 			file := bundle.File{Path: disposition["filename"]}
 			file.Data, err = io.ReadAll(part)
@@ -88,17 +89,18 @@ func (c *call) readMultipart() (sub submission, files []bundle.File, err error) 
 			return sub, nil, errUnreadable(err)
 		}
 	}
-	return sub, nil, errTooMuch()
+	return sub, nil, errPackageTooLarge()
 }
 
-// cutShort follows a multipart body, whose reader would take an end within a part's
-// header for the closing boundary, and lose the remaining files.
-type cutShort struct{}
+// unexpectedEOF is appended to a multipart body. Without it, mime/multipart treats a body that is cut off
+// inside a part's header as complete, and the remaining files are silently lost.
+type unexpectedEOF struct{}
 
-func (cutShort) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
+func (unexpectedEOF) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
 
-func errTooMuch() error {
-	return api.Problemf(api.CodeTooLarge, "a package holds at most %d files and %d MiB: leave some out", bundle.MaxFiles, bundle.MaxUnpacked>>20)
+func errPackageTooLarge() error {
+	return api.Problemf(api.CodeTooLarge, "a package holds at most %d files and %d MiB: leave some out",
+		bundle.MaxFiles, bundle.MaxUnpacked>>20)
 }
 
 func errUnreadable(err error) error {

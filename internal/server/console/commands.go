@@ -16,15 +16,15 @@ import (
 // commandLine is for pasting into a POSIX shell.
 type commandLine struct{ Label, Text string }
 
-func commandLines(head skillHead, baseURL string) (lines []commandLine) {
+func commandLines(head skillHead, hubURL string) (lines []commandLine) {
 	if head.Retired() || head.Shown.Hold == api.HoldHeld {
 		return nil
 	}
-	reference, invokeURL := head.ID.String(), baseURL+"/v1/skills/"+head.ID.String()+"/invoke"
+	reference, invokeURL := head.ID.String(), hubURL+"/v1/skills/"+head.ID.String()+"/invoke"
 	if version := head.Pinned(); version != "" {
 		reference, invokeURL = reference+"@"+version, invokeURL+"?version="+strings.ReplaceAll(version, "+", "%2B")
 	}
-	target := shellWord(reference) + " \\\n  --url " + shellWord(baseURL)
+	target := shellWord(reference) + " \\\n  --url " + shellWord(hubURL)
 	if head.Skill.Kind.Packaged() {
 		lines = append(lines, commandLine{"Install", "skillshub install " + target})
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"skillshub/api"
+	"skillshub/internal/domain/access"
 	"skillshub/internal/server/front"
 	"skillshub/internal/service/auth"
 	"skillshub/internal/service/catalog"
@@ -40,7 +41,7 @@ type Options struct {
 	Auth      *auth.Service
 	Catalog   *catalog.Catalog
 	Registry  *registry.Service
-	Shelf     *downloads.Service
+	Downloads *downloads.Service
 	Gateway   *gateway.Service
 	Lifecycle *lifecycle.Service
 	Hooks     *hook.Service
@@ -79,7 +80,7 @@ func Mounts(options Options) []front.Mount {
 		}
 		byPattern[next.pattern][next.method] = next
 	}
-	mounts := []front.Mount{{Patterns: []string{"/assets/{name}"}, Open: true, Patient: true, Serve: func(w http.ResponseWriter, r *http.Request, _ front.Visit) error {
+	mounts := []front.Mount{{Patterns: []string{"/assets/{name}"}, ChecksAuth: true, WaitForRateLimit: true, Serve: func(w http.ResponseWriter, r *http.Request, _ access.Caller) error {
 		return serveAsset(w, r, chi.URLParam(r, "name"))
 	}}}
 	for pattern, methods := range byPattern {
@@ -87,7 +88,7 @@ func Mounts(options Options) []front.Mount {
 		for method := range methods {
 			listed = append(listed, method+" "+pattern)
 		}
-		mounts = append(mounts, front.Mount{Patterns: []string{pattern}, Routes: listed, Open: true, Identify: c.identify, Refuse: c.refuse, Serve: c.serve(methods)})
+		mounts = append(mounts, front.Mount{Patterns: []string{pattern}, Routes: listed, ChecksAuth: true, Identify: c.identify, WriteError: c.refuse, Serve: c.serve(methods)})
 	}
 	return mounts
 }
@@ -96,9 +97,9 @@ func (c *console) routes() []route {
 	return slices.Concat(c.signInRoutes(), c.publicRoutes(), c.operatorRoutes())
 }
 
-func (c *console) serve(methods map[string]route) func(http.ResponseWriter, *http.Request, front.Visit) error {
-	return func(w http.ResponseWriter, r *http.Request, admitted front.Visit) error {
-		v := &visit{Request: r, w: w, Visit: admitted}
+func (c *console) serve(methods map[string]route) func(http.ResponseWriter, *http.Request, access.Caller) error {
+	return func(w http.ResponseWriter, r *http.Request, caller access.Caller) error {
+		v := &visit{Request: r, w: w, Caller: caller}
 		shown, err := c.answer(v, methods)
 		if problem, refused := errors.AsType[*api.Problem](err); refused && problem.Status < http.StatusInternalServerError {
 			shown, err = v.refusal(problem), nil

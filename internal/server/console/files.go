@@ -51,7 +51,7 @@ func (c *console) readText(v *visit, file api.File) (text, whyNot string, err er
 	if file.Size > maxShownFile {
 		return "", "This file is too large to show.", nil
 	}
-	content, err := c.Shelf.Read(v.Context(), file)
+	content, err := c.Downloads.Read(v.Context(), file)
 	switch {
 	case !utf8.Valid(content) || bytes.IndexByte(content, 0) >= 0:
 		return "", "This file is not UTF-8 text.", err

@@ -152,7 +152,7 @@ func (d desk) act(v *visit, p deskPage) (view, error) {
 }
 
 func (v *visit) takeOutcome() string {
-	cookie, err := v.Cookie(cookieName(v.BaseURL, outcomeCookie))
+	cookie, err := v.Cookie(cookieName(v.Caller.HubURL, outcomeCookie))
 	if err != nil {
 		return ""
 	}

@@ -52,10 +52,9 @@ func problemPage(problem *api.Problem) view {
 // frame is what a template sees.
 type frame struct {
 	view
-	Caller  access.Caller
-	BaseURL string
-	Path    string
-	Now     time.Time
+	Caller access.Caller
+	Path   string
+	Now    time.Time
 }
 
 // In reports whether the page is at a path, or below it.
@@ -69,7 +68,7 @@ func (c *console) send(v *visit, shown view) error {
 		http.Redirect(v.w, v.Request, shown.location, http.StatusSeeOther)
 		return nil
 	}
-	return render(v.w, frame{shown, v.Caller, v.BaseURL, v.URL.Path, c.Now()})
+	return render(v.w, frame{shown, v.Caller, v.URL.Path, c.Now()})
 }
 
 // refuse is for a request that was not admitted, or that failed.

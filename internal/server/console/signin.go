@@ -32,8 +32,8 @@ func (c *console) signInRoutes() []route {
 
 // identify takes a session that has ended for none. The REST routes never read
 // the cookie, so another site cannot ride on it there.
-func (c *console) identify(r *http.Request, baseURL string) (access.Caller, error) {
-	cookie, absent := r.Cookie(cookieName(baseURL, sessionCookie))
+func (c *console) identify(r *http.Request, hubURL string) (access.Caller, error) {
+	cookie, absent := r.Cookie(cookieName(hubURL, sessionCookie))
 	if absent != nil {
 		return access.Caller{}, nil //nolint:nilerr // nobody has signed in
 	}
@@ -45,8 +45,8 @@ func (c *console) identify(r *http.Request, baseURL string) (access.Caller, erro
 }
 
 // cookieName keeps a sibling domain from planting the cookie, where the browser can promise that.
-func cookieName(baseURL, name string) string {
-	if strings.HasPrefix(baseURL, "https:") {
+func cookieName(hubURL, name string) string {
+	if strings.HasPrefix(hubURL, "https:") {
 		return "__Host-" + name
 	}
 	return name
@@ -58,8 +58,8 @@ func (v *visit) setCookie(name, value string, length time.Duration) {
 		length = -time.Second
 	}
 	http.SetCookie(v.w, &http.Cookie{ //nolint:gosec // it is Secure whenever the hub is reached over TLS
-		Name: cookieName(v.BaseURL, name), Value: value, Path: "/", MaxAge: int(length.Seconds()),
-		HttpOnly: true, Secure: strings.HasPrefix(v.BaseURL, "https:"), SameSite: http.SameSiteLaxMode,
+		Name: cookieName(v.Caller.HubURL, name), Value: value, Path: "/", MaxAge: int(length.Seconds()),
+		HttpOnly: true, Secure: strings.HasPrefix(v.Caller.HubURL, "https:"), SameSite: http.SameSiteLaxMode,
 	})
 }
 
@@ -107,7 +107,7 @@ func (c *console) enter(v *visit, caller access.Caller, err error) (view, error)
 }
 
 func (c *console) leaveForProvider(v *visit) (view, error) {
-	there, attempt, err := c.Auth.SSO.Begin(v.BaseURL + callbackPath)
+	there, attempt, err := c.Auth.SSO.Begin(v.Caller.HubURL + callbackPath)
 	if err != nil {
 		return view{}, err
 	}
@@ -118,7 +118,7 @@ func (c *console) leaveForProvider(v *visit) (view, error) {
 
 func (c *console) returnFromProvider(v *visit) (view, error) {
 	var kept url.Values
-	if cookie, err := v.Cookie(cookieName(v.BaseURL, attemptCookie)); err == nil {
+	if cookie, err := v.Cookie(cookieName(v.Caller.HubURL, attemptCookie)); err == nil {
 		kept, _ = url.ParseQuery(cookie.Value) // what cannot be read fails the check of the state
 	}
 	v.setCookie(attemptCookie, "", 0)
@@ -128,7 +128,7 @@ func (c *console) returnFromProvider(v *visit) (view, error) {
 		return c.signInPage(v, api.Problemf(api.CodeUnauthorized, "the provider said: %.300s", cmp.Or(v.field("error_description"), v.field("error"))))
 	}
 	attempt := auth.Attempt{State: kept.Get("state"), Nonce: kept.Get("nonce"), Verifier: kept.Get("verifier")}
-	caller, err := c.Auth.SSO.Finish(v.Context(), v.BaseURL+callbackPath, attempt, v.field("state"), v.field("code"))
+	caller, err := c.Auth.SSO.Finish(v.Context(), v.Caller.HubURL+callbackPath, attempt, v.field("state"), v.field("code"))
 	return c.enter(v, caller, err)
 }
 

@@ -113,7 +113,7 @@ func (c *console) overviewPage(v *visit) (view, error) {
 	data := overviewData{
 		skillHead: head, Docs: markdown.Render(head.Spec.Usage, head.locator(".")),
 		Input: schemaRows(head.Spec.InputSchema), Output: schemaRows(head.Spec.OutputSchema),
-		Commands: commandLines(head, v.BaseURL), Record: drawRecord(days), MoreDependents: dependents.NextCursor != nil,
+		Commands: commandLines(head, v.Caller.HubURL), Record: drawRecord(days), MoreDependents: dependents.NextCursor != nil,
 		Dependents: slices.DeleteFunc(dependents.Items, func(d api.Dependent) bool {
 			return !c.mayRead(v, skill.ID{Namespace: d.Namespace, Name: d.Name}, d.Version)
 		}),

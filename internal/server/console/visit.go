@@ -11,9 +11,9 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"skillshub/api"
+	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/page"
 	"skillshub/internal/format/bundle"
-	"skillshub/internal/server/front"
 	"skillshub/internal/service/gateway"
 )
 
@@ -29,8 +29,8 @@ const (
 // visit is one request on its way to a page.
 type visit struct {
 	*http.Request
-	front.Visit
-	w http.ResponseWriter
+	Caller access.Caller
+	w      http.ResponseWriter
 }
 
 func (v *visit) param(name string) string { return chi.URLParam(v.Request, name) }

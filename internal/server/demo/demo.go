@@ -1,6 +1,5 @@
-// Package demo holds a few example skills that really work: their manifests, and a
-// handler that serves them with skillserver. None of them acts on anything, so a
-// smoke invoke is answered like any other call.
+// Package demo holds a few working example skills: their manifests, and a handler that serves them with
+// skillserver. None has side effects, so a smoke invoke runs like any other call.
 package demo
 
 import (
@@ -61,7 +60,7 @@ func Handler(hubURL string) http.Handler {
 	return mux
 }
 
-// must is for the embedded files, which no input can change.
+// must is only for the embedded files, where an error is a bug.
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)

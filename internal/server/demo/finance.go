@@ -72,8 +72,8 @@ func totalExpenses(ctx context.Context, params expensesParams) (*expensesResult,
 	return &expensesResult{Total: toCents(total), Source: sampleSource}, nil
 }
 
-// lookUpRate goes through the hub, as the caller. A smoke call or a direct one
-// brings no token for that, and the demo has none of its own, so it takes the short way.
+// lookUpRate calls the dependency through the hub, on the caller's behalf. A smoke or direct call has no
+// delegate token, and the demo has no token of its own, so then it calls the function directly.
 func lookUpRate(ctx context.Context, params rateParams) (*rateResult, error) {
 	if !skillserver.CallOf(ctx).Delegated() {
 		return getExchangeRate(ctx, params)

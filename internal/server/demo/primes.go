@@ -14,7 +14,7 @@ type primesResult struct {
 	Primes int `json:"primes"`
 }
 
-// countPrimes divides where a sieve would be faster, so that there is progress to watch.
+// countPrimes uses slow trial division on purpose, so that there is progress to watch.
 func countPrimes(ctx context.Context, params primesParams) (*primesResult, error) {
 	var result primesResult
 	for n := 2; n <= params.UpTo; n++ {

@@ -13,13 +13,14 @@ import (
 
 const defaultSentences = 3
 
-// sentence keeps the space after it. A stop needs that space, or 3.14 would be cut.
+// sentence matches a sentence with its trailing space. A period must be followed by a space, or 3.14 would
+// be split.
 var sentence = regexp.MustCompile(`(?s).+?(?:[.!?]+\s+|[。！？]+\s*|$)`)
 
 type summaryParams struct {
 	Text      string `json:"text"`
 	Sentences int    `json:"sentences"`
-	// TiersDown stands in for outages, since both tiers live in one process.
+	// TiersDown simulates outages, since both tiers run in one process.
 	TiersDown int `json:"tiers_down"`
 }
 
@@ -27,7 +28,8 @@ type summaryResult struct {
 	Summary string `json:"summary"`
 }
 
-// summarizeArticle is the chain's first tier. A sentence scores the mean frequency of its words.
+// summarizeArticle is the first tier of the fallback chain. It scores a sentence by the mean frequency of
+// its words.
 func summarizeArticle(_ context.Context, params summaryParams) (*summaryResult, error) {
 	if params.TiersDown >= 1 {
 		return nil, outage()

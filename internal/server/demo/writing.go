@@ -45,7 +45,8 @@ func writeReport(params reportParams, heading func(day time.Time) string) (*repo
 	return &reportResult{Markdown: report.String()}, nil
 }
 
-// word is one Chinese character, or a letter or digit with all that clings to it.
+// word matches one Chinese character, or a letter or digit and what follows it up to the next space or
+// Chinese character.
 var word = regexp.MustCompile(`\p{Han}|[\pL\pN][^\s\pZ\p{Han}]*`)
 
 type countParams struct {

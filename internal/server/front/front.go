@@ -1,6 +1,5 @@
-// Package front is how another protocol shares the hub's port. The REST front
-// gives each of its requests an id, a caller, the rate limit, a log line and
-// metrics, so that a token means the same everywhere.
+// Package front lets another protocol share the hub's port. The REST server handles the request id,
+// authentication, rate limit, logging and metrics for it, so a token means the same everywhere.
 package front
 
 import (
@@ -12,27 +11,20 @@ import (
 
 // Mount is one protocol.
 type Mount struct {
-	// Patterns are chi's, such as "/clawhub/*". They take every method, and a
-	// HEAD arrives as a GET. A path has lost its last "/".
+	// Patterns are chi patterns, such as "/clawhub/*". They match every method. A HEAD arrives as a GET, and a
+	// trailing "/" is removed from the path.
 	Patterns []string
-	// Routes lists what Serve tells apart, as "METHOD path", if that is more than the patterns say.
+	// Routes lists each "METHOD path" that Serve handles, if Serve does its own routing.
 	Routes []string
-	// Serve either answers, or returns an error and has written nothing.
-	Serve func(http.ResponseWriter, *http.Request, Visit) error
-	// Refuse words a problem for the protocol's clients. With none it is sent as JSON.
-	Refuse func(http.ResponseWriter, *api.Problem)
-	// Patient makes a caller over the rate limit wait its turn, for clients that
-	// take a 429 to mean that a skill is missing.
-	Patient bool
-	// Identify names the caller in place of the Authorization header, if there is none.
-	Identify func(r *http.Request, baseURL string) (access.Caller, error)
-	// Open leaves --require-auth to the front, which has something to show to those who must yet sign in.
-	Open bool
-}
-
-// Visit is what admission found out about a request.
-type Visit struct {
-	Caller access.Caller
-	// BaseURL is how this caller reaches the hub, with no "/" at its end.
-	BaseURL string
+	// Serve writes a reply, or returns an error without writing anything.
+	Serve func(http.ResponseWriter, *http.Request, access.Caller) error
+	// WriteError writes an error in the protocol's format. If it is nil, errors are sent as problem JSON.
+	WriteError func(http.ResponseWriter, *api.Problem)
+	// WaitForRateLimit delays requests over the rate limit instead of refusing them. It is for clients that
+	// treat a 429 as a missing skill.
+	WaitForRateLimit bool
+	// Identify authenticates a request that has no Authorization header, for example by its cookie.
+	Identify func(r *http.Request, hubURL string) (access.Caller, error)
+	// ChecksAuth says that Serve enforces --require-auth itself, so that it can show a sign-in page.
+	ChecksAuth bool
 }

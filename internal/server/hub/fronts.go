@@ -14,12 +14,12 @@ import (
 // fronts lists the protocols that share the REST front's port and its services.
 func fronts(rest rest.Options, now func() time.Time) []front.Mount {
 	console := console.Mounts(console.Options{
-		Auth: rest.Auth, Catalog: rest.Catalog, Registry: rest.Registry, Shelf: rest.Shelf, Gateway: rest.Gateway, Lifecycle: rest.Lifecycle,
+		Auth: rest.Auth, Catalog: rest.Catalog, Registry: rest.Registry, Downloads: rest.Downloads, Gateway: rest.Gateway, Lifecycle: rest.Lifecycle,
 		Hooks: rest.Hooks, Schedules: rest.Schedules, Plugins: rest.Plugins, Logger: rest.Logger, Now: now, RequireAuth: rest.RequireAuth,
 	})
 	return append(console,
-		mcp.Mount(mcp.Options{Catalog: rest.Catalog, Gateway: rest.Gateway, Shelf: rest.Shelf, Logger: rest.Logger, PublicURL: rest.PublicURL}),
-		wellknown.Mount(wellknown.Options{Catalog: rest.Catalog, Shelf: rest.Shelf}),
-		clawhub.Mount(clawhub.Options{Catalog: rest.Catalog, Registry: rest.Registry, Shelf: rest.Shelf}),
+		mcp.Mount(mcp.Options{Catalog: rest.Catalog, Gateway: rest.Gateway, Downloads: rest.Downloads, Logger: rest.Logger, PublicURL: rest.PublicURL}),
+		wellknown.Mount(wellknown.Options{Catalog: rest.Catalog, Downloads: rest.Downloads}),
+		clawhub.Mount(clawhub.Options{Catalog: rest.Catalog, Registry: rest.Registry, Downloads: rest.Downloads}),
 	)
 }

@@ -142,7 +142,7 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 		Hooks:     hooks,
 		Schedules: schedules,
 		Plugins:   plugins,
-		Shelf:     packages,
+		Downloads: packages,
 		Vault:     secrets,
 		Catalog:   snapshot,
 		Registry:  publisher,

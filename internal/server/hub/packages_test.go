@@ -145,7 +145,7 @@ func TestAPurgeSparesFilesThatOthersHold(t *testing.T) {
 	assert.Equal(t, todo("Shared."), download(t, h.Caller, "b/todo/versions/0.1.0"))
 
 	h.Delete("/v1/skills/b/todo?purge=true").Want(http.StatusNoContent)
-	_, err := h.Replica.API.Shelf.Read(t.Context(), listed[0])
+	_, err := h.Replica.API.Downloads.Read(t.Context(), listed[0])
 	assert.Equal(t, api.CodeNotFound, api.CodeOf(err), "the content is gone with its last holder")
 }
 

@@ -53,7 +53,7 @@ func (s *server) getSkill(ctx context.Context, c *call) (any, error) {
 		return described, err
 	}
 
-	item, err := s.Shelf.Item(ctx, c.Caller, wanted.ID, described.Version)
+	item, err := s.Downloads.Item(ctx, c.Caller, wanted.ID, described.Version)
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"skillshub/internal/server/front"
+	"skillshub/internal/domain/access"
 )
 
 func TestACauseIsLoggedAndNotSent(t *testing.T) {
@@ -20,7 +20,7 @@ func TestACauseIsLoggedAndNotSent(t *testing.T) {
 	const cause = "password authentication failed"
 	var log bytes.Buffer
 	s := &server{Options{Logger: slog.New(slog.NewTextHandler(&log, nil))}}
-	ctx := context.WithValue(t.Context(), visitKey{}, front.Visit{})
+	ctx := context.WithValue(t.Context(), callerKey{}, access.Caller{})
 
 	for _, method := range []mcp.MethodHandler{
 		func(context.Context, string, mcp.Request) (mcp.Result, error) { return nil, errors.New(cause) },

@@ -80,7 +80,7 @@ func (s *server) getTask(ctx context.Context, c *call) (any, error) {
 // located makes a task's URL absolute.
 func (c *call) located(reply api.GatewayReply) api.GatewayReply {
 	if reply.ProgressURL != "" {
-		reply.ProgressURL = c.BaseURL + reply.ProgressURL
+		reply.ProgressURL = c.Caller.HubURL + reply.ProgressURL
 	}
 	return reply
 }

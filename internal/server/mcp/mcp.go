@@ -34,10 +34,10 @@ var uncached = mcp.Cacheable{CacheScope: "private"}
 
 // Options holds the services, and the front's own settings.
 type Options struct {
-	Catalog *catalog.Catalog
-	Gateway *gateway.Service
-	Shelf   *downloads.Service
-	Logger  *slog.Logger
+	Catalog   *catalog.Catalog
+	Gateway   *gateway.Service
+	Downloads *downloads.Service
+	Logger    *slog.Logger
 	// PublicURL is the name under which a proxy serves the hub, or empty.
 	PublicURL string
 }
@@ -60,7 +60,7 @@ func Mount(options Options) front.Mount {
 	s.addSkills(protocol)
 	s.addResources(protocol)
 	protocol.AddReceivingMiddleware(s.contain)
-	return front.Mount{Patterns: []string{"/mcp"}, Serve: newTransport(protocol, options.PublicURL).serve, Refuse: refuse}
+	return front.Mount{Patterns: []string{"/mcp"}, Serve: newTransport(protocol, options.PublicURL).serve, WriteError: refuse}
 }
 
 func version() (built string) {

@@ -81,7 +81,7 @@ func (s *server) locate(ctx context.Context, uri string) (*downloads.Item, home,
 	if !ok {
 		return nil, at, api.File{}, notFound(uri)
 	}
-	item, err := s.Shelf.Item(ctx, visitOf(ctx).Caller, s.skillAt(at), at.version)
+	item, err := s.Downloads.Item(ctx, callerOf(ctx), s.skillAt(at), at.version)
 	if api.CodeOf(err) == api.CodeNotFound {
 		return nil, at, api.File{}, notFound(uri)
 	} else if err != nil {
@@ -125,9 +125,9 @@ func exported(item *downloads.Item, path string) (api.File, bool) {
 
 // read returns a file's content. An agent that reads a SKILL.md is using the skill.
 func (s *server) read(ctx context.Context, item *downloads.Item, file api.File) ([]byte, error) {
-	data, err := s.Shelf.Read(ctx, file)
+	data, err := s.Downloads.Read(ctx, file)
 	if err == nil && file.Path == skillMD {
-		s.Shelf.Used(visitOf(ctx).Caller, item.Entry)
+		s.Downloads.Used(callerOf(ctx), item.Entry)
 	}
 	return data, err
 }

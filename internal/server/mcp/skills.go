@@ -99,7 +99,7 @@ func (s *server) packages(ctx context.Context, cursor string) (items []*download
 	if err != nil {
 		return nil, "", err
 	}
-	caller, taken := visitOf(ctx).Caller, 0
+	caller, taken := callerOf(ctx), 0
 	entries := s.Catalog.Entries(func(entry *catalog.Entry) bool {
 		// A cursor names a skill, so hidden ones must be gone before the page is cut.
 		wanted := taken <= window.Limit && entry.Kind.Packaged() && entry.Current != nil && entry.State != api.StateRetired &&
@@ -119,7 +119,7 @@ func (s *server) packages(ctx context.Context, cursor string) (items []*download
 	if cut.NextCursor != nil {
 		next = *cut.NextCursor
 	}
-	items, err = s.Shelf.Items(ctx, caller, cut.Items)
+	items, err = s.Downloads.Items(ctx, caller, cut.Items)
 	return items, next, err
 }
 

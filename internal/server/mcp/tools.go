@@ -12,8 +12,8 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/adapter/logging"
+	"skillshub/internal/domain/access"
 	"skillshub/internal/format/jsonyaml"
-	"skillshub/internal/server/front"
 	"skillshub/internal/service/gateway"
 )
 
@@ -22,7 +22,7 @@ var toolsYAML []byte
 
 // call is one use of a tool.
 type call struct {
-	front.Visit
+	Caller    access.Caller
 	header    http.Header
 	arguments json.RawMessage
 }
@@ -62,7 +62,7 @@ func (s *server) addTools(protocol *mcp.Server) {
 // that show a model only one of them. Every refusal is an envelope.
 func (s *server) handler(run tool) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		answer, err := run(ctx, &call{Visit: visitOf(ctx), header: request.Extra.Header, arguments: request.Params.Arguments})
+		answer, err := run(ctx, &call{Caller: callerOf(ctx), header: request.Extra.Header, arguments: request.Params.Arguments})
 		if err != nil {
 			answer = gateway.Refusal(logging.Disclose(ctx, s.Logger, err)).GatewayReply
 		}

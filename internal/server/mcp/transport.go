@@ -15,8 +15,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"skillshub/api"
+	"skillshub/internal/domain/access"
 	"skillshub/internal/format/jsonyaml"
-	"skillshub/internal/server/front"
 	"skillshub/internal/service/gateway"
 )
 
@@ -43,26 +43,26 @@ func newTransport(protocol *mcp.Server, publicURL string) *transport {
 	return t
 }
 
-type visitKey struct{}
+type callerKey struct{}
 
-// visitOf returns the visit that a method is being handled for.
-func visitOf(ctx context.Context) front.Visit { return ctx.Value(visitKey{}).(front.Visit) }
+// callerOf returns the caller of the request that is being handled.
+func callerOf(ctx context.Context) access.Caller { return ctx.Value(callerKey{}).(access.Caller) }
 
-func (t *transport) serve(w http.ResponseWriter, r *http.Request, visit front.Visit) error {
+func (t *transport) serve(w http.ResponseWriter, r *http.Request, caller access.Caller) error {
 	switch {
 	case r.Method != http.MethodPost:
 		w.Header().Set("Allow", http.MethodPost)
 		return api.Problemf(api.CodeMethodNotAllowed, "this is an MCP endpoint, with no sessions or streams: give its URL to a client that speaks Streamable HTTP")
 	case t.origins.Check(r) != nil:
 		return api.Problemf(api.CodeForbidden, "a web page at %.200q may not call this hub: use a client that is not a browser", r.Header.Get("Origin"))
-	case !visit.Caller.Authenticated() && t.rebound(r):
+	case !caller.Authenticated() && t.rebound(r):
 		return api.Problemf(api.CodeForbidden, "the host %.200q was reached on a loopback address: behind a proxy, start the hub with --public-url, or send a token", r.Host)
 	}
 	message, err := readMessage(w, r)
 	if err != nil {
 		return err
 	}
-	r = r.WithContext(context.WithValue(r.Context(), visitKey{}, visit))
+	r = r.WithContext(context.WithValue(r.Context(), callerKey{}, caller))
 	r.Body = io.NopCloser(bytes.NewReader(message))
 	t.sdk.ServeHTTP(w, r)
 	return nil

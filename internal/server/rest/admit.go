@@ -15,6 +15,7 @@ func (s *Server) admit(c *call, needs api.Scope) error {
 	if !s.Catalog.Ready() {
 		return errLoading()
 	}
+	hubURL := s.hubURL(c)
 	var refused error
 	if header := c.Header.Get("Authorization"); header != "" {
 		if scheme, secret, _ := strings.Cut(header, " "); strings.EqualFold(scheme, "Bearer") {
@@ -25,14 +26,14 @@ func (s *Server) admit(c *call, needs api.Scope) error {
 	} else if delegate := c.Header.Get(api.HeaderDelegate); delegate != "" {
 		c.caller, refused = s.Auth.Authenticate(delegate)
 	} else if c.mount.Identify != nil {
-		c.caller, refused = c.mount.Identify(c.Request, s.baseURL(c))
+		c.caller, refused = c.mount.Identify(c.Request, hubURL)
 	}
 	if !c.caller.Authenticated() {
 		c.caller = access.Anonymous(s.clientAddress(c.Request))
 	}
-	c.caller.HubURL = s.baseURL(c)
+	c.caller.HubURL = hubURL
 	// A bad token counts against its address, so that inventing tokens buys no requests.
-	if !s.limiter.allow(c.caller.ID) && (!c.mount.Patient || !s.limiter.wait(c.ctx, c.caller.ID)) {
+	if !s.limiter.allow(c.caller.ID) && (!c.mount.WaitForRateLimit || !s.limiter.wait(c.ctx, c.caller.ID)) {
 		return api.Problemf(api.CodeRateLimited, "the limit is %d requests a second for each caller: wait as Retry-After says", s.RateLimit)
 	}
 	switch {
@@ -44,7 +45,7 @@ func (s *Server) admit(c *call, needs api.Scope) error {
 		return c.caller.Require(api.ScopeRead)
 	case needs != anyone:
 		return c.caller.Require(needs)
-	case s.RequireAuth && !c.mount.Open:
+	case s.RequireAuth && !c.mount.ChecksAuth:
 		return c.caller.Require(api.ScopeRead)
 	}
 	return nil

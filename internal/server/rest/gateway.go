@@ -67,7 +67,7 @@ func (s *Server) envelope(c *call, reply gateway.Reply) api.GatewayReply {
 // located makes a task's URL absolute.
 func (s *Server) located(c *call, reply api.GatewayReply) api.GatewayReply {
 	if reply.ProgressURL != "" {
-		reply.ProgressURL = s.baseURL(c) + reply.ProgressURL
+		reply.ProgressURL = s.hubURL(c) + reply.ProgressURL
 	}
 	return reply
 }

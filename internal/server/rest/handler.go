@@ -48,10 +48,10 @@ func (s *Server) handler(route route, mount front.Mount) http.HandlerFunc {
 		if err == nil {
 			err = c.send(reply)
 		}
-		if err != nil && mount.Refuse != nil {
+		if err != nil && mount.WriteError != nil {
 			problem := s.problemOf(c, err)
 			c.setStatus(problem.Status)
-			mount.Refuse(w, &problem)
+			mount.WriteError(w, &problem)
 		} else if err != nil {
 			s.refuse(c, err, route.needs == api.ScopeInvoke)
 		}
@@ -81,7 +81,7 @@ func (s *Server) answer(route route, c *call) (reply any, err error) {
 	if !isText(c.URL.Path) {
 		return nil, api.Problemf(api.CodeMalformed, "the path holds a NUL or is not UTF-8: check its percent-encoding")
 	}
-	if c.mount.Patient {
+	if c.mount.WaitForRateLimit {
 		if err := s.lanes.installers.enter(); err != nil {
 			return nil, err
 		}

@@ -61,7 +61,7 @@ func (l *lanes) of(route route, c *call, arrived bool) *lane {
 	switch {
 	case route.pattern == "/metrics":
 		return &l.scrapes
-	case route.needs == nothing, c.mount.Patient, strings.HasSuffix(route.pattern, "/{id}/events"):
+	case route.needs == nothing, c.mount.WaitForRateLimit, strings.HasSuffix(route.pattern, "/{id}/events"):
 		return nil
 	case route.method == anyMethod && c.caller.Authenticated():
 		return &l.visits

@@ -36,7 +36,7 @@ func TestRequestsThatCanBeStuckStayOutOfDiscoverysLane(t *testing.T) {
 func TestFullLaneShedsUntilOneLeaves(t *testing.T) {
 	t.Parallel()
 	s := New(Options{Metrics: metrics.New(), Logger: slog.New(slog.DiscardHandler)})
-	s.Mount(front.Mount{Patterns: []string{"/install"}, Patient: true})
+	s.Mount(front.Mount{Patterns: []string{"/install"}, WaitForRateLimit: true})
 	get := func(path string) *httptest.ResponseRecorder {
 		w := httptest.NewRecorder()
 		s.ServeHTTP(w, httptest.NewRequestWithContext(t.Context(), http.MethodGet, path, nil))

@@ -34,14 +34,14 @@ func (s *Server) Mounted(path string) bool {
 func (s *Server) visit(mount front.Mount) func(*call) (any, error) {
 	return func(c *call) (any, error) {
 		w := middleware.NewWrapResponseWriter(c.w, c.ProtoMajor)
-		err := mount.Serve(w, c.WithContext(c.ctx), front.Visit{Caller: c.caller, BaseURL: s.baseURL(c)})
+		err := mount.Serve(w, c.WithContext(c.ctx), c.caller)
 		c.status = cmp.Or(w.Status(), http.StatusOK)
 		return sent{}, err
 	}
 }
 
-// baseURL is how this request's caller reaches the hub.
-func (s *Server) baseURL(c *call) string {
+// hubURL is how this request's caller reaches the hub.
+func (s *Server) hubURL(c *call) string {
 	switch {
 	case s.PublicURL != "":
 		return strings.TrimSuffix(s.PublicURL, "/")

@@ -13,7 +13,7 @@ func (s *Server) item(c *call) (*downloads.Item, error) {
 	if err := c.params(); err != nil {
 		return nil, err
 	}
-	return s.Shelf.Item(c.ctx, c.caller, c.skill(), c.param("version"))
+	return s.Downloads.Item(c.ctx, c.caller, c.skill(), c.param("version"))
 }
 
 func (s *Server) getArchive(c *call) (any, error) {
@@ -21,11 +21,11 @@ func (s *Server) getArchive(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	archive, err := s.Shelf.Archive(c.ctx, item.Files)
+	archive, err := s.Downloads.Archive(c.ctx, item.Files)
 	if err != nil {
 		return nil, err
 	}
-	s.Shelf.Used(c.caller, item.Entry)
+	s.Downloads.Used(c.caller, item.Entry)
 	name := item.Name + "-" + item.Release.Version.String() + ".zip"
 	c.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 	return raw{"application/zip", archive}, nil
@@ -42,7 +42,7 @@ func (s *Server) getFile(c *call) (any, error) {
 	if at < 0 {
 		return nil, api.Problemf(api.CodeNotFound, "%s@%s has no file %.200q: the version lists its files", item.ID, item.Release.Version, path)
 	}
-	content, err := s.Shelf.Read(c.ctx, item.Files[at])
+	content, err := s.Downloads.Read(c.ctx, item.Files[at])
 	return raw{"application/octet-stream", content}, err
 }
 

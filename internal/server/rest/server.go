@@ -38,7 +38,7 @@ type Options struct {
 	Hooks     *hook.Service
 	Schedules *schedule.Service
 	Plugins   *plugin.Service
-	Shelf     *downloads.Service
+	Downloads *downloads.Service
 	Vault     *secrets.Vault
 	Metrics   *metrics.Set
 	Logger    *slog.Logger

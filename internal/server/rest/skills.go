@@ -85,7 +85,7 @@ func (s *Server) resolve(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.Shelf.Resolve(c.caller, c.skill(), wanted)
+	return s.Downloads.Resolve(c.caller, c.skill(), wanted)
 }
 
 // versionRange reads a route's only URL parameter.

@@ -11,7 +11,6 @@ import (
 	"unicode/utf16"
 
 	"skillshub/api"
-	"skillshub/internal/service/catalog"
 	"skillshub/internal/service/downloads"
 )
 
@@ -25,9 +24,9 @@ const (
 	maxDescription = 1024
 )
 
-var legalName = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
+var validName = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
 
-// index is either generation. Clients tell them apart by whether there is a schema.
+// index is the format of both drafts. Clients tell them apart by the presence of $schema.
 type index struct {
 	Schema string    `json:"$schema,omitempty"`
 	Skills []listing `json:"skills"`
@@ -43,16 +42,13 @@ type listing struct {
 	Digest      string   `json:"digest,omitempty"`
 }
 
-// serveIndex leaves out each skill that list refuses, since one bad entry can make
-// a client reject them all. The skill's own source gives the reason.
-func (x *exchange) serveIndex(schema string, list func(*downloads.Item) (listing, error)) error {
-	entries := []*catalog.Entry{x.only}
-	if x.only == nil {
-		entries = x.Catalog.EntriesIn(x.namespace)
-	} else if !x.only.Installable() {
-		return api.Problemf(api.CodeNotFound, "%s has no version on offer: each is held or yanked", x.only.ID)
+// serveIndex skips each skill for which list fails, since one bad entry can make a client reject the whole
+// index. The skill's own source reports the error.
+func (c *call) serveIndex(schema string, list func(*downloads.Item) (listing, error)) error {
+	if c.single != nil && !c.single.Installable() {
+		return api.Problemf(api.CodeNotFound, "%s has no version on offer: each is held or yanked", c.single.ID)
 	}
-	items, err := x.Shelf.Items(x.r.Context(), x.Caller, entries)
+	items, err := c.Downloads.Items(c.r.Context(), c.Caller, c.entries())
 	if err != nil {
 		return err
 	}
@@ -60,26 +56,26 @@ func (x *exchange) serveIndex(schema string, list func(*downloads.Item) (listing
 	for _, item := range items {
 		if entry, err := list(item); err == nil {
 			listed.Skills = append(listed.Skills, entry)
-		} else if x.only != nil {
+		} else if c.single != nil {
 			return err
 		}
 	}
-	if x.r.Header.Get(headerUpdateCheck) != "" {
-		x.used()
+	if c.r.Header.Get(headerUpdateCheck) != "" {
+		c.recordUse()
 	}
-	return x.sendIndex(listed)
+	return c.sendIndex(listed)
 }
 
-func (x *exchange) sendIndex(listed index) error {
+func (c *call) sendIndex(listed index) error {
 	body, err := json.Marshal(listed)
 	if err != nil {
 		return err
 	}
-	return x.send("application/json", body)
+	return c.send("application/json", body)
 }
 
-// listArchive names the version in the URL, so that a publish between the index
-// and the download cannot spoil the digest. The URL is relative to the index.
+// listArchive puts the version in the URL, so that a publish between reading the index and downloading
+// cannot cause a digest mismatch. The URL is relative to the index.
 func listArchive(item *downloads.Item) (listing, error) {
 	entry, err := describe(item)
 	entry.Type, entry.Digest = "archive", item.Export.ArchiveDigest
@@ -93,7 +89,8 @@ func listFiles(item *downloads.Item) (listing, error) {
 	for _, file := range item.Export.Files {
 		if !fetchable(file.Path) {
 			return listing{}, api.Problemf(api.CodeNotFound,
-				`%s has the file %q, which clients of this index cannot fetch: use the index in .well-known/%s, or rename the file to hold none of ".." : # ? %%`,
+				`%s has the file %q, which clients of this index cannot fetch: `+
+					`use the index in .well-known/%s, or rename the file to hold none of ".." : # ? %%`,
 				item.ID, file.Path, archivesFolder)
 		}
 		entry.Files = append(entry.Files, file.Path)
@@ -104,10 +101,10 @@ func listFiles(item *downloads.Item) (listing, error) {
 func describe(item *downloads.Item) (listing, error) {
 	export := item.Export
 	hasMain := slices.ContainsFunc(export.Files, func(file api.File) bool { return file.Path == mainFile })
-	if !hasMain || len(export.Name) > maxName || !legalName.MatchString(export.Name) {
+	if !hasMain || len(export.Name) > maxName || !validName.MatchString(export.Name) {
 		return listing{}, api.Problemf(api.CodeNotFound, "%s has no copy that an installer would accept: use \"skillshub install\"", item.ID)
 	}
-	return listing{Name: export.Name, Description: clip(cmp.Or(export.Description, export.Name))}, nil
+	return listing{Name: export.Name, Description: truncate(cmp.Or(export.Description, export.Name))}, nil
 }
 
 // fetchable reports whether a path survives clients that reject ".." and ":"
@@ -117,8 +114,8 @@ func fetchable(path string) bool {
 		!strings.ContainsFunc(path, unicode.IsControl) && strings.TrimSpace(path) == path
 }
 
-// clip cuts a description to maxDescription, between characters.
-func clip(description string) string {
+// truncate cuts a description to maxDescription, between characters.
+func truncate(description string) string {
 	units := 0
 	for at, r := range description {
 		if units += utf16.RuneLen(r); units > maxDescription {

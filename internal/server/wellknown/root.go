@@ -11,8 +11,8 @@ const (
 	guideName        = "skillshub"
 	guideDescription = "Find, install and call skills on the team's Skills Hub. Use when a task needs a tool, " +
 		"live data or know-how that you lack, or when the user asks which skills there are."
-	guideHead = "---\nname: " + guideName + "\ndescription: " + guideDescription + "\n---\n\n"
-	guidePath = guideName + "/" + mainFile
+	guideFrontMatter = "---\nname: " + guideName + "\ndescription: " + guideDescription + "\n---\n\n"
+	guidePath        = guideName + "/" + mainFile
 )
 
 // guideBody has {{hub}} wherever the hub's URL belongs.
@@ -20,19 +20,19 @@ const (
 //go:embed guide.md
 var guideBody string
 
-// serveRoot answers from memory, and the same whatever has been published.
-func (x *exchange) serveRoot(folder, path string) error {
-	guide := []byte(guideHead + strings.ReplaceAll(guideBody, "{{hub}}", x.BaseURL))
+// serveRoot serves the built-in guide. It does not depend on what is published.
+func (c *call) serveRoot(folder, path string) error {
+	guide := []byte(guideFrontMatter + strings.ReplaceAll(guideBody, "{{hub}}", c.Caller.HubURL))
 	entry := listing{Name: guideName, Description: guideDescription}
 	switch {
 	case path == guidePath:
-		return x.send(typeMarkdown, guide)
+		return c.send(typeMarkdown, guide)
 	case path != indexFile:
 		return errNotFound()
 	case folder == filesFolder:
 		entry.Files = []string{mainFile}
-		return x.sendIndex(index{Skills: []listing{entry}})
+		return c.sendIndex(index{Skills: []listing{entry}})
 	}
 	entry.Type, entry.URL, entry.Digest = "skill-md", guidePath, bundle.Digest(guide)
-	return x.sendIndex(index{Schema: schemaOfArchives, Skills: []listing{entry}})
+	return c.sendIndex(index{Schema: schemaOfArchives, Skills: []listing{entry}})
 }

@@ -1,5 +1,4 @@
-// Package wellknown is the front for installers that read a well-known index,
-// such as "npx skills" and Hermes Agent.
+// Package wellknown serves installers that read a well-known index, such as "npx skills" and Hermes Agent.
 //
 // A source is the hub's root, /s/{namespace} or /s/{namespace}/{name}. Below each:
 //
@@ -8,14 +7,14 @@
 //	.well-known/skills/index.json                  the index of draft 0.1, with file lists
 //	.well-known/skills/{exported name}/{path}      a file of the current version
 //
-// Clients read the root indexes on every install, and some install all of them
-// when a source is missing. So the root lists one built-in skill, the guide.
+// Clients read the root indexes on every install, and some install everything in them when a source is
+// missing. So the root lists only one built-in skill, the guide.
 //
-// Only packages are listed, in their conforming copies. What is hidden from the
-// caller gets the same 404 as what does not exist.
+// Only packages are listed, as their exported copies, which conform to the Agent Skills format. A hidden
+// skill gets the same 404 as one that does not exist.
 //
-// A client downloads every skill of a source to install one. So only requests to
-// a single skill's source count as use.
+// A client downloads every skill of a source to install one, so only requests to a single skill's source
+// count as use.
 package wellknown
 
 import (
@@ -24,13 +23,14 @@ import (
 	"strings"
 
 	"skillshub/api"
+	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/server/front"
 	"skillshub/internal/service/catalog"
 	"skillshub/internal/service/downloads"
 )
 
-// The folder of each generation, below .well-known.
+// The folder of each draft, below .well-known.
 const (
 	archivesFolder = "agent-skills"
 	filesFolder    = "skills"
@@ -39,111 +39,123 @@ const (
 
 // Options holds the services.
 type Options struct {
-	Catalog *catalog.Catalog
-	Shelf   *downloads.Service
+	Catalog   *catalog.Catalog
+	Downloads *downloads.Service
 }
 
-// Mount returns the front. It is patient, since a client that gets a 429 leaves
-// the skill out and says nothing.
+// Mount returns the routes. Requests over the rate limit wait, because a client that gets a 429 silently
+// skips the skill.
 func Mount(options Options) front.Mount {
 	return front.Mount{
-		Patterns: []string{"/s/*", "/.well-known/" + archivesFolder + "/*", "/.well-known/" + filesFolder + "/*"},
-		Patient:  true,
-		Serve: func(w http.ResponseWriter, r *http.Request, visit front.Visit) error {
-			// A 404 may be cached unless it says otherwise, and depends on the token.
+		Patterns:         []string{"/s/*", "/.well-known/" + archivesFolder + "/*", "/.well-known/" + filesFolder + "/*"},
+		WaitForRateLimit: true,
+		Serve: func(w http.ResponseWriter, r *http.Request, caller access.Caller) error {
+			// A 404 is cacheable by default, but here it depends on the token.
 			w.Header().Set("Cache-Control", "no-store")
-			return (&exchange{Options: options, Visit: visit, w: w, r: r}).serve()
+			return (&call{Options: options, Caller: caller, w: w, r: r}).serve()
 		},
 	}
 }
 
-// exchange is one request.
-type exchange struct {
+// call is one request.
+type call struct {
 	Options
-	front.Visit
-	w http.ResponseWriter
-	r *http.Request
+	Caller access.Caller
+	w      http.ResponseWriter
+	r      *http.Request
 
-	// namespace is the source's, and only is set if the source is one skill.
+	// namespace and single identify the source. single is nil if the source is a whole namespace.
 	namespace string
-	only      *catalog.Entry
+	single    *catalog.Entry
 }
 
-func (x *exchange) serve() error {
-	if x.r.Method != http.MethodGet {
-		x.w.Header().Set("Allow", "GET, HEAD")
+func (c *call) serve() error {
+	if c.r.Method != http.MethodGet {
+		c.w.Header().Set("Allow", "GET, HEAD")
 		return api.Problemf(api.CodeMethodNotAllowed, "an index is read-only: use GET, or publish at /v1/skills")
 	}
-	source, below, inside := strings.Cut(x.r.URL.Path, "/.well-known/")
+	source, below, inside := strings.Cut(c.r.URL.Path, "/.well-known/")
 	folder, rest, _ := strings.Cut(below, "/")
 	if source == "" {
-		return x.serveRoot(folder, rest)
+		return c.serveRoot(folder, rest)
 	}
-	if err := x.open(strings.TrimPrefix(source, "/s/")); err != nil {
+	if err := c.open(strings.TrimPrefix(source, "/s/")); err != nil {
 		return err
 	}
 	name, path, _ := strings.Cut(rest, "/")
 	switch {
 	case !inside:
-		return x.serveDirections()
+		return c.serveHelp()
 	case folder == archivesFolder && rest == indexFile:
-		return x.serveIndex(schemaOfArchives, listArchive)
+		return c.serveIndex(schemaOfArchives, listArchive)
 	case folder == filesFolder && rest == indexFile:
-		return x.serveIndex("", listFiles)
+		return c.serveIndex("", listFiles)
 	case folder == archivesFolder:
-		return x.serveArchive(name, path)
+		return c.serveArchive(name, path)
 	case folder == filesFolder:
-		return x.serveFile(name, path)
+		return c.serveFile(name, path)
 	}
 	return errNotFound()
 }
 
 // open finds the source "namespace" or "namespace/name".
-func (x *exchange) open(source string) (err error) {
-	namespace, name, single := strings.Cut(source, "/")
-	settings := x.Catalog.Namespace(namespace)
-	if settings == nil || !x.Caller.Sees(settings) {
+func (c *call) open(source string) (err error) {
+	namespace, name, isSingle := strings.Cut(source, "/")
+	settings := c.Catalog.Namespace(namespace)
+	if settings == nil || !c.Caller.Sees(settings) {
 		return errNotFound()
 	}
-	x.namespace = settings.Name
-	if single {
-		x.only, err = x.find(name)
+	c.namespace = settings.Name
+	if isSingle {
+		c.single, err = c.find(name)
 	}
 	return err
 }
 
+// entries returns the source's skills.
+func (c *call) entries() []*catalog.Entry {
+	if c.single != nil {
+		return []*catalog.Entry{c.single}
+	}
+	return c.Catalog.EntriesIn(c.namespace)
+}
+
 // find returns a package of the source.
-func (x *exchange) find(name string) (*catalog.Entry, error) {
-	entry, err := x.Catalog.FindInService(x.Caller, skill.ID{Namespace: x.namespace, Name: name})
+func (c *call) find(name string) (*catalog.Entry, error) {
+	entry, err := c.Catalog.FindInService(c.Caller, skill.ID{Namespace: c.namespace, Name: name})
 	switch {
-	case api.CodeOf(err) == api.CodeNotFound, x.only != nil && skill.Fold(name) != skill.Fold(x.only.Name):
+	case api.CodeOf(err) == api.CodeNotFound, c.single != nil && skill.Fold(name) != skill.Fold(c.single.Name):
 		return nil, errNotFound()
 	case err != nil:
 		return nil, err
 	case !entry.Kind.Packaged():
 		return nil, api.Problemf(api.CodeNotFound,
-			"%[1]s is an endpoint, with no files to install: call it with POST %[2]s/v1/skills/%[1]s/invoke, or with the tool invoke_skill at %[2]s/mcp",
-			entry.ID, x.BaseURL)
+			"%[1]s is an endpoint, with no files to install: call it with POST %[2]s/v1/skills/%[1]s/invoke, "+
+				"or with the tool invoke_skill at %[2]s/mcp",
+			entry.ID, c.Caller.HubURL)
 	}
 	return entry, nil
 }
 
-// used counts an install or an update check, unless it may be part of a sweep.
-func (x *exchange) used() {
-	if x.only != nil {
-		x.Shelf.Used(x.Caller, x.only)
+// recordUse counts an install or an update check. A namespace's source counts nothing, since clients fetch
+// all its skills.
+func (c *call) recordUse() {
+	if c.single != nil {
+		c.Downloads.Used(c.Caller, c.single)
 	}
 }
 
-// serveDirections answers a person who opens a source's own URL.
-func (x *exchange) serveDirections() error {
-	source := x.namespace
-	if x.only != nil {
-		source = x.only.String()
+// serveHelp answers a person who opens a source's own URL.
+func (c *call) serveHelp() error {
+	source := c.namespace
+	if c.single != nil {
+		source = c.single.String()
 	}
-	return x.send(typeText, fmt.Appendf(nil, "This is a source of agent skills. To install from it:\n\n    npx skills add %s/s/%s\n", x.BaseURL, source))
+	const help = "This is a source of agent skills. To install from it:\n\n    npx skills add %s/s/%s\n"
+	return c.send(typeText, fmt.Appendf(nil, help, c.Caller.HubURL, source))
 }
 
 func errNotFound() error {
-	return api.Problemf(api.CodeNotFound, "there is nothing to install here: a source is /s/NAMESPACE or /s/NAMESPACE/NAME, and a private one needs a bearer token")
+	return api.Problemf(api.CodeNotFound,
+		"there is nothing to install here: a source is /s/NAMESPACE or /s/NAMESPACE/NAME, and a private one needs a bearer token")
 }
