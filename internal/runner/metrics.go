@@ -32,7 +32,7 @@ func newSeries(r *Runner) *series {
 		with.NewGaugeFunc(prometheus.GaugeOpts{Name: prefix + name, Help: help}, read)
 	}
 	gauge("running", "Scripts that are running.", func() float64 { return float64(len(r.queue.running)) })
-	gauge("queued", "Calls that wait for a turn.", func() float64 { return float64(len(r.queue.waiting)) })
+	gauge("queued", "Calls that wait for a turn.", func() float64 { return float64(r.queue.waiting.InFlight()) })
 	gauge("cache_bytes", "The size of the packages on disk.", func() float64 { return float64(r.cache.size()) })
 	gauge("sandbox_available", "1 if scripts can be confined here.", func() float64 {
 		if r.sandbox.Unavailable() != nil {

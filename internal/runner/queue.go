@@ -5,18 +5,20 @@ import (
 	"sync"
 
 	"skillshub/api"
+	"skillshub/internal/domain/limits"
 )
 
 // queue caps the scripts that run at once, and the calls that wait for a turn.
 type queue struct {
-	running, waiting chan struct{}
-	closed           chan struct{}
-	close            func()
+	running chan struct{}
+	waiting limits.Counter
+	closed  chan struct{}
+	close   func()
 }
 
 func newQueue(running, waiting int) *queue {
 	closed := make(chan struct{})
-	return &queue{make(chan struct{}, running), make(chan struct{}, waiting), closed, sync.OnceFunc(func() { close(closed) })}
+	return &queue{make(chan struct{}, running), limits.Counter{Max: waiting}, closed, sync.OnceFunc(func() { close(closed) })}
 }
 
 func (q *queue) draining() bool {
@@ -39,12 +41,10 @@ func (q *queue) enter(ctx context.Context) (leave func(), err error) {
 		return leave, nil
 	default:
 	}
-	select {
-	case q.waiting <- struct{}{}:
-		defer func() { <-q.waiting }()
-	default:
+	if !q.waiting.Acquire() {
 		return nil, q.refusal()
 	}
+	defer q.waiting.Release()
 	select {
 	case q.running <- struct{}{}:
 		return leave, nil

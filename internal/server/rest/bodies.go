@@ -115,7 +115,7 @@ func (s *Server) makeRoom(c *call) error {
 type meteredBody struct {
 	io.ReadCloser
 	call          *call
-	room          *limits.Room
+	room          *limits.Budget
 	read, allowed int64
 }
 

@@ -86,10 +86,10 @@ func (s *Server) watchTask(c *call) (any, error) {
 	if _, err := s.getTask(c); err != nil {
 		return nil, err
 	}
-	defer s.streams.Add(-1)
-	if s.streams.Add(1) > maxStreams {
+	if !s.streams.Acquire() {
 		return nil, api.Problemf(api.CodeUnavailable, "this replica already has %d event streams: poll the task instead", maxStreams)
 	}
+	defer s.streams.Release()
 	ctx, cancel := context.WithCancel(c.ctx)
 	defer cancel()
 	defer context.AfterFunc(s.draining, cancel)()

@@ -2,31 +2,31 @@ package rest
 
 import (
 	"strings"
-	"sync/atomic"
 
 	"skillshub/api"
+	"skillshub/internal/domain/limits"
 )
 
 // lane bounds one kind of request in flight. Kinds share no places, so that
 // requests which are stuck on a skill or the database keep out only their like.
 type lane struct {
-	what     string
-	size     int32
-	inFlight atomic.Int32
+	what string
+	limits.Counter
 }
+
+func newLane(what string, size int) lane { return lane{what, limits.Counter{Max: size}} }
 
 // enter takes a place or refuses at once. Nil has room for all.
 func (l *lane) enter() error {
-	if l != nil && l.inFlight.Add(1) > l.size {
-		l.leave()
-		return api.Problemf(api.CodeUnavailable, "this replica already has %d %s in flight: wait as Retry-After says", l.size, l.what)
+	if l != nil && !l.Acquire() {
+		return api.Problemf(api.CodeUnavailable, "this replica already has %d %s in flight: wait as Retry-After says", l.Max, l.what)
 	}
 	return nil
 }
 
 func (l *lane) leave() {
 	if l != nil {
-		l.inFlight.Add(-1)
+		l.Release()
 	}
 }
 
@@ -44,14 +44,14 @@ type lanes struct {
 
 func newLanes() *lanes {
 	return &lanes{
-		discovery:       lane{what: "searches", size: 512},
-		calls:           lane{what: "calls to skills", size: 1024},
-		rest:            lane{what: "requests of this kind", size: 512},
-		anonymousRest:   lane{what: "anonymous requests of this kind", size: 512},
-		scrapes:         lane{what: "scrapes", size: 16},
-		visits:          lane{what: "MCP and console requests", size: 512},
-		anonymousVisits: lane{what: "anonymous MCP and console requests", size: 512},
-		installers:      lane{what: "installers' requests", size: 4096},
+		discovery:       newLane("searches", 512),
+		calls:           newLane("calls to skills", 1024),
+		rest:            newLane("requests of this kind", 512),
+		anonymousRest:   newLane("anonymous requests of this kind", 512),
+		scrapes:         newLane("scrapes", 16),
+		visits:          newLane("MCP and console requests", 512),
+		anonymousVisits: newLane("anonymous MCP and console requests", 512),
+		installers:      newLane("installers' requests", 4096),
 	}
 }
 

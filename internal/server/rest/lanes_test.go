@@ -43,7 +43,7 @@ func TestFullLaneShedsUntilOneLeaves(t *testing.T) {
 		return w
 	}
 	for path, full := range map[string]*lane{"/metrics": &s.lanes.scrapes, "/install": &s.lanes.installers} {
-		for range full.size {
+		for range full.Max {
 			require.NoError(t, full.enter())
 		}
 		shed := get(path)

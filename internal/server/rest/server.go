@@ -65,10 +65,10 @@ type Server struct {
 
 	mountedRoutes []string
 
-	bodies, anonymousBodies *limits.Room
+	bodies, anonymousBodies *limits.Budget
 
 	leaving    atomic.Bool
-	streams    atomic.Int32
+	streams    limits.Counter
 	draining   context.Context
 	endStreams context.CancelFunc
 }
@@ -76,8 +76,9 @@ type Server struct {
 // New returns a server with every route.
 func New(options Options) *Server {
 	s := &Server{Options: options, router: chi.NewRouter(), limiter: newLimiter(options.RateLimit), lanes: newLanes(), mounted: map[string]bool{}}
-	s.bodies = limits.New("large requests", bodyRoom, bodyPatience)
-	s.anonymousBodies = limits.New("large requests", anonymousBodyRoom, bodyPatience)
+	s.bodies = limits.NewBudget("large requests", bodyRoom, bodyPatience)
+	s.anonymousBodies = limits.NewBudget("large requests", anonymousBodyRoom, bodyPatience)
+	s.streams.Max = maxStreams
 	s.draining, s.endStreams = context.WithCancel(context.Background())
 	for _, route := range s.routes() {
 		s.router.Method(route.method, route.pattern, s.handler(route, front.Mount{}))

@@ -40,7 +40,7 @@ type Service struct {
 	Options
 	packages  *lru.Cache[string, *postgres.Package]
 	installs  *lru.Cache[install, struct{}]
-	downloads *limits.Room
+	downloads *limits.Budget
 }
 
 // New returns a shelf.
@@ -48,7 +48,7 @@ func New(options Options) *Service {
 	// Both fail only for a size below 1.
 	packages, _ := lru.New[string, *postgres.Package](cachedPackages)
 	installs, _ := lru.New[install, struct{}](rememberedInstalls)
-	return &Service{options, packages, installs, limits.New("downloads", downloadRoom, downloadPatience)}
+	return &Service{options, packages, installs, limits.NewBudget("downloads", downloadRoom, downloadPatience)}
 }
 
 // Export is a package's conforming copy.

@@ -57,7 +57,7 @@ type Service struct {
 	// versions holds those whose hooks have run, by "namespace/name@version".
 	versions *lru.Cache[string, *api.PluginVersion]
 	// unpacking is for hooks' scripts, which must not wait behind a smoke invoke.
-	unpacking *limits.Room
+	unpacking *limits.Budget
 }
 
 // New returns a service.

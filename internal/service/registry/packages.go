@@ -33,7 +33,7 @@ type packaged struct {
 
 // NewUnpacking returns room for two packages at once. An archive's size says
 // nothing of what it unpacks to, so each counts as one of the largest.
-func NewUnpacking() *limits.Room { return limits.New("packages to check", 2, 30*time.Second) }
+func NewUnpacking() *limits.Budget { return limits.NewBudget("packages to check", 2, 30*time.Second) }
 
 // PublishArchive is PublishPackage for a zip or a tar.gz.
 func (s *Service) PublishArchive(ctx context.Context, caller access.Caller, archive []byte, options api.PublishOptions) (api.Published, error) {

@@ -29,7 +29,7 @@ type Service struct {
 	Smoke   *smoke.Tester
 	Vault   *secrets.Vault
 	// Unpacking holds the packages that are being checked. NewUnpacking makes it.
-	Unpacking *limits.Room
+	Unpacking *limits.Budget
 	Metrics   *metrics.Set
 	Logger    *slog.Logger
 	Now       func() time.Time

@@ -12,6 +12,7 @@ import (
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/skill"
+	"skillshub/internal/service/background"
 	"skillshub/internal/service/gateway"
 )
 
@@ -28,18 +29,8 @@ const (
 // lets the lease lapse, and whoever adopts the run goes on from there.
 func (s *Service) attend(ctx context.Context, run postgres.Run, get func(context.Context, postgres.Run) (gateway.Reply, error)) {
 	defer s.nudge()
-	leased, release := context.WithCancel(ctx)
-	defer release()
-	go func() {
-		for {
-			select {
-			case <-leased.Done():
-				return
-			case <-time.After(renewInterval):
-				_ = s.Store.RenewRun(ctx, run, lease) // a lost lease does no harm
-			}
-		}
-	}()
+	stop := background.KeepLease(ctx, s.Logger, func(ctx context.Context) error { return s.Store.RenewRun(ctx, run, background.Lease) })
+	defer stop()
 
 	reply, err := get(ctx, run)
 	if err == nil {

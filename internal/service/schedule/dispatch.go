@@ -8,16 +8,14 @@ import (
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/cron"
+	"skillshub/internal/service/background"
 )
 
 const (
 	pollInterval = 250 * time.Millisecond
 	// orphanInterval is how soon a stop is stored. Reads and ticks do not wait for that.
 	orphanInterval = 2 * time.Second
-	// A run whose lease has run out belonged to a replica that died.
-	lease         = 4 * time.Second
-	renewInterval = time.Second
-	adoptAtOnce   = 32
+	adoptAtOnce    = 32
 	// drainTimeout leaves a stopping replica time for its requests and jobs.
 	drainTimeout = 15 * time.Second
 )
@@ -37,10 +35,7 @@ func (s *Service) Run(ctx context.Context) {
 		case <-poll.C:
 		case <-s.nudged:
 		}
-		// The catalog already reports a database that is away.
-		if err := work(ctx); err != nil && api.CodeOf(err) != api.CodeUnavailable {
-			s.Logger.ErrorContext(ctx, "the scheduler's background work failed", "error", err)
-		}
+		background.Report(ctx, s.Logger, work(ctx))
 	}
 }
 
@@ -79,7 +74,7 @@ func (s *Service) dispatch(ctx context.Context) error {
 	holder := rand.Text()
 	err = s.write(ctx, func(ctx context.Context, tx *postgres.Tx) (err error) {
 		if work.Unattended {
-			if adopted, err = tx.AdoptRuns(ctx, holder, lease, adoptAtOnce); err != nil {
+			if adopted, err = tx.AdoptRuns(ctx, holder, background.Lease, adoptAtOnce); err != nil {
 				return err
 			}
 		}
@@ -122,5 +117,5 @@ func (s *Service) begin(ctx context.Context, tx *postgres.Tx, run *postgres.Run,
 		run.StartedAt = new(run.AttemptAt)
 		run.Call = postgres.RunCall{Job: stored.Name, Creator: stored.Creator, Skill: stored.Skill, Params: params, Context: stored.Context, ScheduledAt: tick.Format(time.RFC3339)}
 	}
-	return tx.StartRun(ctx, *run, lease)
+	return tx.StartRun(ctx, *run, background.Lease)
 }

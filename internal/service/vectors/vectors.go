@@ -17,6 +17,7 @@ import (
 
 	"skillshub/internal/adapter/metrics"
 	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/limits"
 	"skillshub/internal/search"
 	"skillshub/internal/search/embedding"
 	"skillshub/internal/service/catalog"
@@ -41,14 +42,14 @@ type Service struct {
 	logger   *slog.Logger
 
 	timeout time.Duration
-	slots   chan struct{}
+	slots   limits.Counter
 	breaker *gobreaker.CircuitBreaker[[][]float32]
 }
 
 // New turns on hybrid search in a catalog that has not been loaded yet. timeout
 // is how long a query waits for its vector.
 func New(store *postgres.Store, snapshot *catalog.Catalog, embedder embedding.Embedder, timeout time.Duration, set *metrics.Set, logger *slog.Logger) *Service {
-	s := &Service{store: store, catalog: snapshot, embedder: embedder, metrics: set, logger: logger, timeout: timeout, slots: make(chan struct{}, maxQueries)}
+	s := &Service{store: store, catalog: snapshot, embedder: embedder, metrics: set, logger: logger, timeout: timeout, slots: limits.Counter{Max: maxQueries}}
 	s.breaker = gobreaker.NewCircuitBreaker[[][]float32](gobreaker.Settings{
 		Timeout:     pause,
 		ReadyToTrip: func(counts gobreaker.Counts) bool { return counts.ConsecutiveFailures >= tripAfter },
@@ -69,13 +70,11 @@ func (s *Service) embedQuery(ctx context.Context, query string) [][]float32 {
 	if strings.TrimSpace(query) == "" {
 		return nil
 	}
-	select {
-	case s.slots <- struct{}{}:
-		defer func() { <-s.slots }()
-	default:
+	if !s.slots.Acquire() {
 		s.metrics.LexicalFallbacks.WithLabelValues("saturated").Inc()
 		return nil
 	}
+	defer s.slots.Release()
 	vectors, err := s.breaker.Execute(func() ([][]float32, error) {
 		ctx, cancel := context.WithTimeout(ctx, s.timeout)
 		defer cancel()

@@ -15,7 +15,7 @@ import (
 
 func TestAShareReturnsWhenItsRequestEnds(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		downloads := limits.New("downloads", 100, time.Minute)
+		downloads := limits.NewBudget("downloads", 100, time.Minute)
 		first, end := context.WithCancel(t.Context())
 		require.NoError(t, downloads.Take(first, 1000), "one request may be larger than the room")
 		assert.Equal(t, api.CodeUnavailable, api.CodeOf(downloads.Take(t.Context(), 1)))
