@@ -12,7 +12,12 @@ BENCH_FLAGS = --hub bin/skillshub --data "$(DATA)" $(if $(MODEL),--embedding-mod
 # Only the packages that have end-to-end tests, so that the rest are not built again.
 E2E_PACKAGES = $(sort $(dir $(shell grep -rl --include='*_test.go' '^func TestE2E' .)))
 
-.PHONY: help build test-binary demo test race e2e python schemathesis fuzz model-test chaos bench microbench fmt lint generate fixture drift check image deploy-check
+# What dist builds, and how it writes checksums: macOS may have no sha256sum.
+PLATFORMS = linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
+VERSION = $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+SHA256SUM = $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
+
+.PHONY: help build dist postgres test-binary demo test race e2e python schemathesis fuzz model-test chaos bench microbench fmt lint generate fixture drift check image deploy-check
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -20,18 +25,31 @@ help: ## List the targets
 build: ## Build bin/skillshub
 	CGO_ENABLED=0 go build -trimpath -o bin/skillshub ./cmd/skillshub
 
+dist: ## Build the release archives and their checksums in dist/: make dist [PLATFORMS=linux_amd64] [VERSION=1.2.3]
+	rm -rf dist && mkdir dist
+	@set -e; for platform in $(PLATFORMS); do \
+		name=skillshub_$(VERSION)_$$platform; echo "dist/$$name.tar.gz"; \
+		CGO_ENABLED=0 GOOS=$${platform%_*} GOARCH=$${platform#*_} go build -trimpath -ldflags='-s -w' -o dist/skillshub ./cmd/skillshub; \
+		COPYFILE_DISABLE=1 tar -chzf "dist/$$name.tar.gz" README.md openapi.yaml docs -C dist skillshub; \
+		rm dist/skillshub; \
+	done
+	cd dist && $(SHA256SUM) *.tar.gz >checksums.txt
+
+postgres: ## Install PostgreSQL if it is missing
+	@go run ./internal/adapter/localpg/install
+
 # With the flags of build, it would share no compiled package with the tests.
 test-binary:
 	test -n "$(SKILLSHUB_TEST_BINARY)" || go build -buildvcs=false -o bin/test/skillshub ./cmd/skillshub
 
-demo: ## Serve the example skills on a private PostgreSQL
+demo: postgres ## Serve the example skills on a private PostgreSQL
 	go run ./cmd/skillshub serve --demo
 
-test: ## Run the tests, which need PostgreSQL installed
+test: postgres ## Run the tests
 	go test ./...
 	go -C $(BENCH) test ./...
 
-race: ## Run the tests under the race detector
+race: postgres ## Run the tests under the race detector
 	go test -race ./...
 
 e2e: ## Drive the real binary with real clients, which need Node 22 and Python

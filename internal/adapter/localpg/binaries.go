@@ -18,10 +18,12 @@ const oldestMajor = 14
 var packagedDirs = []string{
 	"/usr/lib/postgresql/*/bin",       // Debian, Ubuntu
 	"/usr/pgsql-*/bin",                // Red Hat
+	"/usr/lib/postgresql[0-9]*/bin",   // SUSE
 	"/usr/libexec/postgresql*",        // Alpine
 	"/usr/local/pgsql/bin",            // built from source
 	"/opt/homebrew/opt/postgres*/bin", // Homebrew
 	"/usr/local/opt/postgres*/bin",
+	"/home/linuxbrew/.linuxbrew/opt/postgres*/bin",
 	"/Applications/Postgres.app/Contents/Versions/*/bin",
 }
 
@@ -30,11 +32,25 @@ var versionLine = regexp.MustCompile(`\(PostgreSQL\) (\d+)`)
 // installations maps a major version to the folder of its binaries.
 type installations map[int]string
 
+// Find returns the folder of the binaries that Start would use for a new cluster. If there is none, the error says how to install them.
+func Find(ctx context.Context) (dir string, err error) {
+	var account *syscall.Credential
+	if os.Geteuid() == 0 {
+		if account, err = unprivileged(); err != nil {
+			return "", err
+		}
+	}
+	return findInstallations(ctx, candidateDirs(), account).newest()
+}
+
 func candidateDirs() []string {
 	dirs := filepath.SplitList(os.Getenv("PATH"))
 	for _, pattern := range packagedDirs {
 		matches, _ := filepath.Glob(pattern) // fails only on a malformed pattern
 		dirs = append(dirs, matches...)
+	}
+	if dir, err := UserInstallDir(); err == nil {
+		dirs = append(dirs, filepath.Join(dir, "bin"))
 	}
 	return dirs
 }
@@ -63,8 +79,7 @@ func (found installations) newest() (string, error) {
 	if major := slices.Max(append(found.majors(), 0)); major >= oldestMajor {
 		return found[major], nil
 	}
-	return "", fmt.Errorf("PostgreSQL %d or later is needed, and %s; install it (Debian, Ubuntu: apt-get install postgresql; "+
-		"Fedora: dnf install postgresql-server; macOS: brew install postgresql@17), or give --database-url", oldestMajor, found.describe())
+	return "", fmt.Errorf("PostgreSQL %d or later is needed, and %s; %s", oldestMajor, found.describe(), installAdvice())
 }
 
 func (found installations) exactly(major int) (string, error) {
