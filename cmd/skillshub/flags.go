@@ -35,8 +35,8 @@ type serveCommand struct {
 	RateLimit      int        `group:"Access" default:"200" help:"Requests a second for each caller on each replica; 0 is no limit."`
 	TrustedProxies addresses  `group:"Access" placeholder:"CIDR,..." help:"Proxies whose X-Forwarded-For names the caller."`
 
-	MaxConcurrent uint16       `group:"Gateway" default:"128" help:"Calls that one skill's endpoint may have at once, from each replica."`
-	BreakerPause  api.Duration `group:"Gateway" default:"5s" help:"How long an endpoint that keeps failing is left alone."`
+	MaxConcurrent uint16       `group:"Gateway" default:"128" help:"Concurrent calls to one skill's endpoint, from each replica."`
+	BreakerPause  api.Duration `group:"Gateway" default:"5s" help:"How long the circuit breaker stays open for an endpoint that keeps failing."`
 	CallRetention api.Duration `group:"Gateway" default:"7d" help:"How long the call log is kept."`
 	LogParams     bool         `group:"Gateway" help:"Keep each call's params in the call log."`
 	ProbeInterval api.Duration `group:"Gateway" default:"6h" help:"About how often each endpoint is probed; 0 is never."`
@@ -53,7 +53,7 @@ type serveCommand struct {
 
 	LogFormat     string     `group:"Logs" enum:"text,json" default:"text" help:"text or json."`
 	LogLevel      slog.Level `group:"Logs" default:"info" help:"debug, info, warn or error."`
-	MetricsListen string     `group:"Logs" placeholder:"ADDRESS" help:"Serve /metrics on this address, and no longer on the main one."`
+	MetricsListen string     `group:"Logs" placeholder:"ADDRESS" help:"Serve /metrics on this address, instead of the main one."`
 	ProfileListen string     `group:"Logs" placeholder:"ADDRESS" help:"Serve Go's profiler at /debug/pprof/ on this address, which needs no token."`
 }
 
@@ -86,7 +86,7 @@ func (c *serveCommand) Validate() error {
 
 func adminToken() string { return strings.TrimSpace(os.Getenv(adminTokenVariable)) }
 
-// config leaves the database and the admin token's keeping to its caller.
+// config builds the hub's configuration from the flags. The caller adds the database and KeepAdminToken.
 func (c *serveCommand) config(listening netip.AddrPort, logger *slog.Logger) hub.Config {
 	var allow addresses
 	if c.EndpointAllow != nil {
@@ -122,15 +122,17 @@ type addresses []netip.Prefix
 
 func (a *addresses) UnmarshalText(text []byte) error {
 	for _, item := range api.SplitList(string(text)) {
+		if item == "none" {
+			continue
+		}
 		prefix, err := netip.ParsePrefix(item)
-		if address, notOne := netip.ParseAddr(item); notOne == nil {
+		if address, notAddress := netip.ParseAddr(item); notAddress == nil {
 			prefix, err = address.Prefix(address.BitLen())
 		}
-		if err != nil && item != "none" {
+		if err != nil {
 			return fmt.Errorf("%q is not a CIDR: write one such as 10.0.0.0/8, an address, or none", item)
-		} else if err == nil {
-			*a = append(*a, prefix)
 		}
+		*a = append(*a, prefix)
 	}
 	return nil
 }

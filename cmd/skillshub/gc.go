@@ -8,13 +8,13 @@ import (
 	"time"
 )
 
-// paceCollector gives the heap about the same room to grow whatever the catalog's
-// size, unless the operator has set GOGC. Go's own rule, doubling, collects a
-// small catalog many times a second, and holds twice the memory for a large one.
-func paceCollector(ctx context.Context) {
+// tuneGC lets the heap grow by about the same amount between collections whatever its size, unless GOGC is
+// set. Go's default, doubling, collects a small catalog many times a second and doubles the memory of a
+// large one.
+func tuneGC(ctx context.Context) {
 	const (
-		room                      = 64 << 20
-		leastPercent, mostPercent = 30, 1600
+		headroom               = 64 << 20
+		minPercent, maxPercent = 30, 1600
 	)
 	if os.Getenv("GOGC") != "" {
 		return
@@ -24,7 +24,7 @@ func paceCollector(ctx context.Context) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	for set := 0; ; {
 		metrics.Read(live)
-		percent := int(min(max(100*room/max(live[0].Value.Uint64(), 1), leastPercent), mostPercent))
+		percent := int(min(max(100*headroom/max(live[0].Value.Uint64(), 1), minPercent), maxPercent))
 		if percent != set {
 			set = percent
 			debug.SetGCPercent(percent)

@@ -26,8 +26,8 @@ func listen(ctx context.Context, address string) (net.Listener, netip.AddrPort, 
 	return listener, netip.AddrPortFrom(bound.Addr().Unmap(), bound.Port()), nil
 }
 
-// serve sets no write timeout: each write sets its own, after a smoke invoke that
-// may have taken minutes.
+// serve sets no WriteTimeout, because a smoke invoke can take minutes before the reply starts. rest.Serve
+// sets a deadline on each write instead.
 func serve(listener net.Listener, handler http.Handler, logger *slog.Logger) (*http.Server, <-chan error) {
 	server := &http.Server{
 		Handler:           handler,
@@ -50,8 +50,8 @@ func profiler() http.Handler {
 	return routes
 }
 
-// linger goes on serving while a balancer learns that the replica is not ready.
-func linger(replica *hub.Hub, delay time.Duration, logger *slog.Logger) {
+// markNotReady fails /readyz, then keeps serving for delay so that a load balancer can notice.
+func markNotReady(replica *hub.Hub, delay time.Duration, logger *slog.Logger) {
 	replica.API.Leave()
 	if delay > 0 {
 		logger.Info("no longer ready", "serving_for", delay)
@@ -63,7 +63,7 @@ func drain(ctx context.Context, server *http.Server, replica *hub.Hub, logger *s
 	logger.Info("draining")
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
 	defer cancel()
-	// Runs go first, since their skills may call back.
+	// Drain scheduled runs first, since their skills may call back into the hub.
 	replica.API.Schedules.Drain()
 	if err := server.Shutdown(ctx); err != nil {
 		logger.Warn("requests were cut short", "error", errors.Join(err, server.Close()))

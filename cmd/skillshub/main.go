@@ -26,7 +26,7 @@ type grammar struct {
 func main() {
 	sandbox.Init()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// After the first signal, a second one kills.
+	// Restore the default handler after the first signal, so that a second one kills the process.
 	context.AfterFunc(ctx, stop)
 
 	// With no home folder there is no default, and only a private Postgres needs one.

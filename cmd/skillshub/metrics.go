@@ -11,8 +11,8 @@ import (
 	"skillshub/internal/adapter/metrics"
 )
 
-// serveMetrics opens the port of --metrics-listen, if there is one. It has nothing
-// but /metrics, so a scrape is answered while the API is full or draining.
+// serveMetrics listens on --metrics-listen, if it is set. That port serves only /metrics, so scrapes work
+// while the API is overloaded or draining.
 func (c *serveCommand) serveMetrics(ctx context.Context, set *metrics.Set, logger *slog.Logger) (stop func(), err error) {
 	if c.MetricsListen == "" {
 		return func() {}, nil

@@ -21,7 +21,7 @@ type runnerCommand struct {
 	Listen string `default:"127.0.0.1:8081" env:"SKILLSHUB_RUNNER_LISTEN" help:"The address to serve on."`
 	scriptFlags
 	MaxScripts uint16 `group:"Limits" default:"8" help:"Scripts that run at once."`
-	MaxQueue   uint16 `group:"Limits" default:"64" help:"Calls that wait for a turn."`
+	MaxQueue   uint16 `group:"Limits" default:"64" help:"Calls that may wait in the queue."`
 	CacheSize  size   `group:"Limits" default:"1GiB" help:"Packages kept on disk."`
 	CacheDir   string `type:"path" placeholder:"PATH" help:"Where packages are kept (default: the temporary folder)."`
 
@@ -62,7 +62,7 @@ func (c *runnerCommand) Run(ctx context.Context, out *cli.Output) error {
 	case err = <-failed:
 	}
 
-	// A script that is cut short has an unknown outcome, so each gets all of its time.
+	// A killed script has an unknown outcome, so wait for the longest timeout that one can have.
 	scripts.Drain()
 	logger.Info("draining")
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Duration(c.MaxTimeout)+time.Second)
@@ -88,7 +88,7 @@ func (c *runCommand) Run(ctx context.Context, out *cli.Output) error {
 	return c.Try(ctx, out, scripts, c.Writable)
 }
 
-// runnerFlags are the hub's side.
+// runnerFlags tell the hub where its runner is.
 type runnerFlags struct {
 	RunnerURL string `group:"Gateway" placeholder:"URL" help:"Where 'skillshub runner' serves. Without one, scripts can be installed but not called. Both need the same $SKILLSHUB_RUNNER_SECRET."`
 }

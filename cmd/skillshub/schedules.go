@@ -10,7 +10,7 @@ import (
 
 type scheduleFlags struct {
 	Timezone         string `group:"Schedules" default:"UTC" help:"The time zone of a schedule that is saved without one."`
-	MaxScheduledRuns int    `group:"Schedules" default:"2" help:"Scheduled runs that go at once across the hub. Give every replica the same."`
+	MaxScheduledRuns int    `group:"Schedules" default:"2" help:"Concurrent scheduled runs across the hub. Give every replica the same value."`
 }
 
 func (f scheduleFlags) checkSchedules() error {
@@ -18,7 +18,7 @@ func (f scheduleFlags) checkSchedules() error {
 		return fmt.Errorf("--timezone: %w", err)
 	}
 	if f.MaxScheduledRuns < 1 {
-		return errors.New("--max-scheduled-runs must be above 0: to hold a schedule back, pause it")
+		return errors.New("--max-scheduled-runs must be above 0: to stop a schedule's runs, pause it")
 	}
 	return nil
 }

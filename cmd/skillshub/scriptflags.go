@@ -18,7 +18,7 @@ import (
 	"skillshub/internal/runner"
 )
 
-// maxReply is all that the hub reads of a reply.
+// maxReply is the largest reply that the hub reads.
 const maxReply = 4 << 20
 
 var (
@@ -26,15 +26,15 @@ var (
 	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 )
 
-// scriptFlags say what a script may have. "runner" and "run" share them.
+// scriptFlags set scripts' permissions and limits. The commands "runner" and "run" share them.
 type scriptFlags struct {
-	Read          []string          `group:"Permissions" sep:"none" type:"path" placeholder:"PATH" help:"A file or folder that files.read opens. Repeat it for more."`
-	Env           []string          `group:"Permissions" env:"SKILLSHUB_RUNNER_ENV" placeholder:"NAME" help:"The variables that env.read shows."`
+	Read          []string          `group:"Permissions" sep:"none" type:"path" placeholder:"PATH" help:"A file or folder that the permission files.read grants. Repeat it for more."`
+	Env           []string          `group:"Permissions" env:"SKILLSHUB_RUNNER_ENV" placeholder:"NAME" help:"The variables that the permission env.read grants."`
 	Writable      map[string]string `group:"Permissions" mapsep:"none" placeholder:"NAME=PATH" help:"A folder that the trust level writable can open. Repeat it for more."`
 	EndpointAllow addresses         `group:"Permissions" placeholder:"CIDR,..." help:"Private addresses that a script with a network permission may reach (default: none)."`
 	Runtime       []string          `group:"Permissions" sep:"none" type:"path" placeholder:"PATH" help:"An installation outside /usr that every script may use, such as a virtual environment."`
 
-	MaxTimeout   api.Duration `group:"Limits" default:"5m" help:"The most time for one call, whatever its manifest asks."`
+	MaxTimeout   api.Duration `group:"Limits" default:"5m" help:"The longest that one call may take, whatever its manifest asks."`
 	MaxMemory    size         `group:"Limits" default:"512MiB" help:"Memory for all of a script's processes."`
 	MaxProcesses uint16       `group:"Limits" default:"64" help:"A script's processes and threads."`
 	MaxOutput    size         `group:"Limits" default:"4MiB" help:"A script's stdout, and its stderr."`

@@ -21,7 +21,7 @@ func (c *serveCommand) Run(ctx context.Context, out *cli.Output) error {
 	log := logging.NewBatch(out.Stderr)
 	defer log.Flush()
 	logger := logging.New(log, c.LogFormat == "json", c.LogLevel)
-	go paceCollector(ctx)
+	go tuneGC(ctx)
 	listener, address, err := listen(ctx, c.Listen)
 	if err != nil {
 		return fmt.Errorf("%w: choose another address with --listen", err)
@@ -69,7 +69,7 @@ func (c *serveCommand) Run(ctx context.Context, out *cli.Output) error {
 
 	var demoURL string
 	if c.Demo {
-		// A port of their own lets the guard open the examples, and nothing else.
+		// The examples get their own port, so that the address guard can allow it and nothing else.
 		examples, at, err := listen(ctx, "127.0.0.1:0")
 		if err != nil {
 			return err
@@ -91,7 +91,7 @@ func (c *serveCommand) Run(ctx context.Context, out *cli.Output) error {
 	}
 	defer stopMetrics()
 	if c.Demo {
-		// Whoever waits for /readyz expects to find the examples.
+		// Publish the examples before serving, so that they are there once /readyz passes.
 		if err := replica.Start(ctx); err != nil {
 			return err
 		}
@@ -110,18 +110,18 @@ func (c *serveCommand) Run(ctx context.Context, out *cli.Output) error {
 
 	logger.Info("ready", "address", address.String())
 	log.Flush()
-	c.greet(out.Stdout, reachable(address), demoURL)
+	c.printBanner(out.Stdout, reachable(address), demoURL)
 	select {
 	case <-ctx.Done():
-		linger(replica, time.Duration(c.DrainDelay), logger)
+		markNotReady(replica, time.Duration(c.DrainDelay), logger)
 		return nil
 	case err := <-failed:
 		return err
 	}
 }
 
-// keepAdminToken shows a token that the hub made, and saves the token of a
-// private PostgreSQL where the command line finds it.
+// keepAdminToken prints a token that the hub generated. With a private PostgreSQL, it also saves the token
+// where the command line looks for it.
 func (c *serveCommand) keepAdminToken(secret string, stdout io.Writer) error {
 	if c.external() == "" {
 		if err := os.WriteFile(c.adminTokenFile(), []byte(secret+"\n"), 0o600); err != nil {
@@ -145,22 +145,22 @@ func reachable(listening netip.AddrPort) netip.AddrPort {
 	return listening
 }
 
-func (c *serveCommand) greet(stdout io.Writer, address netip.AddrPort, demoURL string) {
-	greeting := fmt.Sprintf("Skills Hub is ready at http://%s\nOpen that address in a browser for the console\n", address)
+func (c *serveCommand) printBanner(stdout io.Writer, address netip.AddrPort, demoURL string) {
+	banner := fmt.Sprintf("Skills Hub is ready at http://%s\nOpen that address in a browser for the console\n", address)
 	if c.external() == "" {
-		greeting += fmt.Sprintf("Its admin token is in %s\n", c.adminTokenFile())
+		banner += fmt.Sprintf("Its admin token is in %s\n", c.adminTokenFile())
 	}
 	if demoURL != "" {
 		curl := "curl"
 		if c.RequireAuth {
 			curl += ` -H "Authorization: Bearer $SKILLSHUB_TOKEN"`
 		}
-		greeting += fmt.Sprintf(`
+		banner += fmt.Sprintf(`
 Try:
   %[1]s 'http://%[2]s/v1/skills/discover?q=what+is+a+dollar+worth+in+euros'
   %[1]s -G http://%[2]s/v1/skills/discover --data-urlencode 'q=今天英镑兑港币的汇率'
 
 `, curl, address)
 	}
-	_, _ = io.WriteString(stdout, greeting)
+	_, _ = io.WriteString(stdout, banner)
 }

@@ -27,7 +27,7 @@ func openSSO(file string) (*oidc.Directory, error) {
 		}
 		return nil, fmt.Errorf("--oidc-config %s cannot be used:%s", file, &lines)
 	} else if err != nil {
-		// Wrapped, it would be shown as a hub's reply, without the file's name.
+		// Not %w: the command line would print a wrapped Problem as a hub's reply, without the file's name.
 		return nil, fmt.Errorf("--oidc-config %s cannot be used: %s", file, err.Error())
 	}
 	return oidc.New(config, strings.TrimSpace(os.Getenv("SKILLSHUB_OIDC_CLIENT_SECRET"))), nil
