@@ -2,8 +2,8 @@ package api
 
 import "time"
 
-// Scope is a kind of act that a token allows. Any scope includes ScopeRead, and
-// ScopeAdmin includes them all.
+// Scope is a kind of action that a token allows. Any scope includes ScopeRead, and ScopeAdmin includes
+// them all.
 type Scope string
 
 // The scopes of a token.
@@ -28,7 +28,7 @@ type TokenRequest struct {
 // Token describes a bearer token.
 type Token struct {
 	ID string `json:"id"`
-	// Token is the secret. Only the reply that creates it holds it.
+	// Token is the secret. It is only in the reply that creates the token.
 	Token      string     `json:"token,omitempty"`
 	Name       string     `json:"name"`
 	Scopes     []Scope    `json:"scopes"`
@@ -50,7 +50,7 @@ const (
 type Namespace struct {
 	Name       string     `json:"name"`
 	Visibility Visibility `json:"visibility"`
-	// BaseURL serves the skills that name no endpoint.
+	// BaseURL is the endpoint of the namespace's skills that have none of their own.
 	BaseURL          string `json:"base_url"`
 	RequireSignature bool   `json:"require_signature"`
 	// Trusts holds patterns of namespaces whose skills count as this one's own.
@@ -59,7 +59,7 @@ type Namespace struct {
 	NotifyURL string `json:"notify_url"`
 }
 
-// NamespaceChange makes a namespace, or sets the fields that are not nil.
+// NamespaceChange creates a namespace, or updates the fields that are not nil.
 type NamespaceChange struct {
 	Visibility       *Visibility `json:"visibility,omitempty"`
 	BaseURL          *string     `json:"base_url,omitempty"`

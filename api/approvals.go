@@ -13,7 +13,7 @@ const (
 	ApprovalExpired  = "expired"
 )
 
-// Approval is a parked call, exactly as it will be made.
+// Approval is a call that waits for a person's decision, exactly as it will be sent.
 type Approval struct {
 	TaskID     string          `json:"task_id"`
 	State      string          `json:"state"`
@@ -23,7 +23,7 @@ type Approval struct {
 	CallerName string          `json:"caller_name"`
 	Params     json.RawMessage `json:"params"`
 	Context    map[string]any  `json:"context"`
-	// Hook names the hook that parked it, and Message is that hook's.
+	// Hook is the hook that required the approval, and Message is that hook's message.
 	Hook      string    `json:"hook"`
 	Message   string    `json:"message,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
@@ -39,9 +39,9 @@ const (
 	DecisionReject  = "reject"
 )
 
-// Decision settles a parked call.
+// Decision approves or rejects a waiting call.
 type Decision struct {
 	Decision string `json:"decision"`
-	// Reason is audited, and a rejected caller reads it.
+	// Reason goes in the audit log and, on a rejection, to the caller.
 	Reason string `json:"reason,omitempty"`
 }

@@ -2,7 +2,7 @@ package api
 
 import "net/http"
 
-// Code is the stable name of a kind of refusal. Programs branch on it.
+// Code is the stable name of a kind of error. Programs branch on it.
 type Code string
 
 // The codes that the hub answers with.

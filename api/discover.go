@@ -25,7 +25,7 @@ const (
 // DiscoverRequest is a search. As URL parameters, a list may be repeated or
 // separated by commas.
 type DiscoverRequest struct {
-	// Query is a request in words. An empty one browses.
+	// Query is a request in natural language. An empty one lists the skills that pass the filters.
 	Query string `json:"q,omitempty"`
 	Limit *int   `json:"limit,omitempty"`
 	Mode  string `json:"mode,omitempty"`
@@ -38,8 +38,8 @@ type DiscoverRequest struct {
 	Kind       Kind   `json:"kind,omitempty"`
 	Level      int    `json:"level,omitempty"`
 	State      State  `json:"state,omitempty"`
-	// Permissions is the most that the caller will grant. Nil sets no bound;
-	// an empty list asks for skills that need none.
+	// Permissions keeps only skills that need no permission outside this list. Nil does not filter; an empty
+	// list keeps the skills that need none.
 	Permissions    List    `json:"permissions,omitzero"`
 	MinSuccessRate float64 `json:"min_success_rate,omitempty"`
 	MaxP95MS       int     `json:"max_p95_ms,omitempty"`

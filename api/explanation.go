@@ -13,23 +13,23 @@ const (
 type Explanation struct {
 	// Relevance, from 0 to 1, is how well the skill answers the query. It is 1 for an exact name.
 	Relevance float64 `json:"relevance"`
-	// Words, from 0 to 1, is the relevance that the matched words give alone.
+	// Words, from 0 to 1, is the relevance from word matches alone.
 	Words float64 `json:"words"`
-	// Meaning, from 0 to 1, is the relevance that embeddings give alone. It is
-	// absent in lexical mode, and while the skill waits for its vectors.
+	// Meaning, from 0 to 1, is the relevance from embeddings alone. It is absent in lexical mode, and until
+	// the skill has been embedded.
 	Meaning *float64 `json:"meaning,omitempty"`
 	// Part is set when the skill answers one part of the query better than the whole.
 	Part string `json:"part,omitempty"`
-	// Matched has the query's words that the skill holds, weightiest first.
+	// Matched lists the query's words that occur in the skill, highest weight first.
 	Matched []MatchedWord `json:"matched"`
-	// Missed has the query's other words, less stop words.
+	// Missed lists the query's other words, except stop words.
 	Missed []string `json:"missed"`
-	// Corrections has the words that no skill holds, and what each was read as.
+	// Corrections lists the words that occur in no skill, and what each was corrected to.
 	Corrections []Correction `json:"corrections,omitempty"`
 	Factors     []Factor     `json:"factors"`
 }
 
-// MatchedWord is a word of the query that a skill holds.
+// MatchedWord is a word of the query that occurs in a skill.
 type MatchedWord struct {
 	Word string `json:"word"`
 	// Fields says where: name, description, title, keywords, tags, enums, params,
@@ -39,7 +39,7 @@ type MatchedWord struct {
 	Weight float64 `json:"weight"`
 }
 
-// Correction is a typo mended, or the start of a name completed.
+// Correction is a corrected typo, or a name completed from its prefix.
 type Correction struct {
 	Typed  string `json:"typed"`
 	ReadAs string `json:"read_as"`

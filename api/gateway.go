@@ -8,8 +8,8 @@ import (
 // Headers on the hub's calls to a skill, beside traceparent and the three of
 // Standard Webhooks.
 const (
-	// HeaderDelegate holds a short-lived token with which a skill can call its
-	// dependencies, and nothing else, as its caller. It is a bearer token.
+	// HeaderDelegate holds a short-lived bearer token. With it a skill can call its dependencies, and nothing
+	// else, on behalf of its caller.
 	HeaderDelegate = "Skillshub-Delegate"
 	// HeaderDepth counts the gateway calls that led to this one. A skill that
 	// calls the hub with a token of its own should pass it on.
@@ -18,40 +18,41 @@ const (
 
 // GatewayRequest asks the hub to call a skill, or a capability's provider.
 type GatewayRequest struct {
-	// RequestID makes a repeat safe: a skill that is not idempotent runs once for it.
+	// RequestID is an idempotency key: a skill that is not idempotent runs at most once for it.
 	RequestID string `json:"request_id,omitempty"`
 	// TraceID reaches the skill as context.trace_id.
 	TraceID string          `json:"trace_id,omitempty"`
 	Params  json.RawMessage `json:"params,omitempty"`
-	// Context reaches the skill. Its user_id keeps a user on one side of a canary.
+	// Context is passed to the skill. Its user_id keeps a user on the same version during a canary rollout.
 	Context map[string]any `json:"context,omitempty"`
-	// TimeoutMS is one deadline for all tiers. It never lengthens a skill's own.
+	// TimeoutMS is the deadline for all fallback tiers together. It never extends a skill's own timeout.
 	TimeoutMS int `json:"timeout_ms,omitempty"`
-	// Namespaces holds patterns of those that may provide a capability.
+	// Namespaces holds patterns of the namespaces that may provide a capability.
 	Namespaces List `json:"namespaces,omitempty"`
 }
 
-// GatewayReply is the gateway's only answer, whatever its HTTP status. It is
-// also the state of a task.
+// GatewayReply is the body of every gateway reply, whatever its HTTP status. It is also the state of a
+// task.
 type GatewayReply struct {
 	Envelope
 	// ServedBy names the last tier that was tried.
 	ServedBy *ServedBy `json:"served_by,omitempty"`
 	// Attempts lists the tiers that were tried, if the first one failed.
 	Attempts []Attempt `json:"attempts,omitempty"`
-	// Prompt comes with FALLBACK_PROMPT, for the agent to act on alone.
+	// Prompt comes with FALLBACK_PROMPT. It tells the agent how to do the job without the skill.
 	Prompt    string  `json:"prompt,omitempty"`
 	Errors    []Fault `json:"errors,omitempty"`
 	Successor string  `json:"successor,omitempty"`
-	// Replayed is true for the stored outcome of an earlier request.
+	// Replayed is true if this is the stored outcome of an earlier request with the same id.
 	Replayed bool `json:"replayed,omitempty"`
-	// Cached is true for a result from a cache hook, and Stale if it stands in for a failure.
+	// Cached is true for a result from a cache hook. Stale is true if that result was served because the call
+	// failed.
 	Cached bool `json:"cached,omitempty"`
 	Stale  bool `json:"stale,omitempty"`
 }
 
-// ServedBy is one tier of a call. Tier 1 is the skill that was asked for, and
-// tier 2 its first fallback step. A prompt is served by the skill that wrote it.
+// ServedBy is one tier of a call. Tier 1 is the skill that was asked for, and tier 2 its first fallback
+// step. For a fallback prompt, it names the skill whose manifest holds the prompt.
 type ServedBy struct {
 	Skill   string `json:"skill"`
 	Version string `json:"version"`
@@ -66,7 +67,7 @@ type Attempt struct {
 	DurationMS float64 `json:"duration_ms"`
 }
 
-// Call is one row of the call log. A task has a second one for its end.
+// Call is one row of the call log. A task gets a second row when it ends.
 type Call struct {
 	ID         int64     `json:"id"`
 	At         time.Time `json:"at"`
@@ -94,7 +95,7 @@ type RolloutChange struct {
 	Percent int    `json:"percent"`
 }
 
-// Rollout is a canary under way, with the evidence so far.
+// Rollout is a canary rollout in progress, with its results so far.
 type Rollout struct {
 	Version         string    `json:"version"`
 	Percent         int       `json:"percent"`

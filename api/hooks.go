@@ -12,7 +12,7 @@ const (
 	EventAfterCall  = "after_skill_call"
 	EventError      = "on_error"
 	EventTaskEnd    = "on_task_end"
-	// EventApprovalRequested follows the parking of a call.
+	// EventApprovalRequested fires when a call starts to wait for approval.
 	EventApprovalRequested = "approval_requested"
 )
 
@@ -50,9 +50,10 @@ type Hook struct {
 	// When is a CEL condition. With none, the hook always acts.
 	When   string `json:"when,omitempty"`
 	Action Action `json:"action"`
-	// IgnoreErrors lets a call go on when this hook is a guard, and broken.
+	// IgnoreErrors makes a guard hook fail open: the call goes on if the hook itself fails.
 	IgnoreErrors bool `json:"ignore_errors,omitempty"`
-	// Namespaces holds patterns of those that it reaches. The default is its admin's own.
+	// Namespaces holds patterns of the namespaces that the hook applies to. The default is those of the admin
+	// who saves it.
 	Namespaces List `json:"namespaces,omitempty"`
 	// Plugin is the plugin version that provides it. The hub sets it.
 	Plugin string `json:"plugin,omitempty"`
@@ -71,12 +72,12 @@ type Action struct {
 	// Limit is how many calls a quota allows in each Window.
 	Limit  int      `json:"limit,omitempty"`
 	Window Duration `json:"window,omitempty"`
-	// Key is a CEL expression that names whose quota it is. The default is caller.id.
+	// Key is a CEL expression: calls with the same value share a quota. The default is caller.id.
 	Key string `json:"key,omitempty"`
 
-	// Params holds the values that set puts in the params.
+	// Params holds the values that the action "set" writes into the params.
 	Params map[string]json.RawMessage `json:"params,omitempty"`
-	// Context holds the values that set puts in the context.
+	// Context holds the values that "set" writes into the context.
 	Context map[string]any `json:"context,omitempty"`
 	// Compute holds CEL expressions for set, under "params.NAME" or "context.NAME".
 	Compute map[string]string `json:"compute,omitempty"`
@@ -85,7 +86,7 @@ type Action struct {
 	Fields []string `json:"fields,omitempty"`
 	// Patterns holds regular expressions whose matches redact hides.
 	Patterns []string `json:"patterns,omitempty"`
-	// Replacement stands in for what is hidden.
+	// Replacement is the text that replaces a redacted value.
 	Replacement string `json:"replacement,omitempty"`
 
 	// TTL is how long cache serves a result instead of calling.

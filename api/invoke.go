@@ -12,7 +12,7 @@ type InvokeRequest struct {
 	Context   map[string]any  `json:"context,omitempty"`
 }
 
-// Values of context.mode on the hub's own test calls. A skill must not act on them.
+// Values of context.mode on the hub's own test calls. A skill must have no side effects in these modes.
 const (
 	ModeSmoke     = "smoke"
 	ModeSelfCheck = "self_check"

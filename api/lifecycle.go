@@ -9,7 +9,7 @@ type UsageReport struct {
 
 // ReportedCall is the outcome of one direct call.
 type ReportedCall struct {
-	// RequestID makes a report safe to repeat: a caller's id counts once.
+	// RequestID makes a report safe to repeat: each id counts once per caller.
 	RequestID string `json:"request_id,omitempty"`
 	// Skill is "namespace/name".
 	Skill      string   `json:"skill"`

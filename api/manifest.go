@@ -46,11 +46,11 @@ type Intent struct {
 type Example struct {
 	Query  string          `json:"query,omitempty"`
 	Params json.RawMessage `json:"params"`
-	// Smoke asks the hub to make this call at publish, and to check its result.
+	// Smoke asks the hub to make this call as a test at publish, and to check its result.
 	Smoke bool `json:"smoke,omitempty"`
 }
 
-// DeclaredError is an ordinary refusal, which does not count against health.
+// DeclaredError is an expected error of the skill, which does not count against its health.
 type DeclaredError struct {
 	Code        string `json:"code"`
 	Description string `json:"description,omitempty"`

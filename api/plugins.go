@@ -2,17 +2,17 @@ package api
 
 import "time"
 
-// Plugin is a package of skills, hooks and schedules that switch together.
+// Plugin is a package of skills, hooks and schedules that are activated together.
 type Plugin struct {
 	Namespace string `json:"namespace"`
 	Name      string `json:"name"`
-	// Active is the version in force, or empty.
+	// Active is the active version, or empty.
 	Active string `json:"active"`
-	// Previous is the version that was in force before it, to roll back to.
+	// Previous is the version that was active before, for a rollback.
 	Previous string `json:"previous,omitempty"`
-	// Reach holds patterns of the namespaces that its hooks reach.
+	// Reach holds patterns of the namespaces that its hooks apply to.
 	Reach []string `json:"reach,omitempty"`
-	// Versions holds those that were staged, highest first.
+	// Versions lists the staged versions, highest first.
 	Versions []PluginVersion `json:"versions"`
 }
 
@@ -38,11 +38,11 @@ type PluginVersion struct {
 	Created  bool    `json:"created,omitempty"`
 }
 
-// Activation puts one version of a plugin in force.
+// Activation activates one version of a plugin.
 type Activation struct {
 	Version string `json:"version"`
-	// Namespaces widens the reach of its hooks. Left out, the reach stays as it
-	// was, which at first is the plugin's own namespace.
+	// Namespaces widens the set of namespaces that its hooks apply to. If it is left out, the set is
+	// unchanged. It starts as the plugin's own namespace.
 	Namespaces List `json:"namespaces,omitempty"`
 	// AcceptFindings activates a version whose scan found something severe.
 	AcceptFindings bool `json:"accept_findings,omitempty"`

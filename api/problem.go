@@ -6,13 +6,13 @@ import (
 	"strings"
 )
 
-// Problem is the body of every refusal, in the form of RFC 9457.
+// Problem is the body of every error reply, in the form of RFC 9457.
 type Problem struct {
 	Title  string `json:"title"`
 	Status int    `json:"status"`
 	Code   Code   `json:"code"`
 	Detail string `json:"detail"`
-	// Errors lists every fault that was found, so that one edit can mend them all.
+	// Errors lists every fault that was found, so that one edit can fix them all.
 	Errors []Fault `json:"errors"`
 	// Reason says why a smoke invoke failed, or why a skill was retired.
 	Reason string `json:"reason,omitempty"`
@@ -28,7 +28,7 @@ type Fault struct {
 	Code    string `json:"code"`
 	// Message names the value, the rule and the fix.
 	Message string `json:"message"`
-	// File and Line place a fault in a package. Line is 0 for a whole file.
+	// File and Line locate a fault in a package. Line is 0 for a whole file.
 	File string `json:"file,omitempty"`
 	Line int    `json:"line,omitempty"`
 }

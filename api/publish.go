@@ -10,7 +10,7 @@ type PublishOptions struct {
 	DryRun bool `json:"dry_run,omitempty"`
 	// Promote makes a new major current at once.
 	Promote bool `json:"promote,omitempty"`
-	// Smoke is SmokeExecute to allow a smoke invoke that could really act.
+	// Smoke is SmokeExecute to allow a smoke invoke that may have side effects.
 	Smoke string `json:"smoke,omitempty"`
 	// Canary starts a rollout at this percentage.
 	Canary int `json:"canary,omitempty"`

@@ -23,15 +23,15 @@ type ScriptCall struct {
 const (
 	// CauseNoFiles asks for the same call again, with the package attached.
 	CauseNoFiles = "no_files"
-	// CauseBusy is passing: the runner is full, or shutting down.
+	// CauseBusy is temporary: the runner is full, or shutting down.
 	CauseBusy = "busy"
-	// CauseUnable lasts until the runner's operator or the publisher acts.
+	// CauseUnable is permanent until the runner's operator or the publisher changes something.
 	CauseUnable = "unable"
 	// CauseBadCall is a call that no hub of this version would make.
 	CauseBadCall = "bad_call"
 )
 
-// NotStarted is a runner's word that it did not start a script.
+// NotStarted is a runner's guarantee that it did not start the script.
 type NotStarted struct {
 	Cause   string `json:"not_started"`
 	Message string `json:"message"`

@@ -7,14 +7,14 @@ import (
 	"time"
 )
 
-// The states of a schedule. A stopped one has lost its creator's token.
+// The states of a schedule. A schedule is stopped when its creator's token is not valid any more.
 const (
 	ScheduleActive  = "active"
 	SchedulePaused  = "paused"
 	ScheduleStopped = "stopped"
 )
 
-// Schedule calls a skill on time, with its creator's rights.
+// Schedule calls a skill at set times, with its creator's rights.
 type Schedule struct {
 	Name string `json:"name,omitempty"`
 	// Cron has five fields, or is like "@every 90s".
@@ -26,11 +26,11 @@ type Schedule struct {
 	// Params may hold dates relative to the tick, such as "{{yesterday}}".
 	Params  json.RawMessage `json:"params,omitempty"`
 	Context map[string]any  `json:"context,omitempty"`
-	// Coalesce makes one run of all the ticks that were missed. The default is true.
+	// Coalesce merges all missed ticks into one run. The default is true.
 	Coalesce *bool `json:"coalesce,omitempty"`
-	// MisfireGraceTime is how many seconds late a tick may be noticed. The default is 300.
+	// MisfireGraceTime is how many seconds late a tick may be noticed and still run. The default is 300.
 	MisfireGraceTime Seconds `json:"misfire_grace_time,omitempty"`
-	// MaxInstances is how many of its runs may go at once. The default is 1.
+	// MaxInstances limits its concurrent runs. The default is 1.
 	MaxInstances int `json:"max_instances,omitempty"`
 	// Retries is how often a failed run is tried again, where that is safe.
 	Retries int     `json:"retries,omitempty"`
@@ -64,10 +64,10 @@ const (
 	NotifyFailure = "failure"
 )
 
-// Notify is the webhook that hears how each run ended. A bare URL means the same as {"url": URL}.
+// Notify is the webhook that is told how each run ended. A bare URL means the same as {"url": URL}.
 type Notify struct {
 	URL string `json:"url"`
-	// On says which runs it hears of. The default is always.
+	// On says which runs to report. The default is always.
 	On string `json:"on,omitempty"`
 }
 
@@ -85,8 +85,8 @@ func (n *Notify) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// The states of a run. A missed tick was noticed after its grace, and a skipped
-// one met a run that was still going.
+// The states of a run. A tick is missed if it was noticed after its grace time, and skipped if an earlier
+// run was still going.
 const (
 	RunQueued    = "queued"
 	RunRunning   = "running"
@@ -97,7 +97,7 @@ const (
 	RunSkipped   = "skipped"
 )
 
-// Run is what became of one tick of a schedule.
+// Run is the outcome of one tick of a schedule.
 type Run struct {
 	// RunID is the same over retries, so a skill can use it as its idempotency key.
 	RunID       string    `json:"run_id"`
@@ -106,7 +106,7 @@ type Run struct {
 	Status      string    `json:"status"`
 	// Manual is true for a run that somebody asked for.
 	Manual bool `json:"manual,omitempty"`
-	// Coalesced counts the earlier ticks that this one stands for.
+	// Coalesced counts the earlier ticks that were merged into this run.
 	Coalesced int `json:"coalesced,omitempty"`
 	Attempts  int `json:"attempts"`
 	// RequestID is the last attempt's, for the call log.

@@ -7,10 +7,10 @@ const (
 	TrustSubprocess = "subprocess"
 )
 
-// Trust is how much of its runner's machine one version of a script may touch.
+// Trust is how much access one version of a script has to its runner's machine.
 type Trust struct {
 	// Level is "sandboxed" until an admin grants more.
 	Level string `json:"level"`
-	// Folders names those of the runner's writable folders that the level "writable" opens.
+	// Folders names the runner's writable folders that the level "writable" grants.
 	Folders []string `json:"folders,omitempty"`
 }

@@ -19,7 +19,7 @@ func (c *Client) Namespace(ctx context.Context, name string) (*api.Namespace, er
 	return call[api.Namespace](ctx, c, http.MethodGet, namespacePath(name), nil)
 }
 
-// SetNamespace makes a namespace, or sets the fields of change that are not nil.
+// SetNamespace creates a namespace, or updates the fields of change that are not nil.
 func (c *Client) SetNamespace(ctx context.Context, name string, change api.NamespaceChange) (*api.Namespace, error) {
 	return call[api.Namespace](ctx, c, http.MethodPut, namespacePath(name), change)
 }
@@ -34,12 +34,12 @@ func (c *Client) Tokens(ctx context.Context) iter.Seq2[api.Token, error] {
 	return list[api.Token](ctx, c, "/v1/tokens", nil)
 }
 
-// RevokeToken ends a token.
+// RevokeToken revokes a token.
 func (c *Client) RevokeToken(ctx context.Context, id string) error {
 	return c.remove(ctx, "/v1/tokens/"+url.PathEscape(id))
 }
 
-// Permissions gets the allowlist that manifests are held to.
+// Permissions gets the allowlist of permissions that manifests may ask for.
 func (c *Client) Permissions(ctx context.Context) (*api.Permissions, error) {
 	return call[api.Permissions](ctx, c, http.MethodGet, "/v1/admin/permissions", nil)
 }
@@ -52,7 +52,7 @@ func (c *Client) SetPermissions(ctx context.Context, permissions api.Permissions
 	return call[api.Permissions](ctx, c, http.MethodPut, "/v1/admin/permissions", permissions)
 }
 
-// AuditFilter narrows the audit log. An empty field lets all through.
+// AuditFilter narrows the audit log. An empty field matches everything.
 type AuditFilter struct {
 	Namespace string
 	Skill     string

@@ -1,11 +1,10 @@
 // Package client calls a hub's REST API.
 //
-// A refusal comes back as an [*api.Problem], so [api.CodeOf] tells what went wrong.
-// A reply that no hub would send wraps [ErrNotHub]. A rate-limited request is sent
-// again after the pause that the hub asks for; nothing else is repeated, and no
-// redirect is followed. A call to a skill is repeated only if it has a request_id,
-// and fails with an [*InvokeError]. Lists are iterators that fetch pages as they are needed.
-// The context bounds each call.
+// The hub's errors are returned as an [*api.Problem], so [api.CodeOf] tells what went wrong. A reply that
+// no hub would send wraps [ErrNotHub]. A rate-limited request is retried after its Retry-After; nothing
+// else is retried, and no redirect is followed. A call to a skill is retried only if it has a request_id,
+// and fails with an [*InvokeError]. Lists are iterators that fetch pages as they are needed. The context
+// bounds each call.
 package client
 
 import (
@@ -17,7 +16,7 @@ import (
 
 const (
 	defaultRetries = 3
-	// A longer Retry-After is for the caller to decide on.
+	// A longer Retry-After is returned as an error, for the caller to handle.
 	defaultMaxPause = 30 * time.Second
 )
 
@@ -44,13 +43,13 @@ func WithHTTPClient(httpClient *http.Client) Option {
 	return func(c *Client) { *c.http = *httpClient }
 }
 
-// WithRetries sets how often a rate-limited request is sent again. The default is 3.
+// WithRetries sets how many times a rate-limited request is retried. The default is 3.
 func WithRetries(retries int) Option {
 	return func(c *Client) { c.retries = retries }
 }
 
-// WithPatience sets the longest pause that is waited out, 30 seconds by default,
-// and has announce called before each.
+// WithPatience sets the longest Retry-After to wait for, 30 seconds by default. announce is called before
+// each wait.
 func WithPatience(longest time.Duration, announce func(pause time.Duration)) Option {
 	return func(c *Client) { c.maxPause, c.onPause = longest, announce }
 }

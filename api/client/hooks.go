@@ -11,7 +11,7 @@ import (
 
 func hookPath(name string) string { return "/v1/hooks/" + url.PathEscape(name) }
 
-// SetHook saves a hook under a name, in place of any that has it. It acts from the next call on.
+// SetHook creates or replaces the hook of this name. It applies from the next call on.
 func (c *Client) SetHook(ctx context.Context, name string, hook api.Hook) (*api.Hook, error) {
 	return call[api.Hook](ctx, c, http.MethodPut, hookPath(name), hook)
 }

@@ -20,8 +20,8 @@ type InvokeError struct {
 
 func (e *InvokeError) Error() string { return e.Unwrap().Error() }
 
-// Unwrap gives the reply as an [*api.Problem], so that [api.CodeOf] finds its
-// code, be it the hub's or the skill's own.
+// Unwrap returns the reply as an [*api.Problem], so that [api.CodeOf] finds its code, whether the hub's or
+// the skill's.
 func (e *InvokeError) Unwrap() error {
 	return &api.Problem{
 		Title: e.Reply.Message, Status: e.HTTPStatus, Code: api.Code(e.Reply.Code), Detail: e.Reply.Message,
@@ -52,7 +52,7 @@ func (c *Client) invoke(ctx context.Context, path string, request api.GatewayReq
 		if err != nil {
 			return nil, err
 		}
-		// Without an id, the hub could not tell a repeat from a second call.
+		// Without an id, the hub cannot tell a retry from a second call.
 		repeatable := request.RequestID != "" && answer.status == http.StatusTooManyRequests
 		pause := answer.retryAfter()
 		if !repeatable || attempt >= c.retries || pause > c.maxPause {
@@ -91,7 +91,7 @@ func failureOf(state *api.GatewayReply, httpStatus int) error {
 	return &InvokeError{Reply: state, HTTPStatus: httpStatus}
 }
 
-// CallFilter narrows the call log. An empty field lets all through.
+// CallFilter narrows the call log. An empty field matches everything.
 type CallFilter struct {
 	TraceID   string
 	RequestID string

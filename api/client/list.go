@@ -36,7 +36,7 @@ func flag(set bool) string {
 	return ""
 }
 
-// list walks every page. An error is the last thing that it yields.
+// list iterates over every page. It stops after yielding an error.
 func list[T any](ctx context.Context, c *Client, path string, filter query) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		params := query{"limit": pageSize}

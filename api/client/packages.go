@@ -31,7 +31,7 @@ func (c *Client) Holds(ctx context.Context) iter.Seq2[api.Version, error] {
 	return list[api.Version](ctx, c, "/v1/holds", nil)
 }
 
-// Release puts a version that the scan held into service.
+// Release makes a version that the scan held available.
 func (c *Client) Release(ctx context.Context, namespace, name, version string) (*api.Version, error) {
 	return call[api.Version](ctx, c, http.MethodDelete, versionPath(namespace, name, version)+"/hold", nil)
 }

@@ -13,8 +13,8 @@ func pluginPath(namespace, name string) string {
 	return "/v1/plugins/" + url.PathEscape(namespace) + "/" + url.PathEscape(name)
 }
 
-// StagePlugin has the hub check and keep a plugin, as a zip or tar.gz. Of the
-// options it sends Namespace, DryRun and Smoke.
+// StagePlugin uploads a plugin, as a zip or tar.gz, without activating it. Only the options Namespace,
+// DryRun and Smoke apply.
 func (c *Client) StagePlugin(ctx context.Context, archive []byte, options api.PublishOptions) (*api.PluginVersion, error) {
 	params := query{"namespace": options.Namespace, "dry_run": flag(options.DryRun), "smoke": options.Smoke}
 	answer, err := c.send(ctx, http.MethodPost, params.on("/v1/plugins"), archive)
@@ -34,13 +34,13 @@ func (c *Client) Plugin(ctx context.Context, namespace, name string) (*api.Plugi
 	return call[api.Plugin](ctx, c, http.MethodGet, pluginPath(namespace, name), nil)
 }
 
-// ActivatePlugin puts a staged version in force; an earlier one rolls the plugin
-// back. smoke is api.SmokeExecute to allow smoke invokes that could act, or empty.
+// ActivatePlugin activates a staged version; an earlier one rolls the plugin back. smoke is empty, or
+// api.SmokeExecute to allow smoke invokes that may have side effects.
 func (c *Client) ActivatePlugin(ctx context.Context, namespace, name string, wanted api.Activation, smoke string) (*api.Plugin, error) {
 	return call[api.Plugin](ctx, c, http.MethodPut, query{"smoke": smoke}.on(pluginPath(namespace, name)+"/active"), wanted)
 }
 
-// DeactivatePlugin takes a plugin out of force. Its versions stay staged.
+// DeactivatePlugin deactivates a plugin. Its versions stay staged.
 func (c *Client) DeactivatePlugin(ctx context.Context, namespace, name string) (*api.Plugin, error) {
 	return call[api.Plugin](ctx, c, http.MethodDelete, pluginPath(namespace, name)+"/active", nil)
 }

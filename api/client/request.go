@@ -44,7 +44,7 @@ func call[T any](ctx context.Context, c *Client, method, path string, body any) 
 	return decode[T](answer)
 }
 
-// decode refuses JSON that fills no field of T: that is some other service's.
+// decode rejects JSON that sets no field of T, since it must come from some other service.
 func decode[T any](answer *reply) (*T, error) {
 	var value T
 	if json.Unmarshal(answer.body, &value) != nil || reflect.ValueOf(value).IsZero() {
@@ -65,7 +65,7 @@ func (c *Client) document(ctx context.Context, path string) ([]byte, error) {
 	return answer.body, nil
 }
 
-// remove sends a DELETE that has no answer but its status.
+// remove sends a DELETE whose reply has no body.
 func (c *Client) remove(ctx context.Context, path string) error {
 	answer, err := c.send(ctx, http.MethodDelete, path, nil)
 	if err == nil && answer.status != http.StatusNoContent {
@@ -74,7 +74,7 @@ func (c *Client) remove(ctx context.Context, path string) error {
 	return err
 }
 
-// send waits out rate limits, and returns a reply only if it is a success.
+// send retries rate-limited requests, and returns a reply only if it is a success.
 func (c *Client) send(ctx context.Context, method, path string, body []byte) (*reply, error) {
 	for attempt := 0; ; attempt++ {
 		answer, err := c.exchange(ctx, method, path, body)

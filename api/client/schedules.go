@@ -16,7 +16,7 @@ func (c *Client) PutSchedule(ctx context.Context, name string, schedule api.Sche
 	return call[api.Schedule](ctx, c, http.MethodPut, schedulePath(name), schedule)
 }
 
-// CheckSchedule answers as [Client.PutSchedule] would, and stores nothing.
+// CheckSchedule is a dry run of [Client.PutSchedule].
 func (c *Client) CheckSchedule(ctx context.Context, name string, schedule api.Schedule) (*api.Schedule, error) {
 	return call[api.Schedule](ctx, c, http.MethodPut, query{"dry_run": "true"}.on(schedulePath(name)), schedule)
 }
@@ -41,7 +41,7 @@ func (c *Client) PauseSchedule(ctx context.Context, name string) (*api.Schedule,
 	return call[api.Schedule](ctx, c, http.MethodPut, schedulePath(name)+"/pause", nil)
 }
 
-// ResumeSchedule goes on from the next tick.
+// ResumeSchedule resumes a schedule from its next tick.
 func (c *Client) ResumeSchedule(ctx context.Context, name string) (*api.Schedule, error) {
 	return call[api.Schedule](ctx, c, http.MethodDelete, schedulePath(name)+"/pause", nil)
 }

@@ -21,7 +21,7 @@ func (c *Client) Keys(ctx context.Context, namespace string) iter.Seq2[api.Key, 
 	return list[api.Key](ctx, c, namespacePath(namespace)+"/keys", nil)
 }
 
-// RevokeKey ends a key. What it signed then shows as unverified.
+// RevokeKey revokes a key. Versions that it signed then show as unverified.
 func (c *Client) RevokeKey(ctx context.Context, namespace, id string) error {
 	return c.remove(ctx, namespacePath(namespace)+"/keys/"+url.PathEscape(id))
 }

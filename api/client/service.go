@@ -27,7 +27,7 @@ func (c *Client) OpenAPI(ctx context.Context) ([]byte, error) {
 	return c.document(ctx, "/openapi.yaml")
 }
 
-// ManifestSchema gets the JSON Schema that this hub holds manifests to.
+// ManifestSchema gets the JSON Schema that this hub validates manifests against.
 func (c *Client) ManifestSchema(ctx context.Context) ([]byte, error) {
 	return c.document(ctx, "/v1/manifest.schema.json")
 }

@@ -11,7 +11,7 @@ import (
 	"skillshub/api"
 )
 
-// SkillFilter narrows a list of skills. An empty field lets all through.
+// SkillFilter narrows a list of skills. An empty field matches everything.
 type SkillFilter struct {
 	Namespace string
 	State     api.State
@@ -78,7 +78,7 @@ func (c *Client) Retire(ctx context.Context, namespace, name string) (*api.Skill
 	return call[api.Skill](ctx, c, http.MethodDelete, skillPath(namespace, name), nil)
 }
 
-// Purge removes a skill's content for good. Its version numbers stay spent.
+// Purge permanently deletes a skill's content. Its version numbers cannot be reused.
 func (c *Client) Purge(ctx context.Context, namespace, name string) error {
 	return c.remove(ctx, skillPath(namespace, name)+"?purge=true")
 }

@@ -15,8 +15,8 @@ import (
 	"skillshub/api"
 )
 
-// The pause doubles with each connection that brings nothing, so these ride out
-// some 25 seconds without a hub: enough for a restart.
+// The delay doubles after each connection that brings no event, so these cover about 25 seconds without a
+// hub: enough for a restart.
 const (
 	firstReconnectPause = 100 * time.Millisecond
 	maxReconnects       = 8
@@ -33,9 +33,9 @@ func (c *Client) Task(ctx context.Context, id string) (*api.GatewayReply, error)
 	return state, failureOf(state, 0)
 }
 
-// Wait follows a task to its end, and returns as [Client.Task] does. It connects
-// again when the stream breaks. If progress is not nil, it is called with each
-// share done, from 0 to 1. Ending the context leaves the task running.
+// Wait blocks until a task ends, and returns as [Client.Task] does. It reconnects when the stream breaks.
+// If progress is not nil, it is called with the fraction done, from 0 to 1. Cancelling the context leaves
+// the task running.
 func (c *Client) Wait(ctx context.Context, id string, progress func(float64)) (*api.GatewayReply, error) {
 	for misses := 0; ; misses++ {
 		var last *api.GatewayReply
@@ -57,8 +57,7 @@ func (c *Client) Wait(ctx context.Context, id string, progress func(float64)) (*
 	}
 }
 
-// stream returns no error once it has seen the task end. Otherwise, again says
-// whether another connection may do better.
+// stream returns nil once it has seen the task end. Otherwise, again says whether reconnecting may help.
 func (c *Client) stream(ctx context.Context, id string, see func(*api.GatewayReply)) (again bool, err error) {
 	response, err := c.open(ctx, http.MethodGet, taskPath(id)+"/events", nil)
 	if err != nil {

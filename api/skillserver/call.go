@@ -17,7 +17,7 @@ import (
 type Call struct {
 	RequestID string
 	TraceID   string
-	// Version is the one that the hub asked for. It tells a canary's calls apart.
+	// Version is the version that the hub asked for, which identifies a canary's calls.
 	Version string
 	// Mode is api.ModeSmoke or api.ModeSelfCheck on the hub's test calls, and else empty.
 	Mode string
@@ -45,16 +45,15 @@ func newCall(s *Skill, request api.InvokeRequest, header http.Header) Call {
 	return call
 }
 
-// Delegated reports whether the hub sent a token with which [Invoke] acts as the
-// skill's caller. Direct calls and test calls bring none.
+// Delegated reports whether the hub sent a token with which [Invoke] acts on behalf of the skill's caller.
+// Direct calls and test calls have none.
 func (c Call) Delegated() bool { return c.header.Get(api.HeaderDelegate) != "" }
 
 func (c Call) direct() bool { return c.Mode == "" && c.header.Get(api.HeaderDepth) == "" }
 
-// Invoke calls a dependency, "namespace/name", through the hub and within its
-// declared range, and waits for its result. The trace, the depth and the user_id go
-// along. If the function returns Invoke's error, a code that this skill declares too
-// is passed on as a refusal, and any other becomes DEPENDENCY_FAILED.
+// Invoke calls a dependency, "namespace/name", through the hub and within its declared range, and waits
+// for its result. It forwards the trace, the call depth and the user_id. If the function returns Invoke's
+// error, its code is kept if this skill declares it too, and otherwise becomes DEPENDENCY_FAILED.
 func Invoke[R any](ctx context.Context, dependency string, params any) (result R, err error) {
 	call := CallOf(ctx)
 	hub, err := call.hub()

@@ -90,7 +90,7 @@ func decode(raw json.RawMessage) (value any, err error) {
 	return value, err
 }
 
-// accept checks params against the schema, and returns the work to do with them.
+// accept validates params against the schema, and returns the function bound to them.
 func (s *Skill) accept(params json.RawMessage) (work, error) {
 	if len(params) == 0 || string(params) == "null" {
 		params = json.RawMessage("{}")
@@ -105,7 +105,8 @@ func (s *Skill) accept(params json.RawMessage) (work, error) {
 		}
 		return nil, err
 	}
-	// The schema saw only the last of a repeated key, while a struct would merge them all.
+	// Re-encode what was validated: the schema saw only the last of a repeated key, but decoding into a struct
+	// merges them all.
 	checked, err := json.Marshal(value)
 	if err != nil {
 		return nil, err

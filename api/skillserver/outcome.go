@@ -18,9 +18,9 @@ const (
 	codeDependencyFailed api.Code = "DEPENDENCY_FAILED"
 )
 
-// Refuse is a function's ordinary way to say no. The caller sees the code and the
-// message. The code should be INVALID_PARAM or one of the manifest's errors: any
-// other is sent as a failure, which counts against the skill's health.
+// Refuse returns an expected error, whose code and message the caller sees. The code should be
+// INVALID_PARAM or one of the manifest's errors: any other is sent as a failure, which counts against the
+// skill's health.
 func Refuse(code api.Code, format string, args ...any) error {
 	return &refusalError{code, fmt.Sprintf(format, args...)}
 }

@@ -18,15 +18,15 @@ const (
 	reportEvery   = 5 * time.Second
 	reportTimeout = 30 * time.Second
 	batchSize     = 1000
-	// maxPending bounds memory while the hub is away. Later calls go unreported.
+	// maxPending limits memory while the hub is unreachable. Further calls are not reported.
 	maxPending = 10 * batchSize
 )
 
-// reporter sends direct calls to the hub. It has a timer only while some wait.
+// reporter reports direct calls to the hub in batches. Its timer runs only while some are pending.
 type reporter struct {
 	hub    *client.Client
 	logger *slog.Logger
-	// sending is held through a flush, which alone takes from pending.
+	// sending is held during a flush. Only a flush removes from pending.
 	sending sync.Mutex
 
 	mu      sync.Mutex
@@ -40,7 +40,7 @@ func (r *reporter) add(spec api.Spec, answer api.Envelope, took time.Duration) {
 	defer r.mu.Unlock()
 	if len(r.pending) < maxPending {
 		r.pending = append(r.pending, api.ReportedCall{
-			// Callers' ids may collide or be missing. One of our own makes a batch safe to send twice.
+			// Callers' ids may collide or be missing. A fresh id makes a batch safe to send twice.
 			RequestID: rand.Text(),
 			Skill:     spec.Namespace + "/" + spec.Name, Version: spec.Version,
 			Status: answer.Status, Code: answer.Code, DurationMS: new(took.Seconds() * 1000),
@@ -66,7 +66,7 @@ func (r *reporter) schedule() {
 	})
 }
 
-// flush keeps a batch that may go through later, and drops one that the hub refused.
+// flush keeps a batch after a temporary failure, and drops one that the hub rejected.
 func (r *reporter) flush(ctx context.Context) error {
 	r.sending.Lock()
 	defer r.sending.Unlock()

@@ -63,7 +63,7 @@ func (s *Skill) serveCall(r *http.Request, body []byte) outcome {
 	return finish(s.perform(ctx, run))
 }
 
-// choose returns the work that a call may do, or else the answer to give.
+// choose returns the function to run for a call, or else an immediate reply.
 func (s *Skill) choose(call Call, params json.RawMessage) (work, outcome) {
 	if call.Mode == api.ModeSelfCheck {
 		return s.selfCheck, refusedWith(codeNotRun, "this skill has no self-check")

@@ -2,9 +2,9 @@
 //
 // A [Skill] is an http.Handler. Mount it at the skill's endpoint, for POST and, if
 // it runs tasks, for GET. The function sees only params that fit the manifest's
-// input_schema; others get INVALID_PARAM. It says no with [Refuse]. Any other error,
-// or a panic, is logged and answered as INTERNAL, without its text. Its context ends
-// with the manifest's timeout_ms, and serves [CallOf], [Progress] and [Invoke].
+// input_schema; others get INVALID_PARAM. It returns expected errors with [Refuse]. Any
+// other error, or a panic, is logged and answered as INTERNAL, without its text. Its context
+// expires after the manifest's timeout_ms, and works with [CallOf], [Progress] and [Invoke].
 //
 // The hub's test calls never reach the function unless it is [Harmless].
 package skillserver
@@ -33,7 +33,7 @@ type Skill struct {
 	settings
 	spec  api.Spec
 	input *jsonschema.Schema
-	// bind decodes params, and returns the work to do with them.
+	// bind decodes params, and returns the function bound to them.
 	bind     func(params json.RawMessage) (work, error)
 	verifier *webhooks.Webhook
 	tasks    *taskTable
@@ -55,12 +55,12 @@ type settings struct {
 // Option adjusts a Skill.
 type Option func(*settings)
 
-// Harmless lets smoke calls reach the function, which examples marked "smoke" need.
-// The function must change nothing, or hold back when [Call.Mode] is set.
+// Harmless lets smoke calls reach the function, which examples marked "smoke" need. The function must have
+// no side effects, at least when [Call.Mode] is set.
 func Harmless() Option { return func(s *settings) { s.harmless = true } }
 
-// WithSelfCheck answers the hub's self-check with check's report, or its error.
-// It must not act.
+// WithSelfCheck answers the hub's self-check with check's report, or its error. check must have no side
+// effects.
 func WithSelfCheck(check func(context.Context) (report any, err error)) Option {
 	return func(s *settings) { s.selfCheck = check }
 }

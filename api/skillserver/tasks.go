@@ -22,7 +22,7 @@ type TaskLimits struct {
 	Running int
 	// Timeout ends a task's context. The default is an hour.
 	Timeout time.Duration
-	// Kept is how many finished ones can be polled, 1,000 by default. The oldest go first.
+	// Kept is how many finished tasks can be polled, 1,000 by default. The oldest are dropped first.
 	Kept int
 	// Retention is how long a finished one can be polled. The default is an hour.
 	Retention time.Duration
@@ -30,7 +30,7 @@ type TaskLimits struct {
 
 type progressKey struct{}
 
-// Progress says what share of a task is done, from 0 to 1. Outside a task it does nothing.
+// Progress reports the fraction of a task that is done, from 0 to 1. Outside a task it does nothing.
 func Progress(ctx context.Context, done float64) {
 	if set, ok := ctx.Value(progressKey{}).(func(float64)); ok && !math.IsNaN(done) {
 		set(min(max(done, 0), 1))
@@ -70,7 +70,7 @@ func (t *taskTable) start(ctx context.Context, query url.Values, run func(contex
 	if len(t.byID)-len(t.finished) >= t.limits.Running || t.lifetime.Err() != nil {
 		return failure(api.CodeSkillBusy, "the skill can take no more tasks now: try again later")
 	}
-	// Whoever knows the id can read the result.
+	// The id must be unguessable: it is all that protects the result.
 	id := rand.Text()
 	query.Set(taskParameter, id)
 	started := &task{state: api.Envelope{Status: api.StatusInProgress, TaskID: id, ProgressURL: "?" + query.Encode(), Progress: new(0.0)}}
