@@ -31,6 +31,3 @@ const (
 
 // HoldHeld is the Version.Hold of a package with a severe finding.
 const HoldHeld = "held"
-
-// Packaged reports whether skills of this kind are made of files.
-func (k Kind) Packaged() bool { return k == KindInstructions || k == KindScript }

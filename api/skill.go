@@ -11,16 +11,6 @@ type Page[T any] struct {
 	NextCursor *string `json:"next_cursor"`
 }
 
-// Kind says what a skill is made of.
-type Kind string
-
-// The kinds of skill.
-const (
-	KindEndpoint     Kind = "endpoint"
-	KindInstructions Kind = "instructions"
-	KindScript       Kind = "script"
-)
-
 // State is a skill's place in its life.
 type State string
 

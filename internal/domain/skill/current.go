@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"github.com/Masterminds/semver/v3"
-
-	"skillshub/api"
 )
 
 // offered reports whether a release may be picked without being named exactly.
@@ -36,8 +34,7 @@ func (s *Skill) Current() *Release {
 func (s *Skill) Waits(version *semver.Version, breaksCurrent bool) bool {
 	current := s.Current()
 	switch {
-	case s.Kind == api.KindInstructions:
-		// They have no callers to break.
+	case s.Kind.Traits().TextOnly:
 		return false
 	case current != nil && SameLine(current.Version, version):
 		return false
