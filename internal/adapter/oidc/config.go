@@ -10,8 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"skillshub/api"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/skill"
@@ -114,18 +112,17 @@ func secure(issuer string) bool {
 }
 
 // matches takes a claim that is a list to match if any of its items does.
-func (g Grant) matches(claims gjson.Result) bool {
+func (g Grant) matches(claims jsonyaml.Value) bool {
 	for name, wanted := range g.When {
-		claim := claims.Get(gjson.Escape(name))
+		claim := claims.Get(name)
 		if !claim.Exists() {
-			claim = claims
-			for part := range strings.SplitSeq(name, ".") {
-				claim = claim.Get(gjson.Escape(part))
-			}
+			claim = claims.Get(strings.Split(name, ".")...)
 		}
 		pattern := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(spell(wanted)), `\*`, ".*") + "$")
-		if name == "email" && !claims.Get("email_verified").Bool() ||
-			!slices.ContainsFunc(claim.Array(), func(item gjson.Result) bool { return item.Type != gjson.JSON && pattern.MatchString(item.String()) }) {
+		fits := func(item jsonyaml.Value) bool {
+			return !item.IsContainer() && pattern.MatchString(item.NormalText())
+		}
+		if name == "email" && !emailVerified(claims) || !slices.ContainsFunc(claim.Items(), fits) {
 			return false
 		}
 	}
@@ -138,4 +135,10 @@ func spell(value any) string {
 		return strconv.FormatFloat(number, 'f', -1, 64)
 	}
 	return fmt.Sprint(value)
+}
+
+// emailVerified also accepts "true" in quotes, which some providers send.
+func emailVerified(claims jsonyaml.Value) bool {
+	verified, _ := strconv.ParseBool(strings.ToLower(claims.Get("email_verified").Text()))
+	return verified
 }

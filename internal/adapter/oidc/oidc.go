@@ -21,10 +21,10 @@ import (
 
 	"github.com/coreos/go-oidc/v3/oidc"
 	lru "github.com/hashicorp/golang-lru/v2"
-	"github.com/tidwall/gjson"
 
 	"skillshub/api"
 	"skillshub/internal/domain/access"
+	"skillshub/internal/format/jsonyaml"
 )
 
 const (
@@ -71,7 +71,7 @@ func claimedIssuer(token string) string {
 		return ""
 	}
 	claims, _ := base64.RawURLEncoding.DecodeString(strings.Split(token, ".")[1]) // the signature's check refuses the rest
-	return gjson.GetBytes(claims, "iss").Str
+	return jsonyaml.ValueOf(claims).Get("iss").Str()
 }
 
 // Authenticate returns the caller behind a bearer token that is Issued.
@@ -104,15 +104,15 @@ func (i *issuer) admit(token *oidc.IDToken) (access.Caller, error) {
 	if err := token.Claims(&raw); err != nil {
 		return access.Caller{}, err
 	}
-	claims, subject := gjson.ParseBytes(raw), token.Subject
+	claims, subject := jsonyaml.ValueOf(raw), token.Subject
 	at := slices.IndexFunc(i.Grants, func(grant Grant) bool { return grant.matches(claims) })
 	if at < 0 || !plain(subject) || slices.Contains(i.Blocked, subject) {
 		return access.Caller{}, api.Problemf(api.CodeForbidden, "%s knows %.100q, but no grant of this hub matches those claims: ask its operator for one", i.Issuer, subject)
 	}
 	caller := i.Grants[at].caller(subject)
-	name := claims.Get("preferred_username").Str
-	if claims.Get("email_verified").Bool() {
-		name = cmp.Or(claims.Get("email").Str, name)
+	name := claims.Get("preferred_username").Str()
+	if emailVerified(claims) {
+		name = cmp.Or(claims.Get("email").Str(), name)
 	}
 	if plain(name) {
 		caller.Name = name

@@ -21,8 +21,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/tidwall/gjson"
-
 	"skillshub/api"
 	"skillshub/internal/format/bundle"
 	"skillshub/internal/format/jsonyaml"
@@ -148,6 +146,6 @@ func isManifest(name string) bool {
 		return false
 	}
 	compact, err := jsonyaml.JSONOrYAML(content)
-	spec := gjson.GetBytes(compact, "skill")
+	spec := jsonyaml.ValueOf(compact).Get("skill")
 	return err == nil && spec.IsObject() && !spec.Get("entry").Exists()
 }

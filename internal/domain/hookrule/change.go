@@ -7,10 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
-
 	"skillshub/api"
+	"skillshub/internal/format/jsonyaml"
 )
 
 // hubOwned holds the keys of a call's context that neither callers nor hooks can set.
@@ -77,25 +75,26 @@ func (h *Hook) set(e *Event) (err error) {
 			values[computed.name] = value
 		}
 	}
-	params := e.Params
-	if len(values) > 0 && !gjson.ParseBytes(params).IsObject() {
+	params := jsonyaml.ValueOf(e.Params)
+	if len(values) > 0 && !params.IsObject() {
 		return errors.New("the params are not an object")
 	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		// The colon says that even a name made of digits is a key.
-		if params, err = sjson.SetRawBytes(params, ":"+gjson.Escape(name), values[name]); err != nil {
-			return err
-		}
+		params = params.With(name, jsonyaml.Value(values[name]))
 	}
-	e.SetParams(params)
+	if len(values) > 0 {
+		e.SetParams([]byte(params))
+	}
 	e.Context = context
 	return nil
 }
 
 func decodeLoosely(value json.RawMessage) any {
-	parsed := gjson.ParseBytes(value)
-	if parsed.Type == gjson.Number {
-		return decode(parsed)
+	parsed := jsonyaml.ValueOf(value)
+	if parsed.IsNumber() {
+		return scalar(parsed)
 	}
-	return parsed.Value()
+	var decoded any
+	_ = json.Unmarshal(value, &decoded) // an expression's result is valid JSON
+	return decoded
 }

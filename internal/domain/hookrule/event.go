@@ -7,11 +7,11 @@ import (
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/types"
-	"github.com/tidwall/gjson"
 
 	"skillshub/api"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/jsonyaml"
 )
 
 // Event is what hooks act on. It decodes its JSON only if a condition reads it,
@@ -98,32 +98,23 @@ func (*Event) Parent() cel.Activation { return nil }
 
 func decoded(cache *any, raw json.RawMessage) any {
 	if *cache == nil {
-		*cache = decode(gjson.ParseBytes(raw))
+		*cache = jsonyaml.ValueOf(raw).Tree(scalar)
 	}
 	return *cache
 }
 
-// decode keeps whole numbers whole: as floats, neighbouring ids would be equal.
-func decode(value gjson.Result) any {
+// scalar keeps whole numbers whole: as floats, neighbouring ids would be equal.
+func scalar(value jsonyaml.Value) any {
 	switch {
-	case value.IsObject():
-		object := map[string]any{}
-		for key, item := range value.ForEach {
-			object[key.Str] = decode(item)
-		}
-		return object
-	case value.IsArray():
-		var list []any
-		for _, item := range value.ForEach {
-			list = append(list, decode(item))
-		}
-		return list
-	case value.Type == gjson.Null:
+	case value.IsNull():
 		return types.NullValue
-	case value.Type == gjson.Number:
-		if whole, err := strconv.ParseInt(value.Raw, 10, 64); err == nil {
+	case value.IsNumber():
+		if whole, err := strconv.ParseInt(string(value), 10, 64); err == nil {
 			return whole
 		}
+		return value.Float()
+	case value.IsString():
+		return value.Str()
 	}
-	return value.Value()
+	return value == "true"
 }

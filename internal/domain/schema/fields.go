@@ -1,10 +1,11 @@
 package schema
 
 import (
+	"encoding/json"
 	"slices"
 	"strconv"
 
-	"github.com/tidwall/gjson"
+	"skillshub/internal/format/jsonyaml"
 )
 
 // Field is a property that a schema declares.
@@ -22,11 +23,11 @@ type Field struct {
 // Fields lists every declared property once, in the order written. It reads
 // definitions where they stand instead of following references.
 func Fields(raw []byte) []Field {
-	if depth, _ := outline(raw); depth > maxSchemaDepth || !gjson.ValidBytes(raw) {
+	if depth, _ := outline(raw); depth > maxSchemaDepth || !json.Valid(raw) {
 		return nil
 	}
-	root := gjson.ParseBytes(raw)
-	l := fieldLister{rootRef: fromURL(root.Get("$ref").Str)}
+	root := jsonyaml.ValueOf(raw)
+	l := fieldLister{rootRef: fromURL(root.Get("$ref").Str())}
 	l.visit(root, "", 0, -1)
 	return l.fields
 }
@@ -37,26 +38,26 @@ type fieldLister struct {
 }
 
 // visit reads a subschema that describes the field at index owner, if any.
-func (l *fieldLister) visit(schema gjson.Result, place string, depth, owner int) {
+func (l *fieldLister) visit(schema jsonyaml.Value, place string, depth, owner int) {
 	if !schema.IsObject() || len(place) > maxPointerLength {
 		return
 	}
 	declared := map[string]int{}
-	var required []gjson.Result
-	for key, value := range schema.ForEach {
-		switch keyword := key.Str; {
+	var required []jsonyaml.Value
+	for keyword, value := range schema.Members() {
+		switch {
 		case keyword == "required":
-			required = value.Array()
+			required = value.Items()
 		case keyword == "properties" && value.IsObject():
-			for name, property := range value.ForEach {
-				at := place + "/properties/" + escape(name.Str)
-				declared[name.Str] = len(l.fields)
-				l.fields = append(l.fields, Field{Pointer: at, Name: name.Str, Depth: depth})
+			for name, property := range value.Members() {
+				at := place + "/properties/" + escape(name)
+				declared[name] = len(l.fields)
+				l.fields = append(l.fields, Field{Pointer: at, Name: name, Depth: depth})
 				l.visit(property, at, depth+1, len(l.fields)-1)
 			}
 		case slices.Contains(namedKeywords, keyword):
-			for name, child := range value.ForEach {
-				at, childDepth := place+"/"+keyword+"/"+escape(name.Str), max(depth, 1)
+			for name, child := range value.Members() {
+				at, childDepth := place+"/"+keyword+"/"+escape(name), max(depth, 1)
 				if "#"+at == l.rootRef || keyword == "dependentSchemas" || keyword == "dependencies" {
 					childDepth = depth
 				}
@@ -69,13 +70,13 @@ func (l *fieldLister) visit(schema gjson.Result, place string, depth, owner int)
 		}
 	}
 	for _, name := range required {
-		if i, ok := declared[name.Str]; ok {
+		if i, ok := declared[name.Str()]; ok {
 			l.fields[i].Required = true
 		}
 	}
 }
 
-func (l *fieldLister) applicator(keyword string, value gjson.Result, place string, depth, owner int) {
+func (l *fieldLister) applicator(keyword string, value jsonyaml.Value, place string, depth, owner int) {
 	if keyword == "not" || keyword == "if" || keyword == "propertyNames" {
 		return // these test a value and declare nothing
 	}
@@ -83,29 +84,29 @@ func (l *fieldLister) applicator(keyword string, value gjson.Result, place strin
 		l.visit(value, place, depth, owner)
 		return
 	}
-	for i, child := range value.Array() {
+	for i, child := range value.Items() {
 		l.visit(child, place+"/"+strconv.Itoa(i), depth, owner)
 	}
 }
 
 // annotate records a keyword of the field's own schema, or of one inside it.
-func (f *Field) annotate(keyword string, value gjson.Result, own bool) {
+func (f *Field) annotate(keyword string, value jsonyaml.Value, own bool) {
 	switch keyword {
 	case "description":
 		if own || f.Description == "" {
-			f.Description = value.Str
+			f.Description = value.Str()
 		}
 	case "enum":
-		for _, choice := range value.Array() {
-			if choice.Type != gjson.Null {
-				f.Enum = append(f.Enum, choice.String())
+		for _, choice := range value.Items() {
+			if !choice.IsNull() {
+				f.Enum = append(f.Enum, choice.NormalText())
 			}
 		}
 	case "example":
 		f.HasExample = true
 	case "examples":
-		f.HasExample = f.HasExample || len(value.Array()) > 0
+		f.HasExample = f.HasExample || len(value.Items()) > 0
 	case "deprecated":
-		f.Deprecated = f.Deprecated || own && value.Type == gjson.True
+		f.Deprecated = f.Deprecated || own && value == "true"
 	}
 }

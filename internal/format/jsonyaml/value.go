@@ -5,9 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
-	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -69,13 +67,21 @@ func (v Value) Text() string {
 	return string(v)
 }
 
-// DecimalText is Text, except that equal numbers read alike: 1.50 and 15e-1 give "1.5".
-func (v Value) DecimalText() string {
-	if !v.IsNumber() || !strings.ContainsAny(string(v), ".eE") {
-		return v.Text()
+// NormalText is Text, except that null gives "" and equal numbers read alike: 1.50 and 15e-1 give "1.5".
+func (v Value) NormalText() string {
+	switch {
+	case v.IsNull():
+		return ""
+	case v.IsNumber() && strings.ContainsAny(string(v), ".eE"):
+		return strconv.FormatFloat(v.Float(), 'f', -1, 64)
 	}
-	number, _ := strconv.ParseFloat(string(v), 64) // out of range is ±Inf
-	return strconv.FormatFloat(number, 'f', -1, 64)
+	return v.Text()
+}
+
+// Float returns a number, which is ±Inf if it is out of range, and 0 for any other value.
+func (v Value) Float() float64 {
+	number, _ := strconv.ParseFloat(string(v), 64)
+	return number
 }
 
 // Get follows a path of keys and array indexes. It returns "" if nothing is there.
@@ -110,6 +116,13 @@ func (v Value) Items() (items []Value) {
 		return true
 	})
 	return items
+}
+
+// Tree decodes v in one pass into map[string]any and []any, with each scalar as convert returns it.
+func (v Value) Tree(convert func(scalar Value) any) any {
+	s := newScanner(v)
+	defer scanners.Put(s)
+	return s.tree(convert)
 }
 
 // With returns a copy of an object with one member replaced, or added at the end.
@@ -162,41 +175,19 @@ func (v Value) child(step string) (found child) {
 	return found
 }
 
-// scanner is pooled because hooks and searches read values on every request.
-type scanner struct {
-	input   strings.Reader
-	decoder jsontext.Decoder
-}
-
-var (
-	scanners = sync.Pool{New: func() any { return new(scanner) }}
-	lenient  = jsonv2.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-)
-
 func (v Value) children(yield func(child) bool) {
 	if !v.IsContainer() {
 		return
 	}
-	s := scanners.Get().(*scanner)
+	s := newScanner(v)
 	defer scanners.Put(s)
-	s.input.Reset(string(v))
-	s.decoder.Reset(&s.input, lenient)
-	if _, err := s.decoder.ReadToken(); err != nil {
-		return
-	}
-	// read returns a part of v, since the decoder reuses its own buffer.
-	read := func() Value {
-		raw, _ := s.decoder.ReadValue() // empty after an error
-		end := int(s.decoder.InputOffset())
-		return v[end-len(raw) : end]
-	}
-	for kind := s.decoder.PeekKind(); kind != '}' && kind != ']'; kind = s.decoder.PeekKind() {
-		c := child{start: int(s.decoder.InputOffset())}
+	for s.bracket(); s.more(); {
+		c := child{start: s.offset()}
 		if v.IsObject() {
-			c.key = read().Str()
+			c.key = s.value().Str()
 		}
-		c.value = read()
-		if c.end = int(s.decoder.InputOffset()); !c.value.Exists() || !yield(c) {
+		c.value = s.value()
+		if c.end = s.offset(); s.err != nil || !yield(c) {
 			return
 		}
 	}

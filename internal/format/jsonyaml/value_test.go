@@ -20,13 +20,15 @@ func TestValuesKeepTheirOrderAndSpelling(t *testing.T) {
 	}
 	assert.Equal(t, []string{"z", "a/b", "7"}, keys)
 	assert.Equal(t, "1.50", v.Get("z").Text())
-	assert.Equal(t, "1.5", v.Get("z").DecimalText())
-	assert.Equal(t, "9007199254740993", v.Get("7").DecimalText())
+	assert.Equal(t, "1.5", v.Get("z").NormalText())
+	assert.Equal(t, "9007199254740993", v.Get("7").NormalText())
 	assert.Equal(t, "x\n", v.At("/a~1b/1/c.d").Str())
 	assert.True(t, v.Get("a/b", "0").Exists())
 	assert.False(t, v.Get("a/b", "2").Exists())
 	assert.False(t, v.Get("z", "0").Exists())
 	assert.Equal(t, []jsonyaml.Value{"1.50"}, v.Get("z").Items())
+
+	assert.Equal(t, []any{"null", map[string]any{"c.d": "x\n"}}, v.Get("a/b").Tree(func(scalar jsonyaml.Value) any { return scalar.Text() }))
 
 	assert.EqualValues(t, `{"z": true, "7": 9007199254740993,"\"":1e3}`, v.Without("a/b").With("z", "true").With(`"`, "1e3"))
 }
@@ -34,6 +36,7 @@ func TestValuesKeepTheirOrderAndSpelling(t *testing.T) {
 func TestReadingStopsAtASyntaxError(t *testing.T) {
 	for _, broken := range []jsonyaml.Value{`{"a":1`, `{"a":1,`, `{"a":1,"b"`, `{"a":1,"b":}`, `{"a":1,2:3}`, `{"a":1,"b":[}`, `{"a":1]`} {
 		assert.Equal(t, map[string]jsonyaml.Value{"a": "1"}, maps.Collect(broken.Members()), broken)
+		assert.Contains(t, broken.Tree(func(scalar jsonyaml.Value) any { return scalar }), "a", broken)
 	}
 }
 

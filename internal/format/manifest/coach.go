@@ -6,10 +6,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/tidwall/gjson"
-
 	"skillshub/api"
 	"skillshub/internal/domain/schema"
+	"skillshub/internal/format/jsonyaml"
 )
 
 const (
@@ -68,7 +67,7 @@ func verbAndNoun(name string) bool {
 func coachParams(spec *api.Spec) []api.Fault {
 	shown := map[string]bool{}
 	for _, example := range spec.Examples {
-		for name := range gjson.ParseBytes(example.Params).Map() {
+		for name := range jsonyaml.ValueOf(example.Params).Members() {
 			shown[name] = true
 		}
 	}

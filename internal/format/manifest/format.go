@@ -2,10 +2,9 @@ package manifest
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
-
-	"github.com/tidwall/gjson"
 
 	"skillshub/api"
 	"skillshub/internal/domain/schema"
@@ -23,13 +22,20 @@ var format = sync.OnceValue(func() *schema.Schema {
 	return compiled
 })
 
+var fieldSchemas = sync.OnceValue(func() map[string]jsonyaml.Value {
+	return maps.Collect(jsonyaml.ValueOf(api.ManifestSchema).At("/properties/skill/properties").Members())
+})
+
+// FieldSchema returns the JSON Schema of one of a skill's fields, or "" for an unknown field.
+func FieldSchema(name string) jsonyaml.Value { return fieldSchemas()[name] }
+
 // checkFormat validates against api.ManifestSchema. The validator reports missing
 // fields together, at their parent; here each gets its own pointer and fix.
 func checkFormat(compact []byte) []api.Fault {
 	faults := slices.DeleteFunc(format().Validate(compact, ""), func(fault api.Fault) bool {
 		return fault.Code == "required" && (fault.Pointer == "" || fault.Pointer == "/skill")
 	})
-	root := gjson.ParseBytes(compact)
+	root := jsonyaml.ValueOf(compact)
 	return slices.Concat(
 		missing(root, "", "skill", "put the skill's fields in an object under this key"),
 		missing(root.Get("skill"), "/skill", "namespace", `add one such as "finance.currency"`),
@@ -40,15 +46,14 @@ func checkFormat(compact []byte) []api.Fault {
 	)
 }
 
-func missing(object gjson.Result, pointer, name, fix string) []api.Fault {
+func missing(object jsonyaml.Value, pointer, name, fix string) []api.Fault {
 	if !object.IsObject() || object.Get(name).Exists() {
 		return nil
 	}
 	// A refusal carries no warnings, so a misspelling has to be named here.
-	known := gjson.GetBytes(api.ManifestSchema, "properties.skill.properties").Map()
-	for key := range object.ForEach {
-		if !known[key.Str].Exists() && jsonyaml.Nearest(key.Str, []string{name}) != "" {
-			fix = fmt.Sprintf("rename %.70q to it", key.Str)
+	for key := range object.Members() {
+		if !FieldSchema(key).Exists() && jsonyaml.Nearest(key, []string{name}) != "" {
+			fix = fmt.Sprintf("rename %.70q to it", key)
 			break
 		}
 	}
@@ -59,13 +64,13 @@ func missing(object gjson.Result, pointer, name, fix string) []api.Fault {
 // item would only hold a core.
 func hugeLists(compact []byte) []api.Fault {
 	var faults []api.Fault
-	for key, value := range gjson.GetBytes(compact, "skill").ForEach {
-		if !value.IsArray() || value.Get("#").Int() <= hugeList {
+	for key, value := range jsonyaml.ValueOf(compact).Get("skill").Members() {
+		if !value.IsArray() || len(value.Items()) <= hugeList {
 			continue
 		}
-		if bound := gjson.GetBytes(api.ManifestSchema, "properties.skill.properties").Map()[key.Str].Get("maxItems"); bound.Exists() {
-			faults = append(faults, api.Faultf("/skill/"+key.Str, "max_items",
-				"%s has %d items: shorten it to %d", key.Str, value.Get("#").Int(), bound.Int()))
+		if bound := FieldSchema(key).Get("maxItems"); bound.Exists() {
+			faults = append(faults, api.Faultf("/skill/"+key, "max_items",
+				"%s has %d items: shorten it to %s", key, len(value.Items()), bound))
 		}
 	}
 	return faults

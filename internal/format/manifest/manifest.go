@@ -17,8 +17,6 @@ import (
 	"time"
 
 	jsonv2 "github.com/go-json-experiment/json"
-	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
 
 	"skillshub/api"
 	"skillshub/internal/domain/schema"
@@ -96,14 +94,17 @@ func tooLarge(what string) error {
 // quoteVersions reads a version that was typed without quotes, as is natural in
 // YAML, as the text that was typed.
 func quoteVersions(compact []byte) []byte {
-	for _, path := range []string{"schema_version", "skill.version"} {
-		if value := gjson.GetBytes(compact, path); value.Type == gjson.Number {
-			if quoted, err := sjson.SetBytes(compact, path, value.Raw); err == nil {
-				compact = quoted
-			}
+	quote := func(object jsonyaml.Value, key string) jsonyaml.Value {
+		if value := object.Get(key); value.IsNumber() {
+			return object.With(key, jsonyaml.Quote(value.Text()))
 		}
+		return object
 	}
-	return compact
+	root := quote(jsonyaml.ValueOf(compact), "schema_version")
+	if spec := root.Get("skill"); spec.IsObject() {
+		root = root.With("skill", quote(spec, "version"))
+	}
+	return []byte(root)
 }
 
 // mergeFaults joins the findings of several checks. Where two of them fault the

@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/jsonyaml"
 )
@@ -16,35 +14,46 @@ import (
 // item is one entry of a list.
 type item struct {
 	Place
-	value gjson.Result
+	value jsonyaml.Value
 	// name is what it is called unless it says so itself.
 	name string
 }
 
 // items takes a list, one value in place of a list, or objects under their names.
-func (p *Plugin) items(at Place, list gjson.Result) (items []item) {
-	// A hook may be nothing but its action.
-	named := list.IsObject() && !list.Get("action").Exists() && !slices.ContainsFunc(list.Get("@values").Array(), func(value gjson.Result) bool { return !value.IsObject() })
-	switch {
-	case list.Type == gjson.Null:
-		return nil
-	case !list.IsArray() && !named:
+func (p *Plugin) items(at Place, list jsonyaml.Value) (items []item) {
+	if !isNamedList(list) && !list.IsArray() && !list.IsNull() {
 		return []item{{Place: at, value: list}}
 	}
-	for key, value := range list.ForEach {
-		if len(items) == maxItems {
-			p.refuse(at, "too_many", "a list may have %d items: split the plugin in two", maxItems)
-			break
+	for name, value := range list.Members() {
+		items = append(items, item{at.in(cmp.Or(name, strconv.Itoa(len(items)))), value, name})
+	}
+	if list.IsArray() {
+		for i, value := range list.Items() {
+			items = append(items, item{Place: at.in(strconv.Itoa(i)), value: value})
 		}
-		items = append(items, item{at.in(cmp.Or(key.Str, strconv.Itoa(len(items)))), value, key.Str})
+	}
+	if len(items) > maxItems {
+		p.refuse(at, "too_many", "a list may have %d items: split the plugin in two", maxItems)
+		return items[:maxItems]
 	}
 	return items
 }
 
+// isNamedList reports whether a value holds only objects, each under its name.
+func isNamedList(list jsonyaml.Value) bool {
+	for name, value := range list.Members() {
+		// A hook may be nothing but its action.
+		if name == "action" || !value.IsObject() {
+			return false
+		}
+	}
+	return list.IsObject()
+}
+
 // declared returns what plugin.yaml lists of a kind, under provides or beside it.
 func (p *Plugin) declared(kind string) (items []item, said bool) {
-	inside, beside := p.root.Get("provides."+kind), p.root.Get(kind)
-	return append(p.items(p.At("/provides/"+kind), inside), p.items(p.At("/"+kind), beside)...), inside.Type != gjson.Null || beside.Type != gjson.Null
+	inside, beside := p.root.Get("provides", kind), p.root.Get(kind)
+	return append(p.items(p.At("/provides/"+kind), inside), p.items(p.At("/"+kind), beside)...), !inside.IsNull() || !beside.IsNull()
 }
 
 // children lists the paths of the files and folders that a folder holds itself.
@@ -100,7 +109,7 @@ func (p *Plugin) within(folder string) (paths []string) {
 
 // bind fills a hook or a job, and reports whether all of it fits.
 func (p *Plugin) bind(from item, into any) bool {
-	wrong, unknown := jsonyaml.Bind([]byte(from.value.Raw), into)
+	wrong, unknown := jsonyaml.Bind([]byte(from.value), into)
 	p.Faults = append(p.Faults, from.Locate(append(wrong, unknown...)...)...)
 	return len(wrong) == 0
 }

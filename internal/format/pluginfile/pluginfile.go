@@ -16,7 +16,6 @@ import (
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
-	"github.com/tidwall/gjson"
 
 	"skillshub/api"
 	"skillshub/internal/domain/skill"
@@ -55,7 +54,7 @@ type Plugin struct {
 	Faults, Warnings []api.Fault
 
 	files *bundle.Bundle
-	root  gjson.Result
+	root  jsonyaml.Value
 	// unread holds the folded names of the skills that could not be read.
 	unread []string
 }
@@ -144,8 +143,8 @@ func (p *Plugin) readIdentity() {
 
 func (p *Plugin) readPermissions() {
 	for _, item := range p.items(p.At("/permissions"), p.root.Get("permissions")) {
-		if permission := item.value.Str; len(manifest.CheckAllowlist([]string{permission})) > 0 {
-			p.refuse(item.Place, "invalid_permission", `%.70s is not a permission: list ones such as "files.read" or "network:api.example.com"`, item.value.Raw)
+		if permission := item.value.Str(); len(manifest.CheckAllowlist([]string{permission})) > 0 {
+			p.refuse(item.Place, "invalid_permission", `%.70s is not a permission: list ones such as "files.read" or "network:api.example.com"`, item.value)
 		} else if !slices.Contains(p.Permissions, permission) {
 			p.Permissions = append(p.Permissions, permission)
 		}
@@ -156,19 +155,19 @@ func (p *Plugin) noteStrayFields() {
 	if p.root.Get("entrance").Exists() {
 		p.warn(p.At("/entrance"), "entrance_ignored", "entrance was ignored, since no plugin's code runs inside the hub: name skills, hooks and jobs in provides")
 	}
-	for key := range p.root.ForEach {
-		if nearest := jsonyaml.Nearest(key.Str, knownFields); nearest != key.Str && !slices.Contains(forReaders, key.Str) {
-			p.warn(p.At(""), "unknown_field", "the field %.70q was ignored: write %s", key.Str, cmp.Or(nearest, "only "+strings.Join(knownFields[:6], ", ")))
+	for key := range p.root.Members() {
+		if nearest := jsonyaml.Nearest(key, knownFields); nearest != key && !slices.Contains(forReaders, key) {
+			p.warn(p.At(""), "unknown_field", "the field %.70q was ignored: write %s", key, cmp.Or(nearest, "only "+strings.Join(knownFields[:6], ", ")))
 		}
 	}
 	provides := p.root.Get("provides")
-	if provides.Type != gjson.Null && !provides.IsObject() {
+	if !provides.IsNull() && !provides.IsObject() {
 		p.refuse(p.At("/provides"), "wrong_type", "provides must hold lists: write them under skills, hooks and jobs")
 		return
 	}
-	for key := range provides.ForEach {
-		if !slices.Contains([]string{"skills", "hooks", "jobs"}, key.Str) && provides.IsObject() {
-			p.refuse(p.At("/provides"), "unknown_field", "a plugin cannot provide %.70q: write skills, hooks or jobs", key.Str)
+	for key := range provides.Members() {
+		if !slices.Contains([]string{"skills", "hooks", "jobs"}, key) {
+			p.refuse(p.At("/provides"), "unknown_field", "a plugin cannot provide %.70q: write skills, hooks or jobs", key)
 		}
 	}
 }
@@ -189,15 +188,15 @@ func (p *Plugin) data(name string) *bundle.File {
 func isData(name string) bool { return slices.Contains(dataExtensions, path.Ext(name)) }
 
 // parse returns a result that does not exist if the file is broken.
-func (p *Plugin) parse(file *bundle.File) gjson.Result {
+func (p *Plugin) parse(file *bundle.File) jsonyaml.Value {
 	at := Place{File: file.Path}
 	if len(file.Data) > manifest.MaxBytes {
 		p.refuse(at, "too_large", "the file has %d bytes: keep it within %d", len(file.Data), manifest.MaxBytes)
-		return gjson.Result{}
+		return ""
 	}
 	compact, err := jsonyaml.JSONOrYAML(file.Data)
 	p.Faults = append(p.Faults, at.Locate(FaultsOf(err)...)...)
-	return gjson.ParseBytes(compact)
+	return jsonyaml.ValueOf(compact)
 }
 
 // FaultsOf lists what a refusal found. One that has no list is a fault by itself.
@@ -215,9 +214,9 @@ func FaultsOf(err error) []api.Fault {
 }
 
 // text returns a scalar as it was typed, so that 1.10 keeps its zero.
-func text(value gjson.Result) string {
-	if value.Type == gjson.Number {
-		return value.Raw
+func text(value jsonyaml.Value) string {
+	if value.IsNull() {
+		return ""
 	}
-	return strings.TrimSpace(value.String())
+	return strings.TrimSpace(value.Text())
 }

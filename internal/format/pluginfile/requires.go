@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
-	"github.com/tidwall/gjson"
 
 	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/jsonyaml"
 )
 
 const (
@@ -27,7 +27,7 @@ func Allows(wanted, version string) bool {
 func (p *Plugin) readRequires() { p.readRanges(p.At("/requires"), p.root.Get("requires")) }
 
 // readRanges takes ranges under names, or a list of texts such as "base >=1.2".
-func (p *Plugin) readRanges(at Place, ranges gjson.Result) {
+func (p *Plugin) readRanges(at Place, ranges jsonyaml.Value) {
 	if !ranges.IsObject() {
 		for _, listed := range p.items(at, ranges) {
 			if written := text(listed.value); listed.value.IsObject() {
@@ -40,11 +40,11 @@ func (p *Plugin) readRanges(at Place, ranges gjson.Result) {
 		}
 		return
 	}
-	for name, value := range ranges.ForEach {
-		if name.Str == "plugins" {
-			p.readRanges(at.in(name.Str), value)
+	for name, value := range ranges.Members() {
+		if name == "plugins" {
+			p.readRanges(at.in(name), value)
 		} else {
-			p.require(at, name.Str, text(value))
+			p.require(at, name, text(value))
 		}
 	}
 }

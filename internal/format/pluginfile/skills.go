@@ -6,12 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
-
 	"skillshub/api"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/bundle"
+	"skillshub/internal/format/jsonyaml"
 	"skillshub/internal/format/manifest"
 	"skillshub/internal/format/skillfile"
 )
@@ -143,11 +141,11 @@ func (p *Plugin) readEndpoint(s *Skill, file *bundle.File) (err error) {
 	s.Source = file.Data
 	// A file that cannot be read gets its faults from manifest.Parse.
 	if written := new(Plugin).parse(file); written.Get("skill").IsObject() {
-		filled := written.Raw
-		for _, field := range [][2]string{{"skill.namespace", p.ID.Namespace}, {"skill.version", cmp.Or(p.Version, standInVersion)}} {
-			if written.Get(field[0]).Type == gjson.Null {
-				filled, _ = sjson.Set(filled, field[0], field[1]) // the object is there
-				s.Source = []byte(filled)
+		spec := written.Get("skill")
+		for _, field := range [][2]string{{"namespace", p.ID.Namespace}, {"version", cmp.Or(p.Version, standInVersion)}} {
+			if spec.Get(field[0]).IsNull() {
+				spec = spec.With(field[0], jsonyaml.Quote(field[1]))
+				s.Source = []byte(written.With("skill", spec))
 			}
 		}
 	}

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/tidwall/gjson"
-
 	"skillshub/internal/format/bundle"
 	"skillshub/internal/format/jsonyaml"
 )
@@ -60,20 +58,20 @@ func (s *Skill) Conform() (Copy, error) {
 	if err != nil {
 		return Copy{}, err
 	}
-	description := strings.TrimSpace(gjson.GetBytes(front, "description").Str)
+	description := strings.TrimSpace(jsonyaml.ValueOf(front).Get("description").Str())
 	return Copy{Bundle: copied, Name: name, Description: description, Frontmatter: front}, nil
 }
 
 // strictPage writes frontmatter in the one form that every parser reads alike:
 // a line for each field, with its value in double quotes.
 func (s *Skill) strictPage(name string) (fields, body string) {
-	var root gjson.Result
+	var root jsonyaml.Value
 	description := s.description
 	if s.page == nil {
 		body = "\n" + cmp.Or(s.manual, s.description+"\n")
 	} else {
 		root, body = s.page.root, s.page.body
-		if own := root.Get("description").Str; !blank(own) {
+		if own := root.Get("description").Str(); !blank(own) {
 			description = strings.TrimSpace(own)
 		}
 	}
@@ -99,10 +97,10 @@ func (s *Skill) strictPage(name string) (fields, body string) {
 
 // metadataLines holds the metadata, and then the fields that the specification
 // lacks. One whose key is taken gains a "_".
-func metadataLines(root gjson.Result) []string {
+func metadataLines(root jsonyaml.Value) []string {
 	var lines []string
 	taken := map[string]bool{}
-	add := func(key string, value gjson.Result) {
+	add := func(key string, value jsonyaml.Value) {
 		for taken[key] {
 			key += "_"
 		}
@@ -112,26 +110,26 @@ func metadataLines(root gjson.Result) []string {
 		}
 	}
 	if metadata := root.Get("metadata"); metadata.IsObject() {
-		for key, value := range metadata.ForEach {
-			add(key.Str, value)
+		for key, value := range metadata.Members() {
+			add(key, value)
 		}
-	} else if metadata.Type != gjson.Null {
+	} else if !metadata.IsNull() {
 		add("metadata", metadata)
 	}
-	for key, value := range root.ForEach {
-		if !slices.Contains(specKeys, key.Str) {
-			add(key.Str, value)
+	for key, value := range root.Members() {
+		if !slices.Contains(specKeys, key) {
+			add(key, value)
 		}
 	}
 	return lines
 }
 
 // flatten writes a value as text, and joins a list of scalars.
-func flatten(value gjson.Result, separator string) string {
+func flatten(value jsonyaml.Value, separator string) string {
 	var parts []string
-	for _, item := range value.Array() {
-		if item.Type == gjson.JSON {
-			return value.Raw
+	for _, item := range value.Items() {
+		if item.IsContainer() {
+			return string(value)
 		}
 		parts = append(parts, strings.TrimSpace(typed(item)))
 	}

@@ -127,7 +127,7 @@ func (s *Skill) readName() {
 
 func (s *Skill) readVersion() {
 	for _, field := range s.source.all("/version", "/metadata/version") {
-		at, written := s.source.at(field.pointer), strings.TrimSpace(typed(field.Result))
+		at, written := s.source.at(field.pointer), strings.TrimSpace(typed(field.Value))
 		switch version := completeVersion(written); {
 		case version == "" && s.Kind == api.KindScript:
 			s.notes.refuse(at, "invalid_version", `the version %.40q is not SemVer: write three numbers, such as "1.4.0"`, written)

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"skillshub/api"
+	"skillshub/internal/format/jsonyaml"
+	"skillshub/internal/format/manifest"
 )
 
 // specKeys are the fields of the Agent Skills specification.
@@ -37,7 +37,7 @@ func (s *Skill) readInstructions(options Options) {
 		if field.list {
 			s.borrowList(field.name, s.source.all(field.pointers...))
 		} else if found := s.source.first(field.pointers...); found.Exists() {
-			s.fields[field.name], s.origins["/skill/"+field.name] = scalarAsText(found.Result), found.pointer
+			s.fields[field.name], s.origins["/skill/"+field.name] = scalarAsText(found.Value), found.pointer
 		}
 	}
 	s.warnOffSpec()
@@ -47,9 +47,9 @@ func (s *Skill) readInstructions(options Options) {
 	}
 }
 
-func scalarAsText(value gjson.Result) any {
-	if value.Type == gjson.JSON {
-		return json.RawMessage(value.Raw)
+func scalarAsText(value jsonyaml.Value) any {
+	if value.IsContainer() {
+		return json.RawMessage(value)
 	}
 	return strings.TrimSpace(typed(value))
 }
@@ -58,12 +58,12 @@ func scalarAsText(value gjson.Result) any {
 func (s *Skill) borrowList(name string, found []field) {
 	var items []any
 	seen := map[string]bool{"": true}
-	limit := int(gjson.GetBytes(api.ManifestSchema, "properties.skill.properties."+name+".maxItems").Int())
+	limit := int(manifest.FieldSchema(name).Get("maxItems").Float())
 	for _, list := range found {
-		if list.Type == gjson.String && !strings.HasPrefix(list.pointer, "/metadata") && name != "dependencies" && name != "intents" {
+		if list.IsString() && !strings.HasPrefix(list.pointer, "/metadata") && name != "dependencies" && name != "intents" {
 			s.notes.warn(s.source.at(list.pointer), "list_as_text", "%s is one piece of text, and was split into a list: write [one, two]", name)
 		}
-		for i, value := range itemsOf(name, list.Result) {
+		for i, value := range itemsOf(name, list.Value) {
 			pointer, text := child(list.pointer, strconv.Itoa(i)), strings.TrimSpace(typed(value))
 			if seen[text] {
 				continue
@@ -74,7 +74,7 @@ func (s *Skill) borrowList(name string, found []field) {
 			}
 			seen[text] = true
 			item := scalarAsText(value)
-			if name == "intents" && value.Type == gjson.String {
+			if name == "intents" && value.IsString() {
 				item = api.Intent{Positive: text}
 			}
 			s.origins["/skill/"+name+"/"+strconv.Itoa(len(items))] = pointer
@@ -88,23 +88,23 @@ func (s *Skill) borrowList(name string, found []field) {
 
 // itemsOf reads a list, which under metadata has to be written as text: as JSON,
 // or with commas. Tags with no comma are parted by spaces. An intent is never split.
-func itemsOf(name string, list gjson.Result) []gjson.Result {
-	text := strings.TrimSpace(list.Str)
+func itemsOf(name string, list jsonyaml.Value) []jsonyaml.Value {
+	text := strings.TrimSpace(list.Str())
 	switch {
-	case list.Type != gjson.String:
-		return list.Array()
-	case strings.HasPrefix(text, "[") && gjson.Valid(text):
-		return gjson.Parse(text).Array()
+	case !list.IsString():
+		return list.Items()
+	case strings.HasPrefix(text, "[") && json.Valid([]byte(text)):
+		return jsonyaml.Value(text).Items()
 	case name == "intents":
-		return []gjson.Result{list}
+		return []jsonyaml.Value{list}
 	}
 	parts := strings.FieldsFunc(strings.Trim(text, "[]"), func(r rune) bool { return strings.ContainsRune(",;，、\n", r) })
 	if len(parts) == 1 && name == "tags" {
 		parts = strings.Fields(parts[0])
 	}
-	items := make([]gjson.Result, len(parts))
+	items := make([]jsonyaml.Value, len(parts))
 	for i, part := range parts {
-		items[i] = gjson.Result{Type: gjson.String, Str: part}
+		items[i] = jsonyaml.Quote(part)
 	}
 	return items
 }
@@ -139,9 +139,9 @@ func (s *Skill) dropForeign() {
 // warnOffSpec names, once for each kind, the fields that the conforming copy has to change.
 func (s *Skill) warnOffSpec() {
 	var extra, nested []string
-	for key := range s.source.root.ForEach {
-		if !slices.Contains(specKeys, key.Str) {
-			extra = append(extra, key.Str)
+	for key := range s.source.root.Members() {
+		if !slices.Contains(specKeys, key) {
+			extra = append(extra, key)
 		}
 	}
 	if len(extra) > 0 {
@@ -149,9 +149,9 @@ func (s *Skill) warnOffSpec() {
 			"Agent Skills has no field %.200q, so strict clients get it under metadata: move it there", strings.Join(extra, ", "))
 	}
 	if metadata := s.source.root.Get("metadata"); metadata.IsObject() {
-		for key, value := range metadata.ForEach {
-			if value.Type == gjson.JSON {
-				nested = append(nested, key.Str)
+		for key, value := range metadata.Members() {
+			if value.IsContainer() {
+				nested = append(nested, key)
 			}
 		}
 	}

@@ -6,9 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
-
 	"skillshub/internal/format/jsonyaml"
 )
 
@@ -27,21 +24,17 @@ func (s *Skill) readParams() {
 		}
 		return
 	}
-	if params.Type != gjson.JSON {
+	if !params.IsContainer() {
 		s.notes.refuse(s.source.at("/params"), "invalid_params", `params must be a list: start each with "- name:"`)
 		return
 	}
 	var properties, required []string
 	seen := map[string]bool{}
-	for key, param := range params.ForEach {
-		// The params may also be a mapping from their names.
-		name, pointer := key.Str, child("/params", key.Str)
-		if params.IsArray() {
-			name, pointer = typed(param.Get("name")), child("/params", strconv.Itoa(int(key.Int())))
-		}
+	for _, listed := range listParams(params.Value) {
+		name, pointer, param := listed.name, listed.pointer, listed.Value
 		switch {
 		case !param.IsObject() || name == "":
-			s.notes.refuse(s.source.at(pointer), "invalid_param", "%.60s is not a parameter: write one such as {name: city, type: string}", param.Raw)
+			s.notes.refuse(s.source.at(pointer), "invalid_param", "%.60s is not a parameter: write one such as {name: city, type: string}", param)
 		case seen[name]:
 			s.notes.refuse(s.source.at(pointer), "duplicate_param", "the parameter %.70q is listed twice: keep one", name)
 		default:
@@ -63,41 +56,55 @@ func (s *Skill) readParams() {
 	s.translate("/params", "input_schema", json.RawMessage(schema+"}"))
 }
 
+type namedField struct {
+	field
+	name string
+}
+
+// listParams accepts a list of params, or a mapping from their names.
+func listParams(params jsonyaml.Value) (list []namedField) {
+	for name, param := range params.Members() {
+		list = append(list, namedField{field{param, child("/params", name)}, name})
+	}
+	if params.IsArray() {
+		for i, param := range params.Items() {
+			list = append(list, namedField{field{param, child("/params", strconv.Itoa(i))}, typed(param.Get("name"))})
+		}
+	}
+	return list
+}
+
+func quote(text string) string { return string(jsonyaml.Quote(text)) }
+
 // paramSchema passes on whatever else a parameter says, such as enum or default.
-func (s *Skill) paramSchema(pointer string, param gjson.Result) string {
+func (s *Skill) paramSchema(pointer string, param jsonyaml.Value) string {
 	var members []string
-	for key, value := range param.ForEach {
-		raw := value.Raw
+	for key, value := range param.Members() {
+		raw := string(value)
 		switch {
-		case key.Str == "name" || key.Str == "required" || value.Type == gjson.Null:
+		case key == "name" || key == "required" || value.IsNull():
 			continue
-		case key.Str == "type" && value.Type == gjson.String:
-			known := paramTypes[strings.ToLower(strings.TrimSpace(value.Str))]
+		case key == "type" && value.IsString():
+			known := paramTypes[strings.ToLower(strings.TrimSpace(value.Str()))]
 			if raw = quote(known); known == "" {
 				s.notes.refuse(s.source.at(pointer+"/type"), "invalid_param",
-					"the type %.40q is not known: write string, integer, number, boolean, array or object", value.Str)
+					"the type %.40q is not known: write string, integer, number, boolean, array or object", value.Str())
 			}
-		case len(key.Str) >= len("require") && jsonyaml.Nearest(key.Str, []string{"required"}) != "":
-			s.notes.refuse(s.source.at(child(pointer, key.Str)), "invalid_param", `the field %.70q is not known: did you mean "required"?`, key.Str)
+		case len(key) >= len("require") && jsonyaml.Nearest(key, []string{"required"}) != "":
+			s.notes.refuse(s.source.at(child(pointer, key)), "invalid_param", `the field %.70q is not known: did you mean "required"?`, key)
 		}
-		members = append(members, key.Raw+":"+raw)
+		members = append(members, quote(key)+":"+raw)
 	}
 	return "{" + strings.Join(members, ",") + "}"
 }
 
-func (s *Skill) isRequired(pointer string, value gjson.Result) bool {
+func (s *Skill) isRequired(pointer string, value jsonyaml.Value) bool {
 	switch strings.ToLower(cmp.Or(typed(value), "false")) {
 	case "true", "yes":
 		return true
 	case "false", "no":
 	default:
-		s.notes.refuse(s.source.at(pointer+"/required"), "invalid_param", "required is %.40s: write true or false", value.Raw)
+		s.notes.refuse(s.source.at(pointer+"/required"), "invalid_param", "required is %.40s: write true or false", value)
 	}
 	return false
-}
-
-// quote writes JSON text. Its only failure is on bytes that are not UTF-8, which it replaces.
-func quote(text string) string {
-	quoted, _ := jsontext.AppendQuote(nil, text)
-	return string(quoted)
 }

@@ -8,11 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
-	"skillshub/api"
 	"skillshub/internal/format/bundle"
 	"skillshub/internal/format/jsonyaml"
+	"skillshub/internal/format/manifest"
 )
 
 var entryLine = regexp.MustCompile(`(?m)^entry\s*:`)
@@ -27,7 +25,7 @@ func namesEntry(file *bundle.File) bool {
 		return entryLine.MatchString(text)
 	}
 	entry := source.first("/entry")
-	return entry.Type == gjson.String && !strings.EqualFold(path.Ext(entry.Str), ".md")
+	return entry.IsString() && !strings.EqualFold(path.Ext(entry.Str()), ".md")
 }
 
 func (s *Skill) readScript(file *bundle.File, options Options) {
@@ -43,14 +41,14 @@ func (s *Skill) readScript(file *bundle.File, options Options) {
 			`this is a manifest: publish the file by itself or, for a script, move its fields out of "skill" and add entry`)
 		return
 	}
-	for key, value := range s.source.root.ForEach {
-		switch key.Str {
+	for key, value := range s.source.root.Members() {
+		switch key {
 		case "namespace", "name", "version", "description", "usage", "entry", "params", "timeout", "display_name", "schema_version", "$schema":
 		case "endpoint":
 			s.notes.refuse(s.source.at("/endpoint"), "endpoint_in_script", "a script runs from its entry, and has no endpoint: remove this line")
 		default:
-			if value.Type != gjson.Null {
-				s.fields[key.Str] = json.RawMessage(value.Raw)
+			if !value.IsNull() {
+				s.fields[key] = json.RawMessage(value)
 			}
 		}
 	}
@@ -83,11 +81,11 @@ func (s *Skill) translate(pointer, name string, value any) {
 
 func (s *Skill) readEntry() {
 	at, written := s.source.at("/entry"), s.source.first("/entry")
-	if written.Type != gjson.String {
+	if !written.IsString() {
 		s.notes.refuse(at, "missing_entry", `a script needs the path of the file to run: add a line such as "entry: main.py"`)
 		return
 	}
-	entry := path.Clean(strings.ReplaceAll(strings.TrimSpace(written.Str), `\`, "/"))
+	entry := path.Clean(strings.ReplaceAll(strings.TrimSpace(written.Str()), `\`, "/"))
 	if s.bundle.File(entry) != nil {
 		s.fields["entry"] = entry
 		return
@@ -99,7 +97,7 @@ func (s *Skill) readEntry() {
 			break
 		}
 	}
-	s.notes.refuse(at, "entry_not_found", "the entry %.200q is not a file of the package: %s", written.Str, fix)
+	s.notes.refuse(at, "entry_not_found", "the entry %.200q is not a file of the package: %s", written.Str(), fix)
 }
 
 func (s *Skill) readTimeout() {
@@ -107,15 +105,15 @@ func (s *Skill) readTimeout() {
 	if !written.Exists() {
 		return
 	}
-	text := strings.ReplaceAll(typed(written.Result), " ", "")
+	text := strings.ReplaceAll(typed(written.Value), " ", "")
 	timeout, err := time.ParseDuration(text)
 	if err != nil {
 		timeout, err = time.ParseDuration(text + "s")
 	}
-	longest := time.Duration(gjson.GetBytes(api.ManifestSchema, "properties.skill.properties.timeout_ms.maximum").Int()) * time.Millisecond
+	longest := time.Duration(manifest.FieldSchema("timeout_ms").Get("maximum").Float()) * time.Millisecond
 	if err != nil || timeout < time.Millisecond || timeout > longest {
 		s.notes.refuse(s.source.at("/timeout"), "invalid_timeout",
-			"the timeout %.40s is not a number of seconds from 0.001 to %.0f: write one such as 30", written.Raw, longest.Seconds())
+			"the timeout %.40s is not a number of seconds from 0.001 to %.0f: write one such as 30", written.Value, longest.Seconds())
 		return
 	}
 	s.translate("/timeout", "timeout_ms", timeout.Milliseconds())

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 
 	"skillshub/internal/format/bundle"
@@ -21,7 +20,7 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 type source struct {
 	file string
 	// root is the mapping as JSON, in which a number is spelled as it was typed.
-	root gjson.Result
+	root jsonyaml.Value
 	// tree is nil if there is no YAML.
 	tree *yaml.Node
 }
@@ -63,7 +62,7 @@ func readSource(file, text string, n *notes) *source {
 		}
 		return nil
 	}
-	s := &source{file: file, root: gjson.ParseBytes(compact)}
+	s := &source{file: file, root: jsonyaml.ValueOf(compact)}
 	// The tree only gives lines and styles, so the rare JSON that is not YAML does without.
 	var tree yaml.Node
 	if yaml.Unmarshal([]byte(text), &tree) == nil && len(tree.Content) > 0 {
@@ -106,7 +105,7 @@ func (s *source) node(pointer string) (value *yaml.Node, line int) {
 
 // field is a value of a source, and the pointer to it.
 type field struct {
-	gjson.Result
+	jsonyaml.Value
 	pointer string
 }
 
@@ -114,8 +113,8 @@ type field struct {
 func (s *source) all(pointers ...string) []field {
 	var found []field
 	for _, pointer := range pointers {
-		value := s.root.Get(strings.ReplaceAll(pointer[1:], "/", "."))
-		if value.Type != gjson.Null && (value.Type != gjson.String || strings.TrimSpace(value.Str) != "") {
+		value := s.root.At(pointer)
+		if !value.IsNull() && (!value.IsString() || strings.TrimSpace(value.Str()) != "") {
 			found = append(found, field{value, pointer})
 		}
 	}
@@ -133,19 +132,19 @@ func (s *source) first(pointers ...string) field {
 // text returns the field at a pointer as text, and refuses a list or a mapping.
 func (s *source) text(pointer string, n *notes) string {
 	value := s.first(pointer)
-	if value.Type == gjson.JSON {
-		n.refuse(s.at(pointer), "wrong_type", "%s must be text, and %.60s is a list or a mapping: put it in quotes", pointer[1:], value.Raw)
+	if value.IsContainer() {
+		n.refuse(s.at(pointer), "wrong_type", "%s must be text, and %.60s is a list or a mapping: put it in quotes", pointer[1:], value.Value)
 		return ""
 	}
-	return strings.TrimSpace(typed(value.Result))
+	return strings.TrimSpace(typed(value.Value))
 }
 
 // typed returns a scalar as it was typed, and a list or a mapping as JSON.
-func typed(value gjson.Result) string {
-	if value.Type == gjson.String || value.Type == gjson.Null {
-		return value.Str
+func typed(value jsonyaml.Value) string {
+	if value.IsNull() {
+		return ""
 	}
-	return value.Raw
+	return value.Text()
 }
 
 func child(pointer, key string) string { return string(jsontext.Pointer(pointer).AppendToken(key)) }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 
 	"skillshub/internal/format/jsonyaml"
@@ -42,7 +41,7 @@ func (p *page) conforming(name string) json.RawMessage {
 		return nil
 	}
 	lines := strings.Split(text, "\n")
-	if root := tree.Content[0]; root.Column != 1 || !plainMapping(root, lines, len(lines)) || !withinSpec(gjson.ParseBytes(front), name) {
+	if root := tree.Content[0]; root.Column != 1 || !plainMapping(root, lines, len(lines)) || !withinSpec(jsonyaml.ValueOf(front), name) {
 		return nil
 	}
 	return front
@@ -52,15 +51,15 @@ func unevenCharacter(r rune) bool {
 	return r != '\n' && unicode.IsControl(r) || r == '\u2028' || r == '\u2029' || r == '\ufeff'
 }
 
-func withinSpec(front gjson.Result, name string) bool {
-	for key, value := range front.ForEach {
-		if !slices.Contains(specKeys, key.Str) || value.IsObject() != (key.Str == "metadata") {
+func withinSpec(front jsonyaml.Value, name string) bool {
+	for key, value := range front.Members() {
+		if !slices.Contains(specKeys, key) || value.IsObject() != (key == "metadata") {
 			return false
 		}
 	}
-	description := front.Get("description").Str
-	return front.Get("name").Str == name && !blank(description) && units(description) <= maxDescription &&
-		units(front.Get("compatibility").Str) <= maxCompatibility
+	description := front.Get("description").Str()
+	return front.Get("name").Str() == name && !blank(description) && units(description) <= maxDescription &&
+		units(front.Get("compatibility").Str()) <= maxCompatibility
 }
 
 // plainMapping reports whether a mapping, which ends at the given line, is in block

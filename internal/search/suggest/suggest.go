@@ -10,9 +10,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tidwall/gjson"
-
 	"skillshub/api"
+	"skillshub/internal/format/jsonyaml"
 )
 
 // Params returns the values that a request supports, by parameter. It is never nil.
@@ -44,9 +43,9 @@ func nearest(asked words, examples []api.Example) (best *api.Example) {
 
 func fromExample(asked words, example *api.Example) map[string]json.RawMessage {
 	params, own := map[string]json.RawMessage{}, split(example.Query)
-	for name, value := range gjson.ParseBytes(example.Params).Map() {
+	for name, value := range jsonyaml.ValueOf(example.Params).Members() {
 		if own.equal(asked) || samePlace(asked, own, name, value) {
-			params[name] = json.RawMessage(value.Raw)
+			params[name] = json.RawMessage(value)
 		}
 	}
 	return params
@@ -54,7 +53,7 @@ func fromExample(asked words, example *api.Example) map[string]json.RawMessage {
 
 // samePlace reports whether the request holds a value where the example has it.
 // "EUR to USD" holds both values of "USD to EUR", and supports neither.
-func samePlace(asked, example words, name string, value gjson.Result) bool {
+func samePlace(asked, example words, name string, value jsonyaml.Value) bool {
 	phrase := phraseOf(value)
 	shown := example.find(phrase)
 	return slices.ContainsFunc(asked.find(phrase), func(at int) bool {
@@ -69,18 +68,18 @@ func samePlace(asked, example words, name string, value gjson.Result) bool {
 // mention is an enum's value at a place in the request.
 type mention struct {
 	parameter string
-	value     gjson.Result
+	value     jsonyaml.Value
 	at, end   int
 }
 
 func fromEnums(asked words, inputSchema []byte) map[string]json.RawMessage {
 	var mentions []mention
-	for name, property := range gjson.GetBytes(inputSchema, "properties").Map() {
-		for _, value := range property.Get("enum").Array() {
+	for name, property := range jsonyaml.ValueOf(inputSchema).Get("properties").Members() {
+		for _, value := range property.Get("enum").Items() {
 			phrase := phraseOf(value)
 			for _, at := range asked.find(phrase) {
 				// A bare number or an everyday word may be there for any reason.
-				if asked.names(at, name) || value.Type == gjson.String && asked.distinct(at, len(phrase)) {
+				if asked.names(at, name) || value.IsString() && asked.distinct(at, len(phrase)) {
 					mentions = append(mentions, mention{name, value, at, at + len(phrase)})
 				}
 			}
@@ -98,8 +97,8 @@ func fromEnums(asked words, inputSchema []byte) map[string]json.RawMessage {
 		})
 		if !contested {
 			earlier, seen := params[m.parameter]
-			doubtful[m.parameter] = doubtful[m.parameter] || seen && string(earlier) != m.value.Raw
-			params[m.parameter] = json.RawMessage(m.value.Raw)
+			doubtful[m.parameter] = doubtful[m.parameter] || seen && jsonyaml.Value(earlier) != m.value
+			params[m.parameter] = json.RawMessage(m.value)
 		}
 	}
 	maps.DeleteFunc(params, func(name string, _ json.RawMessage) bool { return doubtful[name] })
@@ -109,9 +108,9 @@ func fromEnums(asked words, inputSchema []byte) map[string]json.RawMessage {
 // maxMentions is far past the point where a request gives any one value plainly.
 const maxMentions = 200
 
-func phraseOf(value gjson.Result) words {
-	if value.Type != gjson.String && value.Type != gjson.Number {
+func phraseOf(value jsonyaml.Value) words {
+	if !value.IsString() && !value.IsNumber() {
 		return nil
 	}
-	return split(value.String())
+	return split(value.NormalText())
 }

@@ -8,9 +8,8 @@ import (
 	"unicode"
 	"unicode/utf16"
 
-	"github.com/tidwall/gjson"
-
 	"skillshub/api"
+	"skillshub/internal/format/jsonyaml"
 )
 
 // commandLine is for pasting into a POSIX shell.
@@ -71,9 +70,9 @@ func sampleParams(spec api.Spec, example int) json.RawMessage {
 	}
 	params := map[string]json.RawMessage{}
 	for _, row := range schemaRows(spec.InputSchema) {
-		for _, value := range []gjson.Result{row.schema.Get("examples.0"), row.schema.Get("example")} {
+		for _, value := range []jsonyaml.Value{row.schema.Get("examples", "0"), row.schema.Get("example")} {
 			if value.Exists() && !row.nested {
-				params[row.Path] = json.RawMessage(value.Raw)
+				params[row.Path] = json.RawMessage(value)
 			}
 		}
 	}

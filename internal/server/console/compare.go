@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
-	"github.com/tidwall/gjson"
 
 	"skillshub/api"
+	"skillshub/internal/format/jsonyaml"
 )
 
 // Past these bounds, a change is named but not shown.
@@ -83,9 +83,9 @@ func (d *compareData) compareParams(side string, older, newer json.RawMessage) {
 // manifestFields gives each field as text. A package's usage is left to its files.
 func manifestFields(head skillHead) map[string]string {
 	fields := map[string]string{}
-	for name, value := range gjson.GetBytes(head.Shown.Manifest, "skill").ForEach {
-		if fields[name.Str] = value.Str; value.Type != gjson.String {
-			fields[name.Str] = value.Get("@pretty").Raw
+	for name, value := range jsonyaml.ValueOf(head.Shown.Manifest).Get("skill").Members() {
+		if fields[name] = value.Str(); !value.IsString() {
+			fields[name] = prettyValue(value) + "\n"
 		}
 	}
 	fields["dependencies"] = strings.Join(head.Shown.Dependencies, "\n") // those that the caller may see

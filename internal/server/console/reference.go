@@ -6,8 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tidwall/gjson"
-
 	"skillshub/api"
 	"skillshub/internal/format/jsonyaml"
 	"skillshub/internal/format/markdown"
@@ -50,23 +48,23 @@ func referencePage(*visit) (view, error) {
 
 var readReference = sync.OnceValues(func() (reference apiReference, err error) {
 	compact, err := jsonyaml.JSONOrYAML(api.OpenAPI)
-	root := gjson.ParseBytes(compact)
-	reference.Intro = markdown.Render(root.Get("info.description").Str, nil)
-	for _, tag := range root.Get("tags").Array() {
-		group := &apiGroup{Name: tag.Get("name").Str, Description: tag.Get("description").Str}
+	root := jsonyaml.ValueOf(compact)
+	reference.Intro = markdown.Render(root.Get("info", "description").Str(), nil)
+	for _, tag := range root.Get("tags").Items() {
+		group := &apiGroup{Name: tag.Get("name").Str(), Description: tag.Get("description").Str()}
 		reference.Groups = append(reference.Groups, group)
-		for path, item := range root.Get("paths").ForEach {
-			for method, operation := range item.ForEach {
-				if operation.Get("tags.0").Str == group.Name {
-					group.Operations = append(group.Operations, readOperation(root, method.Str, path.Str, item))
+		for path, item := range root.Get("paths").Members() {
+			for method, operation := range item.Members() {
+				if operation.Get("tags", "0").Str() == group.Name {
+					group.Operations = append(group.Operations, readOperation(root, method, path, item))
 				}
 			}
 		}
 	}
-	for name, schema := range root.Get("components.schemas").ForEach {
+	for name, schema := range root.Get("components", "schemas").Members() {
 		var table schemaTable
 		table.add(schema, "", 0)
-		next := apiSchema{apiRow: newAPIRow(name.Str, "", schema, schema)}
+		next := apiSchema{apiRow: newAPIRow(name, "", schema, schema)}
 		for _, row := range table.rows {
 			next.Properties = append(next.Properties, apiRow{schemaRow: row, Prose: markdown.Render(row.Description, nil)})
 		}
@@ -76,31 +74,41 @@ var readReference = sync.OnceValues(func() (reference apiReference, err error) {
 	return reference, err
 })
 
-func readOperation(root gjson.Result, method, path string, item gjson.Result) apiOperation {
+func readOperation(root jsonyaml.Value, method, path string, item jsonyaml.Value) apiOperation {
 	written, shared := item.Get(method), schemaTable{root: root}
 	operation := apiOperation{
-		ID: written.Get("operationId").Str, Method: strings.ToUpper(method), Path: path, Summary: written.Get("summary").Str,
-		Description: markdown.Render(written.Get("description").Str, nil), NeedsToken: written.Get("security.0.bearer").Exists(),
+		ID: written.Get("operationId").Str(), Method: strings.ToUpper(method), Path: path, Summary: written.Get("summary").Str(),
+		Description: markdown.Render(written.Get("description").Str(), nil), NeedsToken: written.Get("security", "0", "bearer").Exists(),
 	}
-	for _, parameter := range slices.Concat(item.Get("parameters").Array(), written.Get("parameters").Array()) {
+	for _, parameter := range slices.Concat(item.Get("parameters").Items(), written.Get("parameters").Items()) {
 		parameter = shared.follow(parameter)
-		operation.Parameters = append(operation.Parameters, newAPIRow(parameter.Get("name").Str, parameter.Get("in").Str, parameter, parameter.Get("schema")))
+		operation.Parameters = append(operation.Parameters, newAPIRow(parameter.Get("name").Str(), parameter.Get("in").Str(), parameter, parameter.Get("schema")))
 	}
-	for media, content := range shared.follow(written.Get("requestBody")).Get("content").ForEach {
-		operation.Body = append(operation.Body, newAPIRow(media.Str, "", content, content.Get("schema")))
+	for media, content := range shared.follow(written.Get("requestBody")).Get("content").Members() {
+		operation.Body = append(operation.Body, newAPIRow(media, "", content, content.Get("schema")))
 	}
-	for status, reply := range written.Get("responses").ForEach {
+	for status, reply := range written.Get("responses").Members() {
 		reply = shared.follow(reply)
-		operation.Replies = append(operation.Replies, newAPIRow(status.Str, "", reply, reply.Get("content.*.schema")))
+		operation.Replies = append(operation.Replies, newAPIRow(status, "", reply, firstSchema(reply.Get("content"))))
 	}
 	return operation
 }
 
-func newAPIRow(name, note string, owner, schema gjson.Result) apiRow {
-	row := apiRow{Note: note, Prose: markdown.Render(owner.Get("description").Str, nil)}
+func newAPIRow(name, note string, owner, schema jsonyaml.Value) apiRow {
+	row := apiRow{Note: note, Prose: markdown.Render(owner.Get("description").Str(), nil)}
 	if schema.Exists() {
 		row.schemaRow = new(schemaTable).describe(schema)
 	}
-	row.Path, row.Required = name, owner.Get("required").Type == gjson.True
+	row.Path, row.Required = name, owner.Get("required") == "true"
 	return row
+}
+
+// firstSchema returns the schema of the first media type that has one.
+func firstSchema(content jsonyaml.Value) jsonyaml.Value {
+	for _, media := range content.Members() {
+		if schema := media.Get("schema"); schema.Exists() {
+			return schema
+		}
+	}
+	return ""
 }

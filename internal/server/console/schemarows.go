@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-openapi/jsonpointer"
-	"github.com/tidwall/gjson"
+	"skillshub/internal/format/jsonyaml"
 )
 
 // A schema may refer to itself, or multiply through its references, so a table has bounds.
@@ -21,87 +20,80 @@ type schemaRow struct {
 	// Link names the schema that Type stands for, where references are not followed.
 	Link   string
 	nested bool
-	schema gjson.Result
+	schema jsonyaml.Value
 }
 
 // schemaTable lists properties in the order written.
 type schemaTable struct {
 	// root is where references are looked up. Without it they become links.
-	root  gjson.Result
+	root  jsonyaml.Value
 	rows  []schemaRow
 	spent int
 }
 
 func schemaRows(schema []byte) []schemaRow {
-	table := schemaTable{root: gjson.ParseBytes(schema)}
+	table := schemaTable{root: jsonyaml.ValueOf(schema)}
 	table.add(table.follow(table.root), "", 0)
 	return table.rows
 }
 
 // follow returns what a local reference stands for, or else the schema itself.
-func (t *schemaTable) follow(schema gjson.Result) gjson.Result {
-	pointer, local := strings.CutPrefix(schema.Get("$ref").Str, "#")
+func (t *schemaTable) follow(schema jsonyaml.Value) jsonyaml.Value {
+	pointer, local := strings.CutPrefix(schema.Get("$ref").Str(), "#")
 	if !local || !t.root.Exists() {
 		return schema
 	}
-	return lookUp(t.root, pointer)
-}
-
-func lookUp(root gjson.Result, pointer string) gjson.Result {
-	for _, token := range strings.Split(pointer, "/")[1:] {
-		root = root.Get(gjson.Escape(jsonpointer.Unescape(token)))
-	}
-	return root
+	return t.root.At(pointer)
 }
 
 func (t *schemaTable) full() bool { return len(t.rows) >= maxSchemaRows || t.spent > maxSchemaText }
 
-func (t *schemaTable) add(object gjson.Result, prefix string, depth int) {
-	if t.spent += len(object.Raw) + 1; depth > maxSchemaDepth || t.full() {
+func (t *schemaTable) add(object jsonyaml.Value, prefix string, depth int) {
+	if t.spent += len(object) + 1; depth > maxSchemaDepth || t.full() {
 		return
 	}
-	required := object.Get("required").Array()
-	for name, written := range object.Get("properties").ForEach {
+	required := object.Get("required").Items()
+	for name, written := range object.Get("properties").Members() {
 		if t.full() {
 			return
 		}
 		row := t.describe(written)
-		row.Path, row.nested = prefix+name.Str, prefix != ""
-		row.Required = slices.ContainsFunc(required, func(other gjson.Result) bool { return other.Str == name.Str })
+		row.Path, row.nested = prefix+name, prefix != ""
+		row.Required = slices.ContainsFunc(required, func(other jsonyaml.Value) bool { return other.Str() == name })
 		t.rows = append(t.rows, row)
 		t.add(row.schema, row.Path+".", depth+1)
 		t.add(t.follow(row.schema.Get("items")), row.Path+"[].", depth+1)
 	}
-	for _, part := range object.Get("allOf").Array() {
+	for _, part := range object.Get("allOf").Items() {
 		if !t.full() {
 			t.add(t.follow(part), prefix, depth+1)
 		}
 	}
 }
 
-func (t *schemaTable) describe(written gjson.Result) schemaRow {
+func (t *schemaTable) describe(written jsonyaml.Value) schemaRow {
 	schema := t.follow(written)
-	row := schemaRow{schema: schema, Description: cmp.Or(written.Get("description").Str, schema.Get("description").Str), Deprecated: schema.Get("deprecated").Bool()}
+	row := schemaRow{schema: schema, Description: cmp.Or(written.Get("description").Str(), schema.Get("description").Str()), Deprecated: schema.Get("deprecated") == "true"}
 	row.Type, row.Link = t.typeOf(schema, 0)
 	for _, rule := range [][2]string{
-		{"enum", "one of "}, {"items.enum", "each one of "}, {"const", "always "}, {"default", "default "}, {"format", ""}, {"pattern", "matches "},
+		{"enum", "one of "}, {"items/enum", "each one of "}, {"const", "always "}, {"default", "default "}, {"format", ""}, {"pattern", "matches "},
 		{"minimum", "≥ "}, {"exclusiveMinimum", "> "}, {"maximum", "≤ "}, {"exclusiveMaximum", "< "},
 		{"minLength", "length ≥ "}, {"maxLength", "length ≤ "}, {"minItems", "items ≥ "}, {"maxItems", "items ≤ "},
 	} {
-		if value := schema.Get(rule[0]); value.Exists() {
-			text := plainValue(value)
+		if value := schema.At("/" + rule[0]); value.Exists() {
+			text := value.Text()
 			if strings.HasSuffix(rule[0], "enum") {
 				text = joinValues(value, ", ")
 			}
-			row.Rules = append(row.Rules, rule[1]+cmp.Or(text, value.Raw))
+			row.Rules = append(row.Rules, rule[1]+cmp.Or(text, string(value)))
 		}
 	}
 	return row
 }
 
-func (t *schemaTable) typeOf(schema gjson.Result, depth int) (name, link string) {
-	t.spent += len(schema.Raw)
-	if reference := schema.Get("$ref").Str; reference != "" {
+func (t *schemaTable) typeOf(schema jsonyaml.Value, depth int) (name, link string) {
+	t.spent += len(schema)
+	if reference := schema.Get("$ref").Str(); reference != "" {
 		link = reference[strings.LastIndexByte(reference, '/')+1:]
 		return link, link
 	}
@@ -117,7 +109,7 @@ func (t *schemaTable) typeOf(schema gjson.Result, depth int) (name, link string)
 		return name, ""
 	}
 	var names []string
-	for _, choice := range slices.Concat(schema.Get("oneOf").Array(), schema.Get("anyOf").Array(), schema.Get("allOf.0").Array()) {
+	for _, choice := range slices.Concat(schema.Get("oneOf").Items(), schema.Get("anyOf").Items(), schema.Get("allOf", "0").Items()) {
 		if name, link = t.typeOf(t.follow(choice), depth+1); t.full() {
 			break
 		}
@@ -126,18 +118,10 @@ func (t *schemaTable) typeOf(schema gjson.Result, depth int) (name, link string)
 	return cmp.Or(strings.Join(slices.Compact(names), " or "), "any"), link
 }
 
-// plainValue is a string without its quotes, or any other value as it was written.
-func plainValue(value gjson.Result) string {
-	if value.Type == gjson.String {
-		return value.Str
-	}
-	return value.Raw
-}
-
-func joinValues(list gjson.Result, separator string) string {
+func joinValues(list jsonyaml.Value, separator string) string {
 	var texts []string
-	for _, value := range list.Array() {
-		texts = append(texts, plainValue(value))
+	for _, value := range list.Items() {
+		texts = append(texts, value.Text())
 	}
 	return strings.Join(texts, separator)
 }

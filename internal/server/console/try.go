@@ -1,16 +1,17 @@
 package console
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/rand"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-openapi/jsonpointer"
-	"github.com/tidwall/gjson"
 
 	"skillshub/api"
 	"skillshub/internal/domain/skill"
@@ -62,11 +63,11 @@ func (c *console) tryPage(v *visit) (view, error) {
 
 // layOut makes the fields, filled from an example. One that they cannot hold is shown as JSON.
 func (d *tryData) layOut(as string) {
-	sample := gjson.ParseBytes(sampleParams(d.Spec, d.Example))
-	unplaced := sample.Map()
+	sample := jsonyaml.ValueOf(sampleParams(d.Spec, d.Example))
+	unplaced := maps.Collect(sample.Members())
 	for _, row := range schemaRows(d.Spec.InputSchema) {
 		if !row.nested && !slices.ContainsFunc(d.Fields, func(field *paramField) bool { return field.Path == row.Path }) {
-			d.Fields = append(d.Fields, newParamField(row, sample.Get(gjson.Escape(row.Path))))
+			d.Fields = append(d.Fields, newParamField(row, sample.Get(row.Path)))
 			delete(unplaced, row.Path)
 		}
 	}
@@ -75,38 +76,31 @@ func (d *tryData) layOut(as string) {
 	}
 }
 
-func newParamField(row schemaRow, sample gjson.Result) *paramField {
-	field := &paramField{schemaRow: row, Name: "p." + row.Path, Value: plainValue(sample)}
+func newParamField(row schemaRow, sample jsonyaml.Value) *paramField {
+	field := &paramField{schemaRow: row, Name: "p." + row.Path, Value: sample.Text()}
 	choices := row.schema.Get("enum")
 	if row.Type == "boolean" {
-		choices = gjson.Parse("[true,false]")
+		choices = "[true,false]"
 	}
 	switch {
 	case choices.IsArray():
 		field.Control = "choice"
-		for _, choice := range choices.Array() {
-			field.Choices = append(field.Choices, paramChoice{choice.Raw, plainValue(choice)})
-			if choice.Type == sample.Type && plainValue(choice) == plainValue(sample) {
-				field.Value = choice.Raw
+		for _, choice := range choices.Items() {
+			field.Choices = append(field.Choices, paramChoice{string(choice), choice.Text()})
+			if choice.IsString() == sample.IsString() && choice.Text() == sample.Text() {
+				field.Value = string(choice)
 			}
 		}
 	case row.Type == "number" || row.Type == "integer":
 		field.Control = "number"
 	case row.Type != "string":
 		field.Control, field.Value = "json", prettyValue(sample)
-	case len(field.Value) > 60 || strings.Contains(field.Value, "\n") || row.schema.Get("maxLength").Int() > 500:
+	case len(field.Value) > 60 || strings.Contains(field.Value, "\n") || row.schema.Get("maxLength").Float() > 500:
 		field.Control = "text"
 	default:
 		field.Control = "line"
 	}
 	return field
-}
-
-func prettyValue(value gjson.Result) string {
-	if !value.Exists() {
-		return ""
-	}
-	return strings.TrimSpace(value.Get("@pretty").Raw)
 }
 
 // read takes what was typed, and returns it as JSON: nil for nothing, or for a fault.
@@ -195,4 +189,10 @@ func (c *console) taskPage(v *visit) (view, error) {
 	reply, err := c.Gateway.Task(v.Context(), v.Caller, v.param("id"))
 	reply.TaskID = cmp.Or(reply.TaskID, v.param("id"))
 	return view{template: "task", Title: "Task", Data: &reply}, err
+}
+
+func prettyValue(value jsonyaml.Value) string {
+	var pretty bytes.Buffer
+	_ = json.Indent(&pretty, []byte(value), "", "  ") // an absent value gives ""
+	return pretty.String()
 }

@@ -5,11 +5,9 @@ import (
 	"context"
 	"path"
 
-	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
-
 	"skillshub/api"
 	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/jsonyaml"
 	"skillshub/internal/service/downloads"
 )
 
@@ -73,8 +71,9 @@ func (s *server) getSkill(ctx context.Context, c *call) (any, error) {
 		answer.Files = append(answer.Files, home.link(file))
 	}
 	// A package's usage is the same words as its SKILL.md.
-	answer.Manifest, err = sjson.DeleteBytes(described.Manifest, "skill.usage")
-	return answer, err
+	whole := jsonyaml.ValueOf(described.Manifest)
+	answer.Manifest = []byte(whole.With("skill", whole.Get("skill").Without("usage")))
+	return answer, nil
 }
 
 // describe returns a skill at the version that a range picks.
@@ -90,8 +89,8 @@ func (s *server) describe(ctx context.Context, c *call, wanted skill.Dependency)
 	other, err := s.Catalog.Version(ctx, c.Caller, wanted.ID, release.Version.String())
 	described.Version, described.Digest, described.Endpoint = other.Version, other.Digest, other.Endpoint
 	described.Level, described.Signature, described.Manifest = other.Level, other.Signature, other.Manifest
-	described.Title = gjson.GetBytes(other.Manifest, "skill.title").String()
-	described.Description = gjson.GetBytes(other.Manifest, "skill.description").String()
+	described.Title = jsonyaml.ValueOf(other.Manifest).Get("skill", "title").Str()
+	described.Description = jsonyaml.ValueOf(other.Manifest).Get("skill", "description").Str()
 	return described, err
 }
 

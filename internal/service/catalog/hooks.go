@@ -4,13 +4,11 @@ import (
 	"context"
 	"time"
 
-	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
-
 	"skillshub/api"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/hookrule"
 	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/jsonyaml"
 	"skillshub/internal/format/manifest"
 )
 
@@ -89,13 +87,12 @@ func (c *Catalog) endpoint(caller access.Caller, entry *Entry, release *skill.Re
 // shown returns a manifest that gives away no URL but the one that callers reach.
 func (c *Catalog) shown(caller access.Caller, entry *Entry, release *skill.Release, compact []byte) []byte {
 	if c.hidesEndpoint(entry, release, compact) {
-		compact, _ = sjson.SetBytes(compact, endpointPath, c.endpoint(caller, entry, release)) // the path is there
+		whole := jsonyaml.ValueOf(compact)
+		compact = []byte(whole.With("skill", whole.Get("skill").With("endpoint", jsonyaml.Quote(c.endpoint(caller, entry, release)))))
 	}
 	return compact
 }
 
-const endpointPath = "skill.endpoint"
-
 func (c *Catalog) hidesEndpoint(entry *Entry, release *skill.Release, compact []byte) bool {
-	return c.gated(entry, release) && gjson.GetBytes(compact, endpointPath).Exists()
+	return c.gated(entry, release) && jsonyaml.ValueOf(compact).Get("skill", "endpoint").Exists()
 }

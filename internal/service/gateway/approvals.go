@@ -4,13 +4,12 @@ import (
 	"context"
 	"slices"
 
-	"github.com/tidwall/sjson"
-
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/page"
 	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/jsonyaml"
 )
 
 const maxReason = 1000
@@ -86,10 +85,7 @@ func (s *Service) settleApproval(ctx context.Context, by access.Caller, approval
 	if task == nil {
 		return false, err
 	}
-	reply, err := sjson.SetBytes(task.Reply, "message", "the call is "+state)
-	if err != nil {
-		return false, err
-	}
+	reply := []byte(jsonyaml.ValueOf(task.Reply).With("message", jsonyaml.Quote("the call is "+state)))
 	err = s.Store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		if settled, err = tx.Decide(ctx, decided, reply, s.Now()); !settled {
 			return err

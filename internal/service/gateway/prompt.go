@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"skillshub/api"
+	"skillshub/internal/format/jsonyaml"
 )
 
 var placeholder = regexp.MustCompile(`\{\{\s*params((?:\.[^.\s{}]+)*)\s*\}\}`)
@@ -56,19 +55,14 @@ func promptTier(c *call, first *target, tiers []tier, mayHaveActed bool) Reply {
 func fill(template string, params []byte) string {
 	const mostPlaceholders = 200
 	room, left := MaxRequestBytes, mostPlaceholders
+	values := jsonyaml.ValueOf(params)
 	return placeholder.ReplaceAllStringFunc(template, func(match string) string {
 		const elsewhere = "(see the params below)"
 		if left--; left < 0 {
 			return elsewhere
 		}
-		value := gjson.ParseBytes(params)
-		for _, key := range strings.Split(placeholder.FindStringSubmatch(match)[1], ".")[1:] {
-			value = value.Get(gjson.Escape(key))
-		}
-		text := value.Raw
-		if value.Type == gjson.String {
-			text = value.Str
-		}
+		path := strings.Split(placeholder.FindStringSubmatch(match)[1], ".")[1:]
+		text := values.Get(path...).Text()
 		if room -= len(text); room < 0 {
 			return elsewhere
 		}

@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"github.com/riverqueue/river"
-	"github.com/tidwall/gjson"
 
 	"skillshub/api"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/hookrule"
+	"skillshub/internal/format/jsonyaml"
 )
 
 // Stop is a guard's refusal of a call.
@@ -114,7 +114,7 @@ func (s *Service) consult(ctx context.Context, hook *hookrule.Hook, e *hookrule.
 	answer, err := s.send(ctx, NewDelivery(hook, e.Event, s.Now()), hook.Timeout())
 	// Some servers begin with a byte order mark, which must not turn a deny into no verdict.
 	answer = bytes.TrimPrefix(answer, []byte("\uFEFF"))
-	if err != nil || !gjson.ParseBytes(answer).IsObject() {
+	if err != nil || !jsonyaml.ValueOf(answer).IsObject() {
 		return nil, err
 	}
 	var verdict api.Verdict
