@@ -19,9 +19,9 @@ import (
 type Event struct {
 	api.Event
 	params, result any
-	// Redactions holds the redact hooks that have fired.
+	// Redactions holds those that have fired.
 	Redactions Redactions
-	// Asked holds the guards of on_task_start that have had their say on this call, at any tier.
+	// Asked holds the once-per-call guards that have already passed this call, at any tier.
 	Asked []*Hook
 }
 
@@ -49,8 +49,8 @@ type variable struct {
 	read func(*Event) any
 }
 
-// variables declares each field of skill and caller by its whole name, so that a
-// mistyped one is refused when the hook is saved.
+// variables declares each field of skill and caller by its full name, so that a
+// misspelt one is refused when the hook is saved.
 var variables = map[string]variable{
 	"skill.id":          ofSkill(cel.StringType, func(s *api.EventSkill) any { return types.String(s.ID) }),
 	"skill.namespace":   ofSkill(cel.StringType, func(s *api.EventSkill) any { return types.String(s.Namespace) }),
@@ -68,8 +68,8 @@ var variables = map[string]variable{
 	"caller.scopes":     {cel.ListType(cel.StringType), func(e *Event) any { return e.Caller.Scopes }},
 	"caller.namespaces": {cel.ListType(cel.StringType), func(e *Event) any { return e.Caller.Namespaces }},
 
-	"params":  {cel.DynType, func(e *Event) any { return decoded(&e.params, e.Params) }},
-	"result":  {cel.DynType, func(e *Event) any { return decoded(&e.result, e.Result) }},
+	"params":  {cel.DynType, func(e *Event) any { return decodeOnce(&e.params, e.Params) }},
+	"result":  {cel.DynType, func(e *Event) any { return decodeOnce(&e.result, e.Result) }},
 	"context": {cel.MapType(cel.StringType, cel.DynType), func(e *Event) any { return e.Context }},
 	"error": {cel.DynType, func(e *Event) any {
 		if e.Error == nil {
@@ -84,7 +84,7 @@ func ofSkill(kind *cel.Type, read func(*api.EventSkill) any) variable {
 	return variable{kind, func(e *Event) any { return read(cmp.Or(e.Skill, &none)) }}
 }
 
-// ResolveName makes an event the variables of an expression.
+// ResolveName implements cel.Activation, so that an expression reads its variables from the event.
 func (e *Event) ResolveName(name string) (any, bool) {
 	variable, found := variables[name]
 	if !found {
@@ -93,10 +93,10 @@ func (e *Event) ResolveName(name string) (any, bool) {
 	return variable.read(e), true
 }
 
-// Parent is the rest of cel.Activation.
+// Parent implements cel.Activation.
 func (*Event) Parent() cel.Activation { return nil }
 
-func decoded(cache *any, raw json.RawMessage) any {
+func decodeOnce(cache *any, raw json.RawMessage) any {
 	if *cache == nil {
 		*cache = jsonyaml.ValueOf(raw).Tree(scalar)
 	}

@@ -37,7 +37,7 @@ var environment = sync.OnceValues(func() (*cel.Env, error) {
 // expression is a compiled CEL expression.
 type expression struct {
 	program cel.Program
-	// partial can be run when only the skill is known. It is nil but for conditions.
+	// partial can be run when only the skill is known. Only conditions have it.
 	partial     cel.Program
 	readsResult bool
 }
@@ -112,7 +112,7 @@ func (x *expression) json(e *Event) (json.RawMessage, error) {
 	return json.Marshal(native(value))
 }
 
-// native avoids the library's own conversion, which turns a large integer into a string.
+// native converts a CEL value to Go. The library's own conversion turns a large integer into a string.
 func native(value ref.Val) any {
 	switch value := value.(type) {
 	case types.Null:

@@ -1,74 +1,54 @@
-// Package hookrule checks hooks, and holds all that they do without I/O: their
-// conditions, their order, and the changes that set and redact make.
+// Package hookrule compiles hooks and holds their logic: conditions, order and
+// actions. It does no I/O; a step that needs some gets it through [Effects].
 //
-// A call has two phases, before the skill and after it, and each of an agent's
-// events is a phase of its own. In a phase, the hooks that change the payload run
-// first and the guards next, each by priority and then by name. Observers, the
-// webhooks and scripts that do not block, are only told.
+// A call has two phases, before the skill and after it, and each agent event is a
+// phase of its own. In a phase, the hooks that change the payload run first and
+// the guards second, each group by priority and then by name. Observers, which
+// are webhooks and scripts that do not block, only get a copy of the event.
 //
-// What protects a skill holds at every tier, whichever event it names: a
-// fallback must not be a way round it. What is hidden from the skill that was
-// called is hidden from its fallbacks, and its last phase sees their answers too.
+// A fallback must not be a way around a hook. So a skill's guards apply whichever
+// tier it serves, what is redacted for the skill that was called is redacted for
+// its fallbacks, and its after phase also sees their answers.
+//
+// # Adding an action
+//
+//  1. Add its name and settings to the wire contract: api.Action and the OpenAPI document.
+//  2. Write action_NAME.go, with an action value: its events, its fields, and a
+//     function that checks the settings and returns the step. action_deny.go is the smallest.
+//  3. Register it in the actions table in action.go.
+//
+// A stored hook whose action is not in the table, such as one that a newer replica
+// saved, fails closed: it stops the calls in its namespaces with HOOK_FAILED.
 package hookrule
 
 import (
-	"cmp"
-	"regexp"
+	"context"
+	"fmt"
 	"slices"
-	"time"
 
 	"skillshub/api"
 	"skillshub/internal/domain/access"
-	"skillshub/internal/domain/skill"
 )
 
-const (
-	defaultExpiry  = 24 * time.Hour
-	defaultTimeout = 2 * time.Second
-)
-
-// Hook is a hook that has passed every check. It is shared, and must not be changed.
+// Hook is a compiled hook. It is shared, and must not be changed.
 type Hook struct {
 	api.Hook
-	// ID outlasts a replacement. Its quota is counted under it, and its secret derived from it.
+	// ID stays the same when the hook is replaced. Quotas are counted under it, and the webhook secret is derived from it.
 	ID string
 
-	when, key *expression
-	computed  []assignment
-	fields    [][]string
-	patterns  []*regexp.Regexp
-	// broken is why a stored hook no longer compiles.
+	when *expression
+	step step
+	// broken is why the hook did not compile.
 	broken error
 }
 
-// Restore compiles a stored hook. One that this release cannot read is kept,
-// broken, so that a guard does not silently open.
-func Restore(id string, spec api.Hook) *Hook {
-	hook, faults := Compile(spec)
-	if len(faults) > 0 {
-		hook = &Hook{Hook: spec, broken: api.Refuse(api.CodeInvalidRequest, faults...)}
-	}
-	hook.ID = id
-	return hook
-}
-
-// Guards reports whether a fault in the hook stops the call.
-func (h *Hook) Guards() bool {
-	switch h.Action.Type {
-	case api.ActionSet, api.ActionCache:
-		return false
-	}
-	return !h.observes() && !h.IgnoreErrors
-}
-
-func (h *Hook) observes() bool {
-	return (h.Action.Type == api.ActionWebhook || h.Action.Type == api.ActionScript) && !h.Action.Blocking
-}
+// FailsClosed reports whether an error in the hook stops the call.
+func (h *Hook) FailsClosed() bool { return !h.step.failsOpen && !h.IgnoreErrors }
 
 // Fires reports whether the hook acts on an event.
 func (h *Hook) Fires(e *Event) (bool, error) {
 	switch {
-	case !h.reaches(e), h.Event == api.EventError && e.Error == nil, slices.Contains(e.Asked, h):
+	case !h.covers(e), h.Event == api.EventError && e.Error == nil, slices.Contains(e.Asked, h):
 		return false, nil
 	case h.broken != nil:
 		return false, h.broken
@@ -76,20 +56,16 @@ func (h *Hook) Fires(e *Event) (bool, error) {
 		return true, nil
 	}
 	holds, err := h.when.holds(e)
-	if err != nil && h.when.readsResult && len(e.Result) == 0 && h.follows() {
-		// A call that failed has no result, which is no fault of the hook's. In doubt, hide.
-		return h.Action.Type == api.ActionRedact, nil
+	if err != nil && h.when.readsResult && len(e.Result) == 0 && slices.Contains(afterEvents, h.Event) {
+		// A failed call has no result, which is not the hook's fault. Only a redaction fires, to be safe.
+		return h.step.redaction != nil, nil
 	}
 	return holds, err
 }
 
-func (h *Hook) follows() bool {
-	return h.Event == api.EventAfterCall || h.Event == api.EventError || h.Event == api.EventTaskEnd
-}
-
-// reaches takes an agent's event, which is about no skill, to belong to the
-// namespaces of its token.
-func (h *Hook) reaches(e *Event) bool {
+// covers reports whether an event is in the hook's namespaces. An agent event has
+// no skill, so it goes by the namespaces of the caller's token.
+func (h *Hook) covers(e *Event) bool {
 	within := access.Patterns(h.Namespaces)
 	if e.Skill != nil {
 		return within.Match(e.Skill.Namespace)
@@ -97,27 +73,19 @@ func (h *Hook) reaches(e *Event) bool {
 	return within.Cover(access.Everywhere) || len(e.Caller.Namespaces) > 0 && within.Cover(e.Caller.Namespaces...)
 }
 
-// QuotaKey names whose quota an event spends.
-func (h *Hook) QuotaKey(e *Event) (string, error) {
-	if h.key == nil {
-		return e.Caller.ID, nil
+// Change runs one of a phase's Changes on an event that it fires on.
+func (h *Hook) Change(e *Event) error { return h.step.change(e) }
+
+// Guard runs one of a phase's Guards on an event that it fires on.
+func (h *Hook) Guard(ctx context.Context, effects Effects, e *Event) (Decision, error) {
+	if h.step.guard == nil {
+		return Decision{}, fmt.Errorf("the action %.70q has no step to run", h.Action.Type)
 	}
-	key, err := h.key.json(e)
-	return string(key), err
+	return h.step.guard(ctx, effects, e)
 }
 
-// Expiry returns how long a call that the hook parks may wait.
-func (h *Hook) Expiry() time.Duration {
-	return cmp.Or(time.Duration(h.Action.ExpiresIn), defaultExpiry)
-}
+// OncePerCall reports whether a guard that let one tier of a call through is skipped for the next.
+func (h *Hook) OncePerCall() bool { return h.step.oncePerCall && h.Event == api.EventTaskStart }
 
-// Timeout returns how long a blocking hook may take.
-func (h *Hook) Timeout() time.Duration {
-	return cmp.Or(time.Duration(h.Action.TimeoutMS)*time.Millisecond, defaultTimeout)
-}
-
-// Runs reports whether the hook's script is this skill.
-func (h *Hook) Runs(id skill.ID) bool {
-	script, err := skill.ParseDependency(h.Action.Skill)
-	return err == nil && script.ID.Key() == id.Key()
-}
+// SkipIfApproved reports whether a guard is skipped when an approved call resumes.
+func (h *Hook) SkipIfApproved() bool { return h.step.skipIfApproved }

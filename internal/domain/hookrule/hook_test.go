@@ -95,7 +95,7 @@ func TestAStoredGuardThatNoLongerCompilesStaysShut(t *testing.T) {
 	hook := hookrule.Restore("hook_1", spec(t, api.EventBeforeCall, "gone(1)", deny))
 	_, err := hook.Fires(refund("{}"))
 	assert.Error(t, err)
-	assert.True(t, hook.Guards())
+	assert.True(t, hook.FailsClosed())
 }
 
 func TestSetLeavesTheCallersValuesAlone(t *testing.T) {

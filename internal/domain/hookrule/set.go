@@ -11,40 +11,43 @@ import (
 	"skillshub/internal/domain/access"
 )
 
-const rememberedGates = 1 << 14
+const mayParkCacheSize = 1 << 14
 
-// Dangerous is a category, and the name of the built-in hook that parks its
-// calls until an admin of the whole hub saves another hook under that name.
+// Dangerous is a category of skill, and the name of the built-in hook that makes its
+// calls wait for approval. A hub admin replaces that hook by saving one of the same name.
 const Dangerous = "dangerous"
 
-// Phase is the hooks that can change or stop one step, in order.
+// Phase holds the hooks that can change or stop a call at one point, in order.
 type Phase struct{ Changes, Guards []*Hook }
 
-// Set is every hook of a hub, sorted into its steps. It never changes.
+// Set is every hook of a hub, sorted into phases. It never changes.
 type Set struct {
 	// Stored leaves out the built-in hook.
 	Stored        []*Hook
 	Before, After Phase
 	Caches        []*Hook
-	// Agent holds the phase of each of an agent's events.
+	// Agent holds the phase of each agent event.
 	Agent map[string]*Phase
-	// Observers holds, by event, the hooks that are only told.
+	// Observers holds, by event, the hooks that only get a copy of it.
 	Observers map[string][]*Hook
 
 	approvers []*Hook
 	// builtIn is nil once it has been replaced.
 	builtIn *Hook
-	gates   *lru.Cache[string, bool]
+	// mayPark caches the answers of MayPark, by digest.
+	mayPark *lru.Cache[string, bool]
 }
 
-// NewSet sorts hooks into their steps.
+// NewSet sorts hooks into their phases.
 func NewSet(stored []*Hook) *Set {
-	s := &Set{Stored: stored, Observers: map[string][]*Hook{}, Agent: map[string]*Phase{
-		api.EventMessage: {}, api.EventBeforeModel: {}, api.EventAfterModel: {},
-	}}
-	s.gates, _ = lru.New[string, bool](rememberedGates) // fails only for a size below 1
+	s := &Set{Stored: stored, Observers: map[string][]*Hook{}, Agent: map[string]*Phase{}}
+	for _, event := range agentEvents {
+		s.Agent[event] = &Phase{}
+	}
+	s.mayPark, _ = lru.New[string, bool](mayParkCacheSize) // fails only for a size below 1
 	if !slices.ContainsFunc(stored, func(h *Hook) bool { return h.Name == Dangerous }) {
-		s.builtIn = &Hook{Hook: api.Hook{Name: Dangerous, Action: api.Action{Type: api.ActionApprove, Message: "the skill's category is dangerous"}}}
+		approve := api.Action{Type: api.ActionApprove, Message: "the skill's category is dangerous"}
+		s.builtIn = &Hook{Hook: api.Hook{Name: Dangerous, Action: approve}}
 	}
 	for _, hook := range slices.SortedFunc(slices.Values(stored), func(a, b *Hook) int {
 		return cmp.Or(cmp.Compare(a.Priority, b.Priority), cmp.Compare(a.Name, b.Name))
@@ -56,20 +59,21 @@ func NewSet(stored []*Hook) *Set {
 
 func (s *Set) add(hook *Hook) {
 	phase := cmp.Or(s.Agent[hook.Event], &s.After)
-	if hook.Event == api.EventTaskStart || hook.Event == api.EventBeforeCall {
+	if slices.Contains(beforeEvents, hook.Event) {
 		phase = &s.Before
 	}
-	switch kind := hook.Action.Type; {
-	case hook.observes():
+	switch {
+	case hook.step.observes:
 		s.Observers[hook.Event] = append(s.Observers[hook.Event], hook)
-	case kind == api.ActionCache:
+	case hook.step.caches:
 		s.Caches = append(s.Caches, hook)
-	case kind == api.ActionSet || kind == api.ActionRedact:
+	case hook.step.change != nil:
 		phase.Changes = append(phase.Changes, hook)
 	default:
+		// An unknown action also lands here, where it stops the call.
 		phase.Guards = append(phase.Guards, hook)
 	}
-	if hook.Action.Type == api.ActionApprove {
+	if hook.step.mayPark {
 		s.approvers = append(s.approvers, hook)
 	}
 }
@@ -96,13 +100,13 @@ func (s *Set) MayPark(digest, category string, describe func() *api.EventSkill) 
 	if s.Default(category) != nil || len(s.approvers) == 0 {
 		return s.Default(category) != nil
 	}
-	gated, known := s.gates.Get(digest)
+	answer, known := s.mayPark.Get(digest)
 	if !known {
 		subject := describe()
-		gated = slices.ContainsFunc(s.approvers, func(h *Hook) bool {
+		answer = slices.ContainsFunc(s.approvers, func(h *Hook) bool {
 			return access.Patterns(h.Namespaces).Match(subject.Namespace) && (h.when == nil || h.when.mayHold(subject))
 		})
-		s.gates.Add(digest, gated)
+		s.mayPark.Add(digest, answer)
 	}
-	return gated
+	return answer
 }

@@ -51,7 +51,7 @@ type Slot struct {
 func (s *Service) Slot(ctx context.Context, caches []*hookrule.Hook, e *hookrule.Event, digest string, paramsHash []byte) *Slot {
 	for _, hook := range caches {
 		fires, err := hook.Fires(e)
-		if _ = s.settle(ctx, hook, false, err); fires && e.Skill.Idempotent {
+		if s.record(ctx, hook, false, err); fires && e.Skill.Idempotent {
 			context := maps.Clone(e.Context)
 			delete(context, "trace_id")
 			key, _ := json.Marshal([]any{hook.ID, e.Caller.ID, digest, paramsHash, context}) // it was decoded from JSON

@@ -27,11 +27,12 @@ const (
 	deliveryAttempts = 10
 	// Scripts that observe have few workers, so that they cannot fill the runner and keep calls out.
 	queueScripts, scriptWorkers = "hook_scripts", 2
-	webhookTimeout              = 10 * time.Second
 )
 
+var webhookOpts = river.InsertOpts{Queue: postgres.QueueOutbound, MaxAttempts: deliveryAttempts}
+
 // Delivery is one message for a webhook or a script. It holds all that sending
-// needs, so it outlasts the hook or schedule that made it.
+// needs, so it is still sent if its hook or schedule is deleted.
 type Delivery struct {
 	// ID is the same at every attempt, so that a receiver can drop repeats.
 	ID   string `json:"id"`
@@ -47,8 +48,8 @@ type Delivery struct {
 	Entry  string `json:"entry,omitempty"`
 }
 
-// NewDelivery addresses an event to a hook.
-func NewDelivery(hook *hookrule.Hook, event api.Event, now time.Time) Delivery {
+// newDelivery addresses an event to a hook.
+func newDelivery(hook *hookrule.Hook, event api.Event, now time.Time) Delivery {
 	event.Event, event.Hook, event.At = hook.Event, hook.Name, now.UTC()
 	body, _ := json.Marshal(event) // its raw parts were checked when they arrived
 	return Delivery{
@@ -60,19 +61,19 @@ func NewDelivery(hook *hookrule.Hook, event api.Event, now time.Time) Delivery {
 // Kind names the job.
 func (Delivery) Kind() string { return "delivery" }
 
-// InsertOpts keeps slow receivers away from the hub's own work.
+// InsertOpts uses separate queues, so that slow receivers cannot delay the hub's own jobs.
 func (d Delivery) InsertOpts() river.InsertOpts {
 	if d.URL == "" {
 		return river.InsertOpts{Queue: queueScripts, MaxAttempts: deliveryAttempts}
 	}
-	return river.InsertOpts{Queue: postgres.QueueOutbound, MaxAttempts: deliveryAttempts}
+	return webhookOpts
 }
 
-func (s *Service) deliver(ctx context.Context, job *river.Job[Delivery]) error {
-	_, err := s.send(ctx, job.Args, 0)
-	if failure, ok := errors.AsType[*outbound.Failure](err); ok && job.Args.URL != "" && failure.HTTPStatus/100 == 2 {
-		// It has arrived, whatever became of the reply.
-		err = nil
+func (s *Service) deliver(ctx context.Context, job *river.Job[Delivery]) (err error) {
+	if job.Args.URL == "" {
+		_, err = s.runScript(ctx, job.Args, 0)
+	} else {
+		err = s.post(ctx, job.Args, s.Vault.WebhookIdentity(job.Args.Signer))
 	}
 	s.Metrics.Deliveries.WithLabelValues(metrics.Outcome(err)).Inc()
 	if err != nil {
@@ -81,15 +82,22 @@ func (s *Service) deliver(ctx context.Context, job *river.Job[Delivery]) error {
 	return err
 }
 
-// send returns a webhook's reply or a script's result. With no timeout, a script has its own.
-func (s *Service) send(ctx context.Context, delivery Delivery, timeout time.Duration) ([]byte, error) {
-	if delivery.URL != "" {
-		header := http.Header{}
-		if err := s.Vault.WebhookIdentity(delivery.Signer).Apply(header, delivery.ID, delivery.Body); err != nil {
-			return nil, err
-		}
-		return s.Client.Ask(ctx, delivery.URL, header, delivery.Body, cmp.Or(timeout, webhookTimeout))
+// post sends a queued webhook, whether a hook, a schedule or a notice caused it.
+func (s *Service) post(ctx context.Context, delivery Delivery, signer outbound.Identity) error {
+	header, err := delivery.sign(signer)
+	if err != nil {
+		return err
 	}
+	return s.Client.Post(ctx, delivery.URL, header, delivery.Body)
+}
+
+func (d Delivery) sign(signer outbound.Identity) (http.Header, error) {
+	header := http.Header{}
+	return header, signer.Apply(header, d.ID, d.Body)
+}
+
+// runScript returns a script's result. With a timeout of 0, the script's own applies.
+func (s *Service) runScript(ctx context.Context, delivery Delivery, timeout time.Duration) ([]byte, error) {
 	script, err := s.script(ctx, delivery)
 	if err != nil {
 		return nil, err
@@ -157,7 +165,7 @@ func Announce(ctx context.Context, tx *postgres.Tx, actor access.Caller, at time
 	for _, hook := range hooks {
 		// An observer's broken condition must not undo what it was to observe.
 		if fires, _ := hook.Fires(e); fires {
-			due = append(due, NewDelivery(hook, e.Event, at))
+			due = append(due, newDelivery(hook, e.Event, at))
 		}
 	}
 	return tx.Enqueue(ctx, due...)

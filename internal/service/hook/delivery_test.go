@@ -70,7 +70,7 @@ func TestWebhooksPassTheAddressGuard(t *testing.T) {
 	receiver := hubtest.NewEndpoint(t)
 	observe(h.Caller, api.EventMessage, receiver)
 	put(h.Caller, "judge", api.Hook{Event: api.EventMessage, Action: api.Action{Type: api.ActionWebhook, URL: receiver.URL, Blocking: true}})
-	assert.Equal(t, "HOOK_FAILED", judge(h.Caller, api.EventMessage, nil).Code)
+	assert.Equal(t, "HOOK_FAILED", postEvent(h.Caller, api.EventMessage, nil).Code)
 	hubtest.Eventually(t, "the observer's delivery fails", func() bool {
 		return regexp.MustCompile(`deliveries_total\{outcome="error"\} [1-9]`).Match(h.Get("/metrics").Body)
 	})

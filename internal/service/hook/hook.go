@@ -1,8 +1,8 @@
-// Package hook keeps the hub's hooks, and does the part of their work that needs
-// I/O: quotas, the cache, webhooks and scripts. The package hookrule has the rest.
+// Package hook stores and runs hooks, and sends all of the hub's webhooks. The logic
+// of each action is in hookrule; the I/O is here: quotas, the cache, webhooks and scripts.
 //
-// An observer never runs in a call's path. Its delivery is a job, which whoever
-// caused the event stores in the same transaction as the cause.
+// An observer never runs in a call's path. Its delivery is a job, queued in the
+// same transaction as the change that caused the event.
 package hook
 
 import (
@@ -19,7 +19,7 @@ import (
 	"skillshub/internal/service/secrets"
 )
 
-// Options holds what hooks work with.
+// Options holds the service's dependencies.
 type Options struct {
 	Store   *postgres.Store
 	Catalog *catalog.Catalog
@@ -48,11 +48,12 @@ type pruneJob struct{}
 
 func (pruneJob) Kind() string { return "prune_quotas" }
 
-// AddJobs has deliveries made, and spent quotas pruned.
+// AddJobs registers the jobs that send deliveries and prune expired quotas.
 func (s *Service) AddJobs(jobs *postgres.Jobs) {
 	if s.Runner != nil {
 		jobs.AddQueue(queueScripts, scriptWorkers)
 	}
 	river.AddWorker(jobs.Workers, river.WorkFunc(s.deliver))
+	river.AddWorker(jobs.Workers, river.WorkFunc(s.deliverNotice))
 	postgres.Every(jobs, time.Hour, pruneJob{}, func(ctx context.Context) error { return s.Store.PruneQuotas(ctx, s.Now()) })
 }

@@ -70,6 +70,6 @@ func TestAdminReachesOnlyItsNamespaces(t *testing.T) {
 	}
 
 	put(acme, "quiet", api.Hook{Event: api.EventMessage, Action: closed.Action})
-	assert.Equal(t, api.VerdictDeny, judge(h.With(api.ScopeInvoke, "acme"), api.EventMessage, nil).Verdict)
-	assert.Equal(t, api.VerdictAllow, judge(h.With(api.ScopeInvoke, "other"), api.EventMessage, nil).Verdict)
+	assert.Equal(t, api.VerdictDeny, postEvent(h.With(api.ScopeInvoke, "acme"), api.EventMessage, nil).Verdict)
+	assert.Equal(t, api.VerdictAllow, postEvent(h.With(api.ScopeInvoke, "other"), api.EventMessage, nil).Verdict)
 }

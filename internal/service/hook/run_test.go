@@ -12,7 +12,7 @@ import (
 	"skillshub/internal/testkit/pgtest"
 )
 
-func judge(c *hubtest.Caller, event string, body any) api.Verdict {
+func postEvent(c *hubtest.Caller, event string, body any) api.Verdict {
 	return hubtest.Decode[api.Verdict](c.Post("/v1/events/"+event, body).Want(http.StatusOK))
 }
 
@@ -27,18 +27,18 @@ func TestAgentEventsGetAVerdictAndTheChangedPayload(t *testing.T) {
 	put(h.Caller, "edit", api.Hook{Event: api.EventAfterModel, Action: api.Action{Type: api.ActionWebhook, URL: editor.URL, Blocking: true, TimeoutMS: 20_000}})
 	observe(h.Caller, api.EventMessage, audit)
 
-	verdict := judge(agent, api.EventMessage, `{"params": {"text": "pin 1234"}, "context": {"source": "cron"}}`)
+	verdict := postEvent(agent, api.EventMessage, `{"params": {"text": "pin 1234"}, "context": {"source": "cron"}}`)
 	assert.Equal(t, api.Verdict{Verdict: api.VerdictAllow, Params: []byte(`{"text":"pin [redacted]"}`), Context: map[string]any{"by": "invoke"}}, verdict)
 	assert.Equal(t, verdict.Params, await(t, audit, 1)[0].Params)
-	verdict = judge(agent, api.EventMessage, `{"params": {"text": "rude"}}`)
+	verdict = postEvent(agent, api.EventMessage, `{"params": {"text": "rude"}}`)
 	assert.Equal(t, []string{api.VerdictDeny, "DENIED", "rude"}, []string{verdict.Verdict, verdict.Code, verdict.Hook})
-	assert.Equal(t, "HOOK_FAILED", judge(agent, api.EventMessage, nil).Code)
+	assert.Equal(t, "HOOK_FAILED", postEvent(agent, api.EventMessage, nil).Code)
 
 	spend := func(user string) string {
-		return judge(agent, api.EventBeforeModel, `{"context": {"user_id": "`+user+`"}}`).Code
+		return postEvent(agent, api.EventBeforeModel, `{"context": {"user_id": "`+user+`"}}`).Code
 	}
 	assert.Equal(t, []string{"", "", "QUOTA_EXCEEDED"}, []string{spend("a"), spend("b"), spend("a")})
-	assert.JSONEq(t, `{"text": "edited"}`, string(judge(agent, api.EventAfterModel, `{"params": {"text": "draft"}}`).Params))
+	assert.JSONEq(t, `{"text": "edited"}`, string(postEvent(agent, api.EventAfterModel, `{"params": {"text": "draft"}}`).Params))
 
 	agent.Post("/v1/events/before_skill_call", nil).Refused(api.CodeNotFound)
 	h.With(api.ScopeRead).Post("/v1/events/on_message", nil).Refused(api.CodeForbidden)
@@ -54,6 +54,6 @@ func TestOnlyAGuardStopsAnAgentWhileTheDatabaseIsAway(t *testing.T) {
 	put(h.Caller, "many", `{"event": "before_model_call", "action": {"type": "quota", "limit": 100, "window": "1h"}}`)
 	link.Cut()
 	defer link.Restore()
-	assert.Equal(t, api.VerdictAllow, judge(h.Caller, api.EventMessage, nil).Verdict)
-	assert.Equal(t, "HOOK_FAILED", judge(h.Caller, api.EventBeforeModel, nil).Code)
+	assert.Equal(t, api.VerdictAllow, postEvent(h.Caller, api.EventMessage, nil).Verdict)
+	assert.Equal(t, "HOOK_FAILED", postEvent(h.Caller, api.EventBeforeModel, nil).Code)
 }

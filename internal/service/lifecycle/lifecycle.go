@@ -8,8 +8,6 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/riverqueue/river"
-
 	"skillshub/internal/adapter/metrics"
 	"skillshub/internal/adapter/outbound"
 	"skillshub/internal/adapter/postgres"
@@ -32,8 +30,8 @@ type Service struct {
 	Store   *postgres.Store
 	Catalog *catalog.Catalog
 	Client  *outbound.Client
-	Smoke   *smoke.Tester
 	Vault   *secrets.Vault
+	Smoke   *smoke.Tester
 	Policy  health.Policy
 	Metrics *metrics.Set
 	Logger  *slog.Logger
@@ -50,7 +48,6 @@ func (pruneJob) Kind() string { return "prune_usage" }
 
 // AddJobs schedules the sweeper, unless interval is 0, and the work around it.
 func (s *Service) AddJobs(jobs *postgres.Jobs, interval time.Duration) {
-	river.AddWorker(jobs.Workers, river.WorkFunc(s.deliver))
 	postgres.Every(jobs, pruneInterval, pruneJob{}, func(ctx context.Context) error {
 		return s.Store.Prune(ctx, s.Now().Add(-keepTallies), s.Now().Add(-keepRequestIDs))
 	})

@@ -13,6 +13,7 @@ import (
 	"skillshub/internal/domain/hookrule"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/service/catalog"
+	"skillshub/internal/service/hook"
 )
 
 const sweepBatch = 200
@@ -157,7 +158,7 @@ func (s *Service) stillNeeded(zombie *skill.Skill) bool {
 			return true
 		}
 	}
-	if slices.ContainsFunc(s.Catalog.Hooks().Stored, func(hook *hookrule.Hook) bool { return hook.Runs(zombie.ID) }) {
+	if slices.ContainsFunc(s.Catalog.Hooks().Stored, func(h *hookrule.Hook) bool { return h.Runs(zombie.ID) }) {
 		return true
 	}
 	namespace := s.Catalog.Namespace(zombie.Namespace)
@@ -179,7 +180,8 @@ func (s *Service) settle(ctx context.Context, tx *postgres.Tx, locked []postgres
 			err = apply(ctx, tx, found.skill, found.Verdict, now)
 		} else {
 			found.skill.WarnedOf = found.warnOf
-			if err = notify(ctx, tx, found.skill, api.Notice{Event: api.EventStateWarning, Transition: change, At: found.warnOf.UTC()}); err == nil {
+			warning := api.Notice{Event: api.EventStateWarning, Transition: change, At: found.warnOf.UTC()}
+			if err = hook.NotifyOwner(ctx, tx, found.skill.Namespace, warning); err == nil {
 				err = tx.SaveSkill(ctx, found.skill)
 			}
 		}
