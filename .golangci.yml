@@ -139,6 +139,11 @@ linters:
             - skillshub/internal/adapter/sandbox
           deny:
             - {pkg: skillshub/, desc: "the command line and the runner have no database, and reach a hub through its API"}
+        json:
+          list-mode: lax
+          files: ["$all", "!$test"] # tests may use gjson's query language in assertions
+          deny:
+            - {pkg: github.com/tidwall/, desc: "decode into a struct, or use jsonyaml.Value"}
         sql:
           list-mode: lax
           files: ["**/internal/**", "!**/internal/adapter/**", "!**/internal/testkit/**", "!$test"]
