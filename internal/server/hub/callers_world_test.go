@@ -47,7 +47,7 @@ func notes(name, body string) map[string]string {
 
 func newWorld(t *testing.T, options ...hubtest.Option) *world {
 	t.Helper()
-	h := start(t, append(options, withKeys(t, oldKey))...)
+	h := start(t, append(options, hubtest.WithKeys(t, "the operator's key"))...)
 	h.Put(acmePath, `{"visibility": "private"}`).Want(http.StatusOK)
 	w := &world{Hub: h, t: t, owner: h.With(api.ScopeInvoke, "acme"), names: map[string]string{
 		"{namespace}": "acme", "{name}": "get_rate", "{version}": "1.0.0", "{slug}": "notes", "{endpoint}": h.Endpoint.URL,
@@ -118,11 +118,11 @@ func aRollout(w *world) {
 
 func aHeldVersion(w *world) {
 	w.names["{spare}"] = w.fill("held-{fresh}")
-	require.True(w.t, w.PublishFiles("acme", notes(w.names["{spare}"], "Plain"+smuggled+" text."), "version=1.0.0").Held)
+	require.True(w.t, w.PublishFiles("acme", notes(w.names["{spare}"], "Plain"+hubtest.HiddenText+" text."), "version=1.0.0").Held)
 }
 
 func aParkedCall(w *world) {
-	w.names["{id}"] = hubtest.Decode[api.GatewayReply](invoke(w.owner, "acme/launch", "").Want(http.StatusAccepted)).TaskID
+	w.names["{id}"] = hubtest.Decode[api.GatewayReply](w.owner.InvokeAs("acme/launch", "").Want(http.StatusAccepted)).TaskID
 }
 
 func aLoggedCall(w *world) {
@@ -132,7 +132,7 @@ func aLoggedCall(w *world) {
 
 func noPin(w *world)       { w.Put(ratePath+"/state", `{"pinned": false}`).Want(http.StatusOK) }
 func aToken(w *world)      { w.names["{id}"] = w.With(api.ScopeRead, "acme").TokenID }
-func aCredential(w *world) { storeCredential(w.Hub).Want(http.StatusOK) }
+func aCredential(w *world) { w.StoreCredential().Want(http.StatusOK) }
 func aHook(w *world)       { w.Put("/v1/hooks/guard", hookSpec).Want(http.StatusOK) }
 func aSchedule(w *world)   { w.owner.Put("/v1/schedules/yearly", scheduleSpec).Want(http.StatusOK) }
 func aBinding(w *world) {

@@ -10,12 +10,6 @@ import (
 	"skillshub/internal/testkit/hubtest"
 )
 
-func start(t *testing.T, options ...hubtest.Option) *hubtest.Hub {
-	t.Helper()
-	t.Parallel()
-	return hubtest.Start(t, options...)
-}
-
 func TestRoutesAreThoseOfOpenAPI(t *testing.T) {
 	h := start(t)
 	assert.ElementsMatch(t, hubtest.DocumentedRoutes(t), h.Replica.API.Routes())

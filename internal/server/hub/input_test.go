@@ -20,7 +20,7 @@ import (
 
 func TestNoRouteTakesNULOrBrokenText(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	placeholder := regexp.MustCompile(`\{\w+\}`)
 	takesNoBody := regexp.MustCompile(`/(yank|signing-secret|pause|runs)$`)
 	known := strings.NewReplacer("{namespace}", "acme", "{name}", "get_rate", "{version}", "1.0.0")
@@ -42,7 +42,7 @@ func TestNoRouteTakesNULOrBrokenText(t *testing.T) {
 
 func TestBodiesOfTheWrongShapeAreRefused(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	for _, body := range []string{``, `[]`, `7`, `null`, `{"surprise": 1}`, strings.Repeat("[", 1000), strings.Repeat(" ", 1<<20+1)} {
 		for _, reply := range []*hubtest.Reply{
 			h.Post("/v1/skills", body), h.Post("/v1/tokens", body), h.Post("/v1/usage", body),
@@ -85,10 +85,10 @@ func TestManifestIsReadAsEditorsSaveIt(t *testing.T) {
 
 func TestListsGiveEachRowOnce(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	for i := range 25 {
 		h.Publish(hubtest.Manifest(fmt.Sprintf("team%c/use_rate", 'a'+i)).Needs(rate + "@^1"))
-		publishVersions(h, rate, fmt.Sprintf("1.%d.0", i+1))
+		h.PublishVersions(rate, fmt.Sprintf("1.%d.0", i+1))
 		h.With(api.ScopeRead)
 	}
 	for path, rows := range map[string]int{

@@ -10,13 +10,9 @@ import (
 	"skillshub/internal/testkit/hubtest"
 )
 
-func scrape(h *hubtest.Hub) string {
-	return string(h.Anonymous().Get("/metrics").Want(http.StatusOK).Body)
-}
-
 func TestMetricsCountWhatHappened(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	h.Submit(hubtest.Manifest(rate)).Want(http.StatusOK)
 	h.Endpoint.Play(hubtest.Answer(http.StatusNotFound, nil))
 	h.Submit(hubtest.Manifest(rate + "@1.0.1")).Refused(api.CodeSmokeFailed)
@@ -28,7 +24,7 @@ func TestMetricsCountWhatHappened(t *testing.T) {
 	h.Clock.Advance(60 * hubtest.Day)
 	sweep(h.Caller, nil)
 
-	metrics := scrape(h)
+	metrics := h.Scrape()
 	for _, series := range []string{
 		`http_requests_total{method="GET",route="/v1/skills/{namespace}/{name}",status="200"} 1`,
 		`http_request_duration_seconds_count{method="POST",route="/v1/skills"} 3`,

@@ -44,9 +44,9 @@ func statuses(replies []*hubtest.Reply) map[int]int {
 func TestWritesReachTheOtherReplica(t *testing.T) {
 	a := start(t)
 	b := a.Join()
-	publishVersions(a, rate, "1.0.0")
+	a.PublishVersions(rate, "1.0.0")
 	hubtest.Eventually(t, "the skill is found", func() bool { return len(b.Anonymous().Find("rate")) == 1 })
-	a.Put("/v1/namespaces/acme", makePrivate).Want(http.StatusOK)
+	a.Put("/v1/namespaces/acme", `{"visibility": "private"}`).Want(http.StatusOK)
 	hubtest.Eventually(t, "it is hidden", func() bool { return len(b.Anonymous().Find("rate")) == 0 })
 
 	token := a.With(api.ScopeRead, "acme")
@@ -82,8 +82,8 @@ func TestConcurrentPublishesAndYanksLeaveTheRightVersion(t *testing.T) {
 
 func TestRulesHoldBetweenConcurrentPublishes(t *testing.T) {
 	replicas := startTwo(t)
-	publishVersions(replicas[0], "acme/a", "1.0.0")
-	publishVersions(replicas[0], "acme/b", "1.0.0")
+	replicas[0].PublishVersions("acme/a", "1.0.0")
+	replicas[0].PublishVersions("acme/b", "1.0.0")
 	for loser, drafts := range map[api.Code][]hubtest.Draft{
 		api.CodeVersionExists:        {hubtest.Manifest(rate), hubtest.Manifest(rate).With("title", "Other")},
 		api.CodeBreakingChange:       {hubtest.Manifest("acme/c"), hubtest.Manifest("acme/c@1.1.0").With("output_schema", hubtest.Object("other"))},
@@ -110,7 +110,7 @@ func TestConcurrentSweepsChangeEachSkillOnce(t *testing.T) {
 	var want, changes []string
 	for i := range 12 {
 		id := fmt.Sprintf("acme/idle_%d", i)
-		publishVersions(replicas[0], id, "1.0.0")
+		replicas[0].PublishVersions(id, "1.0.0")
 		want = append(want, id+": active to zombie")
 	}
 	replicas[0].Clock.Advance(60 * hubtest.Day)
@@ -118,7 +118,7 @@ func TestConcurrentSweepsChangeEachSkillOnce(t *testing.T) {
 		changes = append(changes, describeChanges(reply)...)
 	}
 	assert.ElementsMatch(t, want, changes)
-	assert.Len(t, actions(replicas[1], "action=state_change"), len(want))
+	assert.Len(t, replicas[1].AuditActions("action=state_change"), len(want))
 }
 
 // behindProxy gives a replica a link to its database that the test can cut.
@@ -134,7 +134,7 @@ func TestDiscoveryOutlastsTheDatabase(t *testing.T) {
 	var link *pgtest.Proxy
 	other := start(t)
 	h := other.Join(behindProxy(t, &link))
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 
 	link.Cut()
 	assert.Equal(t, []string{rate}, h.Find("rate"))
@@ -146,7 +146,7 @@ func TestDiscoveryOutlastsTheDatabase(t *testing.T) {
 	} {
 		assert.NotContains(t, reply.Refused(api.CodeUnavailable).Detail, "pgproxy")
 	}
-	publishVersions(other, rate, "1.1.0")
+	other.PublishVersions(rate, "1.1.0")
 
 	link.Restore()
 	hubtest.Eventually(t, "the replica catches up", func() bool { return h.Skill(rate).Version == "1.1.0" })

@@ -28,7 +28,7 @@ func trusting(issuer *oidctest.Issuer, fields string) hubtest.Option {
 func delegateOf(t *testing.T, h *hubtest.Hub, c *hubtest.Caller, id string) string {
 	t.Helper()
 	c.Post("/v1/skills/"+id+"/invoke", hello).Want(http.StatusOK)
-	token := lastCall(h.Endpoint).Request.Header.Get(api.HeaderDelegate)
+	token := h.Endpoint.LastCall().Request.Header.Get(api.HeaderDelegate)
 	require.NotEmpty(t, token)
 	return token
 }

@@ -42,7 +42,7 @@ func requireDueAfter(t *testing.T, h *hubtest.Hub, wait time.Duration, change st
 
 func TestIdleSkillIsAZombieOnDay60AndRetiredOnDay90(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	requireDueAfter(t, h, 60*hubtest.Day, rateMarked)
 	zombie := h.Skill(rate)
 	assert.Contains(t, zombie.StateReason, "idle")
@@ -59,11 +59,11 @@ func TestIdleSkillIsAZombieOnDay60AndRetiredOnDay90(t *testing.T) {
 
 func TestIdlenessCountsFromTheLastUsePublishOrRestore(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	h.Clock.Advance(59 * hubtest.Day)
 	report(h.Caller, rate, 1, "")
 	requireDueAfter(t, h, 60*hubtest.Day, rateMarked)
-	publishVersions(h, rate, "1.0.1")
+	h.PublishVersions(rate, "1.0.1")
 	requireDueAfter(t, h, 60*hubtest.Day, rateMarked)
 	h.Put(ratePath+"/state", `{"state": "active"}`).Want(http.StatusOK)
 	requireDueAfter(t, h, 60*hubtest.Day, rateMarked)
@@ -71,7 +71,7 @@ func TestIdlenessCountsFromTheLastUsePublishOrRestore(t *testing.T) {
 
 func TestGraceIsNeverSkipped(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	h.Clock.Advance(400 * hubtest.Day)
 	assert.Equal(t, []string{rateMarked}, sweep(h.Caller, nil))
 	requireDueAfter(t, h, 30*hubtest.Day, rateRetired)
@@ -79,7 +79,7 @@ func TestGraceIsNeverSkipped(t *testing.T) {
 
 func TestOneSuccessRevivesAnIdleZombieToItsEarlierState(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	h.Put(ratePath+"/state", `{"state": "deprecated", "reason": "old"}`).Want(http.StatusOK)
 	requireDueAfter(t, h, 60*hubtest.Day, rate+": deprecated to zombie")
 	report(h.Caller, rate, 1, "INTERNAL")
@@ -97,7 +97,7 @@ func TestOneSuccessRevivesAnIdleZombieToItsEarlierState(t *testing.T) {
 
 func TestOnlyATrustedLiveDependentHoldsOffRetirement(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	h.Put("/v1/namespaces/acme", `{"trusts": ["friend"]}`).Want(http.StatusOK)
 	for _, id := range []string{"friend/use_rate", "stranger/use_rate"} {
 		h.Publish(hubtest.Manifest(id).Needs(rate + "@^1"))
@@ -112,7 +112,7 @@ func TestOnlyATrustedLiveDependentHoldsOffRetirement(t *testing.T) {
 
 func TestPinnedZombieIsNeverRetired(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	requireDueAfter(t, h, 60*hubtest.Day, rateMarked)
 	h.Put(ratePath+"/state", `{"pinned": true}`).Want(http.StatusOK)
 	assert.Nil(t, h.Skill(rate).RetireAt)
@@ -122,7 +122,7 @@ func TestPinnedZombieIsNeverRetired(t *testing.T) {
 
 func TestDryRunSweepChangesNothing(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	due := h.Clock.Now().Add(60 * hubtest.Day)
 	assert.Empty(t, sweep(h.Caller, api.SweepRequest{DryRun: true, AsOf: new(due.Add(-time.Second))}))
 	assert.Equal(t, []string{rateMarked}, sweep(h.Caller, api.SweepRequest{DryRun: true, AsOf: &due}))
@@ -136,7 +136,7 @@ func TestDryRunSweepChangesNothing(t *testing.T) {
 func TestOwnerIsWarnedAWeekAheadAndToldOfEachChange(t *testing.T) {
 	h := start(t)
 	inbox := hubtest.NewEndpoint(t).Play(hubtest.Answer(http.StatusNoContent, nil))
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	published := h.Clock.Now()
 
 	// With nowhere to send it yet, a warning that came early would be spent unseen.
@@ -164,7 +164,7 @@ func TestNoticeIsSentAgainUnderOneID(t *testing.T) {
 	h := start(t)
 	inbox := hubtest.NewEndpoint(t).Play(hubtest.Answer(http.StatusBadGateway, nil))
 	h.Put("/v1/namespaces/acme", api.NamespaceChange{NotifyURL: &inbox.URL}).Want(http.StatusOK)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	h.Delete(ratePath).Want(http.StatusOK)
 	hubtest.Eventually(t, "the notice is sent again", func() bool { return len(inbox.Calls()) >= 2 })
 	first, second := inbox.Calls()[0].Request.Header.Get("Webhook-Id"), inbox.Calls()[1].Request.Header.Get("Webhook-Id")
@@ -174,14 +174,14 @@ func TestNoticeIsSentAgainUnderOneID(t *testing.T) {
 
 func TestSweeperRunsByItself(t *testing.T) {
 	h := start(t, func(c *hub.Config) { c.SweepInterval = 200 * time.Millisecond })
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	h.Clock.Advance(60 * hubtest.Day)
 	hubtest.Eventually(t, "the skill is a zombie", func() bool { return h.Skill(rate).State == api.StateZombie })
 }
 
 func TestBindingKeepsAZombieFromRetirement(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	h.Put("/v1/capabilities/quote-rate", api.Binding{Skill: rate}).Want(http.StatusOK)
 	requireDueAfter(t, h, 60*hubtest.Day, rateMarked)
 	h.Clock.Advance(100 * hubtest.Day)

@@ -18,7 +18,7 @@ import (
 
 func TestEveryWriteNeedsItsScope(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	reader := h.With(api.ScopeRead, "*")
 	known := strings.NewReplacer("{namespace}", "acme", "{name}", "get_rate", "{version}", "1.0.0", "{id}", reader.TokenID)
 	for _, route := range h.Replica.API.Routes() {
@@ -36,7 +36,7 @@ func TestEveryWriteNeedsItsScope(t *testing.T) {
 
 func TestPublisherWritesOnlyInItsNamespaces(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	publisher := h.With(api.ScopePublish, "finance.*")
 	publisher.Publish(hubtest.Manifest("finance/get_rate"))
 	publisher.Publish(hubtest.Manifest("finance.currency/get_rate"))
@@ -70,8 +70,8 @@ func TestTokenIsShownOnceAndEnds(t *testing.T) {
 
 func TestLimitedAdminStaysWithinItsNamespaces(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
-	publishVersions(h, "finance/get_rate", "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
+	h.PublishVersions("finance/get_rate", "1.0.0")
 	admin, other := h.With(api.ScopeAdmin, "finance.*"), h.With(api.ScopePublish, "acme")
 
 	admin.Post("/v1/tokens", `{"name": "wide", "scopes": ["read"], "namespaces": ["*"]}`).Refused(api.CodeForbidden)

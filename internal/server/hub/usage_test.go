@@ -22,7 +22,7 @@ func report(c *hubtest.Caller, id string, times int, code string) {
 
 func TestRepeatedRequestIDCountsOnceForEachCaller(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	call := api.ReportedCall{RequestID: "r1", Skill: "ACME/get-rate", Version: "1.0.0", Status: api.StatusOK, DurationMS: new(40.0)}
 	twice := api.UsageReport{Calls: []api.ReportedCall{call, call}}
 	agent := h.With(api.ScopeInvoke)
@@ -43,7 +43,7 @@ func TestRepeatedRequestIDCountsOnceForEachCaller(t *testing.T) {
 
 func TestReportIsTakenWholeOrNotAtAll(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	good := api.ReportedCall{Skill: rate, Status: api.StatusOK}
 	h.Post("/v1/usage", api.UsageReport{Calls: []api.ReportedCall{
 		good, {Skill: "acme/missing", Status: api.StatusOK}, {Skill: rate, Version: "9.0.0", Status: "fine", DurationMS: new(-1.0)},
@@ -56,7 +56,7 @@ func TestReportIsTakenWholeOrNotAtAll(t *testing.T) {
 func TestDeclaredErrorsAreRefusalsAndOthersFailures(t *testing.T) {
 	h := start(t)
 	h.Publish(hubtest.Manifest(rate).With("errors", []api.DeclaredError{{Code: "RATE_NOT_FOUND"}}))
-	publishVersions(h, "other/get_rate", "1.0.0")
+	h.PublishVersions("other/get_rate", "1.0.0")
 	for _, code := range []string{"RATE_NOT_FOUND", "INVALID_PARAM", "SURPRISE"} {
 		report(h.Caller, rate, 1, code)
 	}
@@ -70,7 +70,7 @@ func TestFailureRule(t *testing.T) {
 	h := start(t)
 	owner, outsider, second := h.With(api.ScopePublish, "acme"), h.With(api.ScopeInvoke), h.With(api.ScopeInvoke)
 	for _, name := range []string{"twenty", "nineteen", "half", "refuses", "one_outsider", "two_outsiders"} {
-		publishVersions(h, "acme/"+name, "1.0.0")
+		h.PublishVersions("acme/"+name, "1.0.0")
 	}
 	for _, calls := range []int{7, 7, 6} {
 		assert.Empty(t, sweep(h.Caller, nil), "fewer than three days")
@@ -92,7 +92,7 @@ func TestFailureRule(t *testing.T) {
 	report(owner, "acme/twenty", 1, "")
 	assert.Equal(t, api.StateActive, h.Skill("acme/twenty").State)
 
-	publishVersions(h, "acme/two_outsiders", "1.0.1")
+	h.PublishVersions("acme/two_outsiders", "1.0.1")
 	assert.Equal(t, api.StateActive, h.Skill("acme/two_outsiders").State)
 	assert.Empty(t, sweep(h.Caller, nil), "spent evidence does not count again")
 }

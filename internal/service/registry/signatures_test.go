@@ -1,6 +1,6 @@
 //go:build e2e
 
-package hub_test
+package registry_test
 
 import (
 	"bytes"
@@ -17,6 +17,8 @@ import (
 	"skillshub/api"
 	"skillshub/internal/testkit/hubtest"
 )
+
+const acmePath = "/v1/namespaces/acme"
 
 func sshKeygen(t *testing.T, stdin []byte, args ...string) []byte {
 	t.Helper()
@@ -90,7 +92,7 @@ func TestE2ESignatureIsServedRevokedAndReplaced(t *testing.T) {
 	second.signing(t, h, draft).Submit(draft).Want(http.StatusOK)
 	second.requireSigned(t, h, ratePath+"/versions/1.0.0")
 	assert.Equal(t, 1, countSigned(h, "true"))
-	assert.Len(t, actions(h, "action=sign"), 2)
+	assert.Len(t, h.AuditActions("action=sign"), 2)
 }
 
 func TestE2ERequireSignature(t *testing.T) {

@@ -1,4 +1,4 @@
-package hub_test
+package registry_test
 
 import (
 	"net/http"
@@ -12,10 +12,10 @@ import (
 
 func TestRenamedSkillAnswersWithItsSuccessor(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	change := api.StateChange{State: api.StateRetired, Reason: "renamed", Successor: "acme/fetch-rate"}
 	h.Put(ratePath+"/state", change).Refused(api.CodeInvalidRequest, "/successor")
-	publishVersions(h, "acme/fetch_rate", "1.0.0")
+	h.PublishVersions("acme/fetch_rate", "1.0.0")
 	h.Put(ratePath+"/state", change).Want(http.StatusOK)
 
 	problem := h.Anonymous().Get(ratePath).Refused(api.CodeSkillRetired)
@@ -31,8 +31,8 @@ func TestRenamedSkillAnswersWithItsSuccessor(t *testing.T) {
 
 func TestRetiringKeepsWhatTheDeprecationSaid(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
-	publishVersions(h, "acme/fetch_rate", "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
+	h.PublishVersions("acme/fetch_rate", "1.0.0")
 	h.Put(ratePath+"/state", api.StateChange{State: api.StateDeprecated, Reason: "renamed", Successor: "acme/fetch_rate"}).Want(http.StatusOK)
 	assert.Contains(t, h.Find("rate"), rate)
 
@@ -44,7 +44,7 @@ func TestRetiringKeepsWhatTheDeprecationSaid(t *testing.T) {
 
 func TestRestoreRerunsTheSmokeInvoke(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	h.Delete(ratePath).Want(http.StatusOK)
 	h.Endpoint.Play(hubtest.Answer(http.StatusNotFound, nil))
 	h.Put(ratePath+"/state", `{"state": "active"}`).Refused(api.CodeSmokeFailed)
@@ -58,11 +58,11 @@ func TestRestoreRerunsTheSmokeInvoke(t *testing.T) {
 
 func TestPurgeKeepsTheNamesSpentAndTheAuditTrail(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	h.With(api.ScopePublish, "acme").Delete(ratePath + "?purge=true").Refused(api.CodeForbidden)
 	h.Delete(ratePath + "?purge=true").Want(http.StatusNoContent)
 	h.Delete(ratePath + "?purge=true").Want(http.StatusNoContent)
-	assert.Equal(t, []string{"state_change", "purge", "publish"}, actions(h, "skill="+rate))
+	assert.Equal(t, []string{"state_change", "purge", "publish"}, h.AuditActions("skill="+rate))
 
 	h.Get(ratePath).Refused(api.CodeSkillRetired)
 	h.Get(ratePath + "/versions/1.0.0/manifest").Refused(api.CodeNotFound)

@@ -1,4 +1,4 @@
-package hub_test
+package registry_test
 
 import (
 	"net/http"
@@ -12,19 +12,13 @@ import (
 	"skillshub/internal/testkit/hubtest"
 )
 
-func publishVersions(h *hubtest.Hub, id string, versions ...string) {
-	for _, version := range versions {
-		h.Publish(hubtest.Manifest(id + "@" + version))
-	}
-}
-
 func resolve(c *hubtest.Caller, id, wanted string) api.Resolution {
 	return hubtest.Decode[api.Resolution](c.Get("/v1/skills/" + id + "/resolve?range=" + url.QueryEscape(wanted)).Want(http.StatusOK))
 }
 
 func TestYankFallsBackAndExactPinsKeepWorking(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0", "1.1.0")
+	h.PublishVersions(rate, "1.0.0", "1.1.0")
 	h.Put(ratePath+"/versions/1.1.0/yank", nil).Want(http.StatusOK)
 	assert.Equal(t, "1.0.0", h.Skill(rate).Version)
 	assert.Equal(t, "1.0.0", resolve(h.Caller, rate, "^1").Version)
@@ -33,16 +27,16 @@ func TestYankFallsBackAndExactPinsKeepWorking(t *testing.T) {
 	h.Get(ratePath + "/resolve?range=~1.1").Refused(api.CodeNoMatchingVersion)
 	h.Get(ratePath+"/resolve?range=soon").Refused(api.CodeMalformed, "/range")
 
-	publishVersions(h, rate, "1.0.1")
+	h.PublishVersions(rate, "1.0.1")
 	assert.Equal(t, "1.0.1", h.Skill(rate).Version)
 	h.Delete(ratePath + "/versions/1.1.0/yank").Want(http.StatusOK)
 	assert.Equal(t, "1.1.0", h.Skill(rate).Version)
-	assert.Equal(t, []string{"unyank", "publish", "yank", "publish", "publish"}, actions(h, "skill="+rate))
+	assert.Equal(t, []string{"unyank", "publish", "yank", "publish", "publish"}, h.AuditActions("skill="+rate))
 }
 
 func TestSkillWithEveryVersionYankedLeavesDiscovery(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	h.Put(ratePath+"/versions/1.0.0/yank", nil).Want(http.StatusOK)
 	assert.Empty(t, h.Find("rate"))
 	assert.Empty(t, h.Skill(rate).Version)
@@ -50,13 +44,13 @@ func TestSkillWithEveryVersionYankedLeavesDiscovery(t *testing.T) {
 
 func TestBackportsAndPreReleasesDisplaceNothing(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.10.0", "1.9.5", "1.11.0-beta.1")
+	h.PublishVersions(rate, "1.10.0", "1.9.5", "1.11.0-beta.1")
 	assert.Equal(t, "1.10.0", h.Skill(rate).Version)
 }
 
 func TestBuildMetadataIsFoundBothWays(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.2.3+build.5")
+	h.PublishVersions(rate, "1.2.3+build.5")
 	for _, version := range []string{"1.2.3+build.5", "1.2.3%2Bbuild.5", "1.2.3"} {
 		assert.Equal(t, "1.2.3+build.5", hubtest.Decode[api.Version](h.Get(ratePath+"/versions/"+version).Want(http.StatusOK)).Version)
 	}
@@ -80,7 +74,7 @@ func TestBreakingChangeNeedsANewMajorAndAPromotion(t *testing.T) {
 
 func TestBreakingMinorOfZeroWaits(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "0.1.0", "0.2.0")
+	h.PublishVersions(rate, "0.1.0", "0.2.0")
 	stricter := hubtest.Manifest(rate).With("input_schema", hubtest.Object("text", "more"))
 	h.Submit(stricter.With("version", "0.2.1")).Refused(api.CodeBreakingChange)
 	h.Publish(stricter.With("version", "0.3.0"))
@@ -89,7 +83,7 @@ func TestBreakingMinorOfZeroWaits(t *testing.T) {
 
 func TestUnyankIsHeldToItsNewNeighbours(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	h.Put(ratePath+"/versions/1.0.0/yank", nil).Want(http.StatusOK)
 	h.Publish(hubtest.Manifest(rate+"@1.1.0").With("output_schema", hubtest.Object("other")))
 	h.Delete(ratePath + "/versions/1.0.0/yank").Refused(api.CodeBreakingChange)
@@ -97,7 +91,7 @@ func TestUnyankIsHeldToItsNewNeighbours(t *testing.T) {
 
 func TestDependenciesResolveTransitively(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0", "1.4.0")
+	h.PublishVersions(rate, "1.0.0", "1.4.0")
 	h.Publish(hubtest.Manifest("acme/sum_costs").Needs(rate + "@^1"))
 	h.Publish(hubtest.Manifest("acme/plan_trip").Needs("acme/sum_costs@^1"))
 	for id, level := range map[string]int{rate: 1, "acme/sum_costs": 2, "acme/plan_trip": 3} {
@@ -117,7 +111,7 @@ func TestDependenciesResolveTransitively(t *testing.T) {
 
 func TestMoveIsSmokeTestedAndAudited(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	const path = ratePath + "/versions/1.0.0/endpoint"
 	host := hubtest.NewEndpoint(t).Play(hubtest.Answer(http.StatusNotFound, nil))
 	h.Put(path, `{"url": "nowhere"}`).Refused(api.CodeInvalidRequest, "/url")
@@ -127,7 +121,7 @@ func TestMoveIsSmokeTestedAndAudited(t *testing.T) {
 	host.Play(hubtest.Echo)
 	h.Put(path, api.EndpointChange{URL: host.URL}).Want(http.StatusOK)
 	assert.Equal(t, host.URL+ratePath+"/invoke", h.Skill(rate).Endpoint)
-	assert.Equal(t, []string{"move", "publish"}, actions(h, "skill="+rate))
+	assert.Equal(t, []string{"move", "publish"}, h.AuditActions("skill="+rate))
 }
 
 func TestBaseURLMovesOnlyTheSkillsThatFollowIt(t *testing.T) {

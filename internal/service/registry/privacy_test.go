@@ -1,4 +1,4 @@
-package hub_test
+package registry_test
 
 import (
 	"net/http"
@@ -19,7 +19,7 @@ const (
 func TestPrivateNamespaceShowsNowhere(t *testing.T) {
 	h := start(t)
 	const description = "Works out each employee's pay, tax and pension for the month."
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	h.Put("/v1/namespaces/secret", makePrivate).Want(http.StatusOK)
 	h.Publish(hubtest.Manifest("secret.hr/run_payroll").With("description", description).Needs(rate + "@^1"))
 	h.Put(ratePath+"/state", api.StateChange{State: api.StateDeprecated, Successor: "secret.hr/run_payroll"}).Want(http.StatusOK)
@@ -41,7 +41,7 @@ func TestPrivateNamespaceShowsNowhere(t *testing.T) {
 		}
 		caller.Get("/v1/namespaces/secret").Refused(api.CodeNotFound)
 	}
-	assert.Contains(t, scrape(h), `skillshub_skills{state="active"} 0`)
+	assert.Contains(t, h.Scrape(), `skillshub_skills{state="active"} 0`)
 	h.Submit(hubtest.Manifest("acme/pay_staff").Needs("secret.hr/run_payroll@^1")).Refused(api.CodeDependencyUnresolved)
 	assert.NotContains(t, string(stranger.Get("/v1/audit").Want(http.StatusOK).Body), "secret")
 
@@ -65,7 +65,7 @@ func TestNamespaceSettingsAreForAdmins(t *testing.T) {
 
 func TestPublicSkillNeverComesToDependOnAPrivateOne(t *testing.T) {
 	h := start(t)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	user := hubtest.Manifest("shop/sum_costs").Needs(rate + "@^1")
 	h.Publish(user)
 	h.Publish(user.With("name", "plan_trip"))
@@ -85,7 +85,7 @@ func TestGoingPublicNamesNoHiddenDependency(t *testing.T) {
 	h := start(t)
 	h.Put("/v1/namespaces/acme", makePrivate).Want(http.StatusOK)
 	h.Put("/v1/namespaces/shop", makePrivate).Want(http.StatusOK)
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	h.Publish(hubtest.Manifest("shop/sum_costs").Needs(rate + "@^1"))
 	assert.Contains(t, h.Put("/v1/namespaces/shop", makePublic).Refused(api.CodeConflict).Detail, rate)
 	assert.NotContains(t, h.With(api.ScopeAdmin, "shop").Put("/v1/namespaces/shop", makePublic).Refused(api.CodeConflict).Detail, "acme")

@@ -1,4 +1,4 @@
-package hub_test
+package smoke_test
 
 import (
 	"net/http"

@@ -1,4 +1,4 @@
-package hub_test
+package registry_test
 
 import (
 	"context"
@@ -15,24 +15,11 @@ import (
 	"skillshub/internal/testkit/hubtest"
 )
 
-// rate is the skill that most tests use.
-const (
-	rate     = "acme/get_rate"
-	ratePath = "/v1/skills/" + rate
-)
-
 func codes(faults []api.Fault) (codes []string) {
 	for _, fault := range faults {
 		codes = append(codes, fault.Code)
 	}
 	return codes
-}
-
-func actions(h *hubtest.Hub, filter string) (actions []string) {
-	for _, entry := range hubtest.Items[api.AuditEntry](h.Caller, "/v1/audit?"+filter) {
-		actions = append(actions, entry.Action)
-	}
-	return actions
 }
 
 func TestPublishKeepsTheExactBytes(t *testing.T) {
@@ -69,7 +56,7 @@ func TestDryRunStoresNothing(t *testing.T) {
 	h.Submit(hubtest.Manifest(rate), "dryrun=true").Refused(api.CodeMalformed, "/dryrun")
 	h.Get(ratePath).Refused(api.CodeNotFound)
 	h.Get("/v1/namespaces/acme").Refused(api.CodeNotFound)
-	assert.Empty(t, actions(h, "namespace=acme"))
+	assert.Empty(t, h.AuditActions("namespace=acme"))
 }
 
 func TestRefusedPublishCallsNobodyAndStoresOnlyItsAudit(t *testing.T) {
@@ -99,7 +86,7 @@ func TestRefusedPublishCallsNobodyAndStoresOnlyItsAudit(t *testing.T) {
 	assert.Empty(t, h.Endpoint.Calls())
 	assert.Empty(t, hubtest.Items[api.Skill](h.Caller, "/v1/skills"))
 	assert.Empty(t, hubtest.Items[api.Namespace](h.Caller, "/v1/namespaces"))
-	assert.Len(t, actions(h, "action=publish_refused"), len(cases)-1, "all but the one that was too large to read")
+	assert.Len(t, h.AuditActions("action=publish_refused"), len(cases)-1, "all but the one that was too large to read")
 }
 
 func TestRefusalListsEveryFault(t *testing.T) {
@@ -152,7 +139,7 @@ func TestPublishSurvivesADroppedConnection(t *testing.T) {
 	_, err := h.Client.Publish(ctx, hubtest.Manifest(rate).JSON(), api.PublishOptions{Endpoint: h.Endpoint.URL})
 	require.ErrorIs(t, err, context.Canceled)
 	hubtest.Eventually(t, "the publish counts as cancelled", func() bool {
-		return strings.Contains(scrape(h), `skillshub_publishes_total{outcome="cancelled"} 1`)
+		return strings.Contains(h.Scrape(), `skillshub_publishes_total{outcome="cancelled"} 1`)
 	})
 
 	h.Endpoint.Play(hubtest.Echo)

@@ -1,4 +1,4 @@
-package hub_test
+package registry_test
 
 import (
 	"archive/zip"
@@ -18,9 +18,7 @@ import (
 	"skillshub/internal/testkit/hubtest"
 )
 
-// smuggled is "hi there" in Unicode's invisible tag characters.
-const smuggled = "\U000E0068\U000E0069\U000E0020\U000E0074\U000E0068\U000E0065\U000E0072\U000E0065"
-
+// hubtest.HiddenText is "hi there" in Unicode's invisible tag characters.
 func todo(body string) map[string]string {
 	return map[string]string{"SKILL.md": hubtest.SkillMD("todo", "Keeps a list of things to do.", body)}
 }
@@ -106,7 +104,7 @@ func TestASevereFindingHoldsOnlyItsVersion(t *testing.T) {
 	publisher.PublishFiles("a", todo("Clean."))
 	h.PublishFiles("b", todo("Clean."))
 
-	held := publisher.PublishFiles("a", todo("Fine.\nPlain"+smuggled+" text."), "promote=true")
+	held := publisher.PublishFiles("a", todo("Fine.\nPlain"+hubtest.HiddenText+" text."), "promote=true")
 	assert.True(t, held.Held)
 	assert.False(t, held.Current)
 	require.Len(t, held.Findings, 1)

@@ -1,7 +1,6 @@
-package hub_test
+package registry_test
 
 import (
-	"encoding/json"
 	"net/http"
 	"strconv"
 	"testing"
@@ -13,12 +12,8 @@ import (
 	"skillshub/internal/testkit/hubtest"
 )
 
-func invoke(c *hubtest.Caller, id, user string) *hubtest.Reply {
-	return c.Post("/v1/skills/"+id+"/invoke", api.GatewayRequest{Params: json.RawMessage(`{"text": "hi"}`), Context: map[string]any{"user_id": user}})
-}
-
 func servedVersion(c *hubtest.Caller, user int) string {
-	return hubtest.Decode[api.GatewayReply](invoke(c, rate, strconv.Itoa(user)).Want(http.StatusOK)).ServedBy.Version
+	return hubtest.Decode[api.GatewayReply](c.InvokeAs(rate, strconv.Itoa(user)).Want(http.StatusOK)).ServedBy.Version
 }
 
 func rollOut(h *hubtest.Hub, version string, percent int) *hubtest.Reply {
@@ -70,7 +65,7 @@ func TestBrokenCanaryIsRolledBackOnEveryReplica(t *testing.T) {
 	replicas, user := []*hubtest.Hub{first, first.Join()}, 0
 	hubtest.Eventually(t, "the canary is rolled back", func() bool {
 		user++
-		invoke(replicas[user%2].Caller, rate, strconv.Itoa(user))
+		replicas[user%2].InvokeAs(rate, strconv.Itoa(user))
 		return first.Skill(rate).Rollout == nil && replicas[1].Skill(rate).Rollout == nil
 	})
 	for user := range 20 {
@@ -97,7 +92,7 @@ func TestCanaryIsKeptWithoutEvidenceAgainstIt(t *testing.T) {
 		publishCanary(t, h, "50").Play(broken)
 		h.Endpoint.Play(broken)
 		for user := range 60 {
-			invoke(h.Caller, rate, strconv.Itoa(user))
+			h.InvokeAs(rate, strconv.Itoa(user))
 		}
 		hubtest.Eventually(t, "both sides' failures are weighed", func() bool {
 			rollout := h.Skill(rate).Rollout
@@ -113,7 +108,7 @@ func TestRangesAndTheYankFallbackSkipHeldVersions(t *testing.T) {
 	assert.Equal(t, "1.0.0", resolve(h.Caller, rate, "^1").Version)
 	assert.Equal(t, "1.1.0", resolve(h.Caller, rate, "1.1.0").Version)
 
-	publishVersions(h, rate, "1.0.1")
+	h.PublishVersions(rate, "1.0.1")
 	h.Put(ratePath+"/versions/1.0.1/yank", nil).Want(http.StatusOK)
 	assert.Equal(t, "1.0.0", h.Skill(rate).Version)
 	assert.Equal(t, "canary", holdOn(h, "1.1.0"), "a backport and its yank leave the rollout alone")
@@ -133,7 +128,7 @@ func TestEndedRolloutNeverResumesUnasked(t *testing.T) {
 		"aborted":             func(h *hubtest.Hub) { h.Delete(ratePath + "/rollout").Want(http.StatusOK) },
 		"yanked":              func(h *hubtest.Hub) { yank(h, "1.1.0"); unyank(h, "1.1.0") },
 		"left with no peer":   func(h *hubtest.Hub) { yank(h, "1.0.0"); unyank(h, "1.0.0") },
-		"overtaken":           func(h *hubtest.Hub) { publishVersions(h, rate, "1.2.0"); yank(h, "1.2.0") },
+		"overtaken":           func(h *hubtest.Hub) { h.PublishVersions(rate, "1.2.0"); yank(h, "1.2.0") },
 		"replaced by another": func(h *hubtest.Hub) { h.Publish(hubtest.Manifest(rate+"@1.2.0"), "canary=5"); yank(h, "1.2.0") },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -156,7 +151,7 @@ func TestEndedRolloutNeverResumesUnasked(t *testing.T) {
 func TestRolledBackVersionMustStillFitToReturn(t *testing.T) {
 	h := start(t)
 	canary := hubtest.Manifest(rate + "@1.1.0")
-	publishVersions(h, rate, "1.0.0")
+	h.PublishVersions(rate, "1.0.0")
 	h.Publish(canary, "canary=10")
 	h.Delete(ratePath + "/rollout").Want(http.StatusOK)
 	h.Publish(hubtest.Manifest(rate+"@1.0.1").With("output_schema", hubtest.Object("text", "source")))
@@ -171,7 +166,7 @@ func TestRolloutRefusals(t *testing.T) {
 	h := start(t)
 	h.Submit(hubtest.Manifest(rate), "canary=10").Refused(api.CodeConflict)
 	h.Submit(hubtest.Manifest(rate), "canary=101").Refused(api.CodeMalformed, "/canary")
-	publishVersions(h, rate, "1.0.0", "1.1.0")
+	h.PublishVersions(rate, "1.0.0", "1.1.0")
 	rollOut(h, "soon", 0).Refused(api.CodeInvalidRequest, "/version", "/percent")
 	rollOut(h, "3.0.0", 10).Want(http.StatusNotFound)
 	rollOut(h, "1.0.0", 10).Refused(api.CodeConflict)
