@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"skillshub/api"
@@ -21,63 +20,41 @@ type approvalCommands struct {
 type approvalListCommand struct {
 	State string `env:"-" default:"pending" enum:"pending,approved,rejected,expired,all" help:"One of ${enum}."`
 	Limit int    `env:"-" short:"n" default:"100" help:"How many of the newest to show."`
-	formatFlags
 	hubFlags
 }
 
-// Validate is kong's hook.
-func (c *approvalListCommand) Validate() error {
-	if c.Limit < 1 {
-		return fmt.Errorf("--limit is %d: give 1 or more", c.Limit)
-	}
-	return nil
-}
+func (c *approvalListCommand) Validate() error { return checkLimit(c.Limit) }
 
 func (c *approvalListCommand) Run(ctx context.Context, out *Output) error {
 	state := c.State
 	if state == "all" {
 		state = ""
 	}
-	approvals := []api.Approval{}
-	for approval, err := range c.connect(out).Approvals(ctx, state) {
-		if err != nil {
-			return err
-		}
-		if len(approvals) == c.Limit {
-			out.note("There are more than %d: raise --limit to see the older ones.", c.Limit)
-			break
-		}
-		approvals = append(approvals, approval)
+	approvals, err := collectUpTo(c.connect(out).Approvals(ctx, state), c.Limit+1)
+	if len(approvals) > c.Limit {
+		out.note("There are more than %d: raise --limit to see the older ones.", c.Limit)
+		approvals = approvals[:c.Limit]
 	}
-	out.result(approvals, func() {
-		if len(approvals) == 0 {
-			out.note("No call matches --state %s.", c.State)
-			return
-		}
+	return out.finish(approvals, err, func() {
 		rows := [][]string{{"TASK", "STATE", "SKILL", "CALLER", "HOOK", "PARKED"}}
 		for _, a := range approvals {
-			rows = append(rows, []string{a.TaskID, a.State, a.Skill + "@" + a.Version, a.CallerName, a.Hook, moment(&a.CreatedAt)})
+			rows = append(rows, []string{a.TaskID, a.State, a.Skill + "@" + a.Version, a.CallerName, a.Hook, formatTime(&a.CreatedAt)})
 		}
-		out.table(rows)
+		out.tableOr(rows, "No call matches --state "+c.State+".")
 	})
-	return nil
 }
 
 type approvalShowCommand struct {
 	ID identifier `arg:"" help:"The task's id, as 'approval list' shows it."`
-	formatFlags
 	hubFlags
 }
 
 func (c *approvalShowCommand) Run(ctx context.Context, out *Output) error {
 	a, err := c.connect(out).Approval(ctx, string(c.ID))
-	if err != nil {
-		return err
-	}
-	out.result(a, func() {
+	return out.finish(a, err, func() {
 		var expires string
 		if a.State == api.ApprovalPending {
-			expires = moment(&a.ExpiresAt)
+			expires = formatTime(&a.ExpiresAt)
 		}
 		out.details([][2]string{
 			{"Task", a.TaskID},
@@ -86,7 +63,7 @@ func (c *approvalShowCommand) Run(ctx context.Context, out *Output) error {
 			{"Caller", a.CallerName + " (" + a.Caller + ")"},
 			{"Hook", a.Hook},
 			{"Message", a.Message},
-			{"Parked", moment(&a.CreatedAt)},
+			{"Parked", formatTime(&a.CreatedAt)},
 			{"Expires", expires},
 			{"Decided by", a.DecidedBy},
 			{"Reason", a.Reason},
@@ -94,13 +71,11 @@ func (c *approvalShowCommand) Run(ctx context.Context, out *Output) error {
 		// As JSON, control characters are shown and not dropped: an approver must see all that will be sent.
 		out.printJSON(api.InvokeRequest{Params: a.Params, Context: a.Context})
 	})
-	return nil
 }
 
 type decisionFlags struct {
 	ID     identifier `arg:"" help:"The task's id, as 'approval list' shows it."`
 	Reason string     `env:"-" placeholder:"TEXT" help:"Goes in the audit log, and to the caller of a rejected call."`
-	formatFlags
 	hubFlags
 }
 
@@ -118,10 +93,7 @@ func (c *rejectCommand) Run(ctx context.Context, out *Output) error {
 
 func (c *decisionFlags) decide(ctx context.Context, out *Output, decision string) error {
 	a, err := c.connect(out).Decide(ctx, string(c.ID), api.Decision{Decision: decision, Reason: c.Reason})
-	if err == nil {
-		out.result(a, func() { out.line("The call from %s to %s@%s is %s.", a.CallerName, a.Skill, a.Version, a.State) })
-	}
-	return err
+	return out.finish(a, err, func() { out.line("The call from %s to %s@%s is %s.", a.CallerName, a.Skill, a.Version, a.State) })
 }
 
 // noteIfParked says why a task will not end until someone acts.

@@ -8,7 +8,7 @@ import (
 	"skillshub/api"
 )
 
-// outcome is what became of one manifest or package. Exactly one of the last three is set.
+// outcome is the result for one manifest or package. Exactly one of Result, Error and SameAs is set.
 type outcome[T any] struct {
 	File   string       `json:"file"`
 	Result *T           `json:"result,omitempty"`
@@ -19,16 +19,15 @@ type outcome[T any] struct {
 // batch acts on every job, carrying on past those that fail.
 type batch[T any] struct {
 	act func(*job) (*T, error)
-	// describe prints a result, and returns the word under which the summary counts it.
+	// describe prints a result, and returns its status for the summary, such as "published".
 	describe func(label string, result *T) string
 }
 
 func (b batch[T]) run(ctx context.Context, out *Output, jobs []*job) error {
 	outcomes := make([]outcome[T], 0, len(jobs))
-	var counts tally
-	var failed []string
-	// A list of manifests shows its own progress, one line for each argument.
-	numbered := len(jobs) > 1 && slices.ContainsFunc(jobs, func(j *job) bool { return j.content != "" })
+	var statuses, failed []string
+	// Lines are numbered only if there are packages: with manifests alone, each line matches one argument.
+	numbered := len(jobs) > 1 && slices.ContainsFunc(jobs, func(j *job) bool { return j.digest != "" })
 	for i, j := range jobs {
 		one, err := outcome[T]{File: j.Label, SameAs: j.sameAs}, j.err
 		if err == nil && j.sameAs == "" {
@@ -45,12 +44,12 @@ func (b batch[T]) run(ctx context.Context, out *Output, jobs []*job) error {
 		switch {
 		case out.json:
 		case err != nil:
-			out.explain(label, one.Error)
+			out.printProblem(label, one.Error)
 		case j.sameAs != "":
 			out.line("%s: skipped, as a copy of %s", label, j.sameAs)
-			counts.add("skipped as copies")
+			statuses = append(statuses, "skipped as copies")
 		default:
-			counts.add(b.describe(label, one.Result))
+			statuses = append(statuses, b.describe(label, one.Result))
 		}
 		if ctx.Err() != nil && i+1 < len(jobs) {
 			out.note("interrupted: %d files were not tried", len(jobs)-i-1)
@@ -61,7 +60,7 @@ func (b batch[T]) run(ctx context.Context, out *Output, jobs []*job) error {
 	out.result(outcomes, func() {
 		switch {
 		case numbered:
-			out.line("%d skills: %s", len(jobs), joined(append(counts.phrases(), fmt.Sprintf("%d failed", len(failed)))))
+			out.line("%d skills: %s", len(jobs), commaList(append(countEach(statuses), fmt.Sprintf("%d failed", len(failed)))))
 			for _, label := range failed {
 				out.note("failed: %s", label)
 			}
@@ -75,23 +74,12 @@ func (b batch[T]) run(ctx context.Context, out *Output, jobs []*job) error {
 	return nil
 }
 
-// tally counts words, in the order in which they first came.
-type tally struct {
-	words  []string
-	counts []int
-}
-
-func (t *tally) add(word string) {
-	if i := slices.Index(t.words, word); i >= 0 {
-		t.counts[i]++
-		return
-	}
-	t.words, t.counts = append(t.words, word), append(t.counts, 1)
-}
-
-func (t *tally) phrases() (phrases []string) {
-	for i, word := range t.words {
-		phrases = append(phrases, fmt.Sprintf("%d %s", t.counts[i], word))
+// countEach returns a phrase such as "3 published" for each status, in order of first appearance.
+func countEach(statuses []string) (phrases []string) {
+	for len(statuses) > 0 {
+		status, before := statuses[0], len(statuses)
+		statuses = slices.DeleteFunc(statuses, func(other string) bool { return other == status })
+		phrases = append(phrases, fmt.Sprintf("%d %s", before-len(statuses), status))
 	}
 	return phrases
 }

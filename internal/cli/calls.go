@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"time"
 
-	"skillshub/api"
 	"skillshub/api/client"
 )
 
@@ -16,29 +15,15 @@ type callsCommand struct {
 	TraceID   string `env:"-" placeholder:"ID" help:"Only calls in this trace."`
 	RequestID string `env:"-" placeholder:"ID" help:"Only calls with this id."`
 	Limit     int    `env:"-" short:"n" default:"20" help:"How many of the newest to show."`
-	formatFlags
 	hubFlags
 }
 
-// Validate is kong's hook.
-func (c *callsCommand) Validate() error {
-	if c.Limit < 1 {
-		return fmt.Errorf("--limit is %d: give 1 or more", c.Limit)
-	}
-	return nil
-}
+func (c *callsCommand) Validate() error { return checkLimit(c.Limit) }
 
 func (c *callsCommand) Run(ctx context.Context, out *Output) error {
-	calls := []api.Call{}
-	for call, err := range c.connect(out).Calls(ctx, client.CallFilter{Skill: c.Skill, TraceID: c.TraceID, RequestID: c.RequestID}) {
-		if err != nil {
-			return err
-		}
-		if calls = append(calls, call); len(calls) == c.Limit {
-			break
-		}
-	}
-	out.result(calls, func() {
+	filter := client.CallFilter{Skill: c.Skill, TraceID: c.TraceID, RequestID: c.RequestID}
+	calls, err := collectUpTo(c.connect(out).Calls(ctx, filter), c.Limit)
+	return out.finish(calls, err, func() {
 		rows := [][]string{{"TIME (UTC)", "CALLER", "SKILL", "OUTCOME", "TIERS", "MS", "TRACE"}}
 		for _, call := range calls {
 			outcome := cmp.Or(call.Code, string(call.Status))
@@ -52,5 +37,4 @@ func (c *callsCommand) Run(ctx context.Context, out *Output) error {
 		}
 		out.table(rows)
 	})
-	return nil
 }

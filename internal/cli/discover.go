@@ -30,7 +30,6 @@ type discoverCommand struct {
 	Explain        bool      `env:"-" help:"Say how each score was made."`
 	Include        []string  `env:"-" placeholder:"PART" help:"With --json, add to each hit: manifest, usage or params."`
 	Format         string    `env:"-" placeholder:"API" help:"Print tool definitions for openai, anthropic or mcp."`
-	formatFlags
 	hubFlags
 }
 
@@ -49,10 +48,7 @@ func (c *discoverCommand) Run(ctx context.Context, out *Output) error {
 		request.Permissions = api.SplitList(*c.Permissions)
 	}
 	found, err := c.connect(out).Discover(ctx, request)
-	if err != nil {
-		return err
-	}
-	out.result(found, func() {
+	return out.finish(found, err, func() {
 		if c.Format != "" {
 			out.printJSON(found.Tools)
 			return
@@ -64,14 +60,9 @@ func (c *discoverCommand) Run(ctx context.Context, out *Output) error {
 			}
 		}
 	})
-	return nil
 }
 
 func (o *Output) hits(hits []api.Hit) {
-	if len(hits) == 0 {
-		o.note("No skill fits. Try other words, or fewer filters.")
-		return
-	}
 	rows := [][]string{{"SCORE", "SKILL", "VERSION", "STATE", "DESCRIPTION"}}
 	for _, hit := range hits {
 		rows = append(rows, []string{
@@ -79,14 +70,15 @@ func (o *Output) hits(hits []api.Hit) {
 			shorten(cmp.Or(hit.Description, hit.Title), descriptionColumns),
 		})
 	}
-	o.table(rows)
+	o.tableOr(rows, "No skill fits. Try other words, or fewer filters.")
 }
 
 func (o *Output) explanation(hit api.Hit) {
 	why := hit.Explanation
 	rows := [][]string{{""}, {hit.Namespace + "/" + hit.Name}, {"  relevance", fmt.Sprintf("%.2f", why.Relevance), why.Part}}
 	if why.Meaning != nil {
-		rows = append(rows, []string{"  by meaning", fmt.Sprintf("%.2f", *why.Meaning)}, []string{"  by words", fmt.Sprintf("%.2f", why.Words)})
+		rows = append(rows, []string{"  by meaning", fmt.Sprintf("%.2f", *why.Meaning)})
+		rows = append(rows, []string{"  by words", fmt.Sprintf("%.2f", why.Words)})
 	}
 	for _, word := range why.Matched {
 		rows = append(rows, []string{"  " + word.Word, fmt.Sprintf("%.0f%%", 100*word.Weight), "in " + strings.Join(word.Fields, ", ")})

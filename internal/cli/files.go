@@ -9,41 +9,18 @@ import (
 	"os"
 
 	"skillshub/api"
+	"skillshub/internal/cli/interrupt"
 )
 
 // maxFileBytes only stops a wrong file from filling memory.
 const maxFileBytes = 4 << 20
 
-// readFile gives up when ctx ends, so that Ctrl-C works while stdin is silent.
+// readFile reads a file, or stdin for "-". Its errors name the file.
 func readFile(ctx context.Context, name string) ([]byte, error) {
-	content, err := interruptible(ctx, func() ([]byte, error) { return readBounded(name) })
+	content, err := interrupt.Read(ctx, func() ([]byte, error) { return readBounded(name) })
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = fmt.Errorf("cannot be read as a file: %w", failure.Err)
 	}
-	return content, err
-}
-
-func interruptible(ctx context.Context, read func() ([]byte, error)) ([]byte, error) {
-	type result struct {
-		content []byte
-		err     error
-	}
-	done := make(chan result, 1)
-	go func() {
-		content, err := read()
-		done <- result{content, err}
-	}()
-	select {
-	case finished := <-done:
-		return finished.content, finished.err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}
-
-// readNamed is readFile for errors that must say which file they are about.
-func readNamed(ctx context.Context, name string) ([]byte, error) {
-	content, err := readFile(ctx, name)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

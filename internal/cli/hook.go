@@ -34,7 +34,6 @@ type hookCommands struct {
 type hookSetCommand struct {
 	Name identifier `arg:"" help:"The hook's name."`
 	File string     `arg:"" help:"A JSON or YAML file, or - for stdin."`
-	formatFlags
 	hubFlags
 }
 
@@ -44,21 +43,17 @@ func (c *hookSetCommand) Run(ctx context.Context, out *Output) error {
 		return err
 	}
 	hook, err := c.connect(out).SetHook(ctx, string(c.Name), wanted)
-	if err != nil {
-		return err
-	}
-	out.result(hook, func() {
-		out.line("Saved hook %s: %s at %s, in %s.", hook.Name, hook.Action.Type, hook.Event, joined(hook.Namespaces))
+	return out.finish(hook, err, func() {
+		out.line("Saved hook %s: %s at %s, in %s.", hook.Name, hook.Action.Type, hook.Event, commaList(hook.Namespaces))
 		if hook.Secret != "" {
 			out.note("'skillshub hook show %s' gives the secret that signs its webhooks.", hook.Name)
 		}
 	})
-	return nil
 }
 
-// readHook is as strict as the hub, which would never see a mistyped field that was dropped here.
+// readHook refuses unknown fields, as the hub does. Otherwise a mistyped field would be dropped here without an error.
 func readHook(ctx context.Context, file string) (hook api.Hook, err error) {
-	content, err := readNamed(ctx, file)
+	content, err := readFile(ctx, file)
 	if err != nil {
 		return hook, err
 	}
@@ -68,36 +63,24 @@ func readHook(ctx context.Context, file string) (hook api.Hook, err error) {
 	return hook, err
 }
 
-type hookListCommand struct {
-	formatFlags
-	hubFlags
-}
+type hookListCommand struct{ hubFlags }
 
 func (c *hookListCommand) Run(ctx context.Context, out *Output) error {
 	hooks, err := client.Collect(c.connect(out).Hooks(ctx))
-	if err != nil {
-		return err
-	}
-	out.result(hooks, func() {
-		if len(hooks) == 0 {
-			out.note("There are no hooks.")
-			return
-		}
+	return out.finish(hooks, err, func() {
 		rows := [][]string{{"NAME", "EVENT", "ACTION", "PRIORITY", "NAMESPACES", "WHEN"}}
 		for _, hook := range hooks {
 			rows = append(rows, []string{
 				hook.Name, hook.Event, hook.Action.Type, strconv.Itoa(hook.Priority),
-				joined(hook.Namespaces), cmp.Or(shorten(hook.When, conditionColumns), "always"),
+				commaList(hook.Namespaces), cmp.Or(shorten(hook.When, conditionColumns), "always"),
 			})
 		}
-		out.table(rows)
+		out.tableOr(rows, "There are no hooks.")
 	})
-	return nil
 }
 
 type hookShowCommand struct {
 	Name identifier `arg:"" help:"The hook's name."`
-	formatFlags
 	hubFlags
 }
 
@@ -111,14 +94,10 @@ func (c *hookShowCommand) Run(ctx context.Context, out *Output) error {
 
 type hookDeleteCommand struct {
 	Name identifier `arg:"" help:"The hook's name."`
-	formatFlags
 	hubFlags
 }
 
 func (c *hookDeleteCommand) Run(ctx context.Context, out *Output) error {
-	if err := c.connect(out).DeleteHook(ctx, string(c.Name)); err != nil {
-		return err
-	}
-	out.result(map[string]identifier{"deleted": c.Name}, func() { out.line("Deleted hook %s.", c.Name) })
-	return nil
+	err := c.connect(out).DeleteHook(ctx, string(c.Name))
+	return out.finish(map[string]identifier{"deleted": c.Name}, err, func() { out.line("Deleted hook %s.", c.Name) })
 }

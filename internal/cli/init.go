@@ -15,14 +15,10 @@ type initCommand struct {
 
 func (c *initCommand) Run(out *Output) error {
 	made, err := scaffold.Write(c.Folder, scaffold.Options{Kind: api.Kind(c.Kind), Namespace: c.Namespace, Name: c.Name})
-	if err != nil {
-		return err
-	}
-	out.result(made, func() {
-		out.line("Wrote %s in %s. Next:", joined(made.Files), c.Folder)
+	return out.finish(made, err, func() {
+		out.line("Wrote %s in %s. Next:", commaList(made.Files), c.Folder)
 		for _, command := range made.Next {
 			out.line("  %s", command)
 		}
 	})
-	return nil
 }

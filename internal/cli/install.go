@@ -18,7 +18,6 @@ type installFlags struct {
 	Force            bool   `env:"-" help:"Replace a folder that has local edits, or that skillshub did not install."`
 	RequireSignature bool   `env:"-" help:"Refuse what is not signed, dependencies too."`
 	AcceptSigner     bool   `env:"-" help:"Accept a signer other than the one in the lock file, or none."`
-	formatFlags
 	hubFlags
 }
 
@@ -26,11 +25,12 @@ func (f *installFlags) target() install.Target {
 	return install.Target{Agent: f.Agent, Dir: f.Dir, Global: f.Global}
 }
 
-// Validate is kong's hook.
 func (f *installFlags) Validate() error { return f.target().Check() }
 
-// within runs work while it holds the lock file, and prints the report.
-func (f *installFlags) within(ctx context.Context, out *Output, work func(in *install.Installer, dir string) (install.Report, error)) error {
+type installFunc func(in *install.Installer, dir string) (install.Report, error)
+
+// withInstaller runs work while it holds the lock file, and prints the report.
+func (f *installFlags) withInstaller(ctx context.Context, out *Output, work installFunc) error {
 	root, dir, err := f.target().Place(".")
 	if err != nil {
 		return err
@@ -49,7 +49,7 @@ func (f *installFlags) within(ctx context.Context, out *Output, work func(in *in
 	return out.report(report)
 }
 
-// entries returns those of the lock that the flags select: all, unless they name a folder.
+// entries returns the locked skills: all of them, or those in the folder that the flags name.
 func (f *installFlags) entries(lock *install.Lock, dir string) []install.Entry {
 	return slices.DeleteFunc(slices.Clone(lock.Entries), func(entry install.Entry) bool {
 		return f.target() != (install.Target{}) && entry.Dir() != dir
@@ -68,7 +68,6 @@ type installCommand struct {
 	wanted []install.Want
 }
 
-// Validate is kong's hook.
 func (c *installCommand) Validate() error {
 	c.wanted = nil
 	for _, text := range c.Skills {
@@ -82,14 +81,14 @@ func (c *installCommand) Validate() error {
 }
 
 func (c *installCommand) Run(ctx context.Context, out *Output) error {
-	return c.within(ctx, out, func(in *install.Installer, dir string) (install.Report, error) {
+	return c.withInstaller(ctx, out, func(in *install.Installer, dir string) (install.Report, error) {
 		if len(c.wanted) > 0 {
 			return in.Install(ctx, dir, c.wanted), nil
 		}
 		if entries := c.entries(in.Lock, dir); len(entries) > 0 {
 			return in.Restore(ctx, entries, ""), nil
 		}
-		// The flags name a folder that has nothing yet, so it gets what the project pins.
+		// The flags name a folder with no skills yet, so install there what the project's lock file pins.
 		entries, err := install.ReadLock(".")
 		if err == nil && len(entries) == 0 {
 			err = nothingLocked(in.Lock, dir)
@@ -104,7 +103,7 @@ type updateCommand struct {
 }
 
 func (c *updateCommand) Run(ctx context.Context, out *Output) error {
-	return c.within(ctx, out, func(in *install.Installer, dir string) (install.Report, error) {
+	return c.withInstaller(ctx, out, func(in *install.Installer, dir string) (install.Report, error) {
 		entries := c.entries(in.Lock, dir)
 		if len(entries) == 0 {
 			return install.Report{}, nothingLocked(in.Lock, dir)
@@ -129,7 +128,7 @@ func (o *Output) report(report install.Report) error {
 			o.change(change)
 		}
 		for _, one := range failures {
-			o.explain(one.Skill, one.Error)
+			o.printProblem(one.Skill, one.Error)
 		}
 	})
 	if len(failures) > 0 {

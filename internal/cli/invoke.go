@@ -25,11 +25,9 @@ type invokeCommand struct {
 	Capability string    `env:"-" placeholder:"NAME" help:"Call a provider of this capability, in place of a skill."`
 	Namespace  []string  `env:"-" placeholder:"PATTERN" help:"The namespaces that may provide a capability."`
 	NoWait     bool      `env:"-" help:"Print a task's id, and do not wait for it."`
-	formatFlags
 	hubFlags
 }
 
-// Validate is kong's hook.
 func (c *invokeCommand) Validate() error {
 	if (c.Skill.name == "") == (c.Capability == "") {
 		return errors.New("give either NAMESPACE/NAME or --capability NAME")
@@ -55,7 +53,7 @@ func (c *invokeCommand) Run(ctx context.Context, out *Output) error {
 	}
 	if err == nil && reply.Status == api.StatusInProgress {
 		if out.noteIfParked(reply); !c.NoWait {
-			reply, err = await(ctx, out, hub, reply.TaskID)
+			reply, err = waitForTask(ctx, out, hub, reply.TaskID)
 		}
 	}
 	return out.reply(reply, err)
@@ -65,7 +63,7 @@ func readParams(ctx context.Context, argument string) (json.RawMessage, error) {
 	content := []byte(argument)
 	if file, ok := strings.CutPrefix(argument, "@"); ok {
 		var err error
-		if content, err = readNamed(ctx, file); err != nil {
+		if content, err = readFile(ctx, file); err != nil {
 			return nil, err
 		}
 	}
@@ -82,11 +80,10 @@ func readParams(ctx context.Context, argument string) (json.RawMessage, error) {
 
 type taskCommand struct {
 	ID string `arg:"" help:"The id that 'invoke --no-wait' printed."`
-	formatFlags
 	hubFlags
 }
 
-// Validate is kong's hook. An unset shell variable gives an empty id, which is no use waiting for.
+// Validate catches the empty id that an unset shell variable gives.
 func (c *taskCommand) Validate() error {
 	if c.ID == "" {
 		return errors.New("the task's id is empty: give the one that 'invoke --no-wait' printed")
@@ -96,14 +93,14 @@ func (c *taskCommand) Validate() error {
 
 func (c *taskCommand) Run(ctx context.Context, out *Output) error {
 	hub := c.connect(out)
-	// A failure here is left to the wait, which rides out a hub's restart.
+	// An error here is ignored: the wait retries, in case the hub is restarting.
 	if state, err := hub.Task(ctx, c.ID); err == nil {
 		out.noteIfParked(state)
 	}
-	return out.reply(await(ctx, out, hub, c.ID))
+	return out.reply(waitForTask(ctx, out, hub, c.ID))
 }
 
-func await(ctx context.Context, out *Output, hub *client.Client, id string) (*api.GatewayReply, error) {
+func waitForTask(ctx context.Context, out *Output, hub *client.Client, id string) (*api.GatewayReply, error) {
 	var progress func(float64)
 	if screen, ok := out.Stderr.(*os.File); ok && term.IsTerminal(int(screen.Fd())) {
 		bar := progressbar.NewOptions(100, progressbar.OptionSetWriter(screen), progressbar.OptionSetRenderBlankState(true))

@@ -12,12 +12,11 @@ import (
 type keyCommands struct {
 	Add    keyAddCommand    `cmd:"" help:"Let a key sign a namespace's skills."`
 	List   keyListCommand   `cmd:"" help:"List a namespace's keys."`
-	Revoke keyRevokeCommand `cmd:"" help:"End a key. What it signed shows as unverified."`
+	Revoke keyRevokeCommand `cmd:"" help:"Revoke a key. What it signed shows as unverified."`
 }
 
 type namespaceArguments struct {
 	Namespace string `arg:"" help:"The namespace that the key signs for."`
-	formatFlags
 	hubFlags
 }
 
@@ -33,14 +32,11 @@ func (c *keyAddCommand) Run(ctx context.Context, out *Output) error {
 		return err
 	}
 	key, err := c.connect(out).AddKey(ctx, c.Namespace, public)
-	if err == nil {
-		out.result(key, func() { out.line("Added %s to %s, as key %s.", key.Fingerprint, c.Namespace, key.ID) })
-	}
-	return err
+	return out.finish(key, err, func() { out.line("Added %s to %s, as key %s.", key.Fingerprint, c.Namespace, key.ID) })
 }
 
 func readPublicKey(ctx context.Context, file string) (canonical, fingerprint string, err error) {
-	content, err := readNamed(ctx, file)
+	content, err := readFile(ctx, file)
 	if err != nil {
 		return "", "", err
 	}
@@ -54,17 +50,13 @@ type keyListCommand struct{ namespaceArguments }
 
 func (c *keyListCommand) Run(ctx context.Context, out *Output) error {
 	keys, err := client.Collect(c.connect(out).Keys(ctx, c.Namespace))
-	if err != nil {
-		return err
-	}
-	out.result(keys, func() {
+	return out.finish(keys, err, func() {
 		rows := [][]string{{"ID", "FINGERPRINT", "ADDED", "REVOKED"}}
 		for _, key := range keys {
-			rows = append(rows, []string{key.ID, key.Fingerprint, moment(&key.CreatedAt), cmp.Or(moment(key.RevokedAt), "-")})
+			rows = append(rows, []string{key.ID, key.Fingerprint, formatTime(&key.CreatedAt), cmp.Or(formatTime(key.RevokedAt), "-")})
 		}
 		out.table(rows)
 	})
-	return nil
 }
 
 type keyRevokeCommand struct {
@@ -74,8 +66,5 @@ type keyRevokeCommand struct {
 
 func (c *keyRevokeCommand) Run(ctx context.Context, out *Output) error {
 	err := c.connect(out).RevokeKey(ctx, c.Namespace, c.ID)
-	if err == nil {
-		out.result(map[string]string{"revoked": c.ID}, func() { out.line("Revoked key %s.", c.ID) })
-	}
-	return err
+	return out.finish(map[string]string{"revoked": c.ID}, err, func() { out.line("Revoked key %s.", c.ID) })
 }

@@ -20,7 +20,7 @@ const (
 	codeDuplicateName api.Code = "DUPLICATE_NAME"
 )
 
-// encoding/json leaves these raw, and terminals act on them.
+// rawControls matches the control characters that encoding/json does not escape, and that a terminal would act on.
 var rawControls = regexp.MustCompile(`[\x7f-\x{9f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)
 
 // Output is where a command writes.
@@ -38,7 +38,7 @@ type formatFlags struct {
 
 type jsonFlag bool
 
-// AfterApply is kong's hook for a flag that was given.
+// AfterApply is called by kong when the flag is given.
 func (f jsonFlag) AfterApply(out *Output) error {
 	out.json = bool(f)
 	return nil
@@ -51,6 +51,14 @@ func (o *Output) result(value any, forPeople func()) {
 		return
 	}
 	o.printJSON(value)
+}
+
+// finish ends a command: it returns err if the request failed, and otherwise prints the result.
+func (o *Output) finish(value any, err error, forPeople func()) error {
+	if err == nil {
+		o.result(value, forPeople)
+	}
+	return err
 }
 
 func (o *Output) printJSON(value any) {
@@ -71,18 +79,18 @@ func (o *Output) write(text string) {
 
 // line prints one line of a result.
 func (o *Output) line(format string, args ...any) {
-	o.write(plain(fmt.Sprintf(format, args...)) + "\n")
+	o.write(sanitize(fmt.Sprintf(format, args...)) + "\n")
 }
 
-// note prints one line that is no part of the result.
+// note prints one line on stderr, apart from the result.
 func (o *Output) note(format string, args ...any) {
-	_, _ = fmt.Fprintln(o.Stderr, plain(fmt.Sprintf(format, args...)))
+	_, _ = fmt.Fprintln(o.Stderr, sanitize(fmt.Sprintf(format, args...)))
 }
 
 func (o *Output) fail(err error) {
 	o.result(asProblem(err), func() {
 		if api.CodeOf(err) != "" {
-			o.explain("skillshub", asProblem(err))
+			o.printProblem("skillshub", asProblem(err))
 			return
 		}
 		for line := range strings.SplitSeq("skillshub: "+err.Error(), "\n") {
@@ -91,8 +99,8 @@ func (o *Output) fail(err error) {
 	})
 }
 
-// explain lists all of a problem's faults under its subject.
-func (o *Output) explain(subject string, problem *api.Problem) {
+// printProblem prints a problem and all its faults, headed by what it is about.
+func (o *Output) printProblem(subject string, problem *api.Problem) {
 	if problem.Code != codeFailed {
 		subject += ": " + string(problem.Code)
 	}
@@ -102,7 +110,7 @@ func (o *Output) explain(subject string, problem *api.Problem) {
 	}
 	o.note("%s: %s", subject, summary)
 	for _, fault := range problem.Errors {
-		o.note("  %s", located(fault))
+		o.note("  %s", formatFault(fault))
 	}
 	if problem.Reason != "" {
 		o.note("  reason: %s", problem.Reason)
@@ -120,7 +128,7 @@ func (o *Output) explain(subject string, problem *api.Problem) {
 
 func (o *Output) warn(warnings []api.Fault) {
 	for _, warning := range warnings {
-		o.note("  warning: %s", located(warning))
+		o.note("  warning: %s", formatFault(warning))
 	}
 }
 
@@ -134,7 +142,7 @@ func placeOf(finding api.Finding) string {
 	return api.Fault{File: finding.File, Line: finding.Line}.Place()
 }
 
-func located(fault api.Fault) string {
+func formatFault(fault api.Fault) string {
 	if fault.Place() == "" {
 		return fault.Message
 	}

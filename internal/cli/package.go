@@ -14,7 +14,7 @@ import (
 	"skillshub/internal/format/skillfile"
 )
 
-// packageFlags say what a package's own files may leave out.
+// packageFlags supply or override the namespace, name and version of a package.
 type packageFlags struct {
 	Namespace string `env:"-" group:"Packages" placeholder:"NS" help:"The packages' namespace. A manifest names its own."`
 	Name      string `env:"-" group:"Packages" help:"Overrides the name of one package."`
@@ -45,22 +45,22 @@ func (p *localPackage) document() []byte { return bundle.Document(p.ID, p.Versio
 // firstVersion is what the hub gives a new package that names none.
 const firstVersion = "0.1.0"
 
-// settle learns what a signature must cover and the hub decides: how the skill is
-// spelled there and, if the package names none, its version.
-func (p *localPackage) settle(ctx context.Context, hub *client.Client, archive []byte, options api.PublishOptions) error {
+// resolveIdentity asks the hub, by a dry run, for the parts of the signed document that the hub decides: the spelling of the name and,
+// if the package gives none, the version.
+func (p *localPackage) resolveIdentity(ctx context.Context, hub *client.Client, archive []byte, options api.PublishOptions) error {
 	options.DryRun = true
 	planned, err := hub.Publish(ctx, archive, options)
 	switch {
 	case api.CodeOf(err) == api.CodeSignatureInvalid:
-		return p.deduce(ctx, hub)
+		return p.inferIdentity(ctx, hub)
 	case err == nil:
 		p.ID, p.Version = skill.ID{Namespace: planned.Namespace, Name: planned.Name}, planned.Version
 	}
 	return err
 }
 
-// deduce is for a namespace that requires signatures, and so refuses an unsigned dry run.
-func (p *localPackage) deduce(ctx context.Context, hub *client.Client) error {
+// inferIdentity works the same out from the published versions. A namespace that requires signatures refuses an unsigned dry run.
+func (p *localPackage) inferIdentity(ctx context.Context, hub *client.Client) error {
 	if namespace, err := hub.Namespace(ctx, p.ID.Namespace); err == nil {
 		p.ID.Namespace = namespace.Name
 	}
@@ -77,7 +77,8 @@ func (p *localPackage) deduce(ctx context.Context, hub *client.Client) error {
 	same, next, files := "", firstVersion, p.files.Listing()
 	for _, version := range versions {
 		p.ID.Name, next = version.Name, newest.IncPatch().String()
-		if (version.Current || version.Version == newest.String()) && version.Digest == bundle.Digest(bundle.Document(p.ID, version.Version, files)) {
+		isLatest := version.Current || version.Version == newest.String()
+		if isLatest && version.Digest == bundle.Digest(bundle.Document(p.ID, version.Version, files)) {
 			same = version.Version
 		}
 	}

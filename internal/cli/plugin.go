@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -16,25 +15,23 @@ import (
 type pluginCommands struct {
 	Stage      pluginStageCommand      `cmd:"" help:"Check a plugin, and keep it for an admin to activate."`
 	Activate   pluginActivateCommand   `cmd:"" help:"Switch skills, hooks and jobs to a staged version."`
-	Rollback   pluginRollbackCommand   `cmd:"" help:"Activate the version that was in force before."`
-	Deactivate pluginDeactivateCommand `cmd:"" help:"Take a plugin out of force, and keep its versions."`
+	Rollback   pluginRollbackCommand   `cmd:"" help:"Activate the version that was active before."`
+	Deactivate pluginDeactivateCommand `cmd:"" help:"Switch a plugin off, and keep its versions."`
 	List       pluginListCommand       `cmd:"" help:"List plugins."`
 	Show       pluginShowCommand       `cmd:"" help:"Describe a plugin, or one of its versions."`
-	Remove     pluginRemoveCommand     `cmd:"" help:"Deactivate a plugin, and forget it."`
+	Remove     pluginRemoveCommand     `cmd:"" help:"Deactivate a plugin, and delete its versions."`
 }
 
 type pluginSmokeFlag struct {
 	Smoke string `env:"-" enum:",execute" default:"" placeholder:"execute" help:"Allow smoke invokes that could really act."`
 }
 
-// wholePlugin is the argument of a command that acts on no one version.
+// wholePlugin is the argument of a command that takes a plugin without a version.
 type wholePlugin struct {
 	Plugin reference `arg:"" help:"NAMESPACE/NAME."`
-	formatFlags
 	hubFlags
 }
 
-// Validate is kong's hook.
 func (c *wholePlugin) Validate() error {
 	if c.Plugin.version != "" {
 		return fmt.Errorf("this acts on the whole plugin: write %s, with no version", c.Plugin.id())
@@ -47,7 +44,6 @@ type pluginStageCommand struct {
 	Namespace string `env:"-" required:"" placeholder:"NS" help:"The plugin's namespace."`
 	DryRun    bool   `env:"-" help:"Run every check, and store nothing."`
 	pluginSmokeFlag
-	formatFlags
 	hubFlags
 }
 
@@ -57,10 +53,7 @@ func (c *pluginStageCommand) Run(ctx context.Context, out *Output) error {
 		return err
 	}
 	staged, err := c.connect(out).StagePlugin(ctx, archive, api.PublishOptions{Namespace: c.Namespace, DryRun: c.DryRun, Smoke: c.Smoke})
-	if err != nil {
-		return err
-	}
-	out.result(staged, func() {
+	return out.finish(staged, err, func() {
 		switch name := staged.Namespace + "/" + staged.Name + "@" + staged.Version; {
 		case c.DryRun:
 			out.line("%s passed its checks.", name)
@@ -72,10 +65,9 @@ func (c *pluginStageCommand) Run(ctx context.Context, out *Output) error {
 		out.warn(staged.Warnings)
 		out.findings(staged.Findings)
 	})
-	return nil
 }
 
-// packPlugin takes an archive as it is, and packs a folder or the one that a plugin.yaml is in.
+// packPlugin returns an archive unchanged. Given a folder, or the plugin.yaml in one, it zips the folder.
 func packPlugin(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -87,7 +79,7 @@ func packPlugin(path string) ([]byte, error) {
 			return nil, err
 		}
 		defer func() { _ = file.Close() }()
-		// The hub refuses the one byte too many.
+		// One byte over the limit is enough for the hub to refuse it as too large.
 		return io.ReadAll(io.LimitReader(file, bundle.MaxPacked+1))
 	} else if !info.IsDir() {
 		path = filepath.Dir(path)
@@ -104,30 +96,20 @@ type pluginActivateCommand struct {
 	Namespaces     []string  `env:"-" placeholder:"PATTERN" help:"The namespaces that its hooks reach, beside its own. The default leaves them as they are."`
 	AcceptFindings bool      `env:"-" help:"Activate it although its scan found something severe."`
 	pluginSmokeFlag
-	formatFlags
 	hubFlags
 }
 
-// Validate is kong's hook.
 func (c *pluginActivateCommand) Validate() error {
-	if c.Plugin.version == "" {
-		return errors.New("name the version to activate, as 'skillshub plugin show' lists it: write NAMESPACE/NAME@VERSION")
-	}
-	return nil
+	return c.Plugin.requireVersion("name the version to activate, as 'skillshub plugin show' lists it")
 }
 
 func (c *pluginActivateCommand) Run(ctx context.Context, out *Output) error {
 	wanted := api.Activation{Version: c.Plugin.version, Namespaces: c.Namespaces, AcceptFindings: c.AcceptFindings}
 	plugin, err := c.connect(out).ActivatePlugin(ctx, c.Plugin.namespace, c.Plugin.name, wanted, c.Smoke)
-	if err == nil {
-		out.result(plugin, func() { out.line("%s@%s is active.", c.Plugin.id(), plugin.Active) })
-	}
-	return err
+	return out.finish(plugin, err, func() { out.line("%s@%s is active.", c.Plugin.id(), plugin.Active) })
 }
 
-type pluginRollbackCommand struct {
-	wholePlugin
-}
+type pluginRollbackCommand struct{ wholePlugin }
 
 func (c *pluginRollbackCommand) Run(ctx context.Context, out *Output) error {
 	hub := c.connect(out)
@@ -137,28 +119,21 @@ func (c *pluginRollbackCommand) Run(ctx context.Context, out *Output) error {
 	} else if plugin.Previous == "" {
 		return fmt.Errorf("%s has no earlier version to go back to: activate one by its number, or deactivate the plugin", c.Plugin.id())
 	}
-	if plugin, err = hub.ActivatePlugin(ctx, plugin.Namespace, plugin.Name, api.Activation{Version: plugin.Previous}, ""); err == nil {
-		out.result(plugin, func() { out.line("Rolled %s back to %s.", c.Plugin.id(), plugin.Active) })
-	}
-	return err
+	plugin, err = hub.ActivatePlugin(ctx, plugin.Namespace, plugin.Name, api.Activation{Version: plugin.Previous}, "")
+	return out.finish(plugin, err, func() { out.line("Rolled %s back to %s.", c.Plugin.id(), plugin.Active) })
 }
 
 type pluginDeactivateCommand struct{ wholePlugin }
 
 func (c *pluginDeactivateCommand) Run(ctx context.Context, out *Output) error {
 	plugin, err := c.connect(out).DeactivatePlugin(ctx, c.Plugin.namespace, c.Plugin.name)
-	if err == nil {
-		out.result(plugin, func() { out.line("Deactivated %s. Its versions stay staged.", c.Plugin.id()) })
-	}
-	return err
+	return out.finish(plugin, err, func() { out.line("Deactivated %s. Its versions stay staged.", c.Plugin.id()) })
 }
 
 type pluginRemoveCommand struct{ wholePlugin }
 
 func (c *pluginRemoveCommand) Run(ctx context.Context, out *Output) error {
 	err := c.connect(out).RemovePlugin(ctx, c.Plugin.namespace, c.Plugin.name)
-	if err == nil {
-		out.result(map[string]string{"removed": c.Plugin.id()}, func() { out.line("Removed %s, and retired its skills.", c.Plugin.id()) })
-	}
-	return err
+	id := c.Plugin.id()
+	return out.finish(map[string]string{"removed": id}, err, func() { out.line("Removed %s, and retired its skills.", id) })
 }

@@ -13,33 +13,22 @@ import (
 	"skillshub/api/client"
 )
 
-type pluginListCommand struct {
-	formatFlags
-	hubFlags
-}
+type pluginListCommand struct{ hubFlags }
 
 func (c *pluginListCommand) Run(ctx context.Context, out *Output) error {
 	plugins, err := client.Collect(c.connect(out).Plugins(ctx))
-	if err != nil {
-		return err
-	}
-	out.result(plugins, func() {
-		if len(plugins) == 0 {
-			out.note("No plugin is staged.")
-			return
-		}
+	return out.finish(plugins, err, func() {
 		rows := [][]string{{"PLUGIN", "ACTIVE", "PREVIOUS", "STAGED", "HOOKS REACH"}}
 		for _, plugin := range plugins {
-			rows = append(rows, []string{plugin.Namespace + "/" + plugin.Name, cmp.Or(plugin.Active, "-"), cmp.Or(plugin.Previous, "-"), strconv.Itoa(len(plugin.Versions)), joined(plugin.Reach)})
+			id, staged := plugin.Namespace+"/"+plugin.Name, strconv.Itoa(len(plugin.Versions))
+			rows = append(rows, []string{id, cmp.Or(plugin.Active, "-"), cmp.Or(plugin.Previous, "-"), staged, commaList(plugin.Reach)})
 		}
-		out.table(rows)
+		out.tableOr(rows, "No plugin is staged.")
 	})
-	return nil
 }
 
 type pluginShowCommand struct {
 	Plugin reference `arg:"" help:"NAMESPACE/NAME, or NAMESPACE/NAME@VERSION."`
-	formatFlags
 	hubFlags
 }
 
@@ -56,12 +45,15 @@ func (c *pluginShowCommand) Run(ctx context.Context, out *Output) error {
 	var shown any = plugin
 	if c.Plugin.version != "" {
 		if at < 0 {
-			return api.Problemf(api.CodeNotFound, "%s has no version %.70q: give one of %s", c.Plugin.id(), c.Plugin.version, joined(numbers))
+			return api.Problemf(api.CodeNotFound, "%s has no version %.70q: give one of %s", c.Plugin.id(), c.Plugin.version, commaList(numbers))
 		}
 		shown = plugin.Versions[at]
 	}
 	out.result(shown, func() {
-		rows := [][2]string{{"Active", cmp.Or(plugin.Active, "none")}, {"Previous", plugin.Previous}, {"Staged", joined(numbers)}, {"Hooks reach", joined(plugin.Reach)}}
+		rows := [][2]string{
+			{"Active", cmp.Or(plugin.Active, "none")}, {"Previous", plugin.Previous},
+			{"Staged", commaList(numbers)}, {"Hooks reach", commaList(plugin.Reach)},
+		}
 		if len(plugin.Versions) > 0 {
 			version := plugin.Versions[max(at, 0)]
 			out.details(append(rows, contentsOf(version)...))
@@ -73,7 +65,10 @@ func (c *pluginShowCommand) Run(ctx context.Context, out *Output) error {
 
 // contentsOf shows where a version would send data, for an admin to read before activating it.
 func contentsOf(version api.PluginVersion) [][2]string {
-	rows := [][2]string{{"Version", version.Version}, {"Description", version.Description}, {"Digest", version.Digest}, {"Permissions", joined(version.Permissions)}}
+	rows := [][2]string{
+		{"Version", version.Version}, {"Description", version.Description},
+		{"Digest", version.Digest}, {"Permissions", commaList(version.Permissions)},
+	}
 	for _, name := range slices.Sorted(maps.Keys(version.Requires)) {
 		rows = append(rows, [2]string{"Requires", name + " " + version.Requires[name]})
 	}
@@ -81,8 +76,9 @@ func contentsOf(version api.PluginVersion) [][2]string {
 		rows = append(rows, [2]string{"Skill", skill})
 	}
 	for _, hook := range version.Hooks {
-		action := hook.Action
-		rows = append(rows, [2]string{"Hook", strings.TrimSpace(fmt.Sprintf("%s: at %s, %s %s", hook.Name, hook.Event, action.Type, action.URL+action.Skill+action.Entry))})
+		target := hook.Action.URL + hook.Action.Skill + hook.Action.Entry
+		line := fmt.Sprintf("%s: at %s, %s %s", hook.Name, hook.Event, hook.Action.Type, target)
+		rows = append(rows, [2]string{"Hook", strings.TrimSpace(line)})
 	}
 	for _, job := range version.Jobs {
 		line := fmt.Sprintf("%s: at %q, call %s", job.Name, job.Cron, job.Skill)

@@ -22,11 +22,10 @@ type publishCommand struct {
 	Sign      *string  `env:"-" xor:"signature" placeholder:"KEY" help:"Sign with an OpenSSH private key or, given its .pub, through ssh-agent."`
 	Signature *string  `env:"-" xor:"signature" placeholder:"FILE" help:"Send a signature made by 'ssh-keygen -Y sign -n skillshub'."`
 	packageFlags
-	formatFlags
 	hubFlags
 }
 
-// Validate is kong's hook. On the wire, a canary of zero would mean a full release.
+// Validate refuses a canary of zero, which the hub would read as a full release.
 func (c *publishCommand) Validate() error {
 	if c.Canary != nil && (*c.Canary < 1 || *c.Canary > 99) {
 		return fmt.Errorf("--canary is %d: give a percentage from 1 to 99", *c.Canary)
@@ -37,16 +36,16 @@ func (c *publishCommand) Validate() error {
 	return nil
 }
 
-// signing gives a document its signature file, if it is to have one.
-type signing func(document []byte) ([]byte, error)
+// signFunc returns the signature file for a document, or nil if nothing is to be signed.
+type signFunc func(document []byte) ([]byte, error)
 
-func (c *publishCommand) signing(ctx context.Context, out *Output) (signing, error) {
+func (c *publishCommand) chooseSigner(ctx context.Context, out *Output) (signFunc, error) {
 	switch {
 	case c.Sign != nil:
 		signer, err := loadSigner(ctx, out, *c.Sign)
 		return func(document []byte) ([]byte, error) { return signature.Sign(document, signer) }, err
 	case c.Signature != nil:
-		armored, err := readNamed(ctx, *c.Signature)
+		armored, err := readFile(ctx, *c.Signature)
 		// Checked here, so that a private key given by mistake is never sent.
 		return func(document []byte) ([]byte, error) {
 			_, err := signature.Verify(document, armored)
@@ -57,16 +56,16 @@ func (c *publishCommand) signing(ctx context.Context, out *Output) (signing, err
 }
 
 func (c *publishCommand) Run(ctx context.Context, out *Output) error {
-	ctx, hangUp := context.WithCancel(ctx) // on ssh-agent
-	defer hangUp()
-	sign, err := c.signing(ctx, out)
+	ctx, cancel := context.WithCancel(ctx) // ends the connection to ssh-agent
+	defer cancel()
+	sign, err := c.chooseSigner(ctx, out)
 	if err != nil {
 		return err
 	}
 	var finder locate.Finder
 	defer finder.Close()
-	jobs := gather(ctx, out, &finder, c.Files, c.open)
-	if err := cmp.Or(c.applyTo(jobs), oneSkill("--signature", c.Signature != nil, jobs)); err != nil {
+	jobs := findJobs(ctx, out, &finder, c.Files, c.open)
+	if err := cmp.Or(c.checkAgainst(jobs), requireOneSkill("--signature", c.Signature != nil, jobs)); err != nil {
 		return err
 	}
 	hub := c.connectPatiently(out)
@@ -92,7 +91,8 @@ func (c *publishCommand) options() api.PublishOptions {
 	return options
 }
 
-func (c *publishCommand) sendManifest(ctx context.Context, hub *client.Client, content []byte, sign signing) (_ *api.Published, err error) {
+func (c *publishCommand) sendManifest(ctx context.Context, hub *client.Client, content []byte, sign signFunc) (*api.Published, error) {
+	var err error
 	options := c.options()
 	options.Endpoint = c.Endpoint
 	if options.Signature, err = sign(content); err != nil {
@@ -101,7 +101,7 @@ func (c *publishCommand) sendManifest(ctx context.Context, hub *client.Client, c
 	return hub.Publish(ctx, content, options)
 }
 
-func (c *publishCommand) sendPackage(ctx context.Context, hub *client.Client, j *job, sign signing) (*api.Published, error) {
+func (c *publishCommand) sendPackage(ctx context.Context, hub *client.Client, j *job, sign signFunc) (*api.Published, error) {
 	flags := c.packageFlags
 	if j.renamed {
 		flags.Name = j.id.Name
@@ -115,7 +115,7 @@ func (c *publishCommand) sendPackage(ctx context.Context, hub *client.Client, j 
 	if c.Sign == nil && c.Signature == nil {
 		return hub.Publish(ctx, archive, options)
 	}
-	if err := local.settle(ctx, hub, archive, options); err != nil {
+	if err := local.resolveIdentity(ctx, hub, archive, options); err != nil {
 		return nil, err
 	}
 	options.Version = local.Version
@@ -126,29 +126,29 @@ func (c *publishCommand) sendPackage(ctx context.Context, hub *client.Client, j 
 }
 
 func (c *publishCommand) describe(out *Output, label string, published *api.Published) string {
-	verdict, standing, proof := "already published", "not current", "smoke level: "+published.Smoke.Level
+	status, state, detail := "already published", "not current", "smoke level: "+published.Smoke.Level
 	if c.DryRun {
-		verdict = "would publish"
+		status = "would publish"
 	} else if published.Created {
-		verdict = "published"
+		status = "published"
 	}
 	if published.Held {
-		standing = "held"
+		state = "held"
 	} else if published.Current {
-		standing = "current"
+		state = "current"
 	}
 	if published.Smoke.Level == api.SmokeNone {
-		proof = string(published.Kind)
+		detail = string(published.Kind)
 	}
 	release := published.Namespace + "/" + published.Name + "@" + published.Version
-	out.line("%s: %s %s (%s; %s)", label, verdict, release, standing, proof)
+	out.line("%s: %s %s (%s; %s)", label, status, release, state, detail)
 	out.warn(published.Warnings)
 	out.findings(published.Findings)
 	if !published.Held {
-		return verdict
+		return status
 	}
 	if !c.DryRun {
 		out.note("  nobody can install it until an admin runs 'skillshub release %s'", release)
 	}
-	return verdict + " but held"
+	return status + " but held"
 }

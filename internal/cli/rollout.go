@@ -13,11 +13,9 @@ type rolloutCommand struct {
 	Skill   reference `arg:"" help:"NAMESPACE/NAME or, with --percent, NAMESPACE/NAME@VERSION."`
 	Percent *int      `env:"-" xor:"change" help:"The version's share of calls. 100 promotes it."`
 	Abort   bool      `env:"-" xor:"change" help:"Send every call back to the current version."`
-	formatFlags
 	hubFlags
 }
 
-// Validate is kong's hook.
 func (c *rolloutCommand) Validate() error {
 	if (c.Percent == nil) != (c.Skill.version == "") {
 		return errors.New("@VERSION and --percent go together: give both to change a rollout, and neither to show or abort one")
@@ -35,36 +33,27 @@ func (c *rolloutCommand) Run(ctx context.Context, out *Output) (err error) {
 	default:
 		skill, err = hub.Skill(ctx, target.namespace, target.name)
 	}
-	if err != nil {
-		return err
-	}
-	out.result(skill, func() {
-		out.details([][2]string{{"Current", skill.Version}, {"Rollout", cmp.Or(canary(skill.Rollout), "none")}})
+	return out.finish(skill, err, func() {
+		out.details([][2]string{{"Current", skill.Version}, {"Rollout", cmp.Or(describeRollout(skill.Rollout), "none")}})
 	})
-	return nil
 }
 
-func canary(rollout *api.Rollout) string {
-	if rollout == nil {
+func describeRollout(r *api.Rollout) string {
+	if r == nil {
 		return ""
 	}
 	return fmt.Sprintf("%s at %d%% since %s; %d of its %d calls failed, and %d of the current version's %d",
-		rollout.Version, rollout.Percent, moment(&rollout.Since), rollout.Failures, rollout.Calls, rollout.CurrentFailures, rollout.CurrentCalls)
+		r.Version, r.Percent, formatTime(&r.Since), r.Failures, r.Calls, r.CurrentFailures, r.CurrentCalls)
 }
 
 type yankCommand struct {
 	Skill reference `arg:"" help:"NAMESPACE/NAME@VERSION."`
 	Undo  bool      `env:"-" help:"Let ranges pick the version again."`
-	formatFlags
 	hubFlags
 }
 
-// Validate is kong's hook.
 func (c *yankCommand) Validate() error {
-	if c.Skill.version == "" {
-		return errors.New("name the version to yank: write NAMESPACE/NAME@VERSION")
-	}
-	return nil
+	return c.Skill.requireVersion("name the version to yank")
 }
 
 func (c *yankCommand) Run(ctx context.Context, out *Output) error {
@@ -74,8 +63,5 @@ func (c *yankCommand) Run(ctx context.Context, out *Output) error {
 		change, report = hub.Unyank, "Restored %s@%s."
 	}
 	version, err := change(ctx, c.Skill.namespace, c.Skill.name, c.Skill.version)
-	if err == nil {
-		out.result(version, func() { out.line(report, c.Skill.id(), version.Version) })
-	}
-	return err
+	return out.finish(version, err, func() { out.line(report, c.Skill.id(), version.Version) })
 }

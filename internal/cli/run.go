@@ -6,8 +6,9 @@
 // failed, and 2 for a command line that cannot be read.
 //
 // A flag is also read from SKILLSHUB_ and its name, unless it is tagged env:"-".
-// Flags that describe a single act all have that tag, so that a stray
-// SKILLSHUB_NAMESPACE or SKILLSHUB_DRY_RUN changes nothing.
+// Flags that apply to one command all have that tag, so that a stray
+// SKILLSHUB_NAMESPACE or SKILLSHUB_DRY_RUN changes nothing. The parser, kong, calls a
+// command's Validate method, if it has one, and then its Run method.
 package cli
 
 import (
@@ -26,7 +27,7 @@ const (
 	exitUsage  = 2
 )
 
-// errReported fails a command that has already said what went wrong.
+// errReported fails a command that has already printed its error.
 var errReported = errors.New("already reported")
 
 // Commands are those that need no database. The program's grammar embeds them.
@@ -37,7 +38,7 @@ type Commands struct {
 	Publish  publishCommand   `cmd:"" help:"Publish manifests, folders, archives and git repositories."`
 	Validate validateCommand  `cmd:"" help:"Check skills, without a hub."`
 	Install  installCommand   `cmd:"" help:"Put skills in an agent's folder, or those that the lock file names."`
-	Update   updateCommand    `cmd:"" help:"Move installed skills on, within their ranges."`
+	Update   updateCommand    `cmd:"" help:"Update installed skills, within their ranges."`
 	Discover discoverCommand  `cmd:"" help:"Find the skills that fit a request."`
 	Show     showCommand      `cmd:"" help:"Describe a skill, or one of its versions."`
 	Invoke   invokeCommand    `cmd:"" help:"Call a skill through the hub."`
@@ -62,12 +63,12 @@ type Commands struct {
 // A command's Run method may ask for a context.Context and an *Output. The
 // variables "data_dir" and "version" give --data-dir its default and --version its text.
 func Run(ctx context.Context, grammar any, args []string, stdout, stderr io.Writer, vars kong.Vars) int {
-	// Until the flags are parsed, this is the only sign of how to report an error.
+	// An error in parsing must be printed as JSON too, so --json is looked for before parsing.
 	out := &Output{Stdout: stdout, Stderr: stderr, json: slices.Contains(args, "--json")}
-	answered := false // by --help or --version
+	exited := false // by --help or --version
 	parser, err := newParser(grammar, vars,
 		kong.Writers(stdout, stderr),
-		kong.Exit(func(int) { answered = true }),
+		kong.Exit(func(int) { exited = true }),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.Bind(out),
 	)
@@ -79,7 +80,7 @@ func Run(ctx context.Context, grammar any, args []string, stdout, stderr io.Writ
 		args = []string{"--help"}
 	}
 	command, err := parser.Parse(args)
-	if answered {
+	if exited {
 		return exitOK
 	}
 	if err != nil {

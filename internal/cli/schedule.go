@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"strconv"
 	"time"
 
@@ -19,7 +20,7 @@ type scheduleCommands struct {
 	List    scheduleListCommand    `cmd:"" help:"List schedules."`
 	Show    scheduleShowCommand    `cmd:"" help:"Describe a schedule, with its next runs."`
 	Pause   schedulePauseCommand   `cmd:"" help:"Stop a schedule's ticks."`
-	Resume  scheduleResumeCommand  `cmd:"" help:"Go on from the next tick."`
+	Resume  scheduleResumeCommand  `cmd:"" help:"Resume a schedule from its next tick."`
 	Run     scheduleRunCommand     `cmd:"" help:"Run a schedule now."`
 	Runs    scheduleRunsCommand    `cmd:"" help:"Read a schedule's history, newest first."`
 	Delete  scheduleDeleteCommand  `cmd:"" help:"Remove a schedule and its history."`
@@ -28,7 +29,6 @@ type scheduleCommands struct {
 
 type namedSchedule struct {
 	Name string `arg:"" help:"The schedule's name."`
-	formatFlags
 	hubFlags
 }
 
@@ -38,12 +38,12 @@ type scheduleSetCommand struct {
 	Skill        string       `env:"-" required:"" placeholder:"NS/NAME[@RANGE]" help:"The skill to call."`
 	Params       string       `env:"-" short:"p" default:"{}" placeholder:"JSON" help:"A JSON object, @FILE, or @- for stdin. It may hold dates such as {{yesterday}}."`
 	Timezone     string       `env:"-" help:"An IANA name (default: the hub's)."`
-	Coalesce     bool         `env:"-" default:"true" negatable:"" help:"Make one run of ticks that pile up."`
+	Coalesce     bool         `env:"-" default:"true" negatable:"" help:"Merge ticks that pile up into one run."`
 	Grace        api.Duration `env:"-" default:"300s" aliases:"misfire-grace-time" help:"How late a tick may be noticed."`
-	MaxInstances int          `env:"-" default:"1" help:"How many of its runs may go at once."`
+	MaxInstances int          `env:"-" default:"1" help:"How many runs may overlap."`
 	Retries      int          `env:"-" help:"How often to try a failed run again, where that is safe."`
-	Notify       string       `env:"-" placeholder:"URL" help:"A webhook that hears how each run ended."`
-	NotifyOn     string       `env:"-" placeholder:"always|success|failure" help:"Which runs it hears of (default: always)."`
+	Notify       string       `env:"-" placeholder:"URL" help:"A webhook to call when a run ends."`
+	NotifyOn     string       `env:"-" placeholder:"always|success|failure" help:"Which runs to report (default: always)."`
 	DryRun       bool         `env:"-" help:"Check it, and store nothing."`
 }
 
@@ -68,17 +68,11 @@ func (c *scheduleSetCommand) Run(ctx context.Context, out *Output) error {
 	return err
 }
 
-type scheduleListCommand struct {
-	formatFlags
-	hubFlags
-}
+type scheduleListCommand struct{ hubFlags }
 
 func (c *scheduleListCommand) Run(ctx context.Context, out *Output) error {
 	schedules, err := client.Collect(c.connect(out).Schedules(ctx))
-	if err != nil {
-		return err
-	}
-	out.result(schedules, func() {
+	return out.finish(schedules, err, func() {
 		rows := [][]string{{"NAME", "CRON", "ZONE", "SKILL", "STATE", "NEXT"}}
 		for _, s := range schedules {
 			next := "-"
@@ -89,7 +83,6 @@ func (c *scheduleListCommand) Run(ctx context.Context, out *Output) error {
 		}
 		out.table(rows)
 	})
-	return nil
 }
 
 type scheduleShowCommand struct{ namedSchedule }
@@ -113,22 +106,15 @@ func (c *scheduleResumeCommand) Run(ctx context.Context, out *Output) error {
 type scheduleDeleteCommand struct{ namedSchedule }
 
 func (c *scheduleDeleteCommand) Run(ctx context.Context, out *Output) error {
-	if err := c.connect(out).DeleteSchedule(ctx, c.Name); err != nil {
-		return err
-	}
-	out.result(map[string]string{"deleted": c.Name}, func() { out.line("Deleted schedule %s.", c.Name) })
-	return nil
+	err := c.connect(out).DeleteSchedule(ctx, c.Name)
+	return out.finish(map[string]string{"deleted": c.Name}, err, func() { out.line("Deleted schedule %s.", c.Name) })
 }
 
 type scheduleRunCommand struct{ namedSchedule }
 
 func (c *scheduleRunCommand) Run(ctx context.Context, out *Output) error {
 	run, err := c.connect(out).RunNow(ctx, c.Name)
-	if err != nil {
-		return err
-	}
-	out.result(run, func() { out.line("Queued %s; 'skillshub schedule runs %s' shows how it ends.", run.RunID, c.Name) })
-	return nil
+	return out.finish(run, err, func() { out.line("Queued %s; 'skillshub schedule runs %s' shows how it ends.", run.RunID, c.Name) })
 }
 
 type scheduleRunsCommand struct {
@@ -137,16 +123,8 @@ type scheduleRunsCommand struct {
 }
 
 func (c *scheduleRunsCommand) Run(ctx context.Context, out *Output) error {
-	runs := []api.Run{}
-	for run, err := range c.connect(out).Runs(ctx, c.Name) {
-		if err != nil {
-			return err
-		}
-		if runs = append(runs, run); uint(len(runs)) == c.Limit {
-			break
-		}
-	}
-	out.result(runs, func() {
+	runs, err := collectUpTo(c.connect(out).Runs(ctx, c.Name), int(min(c.Limit, math.MaxInt)))
+	return out.finish(runs, err, func() {
 		const outcomeColumns = 70
 		rows := [][]string{{"SCHEDULED", "RUN", "STATUS", "TICKS", "ATTEMPTS", "OUTCOME"}}
 		for _, run := range runs {
@@ -157,11 +135,11 @@ func (c *scheduleRunsCommand) Run(ctx context.Context, out *Output) error {
 			if run.Code != "" {
 				outcome = run.Code + ": " + run.Message
 			}
-			rows = append(rows, []string{run.ScheduledAt.Format(tickLayout), run.RunID, run.Status, ticks, strconv.Itoa(run.Attempts), shorten(outcome, outcomeColumns)})
+			scheduled, attempts := run.ScheduledAt.Format(tickLayout), strconv.Itoa(run.Attempts)
+			rows = append(rows, []string{scheduled, run.RunID, run.Status, ticks, attempts, shorten(outcome, outcomeColumns)})
 		}
 		out.table(rows)
 	})
-	return nil
 }
 
 type schedulePreviewCommand struct {
@@ -190,12 +168,9 @@ func (c *schedulePreviewCommand) Run(out *Output) error {
 	return nil
 }
 
-// schedule prints the answer to a request for one.
+// schedule prints a schedule, or returns the error of the request for it.
 func (o *Output) schedule(s *api.Schedule, err error) error {
-	if err != nil {
-		return err
-	}
-	o.result(s, func() {
+	return o.finish(s, err, func() {
 		policy := fmt.Sprintf("coalesce %t, grace %s, max instances %d, retries %d",
 			s.Coalesce == nil || *s.Coalesce, api.Duration(s.MisfireGraceTime), s.MaxInstances, s.Retries)
 		pairs := [][2]string{
@@ -211,5 +186,4 @@ func (o *Output) schedule(s *api.Schedule, err error) error {
 		}
 		o.details(pairs)
 	})
-	return nil
 }

@@ -27,11 +27,18 @@ func (r *reference) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// requireVersion returns an error that begins with reason, if the reference has no version.
+func (r *reference) requireVersion(reason string) error {
+	if r.version == "" {
+		return fmt.Errorf("%s: write NAMESPACE/NAME@VERSION", reason)
+	}
+	return nil
+}
+
 func (r *reference) id() string { return r.namespace + "/" + r.name }
 
 type showCommand struct {
 	Skill reference `arg:"" help:"NAMESPACE/NAME, or NAMESPACE/NAME@VERSION."`
-	formatFlags
 	hubFlags
 }
 
@@ -39,16 +46,13 @@ func (c *showCommand) Run(ctx context.Context, out *Output) error {
 	hub := c.connect(out)
 	if c.Skill.version != "" {
 		version, err := hub.Version(ctx, c.Skill.namespace, c.Skill.name, c.Skill.version)
-		if err == nil {
-			out.result(version, func() { out.version(version) })
-		}
-		return err
+		return out.finish(version, err, func() { out.version(version) })
 	}
 	skill, err := hub.Skill(ctx, c.Skill.namespace, c.Skill.name)
 	if err != nil {
 		return err
 	}
-	shown := shownSkill{Skill: skill}
+	shown := skillWithContents{Skill: skill}
 	if skill.Kind.Packaged() && skill.Version != "" {
 		version, err := hub.Version(ctx, skill.Namespace, skill.Name, skill.Version)
 		if err != nil {
@@ -63,8 +67,8 @@ func (c *showCommand) Run(ctx context.Context, out *Output) error {
 	return nil
 }
 
-// shownSkill adds what a package's current version holds.
-type shownSkill struct {
+// skillWithContents adds the files and findings of a package's current version.
+type skillWithContents struct {
 	*api.Skill
 	Files    []api.File    `json:"files,omitzero"`
 	Findings []api.Finding `json:"findings,omitzero"`
@@ -97,20 +101,20 @@ func (o *Output) skill(skill *api.Skill) {
 	if skill.Pinned {
 		state += ", pinned"
 	}
-	o.release(skill.Manifest, [][2]string{
+	o.describeVersion(skill.Manifest, [][2]string{
 		{"Skill", skill.Namespace + "/" + skill.Name},
 		{"Version", version},
 		{"Kind", string(skill.Kind)},
-		{"Rollout", canary(skill.Rollout)},
+		{"Rollout", describeRollout(skill.Rollout)},
 		{"State", state},
 		{"Reason", skill.StateReason},
 		{"Successor", skill.Successor},
-		{"Retires", moment(skill.RetireAt)},
-		{"Health", record(skill.Health)},
-		{"Last used", moment(skill.Health.LastUsedAt)},
+		{"Retires", formatTime(skill.RetireAt)},
+		{"Health", describeHealth(skill.Health)},
+		{"Last used", formatTime(skill.Health.LastUsedAt)},
 		{"Endpoint", skill.Endpoint},
 		{"Digest", skill.Digest},
-		{"Signature", signedBy(skill.Signature)},
+		{"Signature", describeSignature(skill.Signature)},
 	})
 }
 
@@ -125,20 +129,20 @@ func (o *Output) version(version *api.Version) {
 	if version.Hold != "" {
 		number += " (" + strings.ReplaceAll(version.Hold, "_", " ") + ")"
 	}
-	o.release(version.Manifest, [][2]string{
+	o.describeVersion(version.Manifest, [][2]string{
 		{"Skill", version.Namespace + "/" + version.Name},
 		{"Version", number},
 		{"Kind", string(version.Kind)},
-		{"Published", moment(&version.PublishedAt)},
+		{"Published", formatTime(&version.PublishedAt)},
 		{"Endpoint", version.Endpoint},
 		{"Digest", version.Digest},
-		{"Signature", signedBy(version.Signature)},
+		{"Signature", describeSignature(version.Signature)},
 	})
 	o.contents(version.Files, version.Findings)
 }
 
-// release prints what the hub knows of a version, and then what its manifest says.
-func (o *Output) release(document json.RawMessage, facts [][2]string) {
+// describeVersion prints the facts that the hub has about a version, and then what its manifest says.
+func (o *Output) describeVersion(document json.RawMessage, facts [][2]string) {
 	var manifest api.Manifest
 	if len(document) > 0 {
 		if err := json.Unmarshal(document, &manifest); err != nil {
@@ -149,9 +153,9 @@ func (o *Output) release(document json.RawMessage, facts [][2]string) {
 	o.details(append(facts, [][2]string{
 		{"Title", spec.Title},
 		{"Description", spec.Description},
-		{"Tags", joined(spec.Tags)},
-		{"Permissions", joined(spec.Permissions)},
-		{"Depends on", joined(spec.Dependencies)},
+		{"Tags", commaList(spec.Tags)},
+		{"Permissions", commaList(spec.Permissions)},
+		{"Depends on", commaList(spec.Dependencies)},
 	}...))
 	o.parameters(spec.InputSchema)
 }
@@ -181,7 +185,7 @@ func (o *Output) parameters(schema json.RawMessage) {
 	o.table(rows)
 }
 
-func signedBy(signature *api.Signature) string {
+func describeSignature(signature *api.Signature) string {
 	switch {
 	case signature == nil:
 		return ""
@@ -191,7 +195,7 @@ func signedBy(signature *api.Signature) string {
 	return "not verified: the key " + signature.Fingerprint + " is revoked"
 }
 
-func record(health api.Health) string {
+func describeHealth(health api.Health) string {
 	if health.Calls == 0 {
 		return "no calls in 30 days"
 	}
@@ -202,5 +206,5 @@ func record(health api.Health) string {
 	if health.P50MS != nil && health.P95MS != nil {
 		figures = append(figures, fmt.Sprintf("p50 %d ms, p95 %d ms", *health.P50MS, *health.P95MS))
 	}
-	return joined(figures)
+	return commaList(figures)
 }

@@ -11,12 +11,14 @@ import (
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/crypto/ssh/agent"
 	"golang.org/x/term"
+
+	"skillshub/internal/cli/interrupt"
 )
 
 // loadSigner reads a private key or, like ssh-keygen, takes a public one to mean
 // that ssh-agent holds the other half. The agent's connection ends with ctx.
 func loadSigner(ctx context.Context, out *Output, file string) (ssh.Signer, error) {
-	content, err := readNamed(ctx, file)
+	content, err := readFile(ctx, file)
 	if err != nil {
 		return nil, err
 	}
@@ -48,14 +50,15 @@ func askPassphrase(ctx context.Context, out *Output, file string) ([]byte, error
 	}
 	// After Ctrl-C, the read is still waiting with the echo off.
 	defer func() { _ = term.Restore(terminal, state); out.note("") }()
-	_, _ = fmt.Fprintf(out.Stderr, "Passphrase for %s: ", plain(file))
-	return interruptible(ctx, func() ([]byte, error) { return term.ReadPassword(terminal) })
+	_, _ = fmt.Fprintf(out.Stderr, "Passphrase for %s: ", sanitize(file))
+	return interrupt.Read(ctx, func() ([]byte, error) { return term.ReadPassword(terminal) })
 }
 
 func agentSigner(ctx context.Context, public ssh.PublicKey) (ssh.Signer, error) {
 	connection, err := new(net.Dialer).DialContext(ctx, "unix", os.Getenv("SSH_AUTH_SOCK"))
 	if err != nil {
-		return nil, fmt.Errorf("a public key signs only through ssh-agent, and none answers at SSH_AUTH_SOCK: start one, or give the private key (%w)", err)
+		return nil, fmt.Errorf("a public key signs only through ssh-agent, and none answers at SSH_AUTH_SOCK: "+
+			"start one, or give the private key (%w)", err)
 	}
 	context.AfterFunc(ctx, func() { _ = connection.Close() })
 	signers, err := agent.NewClient(connection).Signers()
@@ -70,7 +73,8 @@ func agentSigner(ctx context.Context, public ssh.PublicKey) (ssh.Signer, error) 
 	return nil, fmt.Errorf("ssh-agent does not hold the key %s: add it with ssh-add", ssh.FingerprintSHA256(public))
 }
 
-// agentKey gives the parsed key. The agent's own is opaque, so its strength could not be checked.
+// agentKey signs through the agent, but reports the parsed public key: the agent's key type is opaque, so its strength can't be
+// checked.
 type agentKey struct {
 	ssh.AlgorithmSigner
 	public ssh.PublicKey

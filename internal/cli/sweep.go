@@ -9,13 +9,13 @@ import (
 	"skillshub/api"
 )
 
-// instant is an RFC 3339 time, or a date, which means its start in UTC.
-type instant time.Time
+// timeFlag is an RFC 3339 time, or a date, which means its start in UTC.
+type timeFlag time.Time
 
-func (i *instant) UnmarshalText(text []byte) error {
+func (i *timeFlag) UnmarshalText(text []byte) error {
 	for _, layout := range []string{time.RFC3339, time.DateOnly} {
 		if at, err := time.Parse(layout, string(text)); err == nil {
-			*i = instant(at)
+			*i = timeFlag(at)
 			return nil
 		}
 	}
@@ -23,13 +23,11 @@ func (i *instant) UnmarshalText(text []byte) error {
 }
 
 type sweepCommand struct {
-	DryRun bool     `env:"-" help:"Show what would change, and change nothing."`
-	AsOf   *instant `env:"-" placeholder:"TIME" help:"With --dry-run, judge at this date or RFC 3339 time."`
-	formatFlags
+	DryRun bool      `env:"-" help:"Show what would change, and change nothing."`
+	AsOf   *timeFlag `env:"-" placeholder:"TIME" help:"With --dry-run, sweep as of this date or RFC 3339 time."`
 	hubFlags
 }
 
-// Validate is kong's hook.
 func (c *sweepCommand) Validate() error {
 	if c.AsOf != nil && !c.DryRun {
 		return errors.New("--as-of needs --dry-run: a real sweep runs only at the present time")
@@ -39,10 +37,7 @@ func (c *sweepCommand) Validate() error {
 
 func (c *sweepCommand) Run(ctx context.Context, out *Output) error {
 	sweep, err := c.connect(out).Sweep(ctx, api.SweepRequest{DryRun: c.DryRun, AsOf: (*time.Time)(c.AsOf)})
-	if err != nil {
-		return err
-	}
-	out.result(sweep, func() {
+	return out.finish(sweep, err, func() {
 		if len(sweep.Changes) == 0 {
 			out.note("No skill is due for a change.")
 			return
@@ -56,5 +51,4 @@ func (c *sweepCommand) Run(ctx context.Context, out *Output) error {
 			out.note("This was a dry run: nothing changed.")
 		}
 	})
-	return nil
 }

@@ -9,12 +9,11 @@ import (
 	"github.com/rivo/uniseg"
 )
 
-// escapeSequences matches CSI and OSC sequences, whose tails would otherwise be left as litter.
+// escapeSequences matches whole CSI and OSC sequences. Dropping only the ESC byte would leave the rest as visible junk.
 var escapeSequences = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)`)
 
-// plain makes text into one line that cannot move the cursor, restyle the
-// terminal or reorder what follows.
-func plain(text string) string {
+// sanitize turns text into one line that cannot move the cursor, restyle the terminal or reorder what follows.
+func sanitize(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsSpace(r):
@@ -28,7 +27,7 @@ func plain(text string) string {
 
 // shorten cuts text to fit a number of terminal columns.
 func shorten(text string, columns int) string {
-	text = strings.Join(strings.Fields(plain(text)), " ")
+	text = strings.Join(strings.Fields(sanitize(text)), " ")
 	if uniseg.StringWidth(text) <= columns {
 		return text
 	}
@@ -48,17 +47,26 @@ func (o *Output) table(rows [][]string) {
 	widths := map[int]int{}
 	for _, row := range rows {
 		for column, cell := range row {
-			widths[column] = max(widths[column], uniseg.StringWidth(plain(cell)))
+			widths[column] = max(widths[column], uniseg.StringWidth(sanitize(cell)))
 		}
 	}
 	for _, row := range rows {
 		var line strings.Builder
 		for column, cell := range row {
-			cell = plain(cell)
+			cell = sanitize(cell)
 			line.WriteString(cell + strings.Repeat(" ", widths[column]-uniseg.StringWidth(cell)+2))
 		}
 		o.write(strings.TrimRight(line.String(), " ") + "\n")
 	}
+}
+
+// tableOr prints a header and its rows or, if there is only the header, a note.
+func (o *Output) tableOr(rows [][]string, ifEmpty string) {
+	if len(rows) == 1 {
+		o.note("%s", ifEmpty)
+		return
+	}
+	o.table(rows)
 }
 
 // details prints labelled values, leaving out the empty ones.
@@ -72,15 +80,15 @@ func (o *Output) details(pairs [][2]string) {
 	o.table(rows)
 }
 
-// moment formats a time, or gives "" for none.
-func moment(at *time.Time) string {
+// formatTime formats a time, or gives "" for none.
+func formatTime(at *time.Time) string {
 	if at == nil {
 		return ""
 	}
 	return at.UTC().Format("2006-01-02 15:04 UTC")
 }
 
-func joined[T ~string](words []T) string {
+func commaList[T ~string](words []T) string {
 	texts := make([]string, len(words))
 	for i, word := range words {
 		texts[i] = string(word)

@@ -25,7 +25,7 @@ func TestAnyTextIsSafeToPrint(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.String().Draw(t, "text")
-		assert.NotRegexp(t, `\p{Cc}`, plain(text))
+		assert.NotRegexp(t, `\p{Cc}`, sanitize(text))
 		assert.LessOrEqual(t, uniseg.StringWidth(shorten(text, 10)), 10)
 
 		var document strings.Builder

@@ -12,7 +12,7 @@ import (
 type tokenCommands struct {
 	Create tokenCreateCommand `cmd:"" help:"Make a token, and print its secret once."`
 	List   tokenListCommand   `cmd:"" help:"List tokens."`
-	Revoke tokenRevokeCommand `cmd:"" help:"End a token."`
+	Revoke tokenRevokeCommand `cmd:"" help:"Revoke a token."`
 }
 
 type tokenCreateCommand struct {
@@ -20,11 +20,10 @@ type tokenCreateCommand struct {
 	Scope     []string      `env:"-" required:"" aliases:"scopes" help:"read, publish, invoke, approve or admin."`
 	Namespace []string      `env:"-" aliases:"namespaces" placeholder:"PATTERN" help:"Where it may write, and which private namespaces it sees, such as 'finance.*'."`
 	ExpiresIn *api.Duration `env:"-" placeholder:"90d" help:"How long it lasts. The default is for ever."`
-	formatFlags
 	hubFlags
 }
 
-// Validate is kong's hook. On the wire, a zero lifetime would mean an endless one.
+// Validate refuses a lifetime of zero, which the hub would read as "never expires".
 func (c *tokenCreateCommand) Validate() error {
 	if c.ExpiresIn != nil && *c.ExpiresIn == 0 {
 		return errors.New("--expires-in must be above zero; leave it out for a token that never expires")
@@ -41,50 +40,35 @@ func (c *tokenCreateCommand) Run(ctx context.Context, out *Output) error {
 		request.ExpiresIn = *c.ExpiresIn
 	}
 	token, err := c.connect(out).CreateToken(ctx, request)
-	if err != nil {
-		return err
-	}
-	out.result(token, func() {
+	return out.finish(token, err, func() {
 		// Alone on stdout, so that $(...) captures it.
 		out.line("%s", token.Token)
 		out.note("Created token %s. Its secret is not shown again.", token.ID)
 	})
-	return nil
 }
 
-type tokenListCommand struct {
-	formatFlags
-	hubFlags
-}
+type tokenListCommand struct{ hubFlags }
 
 func (c *tokenListCommand) Run(ctx context.Context, out *Output) error {
 	tokens, err := client.Collect(c.connect(out).Tokens(ctx))
-	if err != nil {
-		return err
-	}
-	out.result(tokens, func() {
+	return out.finish(tokens, err, func() {
 		rows := [][]string{{"ID", "NAME", "SCOPES", "NAMESPACES", "EXPIRES"}}
 		for _, token := range tokens {
 			rows = append(rows, []string{
-				token.ID, token.Name, joined(token.Scopes),
-				cmp.Or(joined(token.Namespaces), "-"), cmp.Or(moment(token.ExpiresAt), "never"),
+				token.ID, token.Name, commaList(token.Scopes),
+				cmp.Or(commaList(token.Namespaces), "-"), cmp.Or(formatTime(token.ExpiresAt), "never"),
 			})
 		}
 		out.table(rows)
 	})
-	return nil
 }
 
 type tokenRevokeCommand struct {
 	ID string `arg:"" help:"The token's id, as 'token list' shows it."`
-	formatFlags
 	hubFlags
 }
 
 func (c *tokenRevokeCommand) Run(ctx context.Context, out *Output) error {
-	if err := c.connect(out).RevokeToken(ctx, c.ID); err != nil {
-		return err
-	}
-	out.result(map[string]string{"revoked": c.ID}, func() { out.line("Revoked token %s.", c.ID) })
-	return nil
+	err := c.connect(out).RevokeToken(ctx, c.ID)
+	return out.finish(map[string]string{"revoked": c.ID}, err, func() { out.line("Revoked token %s.", c.ID) })
 }

@@ -16,7 +16,7 @@ import (
 	"skillshub/internal/runner"
 )
 
-// Trial is the part of "skillshub run" that reads a script and prints its envelope.
+// Trial is the part of "skillshub run" that reads a script, runs it and prints its envelope.
 type Trial struct {
 	Dir    string `arg:"" help:"The script's folder, or its archive."`
 	Params string `env:"-" short:"p" default:"{}" placeholder:"JSON" help:"A JSON object, @FILE, or @- for stdin."`
@@ -59,7 +59,7 @@ func (t *Trial) Try(ctx context.Context, out *Output, scripts *runner.Runner, wr
 	}
 	envelope := outcome.Envelope
 	if envelope.Status == api.StatusOK {
-		// As the gateway would.
+		// Check the result against the output schema, as the gateway would.
 		if err := api.Refuse(api.CodeBadOutput, m.CheckResult(envelope.Result)...); err != nil {
 			return err
 		}
@@ -79,7 +79,7 @@ func (t *Trial) openScript(ctx context.Context) (*localPackage, error) {
 		return nil, fmt.Errorf("%s holds %d skills: give the folder of one", t.Dir, len(found))
 	}
 	if found[0].Open != nil {
-		local, err := new(validateCommand).openAnywhere(found[0])
+		local, err := new(validateCommand).openInAnyNamespace(found[0])
 		if problem, ok := errors.AsType[*api.Problem](err); ok {
 			return nil, problem
 		} else if err != nil {

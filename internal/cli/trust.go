@@ -11,11 +11,9 @@ type trustCommand struct {
 	Skill  reference `arg:"" help:"NAMESPACE/NAME@VERSION, a script."`
 	Level  string    `arg:"" enum:"sandboxed,writable,subprocess" help:"One of ${enum}."`
 	Folder []string  `env:"-" placeholder:"NAME" help:"For writable: a folder that the runner offers with --writable NAME=PATH."`
-	formatFlags
 	hubFlags
 }
 
-// Validate is kong's hook.
 func (c *trustCommand) Validate() error {
 	if c.Skill.name != "" && c.Skill.version == "" {
 		return errors.New("trust is granted to one exact version: write NAMESPACE/NAME@VERSION")
@@ -26,18 +24,15 @@ func (c *trustCommand) Validate() error {
 func (c *trustCommand) Run(ctx context.Context, out *Output) error {
 	trust := api.Trust{Level: c.Level, Folders: api.SplitList(c.Folder...)}
 	version, err := c.connect(out).SetTrust(ctx, c.Skill.namespace, c.Skill.name, c.Skill.version, trust)
-	if err == nil {
-		out.result(version, func() { out.line("%s@%s now runs %s.", c.Skill.id(), version.Version, confinement(version.Trust)) })
-	}
-	return err
+	return out.finish(version, err, func() { out.line("%s@%s now runs %s.", c.Skill.id(), version.Version, describeTrust(version.Trust)) })
 }
 
-func confinement(trust *api.Trust) string {
+func describeTrust(trust *api.Trust) string {
 	switch {
 	case trust == nil || trust.Level == api.TrustSandboxed:
 		return "in the sandbox"
 	case trust.Level == api.TrustWritable:
-		return "in the sandbox, and may write to " + joined(trust.Folders)
+		return "in the sandbox, and may write to " + commaList(trust.Folders)
 	}
 	return "as a plain subprocess, outside the sandbox"
 }

@@ -12,7 +12,7 @@ import (
 	"skillshub/internal/format/manifest"
 )
 
-// anyNamespace stands in for a package that is not yet meant for one. Nobody would choose it.
+// anyNamespace is a placeholder that lets a package with no namespace be validated. Nobody would choose this name.
 const anyNamespace = "namespace-not-given"
 
 type validateCommand struct {
@@ -39,23 +39,23 @@ type validated struct {
 func (c *validateCommand) Run(ctx context.Context, out *Output) error {
 	var finder locate.Finder
 	defer finder.Close()
-	jobs := gather(ctx, out, &finder, c.Files, c.openAnywhere)
-	if err := c.applyTo(jobs); err != nil {
+	jobs := findJobs(ctx, out, &finder, c.Files, c.openInAnyNamespace)
+	if err := c.checkAgainst(jobs); err != nil {
 		return err
 	}
 	return batch[validated]{act: c.validate, describe: func(label string, valid *validated) string {
-		verdict := "valid"
+		status := "valid"
 		if valid.Held {
-			verdict = "valid but would be held"
+			status = "valid but would be held"
 		}
-		out.line("%s: %s is %s", label, strings.Trim(valid.Namespace+"/"+valid.Name+"@"+valid.Version, "/@"), verdict)
+		out.line("%s: %s is %s", label, strings.Trim(valid.Namespace+"/"+valid.Name+"@"+valid.Version, "/@"), status)
 		out.warn(valid.Warnings)
 		out.findings(valid.Findings)
-		return verdict
+		return status
 	}}.run(ctx, out, jobs)
 }
 
-func (c *validateCommand) openAnywhere(found locate.Found) (*localPackage, error) {
+func (c *validateCommand) openInAnyNamespace(found locate.Found) (*localPackage, error) {
 	files, err := found.Open()
 	if err != nil {
 		return nil, err
@@ -80,7 +80,7 @@ func (c *validateCommand) validate(j *job) (*validated, error) {
 			Digest: parsed.Digest, Warnings: append([]api.Fault{}, parsed.Warnings...),
 		}, nil
 	}
-	local, err := c.openAnywhere(j.Found)
+	local, err := c.openInAnyNamespace(j.Found)
 	if err != nil {
 		return nil, err
 	}

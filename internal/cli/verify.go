@@ -22,11 +22,10 @@ type verifyCommand struct {
 	Target string  `arg:"" help:"NAMESPACE/NAME[@VERSION], or the PATH of a manifest or a package, with PATH.sig beside it."`
 	Key    *string `env:"-" placeholder:"FILE" help:"The .pub file of the key to trust. The default is to trust the hub's list of keys."`
 	packageFlags
-	formatFlags
 	hubFlags
 }
 
-// verified is a manifest or a package whose signature holds.
+// verified is a manifest or a package whose signature is valid.
 type verified struct {
 	Skill       string `json:"skill"`
 	Version     string `json:"version"`
@@ -49,27 +48,24 @@ func (c *verifyCommand) Run(ctx context.Context, out *Output) error {
 		found, claim, err = verifyPublished(ctx, c.connect(out), target)
 	}
 	if err == nil {
-		err = c.trust(ctx, out, found, claim)
+		err = c.checkSigner(ctx, out, found, claim)
 	}
-	if err != nil {
-		return err
-	}
-	out.result(found, func() {
+	return out.finish(found, err, func() {
 		whose := map[string]string{"key": "the key that you gave", "hub": "which the hub vouches for"}[found.TrustedBy]
 		out.line("%s@%s is signed by %s, %s.", found.Skill, found.Version, found.Fingerprint, whose)
 	})
-	return nil
 }
 
-// trust decides whether the signer counts. claim is what the hub says of it, or nil for a file.
-func (c *verifyCommand) trust(ctx context.Context, out *Output, found *verified, claim *api.Signature) error {
+// checkSigner decides whether the signer is trusted. claim is what the hub says about the signature, or nil for a local file.
+func (c *verifyCommand) checkSigner(ctx context.Context, out *Output, found *verified, claim *api.Signature) error {
 	if c.Key == nil {
 		found.TrustedBy = "hub"
 		if claim == nil {
 			return errors.New("anyone can sign a file: give the publisher's public key with --key")
 		}
 		if !claim.Verified || claim.Fingerprint != found.Fingerprint {
-			return fmt.Errorf("it is signed by %s, which is revoked or unknown to the hub: ask the publisher for a new version", found.Fingerprint)
+			return fmt.Errorf("it is signed by %s, which is revoked or unknown to the hub: ask the publisher for a new version",
+				found.Fingerprint)
 		}
 		return nil
 	}
@@ -87,7 +83,7 @@ func (c *verifyCommand) trust(ctx context.Context, out *Output, found *verified,
 	return nil
 }
 
-// isSignedPath tells a path from NAMESPACE/NAME, which a skill's own folder may well be spelled like.
+// isSignedPath reports whether target is a local path. A folder can look like NAMESPACE/NAME, so it counts only with a .sig beside it.
 func isSignedPath(target string) bool {
 	info, err := os.Stat(target)
 	if err == nil && info.IsDir() {
@@ -99,7 +95,7 @@ func isSignedPath(target string) bool {
 func (c *verifyCommand) verifyPath(ctx context.Context) (*verified, error) {
 	var finder locate.Finder
 	defer finder.Close()
-	// A skill comes before those inside it.
+	// The first one found is the outermost skill.
 	found := finder.Find(ctx, c.Target)[0]
 	var local *localPackage
 	if found.Open != nil {
@@ -111,7 +107,7 @@ func (c *verifyCommand) verifyPath(ctx context.Context) (*verified, error) {
 			return nil, errors.New("a signature covers the version, and this package names none: give it with --as-version")
 		}
 	}
-	armored, err := readNamed(ctx, filepath.Clean(c.Target)+".sig")
+	armored, err := readFile(ctx, filepath.Clean(c.Target)+".sig")
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +119,7 @@ func (c *verifyCommand) verifyPath(ctx context.Context) (*verified, error) {
 	return &verified{Skill: local.ID.String(), Version: local.Version, Digest: bundle.Digest(document), Fingerprint: fingerprint}, err
 }
 
-// verifyPackage downloads the files too, so that the signature is held against what an install would get.
+// verifyPackage downloads the files too, so that it checks exactly what an install would get.
 func verifyPackage(ctx context.Context, hub *client.Client, target reference, version *api.Version) (*verified, error) {
 	release, err := install.Check(ctx, hub, skill.ID{Namespace: target.namespace, Name: target.name}, target.version, version)
 	if err != nil {
@@ -175,7 +171,7 @@ func verifyPublished(ctx context.Context, hub *client.Client, target reference) 
 	return found, version.Signature, nil
 }
 
-// releaseKey is equal for the spellings that a hub takes for one release.
+// releaseKey is the same for all spellings of one name and version that a hub accepts.
 func releaseKey(id, version string) string {
 	version, _, _ = strings.Cut(strings.TrimPrefix(version, "v"), "+")
 	return strings.ReplaceAll(strings.ToLower(id), "-", "_") + "@" + version
@@ -190,5 +186,5 @@ func verifyDocument(document, armored []byte) (*verified, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &verified{Skill: parsed.Namespace + "/" + parsed.Name, Version: parsed.Version, Digest: parsed.Digest, Fingerprint: fingerprint}, nil
+	return &verified{Skill: parsed.ID().String(), Version: parsed.Version, Digest: parsed.Digest, Fingerprint: fingerprint}, nil
 }

@@ -9,11 +9,11 @@ import (
 	"strings"
 )
 
-// agent says where a program looks for skills, below a project and below the home folder.
+// agent says where a program looks for skills, relative to a project and to the home folder.
 type agent struct {
 	names           []string
 	project, global string
-	// variable, if set in the environment, moves the parent of the global folder.
+	// variable names an environment variable that, if set, replaces the parent of the global folder.
 	variable string
 }
 
@@ -28,7 +28,7 @@ var agents = []agent{
 	{[]string{"openclaw"}, "skills", ".openclaw/skills", ""},
 }
 
-// Target is what the user said about where skills go. It may be empty.
+// Target is where the user asked for skills to go. It may be empty.
 type Target struct {
 	Agent, Dir string
 	Global     bool

@@ -13,9 +13,9 @@ import (
 	"skillshub/internal/format/skillfile"
 )
 
-// apply carries out all the steps or none. If lenient, an edited folder that is
-// staying at its version is no failure.
-func (in *Installer) apply(ctx context.Context, steps []step, orphans []Entry, lenient bool) (changes []Change, err error) {
+// apply carries out all the steps or none. With keepEdits, an edited folder whose version does not change is left alone, and is not an
+// error.
+func (in *Installer) apply(ctx context.Context, steps []step, orphans []Entry, keepEdits bool) (changes []Change, err error) {
 	var work transaction
 	defer func() { err = errors.Join(err, work.close()) }()
 	entries := slices.Clone(in.Lock.Entries)
@@ -24,7 +24,7 @@ func (in *Installer) apply(ctx context.Context, steps []step, orphans []Entry, l
 	}
 	for _, s := range steps {
 		s.entry.Digest, s.entry.Signer = s.release.Digest, s.release.Signer
-		change, err := in.prepare(ctx, &work, s, lenient)
+		change, err := in.prepare(ctx, &work, s, keepEdits)
 		if err != nil {
 			return nil, err
 		}
@@ -32,12 +32,13 @@ func (in *Installer) apply(ctx context.Context, steps []step, orphans []Entry, l
 		entries, changes = append(entries, s.entry), append(changes, change)
 	}
 	for _, orphan := range orphans {
-		change := Change{Action: Removed, Skill: orphan.Skill, Version: orphan.Version, Digest: orphan.Digest, Folder: in.Lock.path(orphan.Folder)}
-		switch files, err := survey(change.Folder); {
-		case err != nil || (files != nil && !orphan.covers(files)):
+		folder := in.Lock.path(orphan.Folder)
+		change := Change{Action: Removed, Skill: orphan.Skill, Version: orphan.Version, Digest: orphan.Digest, Folder: folder}
+		switch files, err := listFiles(folder); {
+		case err != nil || (files != nil && !orphan.matches(files)):
 			change.Warnings = []string{"its folder is edited, so it was taken out of the lock and left in place"}
 		case files != nil:
-			if err := work.stage(change.Folder, nil); err != nil {
+			if err := work.stage(folder, nil); err != nil {
 				return nil, err
 			}
 		}
@@ -48,13 +49,13 @@ func (in *Installer) apply(ctx context.Context, steps []step, orphans []Entry, l
 }
 
 // prepare checks a step, and stages its files if the folder does not have them.
-func (in *Installer) prepare(ctx context.Context, work *transaction, s step, lenient bool) (Change, error) {
+func (in *Installer) prepare(ctx context.Context, work *transaction, s step, keepEdits bool) (Change, error) {
 	entry, release := s.entry, s.release
 	change := Change{
 		Action: Installed, Skill: entry.Skill, Version: entry.Version, Digest: entry.Digest, Signer: entry.Signer,
 		Folder: in.Lock.path(entry.Folder), Findings: release.Findings,
 	}
-	if err := errors.Join(entry.check(), in.trust(release, s.pinned)); err != nil {
+	if err := errors.Join(entry.check(), in.checkTrust(release, s.pinned)); err != nil {
 		return change, err
 	}
 	locked := in.Lock.find(entry.Dir(), release.ID)
@@ -65,14 +66,15 @@ func (in *Installer) prepare(ctx context.Context, work *transaction, s step, len
 		change.Warnings = append(change.Warnings, "this version is yanked")
 	}
 	if name := skillfile.ExportName(release.ID.Name); locked == nil && path.Base(entry.Folder) != name {
-		change.Warnings = append(change.Warnings, "another namespace's skill has the folder "+name+"; an agent may show only one of the two")
+		change.Warnings = append(change.Warnings,
+			"another namespace's skill has the folder "+name+"; an agent may show only one of the two")
 	}
-	files, err := survey(change.Folder)
+	files, err := listFiles(change.Folder)
 	switch {
 	case err != nil:
 		return change, err
 	case files == nil:
-	case entry.covers(files):
+	case entry.matches(files):
 		if change.Action = Unchanged; change.Previous != "" {
 			change.Action = Replaced
 		}
@@ -80,13 +82,15 @@ func (in *Installer) prepare(ctx context.Context, work *transaction, s step, len
 	case in.Force || (locked != nil && in.unedited(ctx, *locked, files)):
 		change.Action = Replaced
 	case locked == nil:
-		return change, fmt.Errorf("%s is there already, and skillshub did not install it: move it away, or pass --force to replace it", change.Folder)
-	case lenient && change.Previous == "":
+		return change, fmt.Errorf("%s is there already, and skillshub did not install it: move it away, or pass --force to replace it",
+			change.Folder)
+	case keepEdits && change.Previous == "":
 		change.Action = Unchanged
 		change.Warnings = append(change.Warnings, "it has local edits, which are kept")
 		return change, nil
 	default:
-		return change, fmt.Errorf("%s has local edits%s: copy them elsewhere, and pass --force to replace it", change.Folder, in.edits(ctx, *locked, files))
+		return change, fmt.Errorf("%s has local edits%s: copy them elsewhere, and pass --force to replace it",
+			change.Folder, in.edits(ctx, *locked, files))
 	}
 	content, err := release.Download(ctx, in.Hub)
 	if err != nil {
@@ -95,21 +99,21 @@ func (in *Installer) prepare(ctx context.Context, work *transaction, s step, len
 	return change, work.stage(change.Folder, content)
 }
 
-// covers reports whether these are exactly the files of the entry's version.
-func (e Entry) covers(files []api.File) bool {
+// matches reports whether these are exactly the files of the entry's version.
+func (e Entry) matches(files []api.File) bool {
 	return bundle.Digest(bundle.Document(e.id(), e.Version, files)) == e.Digest
 }
 
-// unedited reports whether the files are those of any version of the skill. After a
-// pull, the lock names one version while the folder still holds another.
+// unedited reports whether the files are those of any version of the skill. After a git pull, the lock can name one version while the
+// folder still holds another.
 func (in *Installer) unedited(ctx context.Context, locked Entry, files []api.File) bool {
-	if locked.covers(files) {
+	if locked.matches(files) {
 		return true
 	}
 	id := locked.id()
 	for version, err := range in.Hub.Versions(ctx, id.Namespace, id.Name) {
 		locked.Version, locked.Digest = version.Version, version.Digest
-		if err == nil && locked.covers(files) {
+		if err == nil && locked.matches(files) {
 			return true
 		}
 	}

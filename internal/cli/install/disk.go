@@ -22,12 +22,12 @@ const (
 	programMode = 0o755
 )
 
-// litter appears by itself, and is nobody's edit.
-var litter = []string{"__pycache__", ".DS_Store", "Thumbs.db"}
+// generatedFiles are made by Python or a file manager, and do not count as edits.
+var generatedFiles = []string{"__pycache__", ".DS_Store", "Thumbs.db"}
 
-// survey lists all that a folder holds, or gives nil if nothing is at its path. Whatever
-// is no regular file is listed with no hash, so that it matches no package.
-func survey(folder string) ([]api.File, error) {
+// listFiles lists every file in a folder, or returns nil if the folder does not exist. Anything but a regular file is listed without a
+// hash, so that it matches no package.
+func listFiles(folder string) ([]api.File, error) {
 	if _, err := os.Lstat(folder); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -36,14 +36,14 @@ func survey(folder string) ([]api.File, error) {
 		switch {
 		case err != nil:
 			return err
-		case slices.Contains(litter, entry.Name()) && entry.IsDir():
+		case slices.Contains(generatedFiles, entry.Name()) && entry.IsDir():
 			return fs.SkipDir
-		case slices.Contains(litter, entry.Name()) || entry.IsDir():
+		case slices.Contains(generatedFiles, entry.Name()) || entry.IsDir():
 			return nil
 		}
 		var file api.File
 		if entry.Type().IsRegular() {
-			if file, err = describe(path); err != nil {
+			if file, err = hashFile(path); err != nil {
 				return err
 			}
 		}
@@ -55,7 +55,7 @@ func survey(folder string) ([]api.File, error) {
 	return files, err
 }
 
-func describe(path string) (api.File, error) {
+func hashFile(path string) (api.File, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return api.File{}, err
@@ -89,7 +89,7 @@ type transaction struct {
 
 type rename struct{ from, to string }
 
-// stage readies a folder's new content beside it, on the same file system. Nil removes the folder.
+// stage writes a folder's new content beside it, on the same file system. Nil content removes the folder.
 func (t *transaction) stage(folder string, content *bundle.Bundle) error {
 	if err := os.MkdirAll(filepath.Dir(folder), folderMode); err != nil {
 		return err
@@ -122,7 +122,7 @@ func (t *transaction) stage(folder string, content *bundle.Bundle) error {
 	return nil
 }
 
-// commit makes the renames and then calls record. If anything fails, it takes them back.
+// commit does the renames and then calls record. If anything fails, it undoes them.
 func (t *transaction) commit(record func() error) (err error) {
 	done := 0
 	for _, step := range t.renames {
@@ -138,9 +138,9 @@ func (t *transaction) commit(record func() error) (err error) {
 		return nil
 	}
 	for _, step := range slices.Backward(t.renames[:done]) {
-		if stuck := os.Rename(step.to, step.from); stuck != nil {
+		if undoErr := os.Rename(step.to, step.from); undoErr != nil {
 			t.scratch = nil // they may hold the only copy
-			err = errors.Join(err, fmt.Errorf("put the old files back: %w", stuck))
+			err = errors.Join(err, fmt.Errorf("put the old files back: %w", undoErr))
 		}
 	}
 	return err

@@ -38,7 +38,8 @@ func Select(entries []Entry, names []string) (selected []Entry, err error) {
 			return skill.Fold(name) != skill.Fold(e.Skill) && skill.Fold(name) != skill.Fold(e.id().Name)
 		})
 		if len(named) == 0 {
-			return nil, fmt.Errorf("%s has no %q: give NAMESPACE/NAME or NAME, or use 'skillshub install' for a new skill or range", LockName, name)
+			return nil, fmt.Errorf("%s has no %q: give NAMESPACE/NAME or NAME, or use 'skillshub install' for a new skill or range",
+				LockName, name)
 		}
 		if other := slices.IndexFunc(named, func(e Entry) bool { return e.Skill != named[0].Skill }); other >= 0 {
 			return nil, fmt.Errorf("%q could be %s or %s: give the namespace too", name, named[0].Skill, named[other].Skill)
@@ -48,7 +49,7 @@ func Select(entries []Entry, names []string) (selected []Entry, err error) {
 	return selected, nil
 }
 
-// An entry is checked before it is used, so these three meet no error.
+// Entries are checked when the lock is read, so the next three methods can ignore parse errors.
 
 func (e Entry) id() skill.ID { return e.wanted().ID }
 
@@ -65,7 +66,7 @@ func (e Entry) needs() (needs []skill.Dependency) {
 	return needs
 }
 
-// check matters because a lock comes with a repository, from anyone.
+// check validates an entry. A lock file comes with a repository, so anyone may have written it.
 func (e Entry) check() error {
 	for _, text := range append([]string{e.Skill + "@" + e.Range}, e.Dependencies...) {
 		if _, err := skill.ParseDependency(text); err != nil {
@@ -75,14 +76,15 @@ func (e Entry) check() error {
 	if _, err := skill.ParseVersion(e.Version); err != nil {
 		return err
 	}
-	if !filepath.IsLocal(e.Folder) || e.Folder != path.Clean(e.Folder) || slices.Contains(strings.Split(strings.ToLower(e.Folder), "/"), ".git") ||
-		!slices.Contains(folderNames(e.id()), path.Base(e.Folder)) {
+	belowLock := filepath.IsLocal(e.Folder) && e.Folder == path.Clean(e.Folder)
+	insideGit := slices.Contains(strings.Split(strings.ToLower(e.Folder), "/"), ".git")
+	if !belowLock || insideGit || !slices.Contains(folderNames(e.id()), path.Base(e.Folder)) {
 		return fmt.Errorf("the folder %q must be below the lock file, outside .git, and named %s", e.Folder, folderNames(e.id())[0])
 	}
 	return nil
 }
 
-// folderNames are the name that agents expect, and one for when another namespace's skill has it.
+// folderNames returns the name that agents expect, and a fallback for when another namespace's skill has taken it.
 func folderNames(id skill.ID) []string {
 	name := skillfile.ExportName(id.Name)
 	return []string{name, id.Namespace + "--" + name}

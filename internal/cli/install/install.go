@@ -57,7 +57,7 @@ type Change struct {
 	Warnings []string      `json:"warnings,omitempty"`
 }
 
-// Failure is a skill that was left as it was.
+// Failure is a skill that could not be installed, and was left as it was.
 type Failure struct {
 	Skill string
 	Err   error
@@ -85,8 +85,8 @@ func (r *Report) add(subject string, changes []Change, err error) {
 // Want is a skill that the user names.
 type Want struct {
 	skill.Dependency
-	// ranged tells "@latest" from no range at all.
-	ranged bool
+	// hasRange is false if the user gave no range, which differs from "@latest".
+	hasRange bool
 }
 
 // ParseWant reads NAMESPACE/NAME or NAMESPACE/NAME@RANGE.
@@ -100,16 +100,16 @@ func ParseWant(text string) (Want, error) {
 func (in *Installer) Install(ctx context.Context, dir string, wanted []Want) (report Report) {
 	requests := make([]request, len(wanted))
 	for i, want := range wanted {
-		if locked := in.Lock.find(dir, want.ID); locked != nil && !want.ranged {
+		if locked := in.Lock.find(dir, want.ID); locked != nil && !want.hasRange {
 			want.Range = locked.wanted().Range
 		}
 		requests[i] = request{Dependency: want.Dependency, direct: true}
 	}
-	in.fulfil(ctx, &report, dir, requests, false)
+	in.installAll(ctx, &report, dir, requests, false)
 	return report
 }
 
-// Update moves locked skills, and what they need, as far as their ranges allow.
+// Update moves locked skills and their dependencies to the newest versions that their ranges allow.
 func (in *Installer) Update(ctx context.Context, entries []Entry) (report Report) {
 	for _, dir := range dirsOf(entries) {
 		var requests []request
@@ -118,14 +118,14 @@ func (in *Installer) Update(ctx context.Context, entries []Entry) (report Report
 				requests = append(requests, request{entry.wanted(), entry.Range != ""})
 			}
 		}
-		in.fulfil(ctx, &report, dir, requests, true)
+		in.installAll(ctx, &report, dir, requests, true)
 	}
 	return report
 }
 
-// fulfil first tries the requests as one, since two skills may have to move a shared
-// dependency together. If that fails, it gives each request its own chance.
-func (in *Installer) fulfil(ctx context.Context, report *Report, dir string, requests []request, upgrade bool) {
+// installAll first tries all the requests together, since two skills may need a shared dependency to move at once. If that fails, it
+// tries each alone.
+func (in *Installer) installAll(ctx context.Context, report *Report, dir string, requests []request, upgrade bool) {
 	try := func(requests []request) ([]Change, error) {
 		p, err := in.plan(ctx, dir, requests, upgrade)
 		if err != nil {
@@ -151,7 +151,7 @@ func (in *Installer) fulfil(ctx context.Context, report *Report, dir string, req
 	}
 }
 
-// release asks the hub once for each version.
+// release fetches and checks a version, and caches it.
 func (in *Installer) release(ctx context.Context, id skill.ID, version string) (*Release, error) {
 	key := id.Key() + "@" + version
 	if known := in.releases[key]; known != nil {

@@ -30,7 +30,7 @@ type Lock struct {
 	Format  int     `json:"lock_version"`
 	Entries []Entry `json:"skills"`
 
-	guard *flock.Flock
+	fileLock *flock.Flock
 }
 
 // OpenLock opens the lock file in root, which need not have one yet.
@@ -38,16 +38,16 @@ func OpenLock(ctx context.Context, root string) (*Lock, error) {
 	if err := os.MkdirAll(root, folderMode); err != nil {
 		return nil, err
 	}
-	// The guard is on the folder, since the file itself is replaced.
-	guard := flock.New(root, flock.SetFlag(os.O_RDONLY))
-	if _, err := guard.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+	// The flock is on the folder, because save replaces the file.
+	fileLock := flock.New(root, flock.SetFlag(os.O_RDONLY))
+	if _, err := fileLock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
 		return nil, fmt.Errorf("wait for other installs in %s: %w", root, err)
 	}
 	entries, err := ReadLock(root)
 	if err != nil {
-		return nil, errors.Join(err, guard.Close())
+		return nil, errors.Join(err, fileLock.Close())
 	}
-	return &Lock{Root: root, Format: lockFormat, Entries: entries, guard: guard}, nil
+	return &Lock{Root: root, Format: lockFormat, Entries: entries, fileLock: fileLock}, nil
 }
 
 // ReadLock returns the entries of the lock file in root, or none if there is no file.
@@ -84,8 +84,8 @@ func ReadLock(root string) ([]Entry, error) {
 	return lock.Entries, nil
 }
 
-// Close lets the next process in.
-func (l *Lock) Close() error { return l.guard.Close() }
+// Close releases the lock for other processes.
+func (l *Lock) Close() error { return l.fileLock.Close() }
 
 func (l *Lock) find(dir string, id skill.ID) *Entry {
 	for _, entry := range l.Entries {

@@ -12,17 +12,16 @@ import (
 	"skillshub/internal/format/bundle"
 )
 
-// Release is a version whose list of files fits its digest and its signature.
+// Release is a version whose list of files matches its digest and its signature.
 type Release struct {
 	*api.Version
 	ID skill.ID
-	// Signer is the fingerprint of the key that signed it, or "". Whether that key
-	// deserves trust is not settled here.
+	// Signer is the fingerprint of the key that signed it, or "". checkTrust decides whether that key is trusted.
 	Signer string
 }
 
-// Check holds the hub's description of a version against what was asked for, and
-// against its digest and signature. An endpoint has no files to check.
+// Check verifies that the hub described the version that was asked for, and that its digest and signature match. An endpoint has no
+// files to check.
 func Check(ctx context.Context, hub *client.Client, id skill.ID, version string, described *api.Version) (*Release, error) {
 	given, err := skill.ParseID(described.Namespace + "/" + described.Name)
 	if err != nil || given.Key() != id.Key() || !sameVersion(described.Version, version) {
@@ -69,7 +68,8 @@ func (r *Release) Download(ctx context.Context, hub *client.Client) (*bundle.Bun
 		return nil, err
 	}
 	if digest := bundle.Digest(archive); digest != r.ArchiveDigest {
-		return nil, fmt.Errorf("the archive of %s has the digest %s, but the hub lists %s: check any proxy or cache in between", r, digest, r.ArchiveDigest)
+		return nil, fmt.Errorf("the archive of %s has the digest %s, but the hub lists %s: check any proxy or cache in between",
+			r, digest, r.ArchiveDigest)
 	}
 	files, err := bundle.ReadZip(archive)
 	if err != nil {
@@ -81,8 +81,8 @@ func (r *Release) Download(ctx context.Context, hub *client.Client) (*bundle.Bun
 	return files, nil
 }
 
-// trust decides whether a release may take the place of what the lock pins, which may be nil.
-func (in *Installer) trust(r *Release, pinned *Entry) error {
+// checkTrust decides whether a release may replace the entry that the lock pins, which may be nil.
+func (in *Installer) checkTrust(r *Release, pinned *Entry) error {
 	switch {
 	case r.Hold == api.HoldHeld:
 		return fmt.Errorf("%s is held for a severe finding: an admin must release it", r)
@@ -93,11 +93,15 @@ func (in *Installer) trust(r *Release, pinned *Entry) error {
 	case pinned == nil:
 		return nil
 	case sameVersion(pinned.Version, r.Version.Version) && pinned.Digest != r.Digest:
-		return fmt.Errorf("%s has the digest %s on this hub, but %s pins %s: check --url, or delete the entry to accept other content", r, r.Digest, LockName, pinned.Digest)
+		return fmt.Errorf("%s has the digest %s on this hub, but %s pins %s: check --url, or delete the entry to accept other content",
+			r, r.Digest, LockName, pinned.Digest)
 	case pinned.Signer == "" || pinned.Signer == r.Signer || in.AcceptSigner:
 		return nil
-	case r.Signer == "":
-		return fmt.Errorf("%s is not signed, but %s has it signed by %s: ask the publisher why, and pass --accept-signer if all is well", r, LockName, pinned.Signer)
 	}
-	return fmt.Errorf("%s is signed by %s, but %s has it signed by %s: ask the publisher why, and pass --accept-signer if all is well", r, r.Signer, LockName, pinned.Signer)
+	signed := "not signed"
+	if r.Signer != "" {
+		signed = "signed by " + r.Signer
+	}
+	return fmt.Errorf("%s is %s, but %s has it signed by %s: ask the publisher why, and pass --accept-signer if all is well",
+		r, signed, LockName, pinned.Signer)
 }

@@ -37,7 +37,7 @@ func (in *Installer) Restore(ctx context.Context, entries []Entry, dir string) (
 		if pinned[at].Range == "" && tried[at] {
 			continue
 		}
-		group := withNeeds(pinned, at, map[place]bool{})
+		group := withDependencies(pinned, at, map[place]bool{})
 		for _, entry := range group {
 			tried[placeOf(at.dir, entry.id())] = true
 		}
@@ -47,15 +47,15 @@ func (in *Installer) Restore(ctx context.Context, entries []Entry, dir string) (
 	return report
 }
 
-// withNeeds returns an entry after all that it needs. An endpoint has no entry.
-func withNeeds(pinned map[place]Entry, at place, seen map[place]bool) (group []Entry) {
+// withDependencies returns an entry, preceded by all that it depends on. An endpoint has no entry.
+func withDependencies(pinned map[place]Entry, at place, seen map[place]bool) (group []Entry) {
 	entry, found := pinned[at]
 	if !found || seen[at] {
 		return nil
 	}
 	seen[at] = true
 	for _, need := range entry.needs() {
-		group = append(group, withNeeds(pinned, placeOf(at.dir, need.ID), seen)...)
+		group = append(group, withDependencies(pinned, placeOf(at.dir, need.ID), seen)...)
 	}
 	return append(group, entry)
 }

@@ -30,7 +30,7 @@ func inArchive(archive []byte, label string) ([]Found, error) {
 	var folders []string // each is "", or ends in a slash
 	for _, file := range whole.Files {
 		folder, name := path.Split(file.Path)
-		hidden := slices.ContainsFunc(strings.Split(folder, "/"), func(part string) bool { return slices.Contains(passedOver, part) })
+		hidden := slices.ContainsFunc(strings.Split(folder, "/"), func(part string) bool { return slices.Contains(skippedFolders, part) })
 		if !hidden && skillfile.IsSkill([]string{name}) {
 			folders = append(folders, folder)
 		}
@@ -38,17 +38,17 @@ func inArchive(archive []byte, label string) ([]Found, error) {
 	slices.Sort(folders)
 	var found []Found
 	for _, folder := range slices.Compact(folders) {
-		one := Found{Label: label, Open: func() (*bundle.Bundle, error) { return part(whole, folder, links) }}
+		one := Found{Label: label, Open: func() (*bundle.Bundle, error) { return subpackage(whole, folder, links) }}
 		if folder != "" {
-			one.Label = below(label, path.Clean(folder))
+			one.Label = joinLabel(label, path.Clean(folder))
 		}
 		found = append(found, one)
 	}
 	return found, nil
 }
 
-// part makes a package of the files under a folder.
-func part(whole *bundle.Bundle, folder string, links []string) (*bundle.Bundle, error) {
+// subpackage makes a package of the files under a folder.
+func subpackage(whole *bundle.Bundle, folder string, links []string) (*bundle.Bundle, error) {
 	var faults []api.Fault
 	for _, link := range links {
 		if name, inside := strings.CutPrefix(link, folder); inside {
@@ -71,7 +71,7 @@ func part(whole *bundle.Bundle, folder string, links []string) (*bundle.Bundle, 
 	return bundle.New(path.Base(folder), files)
 }
 
-// unpack sets an archive's links aside, so that each fails only the skills that hold it.
+// unpack leaves out the links in an archive and lists them, so that a link fails only the skills that contain it.
 func unpack(archive []byte) (whole *bundle.Bundle, links []string, err error) {
 	whole, refusal := bundle.Unpack(archive)
 	if api.CodeOf(refusal) != api.CodeInvalidPackage {

@@ -13,12 +13,12 @@ import (
 )
 
 var (
-	passedOver    = []string{".git", "node_modules", "__MACOSX"}
-	manifestNames = []string{"manifest.yaml", "manifest.yml", "manifest.json"}
+	skippedFolders = []string{".git", "node_modules", "__MACOSX"}
+	manifestNames  = []string{"manifest.yaml", "manifest.yml", "manifest.json"}
 )
 
-// locate gives a path's one true spelling.
-func locate(path string) (string, error) {
+// realPath returns the absolute path with links resolved.
+func realPath(path string) (string, error) {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return "", err
@@ -32,8 +32,8 @@ func folderPackage(folder, label string) Found {
 	}}
 }
 
-// below labels something inside a target. Cleaning the result would spoil a URL.
-func below(label, name string) string {
+// joinLabel labels a file or folder inside a target. It is not path.Join, which would break a URL's double slash.
+func joinLabel(label, name string) string {
 	if label == "." {
 		return name
 	}
@@ -50,7 +50,7 @@ type search struct {
 }
 
 func inFolder(folder, label string) ([]Found, error) {
-	root, err := locate(folder)
+	root, err := realPath(folder)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func inFolder(folder, label string) ([]Found, error) {
 	}
 	for _, name := range manifestNames {
 		if len(s.found) == 0 {
-			s.takeManifest(root, label, name)
+			s.addManifest(root, label, name)
 		}
 	}
 	return s.found, nil
@@ -81,16 +81,16 @@ func (s *search) enter(folder, label string) {
 		return
 	}
 	markers := skillFiles(entries)
-	if len(markers) == 1 && s.takeManifest(folder, label, markers[0]) {
+	if len(markers) == 1 && s.addManifest(folder, label, markers[0]) {
 		markers = nil
 	}
 	if len(markers) > 0 {
 		s.found = append(s.found, folderPackage(folder, label))
 	}
 	for _, entry := range entries {
-		path, label := filepath.Join(folder, entry.Name()), below(label, entry.Name())
+		path, label := filepath.Join(folder, entry.Name()), joinLabel(label, entry.Name())
 		switch {
-		case slices.Contains(passedOver, entry.Name()):
+		case slices.Contains(skippedFolders, entry.Name()):
 		case entry.IsDir():
 			s.enter(path, label)
 		case entry.Type() == fs.ModeSymlink:
@@ -99,8 +99,9 @@ func (s *search) enter(folder, label string) {
 	}
 }
 
-// takeManifest reports whether a file is a manifest. A link is none: a clone's could lead anywhere.
-func (s *search) takeManifest(folder, label, name string) bool {
+// addManifest adds a file to the results if it is a manifest, and reports whether it was. Links are skipped: one in a cloned
+// repository could point anywhere.
+func (s *search) addManifest(folder, label, name string) bool {
 	path := filepath.Join(folder, name)
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxManifestBytes {
 		return false
@@ -109,7 +110,7 @@ func (s *search) takeManifest(folder, label, name string) bool {
 		return false
 	}
 	content, err := os.ReadFile(path)
-	found := Found{Label: below(label, name), Manifest: content}
+	found := Found{Label: joinLabel(label, name), Manifest: content}
 	if err != nil {
 		found = unreadable(found.Label, err)
 	}

@@ -6,7 +6,7 @@
 //     skill inside another is found too, and stays among the outer one's files.
 //   - A folder with no package is the manifest.yaml, .yml or .json at its top.
 //
-// The search passes over .git, node_modules and __MACOSX. It follows a link to a
+// The search skips .git, node_modules and __MACOSX. It follows a link to a
 // folder only inside the tree, and enters no folder twice. A skill that cannot be
 // read does not hide the others: it is found, and gives its error when opened.
 package locate
@@ -22,6 +22,7 @@ import (
 	"path/filepath"
 
 	"skillshub/api"
+	"skillshub/internal/cli/interrupt"
 	"skillshub/internal/format/bundle"
 	"skillshub/internal/format/jsonyaml"
 	"skillshub/internal/format/skillfile"
@@ -55,15 +56,15 @@ func (f *Finder) Close() {
 	}
 }
 
-// Find returns what is at a path or a git URL; "-" is stdin. It returns at least
-// one thing, since a target with no skill is one that cannot be opened.
+// Find returns what is at a path or a git URL; "-" is stdin. The result is never empty: a target with no skill gives one Found whose
+// Open fails.
 func (f *Finder) Find(ctx context.Context, target string) []Found {
 	var found []Found
 	label := target
 	info, err := os.Stat(target)
 	switch {
 	case target == "-":
-		found, err = await(ctx, func() ([]Found, error) { return inStream(os.Stdin, label) })
+		found, err = interrupt.Read(ctx, func() ([]Found, error) { return inStream(os.Stdin, label) })
 	case err != nil && gitURL.MatchString(target):
 		label = redact(target)
 		found, err = f.inRepository(ctx, target)
@@ -71,7 +72,7 @@ func (f *Finder) Find(ctx context.Context, target string) []Found {
 	case info.IsDir():
 		found, err = inFolder(target, label)
 	default:
-		found, err = await(ctx, func() ([]Found, error) { return inFile(target) })
+		found, err = interrupt.Read(ctx, func() ([]Found, error) { return inFile(target) })
 	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = fmt.Errorf("cannot be read: %w", failure.Err)
@@ -85,26 +86,9 @@ func (f *Finder) Find(ctx context.Context, target string) []Found {
 	return found
 }
 
-// await gives up when ctx ends, so that Ctrl-C works while a pipe is silent.
-func await(ctx context.Context, find func() ([]Found, error)) ([]Found, error) {
-	var found []Found
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		found, err = find()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return found, err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}
-
 func inFile(name string) ([]Found, error) {
 	if skillfile.IsSkill([]string{filepath.Base(name)}) && !isManifest(name) {
-		folder, err := locate(filepath.Dir(name))
+		folder, err := realPath(filepath.Dir(name))
 		return []Found{folderPackage(folder, filepath.Dir(name))}, err
 	}
 	file, err := os.Open(name)
@@ -130,13 +114,13 @@ func inStream(stream io.Reader, label string) ([]Found, error) {
 	return []Found{{Label: label, Manifest: content}}, nil
 }
 
-// isTar looks for the magic word in the first header. No manifest has the NUL that ends a name there.
+// isTar looks for tar's magic word in the first header, and for the NUL that ends the name before it. No manifest has a NUL.
 func isTar(content []byte) bool {
 	const magicAt = 257
 	return len(content) > magicAt && bytes.HasPrefix(content[magicAt:], []byte("ustar")) && bytes.IndexByte(content[:magicAt], 0) >= 0
 }
 
-// isManifest tells an endpoint's manifest that happens to be named skill.yaml from a script's file.
+// isManifest reports whether a file named skill.yaml is an endpoint's manifest, and not a script's.
 func isManifest(name string) bool {
 	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > maxManifestBytes {
 		return false

@@ -65,7 +65,7 @@ func Write(folder string, options Options) (*Scaffold, error) {
 	for _, entry := range entries {
 		made.Files = append(made.Files, entry.Name())
 	}
-	if err := makeRoom(folder, made.Files); err != nil {
+	if err := prepareFolder(folder, made.Files); err != nil {
 		return nil, err
 	}
 	fill := strings.NewReplacer("{{name}}", name, "{{namespace}}", options.Namespace)
@@ -81,7 +81,7 @@ func Write(folder string, options Options) (*Scaffold, error) {
 	return made, nil
 }
 
-func makeRoom(folder string, files []string) error {
+func prepareFolder(folder string, files []string) error {
 	if err := os.MkdirAll(folder, 0o755); err != nil { //nolint:gosec // source code, under the user's umask
 		return err
 	}

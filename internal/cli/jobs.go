@@ -14,7 +14,7 @@ import (
 	"skillshub/internal/format/manifest"
 )
 
-// job is one manifest or package of a run.
+// job is one manifest or package to publish or validate.
 type job struct {
 	locate.Found
 	err error
@@ -22,16 +22,18 @@ type job struct {
 	sameAs string
 
 	// The rest is set for a package that could be read.
-	id      skill.ID
-	content string
-	// folder is the name that it takes, and renamed says so, if another package claims its own.
+	id     skill.ID
+	digest string
+	// folder is its folder's name. If another package has the same skill name, it takes this one, and renamed is set.
 	folder  string
 	renamed bool
 	needs   []skill.Dependency
 }
 
-// gather finds the skills at the targets, and puts each package after those that it needs.
-func gather(ctx context.Context, out *Output, finder *locate.Finder, targets []string, open func(locate.Found) (*localPackage, error)) []*job {
+type openFunc func(locate.Found) (*localPackage, error)
+
+// findJobs finds the skills at the targets, and orders each package after its dependencies.
+func findJobs(ctx context.Context, out *Output, finder *locate.Finder, targets []string, open openFunc) []*job {
 	var jobs []*job
 	for _, target := range targets {
 		found := finder.Find(ctx, target)
@@ -48,11 +50,11 @@ func gather(ctx context.Context, out *Output, finder *locate.Finder, targets []s
 			jobs = append(jobs, next)
 		}
 	}
-	renameVariants(out, jobs)
-	return inOrder(jobs, settleNames(jobs))
+	renameForks(out, jobs)
+	return dependenciesFirst(jobs, assignNames(jobs))
 }
 
-func (j *job) identify(open func(locate.Found) (*localPackage, error)) error {
+func (j *job) identify(open openFunc) error {
 	local, err := open(j.Found)
 	if err != nil {
 		return err
@@ -61,38 +63,38 @@ func (j *job) identify(open func(locate.Found) (*localPackage, error)) error {
 	if err != nil {
 		return err
 	}
-	j.id, j.needs, j.content = local.ID, parsed.Needs, bundle.Digest(local.document())
+	j.id, j.needs, j.digest = local.ID, parsed.Needs, bundle.Digest(local.document())
 	j.folder = strings.ToLower(local.files.Folder)
 	return nil
 }
 
-// renameVariants tells apart the forks in a collection, which often keep the name in their file.
-func renameVariants(out *Output, jobs []*job) {
+// renameForks names a package after its folder if another has the same name. Forks in a collection often keep the original's name.
+func renameForks(out *Output, jobs []*job) {
 	claims := map[string]int{}
 	for _, j := range jobs {
 		claims[j.id.Key()]++
 	}
 	for _, j := range jobs {
-		if j.content != "" && claims[j.id.Key()] > 1 && skill.CheckName(j.folder) == nil && skill.Fold(j.folder) != skill.Fold(j.id.Name) {
+		folderGivesNewName := skill.CheckName(j.folder) == nil && skill.Fold(j.folder) != skill.Fold(j.id.Name)
+		if j.digest != "" && claims[j.id.Key()] > 1 && folderGivesNewName {
 			if !out.json {
-				out.note("%s: another skill is named %s too, so this one takes its folder's name; write %[3]q in its file, or publishing it alone will make it a version of %[2]s",
-					j.Label, j.id.Name, j.folder)
+				out.note("%s: another skill is named %s too, so this one takes its folder's name; "+
+					"write %[3]q in its file, or publishing it alone will make it a version of %[2]s", j.Label, j.id.Name, j.folder)
 			}
 			j.id.Name, j.renamed = j.folder, true
 		}
 	}
 }
 
-// settleNames gives each name to the first package that claims it. Left alone,
-// the others would become versions of it.
-func settleNames(jobs []*job) map[string]*job {
-	packages := slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j.content == "" })
+// assignNames gives each name to the first package that has it. Otherwise the later ones would be published as versions of the first.
+func assignNames(jobs []*job) map[string]*job {
+	packages := slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j.digest == "" })
 	owners := map[string]*job{}
 	for _, j := range packages {
 		switch owner := owners[j.id.Key()]; {
 		case owner == nil:
 			owners[j.id.Key()] = j
-		case owner.content == j.content:
+		case owner.digest == j.digest:
 			j.sameAs = owner.Label
 		default:
 			j.err = &api.Problem{Code: codeDuplicateName, Title: "Two skills have one name", Errors: []api.Fault{}, Detail: fmt.Sprintf(
@@ -102,7 +104,7 @@ func settleNames(jobs []*job) map[string]*job {
 	return owners
 }
 
-func inOrder(jobs []*job, owners map[string]*job) (ordered []*job) {
+func dependenciesFirst(jobs []*job, owners map[string]*job) (ordered []*job) {
 	seen := map[*job]bool{}
 	var add func(*job)
 	add = func(j *job) {
@@ -122,18 +124,18 @@ func inOrder(jobs []*job, owners map[string]*job) (ordered []*job) {
 	return ordered
 }
 
-// applyTo refuses flags that cannot do what they say. In a run of manifests alone they
-// have no package to be meant for, so a manifest that says otherwise is a mistake.
-func (f packageFlags) applyTo(jobs []*job) error {
+// checkAgainst refuses flags that would have no effect. They apply to packages, so if the jobs are all manifests, a manifest that
+// contradicts a flag is a mistake.
+func (f packageFlags) checkAgainst(jobs []*job) error {
 	if f != (packageFlags{}) && !slices.ContainsFunc(jobs, func(j *job) bool { return j.Open != nil }) {
 		for _, j := range jobs {
-			j.err = f.agreeWith(j.Manifest)
+			j.err = f.checkManifest(j.Manifest)
 		}
 	}
-	return oneSkill("--name", f.Name != "", jobs)
+	return requireOneSkill("--name", f.Name != "", jobs)
 }
 
-func (f packageFlags) agreeWith(content []byte) error {
+func (f packageFlags) checkManifest(content []byte) error {
 	parsed, err := manifest.Parse(content)
 	if err != nil {
 		return err
@@ -142,14 +144,15 @@ func (f packageFlags) agreeWith(content []byte) error {
 		{"--namespace", f.Namespace, parsed.Namespace}, {"--name", f.Name, parsed.Name}, {"--as-version", f.AsVersion, parsed.Version},
 	} {
 		if flag, given, own := field[0], field[1], field[2]; given != "" && skill.Fold(given) != skill.Fold(own) {
-			return fmt.Errorf("the manifest says %q and %s says %q: a manifest is published as it is, so edit it or drop the flag", own, flag, given)
+			return fmt.Errorf("the manifest says %q and %s says %q: a manifest is published as it is, so edit it or drop the flag",
+				own, flag, given)
 		}
 	}
 	return nil
 }
 
-// oneSkill refuses a flag that makes sense for one skill only.
-func oneSkill(flag string, given bool, jobs []*job) error {
+// requireOneSkill refuses a flag that applies to one skill, if several were found.
+func requireOneSkill(flag string, given bool, jobs []*job) error {
 	if given && len(jobs) > 1 {
 		return fmt.Errorf("%s is for one skill, and %d were found: give the path of one SKILL.md or skill.yaml", flag, len(jobs))
 	}

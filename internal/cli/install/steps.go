@@ -10,8 +10,8 @@ import (
 	"skillshub/internal/domain/skill"
 )
 
-// settle turns the choices into steps, dependencies first, and refuses a conflict.
-func (p *plan) settle() error {
+// buildSteps turns the chosen versions into steps, dependencies first. It fails if two ranges conflict.
+func (p *plan) buildSteps() error {
 	var kept []Entry
 	seen := map[string]bool{}
 	var keep func(id skill.ID)
@@ -44,13 +44,14 @@ func (p *plan) settle() error {
 	}
 	for _, key := range slices.Sorted(maps.Keys(p.chosen)) {
 		if release := p.chosen[key]; seen[key] && !release.Kind.Packaged() {
-			p.endpoints = append(p.endpoints, Change{Action: Noted, Skill: release.ID.String(), Version: release.Version.Version, Digest: release.Digest})
+			noted := Change{Action: Noted, Skill: release.ID.String(), Version: release.Version.Version, Digest: release.Digest}
+			p.endpoints = append(p.endpoints, noted)
 		}
 	}
-	return p.place(kept)
+	return p.assignFolders(kept)
 }
 
-// entry returns what the lock will say of a skill, or nil if nothing.
+// entry returns the lock entry that a skill will have, or nil if it will have none.
 func (p *plan) entry(id skill.ID) *Entry {
 	release, locked := p.chosen[id.Key()], p.Lock.find(p.dir, id)
 	if release == nil {
@@ -69,7 +70,7 @@ func (p *plan) entry(id skill.ID) *Entry {
 	return &entry
 }
 
-func (p *plan) place(kept []Entry) (err error) {
+func (p *plan) assignFolders(kept []Entry) (err error) {
 	taken := slices.Clone(p.Lock.Entries)
 	for _, entry := range kept {
 		id := entry.id()
@@ -77,7 +78,7 @@ func (p *plan) place(kept []Entry) (err error) {
 		if release == nil {
 			continue
 		}
-		if err := p.conflict(entry, kept); err != nil {
+		if err := p.checkConflict(entry, kept); err != nil {
 			return err
 		}
 		if entry.Folder == "" {
@@ -91,22 +92,22 @@ func (p *plan) place(kept []Entry) (err error) {
 	return nil
 }
 
-func (p *plan) conflict(entry Entry, kept []Entry) error {
+func (p *plan) checkConflict(entry Entry, kept []Entry) error {
 	id := entry.id()
-	demands := slices.DeleteFunc(slices.Clone(p.demands[id.Key()]), func(d demand) bool { return d.by != "you" })
+	constraints := slices.DeleteFunc(slices.Clone(p.constraints[id.Key()]), func(d constraint) bool { return d.by != "you" })
 	for _, other := range kept {
-		demands = append(demands, other.demandsOn(id)...)
+		constraints = append(constraints, other.constraintsOn(id)...)
 	}
-	if allowed(demands, entry.Version) {
+	if allowed(constraints, entry.Version) {
 		return nil
 	}
-	var wishes []string
-	for _, wanted := range demands {
+	var ranges []string
+	for _, wanted := range constraints {
 		if wanted.String() != "" {
-			wishes = append(wishes, wanted.String()+" by "+wanted.by)
+			ranges = append(ranges, wanted.String()+" by "+wanted.by)
 		}
 	}
-	slices.Sort(wishes)
+	slices.Sort(ranges)
 	return fmt.Errorf("a folder holds one version of %s, which is wanted at %s: change a range, or install one of them elsewhere with --dir",
-		id, strings.Join(slices.Compact(wishes), " and at "))
+		id, strings.Join(slices.Compact(ranges), " and at "))
 }
