@@ -20,11 +20,8 @@ exec "$root"/usr/lib/postgresql/*/bin/"${0##*/}" "$@"
 // unpackFromApt downloads the packages that "apt-get install" would add, and unpacks them into dir. Neither step needs root.
 func unpackFromApt(ctx context.Context, dir string) error {
 	fmt.Fprintf(os.Stderr, "PostgreSQL is missing. Unpacking the system's packages of it into %s, with apt-get.\n", dir)
-	if err := os.RemoveAll(dir); err != nil { // left by an install that failed
-		return err
-	}
 	downloads, bin := filepath.Join(dir, "downloads"), filepath.Join(dir, "bin")
-	if err := errors.Join(os.MkdirAll(downloads, 0o700), os.MkdirAll(bin, 0o700)); err != nil {
+	if err := os.MkdirAll(bin, 0o700); err != nil {
 		return err
 	}
 	defer os.RemoveAll(downloads)
@@ -49,14 +46,15 @@ func unpackFromApt(ctx context.Context, dir string) error {
 
 // downloadPackages keeps apt's package lists and cache in dir, because only root may write the system's.
 func downloadPackages(ctx context.Context, dir string) ([]string, error) {
-	options := []string{"-qq", "-o", "Debug::NoLocking=true", "-o", "Dir::State::Lists=" + dir, "-o", "Dir::Cache=" + dir}
-	if err := os.MkdirAll(filepath.Join(dir, "archives", "partial"), 0o700); err != nil {
+	lists, archives := filepath.Join(dir, "lists"), filepath.Join(dir, "archives")
+	if err := errors.Join(os.MkdirAll(lists+"/partial", 0o700), os.MkdirAll(archives+"/partial", 0o700)); err != nil {
 		return nil, err
 	}
+	options := []string{"-qq", "-o", "Debug::NoLocking=true", "-o", "Dir::State::Lists=" + lists, "-o", "Dir::Cache=" + dir}
 	for _, step := range [][]string{{"update"}, {"install", "--download-only", "--yes", "--no-install-recommends", "postgresql"}} {
 		if err := run(ctx, "apt-get", append(step, options...)...); err != nil {
 			return nil, err
 		}
 	}
-	return filepath.Glob(filepath.Join(dir, "archives", "*.deb"))
+	return filepath.Glob(filepath.Join(archives, "*.deb"))
 }

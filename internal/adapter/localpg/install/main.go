@@ -26,7 +26,7 @@ func ensureInstalled(ctx context.Context) error {
 	if _, err := localpg.Find(ctx); err == nil {
 		return nil
 	}
-	if err := install(ctx); err != nil {
+	if err := install(ctx, os.Geteuid() == 0); err != nil {
 		return err
 	}
 	bin, err := localpg.Find(ctx)
@@ -37,9 +37,8 @@ func ensureInstalled(ctx context.Context) error {
 	return nil
 }
 
-func install(ctx context.Context) error {
+func install(ctx context.Context, isRoot bool) error {
 	manager, found := localpg.FindPackageManager()
-	isRoot := os.Geteuid() == 0
 	// Homebrew refuses root, and the other package managers need it.
 	if found && manager.NeedsRoot == isRoot {
 		return installForSystem(ctx, manager)
@@ -51,6 +50,9 @@ func install(ctx context.Context) error {
 
 	dir, err := localpg.UserInstallDir()
 	if err != nil {
+		return err
+	}
+	if err := os.RemoveAll(dir); err != nil { // left by an install that failed
 		return err
 	}
 	for _, client := range []string{"micromamba", "mamba", "conda"} {
@@ -80,11 +82,9 @@ func installForSystem(ctx context.Context, manager localpg.PackageManager) error
 
 func installFromConda(ctx context.Context, client, dir string) error {
 	fmt.Fprintf(os.Stderr, "PostgreSQL is missing. Installing it from conda-forge into %s, with %s.\n", dir, client)
-	if err := os.RemoveAll(dir); err != nil { // left by an install that failed
-		return err
-	}
 	// The major version is pinned so that existing data still opens after the cache is cleared.
-	return run(ctx, client, "create", "--yes", "--quiet", "--prefix", dir, "--override-channels", "--channel", "conda-forge", "postgresql=17")
+	return run(ctx, client, "create", "--yes", "--quiet", "--prefix", dir,
+		"--override-channels", "--channel", "conda-forge", "postgresql=17")
 }
 
 func run(ctx context.Context, program string, args ...string) error {
