@@ -22,12 +22,12 @@ const (
 	blockBytes = 4096
 )
 
-// cache keeps packages on disk, and drops the least recently used that no call holds.
-// Each process has its own folder, so nothing that a crash half wrote is ever run.
+// cache keeps packages on disk, and evicts the least recently used that no call is using. Each process has its own folder, so files
+// that a crash left half written are never run.
 type cache struct {
-	dir  string
-	lock *flock.Flock
-	most int64
+	dir      string
+	lock     *flock.Flock
+	maxBytes int64
 
 	mu       sync.Mutex
 	used     int64
@@ -38,12 +38,12 @@ type cache struct {
 type cached struct {
 	digest, folder string
 	size           int64
-	holders        int
+	users          int
 	// idle is its place in the list while nobody holds it.
 	idle *list.Element
 }
 
-func openCache(parent string, most int64) (*cache, error) {
+func openCache(parent string, maxBytes int64) (*cache, error) {
 	if parent == "" {
 		parent = os.TempDir()
 	}
@@ -59,9 +59,11 @@ func openCache(parent string, most int64) (*cache, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The lock gets its name once it is held, so that nobody takes a new folder for an abandoned one.
-	c := &cache{dir: dir, lock: flock.New(filepath.Join(dir, "new")), most: most, byDigest: map[string]*cached{}}
-	if err := errors.Join(c.lock.Lock(), os.Rename(c.lock.Path(), filepath.Join(dir, "lock")), os.Chmod(dir, 0o711)); err != nil { //nolint:gosec // as above
+	// The lock file is renamed to "lock" only once it is held, so that removeAbandoned never mistakes a new folder for an abandoned
+	// one.
+	c := &cache{dir: dir, lock: flock.New(filepath.Join(dir, "new")), maxBytes: maxBytes, byDigest: map[string]*cached{}}
+	err = errors.Join(c.lock.Lock(), os.Rename(c.lock.Path(), filepath.Join(dir, "lock")), os.Chmod(dir, 0o711)) //nolint:gosec // as above
+	if err != nil {
 		return nil, errors.Join(err, c.close())
 	}
 	return c, nil
@@ -98,12 +100,12 @@ func (c *cache) get(digest string) (folder string, release func()) {
 	return entry.folder, c.hold(entry)
 }
 
-// put is get for a package that may have to be written first.
+// put is like get, but first writes the package if it is not here.
 func (c *cache) put(digest string, files *bundle.Bundle) (folder string, release func(), err error) {
 	if folder, release = c.get(digest); release != nil {
 		return folder, release, nil
 	}
-	entry := &cached{digest: digest, size: footprint(files)}
+	entry := &cached{digest: digest, size: diskSize(files)}
 	if err := c.reserve(entry); err != nil {
 		return "", nil, err
 	}
@@ -113,7 +115,8 @@ func (c *cache) put(digest string, files *bundle.Bundle) (folder string, release
 	defer c.mu.Unlock()
 	if err != nil {
 		c.discard(entry)
-		return "", nil, notStarted(api.CauseUnable, "it cannot store the script's files (%v); check the disk of its --cache-dir", errors.Unwrap(err))
+		return "", nil, notStarted(api.CauseUnable,
+			"it cannot store the script's files (%v); check the disk of its --cache-dir", errors.Unwrap(err))
 	}
 	if first := c.byDigest[digest]; first != nil {
 		c.discard(entry)
@@ -125,12 +128,13 @@ func (c *cache) put(digest string, files *bundle.Bundle) (folder string, release
 
 // reserve makes room for an entry, and gives it a folder.
 func (c *cache) reserve(entry *cached) error {
-	if entry.size > c.most {
-		return notStarted(api.CauseUnable, "the script takes %d bytes on disk, and the cache holds %d; raise the runner's --cache-size", entry.size, c.most)
+	if entry.size > c.maxBytes {
+		return notStarted(api.CauseUnable, "the script takes %d bytes on disk, and the cache holds %d; raise the runner's --cache-size",
+			entry.size, c.maxBytes)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for c.used+entry.size > c.most {
+	for c.used+entry.size > c.maxBytes {
 		if c.idle.Len() == 0 {
 			return notStarted(api.CauseBusy, "its cache is full of scripts in use; try again shortly, or raise the runner's --cache-size")
 		}
@@ -139,21 +143,21 @@ func (c *cache) reserve(entry *cached) error {
 		c.discard(oldest)
 	}
 	c.used += entry.size
-	// Others may pass through c.dir but not list it, so this name keeps the package private.
+	// Other users can enter c.dir but not list it, so a random name keeps the package private.
 	entry.folder = filepath.Join(c.dir, rand.Text())
 	return nil
 }
 
 // hold and discard need c.mu.
 func (c *cache) hold(entry *cached) (release func()) {
-	if entry.holders++; entry.idle != nil {
+	if entry.users++; entry.idle != nil {
 		c.idle.Remove(entry.idle)
 		entry.idle = nil
 	}
 	return func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		if entry.holders--; entry.holders == 0 {
+		if entry.users--; entry.users == 0 {
 			entry.idle = c.idle.PushBack(entry)
 		}
 	}
@@ -164,7 +168,7 @@ func (c *cache) discard(entry *cached) {
 	c.used -= entry.size
 }
 
-func footprint(files *bundle.Bundle) (size int64) {
+func diskSize(files *bundle.Bundle) (size int64) {
 	folders := map[string]bool{".": true}
 	for _, file := range files.Files {
 		size += (int64(len(file.Data))/blockBytes + 1) * blockBytes
@@ -175,8 +179,8 @@ func footprint(files *bundle.Bundle) (size int64) {
 	return size + int64(len(folders))*blockBytes
 }
 
-// write relies on a bundle's paths, which cannot leave the folder. It sets each
-// mode outright: whatever the umask, a sandbox's user must read the files.
+// write trusts a bundle's paths, which cannot leave the folder. It sets every mode explicitly, because the sandbox's user must be able
+// to read the files whatever the umask.
 func write(folder string, files *bundle.Bundle) error {
 	modes := map[string]fs.FileMode{".": 0o755}
 	for _, file := range files.Files {

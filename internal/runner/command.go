@@ -39,14 +39,16 @@ func (r *Runner) commandFor(folder, entry string, unconfined bool) ([]string, er
 		words = strings.Fields(byExtension[strings.ToLower(path.Ext(entry))])
 	}
 	if len(words) == 0 {
-		return nil, notStarted(api.CauseUnable, "it cannot tell what runs %.200q; end the name in .py, .sh or .js, or begin the file with #!", entry)
+		return nil, notStarted(api.CauseUnable,
+			"it cannot tell what runs %.200q; end the name in .py, .sh or .js, or begin the file with #!", entry)
 	}
 	name := path.Base(words[0])
 	if name == "python" {
 		name = "python3"
 	}
 	if words[0] = r.findProgram(name, unconfined); words[0] == "" {
-		return nil, notStarted(api.CauseUnable, "%.70q, which runs %.200q, is not installed under /usr; install it on the runner, or give its --runtime", name, entry)
+		return nil, notStarted(api.CauseUnable,
+			"%.70q, which runs %.200q, is not installed under /usr; install it on the runner, or give its --runtime", name, entry)
 	}
 	if python.MatchString(name) {
 		words = append(words, "-B", "-X", "utf8", "-c", pythonLauncher)
@@ -79,7 +81,7 @@ func shebang(head []byte) []string {
 	return words
 }
 
-// findProgram goes by name alone, since a shebang's path is that of the author's machine.
+// findProgram searches by name only, because the path in a shebang is the one on the author's machine.
 func (r *Runner) findProgram(name string, unconfined bool) string {
 	for _, root := range slices.Concat(r.options.Runtimes, systemRoots) {
 		if found, err := exec.LookPath(filepath.Join(root, "bin", name)); err == nil {

@@ -34,19 +34,19 @@ var refusalStatus = map[string]int{
 	api.CauseBadCall: http.StatusBadRequest,
 }
 
-// CheckSecret says why a secret will not do, without repeating it.
+// CheckSecret reports a secret that is too short or not printable. The error never quotes it.
 func CheckSecret(secret string) error {
 	if len(secret) < minSecret || strings.ContainsFunc(secret, func(r rune) bool { return r < ' ' || r > '~' }) {
-		return fmt.Errorf("%s must hold %d or more printable ASCII characters, the same for the hub and its runner: make one with 'openssl rand -hex 24'",
-			SecretVariable, minSecret)
+		return fmt.Errorf("%s must hold %d or more printable ASCII characters, the same for the hub and its runner: "+
+			"make one with 'openssl rand -hex 24'", SecretVariable, minSecret)
 	}
 	return nil
 }
 
-// Handler serves calls that show the secret, and /healthz, /readyz and /metrics to anyone.
+// Handler serves calls that carry the secret. /healthz, /readyz and /metrics are open to anyone.
 func (r *Runner) Handler(secret string) http.Handler {
 	routes := chi.NewRouter()
-	routes.With(r.admit(secret)).Post(api.RunnerPath, r.invoke)
+	routes.With(r.requireSecret(secret)).Post(api.RunnerPath, r.invoke)
 	routes.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) {
 		respond(w, http.StatusOK, map[string]string{"status": "ok"})
 	})
@@ -55,13 +55,13 @@ func (r *Runner) Handler(secret string) http.Handler {
 	return routes
 }
 
-func (r *Runner) admit(secret string) func(http.Handler) http.Handler {
-	// Hashes have one length, so not even that shows in the time taken.
+func (r *Runner) requireSecret(secret string) func(http.Handler) http.Handler {
+	// Comparing hashes keeps the secret's length out of the timing too.
 	wanted := sha256.Sum256([]byte("Bearer " + secret))
 	return func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-			shown := sha256.Sum256([]byte(request.Header.Get("Authorization")))
-			if subtle.ConstantTimeCompare(shown[:], wanted[:]) != 1 {
+			given := sha256.Sum256([]byte(request.Header.Get("Authorization")))
+			if subtle.ConstantTimeCompare(given[:], wanted[:]) != 1 {
 				r.metrics.calls.WithLabelValues("unauthorized").Inc()
 				w.Header().Set("WWW-Authenticate", "Bearer")
 				respond(w, http.StatusUnauthorized, map[string]string{"message": "a runner takes calls only from its hub"})
@@ -94,7 +94,7 @@ func (r *Runner) invoke(w http.ResponseWriter, request *http.Request) {
 		r.metrics.count(outcome, err)
 	}
 	if refusal, ok := errors.AsType[*api.NotStarted](err); ok {
-		// A hub that is cut off while it sends could not tell that nothing started.
+		// Read the rest of the body: a hub whose upload is cut off cannot tell that nothing started.
 		_, _ = io.Copy(io.Discard, body)
 		respond(w, refusalStatus[refusal.Cause], refusal)
 	} else if err == nil {
@@ -111,7 +111,8 @@ func readCall(body io.Reader) (Call, error) {
 	decoder := json.NewDecoder(bytes.NewReader(line))
 	decoder.UseNumber() // a long id in the context must reach the script whole
 	if (err != nil && !errors.Is(err, io.EOF)) || decoder.Decode(&call.ScriptCall) != nil || call.Digest == "" {
-		return call, notStarted(api.CauseBadCall, "a call must begin with one line of JSON, within %d MiB, that has a digest, a manifest and a request", maxCallBytes>>20)
+		return call, notStarted(api.CauseBadCall,
+			"a call must begin with one line of JSON, within %d MiB, that has a digest, a manifest and a request", maxCallBytes>>20)
 	}
 	limited.N = bundle.MaxZip + 1
 	if _, err := reader.Peek(1); err == nil {
@@ -131,5 +132,5 @@ func respond(w http.ResponseWriter, status int, body any) {
 	w.WriteHeader(status)
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(body) // the hub has gone
+	_ = encoder.Encode(body) // fails only if the hub has hung up
 }

@@ -101,7 +101,7 @@ func TestWhatStartsNothingIsNotSent(t *testing.T) {
 		"has no file": func(_ *Runner, s *outbound.Script) {
 			s.Manifest = []byte(strings.Replace(needsAnInput, "main.sh", "../lock", 1))
 		},
-		"--cache-size":  func(r *Runner, _ *outbound.Script) { r.cache.most = 1 },
+		"--cache-size":  func(r *Runner, _ *outbound.Script) { r.cache.maxBytes = 1 },
 		"shutting down": func(r *Runner, s *outbound.Script) { s.Trust.Level = api.TrustSubprocess; r.Drain() },
 		"--max-scripts": func(r *Runner, s *outbound.Script) {
 			s.Trust.Level = api.TrustSubprocess

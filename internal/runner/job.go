@@ -18,7 +18,7 @@ var passedHeaders = [][2]string{
 	{"Traceparent", "TRACEPARENT"},
 }
 
-// job decides what a script is given.
+// job builds the sandbox's job: the files, variables and network that the script's permissions and trust allow.
 func (r *Runner) job(call Call, m *manifest.Manifest) (sandbox.Job, error) {
 	job := sandbox.Job{Limits: r.options.Limits, Env: []string{"SKILL_VERSION=" + m.Version}}
 	if err := r.applyTrust(&job, call.Trust); err != nil {
@@ -61,7 +61,8 @@ func (r *Runner) applyTrust(job *sandbox.Job, trust api.Trust) error {
 		job.Writable = map[string]string{}
 		for _, name := range trust.Folders {
 			if job.Writable[name] = r.options.Writable[name]; job.Writable[name] == "" {
-				return notStarted(api.CauseUnable, "it has no writable folder %.70q; start it with --writable NAME=PATH, or change the script's trust", name)
+				return notStarted(api.CauseUnable,
+					"it has no writable folder %.70q; start it with --writable NAME=PATH, or change the script's trust", name)
 			}
 		}
 	case "", api.TrustSandboxed:

@@ -17,14 +17,14 @@ import (
 
 const prefix = "skillshub_runner_"
 
-// series holds the runner's metrics. No label holds a name that a publisher chose.
-type series struct {
+// metrics holds the runner's metrics. No label holds a name that a publisher chose.
+type metrics struct {
 	registry *prometheus.Registry
 	calls    *prometheus.CounterVec
 	duration prometheus.Histogram
 }
 
-func newSeries(r *Runner) *series {
+func newMetrics(r *Runner) *metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	with := promauto.With(registry)
@@ -40,7 +40,7 @@ func newSeries(r *Runner) *series {
 		}
 		return 1
 	})
-	return &series{
+	return &metrics{
 		registry: registry,
 		calls:    with.NewCounterVec(prometheus.CounterOpts{Name: prefix + "calls_total", Help: "Calls, by how they ended."}, []string{"outcome"}),
 		duration: with.NewHistogram(prometheus.HistogramOpts{
@@ -49,8 +49,8 @@ func newSeries(r *Runner) *series {
 	}
 }
 
-// count returns the label that it chose.
-func (s *series) count(outcome Outcome, err error) string {
+// count counts a call, and returns its outcome label.
+func (s *metrics) count(outcome Outcome, err error) string {
 	kind := outcome.kind
 	if refusal, ok := errors.AsType[*api.NotStarted](err); ok {
 		kind = refusal.Cause

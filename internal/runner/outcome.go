@@ -15,10 +15,10 @@ import (
 )
 
 const (
-	// loggedStderr and shownStderr are how many of the last bytes go to the log, and to a publisher.
-	loggedStderr = 4 << 10
-	shownStderr  = 200
-	shownFaults  = 5
+	// How many of the last bytes of stderr go to the log, and to a publisher.
+	stderrBytesLogged = 4 << 10
+	stderrBytesShown  = 200
+	shownFaults       = 5
 )
 
 // Outcome is how a call ended.
@@ -49,17 +49,17 @@ func failed(kind, format string, args ...any) Outcome {
 	}
 }
 
-// judge turns whatever a script did into an envelope.
-func judge(result sandbox.Result, limits sandbox.Limits, smoke bool) Outcome {
-	outcome := verdict(result, limits)
-	outcome.Stderr = tail(result.Stderr, loggedStderr)
+// outcomeOf turns a script's run into an envelope. Only a smoke invoke's includes any stderr.
+func outcomeOf(result sandbox.Result, limits sandbox.Limits, smoke bool) Outcome {
+	outcome := classify(result, limits)
+	outcome.Stderr = tail(result.Stderr, stderrBytesLogged)
 	if smoke && outcome.HTTPStatus != http.StatusOK && outcome.Stderr != "" {
-		outcome.Envelope.Message += "; its stderr ends: " + tail(result.Stderr, shownStderr)
+		outcome.Envelope.Message += "; its stderr ends: " + tail(result.Stderr, stderrBytesShown)
 	}
 	return outcome
 }
 
-func verdict(result sandbox.Result, limits sandbox.Limits) Outcome {
+func classify(result sandbox.Result, limits sandbox.Limits) Outcome {
 	switch stopped := string(result.Stopped); result.Stopped {
 	case "":
 	case sandbox.Timeout:
@@ -90,7 +90,7 @@ func verdict(result sandbox.Result, limits sandbox.Limits) Outcome {
 	return Outcome{kind: "error", HTTPStatus: http.StatusOK, Envelope: envelope}
 }
 
-// readReply keeps only the fields that are a script's to set. Its errors quote nothing.
+// readReply parses stdout, and keeps only the fields that a script may set. Its errors never quote the output.
 func readReply(stdout []byte) (api.Envelope, error) {
 	var e api.Envelope
 	if len(bytes.TrimSpace(stdout)) == 0 {
@@ -109,8 +109,8 @@ func readReply(stdout []byte) (api.Envelope, error) {
 	return e, errors.New(`the script's envelope needs "status": "ok" and a "result", or "status": "error" and a "code"`)
 }
 
-func tail(text []byte, most int) string {
+func tail(text []byte, maxBytes int) string {
 	text = bytes.TrimSpace(text)
 	// An envelope may hold neither a NUL nor half a character.
-	return strings.ReplaceAll(strings.ToValidUTF8(string(text[max(0, len(text)-most):]), ""), "\x00", "")
+	return strings.ReplaceAll(strings.ToValidUTF8(string(text[max(0, len(text)-maxBytes):]), ""), "\x00", "")
 }

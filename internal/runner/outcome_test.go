@@ -34,14 +34,14 @@ func TestWhateverAScriptDoesBecomesAnEnvelope(t *testing.T) {
 		{stopped: sandbox.Disk, counts: health.Failure, says: "working folder"},
 	} {
 		result := sandbox.Result{Stdout: []byte(test.stdout), Stderr: []byte("private\x00\xff\n"), ExitCode: test.exit, Stopped: test.stopped}
-		outcome := judge(result, sandbox.Limits{}, false)
+		outcome := outcomeOf(result, sandbox.Limits{}, false)
 		assert.Equal(t, test.counts, health.Classify(outcome.Envelope.Status, outcome.Envelope.Code, nil), test)
 		assert.Contains(t, outcome.Envelope.Message, test.says)
 		assert.NotContains(t, outcome.Envelope.Message, "private")
 		assert.Empty(t, outcome.Envelope.ProgressURL)
 		assert.Equal(t, "private", outcome.Stderr)
 		if test.counts == health.Failure {
-			assert.Contains(t, judge(result, sandbox.Limits{}, true).Envelope.Message, "stderr ends: private")
+			assert.Contains(t, outcomeOf(result, sandbox.Limits{}, true).Envelope.Message, "stderr ends: private")
 		}
 	}
 }

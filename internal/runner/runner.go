@@ -9,9 +9,9 @@
 //     before the start, SKILL_TIMEOUT, or INTERNAL for a crash, a limit, or output
 //     that is no envelope.
 //
-// A script gets what its manifest declares, as far as the operator has given that a
-// meaning, and what an admin's trust adds. Its stderr goes to the log, and a little
-// of it to the publisher during a smoke invoke, but never to a caller.
+// A script gets the permissions in its manifest, limited to the paths and variables that the operator
+// configured, plus what an admin's trust adds. Its stderr goes to the log, and a little of it to the
+// publisher during a smoke invoke, but never to a caller.
 package runner
 
 import (
@@ -34,22 +34,22 @@ import (
 )
 
 const (
-	keptManifests = 256
-	// uploadsAtOnce bounds the memory that packages hold on their way to the disk.
-	uploadsAtOnce = 2
+	cachedManifests = 256
+	// maxUploads bounds the memory that packages hold on their way to the disk.
+	maxUploads = 2
 )
 
 // Options are the operator's settings.
 type Options struct {
 	// Limits apply to each call. Timeout caps the one in a manifest.
 	Limits sandbox.Limits
-	// Read holds the paths that files.read opens, and Env the NAME=VALUE settings that env.read shows.
+	// Read lists the paths that a script with files.read may read. Env lists the NAME=VALUE settings that one with env.read gets.
 	Read, Env []string
 	// Runtimes are those of the sandbox, whose bin folders are searched for interpreters first.
 	Runtimes []string
 	// Writable gives the path of each folder that trust may name.
 	Writable map[string]string
-	// Dial is the way out for a script with a network permission.
+	// Dial makes the connections of a script that has a network permission.
 	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 	// MaxScripts run at once, and Queue more wait for a turn.
 	MaxScripts, Queue int
@@ -67,7 +67,7 @@ type Runner struct {
 	queue     *queue
 	uploads   *semaphore.Weighted
 	manifests *lru.Cache[[sha256.Size]byte, *manifest.Manifest]
-	metrics   *series
+	metrics   *metrics
 	// calls is read-locked by each call under way.
 	calls sync.RWMutex
 }
@@ -89,10 +89,10 @@ func Open(box *sandbox.Sandbox, options Options) (*Runner, error) {
 	}
 	r := &Runner{
 		options: options, sandbox: box, cache: packages,
-		queue: newQueue(options.MaxScripts, options.Queue), uploads: semaphore.NewWeighted(uploadsAtOnce),
+		queue: newQueue(options.MaxScripts, options.Queue), uploads: semaphore.NewWeighted(maxUploads),
 	}
-	r.manifests, _ = lru.New[[sha256.Size]byte, *manifest.Manifest](keptManifests) // fails only for a size below 1
-	r.metrics = newSeries(r)
+	r.manifests, _ = lru.New[[sha256.Size]byte, *manifest.Manifest](cachedManifests) // fails only for a size below 1
+	r.metrics = newMetrics(r)
 	return r, nil
 }
 
@@ -124,15 +124,15 @@ func (r *Runner) Run(ctx context.Context, call Call) (Outcome, error) {
 }
 
 func (r *Runner) run(ctx context.Context, call Call, m *manifest.Manifest, began time.Time) (Outcome, error) {
-	allowed := min(manifest.Timeout(&m.Spec), r.options.Limits.Timeout)
-	if call.TimeoutMS > 0 && call.TimeoutMS < allowed.Milliseconds() {
-		allowed = time.Duration(call.TimeoutMS) * time.Millisecond
+	timeout := min(manifest.Timeout(&m.Spec), r.options.Limits.Timeout)
+	if call.TimeoutMS > 0 && call.TimeoutMS < timeout.Milliseconds() {
+		timeout = time.Duration(call.TimeoutMS) * time.Millisecond
 	}
 	// Waiting may take half of the time, so that no script is started only to be killed.
-	patience, cancel := context.WithDeadline(ctx, began.Add(allowed/2))
+	waitCtx, cancel := context.WithDeadline(ctx, began.Add(timeout/2))
 	defer cancel()
 
-	folder, release, err := r.fetch(patience, call)
+	folder, release, err := r.fetch(waitCtx, call)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -144,7 +144,8 @@ func (r *Runner) run(ctx context.Context, call Call, m *manifest.Manifest, began
 	if len(call.Request.Params) == 0 {
 		call.Request.Params = []byte("{}")
 	}
-	// Before the sandbox is asked for: a script must be published before it can be trusted.
+	// Params are checked before the sandbox is required, so that a smoke invoke needs no sandbox: a script must be published before
+	// it can be trusted.
 	if faults := m.Input.Validate(call.Request.Params, "/params"); len(faults) > 0 {
 		return invalidParams(faults), nil
 	}
@@ -152,13 +153,13 @@ func (r *Runner) run(ctx context.Context, call Call, m *manifest.Manifest, began
 	if err != nil {
 		return Outcome{}, err
 	}
-	leave, err := r.queue.enter(patience)
+	leave, err := r.queue.enter(waitCtx)
 	if err != nil {
 		return Outcome{}, err
 	}
 	defer leave()
 
-	job.Command, job.Package, job.Limits.Timeout = command, folder, allowed-time.Since(began)
+	job.Command, job.Package, job.Limits.Timeout = command, folder, timeout-time.Since(began)
 	if job.Limits.Timeout <= 0 {
 		return Outcome{}, notStarted(api.CauseBusy, "the call's time ran out while its files arrived; try again")
 	}
@@ -170,8 +171,8 @@ func (r *Runner) run(ctx context.Context, call Call, m *manifest.Manifest, began
 		r.options.Logger.ErrorContext(ctx, "the sandbox failed", "error", err)
 		return Outcome{}, notStarted(api.CauseUnable, "its sandbox failed; its log has the cause")
 	}
-	job.Limits.Timeout = allowed
-	return judge(result, job.Limits, call.Smoke), nil
+	job.Limits.Timeout = timeout
+	return outcomeOf(result, job.Limits, call.Smoke), nil
 }
 
 func (r *Runner) compile(compact []byte) (*manifest.Manifest, error) {

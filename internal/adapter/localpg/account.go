@@ -30,9 +30,9 @@ func DefaultDataDir() (string, error) {
 	return filepath.Join(home, ".local", "share", "skillshub"), nil
 }
 
-// handOver closes home to others and, under root, gives it to an unprivileged
-// account, which it returns. A folder that has such an owner keeps it.
-func handOver(home *os.File) (*syscall.Credential, error) {
+// restrictHome makes home private. Under root it also gives home to an unprivileged account, unless one owns it already, and returns
+// that account.
+func restrictHome(home *os.File) (*syscall.Credential, error) {
 	if err := home.Chmod(0o700); err != nil || os.Geteuid() != 0 {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 
 const oldestMajor = 14
 
-// packagedDirs holds the places where packages keep the server off PATH.
+// packagedDirs lists where packages install the server outside PATH.
 var packagedDirs = []string{
 	"/usr/lib/postgresql/*/bin",       // Debian, Ubuntu
 	"/usr/pgsql-*/bin",                // Red Hat
@@ -55,8 +55,8 @@ func candidateDirs() []string {
 	return dirs
 }
 
-// findInstallations asks each server for its version as account, and so passes
-// over one that only root can run. Of two with one version, the first wins.
+// findInstallations runs "postgres --version" in each folder as account, so it skips a server that only root can run. For each major
+// version, the first one found wins.
 func findInstallations(ctx context.Context, dirs []string, account *syscall.Credential) installations {
 	found := installations{}
 	for _, dir := range dirs {
@@ -86,7 +86,8 @@ func (found installations) exactly(major int) (string, error) {
 	if dir, ok := found[major]; ok {
 		return dir, nil
 	}
-	return "", fmt.Errorf("the data was written by PostgreSQL %d, and %s; install version %[1]d, or move the data on with pg_upgrade", major, found.describe())
+	return "", fmt.Errorf("the data was written by PostgreSQL %d, and %s; install version %[1]d, or move the data on with pg_upgrade",
+		major, found.describe())
 }
 
 func (found installations) majors() []int { return slices.Sorted(maps.Keys(found)) }

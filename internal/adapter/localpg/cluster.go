@@ -18,7 +18,7 @@ import (
 const (
 	homeName = "postgres"
 	dataName = "data"
-	// A cluster is made under this name, so one that is half made is never run.
+	// A new cluster is created under this name and then renamed, so a half-made one is never run.
 	draftName = "data.new"
 )
 
@@ -36,7 +36,7 @@ type cluster struct {
 	account *syscall.Credential
 	// hubLock and home are described in lock.go.
 	hubLock, home *os.File
-	// socketDir and serverDir are path as clients and PostgreSQL spell it.
+	// socketDir is the path by which clients reach the folder, and serverDir the one that PostgreSQL uses.
 	socketDir, serverDir string
 	cleanups             []func() error
 }
@@ -60,7 +60,7 @@ func openCluster(ctx context.Context, options Options) (*cluster, error) {
 }
 
 func (c *cluster) open(ctx context.Context) (err error) {
-	if err := c.lockOutHubs(ctx); err != nil {
+	if err := c.takeHubLock(ctx); err != nil {
 		return err
 	}
 	if c.root, err = os.OpenRoot(c.path); err != nil {
@@ -71,10 +71,10 @@ func (c *cluster) open(ctx context.Context) (err error) {
 		return err
 	}
 	c.cleanups = append(c.cleanups, c.home.Close)
-	if c.account, err = handOver(c.home); err != nil {
+	if c.account, err = restrictHome(c.home); err != nil {
 		return err
 	}
-	if err := c.outlastOrphan(ctx); err != nil {
+	if err := c.stopOrphan(ctx); err != nil {
 		return err
 	}
 	return c.choosePaths()
@@ -97,7 +97,7 @@ func (c *cluster) choosePaths() error {
 		}
 		c.cleanups = append(c.cleanups, func() error { return os.RemoveAll(links) })
 		c.socketDir = filepath.Join(links, homeName)
-		// Others may pass through: it is the link's target that keeps them out.
+		// Other users may enter this folder. The mode of the link's target keeps them out.
 		if err := errors.Join(os.Symlink(c.path, c.socketDir), os.Chmod(links, 0o711)); err != nil { //nolint:gosec // see above
 			return err
 		}
@@ -111,8 +111,7 @@ func (c *cluster) choosePaths() error {
 	return nil
 }
 
-// prepare returns the folder of the binaries that suit the cluster, which it
-// first makes if there is none.
+// prepare creates the cluster if there is none, and returns the folder of the binaries that can run it.
 func (c *cluster) prepare(ctx context.Context) (string, error) {
 	installed := findInstallations(ctx, candidateDirs(), c.account)
 	version, err := c.root.ReadFile(dataName + "/PG_VERSION")

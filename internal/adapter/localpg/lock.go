@@ -22,24 +22,25 @@ import (
 //   - The lock on home, the cluster's folder, is inherited by every process of
 //     PostgreSQL, and so outlives a hub that is killed.
 
-// hubExit is how long a hub that was just killed may take to let go of its lock.
-const hubExit = 2 * time.Second
+// hubExitWait is how long a hub that was just killed may take to release its lock.
+const hubExitWait = 2 * time.Second
 
 var errLocked = errors.New("locked")
 
-func (c *cluster) lockOutHubs(ctx context.Context) (err error) {
+func (c *cluster) takeHubLock(ctx context.Context) (err error) {
 	if c.hubLock, err = os.OpenFile(c.path+".lock", os.O_RDWR|os.O_CREATE, 0o600); err != nil {
 		return fmt.Errorf("%w; run the hub as the user who owns that folder, or give another --data-dir", err)
 	}
 	c.cleanups = append(c.cleanups, c.hubLock.Close)
-	if err = lock(ctx, c.hubLock, hubExit); errors.Is(err, errLocked) {
-		return fmt.Errorf("another hub is using %s; stop it, or give this one its own --data-dir (replicas share a --database-url)", filepath.Dir(c.path))
+	if err = lock(ctx, c.hubLock, hubExitWait); errors.Is(err, errLocked) {
+		return fmt.Errorf("another hub is using %s; stop it, or give this one its own --data-dir (replicas share a --database-url)",
+			filepath.Dir(c.path))
 	}
 	return err
 }
 
-// outlastOrphan returns once no process of a killed hub's PostgreSQL is left.
-func (c *cluster) outlastOrphan(ctx context.Context) error {
+// stopOrphan stops the PostgreSQL that a killed hub left running, and waits until all its processes are gone.
+func (c *cluster) stopOrphan(ctx context.Context) error {
 	recorded, err := io.ReadAll(c.hubLock)
 	if err != nil {
 		return err
@@ -48,10 +49,10 @@ func (c *cluster) outlastOrphan(ctx context.Context) error {
 
 	if err = lock(ctx, c.home, 0); errors.Is(err, errLocked) {
 		c.Logger.InfoContext(ctx, "waiting for the last hub's PostgreSQL to stop")
-		if c.names(dataName+"/postmaster.pid", orphan) {
+		if c.holdsPID(dataName+"/postmaster.pid", orphan) {
 			_ = syscall.Kill(orphan, syscall.SIGINT) // it may have just ended
 		}
-		err = lock(ctx, c.home, patience)
+		err = lock(ctx, c.home, shutdownTimeout)
 	}
 	if errors.Is(err, errLocked) {
 		return fmt.Errorf("a PostgreSQL that an earlier hub started still runs in %s; stop it and try again", c.path)
@@ -60,11 +61,10 @@ func (c *cluster) outlastOrphan(ctx context.Context) error {
 		return err
 	}
 
-	// PostgreSQL believes these files while any process has their id, even a
-	// zombie or a stranger after a reboot. Those of a server that someone started
-	// by hand name another id, and stay.
+	// PostgreSQL refuses to start while any process has the pid in these files, even a zombie or an unrelated process after a reboot.
+	// The files of a server that someone started by hand hold another pid, and are kept.
 	for _, name := range []string{dataName + "/postmaster.pid", ".s.PGSQL." + port + ".lock"} {
-		if c.names(name, orphan) {
+		if c.holdsPID(name, orphan) {
 			if err := c.root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
@@ -73,8 +73,8 @@ func (c *cluster) outlastOrphan(ctx context.Context) error {
 	return nil
 }
 
-// names reports whether one of PostgreSQL's lock files belongs to pid.
-func (c *cluster) names(file string, pid int) bool {
+// holdsPID reports whether one of PostgreSQL's lock files holds pid.
+func (c *cluster) holdsPID(file string, pid int) bool {
 	content, err := c.root.ReadFile(file)
 	return err == nil && pid > 0 && firstNumber(content) == pid
 }

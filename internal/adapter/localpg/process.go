@@ -30,13 +30,13 @@ func (c *cluster) launch(bin, program string, args ...string) (*process, error) 
 	p.cmd.Dir, p.cmd.Env = "/", environment()
 	p.cmd.Stdout, p.cmd.Stderr = p.log, p.log
 	p.cmd.ExtraFiles = []*os.File{c.home}
-	p.cmd.WaitDelay = patience
+	p.cmd.WaitDelay = shutdownTimeout
 	p.cmd.SysProcAttr = &syscall.SysProcAttr{Credential: c.account, Setsid: true}
 	stopWithParent(p.cmd.SysProcAttr)
 
 	started := make(chan error)
 	go func() {
-		// To Linux the parent is the thread, so this one must last as long as the child.
+		// The parent-death signal is sent when the starting thread ends, so this thread must outlive the child.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		err := p.cmd.Start()
@@ -59,7 +59,7 @@ func (p *process) stop() error {
 				return p.exitError()
 			}
 			return nil
-		case <-time.After(patience):
+		case <-time.After(shutdownTimeout):
 		}
 	}
 	return fmt.Errorf("PostgreSQL, process %d, does not stop", p.cmd.Process.Pid)

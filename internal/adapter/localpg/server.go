@@ -35,8 +35,8 @@ const (
 	port = "5432"
 
 	pollInterval = 20 * time.Millisecond
-	// patience is how long a shutdown may take before a harsher signal is sent.
-	patience = 30 * time.Second
+	// shutdownTimeout is how long a shutdown may take before a harsher signal is sent.
+	shutdownTimeout = 30 * time.Second
 )
 
 // Options says where and how to run.

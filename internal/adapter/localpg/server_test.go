@@ -124,7 +124,7 @@ func TestCtrlCLeavesTheDatabaseToTheHub(t *testing.T) {
 		home, err := os.Open(filepath.Join(dir, homeName))
 		require.NoError(t, err)
 		defer home.Close()
-		require.NoError(t, lock(t.Context(), home, patience), "PostgreSQL ends with its hub")
+		require.NoError(t, lock(t.Context(), home, shutdownTimeout), "PostgreSQL ends with its hub")
 	}
 }
 

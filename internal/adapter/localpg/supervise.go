@@ -6,11 +6,11 @@ import (
 	"time"
 )
 
-// The pause before a start doubles for as long as servers fail to last longestPause.
+// The pause before a restart doubles each time, and is reset once a server has run for longestPause.
 const shortestPause, longestPause = 100 * time.Millisecond, 10 * time.Second
 
-// supervise starts a server again whenever it ends, and stops it when ctx ends.
-// A start fails while a killed server's backends are left, which PostgreSQL checks.
+// supervise restarts the server whenever it exits, and stops it when ctx ends. PostgreSQL itself refuses to start while a killed
+// server's backends remain, so a failed start is retried.
 func supervise(ctx context.Context, postgres *process, start func(context.Context) (*process, error), logger *slog.Logger) error {
 	for pause := shortestPause; ; {
 		began := time.Now()

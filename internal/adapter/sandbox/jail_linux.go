@@ -19,20 +19,20 @@ const (
 	filterFD = controlFD + 1
 	selfFD   = controlFD + 2
 
-	// spareProcesses lies between the limit and the kernel's bound. It holds the sandbox's own
-	// processes, and lets a tree get over the limit, so that it is reported.
+	// spareProcesses is the gap between the job's limit and the kernel's. It covers the sandbox's own processes, and lets a script
+	// exceed its limit, so that a sample can see that and report it.
 	spareProcesses = 16
-	// The kernel's bound on one process counts memory that is mapped but never touched, such as
-	// threads' stacks. It is only there for when the samples come late.
+	// spareMemory is large because the kernel's limit counts memory that is mapped but never touched, such as thread stacks. That
+	// limit is only a backstop for late samples.
 	spareMemory = 2 << 30
 	openFiles   = 1024
 )
 
 // A jail starts confined runs.
 //
-// Each run has a user namespace of its own, in which the kernel counts its processes apart from
-// all others. It ignores root's count, so a root caller's script becomes nobody. That happens
-// last, so that bubblewrap can still mount a folder that lies below one such as /root.
+// Each run has its own user namespace, so the kernel counts its processes separately. The kernel does not
+// limit root's processes, so under root the script runs as nobody. The switch of user comes last, so that
+// bubblewrap can still mount a folder that is inside one such as /root.
 type jail struct {
 	bubblewrap, prlimit, setpriv string
 	system, runtimes             []string
@@ -64,7 +64,7 @@ func (j *jail) run(ctx context.Context, job Job) (Result, error) {
 		j.prlimit, "--core=0", fmt.Sprint("--nofile=", openFiles),
 		fmt.Sprint("--nproc=", job.Limits.Processes+spareProcesses),
 		fmt.Sprint("--data=", job.Limits.MemoryBytes+spareMemory), "--",
-	}, kept(v.command(job.Command))...)
+	}, underKeeper(v.command(job.Command))...)
 
 	if j.user == nobody {
 		cmd.SysProcAttr.Cloneflags = syscall.CLONE_NEWUSER
@@ -79,7 +79,7 @@ func (j *jail) run(ctx context.Context, job Job) (Result, error) {
 
 	env := v.environment(job.Env)
 	if job.Network != nil {
-		// Started from a descriptor, this program need not be among the script's files.
+		// This program is run from a descriptor, so it need not be mounted in the sandbox.
 		self, err := os.Open("/proc/self/exe")
 		if err != nil {
 			return Result{}, err
@@ -89,11 +89,11 @@ func (j *jail) run(ctx context.Context, job Job) (Result, error) {
 		command = append([]string{fmt.Sprint("/proc/self/fd/", selfFD), stageListen}, command...)
 		env = append(env, proxyEnvironment()...)
 	}
-	cmd.Args, cmd.Env = slices.Concat(cmd.Args, []string{"--"}, command), []string{packed(env)}
+	cmd.Args, cmd.Env = slices.Concat(cmd.Args, []string{"--"}, command), []string{packEnvironment(env)}
 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	c := &cell{dial: job.Network}
+	c := &confinedRun{dial: job.Network}
 	defer c.close()
 	return supervise(ctx, cmd, job, j.user, c)
 }
@@ -112,15 +112,15 @@ func pipeOf(data []byte) (*os.File, error) {
 	return r, nil
 }
 
-// A cell is a confined run: bubblewrap, below it the init of a PID namespace, then the keeper.
-type cell struct {
+// A confinedRun is a chain of processes: bubblewrap, the init of a PID namespace, and the keeper.
+type confinedRun struct {
 	dial               dialFunc
 	init               *os.Process
 	bubblewrap, keeper int
 	scratch            []*os.File
 }
 
-func (c *cell) enter(ctx context.Context, p *process) (err error) {
+func (c *confinedRun) awaitReady(ctx context.Context, p *process) (err error) {
 	if c.dial != nil {
 		listener, err := receiveListener(p.control)
 		if err != nil {
@@ -140,7 +140,7 @@ func (c *cell) enter(ctx context.Context, p *process) (err error) {
 		return err
 	}
 	c.keeper = own[1].pid
-	demote(c.keeper)
+	lowerPriority(c.keeper)
 	for _, path := range scratchFolders {
 		folder, err := os.Open(fmt.Sprintf("/proc/%d/root%s", c.keeper, path))
 		if err != nil {
@@ -151,19 +151,19 @@ func (c *cell) enter(ctx context.Context, p *process) (err error) {
 	return nil
 }
 
-// members includes init and the keeper. They take none of the script's processes, but their
-// memory counts, since a script of the same user could make them hold some.
-func (c *cell) members() []member {
-	members := descendants(c.bubblewrap)
-	for i, m := range members {
+// processes includes init and the keeper. They do not count against the script's process limit, but their memory does, since a script
+// of the same user could make them allocate.
+func (c *confinedRun) processes() []processUsage {
+	processes := descendants(c.bubblewrap)
+	for i, m := range processes {
 		if m.pid == c.init.Pid || m.pid == c.keeper {
-			members[i].threads--
+			processes[i].threads--
 		}
 	}
-	return members
+	return processes
 }
 
-func (c *cell) diskBytes(bool) (total int64) {
+func (c *confinedRun) diskBytes(bool) (total int64) {
 	for _, folder := range c.scratch {
 		var fs unix.Statfs_t
 		if unix.Fstatfs(int(folder.Fd()), &fs) == nil {
@@ -174,7 +174,7 @@ func (c *cell) diskBytes(bool) (total int64) {
 }
 
 // kill ends init. The kernel then kills all in its namespace before bubblewrap sees it go.
-func (c *cell) kill(p *process) {
+func (c *confinedRun) kill(p *process) {
 	if c.init != nil {
 		_ = c.init.Kill()
 		return
@@ -185,7 +185,7 @@ func (c *cell) kill(p *process) {
 	_ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL)
 }
 
-func (c *cell) close() {
+func (c *confinedRun) close() {
 	if c.init != nil {
 		_ = c.init.Release()
 	}

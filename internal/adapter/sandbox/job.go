@@ -41,7 +41,7 @@ type Job struct {
 	Readable []string
 	// Writable maps a name to the host folder that the script finds at $SKILL_FOLDER_<NAME>.
 	Writable map[string]string
-	// Network is a confined script's only way out. If it is nil there is none.
+	// Network makes a confined script's connections. If it is nil, the script has no network.
 	Network func(ctx context.Context, network, address string) (net.Conn, error)
 }
 
@@ -57,7 +57,7 @@ const (
 	Disk      Reason = "disk"
 )
 
-// A Result is what came of a run.
+// A Result is the output of a run, and how it ended.
 type Result struct {
 	Stdout, Stderr []byte
 	// ExitCode is as in a shell: 127 if there is no such program, 128+n after signal n.
@@ -72,8 +72,8 @@ var (
 	folderName   = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
 )
 
-// prepared checks the job, and returns it with every default and only absolute paths.
-func (j Job) prepared() (Job, error) {
+// normalized checks the job, and returns it with defaults filled in and paths made absolute.
+func (j Job) normalized() (Job, error) {
 	var faults []error
 	absolute := func(path string) string {
 		if path == "" {
@@ -129,16 +129,16 @@ func folderVariable(name string) string {
 	return "SKILL_FOLDER_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
 }
 
-// A view is where a script finds things.
-type view struct {
+// A scriptPaths holds the paths as the script sees them.
+type scriptPaths struct {
 	skill, work, temp string
 	folders           map[string]string
 	runtimes          []string
 	path              string
 }
 
-// environment lets the job's variables replace the defaults, but not say where its folders are.
-func (v view) environment(own []string) []string {
+// environment lets the job's variables override the defaults, but not SKILL_DIR or SKILL_FOLDER_*.
+func (v scriptPaths) environment(own []string) []string {
 	var path []string
 	for _, runtime := range v.runtimes {
 		path = append(path, filepath.Join(runtime, "bin"))
@@ -157,7 +157,7 @@ func (v view) environment(own []string) []string {
 	return env
 }
 
-func (v view) command(words []string) []string {
+func (v scriptPaths) command(words []string) []string {
 	words = slices.Clone(words)
 	for i, word := range words {
 		if file, ok := strings.CutPrefix(word, "$SKILL_DIR/"); ok {

@@ -22,7 +22,7 @@ func TestABadJobReportsEveryFault(t *testing.T) {
 		Readable: []string{""},
 		Writable: map[string]string{"../up": "/a", "my-out": "/b", "MY_OUT": "/c"},
 		Limits:   Limits{Processes: -1},
-	}.prepared()
+	}.normalized()
 	for _, want := range []string{"command is empty", `"A B"`, `"BARE"`, "path is empty", `"../up"`, "$SKILL_FOLDER_MY_OUT", "negative"} {
 		assert.ErrorContains(t, err, want)
 	}
@@ -32,7 +32,7 @@ func TestABadJobReportsEveryFault(t *testing.T) {
 func TestAJobIsCompletedWithoutChangingTheCallers(t *testing.T) {
 	t.Parallel()
 	given := Job{Command: []string{"true"}, Readable: []string{"data"}, Writable: map[string]string{"out": "out"}, Limits: Limits{Processes: 3}}
-	job, err := given.prepared()
+	job, err := given.normalized()
 	require.NoError(t, err)
 	assert.Equal(t, Limits{30 * time.Second, 512 << 20, 4 << 20, 64 << 20, 3}, job.Limits)
 	assert.True(t, filepath.IsAbs(job.Readable[0]) && filepath.IsAbs(job.Writable["out"]))

@@ -21,8 +21,8 @@ const (
 // scratchFolders are in memory, and go with the run. Python's locks need /dev/shm.
 var scratchFolders = []string{workFolder, "/tmp", "/dev/shm"}
 
-// systemFiles are the programs, the libraries and, in each distribution's place, the CA
-// certificates. Their parents in /etc hold private keys.
+// systemFiles are the programs, the libraries and each distribution's CA certificates. The certificates' parent folders are left out
+// because they hold private keys.
 var systemFiles = []string{
 	"/usr", "/bin", "/sbin", "/lib", "/lib64",
 	"/etc/alternatives", "/etc/ld.so.cache",
@@ -42,17 +42,17 @@ func systemMounts() (args []string) {
 	return append(args, "--proc", "/proc", "--dev", "/dev")
 }
 
-// bind makes the parents itself, since bubblewrap would make them for their owner alone.
+// bind creates the parent folders explicitly, because those that bubblewrap creates are readable only by their owner.
 func bind(option, source, target string) []string {
 	parent := target[:strings.LastIndex(target, "/")+1]
 	return []string{"--dir", parent, option, source, target}
 }
 
-// mounts lays out the files of one run.
-func (j *jail) mounts(job Job) ([]string, view, error) {
-	v := view{work: workFolder, temp: "/tmp", folders: map[string]string{}, runtimes: j.runtimes, path: systemPath}
+// mounts returns bubblewrap's arguments for the files of one run, and the paths that the script will see.
+func (j *jail) mounts(job Job) ([]string, scriptPaths, error) {
+	v := scriptPaths{work: workFolder, temp: "/tmp", folders: map[string]string{}, runtimes: j.runtimes, path: systemPath}
 	args := slices.Clone(j.system)
-	// With a page to spare, a full folder is over the limit, and is reported.
+	// The extra page lets a full folder exceed the limit, so that a sample reports it.
 	size := strconv.FormatInt(job.Limits.DiskBytes+int64(os.Getpagesize()), 10)
 	for _, folder := range scratchFolders {
 		args = append(args, "--perms", "0777", "--size", size, "--tmpfs", folder)
@@ -84,7 +84,7 @@ func (j *jail) mounts(job Job) ([]string, view, error) {
 	return append(args, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", workFolder), v, nil
 }
 
-// checkAccess says why a script could not use path, which beats its own "permission denied".
+// checkAccess explains why a script could not use path. The script itself would only see "permission denied".
 func (j *jail) checkAccess(path string, write bool) error {
 	info, err := os.Stat(path)
 	if err != nil || j.user != nobody {

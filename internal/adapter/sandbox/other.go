@@ -24,16 +24,16 @@ func (*jail) run(context.Context, Job) (Result, error) { return Result{}, errNot
 
 func (*Sandbox) probe(context.Context) error { return errNotLinux }
 
-// adopting can do nothing here: only Linux lets a process adopt orphans.
-func adopting(command []string) []string { return command }
+// asSubreaper changes nothing here: only Linux lets a process adopt orphans.
+func asSubreaper(command []string) []string { return command }
 
 // descendants lists the processes below root or in its group. It misses one that has left the
 // group and lost its parent, and it does not count threads.
-func descendants(root int) []member {
+func descendants(root int) []processUsage {
 	table, _ := exec.CommandContext(context.Background(), "/bin/ps", "-A", "-o", "pid=,ppid=,pgid=,rss=").Output()
-	below := map[int][]member{}
+	below := map[int][]processUsage{}
 	for line := range strings.Lines(string(table)) {
-		m := member{threads: 1}
+		m := processUsage{threads: 1}
 		var parent, group int
 		if _, err := fmt.Sscan(line, &m.pid, &parent, &group, &m.memory); err != nil || m.pid == root {
 			continue
@@ -44,18 +44,18 @@ func descendants(root int) []member {
 		m.memory <<= 10
 		below[parent] = append(below[parent], m)
 	}
-	members := below[root]
-	for i := 0; i < len(members); i++ {
-		members = append(members, below[members[i].pid]...)
+	processes := below[root]
+	for i := 0; i < len(processes); i++ {
+		processes = append(processes, below[processes[i].pid]...)
 	}
-	return members
+	return processes
 }
 
-func distinctMemory(members []member) (total int64) {
-	for _, m := range members {
+func distinctMemory(processes []processUsage) (total int64) {
+	for _, m := range processes {
 		total += m.memory
 	}
 	return total
 }
 
-func demote(pid int) { _ = syscall.Setpriority(syscall.PRIO_PROCESS, pid, 10) }
+func lowerPriority(pid int) { _ = syscall.Setpriority(syscall.PRIO_PROCESS, pid, 10) }

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// probe finds what confinement needs, and confines a command just as it will a script.
+// probe finds the programs that confinement needs, and tests them by running a trial script.
 func (s *Sandbox) probe(ctx context.Context) (err error) {
 	j := &jail{runtimes: s.options.Runtimes, system: systemMounts(), user: -1}
 	if j.bubblewrap, err = exec.LookPath(s.options.Bubblewrap); err != nil {
@@ -39,7 +39,7 @@ func (s *Sandbox) probe(ctx context.Context) (err error) {
 		}
 	}
 
-	job, _ := Job{Command: []string{"/bin/sh", "-c", ": >file"}}.prepared()
+	job, _ := Job{Command: []string{"/bin/sh", "-c", ": >file"}}.normalized()
 	result, err := j.run(ctx, job)
 	if err == nil && result.ExitCode != 0 {
 		err = fmt.Errorf("a trial script ended with code %d: %s", result.ExitCode, result.Stderr)

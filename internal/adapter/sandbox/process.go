@@ -15,24 +15,24 @@ import (
 	"time"
 )
 
-// keeper is the shell program that is every script's parent. On descriptor 3 it says that it is
-// ready, waits for leave to start, and reports the exit code. Then it waits to be killed, so that
-// what the script left behind can still be measured. The trap lets it outlive a script's "kill 0".
+// keeper is the shell program that is every script's parent. On descriptor 3 it reports that it is ready, waits for the signal to
+// start, and reports the exit code. Then it waits to be killed, so that what the script left behind can still be measured. The trap
+// lets it survive a script's "kill 0".
 //
-// The script's variables come packed in one. On a command line any user could read them, and as
-// themselves they would steer the programs that run before the keeper: think of LD_PRELOAD.
+// The script's variables are packed into SANDBOX_EXPORTS. On a command line any user could read
+// them, and as real variables they would affect the programs that run before the keeper (LD_PRELOAD, for one).
 const keeper = `trap : HUP INT TERM; echo >&3; read -r _ <&3 || exit
 (eval "unset SANDBOX_EXPORTS OLDPWD; $SANDBOX_EXPORTS"; exec "$@") 3>&-
 echo $? >&3; read -r _ <&3; kill -9 0`
 
 const controlFD = 3
 
-// kept is the command line that runs command under the keeper.
-func kept(command []string) []string {
+// underKeeper returns the command line that runs command as a child of the keeper.
+func underKeeper(command []string) []string {
 	return append([]string{"/bin/sh", "-c", keeper, "sandbox"}, command...)
 }
 
-func packed(env []string) string {
+func packEnvironment(env []string) string {
 	var exports strings.Builder
 	exports.WriteString("SANDBOX_EXPORTS=export")
 	for _, entry := range env {
@@ -41,13 +41,13 @@ func packed(env []string) string {
 	return exports.String()
 }
 
-// A process is a started command that leads to a keeper, and the pipes to it.
+// A process is the started command, which runs the keeper, and the pipes to it.
 type process struct {
 	cmd            *exec.Cmd
 	control        *net.UnixConn
 	stdin          *os.File
 	stdout, stderr capture
-	flooded        chan struct{}
+	outputExceeded chan struct{}
 	copying        sync.WaitGroup
 }
 
@@ -57,10 +57,10 @@ type capture struct {
 	kept bytes.Buffer
 }
 
-// start starts cmd. Its pipes are given to the user owner, unless that is -1, since only their
-// owner can open them again as /dev/stdout and the like.
+// start starts cmd. Unless owner is -1, that user is made the owner of the pipes, because only the owner can reopen them as
+// /dev/stdout and the like.
 func start(cmd *exec.Cmd, job Job, owner int) (_ *process, err error) {
-	p := &process{cmd: cmd, flooded: make(chan struct{}, 2)}
+	p := &process{cmd: cmd, outputExceeded: make(chan struct{}, 2)}
 	var theirs [4]*os.File
 	defer func() {
 		for _, file := range theirs {
@@ -103,7 +103,7 @@ func start(cmd *exec.Cmd, job Job, owner int) (_ *process, err error) {
 		p.copying.Go(func() {
 			_, _ = io.CopyN(&c.kept, c.pipe, job.Limits.OutputBytes) // it ends early when the script does
 			if n, _ := c.pipe.Read(make([]byte, 1)); n > 0 {
-				p.flooded <- struct{}{}
+				p.outputExceeded <- struct{}{}
 			}
 		})
 	}
@@ -139,8 +139,8 @@ func (p *process) awaitKeeper() error {
 	return nil
 }
 
-// release starts the script, and returns its exit code when it has one.
-func (p *process) release() int {
+// runScript tells the keeper to start the script, and waits for its exit code.
+func (p *process) runScript() int {
 	_, _ = p.control.Write([]byte("\n")) // if this fails, so does the read
 	line, _ := bufio.NewReader(p.control).ReadSlice('\n')
 	code, err := strconv.Atoi(string(bytes.TrimSpace(line)))
@@ -152,12 +152,12 @@ func (p *process) release() int {
 
 // wait collects the killed command and the rest of its output.
 func (p *process) wait() {
-	_ = p.cmd.Wait() // it was killed; the keeper has told the exit code
+	_ = p.cmd.Wait() // it was killed; the keeper has reported the exit code
 	p.stdin.Close()
 	// A script can hand its pipes to a process outside its tree, which may never close them.
-	patience := time.AfterFunc(time.Second, p.close)
+	forceClose := time.AfterFunc(time.Second, p.close)
 	p.copying.Wait()
-	patience.Stop()
+	forceClose.Stop()
 	p.close()
 }
 

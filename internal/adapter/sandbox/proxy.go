@@ -33,17 +33,17 @@ type dialFunc = func(ctx context.Context, network, address string) (net.Conn, er
 
 // serveProxy is an HTTP proxy that connects only through dial. It and its connections end with ctx.
 func serveProxy(ctx context.Context, listener net.Listener, dial dialFunc) {
-	// A transport's dials outlive their requests, and these must not outlive the run.
-	bound := func(_ context.Context, network, address string) (net.Conn, error) { return dial(ctx, network, address) }
+	// Dial with the run's context: http.Transport would let a dial outlive its request, and so the run.
+	dialWithinRun := func(_ context.Context, network, address string) (net.Conn, error) { return dial(ctx, network, address) }
 	transport := &http.Transport{
-		DialContext: bound, DisableCompression: true,
+		DialContext: dialWithinRun, DisableCompression: true,
 		MaxIdleConns: proxyConnections, MaxResponseHeaderBytes: 64 << 10,
 	}
 	defer transport.CloseIdleConnections()
-	quiet := log.New(io.Discard, "", 0) // a script's broken connections are its own affair
+	quiet := log.New(io.Discard, "", 0) // a script's broken connections are not worth logging
 	forward := &httputil.ReverseProxy{
 		Rewrite:   func(r *httputil.ProxyRequest) { r.Out.URL.RawQuery = r.In.URL.RawQuery },
-		Transport: transport, ErrorHandler: refuse, ErrorLog: quiet,
+		Transport: transport, ErrorHandler: badGateway, ErrorLog: quiet,
 	}
 	server := &http.Server{
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -63,31 +63,31 @@ func serveProxy(ctx context.Context, listener net.Listener, dial dialFunc) {
 	_ = server.Serve(netutil.LimitListener(listener, proxyConnections)) // it ends by being closed
 }
 
-func refuse(w http.ResponseWriter, r *http.Request, err error) {
+func badGateway(w http.ResponseWriter, r *http.Request, err error) {
 	http.Error(w, fmt.Sprintf("the sandbox cannot reach %s: %v", r.URL.Host, err), http.StatusBadGateway)
 }
 
 func tunnel(ctx context.Context, w http.ResponseWriter, r *http.Request, dial dialFunc) {
-	far, err := dial(ctx, "tcp", r.URL.Host)
+	upstream, err := dial(ctx, "tcp", r.URL.Host)
 	if err != nil {
-		refuse(w, r, err)
+		badGateway(w, r, err)
 		return
 	}
-	defer far.Close()
-	near, buffered, err := http.NewResponseController(w).Hijack()
+	defer upstream.Close()
+	script, buffered, err := http.NewResponseController(w).Hijack()
 	if err != nil {
 		return
 	}
-	defer near.Close()
-	defer context.AfterFunc(ctx, func() { near.Close(); far.Close() })()
+	defer script.Close()
+	defer context.AfterFunc(ctx, func() { script.Close(); upstream.Close() })()
 
-	_, _ = io.WriteString(near, "HTTP/1.1 200 Connection established\r\n\r\n")
+	_, _ = io.WriteString(script, "HTTP/1.1 200 Connection established\r\n\r\n")
 	go func() {
-		_, _ = io.Copy(far, buffered)
+		_, _ = io.Copy(upstream, buffered)
 		// The answer may still be on its way.
-		if half, ok := far.(interface{ CloseWrite() error }); ok {
+		if half, ok := upstream.(interface{ CloseWrite() error }); ok {
 			_ = half.CloseWrite()
 		}
 	}()
-	_, _ = io.Copy(near, far)
+	_, _ = io.Copy(script, upstream)
 }

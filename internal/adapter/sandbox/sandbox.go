@@ -40,14 +40,14 @@ type Sandbox struct {
 	unavailable error
 }
 
-// Open tries out confinement. That it does not work is no error here: see [Sandbox.Unavailable].
+// Open tests whether confinement works. If it does not, Open still succeeds: see [Sandbox.Unavailable].
 func Open(ctx context.Context, options Options) (*Sandbox, error) {
 	for _, folder := range options.Runtimes {
 		if _, err := os.Stat(filepath.Join(folder, "bin")); err != nil || !filepath.IsAbs(folder) {
 			return nil, fmt.Errorf("runtime %q must be the absolute path of a folder that holds bin/", folder)
 		}
 	}
-	withholdDescriptors()
+	closeInheritedOnExec()
 	options.Bubblewrap = cmp.Or(options.Bubblewrap, "bwrap")
 	s := &Sandbox{options: options}
 	if err := s.probe(ctx); err != nil {
@@ -59,9 +59,9 @@ func Open(ctx context.Context, options Options) (*Sandbox, error) {
 	return s, nil
 }
 
-// withholdDescriptors keeps from our children the open files that our own parent left us. Go does
-// that only for those that it opens, and bubblewrap passes on whatever it gets.
-func withholdDescriptors() {
+// closeInheritedOnExec keeps scripts from inheriting the descriptors that this process inherited. Go sets close-on-exec only on those
+// that it opens, and bubblewrap passes on all that it gets.
+func closeInheritedOnExec() {
 	open, _ := os.ReadDir(descriptorFolder) // on Linux, the probe fails too without /proc
 	for _, entry := range open {
 		if fd, err := strconv.Atoi(entry.Name()); err == nil && fd > syscall.Stderr {
@@ -70,13 +70,13 @@ func withholdDescriptors() {
 	}
 }
 
-// Unavailable says why confinement does not work here, and how to mend that. It is nil if it works.
+// Unavailable says why confinement does not work here, and how to fix that. It is nil if it works.
 func (s *Sandbox) Unavailable() error { return s.unavailable }
 
 // Run runs job to its end. A script that fails or is stopped gives a Result. An error means that
 // it could not be started, or that ctx ended. A confined job never runs without confinement.
 func (s *Sandbox) Run(ctx context.Context, job Job) (Result, error) {
-	job, err := job.prepared()
+	job, err := job.normalized()
 	if err != nil {
 		return Result{}, err
 	}

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// absentCalls fail as they would on a kernel without them, which libraries know how to do without.
+// absentCalls fail with ENOSYS, as on a kernel that lacks them, so that libraries fall back to something else.
 var absentCalls = []uint32{
 	// Its flags are where a filter cannot read them. The C library falls back to clone.
 	unix.SYS_CLONE3,
@@ -55,7 +55,7 @@ func syscallFilter() ([]byte, error) {
 		program = append(program, when(bpf.JumpEqual, number, 4),
 			firstArg, when(bpf.JumpBitsSet, unix.CLONE_NEWUSER, 1), denied, allow)
 	}
-	// A network namespace does not hold in every family: vsock reaches a VM's host.
+	// A network namespace does not isolate every socket family: vsock reaches a VM's host.
 	program = append(program, when(bpf.JumpEqual, unix.SYS_SOCKET, 10), firstArg)
 	for _, family := range []uint32{unix.AF_UNIX, unix.AF_INET, unix.AF_INET6, unix.AF_NETLINK} {
 		program = append(program, when(bpf.JumpEqual, family, 1), allow)

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Two steps on the way to a script are system calls that no stock program makes. For those this
-// program is started again, as "PROGRAM STAGE COMMAND...", and then becomes COMMAND.
+// Starting a script takes two steps that no standard program can do. For each, this program is started again as "PROGRAM STAGE
+// COMMAND...", does the step, and execs COMMAND.
 const (
 	stageAdopt  = "--sandbox-stage=adopt"
 	stageListen = "--sandbox-stage=listen"
@@ -39,13 +39,13 @@ func Init() {
 	os.Exit(1)
 }
 
-// adopting makes command the parent of every orphan below it.
-func adopting(command []string) []string {
+// asSubreaper wraps command so that it adopts every orphan below it.
+func asSubreaper(command []string) []string {
 	return append([]string{"/proc/self/exe", stageAdopt}, command...)
 }
 
-// sendListener listens inside the sandbox's network namespace, and hands the socket out. So the
-// proxy runs in the supervisor, out of the script's reach.
+// sendListener listens inside the sandbox's network namespace, and passes the socket to the supervisor. The proxy runs there, out of
+// the script's reach.
 func sendListener() error {
 	listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: proxyPort})
 	if err != nil {

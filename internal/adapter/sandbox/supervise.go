@@ -19,28 +19,28 @@ const (
 	startTimeout = 20 * time.Second
 )
 
-// An enclosure is what differs between a confined and an unconfined run.
-type enclosure interface {
-	// enter returns when the script may start.
-	enter(ctx context.Context, p *process) error
-	// members lists the script's processes.
-	members() []member
+// A processTree is what differs between a confined and an unconfined run.
+type processTree interface {
+	// awaitReady returns when the script may start.
+	awaitReady(ctx context.Context, p *process) error
+	// processes lists the script's processes.
+	processes() []processUsage
 	diskBytes(final bool) int64
-	// kill ends every process of the run, even if enter failed.
+	// kill ends every process of the run, even if awaitReady failed.
 	kill(p *process)
 }
 
-// A member is one process of a script's tree.
-type member struct {
+// A processUsage is one process of a script's tree.
+type processUsage struct {
 	pid, threads int
-	// task is a thread that is alive, which the first need not be.
+	// task is a live thread, whose /proc entry is read. The main thread may have exited.
 	task   int
 	memory int64
 }
 
-// supervise runs cmd, which leads to a keeper, until the script exits or passes a limit.
-func supervise(ctx context.Context, cmd *exec.Cmd, job Job, owner int, e enclosure) (Result, error) {
-	// A child that is to die with its parent dies with the thread that started it.
+// supervise runs cmd, which starts the keeper, until the script exits or exceeds a limit.
+func supervise(ctx context.Context, cmd *exec.Cmd, job Job, owner int, tree processTree) (Result, error) {
+	// The parent-death signal is sent when the thread that started the child ends, so keep this thread.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 
@@ -54,28 +54,28 @@ func supervise(ctx context.Context, cmd *exec.Cmd, job Job, owner int, e enclosu
 	starting, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	started := context.AfterFunc(starting, func() { p.control.Close() })
-	err = e.enter(ctx, p)
+	err = tree.awaitReady(ctx, p)
 	if !started() {
 		err = starting.Err()
 	}
 
 	var result Result
 	if err == nil {
-		result = watch(ctx, p, job.Limits, e)
+		result = watch(ctx, p, job.Limits, tree)
 	}
-	e.kill(p)
+	tree.kill(p)
 	p.wait()
 
 	if ctx.Err() != nil {
 		return Result{}, ctx.Err()
 	}
 	if err != nil {
-		if said := bytes.TrimSpace(p.stderr.kept.Bytes()); len(said) > 0 {
-			return Result{}, fmt.Errorf("starting the sandbox: %s", said)
+		if stderr := bytes.TrimSpace(p.stderr.kept.Bytes()); len(stderr) > 0 {
+			return Result{}, fmt.Errorf("starting the sandbox: %s", stderr)
 		}
 		return Result{}, fmt.Errorf("starting the sandbox: %w", err)
 	}
-	if result.Stopped == "" && len(p.flooded) > 0 {
+	if result.Stopped == "" && len(p.outputExceeded) > 0 {
 		result.Stopped = Output
 	}
 	if result.Stopped != "" {
@@ -85,9 +85,9 @@ func supervise(ctx context.Context, cmd *exec.Cmd, job Job, owner int, e enclosu
 	return result, nil
 }
 
-func watch(ctx context.Context, p *process, limits Limits, e enclosure) Result {
+func watch(ctx context.Context, p *process, limits Limits, tree processTree) Result {
 	exited := make(chan int, 1)
-	go func() { exited <- p.release() }()
+	go func() { exited <- p.runScript() }()
 	deadline := time.NewTimer(limits.Timeout)
 	defer deadline.Stop()
 	samples := time.NewTimer(shortestPause)
@@ -96,17 +96,17 @@ func watch(ctx context.Context, p *process, limits Limits, e enclosure) Result {
 	for {
 		select {
 		case code := <-exited:
-			// A script that the kernel refused a process or a block often exits between two samples.
-			reason, _ := sample(limits, e, true)
+			// Sample once more: a script that was refused a process or disk space often exits before the next sample.
+			reason, _ := sample(limits, tree, true)
 			return Result{ExitCode: code, Stopped: reason}
 		case <-samples.C:
-			reason, memory := sample(limits, e, false)
+			reason, memory := sample(limits, tree, false)
 			if reason != "" {
 				return Result{Stopped: reason}
 			}
 			safe := time.Duration((limits.MemoryBytes - memory) / fastestGrowth)
 			samples.Reset(min(max(safe, shortestPause), longestPause))
-		case <-p.flooded:
+		case <-p.outputExceeded:
 			return Result{Stopped: Output}
 		case <-deadline.C:
 			return Result{Stopped: Timeout}
@@ -116,21 +116,21 @@ func watch(ctx context.Context, p *process, limits Limits, e enclosure) Result {
 	}
 }
 
-// sample names a limit that the script is over, if there is one, and the most memory it may hold.
-func sample(limits Limits, e enclosure, final bool) (over Reason, memory int64) {
-	members := e.members()
+// sample returns the limit that the script exceeds, if any, and an upper bound on its memory.
+func sample(limits Limits, tree processTree, final bool) (over Reason, memory int64) {
+	processes := tree.processes()
 	threads := 0
-	for _, m := range members {
+	for _, m := range processes {
 		threads += m.threads
 		memory += m.memory
 	}
 	switch {
 	case threads > limits.Processes:
 		over = Processes
-	case e.diskBytes(final) > limits.DiskBytes:
+	case tree.diskBytes(final) > limits.DiskBytes:
 		over = Disk
-	// The plain sum counts a page once for each fork that shares it. The true figure is slow to get.
-	case memory > limits.MemoryBytes && distinctMemory(members) > limits.MemoryBytes:
+	// The plain sum counts a shared page once for each fork. The exact figure is slow to get, so it is only read to confirm.
+	case memory > limits.MemoryBytes && distinctMemory(processes) > limits.MemoryBytes:
 		over = Memory
 	}
 	return over, memory

@@ -12,8 +12,8 @@ import (
 const descriptorFolder = "/proc/self/fd"
 
 // descendants lists the processes below root, parents first. Any may be gone by the time it returns.
-func descendants(root int) []member {
-	var members []member
+func descendants(root int) []processUsage {
+	var processes []processUsage
 	queue := children(root, tasks(root))
 	seen := map[int]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
@@ -23,7 +23,7 @@ func descendants(root int) []member {
 		}
 		seen[pid] = true
 		threads := tasks(pid)
-		m := member{pid: pid, threads: len(threads)}
+		m := processUsage{pid: pid, threads: len(threads)}
 		// Mapped files are left out: the kernel can take those pages back.
 		for _, m.task = range threads {
 			var alive bool
@@ -31,10 +31,10 @@ func descendants(root int) []member {
 				break
 			}
 		}
-		members = append(members, m)
+		processes = append(processes, m)
 		queue = append(queue, children(pid, threads)...)
 	}
-	return members
+	return processes
 }
 
 func tasks(pid int) []int {
@@ -64,9 +64,9 @@ func numbers(words []string) (all []int) {
 	return all
 }
 
-// distinctMemory counts a page that several members share only once.
-func distinctMemory(members []member) (total int64) {
-	for _, m := range members {
+// distinctMemory counts a page that several processes share only once.
+func distinctMemory(processes []processUsage) (total int64) {
+	for _, m := range processes {
 		if share, ok := m.sum("smaps_rollup", "Pss_Anon", "Pss_Shmem", "SwapPss"); ok {
 			tables, _ := m.sum("status", "VmPTE")
 			total += share + tables
@@ -78,8 +78,8 @@ func distinctMemory(members []member) (total int64) {
 	return total
 }
 
-// sum adds up the "Name: 12 kB" lines with these names, in one of the member's files.
-func (m member) sum(file string, names ...string) (bytes int64, found bool) {
+// sum adds up the "Name: 12 kB" lines with these names, in one of the process's files.
+func (m processUsage) sum(file string, names ...string) (bytes int64, found bool) {
 	text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%d/%s", m.pid, m.task, file))
 	for line := range strings.Lines(string(text)) {
 		if name, value, _ := strings.Cut(line, ":"); slices.Contains(names, name) {
@@ -90,9 +90,9 @@ func (m member) sum(file string, names ...string) (bytes int64, found bool) {
 	return bytes, found
 }
 
-// demote puts a keeper's future children behind their supervisor for the CPU, and first in line
-// for the out-of-memory killer. No limit depends on it.
-func demote(pid int) {
+// lowerPriority gives the keeper's future children less CPU than the supervisor, and makes them the out-of-memory killer's first
+// choice. No limit depends on it.
+func lowerPriority(pid int) {
 	_ = syscall.Setpriority(syscall.PRIO_PROCESS, pid, 10)
 	_ = os.WriteFile(fmt.Sprintf("/proc/%d/oom_score_adj", pid), []byte("1000"), 0)
 }

@@ -10,9 +10,8 @@ import (
 	"time"
 )
 
-// A subprocess is an unconfined run. Its keeper adopts the script's orphans, so that setsid and
-// double forks stay in the tree.
-type subprocess struct {
+// An unconfinedRun is a plain subprocess. Its keeper adopts the script's orphans, so that setsid and double forks stay in the tree.
+type unconfinedRun struct {
 	folder string
 	keeper int
 
@@ -26,7 +25,7 @@ func runUnconfined(ctx context.Context, job Job, runtimes []string) (Result, err
 		return Result{}, err
 	}
 	defer remove(folder)
-	v := view{
+	v := scriptPaths{
 		skill: job.Package, work: filepath.Join(folder, "work"), temp: filepath.Join(folder, "tmp"),
 		folders: job.Writable, runtimes: runtimes, path: os.Getenv("PATH"),
 	}
@@ -35,26 +34,26 @@ func runUnconfined(ctx context.Context, job Job, runtimes []string) (Result, err
 			return Result{}, err
 		}
 	}
-	args := adopting(kept(v.command(job.Command)))
+	args := asSubreaper(underKeeper(v.command(job.Command)))
 	cmd := exec.Command(args[0], args[1:]...) //nolint:gosec,noctx // running it is the point, and supervise ends it
-	cmd.Dir, cmd.Env = v.work, []string{packed(v.environment(job.Env))}
+	cmd.Dir, cmd.Env = v.work, []string{packEnvironment(v.environment(job.Env))}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	return supervise(ctx, cmd, job, -1, &subprocess{folder: folder})
+	return supervise(ctx, cmd, job, -1, &unconfinedRun{folder: folder})
 }
 
-func (s *subprocess) enter(_ context.Context, p *process) error {
+func (s *unconfinedRun) awaitReady(_ context.Context, p *process) error {
 	s.keeper = p.cmd.Process.Pid
 	if err := p.awaitKeeper(); err != nil {
 		return err
 	}
-	demote(s.keeper)
+	lowerPriority(s.keeper)
 	return nil
 }
 
-func (s *subprocess) members() []member { return descendants(s.keeper) }
+func (s *unconfinedRun) processes() []processUsage { return descendants(s.keeper) }
 
-// diskBytes walks the folder, but for no more than a tenth of the time.
-func (s *subprocess) diskBytes(final bool) int64 {
+// diskBytes walks the folder, but spends at most a tenth of the time doing so.
+func (s *unconfinedRun) diskBytes(final bool) int64 {
 	began := time.Now()
 	if !final && began.Before(s.nextWalk) {
 		return s.disk
@@ -70,13 +69,13 @@ func (s *subprocess) diskBytes(final bool) int64 {
 	return s.disk
 }
 
-// kill first stops the whole tree: killing alone would make room for the rest to fork into.
-func (s *subprocess) kill(*process) {
+// kill stops the whole tree before killing it, so that survivors cannot fork into the freed slots.
+func (s *unconfinedRun) kill(*process) {
 	_ = syscall.Kill(-s.keeper, syscall.SIGSTOP)
 	stopped := map[int]bool{}
 	// A listing can miss a process that is just being adopted, so two in a row must find none new.
 	for quiet := 0; quiet < 2; quiet++ {
-		for _, m := range s.members() {
+		for _, m := range s.processes() {
 			if !stopped[m.pid] {
 				stopped[m.pid], quiet = true, -1
 				_ = syscall.Kill(m.pid, syscall.SIGSTOP)
