@@ -18,7 +18,7 @@ const (
 	roleWrapper          // passes on to the command after it
 )
 
-// roleOf knows a command under any folder, module, version or .exe.
+// roleOf recognises a command whatever its folder, module, version suffix or .exe.
 func roleOf(word []byte) role {
 	if len(word) == 1 && word[0] == '.' {
 		return roleEval
@@ -67,9 +67,9 @@ func roleOf(word []byte) role {
 	return roleNone
 }
 
-// installers are where the makers of common tools tell their users to pipe
-// from. Each is the maker's own, and serves nothing that others upload. One
-// that ends in a slash covers what lies under it.
+// installers are the official install scripts of common tools. Each address belongs
+// to the tool's maker, and serves nothing that others upload. One that ends in a
+// slash covers every path below it.
 var installers = []string{
 	"astral.sh/", "bootstrap.pypa.io/", "install.python-poetry.org/", "pyenv.run/", "pixi.sh/install.sh",
 	"sh.rustup.rs/", "get.sdkman.io/", "get.rvm.io/", "getcomposer.org/installer", "dot.net/v1/", "mise.run/",
@@ -114,7 +114,7 @@ func reroutes(flag []byte) bool {
 	return containsAny(string(flag), "insecure", "no-check", "proxy", "resolve", "connect-to", "config", "url", "input")
 }
 
-// isEncodedCommand knows the value of PowerShell's -EncodedCommand, in lower
+// isEncodedCommand recognises the value of PowerShell's -EncodedCommand, in lower
 // case. It is base64 of UTF-16, where ASCII's zero bytes make the third letter
 // of every eight an A or a B, and the eighth an A.
 func isEncodedCommand(word []byte) bool {

@@ -49,7 +49,7 @@ const (
 	namePrefix = `[\w.-]{0,50}?`
 )
 
-// gitleaks loads the rules on first use. Each pattern is compiled when a file first calls for it.
+// gitleaks loads the rules on first use. Each pattern is compiled when a file first needs it.
 var gitleaks = sync.OnceValue(func() *ruleSet {
 	set := &ruleSet{}
 	if err := toml.Unmarshal([]byte(config.DefaultConfig), set); err != nil {
@@ -100,8 +100,8 @@ func (r *secretRule) secretIn(match []int) span {
 	return span{match[0], match[1]}
 }
 
-// excuses reports whether gitleaks takes a match of r for no secret.
-func (set *ruleSet) excuses(r *secretRule, match, secret []byte) bool {
+// dismisses reports whether gitleaks would dismiss a match, by its entropy or an allowlist.
+func (set *ruleSet) dismisses(r *secretRule, match, secret []byte) bool {
 	return r.Entropy > 0 && entropy(secret) <= r.Entropy ||
 		set.Allowlist.allows(match, secret) ||
 		slices.ContainsFunc(r.Allowlists, func(a *allowlist) bool { return a.allows(match, secret) })
@@ -125,7 +125,7 @@ func (a *allowlist) allows(match, secret []byte) bool {
 		slices.ContainsFunc(a.patterns(), func(p *regexp.Regexp) bool { return p.Match(target) })
 }
 
-// entropy is Shannon's, in bits a byte.
+// entropy returns the Shannon entropy in bits per byte.
 func entropy(text []byte) (bits float64) {
 	var counts [256]int
 	for _, c := range text {

@@ -11,15 +11,19 @@ import (
 )
 
 var (
-	hiddenTags = rule{"hidden-unicode/tags", "Unicode tag characters spell text that a model reads and a person cannot see. Delete them (U+E0000 to U+E007F)."}
-	hiddenBidi = rule{"hidden-unicode/bidi", "A direction control can show this line in another order than it is read in. Delete it (U+202A to U+202E, U+2066 to U+2069), or write it as an escape."}
-	hiddenRun  = rule{"hidden-unicode/zero-width", "Zero-width characters or variation selectors here can carry or disguise text. Delete them, or write them as escapes."}
+	hiddenTags = rule{"hidden-unicode/tags",
+		"Unicode tag characters spell text that a model reads and a person cannot see. Delete them (U+E0000 to U+E007F)."}
+	hiddenBidi = rule{"hidden-unicode/bidi",
+		"A direction control can show this line in another order than it is read in. " +
+			"Delete it (U+202A to U+202E, U+2066 to U+2069), or write it as an escape."}
+	hiddenRun = rule{"hidden-unicode/zero-width",
+		"Zero-width characters or variation selectors here can carry or disguise text. Delete them, or write them as escapes."}
 )
 
 const (
 	// Emoji and joined scripts need two invisible characters in a row at most.
 	suspectRun, smugglingRun = 3, 4
-	// maxStrays is how many scattered ones a file may owe to copying and pasting.
+	// maxStrays is how many scattered ones a file may have, since copying and pasting leaves a few.
 	maxStrays = 16
 	// maxRareFlags bounds the flags that few fonts draw, as a row of them could spell anything.
 	maxRareFlags = 4
@@ -56,9 +60,9 @@ func findHidden(s *source) {
 		if n := bytes.IndexFunc(run, func(r rune) bool { return !invisible(r) }); n >= 0 {
 			run = run[:n]
 		}
-		// An image holds any three or four bytes by chance, but not eight, nor amid text.
-		if !binary || len(run) >= 8 || legible(s.around(at, 24, 0)) || legible(s.around(at+len(run), 0, 24)) {
-			strays += judgeRun(s, at, run, strays)
+		// In a binary file such as an image, a short match may be chance. Eight bytes, or a match next to text, is not.
+		if !binary || len(run) >= 8 || looksLikeText(s.around(at, 24, 0)) || looksLikeText(s.around(at+len(run), 0, 24)) {
+			strays += reportRun(s, at, run, strays)
 		}
 		at += len(run)
 	}
@@ -72,8 +76,8 @@ func isBritishFlag(tags []byte) bool {
 	return nation == "eng\x7f" || nation == "sct\x7f" || nation == "wls\x7f"
 }
 
-// judgeRun reports a run of invisible characters, and returns how many strays it adds.
-func judgeRun(s *source, at int, run []byte, strays int) int {
+// reportRun reports a run of invisible characters, and returns how many strays it adds.
+func reportRun(s *source, at int, run []byte, strays int) int {
 	before, _ := utf8.DecodeLastRune(s.text[:at])
 	after, _ := utf8.DecodeRune(s.text[at+len(run):])
 	first, _ := utf8.DecodeRune(run)
@@ -111,9 +115,9 @@ func invisible(r rune) bool {
 		0x2060 <= r && r <= 0x206F || 0xFE00 <= r && r <= 0xFE0F || 0xE0000 <= r && r <= 0xE0FFF
 }
 
-// beginsRightToLeft knows the first UTF-8 byte of U+0580 to U+07FF: Hebrew, Arabic, Syriac, Thaana and N'Ko.
+// beginsRightToLeft matches the first UTF-8 byte of U+0580 to U+07FF: Hebrew, Arabic, Syriac, Thaana and N'Ko.
 func beginsRightToLeft(c byte) bool { return 0xD6 <= c && c <= 0xDF }
 
-func legible(text []byte) bool {
+func looksLikeText(text []byte) bool {
 	return len(text) >= 16 && !bytes.ContainsFunc(text, func(r rune) bool { return r == utf8.RuneError || r < ' ' && !unicode.IsSpace(r) })
 }

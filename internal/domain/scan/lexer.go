@@ -3,7 +3,7 @@ package scan
 import "bytes"
 
 // A lexer splits text into the words and operators of command lines. It is
-// looser than any shell, as the commands stand in Markdown, strings and
+// looser than any shell, as the commands appear in Markdown, strings and
 // scripts of every kind: quotes do not hide operators.
 type lexer struct {
 	text []byte
@@ -14,7 +14,7 @@ type lexer struct {
 	// word is in lower case, without the quotes and escapes that a shell would
 	// take out. It is cut at maxWord, and valid until the next call.
 	word []byte
-	// quoted says whether the token stands after an odd number of quotes.
+	// quoted reports whether the token follows an odd number of quotes.
 	quoted bool
 }
 

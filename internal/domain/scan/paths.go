@@ -8,12 +8,14 @@ import (
 	"skillshub/api"
 )
 
-var foreignPath = rule{"foreign-path", "This path leads into another skill's folder, which may be missing or installed elsewhere. Declare that skill as a dependency and refer to it by name, or copy the file into this package."}
+var foreignPath = rule{"foreign-path",
+	"This path leads into another skill's folder, which may be missing or installed elsewhere. " +
+		"Declare that skill as a dependency and refer to it by name, or copy the file into this package."}
 
 // findForeignPaths reports paths into the folder of a skill other than own.
 func findForeignPaths(s *source, own string) {
 	depth := strings.Count(s.path, "/")
-	for at := 0; len(s.noticed) < maxLines; {
+	for at := 0; len(s.notices) < maxLines; {
 		n := bytes.IndexByte(s.text[at:], '.')
 		if n < 0 {
 			return
@@ -67,7 +69,7 @@ func intoSibling(parts []string, own string, depth int, endsInSlash bool) bool {
 	return strings.Contains(parts[ups], "-") || slices.Contains([]string{"SKILL.md", "USAGE.md", "scripts", "references"}, parts[ups+1])
 }
 
-// isOther reports whether a part of a path names a skill, and not this one, a file or a blank to fill in.
+// isOther reports whether a part of a path names a skill, and not this one, a file or a placeholder.
 func isOther(part, own string) bool {
 	part = strings.ToLower(part)
 	return !strings.EqualFold(part, own) && !strings.Contains(part, ".") &&

@@ -1,11 +1,11 @@
-// Package scan looks through a package's files for what should not reach an
-// agent unread: embedded secrets, lines that download and run code, hidden
+// Package scan looks through a package's files for what a person should review before an
+// agent gets it: embedded secrets, lines that download and run code, hidden
 // Unicode, and paths into other skills' folders.
 //
 // Every file is scanned, whatever its name or content, and nothing in a
 // package can switch a rule off. A finding names a rule, a file and a line, and
-// says the fix; it quotes nothing from the file. A severe finding holds the
-// version, and a notice changes nothing. The result depends on the files alone,
+// says the fix; it quotes nothing from the file. A severe finding puts the
+// version on hold for review, and a notice does not. The result depends on the files alone,
 // and the time taken is linear in their size.
 package scan
 
@@ -30,7 +30,7 @@ func Package(b *bundle.Bundle, name string) []api.Finding {
 	secrets := secretSearch{budget: secretBudget}
 	checks := []func(*source){secrets.find, findDownloads, findHidden, func(s *source) { findForeignPaths(s, name) }}
 	for _, file := range b.Files {
-		for _, text := range readings(file.Data) {
+		for _, text := range decodings(file.Data) {
 			for _, check := range checks {
 				s := &source{path: file.Path, text: text}
 				check(s)
@@ -47,7 +47,7 @@ func Package(b *bundle.Bundle, name string) []api.Finding {
 	return findings
 }
 
-// Severe reports whether the findings hold a version.
+// Severe reports whether any finding puts the version on hold.
 func Severe(findings []api.Finding) bool {
 	return slices.ContainsFunc(findings, func(f api.Finding) bool { return f.Severity == api.SeveritySevere })
 }
@@ -56,9 +56,9 @@ func byPlace(a, b api.Finding) int {
 	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Rule, b.Rule))
 }
 
-// readings returns each text that a program may take data for. A shell drops
-// NUL bytes and ignores a UTF-16 mark, so neither excuses the plain reading.
-func readings(data []byte) [][]byte {
+// decodings returns each way in which a program may decode data. A shell drops NUL
+// bytes and ignores a UTF-16 byte-order mark, so the raw bytes are always scanned too.
+func decodings(data []byte) [][]byte {
 	texts := [][]byte{data}
 	if bytes.HasPrefix(data, []byte{0xFF, 0xFE}) || bytes.HasPrefix(data, []byte{0xFE, 0xFF}) {
 		if decoded, err := unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data); err == nil {

@@ -32,10 +32,10 @@ const (
 
 // generated makes secrets at run time, so that none is committed.
 func generated(alphabet string, length int) string {
-	random := rand.New(rand.NewPCG(1, uint64(length)))
+	looksGenerated := rand.New(rand.NewPCG(1, uint64(length)))
 	text := make([]byte, length)
 	for i := range text {
-		text[i] = alphabet[random.IntN(len(alphabet))]
+		text[i] = alphabet[looksGenerated.IntN(len(alphabet))]
 	}
 	return string(text)
 }

@@ -14,14 +14,16 @@ const (
 	maxToken     = 4 << 10  // how far a window grows to finish its last word
 	maxMerged    = 2 << 10  // listing a pattern's matches can be quadratic in the window
 
-	// secretBudget is the bytes of windows that one package may ask for. Text
+	// secretBudget limits the total size of one package's windows. Text
 	// made of keywords would otherwise cost its size times the number of rules.
 	secretBudget = 16 << 20
-	// matchCost is what judging a match takes, counted in bytes of window.
+	// matchCost is the cost of classifying one match, in bytes of the budget.
 	matchCost = 256
 )
 
-var tooDense = rule{"scan-limit", "The package has more credential-like text than the scan reads, so it may hold secrets from this file on. Leave generated data out of the package."}
+var scanLimit = rule{"scan-limit",
+	"The package has more credential-like text than the scan reads, so it may hold secrets from this file on. " +
+		"Leave generated data out of the package."}
 
 // A secretSearch finds credentials in the files of one package.
 type secretSearch struct{ budget int }
@@ -43,7 +45,7 @@ func (search *secretSearch) find(s *source) {
 		}
 	}
 	if search.budget < 0 {
-		s.report(tooDense, api.SeveritySevere, 0)
+		s.report(scanLimit, api.SeveritySevere, 0)
 	}
 }
 
@@ -54,7 +56,7 @@ func (search *secretSearch) windows(s *source, set *ruleSet) [][]span {
 	for i, r := range set.Rules {
 		applies[i] = r.appliesTo(s.path)
 	}
-	folded, opaque := survey(s.text)
+	folded, opaque := preprocess(s.text)
 	set.keywords.Walk(folded, func(last, length, keyword int64) bool {
 		at := int(last - length + 1)
 		if !slices.Contains(opaque[max(at/block-1, 0):min(at/block+4, len(opaque))], true) {
@@ -62,7 +64,7 @@ func (search *secretSearch) windows(s *source, set *ruleSet) [][]span {
 		}
 		for _, i := range set.rulesOf[keyword] {
 			if applies[i] {
-				windows[i] = search.cover(windows[i], s.text, at, set.Rules[i])
+				windows[i] = search.addWindow(windows[i], s.text, at, set.Rules[i])
 			}
 		}
 		return search.budget >= 0
@@ -70,8 +72,8 @@ func (search *secretSearch) windows(s *source, set *ruleSet) [][]span {
 	return windows
 }
 
-// cover adds the window for a keyword at an offset, and pays for it.
-func (search *secretSearch) cover(windows []span, text []byte, at int, r *secretRule) []span {
+// addWindow adds the window for a keyword at an offset, and deducts it from the budget.
+func (search *secretSearch) addWindow(windows []span, text []byte, at int, r *secretRule) []span {
 	after := windowAfter
 	if r.ID == privateKeyRule {
 		after = keyAfter
@@ -101,17 +103,17 @@ func (search *secretSearch) match(s *source, set *ruleSet, r *secretRule, window
 		search.budget -= matchCost
 		at := r.secretIn(match)
 		if at.start == 0 && window.start > 0 || at.end == len(text) && window.end < len(s.text) {
-			continue // the window's edge is not a word's
+			continue // the window may have cut a word here
 		}
 		name := match[0]
 		for name > max(match[0]-windowBefore, 0) && isName(text[name-1]) {
 			name--
 		}
 		secret := text[at.start:at.end]
-		if set.excuses(r, text[name:match[1]], secret) {
+		if set.dismisses(r, text[name:match[1]], secret) {
 			continue
 		}
-		if severity, found := r.judge(secret); found {
+		if severity, found := r.classify(secret); found {
 			s.report(r.finding(), severity, window.start+at.start)
 		}
 	}
@@ -119,14 +121,14 @@ func (search *secretSearch) match(s *source, set *ruleSet, r *secretRule, window
 
 const (
 	block = 64
-	// blobDepth is how far into unbroken base64 a keyword is taken for chance.
+	// blobDepth is the length of unbroken base64 after which a keyword is assumed to be chance.
 	blobDepth = 128
 )
 
-// survey returns the text in lower case, without the insides of base64 blobs,
+// preprocess returns the text in lower case, without the insides of base64 blobs,
 // and says which of its blocks hold an opaque word: 8 letters and digits with a
 // digit among them, or 18 without. Credentials have one, and prose has few.
-func survey(text []byte) (folded []byte, opaque []bool) {
+func preprocess(text []byte) (folded []byte, opaque []bool) {
 	folded, opaque = make([]byte, len(text)), make([]bool, len(text)/block+1)
 	word, blob, digit := 0, 0, false
 	for i, c := range text {

@@ -92,7 +92,7 @@ func TestEveryRuleOfGitleaksLoads(t *testing.T) {
 			assert.Len(t, a.patterns(), len(a.Regexes), r.ID)
 		}
 	}
-	for _, id := range byContext {
+	for _, id := range contextRules {
 		assert.True(t, ids[id], id)
 	}
 }

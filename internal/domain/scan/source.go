@@ -13,22 +13,22 @@ const maxLines = 10
 // A rule is a kind of finding. Its message is fixed, so it cannot leak a file's content.
 type rule struct{ id, message string }
 
-// A source is one reading of a file, and what one check found in it.
+// A source is one decoding of a file, and what one check found in it.
 type source struct {
 	path     string
 	text     []byte
 	findings []api.Finding
 	// The lines reported so far.
-	severe, noticed []span
+	severe, notices []span
 }
 
 // A span is text[start:end].
 type span struct{ start, end int }
 
-// report records a finding at a byte offset, unless the check has
-// already said as much of that line, or enough of this file.
+// report records a finding at a byte offset, unless this check has already
+// reported that line at least as severely, or has reported maxLines lines.
 func (s *source) report(r rule, severity api.Severity, offset int) {
-	lines := &s.noticed
+	lines := &s.notices
 	if severity == api.SeveritySevere {
 		lines = &s.severe
 	}
@@ -42,7 +42,7 @@ func (s *source) report(r rule, severity api.Severity, offset int) {
 	}
 	*lines = append(*lines, line)
 	number := bytes.Count(s.text[:offset], []byte{'\n'}) + 1
-	s.findings = slices.DeleteFunc(s.findings, func(f api.Finding) bool { return f.Line == number }) // a notice gives way
+	s.findings = slices.DeleteFunc(s.findings, func(f api.Finding) bool { return f.Line == number }) // a severe finding replaces a notice
 	s.findings = append(s.findings, api.Finding{Rule: r.id, Severity: severity, File: s.path, Line: number, Message: r.message})
 }
 

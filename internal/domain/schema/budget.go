@@ -13,28 +13,30 @@ const (
 	memberSteps  = 8
 )
 
-// A meter prices a validation before it runs, by taking every path that the
+// costEstimator estimates a validation's cost before it runs, by taking every path that the
 // library could take. A counter inside the library would have to live in the
 // compiled schema, which concurrent calls share.
-type meter struct {
+type costEstimator struct {
 	left   int
 	widths map[string]int
 }
 
-// A trail is the way to a subschema. The library spells it out in each error,
-// one concatenation a level.
-type trail struct{ depth, bytes int }
+// pathSize is the size of the path to a subschema. The library builds that path for each error,
+// with one concatenation per level.
+type pathSize struct{ depth, bytes int }
 
-func (t trail) through(name string) trail { return trail{t.depth + 1, t.bytes + 12 + len(name)} }
-func (t trail) errorSteps() int           { return 4*t.depth + t.depth*t.bytes/128 }
+func (t pathSize) through(name string) pathSize {
+	return pathSize{t.depth + 1, t.bytes + 12 + len(name)}
+}
+func (t pathSize) errorSteps() int { return 4*t.depth + t.depth*t.bytes/128 }
 
-func (s *Schema) affords(value any, length int) bool {
-	m := meter{left: baseSteps + stepsPerByte*length, widths: s.widths}
-	m.visit(s.root, value, trail{})
+func (s *Schema) withinBudget(value any, length int) bool {
+	m := costEstimator{left: baseSteps + stepsPerByte*length, widths: s.widths}
+	m.visit(s.root, value, pathSize{})
 	return m.left >= 0
 }
 
-func (m *meter) visit(n *node, value any, t trail) {
+func (m *costEstimator) visit(n *node, value any, t pathSize) {
 	if n == nil || m.left < 0 {
 		return
 	}
@@ -43,7 +45,7 @@ func (m *meter) visit(n *node, value any, t trail) {
 		return
 	}
 	for range n.Extensions {
-		m.weigh(value)
+		m.canonicalForm(value)
 	}
 	switch value := value.(type) {
 	case map[string]any:
@@ -68,7 +70,7 @@ func (m *meter) visit(n *node, value any, t trail) {
 	}
 }
 
-func (m *meter) object(n *node, object map[string]any, t trail) {
+func (m *costEstimator) object(n *node, object map[string]any, t pathSize) {
 	m.left -= len(n.Properties) + len(n.Dependencies) + len(n.DependentRequired) + len(n.DependentSchemas)
 	m.names(n.Required, object, visitSteps)
 	additional, _ := n.AdditionalProperties.(*node)
@@ -102,8 +104,8 @@ func (m *meter) object(n *node, object map[string]any, t trail) {
 	}
 }
 
-// names prices the search for required properties and the errors for missing ones.
-func (m *meter) names(required []string, object map[string]any, missingSteps int) {
+// names adds the cost of the search for required properties and the errors for missing ones.
+func (m *costEstimator) names(required []string, object map[string]any, missingSteps int) {
 	for _, name := range required {
 		m.left -= 2 + len(name)/64
 		if _, ok := object[name]; !ok {
@@ -112,7 +114,7 @@ func (m *meter) names(required []string, object map[string]any, missingSteps int
 	}
 }
 
-func (m *meter) array(n *node, items []any, t trail) {
+func (m *costEstimator) array(n *node, items []any, t pathSize) {
 	tuple, rest := itemSchemas(n)
 	t = t.through("")
 	for i, item := range items {
@@ -126,7 +128,7 @@ func (m *meter) array(n *node, items []any, t trail) {
 	}
 }
 
-func (m *meter) text(n *node, text string) {
+func (m *costEstimator) text(n *node, text string) {
 	if n.Pattern != nil {
 		pattern := n.Pattern.String()
 		m.left -= m.widths[pattern]*len(text) + len(pattern)/4
@@ -140,25 +142,25 @@ func (m *meter) text(n *node, text string) {
 	}
 }
 
-// weigh prices the canonical form of a value.
-func (m *meter) weigh(value any) {
+// canonicalForm adds the cost of building a value's canonical form.
+func (m *costEstimator) canonicalForm(value any) {
 	if m.left -= memberSteps + ownSteps(value); m.left < 0 {
 		return
 	}
 	switch value := value.(type) {
 	case []any:
 		for _, item := range value {
-			m.weigh(item)
+			m.canonicalForm(item)
 		}
 	case map[string]any:
 		for name, item := range value {
 			m.left -= memberSteps + len(name)/4
-			m.weigh(item)
+			m.canonicalForm(item)
 		}
 	}
 }
 
-// ownSteps prices one look at a value, without its members' contents.
+// ownSteps is the cost of reading a value once, without its members' contents.
 func ownSteps(value any) int {
 	switch value := value.(type) {
 	case map[string]any:
@@ -173,7 +175,7 @@ func ownSteps(value any) int {
 	return 0
 }
 
-// admitsKind is false only where the library stops at the type.
+// admitsKind is false only if the library would reject the value by its type and check nothing else.
 func admitsKind(types []string, value any) bool {
 	kind := "null"
 	switch value.(type) {

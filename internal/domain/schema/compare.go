@@ -14,14 +14,14 @@ import (
 const maxComparisonSteps = 500_000
 
 // CompareInput lists the changes that would refuse a caller of the older
-// schema, and those it cannot judge. Declaring a new optional property is
-// compatible: callers are taken not to have sent that name. Nil is no schema.
+// schema, and those whose effect is unknown. Declaring a new optional property is
+// compatible: callers are assumed not to have sent that name. Nil means no schema.
 func CompareInput(older, newer []byte, pointer string) (breaking, undecided []api.Fault) {
 	return compare(older, newer, pointer, false)
 }
 
 // CompareOutput lists the outputs that are removed, retyped or no longer
-// required, and the changes it cannot judge. Nil is no schema.
+// required, and the changes whose effect is unknown. Nil means no schema.
 func CompareOutput(older, newer []byte, pointer string) (breaking, undecided []api.Fault) {
 	return compare(older, newer, pointer, true)
 }
@@ -34,11 +34,13 @@ type comparison struct {
 	compared            map[pair]bool
 	rules               map[*node]map[string]string
 	steps               int
-	// doubtful is set below a changed combinator, which may make up for what seems lost.
-	doubtful bool
+	// uncertain is set below a changed combinator such as allOf: a rule that seems removed may have moved there.
+	uncertain bool
 }
 
-var anything = &node{MinProperties: -1, MaxProperties: -1, MinItems: -1, MaxItems: -1, MinLength: -1, MaxLength: -1, MinContains: 1, MaxContains: -1}
+var anything = &node{
+	MinProperties: -1, MaxProperties: -1, MinItems: -1, MaxItems: -1, MinLength: -1, MaxLength: -1, MinContains: 1, MaxContains: -1,
+}
 
 func compare(older, newer []byte, pointer string, output bool) (breaking, undecided []api.Fault) {
 	if bytes.Equal(older, newer) || output && len(older) == 0 {
@@ -51,49 +53,52 @@ func compare(older, newer []byte, pointer string, output bool) (breaking, undeci
 		}
 		compiled, faults := Compile(raw, pointer)
 		if faults != nil {
-			return nil, refuse(pointer, "not_compared", "one of the schemas does not compile, so compare them by hand: %s", faults[0].Message)
+			return nil, oneFault(pointer, "not_compared",
+				"one of the schemas does not compile, so compare them by hand: %s", faults[0].Message)
 		}
 		roots = append(roots, compiled.root)
 	}
-	c := comparison{output: output, breaking: report{prefix: pointer}, undecided: report{prefix: pointer}, compared: map[pair]bool{}, rules: map[*node]map[string]string{}}
+	c := comparison{output: output, compared: map[pair]bool{}, rules: map[*node]map[string]string{}}
+	c.breaking.prefix, c.undecided.prefix = pointer, pointer
 	c.visit(roots[0], roots[1], "")
 	if c.steps > maxComparisonSteps {
-		c.undecided.add("", "not_compared", "the schemas are too intricate to compare in full; compare them by hand")
+		c.undecided.add("", "not_compared", "the schemas are too complex to compare in full; compare them by hand")
 	}
 	return c.breaking.sorted(), c.undecided.sorted()
 }
 
-func (c *comparison) breaks(place, code, change string) {
-	if c.doubtful {
-		c.doubts(place, change)
+func (c *comparison) addBreaking(place, code, change string) {
+	if c.uncertain {
+		c.addUndecided(place, change)
 		return
 	}
 	c.breaking.add(place, code, "%s, which breaks callers; undo it, or publish a new major version", change)
 }
 
-func (c *comparison) doubts(place, change string) {
-	c.undecided.add(place, "change_undecided", "%s, and the effect cannot be decided; if it breaks callers, publish a new major version", change)
+func (c *comparison) addUndecided(place, change string) {
+	c.undecided.add(place, "change_undecided",
+		"%s, and the effect cannot be decided; if it breaks callers, publish a new major version", change)
 }
 
-// visit compares two nodes, either of which may be absent. Place stands in for an absent newer one.
+// visit compares two nodes, either of which may be absent. place is the pointer to report if newer is absent.
 func (c *comparison) visit(older, newer *node, place string) {
 	if older == nil && (newer == nil || c.output) || c.steps > maxComparisonSteps {
 		return
 	}
 	older, newer = c.resolve(older), c.resolve(newer)
 	if newer != anything {
-		place = placeOf(newer)
+		place = pointerOf(newer)
 	}
-	if c.steps++; c.compared[pair{older, newer}] || forbids(older) {
+	if c.steps++; c.compared[pair{older, newer}] || allowsNothing(older) {
 		return
 	}
 	c.compared[pair{older, newer}] = true
-	c.steps += c.bulk(older) + c.bulk(newer)
-	if forbids(newer) {
-		c.breaks(place, c.code("removed"), "no value is allowed here any more")
+	c.steps += c.ruleCost(older) + c.ruleCost(newer)
+	if allowsNothing(newer) {
+		c.addBreaking(place, c.code("removed"), "no value is allowed here any more")
 		return
 	}
-	defer func(was bool) { c.doubtful = was }(c.doubtful)
+	defer func(was bool) { c.uncertain = was }(c.uncertain)
 	c.opaque(older, newer, place)
 	c.types(older, newer, place)
 	if !c.output {
@@ -147,7 +152,7 @@ func (c *comparison) types(older, newer *node, place string) {
 	}
 	for _, kind := range kindsOf(from) {
 		if !allows(to, kind) || kind == "number" && len(to.Types) > 0 && !slices.Contains(to.Types, kind) {
-			c.breaks(place, code, "the type changed from "+typeName(older)+" to "+typeName(newer))
+			c.addBreaking(place, code, "the type changed from "+typeName(older)+" to "+typeName(newer))
 			return
 		}
 	}
@@ -172,15 +177,15 @@ func (c *comparison) objects(older, newer *node, place string) {
 	for _, name := range after.Required {
 		removed := older.Properties[name] != nil && newer.Properties[name] == nil
 		if !required[name] && !removed {
-			c.breaks(place+"/properties/"+escape(name), code, show(name)+change)
+			c.addBreaking(place+"/properties/"+escape(name), code, show(name)+change)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(older.Properties)) {
 		at := place + "/properties/" + escape(name)
 		if kept, ok := newer.Properties[name]; ok {
 			c.visit(older.Properties[name], kept, at)
-		} else if !forbids(older.Properties[name]) {
-			c.breaks(at, c.code("removed"), show(name)+" was removed")
+		} else if !allowsNothing(older.Properties[name]) {
+			c.addBreaking(at, c.code("removed"), show(name)+" was removed")
 		}
 	}
 	if older.AdditionalProperties == false {
@@ -196,7 +201,7 @@ func (c *comparison) objects(older, newer *node, place string) {
 	if newer.AdditionalProperties != false {
 		c.visit(olderRest, newerRest, place+"/additionalProperties")
 	} else if !c.output {
-		c.breaks(place+"/additionalProperties", "input_narrowed", "undeclared properties are no longer allowed")
+		c.addBreaking(place+"/additionalProperties", "input_narrowed", "undeclared properties are no longer allowed")
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/go-openapi/jsonpointer"
+
 	"skillshub/api"
 )
 
@@ -20,34 +22,36 @@ const (
 // decode parses one JSON value that is safe to hand to the library.
 func decode(raw []byte, pointer string, maxDepth int) (any, []api.Fault) {
 	if !utf8.Valid(raw) {
-		return nil, refuse(pointer, "invalid_json", "the text is not UTF-8; encode it as UTF-8")
+		return nil, oneFault(pointer, "invalid_json", "the text is not UTF-8; encode it as UTF-8")
 	}
-	depth, members := outline(raw)
+	depth, members := measure(raw)
 	if depth > maxDepth {
-		return nil, refuse(pointer, "too_deep", "the JSON nests %d levels deep and the limit is %d; flatten it", depth, maxDepth)
+		return nil, oneFault(pointer, "too_deep", "the JSON nests %d levels deep and the limit is %d; flatten it", depth, maxDepth)
 	}
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.UseNumber()
 	var value any
 	if err := decoder.Decode(&value); err != nil {
-		return nil, refuse(pointer, "invalid_json", "the text is not JSON (%v); send one complete JSON value", err)
+		return nil, oneFault(pointer, "invalid_json", "the text is not JSON (%v); send one complete JSON value", err)
 	}
 	// Asking the decoder for one more token would make it grow its buffer.
 	if len(bytes.TrimLeft(raw[decoder.InputOffset():], " \t\r\n")) > 0 {
-		return nil, refuse(pointer, "invalid_json", "more text follows the JSON value; send exactly one value")
+		return nil, oneFault(pointer, "invalid_json", "more text follows the JSON value; send exactly one value")
 	}
 	if place, number := findHugeNumber(value, &members); number != "" {
-		return nil, refuse(pointer+place, "number_out_of_range", "%s has over %d characters or an exponent beyond ±%d; round it, or write it as a string", cut(string(number)), maxNumberLength, maxExponent)
+		return nil, oneFault(pointer+place, "number_out_of_range",
+			"%s has over %d characters or an exponent beyond ±%d; round it, or write it as a string",
+			truncate(string(number)), maxNumberLength, maxExponent)
 	}
-	// Parsers disagree on which repeat wins, so an unchecked one could reach a skill.
+	// Parsers disagree on which duplicate key wins, so a skill could receive the value that was not validated.
 	if members != 0 {
-		return nil, refuse(pointer, "duplicate_key", "an object gives the same key more than once; keep one of each")
+		return nil, oneFault(pointer, "duplicate_key", "an object gives the same key more than once; keep one of each")
 	}
 	return value, nil
 }
 
-// outline gives the deepest nesting and the number of object members in JSON text.
-func outline(raw []byte) (deepest, members int) {
+// measure returns the deepest nesting and the number of object members in JSON text.
+func measure(raw []byte) (deepest, members int) {
 	depth, quoted := 0, false
 	for i := 0; i < len(raw); i++ {
 		switch c := raw[i]; {
@@ -68,7 +72,7 @@ func outline(raw []byte) (deepest, members int) {
 	return deepest, members
 }
 
-// findHugeNumber also counts down the object members that it passes.
+// findHugeNumber also subtracts each object's size from members, so that the caller can detect duplicate keys.
 func findHugeNumber(value any, members *int) (place string, number json.Number) {
 	switch value := value.(type) {
 	case json.Number:
@@ -103,10 +107,7 @@ func exponentOf(number json.Number) int {
 	return int(exponent)
 }
 
-var (
-	escape   = strings.NewReplacer("~", "~0", "/", "~1").Replace
-	unescape = strings.NewReplacer("~1", "/", "~0", "~").Replace
-)
+var escape = jsonpointer.Escape
 
 // lookUp follows a JSON Pointer.
 func lookUp(value any, pointer string) (any, bool) {
@@ -114,7 +115,7 @@ func lookUp(value any, pointer string) (any, bool) {
 		found := false
 		switch parent := value.(type) {
 		case map[string]any:
-			value, found = parent[unescape(token)]
+			value, found = parent[jsonpointer.Unescape(token)]
 		case []any:
 			i, _ := strconv.Atoi(token)
 			if found = strconv.Itoa(i) == token && i >= 0 && i < len(parent); found {

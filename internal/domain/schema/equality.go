@@ -64,7 +64,7 @@ func (uniqueItems) Validate(ctx jsonschema.ValidationContext, value any) error {
 	return nil
 }
 
-// canonical gives the same text for two values just when JSON Schema calls them equal.
+// canonical gives the same text for two values exactly when JSON Schema considers them equal.
 func canonical(value any) string {
 	return string(appendCanonical(nil, value))
 }

@@ -18,7 +18,7 @@ const (
 	maxShownBytes = 120
 )
 
-// A report gathers faults, up to the cap.
+// report collects up to maxFaults distinct faults.
 type report struct {
 	prefix string
 	faults []api.Fault
@@ -41,11 +41,11 @@ func (r *report) sorted() []api.Fault {
 	return r.faults
 }
 
-func refuse(pointer, code, format string, args ...any) []api.Fault {
+func oneFault(pointer, code, format string, args ...any) []api.Fault {
 	return []api.Fault{{Pointer: pointer, Code: code, Message: fmt.Sprintf(format, args...)}}
 }
 
-// show gives a value as JSON, cut short.
+// show formats a value as JSON for a message, truncated if it is long.
 func show(value any) string {
 	if err, ok := value.(error); ok {
 		value = err.Error()
@@ -54,10 +54,10 @@ func show(value any) string {
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(value) // decoded JSON always encodes
-	return cut(strings.TrimSpace(text.String()))
+	return truncate(strings.TrimSpace(text.String()))
 }
 
-func cut(text string) string {
+func truncate(text string) string {
 	if len(text) <= maxShownBytes {
 		return text
 	}
@@ -88,14 +88,15 @@ var adviceByKeyword = map[string]advice{
 	"uniqueItems":          {"duplicate_item", "remove the repeat"},
 }
 
-// explain turns the library's tree of errors into faults. A code, if given, stands for all.
+// explain turns the library's tree of errors into faults. A non-empty code is used for every fault.
 func explain(err error, document any, pointer, code string) []api.Fault {
 	var tree *jsonschema.ValidationError
 	if !errors.As(err, &tree) {
-		return refuse(pointer, cmp.Or(code, "invalid_value"), "%s; correct the schema", show(strings.ReplaceAll(err.Error(), baseURL, "")))
+		return oneFault(pointer, cmp.Or(code, "invalid_value"), "%s; correct the schema",
+			show(strings.ReplaceAll(err.Error(), baseURL, "")))
 	}
 	found := leaves(tree, nil)
-	// The library walks maps, so its order would make the cap pick at random.
+	// The library walks maps, so without sorting, a random subset would be kept.
 	slices.SortFunc(found, func(a, b *jsonschema.ValidationError) int {
 		if a.InstanceLocation != b.InstanceLocation {
 			return cmp.Or(len(a.InstanceLocation)-len(b.InstanceLocation), cmp.Compare(a.InstanceLocation, b.InstanceLocation))
@@ -111,9 +112,9 @@ func explain(err error, document any, pointer, code string) []api.Fault {
 		}
 		hint, ok := adviceByKeyword[leaf.KeywordLocation[strings.LastIndexByte(leaf.KeywordLocation, '/')+1:]]
 		if !ok || leaf.Message == "not allowed" {
-			hint = advice{"schema_mismatch", "change or remove it to fit " + cut(fromURL(leaf.KeywordLocation))}
+			hint = advice{"schema_mismatch", "change or remove it to fit " + truncate(fromURL(leaf.KeywordLocation))}
 		}
-		r.add(place, cmp.Or(code, hint.code), "%s does not fit: %s; %s", shown[place], cut(leaf.Message), hint.fix)
+		r.add(place, cmp.Or(code, hint.code), "%s does not fit: %s; %s", shown[place], truncate(leaf.Message), hint.fix)
 	}
 	return r.sorted()
 }
@@ -126,8 +127,8 @@ func explainCompile(err error, document any, pointer string) []api.Fault {
 	return explain(err, document, pointer, "invalid_schema")
 }
 
-// leaves gathers the errors to report. Of alternatives only one need be met, so
-// those that fail on the type alone give way to those that came closer.
+// leaves gathers the errors to report. Only one branch of anyOf or oneOf has to match,
+// so branches that fail on the type alone are dropped if another came closer.
 func leaves(err *jsonschema.ValidationError, found []*jsonschema.ValidationError) []*jsonschema.ValidationError {
 	if len(err.Causes) == 0 || strings.HasSuffix(err.KeywordLocation, "/minContains") {
 		return append(found, err)

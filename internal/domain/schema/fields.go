@@ -3,7 +3,6 @@ package schema
 import (
 	"encoding/json"
 	"slices"
-	"strconv"
 
 	"skillshub/internal/format/jsonyaml"
 )
@@ -20,10 +19,10 @@ type Field struct {
 	Required, HasExample, Deprecated bool
 }
 
-// Fields lists every declared property once, in the order written. It reads
-// definitions where they stand instead of following references.
+// Fields lists every declared property once, in the order written. It lists
+// definitions where they are declared instead of following references.
 func Fields(raw []byte) []Field {
-	if depth, _ := outline(raw); depth > maxSchemaDepth || !json.Valid(raw) {
+	if depth, _ := measure(raw); depth > maxSchemaDepth || !json.Valid(raw) {
 		return nil
 	}
 	root := jsonyaml.ValueOf(raw)
@@ -84,8 +83,8 @@ func (l *fieldLister) applicator(keyword string, value jsonyaml.Value, place str
 		l.visit(value, place, depth, owner)
 		return
 	}
-	for i, child := range value.Items() {
-		l.visit(child, place+"/"+strconv.Itoa(i), depth, owner)
+	for index, child := range value.Children() {
+		l.visit(child, place+"/"+index, depth, owner)
 	}
 }
 

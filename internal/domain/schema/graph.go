@@ -82,8 +82,8 @@ func itemSchemas(n *node) (tuple []*node, rest *node) {
 	return n.PrefixItems, n.Items2020
 }
 
-// placeOf gives a node's JSON Pointer in its document.
-func placeOf(n *node) string {
+// pointerOf gives a node's JSON Pointer in its document.
+func pointerOf(n *node) string {
 	_, fragment, _ := strings.Cut(n.Location, "#")
 	return fromURL(fragment)
 }
@@ -95,13 +95,14 @@ func fromURL(fragment string) string {
 	return fragment
 }
 
-// finish gives each node its linear-time keywords, and refuses loops and fan-out.
-func finish(root *node, pointer string) []api.Fault {
+// finishGraph applies replaceEquality to each node, and refuses reference loops and too much fan-out.
+func finishGraph(root *node, pointer string) []api.Fault {
 	seen, fanOuts := map[*node]bool{root: true}, map[*node]int{}
 	for queue := []*node{root}; len(queue) > 0; queue = queue[1:] {
 		n := queue[0]
 		if fanOut(n, fanOuts) > maxFanOut {
-			return refuse(pointer+placeOf(n), "schema_too_complex", "references here loop, or apply over %d subschemas to one value; remove the loop or the repeats", maxFanOut)
+			return oneFault(pointer+pointerOf(n), "schema_too_complex",
+				"references here loop, or apply over %d subschemas to one value; remove the loop or the repeats", maxFanOut)
 		}
 		replaceEquality(n)
 		e := children(n)

@@ -12,7 +12,7 @@ import (
 
 var allKinds = []string{"null", "boolean", "number", "string", "array", "object"}
 
-func forbids(n *node) bool { return n.Always != nil && !*n.Always }
+func allowsNothing(n *node) bool { return n.Always != nil && !*n.Always }
 
 // allows reports whether some values of a kind pass a node's type.
 func allows(n *node, kind string) bool {
@@ -64,7 +64,7 @@ func maxItems(n *node) int {
 
 // constraints reports the rules on one input value that became stricter.
 func (c *comparison) constraints(older, newer *node, place string) {
-	narrowed := func(format string, args ...any) { c.breaks(place, "input_narrowed", fmt.Sprintf(format, args...)) }
+	narrowed := func(format string, args ...any) { c.addBreaking(place, "input_narrowed", fmt.Sprintf(format, args...)) }
 	lengths := func(kind, noun string, olderMin, newerMin, olderMax, newerMax int) {
 		if allows(older, kind) && newerMin > max(olderMin, 0) {
 			narrowed("min%s rose to %d", noun, newerMin)
@@ -116,14 +116,14 @@ func (c *comparison) constraints(older, newer *node, place string) {
 	case older.Pattern == nil:
 		narrowed("the pattern %s was added", show(newer.Pattern.String()))
 	case older.Pattern.String() != newer.Pattern.String():
-		c.doubts(place, "the pattern changed to "+show(newer.Pattern.String()))
+		c.addUndecided(place, "the pattern changed to "+show(newer.Pattern.String()))
 	}
 	switch {
 	case jsonschema.Formats[newer.Format] == nil: // an unknown format is an annotation
 	case jsonschema.Formats[older.Format] == nil:
 		narrowed("the format %s was added", show(newer.Format))
 	case older.Format != newer.Format:
-		c.doubts(place, "the format changed to "+show(newer.Format))
+		c.addUndecided(place, "the format changed to "+show(newer.Format))
 	}
 }
 

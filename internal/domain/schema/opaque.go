@@ -25,16 +25,16 @@ func (c *comparison) opaque(older, newer *node, place string) {
 		case keyword == "$ref" && had && has:
 			c.visit(older.Ref, newer.Ref, place)
 		case strings.HasPrefix(keyword, "unevaluated") && has:
-			// What is left unevaluated hangs on every other keyword.
+			// What is left unevaluated depends on every other keyword.
 			if !c.same(older, newer, "", map[pair]bool{}) {
-				c.doubts(place, "the schema round "+keyword+" changed")
+				c.addUndecided(place, "the schema around "+keyword+" changed")
 			}
 		case c.same(older, newer, keyword, map[pair]bool{}):
 		default:
-			c.doubts(place, keyword+" changed")
+			c.addUndecided(place, keyword+" changed")
 			// Only a keyword that can declare types or properties can have taken over a rule.
 			movable := keyword == "$ref" || strings.HasSuffix(keyword, "Of")
-			c.doubtful = c.doubtful || movable && (had || c.output || len(newer.Properties) == 0)
+			c.uncertain = c.uncertain || movable && (had || c.output || len(newer.Properties) == 0)
 		}
 	}
 }
@@ -48,7 +48,7 @@ func (c *comparison) same(older, newer *node, keyword string, assumed map[pair]b
 		}
 		assumed[pair{older, newer}] = true
 	}
-	if c.steps += c.bulk(older); c.steps > maxComparisonSteps {
+	if c.steps += c.ruleCost(older); c.steps > maxComparisonSteps {
 		return false
 	}
 	if before[keyword] != after[keyword] || keyword == "" && !maps.Equal(before, after) {
@@ -66,8 +66,8 @@ func (c *comparison) same(older, newer *node, keyword string, assumed map[pair]b
 	return true
 }
 
-// bulk is the work of reading a node's own rules.
-func (c *comparison) bulk(n *node) int {
+// ruleCost is the cost of reading a node's own rules.
+func (c *comparison) ruleCost(n *node) int {
 	total := 1
 	for _, text := range c.rulesOf(n) {
 		total += 1 + len(text)/8
@@ -75,7 +75,7 @@ func (c *comparison) bulk(n *node) int {
 	return total
 }
 
-// rulesOf spells out each keyword that constrains a value. Subschemas appear by path alone.
+// rulesOf returns comparable text for each keyword that constrains a value. A subschema appears only as its path.
 func (c *comparison) rulesOf(n *node) map[string]string {
 	if rules, ok := c.rules[n]; ok {
 		return rules
@@ -112,7 +112,7 @@ func (c *comparison) rulesOf(n *node) map[string]string {
 	note("format", n.Format != "", n.Format)
 	note("contains", n.Contains != nil, n.MinContains, n.MaxContains)
 	note("additionalProperties", n.AdditionalProperties == false)
-	note("false", forbids(n))
+	note("false", allowsNothing(n))
 
 	rules := map[string]string{}
 	for keyword, list := range lists {

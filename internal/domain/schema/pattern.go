@@ -17,7 +17,8 @@ const (
 )
 
 // The last branch consumes other escapes, so that \\u0041 stays as it is.
-var patternEscape = regexp.MustCompile(`\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}|\\u[[:xdigit:]]{4}|\\u\{[[:xdigit:]]+\}|\\.`)
+var patternEscape = regexp.MustCompile(`\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}` +
+	`|\\u[[:xdigit:]]{4}|\\u\{[[:xdigit:]]+\}|\\.`)
 
 // toRE2 rewrites ECMAScript's Unicode escapes.
 func toRE2(pattern string) string {
@@ -67,12 +68,15 @@ func (p *preparer) pattern(pattern, place string) string {
 	rewritten := toRE2(pattern)
 	parsed, err := syntax.Parse(rewritten, syntax.Perl)
 	if err != nil {
-		p.add(place, "invalid_pattern", "%s is not an RE2 pattern (%s); rewrite it without lookahead, lookbehind, backreferences or counts above 1000", show(pattern), cut(err.Error()))
+		p.add(place, "invalid_pattern",
+			"%s is not an RE2 pattern (%s); rewrite it without lookahead, lookbehind, backreferences or counts above 1000",
+			show(pattern), truncate(err.Error()))
 		p.patternSize += len(pattern)
 		return pattern
 	}
 	if p.patternSize += len(pattern) + size(parsed); p.patternSize > maxPatternSize {
-		p.add(place, "schema_too_complex", "with %s the patterns expand to over %d instructions; lower their counts, or use maxLength", show(pattern), maxPatternSize)
+		p.add(place, "schema_too_complex",
+			"with %s the patterns expand to over %d instructions; lower their counts, or use maxLength", show(pattern), maxPatternSize)
 	}
 	p.widths[rewritten] = width(parsed)
 	return rewritten

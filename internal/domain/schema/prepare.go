@@ -27,14 +27,16 @@ var (
 		"allOf", "anyOf", "oneOf", "not", "if", "then", "else",
 	}
 	// These hold schemas, or lists of names, by name.
-	namedKeywords = []string{"properties", "patternProperties", "$defs", "definitions", "dependentSchemas", "dependencies", "dependentRequired"}
-	// These would switch checks off, or switch on checks that have no price.
+	namedKeywords = []string{
+		"properties", "patternProperties", "$defs", "definitions", "dependentSchemas", "dependencies", "dependentRequired",
+	}
+	// These would switch checks off, or switch on checks whose cost is not estimated.
 	droppedKeywords = []string{"$vocabulary", "regexProperties", "contentEncoding", "contentMediaType", "contentSchema"}
 
 	knownDraft = regexp.MustCompile(`^https?://json-schema\.org/(draft-0[467]/|draft/(2019-09|2020-12)/)?schema#?$`)
 )
 
-// A preparer checks a document against the limits and rewrites it for the library.
+// preparer checks a document against the limits and rewrites it for the library.
 type preparer struct {
 	report
 	document       map[string]any
@@ -47,9 +49,12 @@ type preparer struct {
 }
 
 func prepare(document map[string]any, pointer string) (map[string]int, []api.Fault) {
-	p := preparer{report: report{prefix: pointer}, document: document, seen: map[string]bool{}, dynamicAnchors: map[string]bool{}, widths: map[string]int{}}
+	p := preparer{document: document, seen: map[string]bool{}, dynamicAnchors: map[string]bool{}, widths: map[string]int{}}
+	p.prefix = pointer
 	if draft, ok := document["$schema"].(string); ok && !knownDraft.MatchString(draft) {
-		p.add("/$schema", "unknown_draft", "%s is not draft-04, -06, -07, 2019-09 or 2020-12; use https://json-schema.org/draft/2020-12/schema or leave $schema out", show(draft))
+		p.add("/$schema", "unknown_draft",
+			"%s is not draft-04, -06, -07, 2019-09 or 2020-12; use https://json-schema.org/draft/2020-12/schema or leave $schema out",
+			show(draft))
 	}
 	p.visit(document, "", false)
 	// A reference can make a schema of any part of the document.
@@ -61,19 +66,21 @@ func prepare(document map[string]any, pointer string) (map[string]int, []api.Fau
 		p.add("", "schema_too_complex", "the schema has more than %d subschemas; share repeated parts through $defs", maxSubschemas)
 	}
 	if p.anchorUses > maxAnchorUses {
-		p.add("", "schema_too_complex", "the schema uses anchors %d times and the limit is %d; refer by pointer, as in #/$defs/name", p.anchorUses, maxAnchorUses)
+		p.add("", "schema_too_complex",
+			"the schema uses anchors %d times and the limit is %d; refer by pointer, as in #/$defs/name", p.anchorUses, maxAnchorUses)
 	}
 	return p.widths, p.sorted()
 }
 
-// visit prepares one subschema. Rebased says that an $id above it began a new document.
+// visit prepares one subschema. rebased is true below a nested $id, which starts a new document.
 func (p *preparer) visit(value any, place string, rebased bool) {
 	if p.seen[place] || len(p.seen) > maxSubschemas {
 		return
 	}
 	p.seen[place] = true
 	if len(place) > maxPointerLength {
-		p.add(cut(place), "schema_too_complex", "the path to this subschema is over %d bytes long; shorten its names", maxPointerLength)
+		p.add(truncate(place), "schema_too_complex",
+			"the path to this subschema is over %d bytes long; shorten its names", maxPointerLength)
 		return
 	}
 	node, ok := value.(map[string]any)
@@ -88,7 +95,7 @@ func (p *preparer) visit(value any, place string, rebased bool) {
 	p.patterns(node, place)
 	p.names(node["required"], place+"/required")
 	p.names(node["type"], place+"/type")
-	// Wrapped, the choices escape the old drafts' quadratic test for repeats.
+	// Wrapping the choices in one list avoids the old drafts' quadratic check for duplicates.
 	if choices, ok := node["enum"].([]any); ok {
 		node["enum"] = []any{choices}
 	}
@@ -123,7 +130,7 @@ func dropID(node map[string]any) (dropped bool) {
 	return dropped
 }
 
-// names keeps nested values out of lists that the library tests for repeats.
+// names refuses anything but strings in a list that the library checks for duplicates.
 func (p *preparer) names(value any, place string) {
 	list, _ := value.([]any)
 	for i, item := range list {
@@ -135,7 +142,7 @@ func (p *preparer) names(value any, place string) {
 }
 
 func (p *preparer) references(node map[string]any, place string, rebased bool) {
-	// With one anchor of each name a dynamic reference has one target, and so a price.
+	// With one anchor of each name a dynamic reference has one target, so its cost can be estimated.
 	if name, ok := node["$dynamicAnchor"].(string); ok {
 		if p.dynamicAnchors[name] {
 			p.add(place+"/$dynamicAnchor", "unsupported_ref", "the anchor %s is declared twice; rename one", show(name))
@@ -152,9 +159,10 @@ func (p *preparer) references(node map[string]any, place string, rebased bool) {
 		switch {
 		case !ok:
 		case !strings.HasPrefix(ref, "#"):
-			p.add(at, "external_ref", "%s points outside the schema, and files and URLs are never read; copy it into $defs and refer to #/$defs/name", show(ref))
+			p.add(at, "external_ref",
+				"%s points outside the schema, and files and URLs are never read; copy it into $defs and refer to #/$defs/name", show(ref))
 		case rebased:
-			p.add(at, "unsupported_ref", "%s stands under a nested $id; remove that $id and refer from the root", show(ref))
+			p.add(at, "unsupported_ref", "%s is under a nested $id; remove that $id and refer from the root", show(ref))
 		case ref == "#" || ref == "#/":
 		case strings.HasPrefix(ref, "#/"):
 			target, err := url.PathUnescape(ref[1:])
@@ -170,7 +178,7 @@ func (p *preparer) references(node map[string]any, place string, rebased bool) {
 	}
 }
 
-// libraryPointer spells a pointer as the library does, lest it compile the target twice.
+// libraryPointer escapes a pointer as the library does. Otherwise it would compile the target twice.
 func libraryPointer(pointer string) string {
 	tokens := strings.Split(pointer, "/")
 	for i, token := range tokens {

@@ -1,6 +1,6 @@
 // Package schema compiles, applies and compares the JSON Schemas that
-// publishers write. It is the only door to the jsonschema library, which
-// trusts its input; this package does not.
+// publishers write. It is the only user of the jsonschema library, and checks all
+// input first, because the library assumes that its input is trusted.
 //
 // A schema is a JSON object in draft 2020-12, or in the draft that its $schema
 // names. A root with no type is an object. Formats are asserted; the content
@@ -8,8 +8,8 @@
 // URL is ever read. Patterns are RE2, plus the \uXXXX escape.
 //
 // Work is bounded before it starts. A schema has limits on its size, depth,
-// subschemas, patterns and fan-out. A value is priced against the schema first,
-// and refused if checking it would cost more than its length warrants.
+// subschemas, patterns and fan-out. The cost of validating a value is estimated
+// first, and the value is refused if that cost is too high for its length.
 //
 // A list of faults has a fixed order and at most 100 entries.
 package schema
@@ -43,11 +43,12 @@ type Schema struct {
 func Compile(raw []byte, pointer string) (compiled *Schema, faults []api.Fault) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			compiled, faults = nil, refuse(pointer, "invalid_schema", "the schema cannot be compiled (%s); simplify it", show(cause))
+			compiled, faults = nil, oneFault(pointer, "invalid_schema", "the schema cannot be compiled (%s); simplify it", show(cause))
 		}
 	}()
 	if len(raw) > maxSchemaBytes {
-		return nil, refuse(pointer, "schema_too_complex", "the schema has %d bytes and the limit is %d; shorten it", len(raw), maxSchemaBytes)
+		return nil, oneFault(pointer, "schema_too_complex",
+			"the schema has %d bytes and the limit is %d; shorten it", len(raw), maxSchemaBytes)
 	}
 	value, faults := decode(raw, pointer, maxSchemaDepth)
 	if faults != nil {
@@ -55,7 +56,8 @@ func Compile(raw []byte, pointer string) (compiled *Schema, faults []api.Fault) 
 	}
 	document, ok := value.(map[string]any)
 	if !ok {
-		return nil, refuse(pointer, "invalid_schema", `a schema must be a JSON object, not %s; write {"type": "object"} to accept any object`, show(value))
+		return nil, oneFault(pointer, "invalid_schema",
+			`a schema must be a JSON object, not %s; write {"type": "object"} to accept any object`, show(value))
 	}
 	widths, faults := prepare(document, pointer)
 	if faults != nil {
@@ -68,7 +70,7 @@ func Compile(raw []byte, pointer string) (compiled *Schema, faults []api.Fault) 
 	if len(root.Types) == 0 {
 		root.Types = []string{"object"}
 	}
-	if faults := finish(root, pointer); faults != nil {
+	if faults := finishGraph(root, pointer); faults != nil {
 		return nil, faults
 	}
 	return &Schema{root: root, widths: widths}, nil
@@ -96,15 +98,17 @@ func compileDocument(document map[string]any) (*jsonschema.Schema, error) {
 func (s *Schema) Validate(value []byte, pointer string) (faults []api.Fault) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			faults = refuse(pointer, "invalid_value", "the value cannot be checked (%s); simplify it", show(cause))
+			faults = oneFault(pointer, "invalid_value", "the value cannot be checked (%s); simplify it", show(cause))
 		}
 	}()
 	decoded, faults := decode(value, pointer, maxValueDepth)
 	if faults != nil {
 		return faults
 	}
-	if !s.affords(decoded, len(value)) {
-		return refuse(pointer, "too_costly", "checking these %d bytes against the schema would exceed the work limit; send a smaller or flatter value, or simplify the schema's patterns and recursion", len(value))
+	if !s.withinBudget(decoded, len(value)) {
+		return oneFault(pointer, "too_costly",
+			"checking these %d bytes against the schema would exceed the work limit; "+
+				"send a smaller or flatter value, or simplify the schema's patterns and recursion", len(value))
 	}
 	if err := s.root.Validate(decoded); err != nil {
 		return explain(err, decoded, pointer, "")

@@ -63,8 +63,8 @@ func TestCompileRefuses(t *testing.T) {
 		{strings.Repeat(`{"not":`, 70) + "{}" + strings.Repeat("}", 70), "too_deep /s"},
 	} {
 		compiled, faults := Compile([]byte(c[0]), "/s")
-		assert.Nil(t, compiled, cut(c[0]))
-		assert.Equal(t, c[1], summary(faults), cut(c[0]))
+		assert.Nil(t, compiled, truncate(c[0]))
+		assert.Equal(t, c[1], summary(faults), truncate(c[0]))
 	}
 }
 
@@ -107,7 +107,7 @@ func TestLargeHonestValuesPass(t *testing.T) {
 		{`{"items":{"enum":[` + codes + `]}}`, "[" + strings.Repeat(`"c4999",`, 1<<19) + `"c1"]`},
 		{`{"uniqueItems":true,"items":{"properties":{"id":{"pattern":"^[a-z0-9]{1,255}$"}}}}`, "[" + list(240_000, func(i int) string { return fmt.Sprintf(`{"id":"x%d"}`, i) }) + "]"},
 	} {
-		assert.Empty(t, mustCompile(t, withA(c[0])).Validate([]byte(`{"a":`+c[1]+`}`), ""), cut(c[0]))
+		assert.Empty(t, mustCompile(t, withA(c[0])).Validate([]byte(`{"a":`+c[1]+`}`), ""), truncate(c[0]))
 	}
 }
 

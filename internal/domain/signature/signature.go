@@ -39,7 +39,7 @@ func ParseKey(line string) (canonical, fingerprint string, err error) {
 		return "", "", errors.New(`this is not an OpenSSH public key: give the one line of a .pub file, such as "ssh-ed25519 AAAA..."`)
 	}
 	if _, _, _, _, err := ssh.ParseAuthorizedKey(rest); err == nil {
-		return "", "", errors.New("this holds more than one key: give them one at a time")
+		return "", "", errors.New("this contains more than one key: give them one at a time")
 	}
 	if err := checkKey(key); err != nil {
 		return "", "", err
@@ -81,7 +81,7 @@ func Sign(document []byte, signer ssh.Signer) ([]byte, error) {
 func checkKey(key ssh.PublicKey) error {
 	switch {
 	case strings.HasSuffix(key.Type(), "-cert-v01@openssh.com"):
-		return errors.New("the key is a certificate, whose limits the hub does not enforce: use the plain key that it certifies")
+		return errors.New("the key is a certificate, whose restrictions the hub does not enforce: use the plain key that it certifies")
 	case key.Type() == "ssh-dss":
 		return errors.New("DSA keys are too weak: " + howToMakeKey)
 	}

@@ -4,7 +4,7 @@
 // # Reading
 //
 // A folder, its zip and its tar.gz give the same bundle. Of each regular file
-// it keeps the path, the content and the owner's run bit. It drops empty
+// it keeps the path, the content and the owner's execute bit. It drops empty
 // folders, a leading "./", an archive's one wrapper folder, and junk: .git,
 // __MACOSX, __pycache__, .DS_Store, Thumbs.db and names that begin with "._".
 // A backslash in a zip separates folders. Names are otherwise kept byte for byte.
@@ -21,7 +21,7 @@
 //
 // Past MaxPacked, MaxUnpacked or MaxFiles a package is TOO_LARGE. Bytes are
 // counted as they are read, whatever a header claims. What is dropped has
-// bounds too: 20,000 entries of any kind, 128 MiB of tar, and 4 MiB of zip
+// limits too: 20,000 entries of any kind, 128 MiB of tar, and 4 MiB of zip
 // directory. An archive that cannot be read is MALFORMED.
 //
 // # The signed document
@@ -81,21 +81,21 @@ type Bundle struct {
 	Files []File
 }
 
-// New makes a bundle of loose files, whose content it shares. It strips no
-// wrapper. A folder that is not one plain name, such as ".", counts as none.
+// New makes a bundle from files in memory, without copying their content. It strips no
+// wrapper folder. A folder that is not one plain name, such as ".", becomes "".
 func New(folder string, files []File) (*Bundle, error) {
-	var in intake
+	var b builder
 	for _, file := range files {
-		path, wanted, err := in.admit(file.Path, 0)
+		path, wanted, err := b.checkEntry(file.Path, 0)
 		if wanted {
 			file.Path = path
-			err = in.keep(file)
+			err = b.keep(file)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	return in.finish(folder)
+	return b.finish(folder)
 }
 
 // File returns the file with exactly this path, or nil.

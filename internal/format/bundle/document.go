@@ -27,11 +27,11 @@ func Document(id skill.ID, version string, files []api.File) []byte {
 	document := fmt.Appendf(nil, "%s@%s\n", id, version)
 	byPath := func(a, b api.File) int { return strings.Compare(a.Path, b.Path) }
 	for _, file := range slices.SortedFunc(slices.Values(files), byPath) {
-		runBit := '-'
+		executeBit := '-'
 		if file.Executable {
-			runBit = 'x'
+			executeBit = 'x'
 		}
-		document = fmt.Appendf(document, "%s %c %s\n", file.SHA256, runBit, file.Path)
+		document = fmt.Appendf(document, "%s %c %s\n", file.SHA256, executeBit, file.Path)
 	}
 	return document
 }

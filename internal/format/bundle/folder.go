@@ -5,16 +5,16 @@ import (
 	"io/fs"
 )
 
-// FromFS reads the whole of fsys, and follows no link in it. The folder is a
-// name, as for New. An error of fsys itself is returned as it is.
+// FromFS reads all of fsys without following links. folder is only a name, as
+// for New. An error from fsys is returned unchanged.
 func FromFS(fsys fs.FS, folder string) (*Bundle, error) {
-	var in intake
+	var b builder
 	err := fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || name == "." {
 			return err
 		}
 		// A name that is not UTF-8 cannot even be looked up in an fs.FS.
-		if isJunk(entry.Name()) || in.note(checkSpelling(name)) {
+		if isJunk(entry.Name()) || b.record(checkCharacters(name)) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
@@ -24,10 +24,10 @@ func FromFS(fsys fs.FS, folder string) (*Bundle, error) {
 		if err != nil {
 			return err
 		}
-		return in.add(name, info.Mode(), func() (io.ReadCloser, error) { return fsys.Open(name) })
+		return b.add(name, info.Mode(), func() (io.ReadCloser, error) { return fsys.Open(name) })
 	})
 	if err != nil {
 		return nil, err
 	}
-	return in.finish(folder)
+	return b.finish(folder)
 }

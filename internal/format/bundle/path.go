@@ -30,28 +30,30 @@ func parts(name string) []string {
 	return slices.DeleteFunc(strings.Split(name, "/"), func(part string) bool { return part == "" || part == "." })
 }
 
-// checkPlace refuses a name that leads out of the package.
-func checkPlace(name string) *api.Fault {
+// checkInside refuses a name that leads out of the package.
+func checkInside(name string) *api.Fault {
 	if absolute.MatchString(name) {
 		return faultf(name, "absolute_path", "is an absolute path: pack the skill from inside its folder")
 	}
 	for _, part := range parts(name) {
 		// Windows drops trailing dots and spaces, so ".. " is no safer than "..".
 		if strings.Trim(part, ". ") == "" {
-			return faultf(name, "escaping_path", "has the part %.20q, which can lead out of the package: move the file into the skill's folder and pack that", part)
+			return faultf(name, "escaping_path",
+				"has the part %.20q, which can lead out of the package: move the file into the skill's folder and pack that", part)
 		}
 	}
 	return nil
 }
 
-// checkSpelling refuses a name that cannot be shown, signed or written everywhere.
-func checkSpelling(name string) *api.Fault {
+// checkCharacters refuses a name that cannot be shown, signed or written everywhere.
+func checkCharacters(name string) *api.Fault {
 	if !utf8.ValidString(name) {
-		return faultf(name, "invalid_name", "is not UTF-8: rename it, publish the folder itself, or pack it with a tool that writes UTF-8 names")
+		return faultf(name, "invalid_name",
+			"is not UTF-8: rename it, publish the folder itself, or pack it with a tool that writes UTF-8 names")
 	}
 	for _, r := range name {
 		if r == '\\' {
-			return faultf(name, "invalid_name", "has a backslash, which Windows takes for a folder: rename it")
+			return faultf(name, "invalid_name", "has a backslash, which Windows reads as a folder separator: rename it")
 		}
 		if isControl(r) {
 			return faultf(name, "invalid_name", "has the control character %U: rename it", r)
@@ -81,7 +83,7 @@ func checkLength(path string) *api.Fault {
 	return nil
 }
 
-// isJunk reports whether a file or folder of this name is a tool's litter.
+// isJunk reports whether a file or folder of this name is clutter left by a tool.
 // Names are folded, or ".GIT/config" would be installed as git's own.
 func isJunk(name string) bool {
 	switch fold(name) {
@@ -91,8 +93,8 @@ func isJunk(name string) bool {
 	return strings.HasPrefix(name, "._")
 }
 
-// fold is the same for names that some file system takes for one: Unicode's
-// canonical caseless form, less the format characters that HFS+ ignores.
+// fold gives one key to names that some file system treats as the same: Unicode's
+// canonical caseless form, without the format characters that HFS+ ignores.
 func fold(name string) string {
 	if !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
 		return strings.ToLower(name)
@@ -126,11 +128,13 @@ func (l layout) claim(path string) *api.Fault {
 			l[key] = next
 		case first.path != next.path:
 			// Escapes show the difference between names that print alike.
-			return faultf(path, "path_collision", "cannot be installed everywhere, since %+q and %+q differ only in case or Unicode form: rename one", first.path, next.path)
+			return faultf(path, "path_collision",
+				"cannot be installed everywhere, since %+q and %+q differ only in case or Unicode form: rename one", first.path, next.path)
 		case first.isFile != next.isFile:
 			return faultf(path, "path_collision", "needs %q to be a folder, but that is a file: rename one", first.path)
 		case next.isFile:
-			return faultf(path, "duplicate_path", "is in the package twice: keep one, and pack a new archive instead of adding to an old one")
+			return faultf(path, "duplicate_path",
+				"is in the package twice: keep one, and pack a new archive instead of adding to an old one")
 		}
 	}
 	return nil

@@ -15,13 +15,13 @@ import (
 // inflated to be skipped.
 const maxTar = 2 * MaxUnpacked
 
-func (in *intake) readTar(archive []byte) error {
+func (b *builder) readTar(archive []byte) error {
 	inflated, err := gzip.NewReader(bytes.NewReader(archive))
 	if err != nil {
 		return unreadable("tar.gz", "", err)
 	}
 	stream := &io.LimitedReader{R: inflated, N: maxTar + 1}
-	err = in.readTarEntries(tar.NewReader(stream))
+	err = b.readTarEntries(tar.NewReader(stream))
 	if err == nil {
 		// gzip checks its sum only at the end. The zeros that BSD tar writes
 		// after that, when it packs to a pipe, read as a bad second header.
@@ -30,12 +30,13 @@ func (in *intake) readTar(archive []byte) error {
 		}
 	}
 	if stream.N == 0 {
-		return api.Problemf(api.CodeTooLarge, "the tar is over %d MiB, counting junk and padding: leave out .git and what the skill does not need", maxTar>>20)
+		return api.Problemf(api.CodeTooLarge,
+			"the tar is over %d MiB, counting ignored files and padding: leave out .git and what the skill does not need", maxTar>>20)
 	}
 	return unreadable("tar.gz", "", err)
 }
 
-func (in *intake) readTarEntries(reader *tar.Reader) error {
+func (b *builder) readTarEntries(reader *tar.Reader) error {
 	open := func() (io.ReadCloser, error) { return io.NopCloser(reader), nil }
 	for {
 		header, err := reader.Next()
@@ -51,14 +52,14 @@ func (in *intake) readTarEntries(reader *tar.Reader) error {
 		case tar.TypeDir:
 			mode = fs.ModeDir
 		case tar.TypeXGlobalHeader:
-			// git archive notes its commit in one. It counts as an entry, and is no file.
+			// git archive notes its commit in one. It counts as an entry, but is not a file.
 			name, mode = ".", fs.ModeDir
 		case tar.TypeSymlink, tar.TypeLink:
 			mode = fs.ModeSymlink
 		default:
 			mode = fs.ModeIrregular
 		}
-		if err := in.add(name, mode, open); err != nil {
+		if err := b.add(name, mode, open); err != nil {
 			return unreadable("tar.gz", name, err)
 		}
 	}

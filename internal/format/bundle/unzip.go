@@ -19,25 +19,26 @@ const (
 	flagUTF8        = 0x800
 )
 
-func (in *intake) readZip(archive []byte) error {
+func (b *builder) readZip(archive []byte) error {
 	// archive/zip builds its whole list of entries before we can count them.
-	source := &meteredReaderAt{source: bytes.NewReader(archive), left: maxZipDirectory}
-	source.spent = api.Problemf(api.CodeTooLarge, "the zip's list of entries is over %d MiB: leave out .git and what the skill does not need", maxZipDirectory>>20)
+	source := &limitedReaderAt{source: bytes.NewReader(archive), left: maxZipDirectory}
+	source.errLimit = api.Problemf(api.CodeTooLarge,
+		"the zip's list of entries is over %d MiB: leave out .git and what the skill does not need", maxZipDirectory>>20)
 	reader, err := zip.NewReader(source, int64(len(archive)))
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // our own check names the file
 		return unreadable("zip", "", err)
 	}
 
-	// No byte of an honest zip belongs to two entries. Entries that share a long
+	// No byte of a normal zip belongs to two entries. Entries that share a long
 	// run of empty blocks would cost minutes and never reach MaxUnpacked.
 	source.left = len(archive)
-	source.spent = api.Problemf(api.CodeTooLarge, "the zip's entries overlap, as those of a zip bomb do: pack the skill's folder again")
+	source.errLimit = api.Problemf(api.CodeTooLarge, "the zip's entries overlap, as those of a zip bomb do: pack the skill's folder again")
 	for _, entry := range reader.File {
 		name, mode := strings.ReplaceAll(entryName(entry), `\`, "/"), entry.Mode()
 		if strings.HasSuffix(name, "/") {
 			mode |= fs.ModeDir
 		}
-		if err := in.add(name, mode, func() (io.ReadCloser, error) { return openEntry(name, entry) }); err != nil {
+		if err := b.add(name, mode, func() (io.ReadCloser, error) { return openEntry(name, entry) }); err != nil {
 			return unreadable("zip", name, err)
 		}
 	}
@@ -50,7 +51,8 @@ func openEntry(name string, entry *zip.File) (io.ReadCloser, error) {
 	}
 	content, err := entry.Open()
 	if errors.Is(err, zip.ErrAlgorithm) {
-		return nil, api.Refuse(api.CodeMalformed, *faultf(name, "unknown_compression", "is compressed with method %d: pack the zip with Deflate, or as a tar.gz", entry.Method))
+		return nil, api.Refuse(api.CodeMalformed, *faultf(name, "unknown_compression",
+			"is compressed with method %d: pack the zip with Deflate, or as a tar.gz", entry.Method))
 	}
 	return content, err
 }
@@ -75,17 +77,17 @@ func entryName(entry *zip.File) string {
 	return entry.Name
 }
 
-// meteredReaderAt fails with spent once more than left bytes have been read.
-type meteredReaderAt struct {
-	source io.ReaderAt
-	left   int
-	spent  error
+// limitedReaderAt fails with errLimit after more than left bytes have been read.
+type limitedReaderAt struct {
+	source   io.ReaderAt
+	left     int
+	errLimit error
 }
 
-func (m *meteredReaderAt) ReadAt(p []byte, offset int64) (int, error) {
+func (m *limitedReaderAt) ReadAt(p []byte, offset int64) (int, error) {
 	n, err := m.source.ReadAt(p, offset)
 	if m.left -= n; m.left < 0 {
-		return 0, m.spent
+		return 0, m.errLimit
 	}
 	return n, err
 }

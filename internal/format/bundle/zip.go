@@ -21,7 +21,7 @@ func (b *Bundle) Zip() []byte {
 
 // Pack returns a compressed zip for upload, with Folder as its wrapper. Its
 // bytes may change between releases. Unpack gives the same bundle back, unless
-// Folder is "" and one folder holds every file, which then passes for the wrapper.
+// Folder is "" and one folder holds every file, which is then taken to be the wrapper.
 func (b *Bundle) Pack() []byte {
 	return b.write(b.Folder, 0, func(archive *zip.Writer, header *zip.FileHeader) (io.Writer, error) {
 		header.Method = zip.Deflate

@@ -16,8 +16,8 @@ import (
 	"skillshub/api"
 )
 
-// Decode reads strict JSON into the request that into points at. Each unknown
-// field and each value of the wrong type is a fault of one INVALID_REQUEST.
+// Decode reads strict JSON into a request struct. It returns one INVALID_REQUEST
+// that lists every unknown field and every value of the wrong type.
 func Decode(data []byte, into any) error {
 	compact, err := JSON(data)
 	if err != nil {
@@ -27,9 +27,9 @@ func Decode(data []byte, into any) error {
 	return api.Refuse(api.CodeInvalidRequest, append(wrong, unknown...)...)
 }
 
-// Bind fills into from JSON that this package has checked, carrying on past
-// whatever does not fit. Names match in their exact case, a null field is an
-// absent one, and a number in an untyped place is a json.Number.
+// Bind fills into from JSON that this package has checked, and continues after a value
+// of the wrong type. Names are case-sensitive, a null field counts as absent, and
+// a number that is decoded into an interface becomes a json.Number.
 func Bind(compact []byte, into any) (wrong, unknown []api.Fault) {
 	b := binder{decoder: jsontext.NewDecoder(bytes.NewBuffer(compact), jsontext.AllowDuplicateNames(true))}
 	if err := b.value(reflect.ValueOf(into).Elem()); err != nil {
@@ -75,7 +75,7 @@ func (b *binder) object(target reflect.Value) error {
 		index, known := fields.index[name]
 		if !known && len(b.unknown) < maxFaults {
 			b.unknown = append(b.unknown, api.Faultf(pointerOf(b.decoder), "unknown_field",
-				"the field %.70q is not known: %s", name, suggest(name, fields.names)))
+				"the field %.70q is not known: %s", name, suggestField(name, fields.names)))
 		}
 		if !known || b.decoder.PeekKind() == 'n' {
 			return b.decoder.SkipValue()
@@ -132,11 +132,11 @@ func (b *binder) leaf(target reflect.Value) error {
 	} else {
 		err = json.Unmarshal(raw, into)
 	}
-	strayNull := raw.Kind() == 'n' && (target.Kind() == reflect.Struct || target.Kind() == reflect.String)
-	if err == nil && !strayNull || len(b.wrong) == maxFaults {
+	misplacedNull := raw.Kind() == 'n' && (target.Kind() == reflect.Struct || target.Kind() == reflect.String)
+	if err == nil && !misplacedNull || len(b.wrong) == maxFaults {
 		return nil
 	}
-	message := fmt.Sprintf("%.70s does not fit here: write %s", []byte(raw), describe(target.Type()))
+	message := fmt.Sprintf("%.70s is not valid here: write %s", []byte(raw), describeType(target.Type()))
 	_, mismatch := errors.AsType[*json.UnmarshalTypeError](err)
 	if err != nil && !mismatch && target.Type() != timeType {
 		message = fmt.Sprintf("%.300s", err)
@@ -147,7 +147,7 @@ func (b *binder) leaf(target reflect.Value) error {
 
 var timeType = reflect.TypeFor[time.Time]()
 
-func describe(t reflect.Type) string {
+func describeType(t reflect.Type) string {
 	switch kind := t.Kind(); {
 	case t == timeType:
 		return `a time in RFC 3339 form, such as "2026-01-31T09:00:00Z"`
@@ -160,12 +160,12 @@ func describe(t reflect.Type) string {
 	case kind >= reflect.Int && kind <= reflect.Uint64:
 		return "a whole number of ordinary size, without quotes, a point or an exponent"
 	case kind == reflect.Slice:
-		return "a list, each item " + describe(t.Elem())
+		return "a list, each item " + describeType(t.Elem())
 	}
 	return "an object"
 }
 
-func suggest(name string, known []string) string {
+func suggestField(name string, known []string) string {
 	if nearest := Nearest(name, known); nearest != "" {
 		return fmt.Sprintf("did you mean %q?", nearest)
 	}

@@ -13,11 +13,11 @@ import (
 )
 
 const (
-	tooDeep  = "objects and arrays nest more than 64 deep: flatten the value"
-	holdsNUL = `text may not hold the NUL character (\u0000): remove it`
+	tooDeepMessage = "objects and arrays nest more than 64 deep: flatten the value"
+	nulMessage     = `text may not hold the NUL character (\u0000): remove it`
 )
 
-func repeatedKey(key string) string {
+func duplicateKeyMessage(key string) string {
 	return fmt.Sprintf("the key %.70q appears twice in one object: keep one", key)
 }
 
@@ -29,17 +29,19 @@ func faultAt(text []byte, offset int, pointer, code, message string) api.Fault {
 	before := text[:offset]
 	line := bytes.Count(before, []byte("\n")) + 1
 	column := utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
-	return placedFault(line, column, pointer, code, message)
+	return faultAtLine(line, column, pointer, code, message)
 }
 
-func placedFault(line, column int, pointer, code, message string) api.Fault {
+func faultAtLine(line, column int, pointer, code, message string) api.Fault {
 	return api.Faultf(pointer, code, "line %d, column %d: %s", line, column, message)
 }
 
-func pointerOf(decoder *jsontext.Decoder) string { return shorten(string(decoder.StackPointer())) }
+func pointerOf(decoder *jsontext.Decoder) string {
+	return shortenPointer(string(decoder.StackPointer()))
+}
 
-// shorten falls back to the nearest ancestor that is fit to log and to store.
-func shorten(pointer string) string {
+// shortenPointer cuts a pointer back to the nearest ancestor that is short enough and has no NUL, so it can be logged and stored.
+func shortenPointer(pointer string) string {
 	end := strings.IndexByte(pointer, 0)
 	if end < 0 && len(pointer) <= maxPointer {
 		return pointer
@@ -50,20 +52,21 @@ func shorten(pointer string) string {
 	return pointer[:strings.LastIndexByte(pointer[:end], '/')]
 }
 
-// Nearest returns the known word that word is most likely a slip for, or "" if
-// none is near. Case, "-" and "_" do not count as differences.
+// Nearest returns the known word that word is most likely a typo of, or "" if
+// none is close. Case, "-" and "_" do not count as differences.
 func Nearest(word string, known []string) string {
-	word = plain(word)
+	word = foldWord(word)
 	nearest, least := "", len(word)+1
 	for _, candidate := range known {
-		form := plain(candidate)
+		form := foldWord(candidate)
 		if len(word) > 3*len(form) {
 			continue
 		}
 		allowed := (max(len(word), len(form)) + 2) / 3
 		distance := levenshtein.ComputeDistance(word, form)
 		extends := min(len(word), len(form)) >= 4 && (strings.HasPrefix(form, word) || strings.HasPrefix(word, form))
-		if (distance <= allowed || extends) && distance < len(word) && distance < least || extends && nearest == "" {
+		similar := (distance <= allowed || extends) && distance < len(word)
+		if similar && distance < least || extends && nearest == "" {
 			nearest, least = candidate, distance
 		}
 	}
@@ -72,4 +75,4 @@ func Nearest(word string, known []string) string {
 
 var separators = strings.NewReplacer("_", "", "-", "")
 
-func plain(word string) string { return separators.Replace(strings.ToLower(word)) }
+func foldWord(word string) string { return separators.Replace(strings.ToLower(word)) }

@@ -1,4 +1,4 @@
-// Package jsonyaml turns the bytes that people send into checked JSON.
+// Package jsonyaml checks uploaded JSON or YAML, and reads and edits the resulting JSON.
 //
 // Text is UTF-8, or UTF-16 with a byte-order mark. It holds one value, nested at
 // most MaxDepth deep, with no repeated key, no NUL and no half of a surrogate
@@ -27,9 +27,9 @@ import (
 const (
 	// MaxDepth is how deeply objects and arrays may nest.
 	MaxDepth = 64
-	// maxFaults keeps a refusal, and the work of making it, small.
+	// maxFaults limits the size of an error reply, and the work of building it.
 	maxFaults = 100
-	// maxPointer bounds a pointer, which repeats every key above it.
+	// maxPointer limits the length of a fault's JSON Pointer, which includes every key above it.
 	maxPointer = 1024
 
 	whitespace = " \t\r\n"
@@ -59,13 +59,13 @@ func compactJSON(text []byte) ([]byte, error) {
 		return nil, emptyDocument()
 	}
 	compact, err := jsontext.AppendFormat(make([]byte, 0, len(text)), text)
-	// The formatter checks all but depth and NUL, and most documents plainly
-	// have too few brackets for the one and no escape for the other.
+	// AppendFormat checks everything but depth and NUL. Most documents have too few
+	// brackets to be too deep and no \u0000, so they skip the slower second pass.
 	brackets := bytes.Count(compact, []byte("{")) + bytes.Count(compact, []byte("["))
 	if err == nil && brackets <= MaxDepth && !bytes.Contains(compact, []byte(`\u0000`)) {
 		return compact, nil
 	}
-	if faults := inspect(text); len(faults) > 0 {
+	if faults := findFaults(text); len(faults) > 0 {
 		return nil, api.Refuse(api.CodeMalformed, faults...)
 	}
 	if err != nil {
@@ -74,8 +74,8 @@ func compactJSON(text []byte) ([]byte, error) {
 	return compact, nil
 }
 
-// inspect lists the faults of text, up to the first that it cannot read past.
-func inspect(text []byte) []api.Fault {
+// findFaults lists the faults of text, stopping at a syntax error or at too much nesting.
+func findFaults(text []byte) []api.Fault {
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
 	var faults []api.Fault
 	var keys [MaxDepth + 1]map[string]bool
@@ -91,7 +91,7 @@ func inspect(text []byte) []api.Fault {
 		}
 		depth := decoder.StackDepth()
 		if depth > MaxDepth {
-			report("too_deep", tooDeep)
+			report("too_deep", tooDeepMessage)
 			return faults
 		}
 		switch token.Kind() {
@@ -100,11 +100,11 @@ func inspect(text []byte) []api.Fault {
 		case '"':
 			word := token.String()
 			if strings.Contains(word, "\x00") {
-				report("nul_character", holdsNUL)
+				report("nul_character", nulMessage)
 			}
 			if parent, position := decoder.StackIndex(depth); parent == '{' && position%2 == 1 {
 				if keys[depth][word] {
-					report("duplicate_key", repeatedKey(word))
+					report("duplicate_key", duplicateKeyMessage(word))
 				}
 				keys[depth][word] = true
 			}
@@ -130,7 +130,7 @@ func trailingFault(text []byte, offset int) api.Fault {
 func syntaxFault(text []byte, err error) api.Fault {
 	offset, pointer := len(text), ""
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		offset, pointer, err = min(int(syntax.ByteOffset), len(text)), shorten(string(syntax.JSONPointer)), syntax.Err
+		offset, pointer, err = min(int(syntax.ByteOffset), len(text)), shortenPointer(string(syntax.JSONPointer)), syntax.Err
 	}
 	if fault, found := pasteFault(text, offset, pointer); found {
 		return fault

@@ -21,11 +21,11 @@ var (
 	colonNext       = regexp.MustCompile(`^\p{Zs}*:`)
 )
 
-// isOddSpace reports a character that looks like a space, but is text to a parser.
+// isOddSpace reports whether r looks like a space, but is text to a parser.
 func isOddSpace(r rune) bool { return r > unicode.MaxASCII && unicode.Is(unicode.Zs, r) }
 
-// pasteFault names what text copied from a page or a chat has brought along,
-// if that is what stands at offset.
+// pasteFault reports a code fence, a comment or a non-ASCII space at offset.
+// These come with text that was copied from a web page or a chat.
 func pasteFault(text []byte, offset int, pointer string) (fault api.Fault, found bool) {
 	var code, message string
 	first, _ := utf8.DecodeRune(text[offset:])
@@ -33,7 +33,8 @@ func pasteFault(text []byte, offset int, pointer string) (fault api.Fault, found
 	case opening == "```" || opening == "~~~":
 		code, message = "markdown_fence", opening+" is a Markdown code fence: keep only what is between the fences"
 	case strings.HasPrefix(opening, "//") || strings.HasPrefix(opening, "/*"):
-		code, message = "comment", opening[:2]+" starts a comment, which JSON does not allow: remove it, or write YAML, whose comments start with #"
+		code, message = "comment", opening[:2]+" starts a comment, which JSON does not allow: "+
+			"remove it, or write YAML, whose comments start with #"
 	case isOddSpace(first):
 		name := "a special space"
 		if first == '\u00a0' || first == '\u2007' || first == '\u202f' {
@@ -46,9 +47,9 @@ func pasteFault(text []byte, offset int, pointer string) (fault api.Fault, found
 	return faultAt(text, offset, pointer, code, message), true
 }
 
-// oddSpaceFaults finds odd spaces that stand for YAML's own. They often parse,
-// as part of a key, so it asks where keys and items would be with ordinary
-// spaces. Those within a value are the writer's, and stay.
+// oddSpaceFaults finds non-ASCII spaces in YAML's indentation or around a colon.
+// They often parse, as part of a key, so it locates keys and items in a copy that
+// has ordinary spaces. Those inside a value are left alone.
 func oddSpaceFaults(text []byte) (faults []api.Fault) {
 	if !bytes.ContainsFunc(text, isOddSpace) {
 		return nil
@@ -72,7 +73,7 @@ func oddSpaceFaults(text []byte) (faults []api.Fault) {
 		}
 		number, offset = number+1, offset+len(line)
 	}
-	// Indentation counts in text of several lines too, where only a failure gives it away.
+	// Multi-line text is indented too. There, an odd space shows only as a parse error.
 	if indent := oddIndent.FindSubmatchIndex(text); len(faults) == 0 && indent != nil {
 		if _, err := parseYAML(text); err != nil {
 			fault, _ := pasteFault(text, indent[2], "")

@@ -99,10 +99,16 @@ func (v Value) At(pointer string) Value {
 
 // Members yields an object's members in the order written, and nothing for any other value.
 func (v Value) Members() iter.Seq2[string, Value] {
+	if !v.IsObject() {
+		v = ""
+	}
+	return v.Children()
+}
+
+// Children is Members for an object. For an array it yields each index and item.
+func (v Value) Children() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
-		if v.IsObject() {
-			v.children(func(c child) bool { return yield(c.key, c.value) })
-		}
+		v.children(func(c child) bool { return yield(c.name(), c.value) })
 	}
 }
 
@@ -156,21 +162,23 @@ func (v Value) Without(key string) Value {
 
 // child is a member or an item. In its parent's text, start is where the previous child ends.
 type child struct {
-	key        string
-	value      Value
-	start, end int
+	key, value        Value
+	index, start, end int
+}
+
+func (c child) name() string {
+	if c.key.Exists() {
+		return c.key.Str()
+	}
+	return strconv.Itoa(c.index)
 }
 
 func (v Value) child(step string) (found child) {
-	index, isArray := -1, v.IsArray()
 	v.children(func(c child) bool {
-		if index++; isArray {
-			c.key = strconv.Itoa(index)
-		}
-		if c.key == step {
+		if c.name() == step {
 			found = c
 		}
-		return c.key != step
+		return !found.value.Exists()
 	})
 	return found
 }
@@ -181,10 +189,11 @@ func (v Value) children(yield func(child) bool) {
 	}
 	s := newScanner(v)
 	defer scanners.Put(s)
-	for s.bracket(); s.more(); {
-		c := child{start: s.offset()}
+	s.bracket()
+	for i := 0; s.more(); i++ {
+		c := child{index: i, start: s.offset()}
 		if v.IsObject() {
-			c.key = s.value().Str()
+			c.key = s.value()
 		}
 		c.value = s.value()
 		if c.end = s.offset(); s.err != nil || !yield(c) {

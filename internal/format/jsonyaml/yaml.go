@@ -78,7 +78,7 @@ func parseYAML(text []byte) (*yaml.Node, error) {
 			continue // A closing "---" starts a document that holds nothing.
 		}
 		if root != nil {
-			return nil, api.Refuse(api.CodeMalformed, placedFault(node.Line, node.Column, "", "several_documents",
+			return nil, api.Refuse(api.CodeMalformed, faultAtLine(node.Line, node.Column, "", "several_documents",
 				"a second YAML document starts here: send one at a time or, if this is a SKILL.md, send its folder"))
 		}
 		root = node
@@ -104,7 +104,7 @@ func (c *converter) report(node *yaml.Node, code, message string) {
 	for _, step := range c.path {
 		pointer = pointer.AppendToken(step)
 	}
-	c.faults = append(c.faults, placedFault(node.Line, node.Column, shorten(string(pointer)), code, message))
+	c.faults = append(c.faults, faultAtLine(node.Line, node.Column, shortenPointer(string(pointer)), code, message))
 	c.stopped = len(c.faults) == maxFaults
 }
 
@@ -113,7 +113,7 @@ func (c *converter) stop(node *yaml.Node, code, message string) {
 	c.stopped = true
 }
 
-// visit follows an alias, and charges for the node that it reaches.
+// visit follows an alias, and deducts the node's size from the expansion budget.
 func (c *converter) visit(node *yaml.Node) *yaml.Node {
 	target := node
 	if node.Kind == yaml.AliasNode {
@@ -132,7 +132,7 @@ func (c *converter) value(node *yaml.Node) {
 	case node.Kind == yaml.ScalarNode:
 		c.scalar(node)
 	case len(c.path) == MaxDepth:
-		c.stop(node, "too_deep", tooDeep)
+		c.stop(node, "too_deep", tooDeepMessage)
 	case node.Kind == yaml.SequenceNode:
 		c.out = append(c.out, '[')
 		for i, item := range node.Content {
@@ -178,7 +178,7 @@ func (c *converter) members(mapping *yaml.Node, merges int) []member {
 			sources = append(sources, value)
 		case seen[key.Value]:
 			c.path = append(c.path, key.Value)
-			c.report(key, "duplicate_key", repeatedKey(key.Value))
+			c.report(key, "duplicate_key", duplicateKeyMessage(key.Value))
 			c.path = c.path[:len(c.path)-1]
 		default:
 			seen[key.Value] = true
@@ -220,7 +220,7 @@ func (c *converter) scalar(node *yaml.Node) {
 
 func (c *converter) quote(node *yaml.Node) {
 	if strings.Contains(node.Value, "\x00") {
-		c.report(node, "nul_character", holdsNUL)
+		c.report(node, "nul_character", nulMessage)
 	}
 	var err error
 	if c.out, err = jsontext.AppendQuote(c.out, node.Value); err != nil {

@@ -8,7 +8,7 @@ import (
 	"skillshub/internal/domain/schema"
 )
 
-// noticeMajors is for how many majors a field is marked deprecated before it goes.
+// noticeMajors is the number of major versions that should mark a field deprecated before it is removed.
 const noticeMajors = 2
 
 // Compare lists what in newer would break a caller of older and, as warnings,
@@ -17,10 +17,10 @@ func Compare(older, newer *api.Spec) (breaking, warnings []api.Fault) {
 	breaking, warnings = schema.CompareInput(older.InputSchema, newer.InputSchema, inputPointer)
 	switch {
 	case len(older.OutputSchema) == 0:
-		// Nothing was promised, so any result keeps the promise.
+		// Without an older output schema, no result can break a caller.
 	case len(newer.OutputSchema) == 0:
 		breaking = append(breaking, api.Faultf(outputPointer, "output_removed",
-			"callers of %s rely on its output schema: keep it, or publish a new major", older.Version))
+			"callers of %s rely on its output schema: keep it, or publish a new major version", older.Version))
 	default:
 		broken, undecided := schema.CompareOutput(older.OutputSchema, newer.OutputSchema, outputPointer)
 		breaking, warnings = append(breaking, broken...), append(warnings, undecided...)
@@ -41,15 +41,15 @@ func DroppedWithoutNotice(newer *api.Spec, earlierMajors []*api.Spec) []api.Faul
 	)
 }
 
-func dropped(newer *api.Spec, earlier []*api.Spec, pointer string, side func(*api.Spec) []byte) []api.Fault {
+func dropped(newer *api.Spec, earlier []*api.Spec, pointer string, schemaOf func(*api.Spec) []byte) []api.Fault {
 	kept := map[string]bool{}
-	for _, field := range schema.Fields(side(newer)) {
+	for _, field := range schema.Fields(schemaOf(newer)) {
 		kept[field.Pointer] = true
 	}
 	notices := map[string]int{}
 	for _, spec := range earlier[:min(len(earlier), noticeMajors)] {
 		marked := map[string]bool{}
-		for _, field := range schema.Fields(side(spec)) {
+		for _, field := range schema.Fields(schemaOf(spec)) {
 			if field.Deprecated && !marked[field.Pointer] {
 				marked[field.Pointer] = true
 				notices[field.Pointer]++
@@ -57,16 +57,16 @@ func dropped(newer *api.Spec, earlier []*api.Spec, pointer string, side func(*ap
 		}
 	}
 	var warnings []api.Fault
-	gone := ""
-	for _, field := range schema.Fields(side(earlier[0])) {
-		// A field's children follow it, and go with it.
-		if kept[field.Pointer] || gone != "" && strings.HasPrefix(field.Pointer, gone+"/") {
+	removedParent := ""
+	for _, field := range schema.Fields(schemaOf(earlier[0])) {
+		// Children are listed right after their parent, and need no warning of their own.
+		if kept[field.Pointer] || removedParent != "" && strings.HasPrefix(field.Pointer, removedParent+"/") {
 			continue
 		}
-		gone = field.Pointer
+		removedParent = field.Pointer
 		if notices[field.Pointer] < noticeMajors && len(warnings) < maxFaults {
 			warnings = append(warnings, api.Faultf(pointer+field.Pointer, "dropped_without_notice",
-				`the field %.70q of %s is gone without notice: mark a field "deprecated": true for two majors before dropping it`,
+				`the field %.70q of %s was removed without notice: first mark it "deprecated": true for two major versions`,
 				field.Name, earlier[0].Version))
 		}
 	}

@@ -15,7 +15,7 @@ import (
 
 const maxEndpointLength = 2048
 
-// placeholder matches what a template or a shell left behind.
+// placeholder matches an unfilled template or shell variable.
 var placeholder = regexp.MustCompile(`\$?\{+[^{}]*\}+|<[^<>]*>|[{}]|(?i:%7B\w+%7D)`)
 
 // CheckEndpoint reports why a template cannot give a URL to call.
@@ -53,10 +53,11 @@ func fill(text string, id skill.ID, version string) string {
 
 func parseEndpoint(text string) (*url.URL, error) {
 	if left := placeholder.FindString(text); left != "" {
-		return nil, fmt.Errorf("the endpoint still holds %.40q: write its value; the hub fills in only {namespace}, {name} and {version}", left)
+		return nil, fmt.Errorf("the endpoint has the placeholder %.40q: write its value; "+
+			"the hub fills in only {namespace}, {name} and {version}", left)
 	}
 	if !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }) {
-		return nil, errors.New("the endpoint holds a space or an invisible character: remove it, or percent-encode it")
+		return nil, errors.New("the endpoint contains a space or an invisible character: remove it, or percent-encode it")
 	}
 	if scheme, _, _ := strings.Cut(strings.ToLower(text), "://"); scheme != "http" && scheme != "https" {
 		return nil, errors.New("the endpoint is not an http or https URL: write one such as https://skills.example.com")
@@ -64,9 +65,10 @@ func parseEndpoint(text string) (*url.URL, error) {
 	endpoint, err := url.Parse(text)
 	switch {
 	case err != nil:
-		return nil, errors.New("the endpoint is not a valid URL: check its host, port and % escapes, as in https://skills.example.com:8443/invoke")
+		return nil, errors.New("the endpoint is not a valid URL: " +
+			"check its host, port and % escapes, as in https://skills.example.com:8443/invoke")
 	case endpoint.User != nil:
-		return nil, errors.New("the endpoint holds credentials, which every caller would see: remove the part before @")
+		return nil, errors.New("the endpoint contains credentials, which every caller would see: remove the part before @")
 	case strings.Contains(text, "#"):
 		return nil, errors.New("the endpoint has a fragment, which is never sent: remove # and what follows it")
 	case endpoint.Hostname() == "":

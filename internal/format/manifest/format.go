@@ -37,20 +37,20 @@ func checkFormat(compact []byte) []api.Fault {
 	})
 	root := jsonyaml.ValueOf(compact)
 	return slices.Concat(
-		missing(root, "", "skill", "put the skill's fields in an object under this key"),
-		missing(root.Get("skill"), "/skill", "namespace", `add one such as "finance.currency"`),
-		missing(root.Get("skill"), "/skill", "name", `add one such as "get_exchange_rate"`),
-		missing(root.Get("skill"), "/skill", "version", `add one such as "1.0.0"`),
-		missing(root.Get("skill"), "/skill", "input_schema", "add the JSON Schema of the params, or {} if there are none"),
+		checkRequired(root, "", "skill", "put the skill's fields in an object under this key"),
+		checkRequired(root.Get("skill"), "/skill", "namespace", `add one such as "finance.currency"`),
+		checkRequired(root.Get("skill"), "/skill", "name", `add one such as "get_exchange_rate"`),
+		checkRequired(root.Get("skill"), "/skill", "version", `add one such as "1.0.0"`),
+		checkRequired(root.Get("skill"), "/skill", "input_schema", "add the JSON Schema of the params, or {} if there are none"),
 		faults,
 	)
 }
 
-func missing(object jsonyaml.Value, pointer, name, fix string) []api.Fault {
+func checkRequired(object jsonyaml.Value, pointer, name, fix string) []api.Fault {
 	if !object.IsObject() || object.Get(name).Exists() {
 		return nil
 	}
-	// A refusal carries no warnings, so a misspelling has to be named here.
+	// An error reply has no warnings, so a misspelled field has to be reported here.
 	for key := range object.Members() {
 		if !FieldSchema(key).Exists() && jsonyaml.Nearest(key, []string{name}) != "" {
 			fix = fmt.Sprintf("rename %.70q to it", key)
@@ -60,9 +60,8 @@ func missing(object jsonyaml.Value, pointer, name, fix string) []api.Fault {
 	return []api.Fault{api.Faultf(pointer+"/"+name, "required", "the field %q is required: %s", name, fix)}
 }
 
-// hugeLists faults the lists that are so far over their bound that checking each
-// item would only hold a core.
-func hugeLists(compact []byte) []api.Fault {
+// checkHugeLists reports lists that are far over their limit, so that no CPU is spent on checking their items.
+func checkHugeLists(compact []byte) []api.Fault {
 	var faults []api.Fault
 	for key, value := range jsonyaml.ValueOf(compact).Get("skill").Members() {
 		if !value.IsArray() || len(value.Items()) <= hugeList {

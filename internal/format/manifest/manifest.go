@@ -3,15 +3,14 @@
 //
 // A manifest is JSON or YAML. It must fit api.ManifestSchema and the rules that a
 // schema cannot state: its references parse, its endpoint can be called, both
-// embedded schemas compile, and its examples fit the input schema. One refusal
-// lists the faults of every check. Warnings coach and never block.
+// embedded schemas compile, and its examples fit the input schema. One error
+// lists the faults of every check. Warnings give advice and never block a publish.
 //
-// Field names match in their exact case. An unknown field is kept, draws a
+// Field names are case-sensitive. An unknown field is kept, gets a
 // warning and has no effect.
 package manifest
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"time"
@@ -21,6 +20,7 @@ import (
 	"skillshub/api"
 	"skillshub/internal/domain/schema"
 	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/bundle"
 	"skillshub/internal/format/jsonyaml"
 )
 
@@ -29,7 +29,7 @@ const (
 	MaxBytes = 256 << 10
 
 	defaultTimeout = 3 * time.Second
-	// maxFaults keeps a refusal small however much is wrong.
+	// maxFaults limits the size of an error reply.
 	maxFaults = 200
 
 	inputPointer  = "/skill/input_schema"
@@ -50,7 +50,7 @@ type Manifest struct {
 	Warnings      []api.Fault
 }
 
-// file is api.Manifest with the key by which editors find a schema.
+// file is api.Manifest plus "$schema", which editors use for completion.
 type file struct {
 	Schema        json.RawMessage `json:"$schema"`
 	SchemaVersion string          `json:"schema_version"`
@@ -66,23 +66,23 @@ func Parse(data []byte) (*Manifest, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Quotes and escapes may double YAML. Only aliases make it grow much more.
+	// Quotes and escapes may double the size of YAML. Only aliases make it grow much more.
 	if len(compact) > 2*MaxBytes {
 		return nil, tooLarge("the manifest, once expanded to JSON,")
 	}
 	compact = quoteVersions(compact)
-	if faults := hugeLists(compact); len(faults) > 0 {
+	if faults := checkHugeLists(compact); len(faults) > 0 {
 		return nil, api.Refuse(api.CodeInvalidManifest, faults...)
 	}
 
 	var parsed file
 	mistyped, unknown := jsonyaml.Bind(compact, &parsed)
-	m := &Manifest{Spec: parsed.Skill, JSON: compact, Digest: fmt.Sprintf("sha256:%x", sha256.Sum256(data))}
+	m := &Manifest{Spec: parsed.Skill, JSON: compact, Digest: bundle.Digest(data)}
 	faults := mergeFaults(mistyped, m.check(parsed.SchemaVersion), checkFormat(compact))
 	if len(faults) > 0 {
 		return nil, api.Refuse(api.CodeInvalidManifest, faults...)
 	}
-	m.Warnings = append(coach(&m.Spec, parsed.SchemaVersion), unknown...)
+	m.Warnings = append(lint(&m.Spec, parsed.SchemaVersion), unknown...)
 	return m, nil
 }
 
@@ -91,8 +91,8 @@ func tooLarge(what string) error {
 		"%s is over the limit of %d KiB: shorten its usage, examples or schemas", what, MaxBytes>>10))
 }
 
-// quoteVersions reads a version that was typed without quotes, as is natural in
-// YAML, as the text that was typed.
+// quoteVersions turns a version written as a number, as is natural in YAML, into
+// a string with the same digits.
 func quoteVersions(compact []byte) []byte {
 	quote := func(object jsonyaml.Value, key string) jsonyaml.Value {
 		if value := object.Get(key); value.IsNumber() {
@@ -107,8 +107,8 @@ func quoteVersions(compact []byte) []byte {
 	return []byte(root)
 }
 
-// mergeFaults joins the findings of several checks. Where two of them fault the
-// same place, the earlier speaks: list the most specific first.
+// mergeFaults joins the findings of several checks. Where two report the same
+// pointer, the earlier one wins, so pass the most specific check first.
 func mergeFaults(checks ...[]api.Fault) []api.Fault {
 	var merged []api.Fault
 	taken := map[string]bool{}

@@ -29,19 +29,20 @@ func PermissionAllowed(permission string, allow []string) bool {
 	return false
 }
 
-// CheckPermissions faults each of a manifest's permissions that allow does not cover.
+// CheckPermissions reports each of a manifest's permissions that allow does not cover.
 func CheckPermissions(asked, allow []string) []api.Fault {
 	var faults []api.Fault
 	for i, permission := range asked {
 		if !PermissionAllowed(permission, allow) {
-			faults = append(faults, api.Faultf(item("permissions", i), "permission_not_allowed",
-				"%q is not on this hub's allowlist [%.500s]: remove it, or ask an admin to allow it", permission, strings.Join(allow, ", ")))
+			faults = append(faults, api.Faultf(itemPointer("permissions", i), "permission_not_allowed",
+				"%q is not on this hub's allowlist [%.500s]: remove it, or ask an admin to allow it",
+				permission, strings.Join(allow, ", ")))
 		}
 	}
 	return faults
 }
 
-// CheckAllowlist faults each entry that could not be a permission or a pattern.
+// CheckAllowlist reports each entry that is not a valid permission or pattern.
 func CheckAllowlist(allow []string) []api.Fault {
 	if len(allow) > maxAllowlist {
 		return []api.Fault{api.Faultf("/allow", "too_many_permissions",

@@ -12,7 +12,7 @@ import (
 
 const (
 	maxSmokeExamples = 10
-	// maxExamples is the manifest schema's bound. Past it none is worth validating.
+	// maxExamples is the manifest schema's limit. A longer list is refused anyway, so its params are not validated.
 	maxExamples = 100
 )
 
@@ -21,8 +21,8 @@ var (
 	capabilityName = regexp.MustCompile(`^[a-z0-9_-]+(\.[a-z0-9_-]+)*$`)
 )
 
-// checker applies the rules beyond the manifest's schema, and those for which it
-// can name a better fix. It leaves absent and empty fields to the schema.
+// checker applies the rules that the manifest's schema cannot express, and those
+// for which it has a better message. It leaves absent and empty fields to the schema.
 type checker struct {
 	*Manifest
 	faults []api.Fault
@@ -48,7 +48,7 @@ func (m *Manifest) check(schemaVersion string) []api.Fault {
 	c.permissions()
 	c.dependencies()
 	for i, name := range m.Capabilities {
-		c.capability(item("capabilities", i), name)
+		c.capability(itemPointer("capabilities", i), name)
 	}
 	c.fallback()
 	return c.faults
@@ -60,7 +60,7 @@ func (c *checker) add(pointer, code, format string, args ...any) {
 	}
 }
 
-func item(list string, index int) string { return fmt.Sprintf("/skill/%s/%d", list, index) }
+func itemPointer(list string, index int) string { return fmt.Sprintf("/skill/%s/%d", list, index) }
 
 func isObject(raw []byte) bool { return bytes.HasPrefix(raw, []byte("{")) }
 
@@ -85,7 +85,7 @@ func (c *checker) compile(raw []byte, pointer string) *schema.Schema {
 func (c *checker) intents() {
 	for i, intent := range c.Intents {
 		if (intent.Positive == "") == (intent.Negative == "") {
-			c.add(item("intents", i), "invalid_intent",
+			c.add(itemPointer("intents", i), "invalid_intent",
 				`an intent holds one request: write either {"positive": "..."} or {"negative": "..."}`)
 		}
 	}
@@ -95,13 +95,13 @@ func (c *checker) examples() {
 	smokes := 0
 	for i, example := range c.Examples {
 		if c.Input != nil && isObject(example.Params) && len(c.Examples) <= maxExamples && len(c.faults) < maxFaults {
-			c.faults = append(c.faults, c.Input.Validate(example.Params, item("examples", i)+"/params")...)
+			c.faults = append(c.faults, c.Input.Validate(example.Params, itemPointer("examples", i)+"/params")...)
 		}
 		if !example.Smoke {
 			continue
 		}
 		if smokes++; smokes > maxSmokeExamples {
-			c.add(item("examples", i)+"/smoke", "too_many_smoke_examples",
+			c.add(itemPointer("examples", i)+"/smoke", "too_many_smoke_examples",
 				"this is smoke example %d, and a publish runs at most %d: remove its smoke mark", smokes, maxSmokeExamples)
 		}
 	}
@@ -110,7 +110,7 @@ func (c *checker) examples() {
 func (c *checker) permissions() {
 	for i, permission := range c.Permissions {
 		if !wellFormedPermission(permission) {
-			c.add(item("permissions", i), "invalid_permission", invalidPermission, permission)
+			c.add(itemPointer("permissions", i), "invalid_permission", invalidPermission, permission)
 		}
 	}
 }
@@ -119,7 +119,7 @@ func (c *checker) dependencies() {
 	self := skill.ID{Namespace: c.Namespace, Name: c.Name}.Key()
 	seen := map[string]bool{}
 	for i, text := range c.Dependencies {
-		pointer := item("dependencies", i)
+		pointer := itemPointer("dependencies", i)
 		dependency, err := skill.ParseDependency(text)
 		switch key := dependency.ID.Key(); {
 		case err != nil:
@@ -144,7 +144,7 @@ func (c *checker) capability(pointer, name string) {
 
 func (c *checker) fallback() {
 	for i, step := range c.Fallback {
-		pointer := item("fallback", i)
+		pointer := itemPointer("fallback", i)
 		switch step {
 		case api.FallbackStep{}:
 			c.add(pointer, "invalid_fallback", "this step names nothing to try: give it one of capability, skill and prompt")

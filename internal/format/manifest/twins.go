@@ -7,9 +7,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// twinOverlap is the share of their terms that twins have in common. At 3/4, two
-// descriptions of four terms that differ in one are twins.
-const twinOverlap = 0.75
+// duplicateOverlap is the share of terms that near-duplicate descriptions have in common.
+// At 3/4, two descriptions of four terms may differ in one.
+const duplicateOverlap = 0.75
 
 // NearTwins reports whether two descriptions are nearly the same.
 func NearTwins(a, b string) bool {
@@ -20,7 +20,7 @@ func NearTwins(a, b string) bool {
 			shared++
 		}
 	}
-	return shared > 0 && float64(2*shared) >= twinOverlap*float64(len(first)+len(second))
+	return shared > 0 && float64(2*shared) >= duplicateOverlap*float64(len(first)+len(second))
 }
 
 // terms returns the words of a text. In scripts that are written without spaces,

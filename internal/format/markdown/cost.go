@@ -5,14 +5,14 @@ import "strings"
 const (
 	maxSource    = 256 << 10
 	maxLinkBytes = 1 << 20
-	// maxCells counts those that the parser adds to a table's short rows.
+	// maxCells includes the empty cells that the parser adds to a table's short rows.
 	maxCells = 100_000
-	// maxWork bounds the parser's worst case: each mark makes it read its whole paragraph again.
+	// maxWork bounds the parser's worst case: each markup character makes it read its whole paragraph again.
 	maxWork = 50_000_000
 )
 
-// affordable estimates the parser's time and memory from above, in one pass.
-func affordable(source string) bool {
+// withinLimits checks an upper estimate of the parser's time and memory, made in one pass.
+func withinLimits(source string) bool {
 	if len(source) > maxSource {
 		return false
 	}

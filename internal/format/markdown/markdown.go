@@ -27,15 +27,17 @@ import (
 const idPrefix = "doc-"
 
 var converter = sync.OnceValue(func() goldmark.Markdown {
+	tables := extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))
 	return goldmark.New(
-		goldmark.WithExtensions(extension.Strikethrough, extension.CJK, extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
+		goldmark.WithExtensions(extension.Strikethrough, extension.CJK, tables),
 		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(rawAsText{}, 0))))
 })
 
-// policy is the second line of defence: nothing else should ever reach it.
+// policy sanitises the output as a second line of defence. The renderer should produce nothing that it forbids.
 var policy = sync.OnceValue(func() *bluemonday.Policy {
 	p := bluemonday.NewPolicy()
-	p.AllowElements("p", "br", "hr", "h2", "h3", "h4", "h5", "h6", "em", "strong", "del", "code", "pre", "blockquote", "ul", "ol", "li", "table", "thead", "tbody", "tr", "th", "td")
+	p.AllowElements("p", "br", "hr", "h2", "h3", "h4", "h5", "h6", "em", "strong", "del", "code", "pre", "blockquote")
+	p.AllowElements("ul", "ol", "li", "table", "thead", "tbody", "tr", "th", "td")
 	p.AllowAttrs("id").Matching(regexp.MustCompile("^"+idPrefix)).OnElements("h2", "h3", "h4", "h5", "h6")
 	p.AllowAttrs("start").Matching(bluemonday.Integer).OnElements("ol")
 	p.AllowAttrs("align").Matching(bluemonday.CellAlign).OnElements("th", "td")
@@ -46,11 +48,11 @@ var policy = sync.OnceValue(func() *bluemonday.Policy {
 	return p
 })
 
-// Render converts a text. locate gives the URL of a relative link's path, or ""
-// to leave the link's words alone; it may be nil.
+// Render converts Markdown to HTML. locate returns the URL for a relative link's path,
+// or "" to show the link as plain text. It may be nil.
 func Render(source string, locate func(path string) string) template.HTML {
 	var out bytes.Buffer
-	if affordable(source) {
+	if withinLimits(source) {
 		data := []byte(source)
 		document := converter().Parser().Parse(text.NewReader(data))
 		if adapt(document, data, locate) && converter().Renderer().Render(&out, data, document) == nil {
@@ -60,13 +62,13 @@ func Render(source string, locate func(path string) string) template.HTML {
 	return template.HTML("<pre>" + template.HTMLEscapeString(source) + "</pre>") //nolint:gosec // it is escaped
 }
 
-// adapt fits a document to its page. It gives up on one whose links, which may
-// all repeat one long definition, outgrow their bound.
+// adapt rewrites headings, links and images for the page. It returns false if the links
+// exceed maxLinkBytes, which happens when many refer to one long definition.
 func adapt(document ast.Node, source []byte, locate func(string) string) bool {
 	var images []*ast.Image
-	room := maxLinkBytes
+	bytesLeft := maxLinkBytes
 	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // the walker returns no error
-		if !entering || room < 0 {
+		if !entering || bytesLeft < 0 {
 			return ast.WalkContinue, nil
 		}
 		switch node := node.(type) {
@@ -74,15 +76,15 @@ func adapt(document ast.Node, source []byte, locate func(string) string) bool {
 			node.Level = min(node.Level+1, 6)
 			node.SetAttributeString("id", []byte(idPrefix+slug(string(node.Lines().Value(source)))))
 		case *ast.Link:
-			room -= len(node.Destination)
+			bytesLeft -= len(node.Destination)
 			node.Destination, node.Title = destination(node.Destination, locate), nil
 		case *ast.Image:
-			room -= len(node.Destination)
+			bytesLeft -= len(node.Destination)
 			images = append(images, node)
 		}
 		return ast.WalkContinue, nil
 	})
-	if room < 0 {
+	if bytesLeft < 0 {
 		return false
 	}
 	for _, image := range images {
@@ -99,7 +101,7 @@ func adapt(document ast.Node, source []byte, locate func(string) string) bool {
 	return true
 }
 
-// destination is empty for a link that leads nowhere, which the policy then unwraps.
+// destination is empty for a link that leads nowhere, which the policy then turns into plain text.
 func destination(written []byte, locate func(string) string) []byte {
 	target, err := url.Parse(string(written))
 	switch {

@@ -10,28 +10,28 @@ import (
 	"skillshub/internal/domain/skill"
 )
 
-// events are those that a bare script may be named after.
+// events are the names that make a script a hook without a YAML description.
 var events = []string{
 	api.EventTaskStart, api.EventBeforeCall, api.EventAfterCall, api.EventError, api.EventTaskEnd, api.EventApprovalRequested,
 	api.EventMessage, api.EventBeforeModel, api.EventAfterModel, api.EventPublished, api.EventStateChanged, api.EventRolloutEnded,
 }
 
-// Hook is one that a plugin provides, under its short name. Its entry is a path
-// from the plugin's root, and its skill has a namespace.
+// Hook is a hook that a plugin provides. Its name lacks the plugin's prefix, its entry
+// is relative to the plugin's root, and its skill includes a namespace.
 type Hook struct {
 	Place
 	Spec api.Hook
 }
 
 func (p *Plugin) readHooks() {
-	declared, said := p.declared("hooks")
+	declared, explicit := p.declared("hooks")
 	taken, used := map[string]bool{}, map[string]bool{}
 	var paths []string
 	for _, listed := range declared {
 		if listed.value.IsObject() {
 			p.readHook(listed, taken)
-		} else if clean(text(listed.value)) == "hooks" {
-			said = false
+		} else if cleanPath(scalarText(listed.value)) == "hooks" {
+			explicit = false
 		} else if found := p.find(listed, "hooks", p.hooksIn); found != "" {
 			paths = append(paths, found)
 		}
@@ -46,15 +46,15 @@ func (p *Plugin) readHooks() {
 		read(found)
 	}
 	for _, found := range p.hooksIn("hooks") {
-		// Any other script is a hook's entry, or a module of one.
+		// A script that is not named after an event is a hook's entry, or is imported by one.
 		isEntry := slices.ContainsFunc(p.Hooks, func(hook Hook) bool { return hook.Spec.Action.Entry == found })
 		if used[found] || isEntry || !isData(found) && !slices.Contains(events, skill.Fold(stem(found))) {
 			continue
 		}
-		if !said {
+		if !explicit {
 			read(found)
 		} else {
-			p.warn(Place{File: found}, "not_declared", "%s was left out, since provides does not list it: add it there", found)
+			p.warn(Place{File: found}, "not_declared", "%s was left out, since provides does not list it: add it to provides", found)
 		}
 	}
 }
@@ -62,7 +62,7 @@ func (p *Plugin) readHooks() {
 // hooksIn lists a folder's files, with those that describe hooks before the scripts.
 func (p *Plugin) hooksIn(folder string) []string {
 	var described, scripts []string
-	for _, child := range p.within(folder) {
+	for _, child := range p.children(folder) {
 		if p.files.File(child) == nil || path.Ext(child) == ".md" {
 			continue
 		}
@@ -85,7 +85,9 @@ func (p *Plugin) readHookFile(found string, taken map[string]bool) {
 	} else if event := skill.Fold(name); slices.Contains(events, event) {
 		p.addHook(Hook{at, api.Hook{Name: event, Event: event, Action: api.Action{Type: api.ActionScript, Entry: found}}}, taken)
 	} else {
-		p.refuse(at, "no_event", "nothing says when %s runs: name it after an event, such as %s%s, or describe it in %s.yaml", found, api.EventTaskEnd, path.Ext(found), name)
+		p.refuse(at, "no_event",
+			"the script %s has no event: name it after an event, such as %s%s, or describe it in %s.yaml",
+			found, api.EventTaskEnd, path.Ext(found), name)
 	}
 }
 
@@ -109,11 +111,12 @@ func (p *Plugin) readHook(from item, taken map[string]bool) {
 // findEntry looks beside the hook's own file, then from the root, then in hooks/.
 func (p *Plugin) findEntry(at Place, entry string) string {
 	for _, folder := range []string{path.Dir(at.File), ".", "hooks"} {
-		if found := path.Join(folder, clean(entry)); p.files.File(found) != nil {
+		if found := path.Join(folder, cleanPath(entry)); p.files.File(found) != nil {
 			return found
 		}
 	}
-	p.refuse(at.in("action/entry"), "entry_not_found", "the entry %.200q is not a file of the plugin: add it, or write its path from the plugin's root", entry)
+	p.refuse(at.in("action/entry"), "entry_not_found",
+		"the entry %.200q is not a file of the plugin: add it, or write its path from the plugin's root", entry)
 	return entry
 }
 
@@ -121,7 +124,7 @@ func (p *Plugin) addHook(hook Hook, taken map[string]bool) {
 	hook.Spec.Plugin, hook.Spec.Secret = p.ID.String()+"@"+p.Version, ""
 	_, faults := hookrule.Compile(hook.Spec)
 	p.Faults = append(p.Faults, hook.Locate(faults...)...)
-	if p.admit(hook.Place, "hook", hook.Spec.Name, taken) {
+	if p.claimName(hook.Place, "hook", hook.Spec.Name, taken) {
 		p.Hooks = append(p.Hooks, hook)
 	}
 }

@@ -15,26 +15,25 @@ import (
 type item struct {
 	Place
 	value jsonyaml.Value
-	// name is what it is called unless it says so itself.
+	// name is the default, for an item that has no name field.
 	name string
 }
 
-// items takes a list, one value in place of a list, or objects under their names.
+// items accepts a list, a single value, or a mapping from names to objects.
 func (p *Plugin) items(at Place, list jsonyaml.Value) (items []item) {
 	if !isNamedList(list) && !list.IsArray() && !list.IsNull() {
 		return []item{{Place: at, value: list}}
 	}
-	for name, value := range list.Members() {
-		items = append(items, item{at.in(cmp.Or(name, strconv.Itoa(len(items)))), value, name})
-	}
-	if list.IsArray() {
-		for i, value := range list.Items() {
-			items = append(items, item{Place: at.in(strconv.Itoa(i)), value: value})
+	for key, value := range list.Children() {
+		if len(items) == maxItems {
+			p.refuse(at, "too_many", "a list may have at most %d items: split the plugin in two", maxItems)
+			break
 		}
-	}
-	if len(items) > maxItems {
-		p.refuse(at, "too_many", "a list may have %d items: split the plugin in two", maxItems)
-		return items[:maxItems]
+		next := item{Place: at.in(cmp.Or(key, strconv.Itoa(len(items)))), value: value}
+		if list.IsObject() {
+			next.name = key
+		}
+		items = append(items, next)
 	}
 	return items
 }
@@ -50,29 +49,30 @@ func isNamedList(list jsonyaml.Value) bool {
 	return list.IsObject()
 }
 
-// declared returns what plugin.yaml lists of a kind, under provides or beside it.
-func (p *Plugin) declared(kind string) (items []item, said bool) {
+// declared returns the skills, hooks or jobs that plugin.yaml lists, under provides or at the top level.
+func (p *Plugin) declared(kind string) (items []item, explicit bool) {
 	inside, beside := p.root.Get("provides", kind), p.root.Get(kind)
 	return append(p.items(p.At("/provides/"+kind), inside), p.items(p.At("/"+kind), beside)...), !inside.IsNull() || !beside.IsNull()
 }
 
-// children lists the paths of the files and folders that a folder holds itself.
+// children lists the files and folders directly inside a folder. For "." it leaves out plugin.yaml.
 func (p *Plugin) children(folder string) (paths []string) {
+	prefix := strings.TrimPrefix(folder+"/", "./")
 	for _, file := range p.files.Files {
-		if rest, inside := strings.CutPrefix(file.Path, folder+"/"); inside {
+		if rest, inside := strings.CutPrefix(file.Path, prefix); inside && file.Path != p.File {
 			child, _, _ := strings.Cut(rest, "/")
-			paths = append(paths, folder+"/"+child)
+			paths = append(paths, prefix+child)
 		}
 	}
 	return slices.Compact(paths)
 }
 
-// find returns the path that a name in provides stands for, among those in its
-// kind's folder or else from the root. usable lists a folder's candidates.
-func (p *Plugin) find(named item, folder string, usable func(folder string) []string) string {
-	written := clean(text(named.value))
+// find resolves a name in provides to a path, looking in folder and then in the
+// plugin's root. usable lists a folder's candidates.
+func (p *Plugin) find(named item, folder string, candidatesIn func(folder string) []string) string {
+	written := cleanPath(scalarText(named.value))
 	for _, wanted := range []string{path.Join(folder, written), written} {
-		candidates := usable(path.Dir(wanted))
+		candidates := candidatesIn(path.Dir(wanted))
 		if slices.Contains(candidates, wanted) {
 			return wanted
 		}
@@ -83,39 +83,27 @@ func (p *Plugin) find(named item, folder string, usable func(folder string) []st
 		}
 	}
 	var names []string
-	for _, candidate := range usable(folder) {
+	for _, candidate := range candidatesIn(folder) {
 		names = append(names, stem(candidate))
 	}
 	fix := "add it, or take it off the list"
 	if nearest := jsonyaml.Nearest(stem(written), names); nearest != "" {
 		fix = "did you mean " + strconv.Quote(nearest) + "?"
 	}
-	p.refuse(named.Place, "not_found", "%.200q is declared, but %s/ has no such %s: %s", written, folder, strings.TrimSuffix(folder, "s"), fix)
+	p.refuse(named.Place, "not_found",
+		"%.200q is declared, but %s/ has no such %s: %s", written, folder, strings.TrimSuffix(folder, "s"), fix)
 	return ""
 }
 
-// within lists a folder's children, or the root's for ".".
-func (p *Plugin) within(folder string) (paths []string) {
-	if folder != "." {
-		return p.children(folder)
-	}
-	for _, file := range p.files.Files {
-		if child, _, _ := strings.Cut(file.Path, "/"); child != p.File {
-			paths = append(paths, child)
-		}
-	}
-	return slices.Compact(paths)
-}
-
-// bind fills a hook or a job, and reports whether all of it fits.
+// bind fills a hook or a job, and reports whether every value had the right type.
 func (p *Plugin) bind(from item, into any) bool {
 	wrong, unknown := jsonyaml.Bind([]byte(from.value), into)
 	p.Faults = append(p.Faults, from.Locate(append(wrong, unknown...)...)...)
 	return len(wrong) == 0
 }
 
-// admit checks the name of one more skill, hook or job, and adds it to those taken.
-func (p *Plugin) admit(at Place, kind, name string, taken map[string]bool) bool {
+// claimName checks the name of a skill, hook or job, and adds it to taken.
+func (p *Plugin) claimName(at Place, kind, name string, taken map[string]bool) bool {
 	switch err := skill.CheckName(name); {
 	case name == "":
 		p.refuse(at.in("name"), "required", "the %s has no name: add one", kind)
@@ -132,7 +120,7 @@ func (p *Plugin) admit(at Place, kind, name string, taken map[string]bool) bool 
 	return false
 }
 
-// qualify takes a bare name to be in the plugin's own namespace.
+// qualify adds the plugin's namespace to a name that has none.
 func (p *Plugin) qualify(name string) string {
 	if name == "" || strings.Contains(name, "/") {
 		return name
@@ -140,6 +128,6 @@ func (p *Plugin) qualify(name string) string {
 	return p.ID.Namespace + "/" + name
 }
 
-func clean(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
+func cleanPath(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
 
 func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }

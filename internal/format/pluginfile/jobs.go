@@ -10,7 +10,7 @@ import (
 	"skillshub/internal/format/bundle"
 )
 
-// Job is a schedule that a plugin provides, under its short name. Its skill has a namespace.
+// Job is a schedule that a plugin provides. Its name lacks the plugin's prefix, and its skill includes a namespace.
 type Job struct {
 	Place
 	Spec api.Schedule
@@ -22,10 +22,10 @@ func (p *Plugin) readJobs() {
 	var names []item
 	taken := map[string]bool{}
 	for _, listed := range declared {
-		written := clean(text(listed.value))
+		written := cleanPath(scalarText(listed.value))
 		if listed.value.IsObject() {
 			p.readJob(listed, taken)
-		} else if file := cmp.Or(p.data("jobs/"+written), p.data(written)); file == nil || file.Path == p.File {
+		} else if file := cmp.Or(p.dataFile("jobs/"+written), p.dataFile(written)); file == nil || file.Path == p.File {
 			names = append(names, listed)
 		} else if !slices.Contains(files, file) {
 			files = append(files, file)
@@ -38,28 +38,32 @@ func (p *Plugin) readJobs() {
 	}
 
 	faults := len(p.Faults)
-	if file := p.data("jobs"); file != nil && !slices.Contains(files, file) {
+	if file := p.dataFile("jobs"); file != nil && !slices.Contains(files, file) {
 		for _, listed := range p.jobsIn(file) {
-			name := cmp.Or(text(listed.value.Get("name")), listed.name)
-			// A list of names picks among the file's jobs.
-			if len(names) == 0 || slices.ContainsFunc(names, func(named item) bool { return skill.Fold(text(named.value)) == skill.Fold(name) }) {
+			name := cmp.Or(scalarText(listed.value.Get("name")), listed.name)
+			// If provides lists names, only those jobs of the file are used.
+			isThisJob := func(named item) bool { return skill.Fold(scalarText(named.value)) == skill.Fold(name) }
+			if len(names) == 0 || slices.ContainsFunc(names, isThisJob) {
 				p.readJob(listed, taken)
 			} else {
-				p.warn(listed.Place, "not_declared", "the job %.70q was left out, since provides does not list it: add it there", name)
+				p.warn(listed.Place, "not_declared",
+					"the job %.70q was left out, since provides does not list it: add it to provides", name)
 			}
 		}
 	}
 	if len(p.Faults) > faults {
-		return // a name may be that of a job which could not be read
+		return // a declared name may belong to a job that could not be read
 	}
 	for _, named := range names {
-		if !taken[skill.Fold(text(named.value))] {
-			p.refuse(named.Place, "not_found", "%.200q is declared, but is neither a file nor a job in jobs.yaml: add it, or take it off the list", text(named.value))
+		if !taken[skill.Fold(scalarText(named.value))] {
+			p.refuse(named.Place, "not_found",
+				"%.200q is declared, but is neither a file nor a job in jobs.yaml: add it, or take it off the list",
+				scalarText(named.value))
 		}
 	}
 }
 
-// jobsIn takes a file's jobs from its top, or from under "jobs".
+// jobsIn returns the jobs under a file's "jobs" key, or else at its top level.
 func (p *Plugin) jobsIn(file *bundle.File) []item {
 	at, root := Place{File: file.Path}, p.parse(file)
 	if list := root.Get("jobs"); list.Exists() {
@@ -77,8 +81,9 @@ func (p *Plugin) readJob(from item, taken map[string]bool) {
 		return
 	}
 	job := api.Schedule{
-		Name: cmp.Or(written.Name, from.name), Cron: written.Cron, Timezone: written.Timezone, Params: written.Params, Context: written.Context,
-		Coalesce: written.Coalesce, MisfireGraceTime: written.MisfireGraceTime, MaxInstances: written.MaxInstances, Retries: written.Retries, Notify: written.Notify,
+		Name: cmp.Or(written.Name, from.name), Cron: written.Cron, Timezone: written.Timezone,
+		Params: written.Params, Context: written.Context, Coalesce: written.Coalesce, MisfireGraceTime: written.MisfireGraceTime,
+		MaxInstances: written.MaxInstances, Retries: written.Retries, Notify: written.Notify,
 	}
 	if (written.Task == "") == (written.Skill == "") {
 		p.refuse(from.in("task"), "required", `a job calls one skill: give either "task: SKILL" or "skill: SKILL"`)
@@ -90,12 +95,12 @@ func (p *Plugin) readJob(from item, taken map[string]bool) {
 		}
 		job.Context["action"] = action
 	}
-	if p.admit(from.Place, "job", job.Name, taken) && job.Skill != "" {
+	if p.claimName(from.Place, "job", job.Name, taken) && job.Skill != "" {
 		p.Jobs = append(p.Jobs, Job{from.Place, job})
 	}
 }
 
-// splitTask cuts "skill.action". A namespace and a range may hold dots, and a skill's name cannot.
+// splitTask splits "skill.action". A namespace and a range may hold dots, and a skill's name cannot.
 func splitTask(task string) (target, action string) {
 	id, versions, ranged := strings.Cut(task, "@")
 	start := strings.LastIndexByte(id, '/') + 1

@@ -1,10 +1,10 @@
 // Package pluginfile reads a plugin: plugin.yaml, and the skills, hooks and jobs
 // that it provides. It makes every check that needs nothing but the files.
 //
-// An item of provides is a name or a path, with or without its extension. A kind
-// that provides leaves out is whatever skills/, hooks/ or jobs.yaml holds.
+// An item of provides is a name or a path, with or without its extension. If provides
+// omits skills, hooks or jobs, everything in skills/, hooks/ or jobs.yaml is used.
 //
-// Reading carries on past a fault, so that one refusal can list them all. Each
+// Reading continues after a fault, so that one error can list them all. Each
 // fault and warning names its file.
 package pluginfile
 
@@ -25,26 +25,26 @@ import (
 )
 
 const (
-	// maxItems bounds a plugin's skills, hooks, jobs and requirements, each.
+	// maxItems is the limit on each of a plugin's skills, hooks, jobs and requirements.
 	maxItems       = 100
 	maxDescription = 4096
 )
 
 var (
 	dataExtensions = []string{".yaml", ".yml", ".json"}
-	knownFields    = []string{"name", "version", "description", "requires", "permissions", "provides", "skills", "hooks", "jobs", "entrance"}
-	// forReaders are fields that need no warning, although the hub does nothing with them.
-	forReaders = []string{"author", "license", "homepage", "repository", "display_name", "$schema"}
+	knownFields    = strings.Fields("name version description requires permissions provides skills hooks jobs entrance")
+	// informationalFields are meant for people. The hub ignores them without a warning.
+	informationalFields = []string{"author", "license", "homepage", "repository", "display_name", "$schema"}
 )
 
-// Plugin is as much of a plugin as could be read.
+// Plugin is what was read from a plugin's files. It is incomplete if Faults is not empty.
 type Plugin struct {
 	// ID has no Name, and Version is empty, if the file's are not valid.
 	ID                   skill.ID
 	Version, Description string
 	// File is the path of plugin.yaml.
 	File string
-	// Requires holds a range under Hub, and under "namespace/name" for each other plugin.
+	// Requires maps Hub, and each required plugin's "namespace/name", to a version range.
 	Requires    map[string]string
 	Permissions []string
 	Skills      []*Skill
@@ -59,10 +59,10 @@ type Plugin struct {
 	unread []string
 }
 
-// Place is where something was written.
+// Place is a file, and a JSON Pointer into it.
 type Place struct{ File, Pointer string }
 
-// Locate puts faults, whose pointers start from here, at this place.
+// Locate sets each fault's file, and prefixes its pointer with this place's.
 func (at Place) Locate(faults ...api.Fault) []api.Fault {
 	located := slices.Clone(faults)
 	for i := range located {
@@ -81,22 +81,23 @@ func (at Place) in(step string) Place { return Place{at.File, at.Pointer + "/" +
 // Read reads a plugin for a namespace. It fails only if plugin.yaml cannot be read at all.
 func Read(files *bundle.Bundle, namespace string) (*Plugin, error) {
 	p := &Plugin{ID: skill.ID{Namespace: namespace}, files: files, Requires: map[string]string{}}
-	file := p.data("plugin")
+	file := p.dataFile("plugin")
 	if file == nil {
-		p.refuse(Place{File: "plugin.yaml"}, "no_plugin_file", "the package has no plugin.yaml at its root: add one, with a name and a version")
+		p.refuse(Place{File: "plugin.yaml"}, "no_plugin_file",
+			"the package has no plugin.yaml at its root: add one, with a name and a version")
 	} else if p.File, p.root = file.Path, p.parse(file); p.root.Exists() && !p.root.IsObject() {
-		p.refuse(p.At(""), "wrong_type", `%s must hold fields: begin with a line such as "name: weekly-report"`, p.File)
+		p.refuse(p.At(""), "wrong_type", `%s must be a mapping of fields: begin with a line such as "name: weekly-report"`, p.File)
 	}
 	if err := api.Refuse(api.CodeInvalidPlugin, p.Faults...); err != nil {
 		return nil, err
 	}
 	p.readIdentity()
-	p.readRequires()
+	p.readRanges(p.At("/requires"), p.root.Get("requires"))
 	p.readPermissions()
 	p.readSkills()
 	p.readHooks()
 	p.readJobs()
-	p.noteStrayFields()
+	p.checkUnknownFields()
 	if len(p.Faults)+len(p.Skills)+len(p.Hooks)+len(p.Jobs) == 0 {
 		p.refuse(p.At("/provides"), "empty", "the plugin provides nothing: add a skill under skills/, a hook under hooks/, or jobs.yaml")
 	}
@@ -115,7 +116,7 @@ func (p *Plugin) warn(at Place, code, format string, args ...any) {
 }
 
 func (p *Plugin) readIdentity() {
-	name := text(p.root.Get("name"))
+	name := scalarText(p.root.Get("name"))
 	if err := skill.CheckName(name); name == "" {
 		p.refuse(p.At("/name"), "required", `the plugin has no name: add a line such as "name: weekly-report"`)
 	} else if err != nil {
@@ -124,19 +125,20 @@ func (p *Plugin) readIdentity() {
 		p.ID.Name = name
 	}
 
-	written := text(p.root.Get("version"))
+	written := scalarText(p.root.Get("version"))
 	version := written
-	// A date would pass for a pre-release of its year.
+	// The library would read a date such as 2026-01-31 as a pre-release of version 2026.
 	if loose, err := semver.NewVersion(written); err == nil && (strings.Contains(written, ".") || loose.Prerelease() == "") {
 		version = loose.String()
 	}
 	if _, err := skill.ParseVersion(version); err != nil {
-		p.refuse(p.At("/version"), "invalid_version", `the version %.40q is not SemVer: write three numbers, such as "version: 1.0.0"`, written)
+		p.refuse(p.At("/version"), "invalid_version",
+			`the version %.40q is not SemVer: write three numbers, such as "version: 1.0.0"`, written)
 	} else if p.Version = version; version != written {
-		p.warn(p.At("/version"), "version_completed", "the version %q was read as %s: write it so", written, version)
+		p.warn(p.At("/version"), "version_completed", "the version %q was read as %s: write it that way", written, version)
 	}
 
-	if p.Description = text(p.root.Get("description")); len(p.Description) > maxDescription {
+	if p.Description = scalarText(p.root.Get("description")); len(p.Description) > maxDescription {
 		p.refuse(p.At("/description"), "too_long", "the description has %d bytes: shorten it to %d", len(p.Description), maxDescription)
 	}
 }
@@ -144,25 +146,28 @@ func (p *Plugin) readIdentity() {
 func (p *Plugin) readPermissions() {
 	for _, item := range p.items(p.At("/permissions"), p.root.Get("permissions")) {
 		if permission := item.value.Str(); len(manifest.CheckAllowlist([]string{permission})) > 0 {
-			p.refuse(item.Place, "invalid_permission", `%.70s is not a permission: list ones such as "files.read" or "network:api.example.com"`, item.value)
+			p.refuse(item.Place, "invalid_permission",
+				`%.70s is not a permission: list ones such as "files.read" or "network:api.example.com"`, item.value)
 		} else if !slices.Contains(p.Permissions, permission) {
 			p.Permissions = append(p.Permissions, permission)
 		}
 	}
 }
 
-func (p *Plugin) noteStrayFields() {
+func (p *Plugin) checkUnknownFields() {
 	if p.root.Get("entrance").Exists() {
-		p.warn(p.At("/entrance"), "entrance_ignored", "entrance was ignored, since no plugin's code runs inside the hub: name skills, hooks and jobs in provides")
+		p.warn(p.At("/entrance"), "entrance_ignored",
+			"entrance was ignored, since no plugin's code runs inside the hub: name skills, hooks and jobs in provides")
 	}
 	for key := range p.root.Members() {
-		if nearest := jsonyaml.Nearest(key, knownFields); nearest != key && !slices.Contains(forReaders, key) {
-			p.warn(p.At(""), "unknown_field", "the field %.70q was ignored: write %s", key, cmp.Or(nearest, "only "+strings.Join(knownFields[:6], ", ")))
+		if nearest := jsonyaml.Nearest(key, knownFields); nearest != key && !slices.Contains(informationalFields, key) {
+			fix := cmp.Or(nearest, "only "+strings.Join(knownFields[:6], ", "))
+			p.warn(p.At(""), "unknown_field", "the field %.70q was ignored: write %s", key, fix)
 		}
 	}
 	provides := p.root.Get("provides")
 	if !provides.IsNull() && !provides.IsObject() {
-		p.refuse(p.At("/provides"), "wrong_type", "provides must hold lists: write them under skills, hooks and jobs")
+		p.refuse(p.At("/provides"), "wrong_type", "provides must be a mapping: put the lists under skills, hooks and jobs")
 		return
 	}
 	for key := range provides.Members() {
@@ -172,8 +177,8 @@ func (p *Plugin) noteStrayFields() {
 	}
 }
 
-// data returns the YAML or JSON file at a path, which may lack its extension.
-func (p *Plugin) data(name string) *bundle.File {
+// dataFile returns the YAML or JSON file at a path, which may lack its extension.
+func (p *Plugin) dataFile(name string) *bundle.File {
 	if file := p.files.File(name); file != nil && isData(name) {
 		return file
 	}
@@ -187,7 +192,7 @@ func (p *Plugin) data(name string) *bundle.File {
 
 func isData(name string) bool { return slices.Contains(dataExtensions, path.Ext(name)) }
 
-// parse returns a result that does not exist if the file is broken.
+// parse returns a file as JSON. If it is invalid, parse records the faults and returns "".
 func (p *Plugin) parse(file *bundle.File) jsonyaml.Value {
 	at := Place{File: file.Path}
 	if len(file.Data) > manifest.MaxBytes {
@@ -199,7 +204,7 @@ func (p *Plugin) parse(file *bundle.File) jsonyaml.Value {
 	return jsonyaml.ValueOf(compact)
 }
 
-// FaultsOf lists what a refusal found. One that has no list is a fault by itself.
+// FaultsOf returns the faults that an error lists, or else the error itself as one fault.
 func FaultsOf(err error) []api.Fault {
 	problem, ok := errors.AsType[*api.Problem](err)
 	switch {
@@ -213,8 +218,8 @@ func FaultsOf(err error) []api.Fault {
 	return problem.Errors
 }
 
-// text returns a scalar as it was typed, so that 1.10 keeps its zero.
-func text(value jsonyaml.Value) string {
+// scalarText returns a scalar as it was typed, so that 1.10 keeps its zero.
+func scalarText(value jsonyaml.Value) string {
 	if value.IsNull() {
 		return ""
 	}

@@ -13,7 +13,7 @@ import (
 const (
 	// Hub is the name under which a plugin requires the hub itself.
 	Hub = "hub"
-	// HubVersion is what that range is held against.
+	// HubVersion is the version that such a range must allow.
 	HubVersion = "1.0.0"
 )
 
@@ -24,13 +24,11 @@ func Allows(wanted, version string) bool {
 	return err == nil && invalid == nil && (wanted == "*" || versions.Allows(parsed))
 }
 
-func (p *Plugin) readRequires() { p.readRanges(p.At("/requires"), p.root.Get("requires")) }
-
-// readRanges takes ranges under names, or a list of texts such as "base >=1.2".
+// readRanges accepts a mapping from names to ranges, or a list of strings such as "base >=1.2".
 func (p *Plugin) readRanges(at Place, ranges jsonyaml.Value) {
 	if !ranges.IsObject() {
 		for _, listed := range p.items(at, ranges) {
-			if written := text(listed.value); listed.value.IsObject() {
+			if written := scalarText(listed.value); listed.value.IsObject() {
 				p.readRanges(listed.Place, listed.value)
 			} else if cut := strings.IndexAny(written, "@ <>=^~"); cut >= 0 {
 				p.require(listed.Place, written[:cut], strings.TrimLeft(written[cut:], "@ "))
@@ -44,14 +42,15 @@ func (p *Plugin) readRanges(at Place, ranges jsonyaml.Value) {
 		if name == "plugins" {
 			p.readRanges(at.in(name), value)
 		} else {
-			p.require(at, name, text(value))
+			p.require(at, name, scalarText(value))
 		}
 	}
 }
 
 func (p *Plugin) require(at Place, name, wanted string) {
 	if name == "hermes" {
-		p.warn(at, "hermes_ignored", "the range for hermes was ignored, since that is another program: require hub, which is at %s", HubVersion)
+		p.warn(at, "hermes_ignored",
+			"the range for hermes was ignored, since that is another program: require hub, which is at %s", HubVersion)
 		return
 	}
 	wanted = cmp.Or(wanted, "*")
@@ -61,7 +60,8 @@ func (p *Plugin) require(at Place, name, wanted string) {
 	}
 	if name == Hub {
 		if p.Requires[Hub] = wanted; !Allows(wanted, HubVersion) {
-			p.refuse(at, "hub_version", "the plugin needs hub %s, and this one is %s: use another hub, or widen the range", wanted, HubVersion)
+			p.refuse(at, "hub_version",
+				"the plugin needs hub %s, and this one is %s: use another hub, or widen the range", wanted, HubVersion)
 		}
 		return
 	}

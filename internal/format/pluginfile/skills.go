@@ -14,10 +14,10 @@ import (
 	"skillshub/internal/format/skillfile"
 )
 
-// standInVersion lets the skills be checked when the plugin's own version is at fault.
-const standInVersion = "0.1.0"
+// placeholderVersion lets the skills be checked when the plugin's own version is invalid.
+const placeholderVersion = "0.1.0"
 
-// Skill is one that a plugin provides.
+// Skill is a skill that a plugin provides.
 type Skill struct {
 	*manifest.Manifest
 	Kind api.Kind
@@ -29,11 +29,11 @@ type Skill struct {
 	Package *skillfile.Skill
 	Files   *bundle.Bundle
 
-	// file is the one that describes it.
+	// file is its manifest, SKILL.md or skill.yaml.
 	file string
 }
 
-// Locate gives faults about the skill their file in the plugin.
+// Locate makes each fault's file relative to the plugin's root.
 func (s *Skill) Locate(faults ...api.Fault) []api.Fault {
 	located := slices.Clone(faults)
 	for i, fault := range faults {
@@ -44,8 +44,8 @@ func (s *Skill) Locate(faults ...api.Fault) []api.Fault {
 	return located
 }
 
-// Skill returns the plugin's skill of a name, or nil. unread is true for one whose
-// own faults have been listed.
+// Skill returns the plugin's skill with this ID, or nil. unread is true if the skill
+// exists but could not be read, in which case its faults are already listed.
 func (p *Plugin) Skill(id skill.ID) (found *Skill, unread bool) {
 	if at := slices.IndexFunc(p.Skills, func(s *Skill) bool { return s.ID().Key() == id.Key() }); at >= 0 {
 		return p.Skills[at], false
@@ -61,14 +61,14 @@ func (p *Plugin) Rest() *bundle.Bundle {
 }
 
 func (p *Plugin) readSkills() {
-	declared, said := p.declared("skills")
+	declared, explicit := p.declared("skills")
 	present := p.skillsIn("skills")
 	var paths []string
 	for _, named := range declared {
-		if written := clean(text(named.value)); p.files.File(written) != nil && skillfile.IsSkill([]string{path.Base(written)}) {
+		if written := cleanPath(scalarText(named.value)); p.files.File(written) != nil && isSkillFile(written) {
 			paths = append(paths, path.Dir(written))
 		} else if written == "skills" {
-			said = false
+			explicit = false
 		} else if found := p.find(named, "skills", p.skillsIn); found != "" {
 			paths = append(paths, found)
 		} else {
@@ -76,10 +76,10 @@ func (p *Plugin) readSkills() {
 		}
 	}
 	for _, found := range present {
-		if !said {
+		if !explicit {
 			paths = append(paths, found)
 		} else if !slices.Contains(paths, found) {
-			p.warn(Place{File: found}, "not_declared", "%s was left out, since provides does not list it: add it there", found)
+			p.warn(Place{File: found}, "not_declared", "%s was left out, since provides does not list it: add it to provides", found)
 		}
 	}
 	slices.Sort(paths)
@@ -95,7 +95,7 @@ func (p *Plugin) readSkills() {
 
 // skillsIn lists a folder's manifests and subfolders.
 func (p *Plugin) skillsIn(folder string) []string {
-	return slices.DeleteFunc(p.within(folder), func(child string) bool { return p.files.File(child) != nil && !isData(child) })
+	return slices.DeleteFunc(p.children(folder), func(child string) bool { return p.files.File(child) != nil && !isData(child) })
 }
 
 func (p *Plugin) readSkill(found string, taken map[string]bool) {
@@ -112,29 +112,33 @@ func (p *Plugin) readSkill(found string, taken map[string]bool) {
 		return
 	}
 	if skill.Fold(s.Namespace) != skill.Fold(p.ID.Namespace) {
-		p.refuse(Place{s.file, "/skill/namespace"}, "other_namespace", "the skill is in %s, and its plugin in %s: leave its namespace out", s.Namespace, p.ID.Namespace)
+		p.refuse(Place{s.file, "/skill/namespace"}, "other_namespace",
+			"the skill is in %s, and its plugin in %s: leave its namespace out", s.Namespace, p.ID.Namespace)
 		p.unread = append(p.unread, skill.Fold(s.Name))
 		return
 	}
 	for _, permission := range s.Permissions {
 		if !manifest.PermissionAllowed(permission, p.Permissions) {
-			p.refuse(Place{s.file, "/skill/permissions"}, "permission_not_declared", "%s asks for %q, which its plugin does not: add it to permissions in %s", s.Name, permission, p.File)
+			p.refuse(Place{s.file, "/skill/permissions"}, "permission_not_declared",
+				"%s asks for %q, which its plugin does not: add it to permissions in %s", s.Name, permission, p.File)
 		}
 	}
-	if p.admit(Place{s.file, "/skill"}, "skill", s.Name, taken) {
+	if p.claimName(Place{s.file, "/skill"}, "skill", s.Name, taken) {
 		p.Skills = append(p.Skills, s)
 	}
 }
 
-// manifestAt returns a manifest, which may have a folder to itself, or nil for a package.
+func isSkillFile(name string) bool { return skillfile.IsSkill([]string{path.Base(name)}) }
+
+// manifestAt returns the manifest at a path or in that folder, or nil if the folder is a package.
 func (p *Plugin) manifestAt(found string) *bundle.File {
 	if file := p.files.File(found); file != nil {
 		return file
 	}
-	if slices.ContainsFunc(p.children(found), func(child string) bool { return skillfile.IsSkill([]string{path.Base(child)}) }) {
+	if slices.ContainsFunc(p.children(found), isSkillFile) {
 		return nil
 	}
-	return p.data(found + "/manifest")
+	return p.dataFile(found + "/manifest")
 }
 
 func (p *Plugin) readEndpoint(s *Skill, file *bundle.File) (err error) {
@@ -142,7 +146,7 @@ func (p *Plugin) readEndpoint(s *Skill, file *bundle.File) (err error) {
 	// A file that cannot be read gets its faults from manifest.Parse.
 	if written := new(Plugin).parse(file); written.Get("skill").IsObject() {
 		spec := written.Get("skill")
-		for _, field := range [][2]string{{"namespace", p.ID.Namespace}, {"version", cmp.Or(p.Version, standInVersion)}} {
+		for _, field := range [][2]string{{"namespace", p.ID.Namespace}, {"version", cmp.Or(p.Version, placeholderVersion)}} {
 			if spec.Get(field[0]).IsNull() {
 				spec = spec.With(field[0], jsonyaml.Quote(field[1]))
 				s.Source = []byte(written.With("skill", spec))
@@ -157,7 +161,7 @@ func (p *Plugin) readPackage(s *Skill) (err error) {
 	var files []bundle.File
 	for _, file := range p.files.Files {
 		if rest, inside := strings.CutPrefix(file.Path, s.Path+"/"); inside {
-			if !strings.Contains(rest, "/") && skillfile.IsSkill([]string{rest}) {
+			if !strings.Contains(rest, "/") && isSkillFile(rest) {
 				s.file = file.Path // skill.yaml sorts after SKILL.md
 			}
 			file.Path = rest
@@ -171,6 +175,6 @@ func (p *Plugin) readPackage(s *Skill) (err error) {
 		return err
 	}
 	s.Kind = s.Package.Kind
-	s.Manifest, err = s.Package.Manifest(cmp.Or(s.Package.Version, p.Version, standInVersion))
+	s.Manifest, err = s.Package.Manifest(cmp.Or(s.Package.Version, p.Version, placeholderVersion))
 	return err
 }

@@ -24,7 +24,7 @@ const (
 
 var bareKey = regexp.MustCompile(`^[A-Za-z][\w.]*(-[\w.]+)*$`)
 
-// Copy is a package as strict clients want it.
+// Copy is a package rewritten to meet the Agent Skills specification.
 type Copy struct {
 	// Bundle has a SKILL.md that conforms, and every other file as it was.
 	Bundle            *bundle.Bundle
@@ -47,7 +47,7 @@ func (s *Skill) Conform() (Copy, error) {
 		front = s.page.conforming(name)
 	}
 	if front == nil {
-		fields, body := s.strictPage(name)
+		fields, body := s.conformingPage(name)
 		var err error
 		if front, err = jsonyaml.JSONOrYAML([]byte(fields)); err != nil {
 			return Copy{}, fmt.Errorf("read the frontmatter of the copy: %w", err)
@@ -62,13 +62,13 @@ func (s *Skill) Conform() (Copy, error) {
 	return Copy{Bundle: copied, Name: name, Description: description, Frontmatter: front}, nil
 }
 
-// strictPage writes frontmatter in the one form that every parser reads alike:
+// conformingPage writes frontmatter in the one form that every parser reads alike:
 // a line for each field, with its value in double quotes.
-func (s *Skill) strictPage(name string) (fields, body string) {
+func (s *Skill) conformingPage(name string) (fields, body string) {
 	var root jsonyaml.Value
 	description := s.description
 	if s.page == nil {
-		body = "\n" + cmp.Or(s.manual, s.description+"\n")
+		body = "\n" + cmp.Or(s.fullUsage, s.description+"\n")
 	} else {
 		root, body = s.page.root, s.page.body
 		if own := root.Get("description").Str(); !blank(own) {
@@ -95,8 +95,8 @@ func (s *Skill) strictPage(name string) (fields, body string) {
 	return out.String(), body
 }
 
-// metadataLines holds the metadata, and then the fields that the specification
-// lacks. One whose key is taken gains a "_".
+// metadataLines writes the metadata, followed by the top-level fields that the
+// specification lacks. A key that is already taken gets a trailing "_".
 func metadataLines(root jsonyaml.Value) []string {
 	var lines []string
 	taken := map[string]bool{}
@@ -106,7 +106,7 @@ func metadataLines(root jsonyaml.Value) []string {
 		}
 		if written := yamlKey(key); len(written) <= maxKey {
 			taken[key] = true
-			lines = append(lines, "  "+written+": "+yamlText(typed(value))+"\n")
+			lines = append(lines, "  "+written+": "+yamlText(asWritten(value))+"\n")
 		}
 	}
 	if metadata := root.Get("metadata"); metadata.IsObject() {
@@ -131,12 +131,12 @@ func flatten(value jsonyaml.Value, separator string) string {
 		if item.IsContainer() {
 			return string(value)
 		}
-		parts = append(parts, strings.TrimSpace(typed(item)))
+		parts = append(parts, strings.TrimSpace(asWritten(item)))
 	}
 	return strings.Join(parts, separator)
 }
 
-// yamlText relies on Go's escapes being YAML's too. The reference validator ends
+// yamlText quotes text, relying on Go's escapes being valid in YAML. The reference validator ends
 // the frontmatter at any "---", so the third dash of a run is escaped.
 func yamlText(text string) string { return strings.ReplaceAll(strconv.Quote(text), "---", `--\x2d`) }
 
@@ -147,7 +147,7 @@ func yamlKey(key string) string {
 	return yamlText(key)
 }
 
-func units(text string) int {
+func utf16Length(text string) int {
 	count := 0
 	for _, r := range text {
 		count += utf16.RuneLen(r)
@@ -155,9 +155,9 @@ func units(text string) int {
 	return count
 }
 
-// shorten cuts text to a number of UTF-16 units, and marks the cut.
+// shorten cuts text to a number of UTF-16 units, and ends it with an ellipsis.
 func shorten(text string, limit int) string {
-	if units(text) <= limit {
+	if utf16Length(text) <= limit {
 		return text
 	}
 	for i, r := range text {

@@ -26,8 +26,8 @@ var (
 )
 
 // ExportName returns the Agent Skills name for one of ours: the same with "-" for
-// "_". Where that is not legal, or could be taken for such a stand-in, it ends in
-// a hash, so that different skills keep different names.
+// "_". If that is not a legal name, or already looks hashed, it gets a hash
+// suffix, so that different skills keep different names.
 func ExportName(name string) string {
 	plain := strings.ReplaceAll(skill.Fold(name), "_", "-")
 	if len(plain) <= maxName && exportable.MatchString(plain) && !hashed.MatchString(plain) {
@@ -41,8 +41,8 @@ func ExportName(name string) string {
 
 func hyphenate(text string) string { return strings.Trim(separators.ReplaceAllString(text, "-"), "-") }
 
-// slug makes a name of text. It gives "" sooner than drop letters or cut the end,
-// which may be all that tells two skills apart.
+// slug turns text into a skill name. It returns "" rather than drop letters or cut
+// the end, since those may be the only difference between two skills.
 func slug(text string) string {
 	if skill.CheckName(text) == nil {
 		return text
@@ -98,52 +98,58 @@ func (s *Skill) readNamespace(given string) {
 	case err != nil:
 		s.notes.refuse(s.source.at("/namespace"), "invalid_namespace", "%v", err)
 	case written != "" && skill.Fold(written) != skill.Fold(s.ID.Namespace):
-		s.notes.warn(s.source.at("/namespace"), "namespace_overridden", "the skill goes to %s, as asked, and not to %.70q", given, written)
+		s.notes.warn(s.source.at("/namespace"), "namespace_overridden",
+			"the skill goes to the namespace %s, as requested, instead of the file's %.70q", given, written)
 	}
 }
 
-// readName prefers the file's name, as installers do: a download or a copy may have named the folder.
+// readName prefers the name in the file, as installers do: a download or a copy may have renamed the folder.
 func (s *Skill) readName() {
 	at, written := s.source.at("/name"), s.source.text("/name", s.notes)
 	name, folder := slug(written), slug(s.bundle.Folder)
 	switch {
 	case name == "" && folder == "" && written == "":
-		s.notes.refuse(at, "missing_name", `the skill has no name, and no folder to take one from: add a line such as "name: fill-pdf-forms"`)
+		s.notes.refuse(at, "missing_name",
+			`the skill has no name, and no folder to take one from: add a line such as "name: fill-pdf-forms"`)
 	case name == "" && folder == "":
-		s.notes.refuse(at, "invalid_name", "the name %.70q cannot be spelled in %d ASCII letters, digits and -: write one that can, or pass --name", written, maxName)
+		s.notes.refuse(at, "invalid_name",
+			"the name %.70q cannot be spelled in %d ASCII letters, digits and -: choose another, or pass --name", written, maxName)
 	case written == "":
 		name = folder
-		s.notes.warn(at, "missing_name", `the skill has no name, and takes its folder's: add "name: %s"`, name)
+		s.notes.warn(at, "missing_name", `the skill has no name, so its folder's name was used: add "name: %s"`, name)
 	case name == "":
 		name = folder
-		s.notes.warn(at, "name_unlike_folder", "the name %.70q cannot be spelled in ASCII, so the skill takes its folder's, %s: write that, or pass --name", written, name)
+		s.notes.warn(at, "name_unlike_folder",
+			"the name %.70q cannot be spelled in ASCII, so the folder's name %s was used: write that, or pass --name", written, name)
 	case s.Kind == api.KindInstructions && folder != "" && skill.Fold(name) != skill.Fold(folder):
-		s.notes.warn(at, "name_unlike_folder", "the skill is named %s, and its folder %.70q: make them the same, as strict clients require", name, s.bundle.Folder)
+		s.notes.warn(at, "name_unlike_folder",
+			"the skill is named %s, and its folder %.70q: make them the same, as strict clients require", name, s.bundle.Folder)
 	case name != written:
-		s.notes.warn(at, "name_mended", "the name %.70q was read as %s: write it so", written, name)
+		s.notes.warn(at, "name_mended", "the name %.70q was read as %s: write it that way", written, name)
 	}
 	s.ID.Name = name
 }
 
 func (s *Skill) readVersion() {
 	for _, field := range s.source.all("/version", "/metadata/version") {
-		at, written := s.source.at(field.pointer), strings.TrimSpace(typed(field.Value))
+		at, written := s.source.at(field.pointer), strings.TrimSpace(asWritten(field.Value))
 		switch version := completeVersion(written); {
 		case version == "" && s.Kind == api.KindScript:
 			s.notes.refuse(at, "invalid_version", `the version %.40q is not SemVer: write three numbers, such as "1.4.0"`, written)
 		case version == "":
-			s.notes.warn(at, "version_ignored", `the version %.40q is not SemVer, and was ignored: write three numbers, such as "1.4.0"`, written)
+			s.notes.warn(at, "version_ignored",
+				`the version %.40q is not SemVer, and was ignored: write three numbers, such as "1.4.0"`, written)
 		case s.Version == "":
 			if s.Version = version; version != written {
-				s.notes.warn(at, "version_completed", "the version %q was read as %s: write it so", written, version)
+				s.notes.warn(at, "version_completed", "the version %q was read as %s: write it that way", written, version)
 			}
 		case version != s.Version:
-			s.notes.warn(at, "version_ignored", "the version %q was ignored for the %s at the top level: keep one", written, s.Version)
+			s.notes.warn(at, "version_ignored", "the version %q was ignored in favour of %s at the top level: keep one", written, s.Version)
 		}
 	}
 }
 
-// completeVersion returns strict SemVer, or "" if the text is no version.
+// completeVersion returns strict SemVer, or "" if the text is not a version.
 func completeVersion(text string) string {
 	text = strings.TrimPrefix(strings.TrimPrefix(text, "v"), "V")
 	loose, err := semver.NewVersion(text)

@@ -14,13 +14,15 @@ import (
 // specKeys are the fields of the Agent Skills specification.
 var specKeys = []string{"name", "description", "license", "compatibility", "allowed-tools", "metadata"}
 
-// borrowed lists the manifest fields that frontmatter can set, and where each is looked for.
-var borrowed = []struct {
+// optionalFields lists the manifest fields that frontmatter can set, and where to look for each.
+var optionalFields = []struct {
 	name     string
 	list     bool
 	pointers []string
 }{
-	{"title", false, []string{"/title", "/display_name", "/displayName", "/metadata/title", "/metadata/display_name", "/metadata/displayName"}},
+	{"title", false, []string{
+		"/title", "/display_name", "/displayName", "/metadata/title", "/metadata/display_name", "/metadata/displayName",
+	}},
 	{"category", false, []string{"/category", "/metadata/category", "/metadata/hermes/category"}},
 	{"tags", true, []string{"/tags", "/metadata/tags", "/metadata/hermes/tags"}},
 	{"keywords", true, []string{"/keywords", "/metadata/keywords"}},
@@ -33,16 +35,16 @@ func (s *Skill) readInstructions(options Options) {
 	s.readIdentity(options)
 	s.readDescription(s.page.body)
 	s.fields["input_schema"] = json.RawMessage(`{"type":"object"}`)
-	for _, field := range borrowed {
+	for _, field := range optionalFields {
 		if field.list {
-			s.borrowList(field.name, s.source.all(field.pointers...))
+			s.mergeLists(field.name, s.source.all(field.pointers...))
 		} else if found := s.source.first(field.pointers...); found.Exists() {
 			s.fields[field.name], s.origins["/skill/"+field.name] = scalarAsText(found.Value), found.pointer
 		}
 	}
-	s.warnOffSpec()
+	s.warnNonConforming()
 	if len(s.notes.faults) == 0 {
-		s.dropForeign()
+		s.dropInvalidOptional()
 		s.setUsage(place{s.page.file, s.page.bodyLine}, s.page.body)
 	}
 }
@@ -51,25 +53,27 @@ func scalarAsText(value jsonyaml.Value) any {
 	if value.IsContainer() {
 		return json.RawMessage(value)
 	}
-	return strings.TrimSpace(typed(value))
+	return strings.TrimSpace(asWritten(value))
 }
 
-// borrowList joins the lists that were found for one manifest field.
-func (s *Skill) borrowList(name string, found []field) {
+// mergeLists joins the lists that were found for one manifest field.
+func (s *Skill) mergeLists(name string, found []field) {
 	var items []any
 	seen := map[string]bool{"": true}
 	limit := int(manifest.FieldSchema(name).Get("maxItems").Float())
 	for _, list := range found {
-		if list.IsString() && !strings.HasPrefix(list.pointer, "/metadata") && name != "dependencies" && name != "intents" {
-			s.notes.warn(s.source.at(list.pointer), "list_as_text", "%s is one piece of text, and was split into a list: write [one, two]", name)
+		mayBeText := strings.HasPrefix(list.pointer, "/metadata") || name == "dependencies" || name == "intents"
+		if list.IsString() && !mayBeText {
+			s.notes.warn(s.source.at(list.pointer), "list_as_text",
+				"%s is a single string, which was split into a list: write [one, two]", name)
 		}
 		for i, value := range itemsOf(name, list.Value) {
-			pointer, text := child(list.pointer, strconv.Itoa(i)), strings.TrimSpace(typed(value))
+			pointer, text := child(list.pointer, strconv.Itoa(i)), strings.TrimSpace(asWritten(value))
 			if seen[text] {
 				continue
 			}
 			if len(items) == limit {
-				s.notes.warn(s.source.at(pointer), "list_cut", "only the first %d %s count: remove the rest", limit, name)
+				s.notes.warn(s.source.at(pointer), "list_cut", "only the first %d %s are used: remove the rest", limit, name)
 				break
 			}
 			seen[text] = true
@@ -87,7 +91,7 @@ func (s *Skill) borrowList(name string, found []field) {
 }
 
 // itemsOf reads a list, which under metadata has to be written as text: as JSON,
-// or with commas. Tags with no comma are parted by spaces. An intent is never split.
+// or with commas. Tags with no comma are split at spaces. An intent is never split.
 func itemsOf(name string, list jsonyaml.Value) []jsonyaml.Value {
 	text := strings.TrimSpace(list.Str())
 	switch {
@@ -109,9 +113,9 @@ func itemsOf(name string, list jsonyaml.Value) []jsonyaml.Value {
 	return items
 }
 
-// dropForeign leaves out each borrowed value that a manifest would refuse.
-func (s *Skill) dropForeign() {
-	_, err := s.parse(trialVersion)
+// dropInvalidOptional drops each optional value that is not valid in a manifest: another tool may give that field another meaning.
+func (s *Skill) dropInvalidOptional() {
+	_, err := s.parse(placeholderVersion)
 	for _, fault := range faultsOf(err) {
 		steps := strings.Split(fault.Pointer, "/")
 		if len(steps) < 3 || s.fields[steps[2]] == nil {
@@ -127,7 +131,8 @@ func (s *Skill) dropForeign() {
 		} else {
 			delete(s.fields, name)
 		}
-		s.notes.warn(s.placeOf(fault.Pointer), "foreign_value", "this value of %s means nothing to the hub, and was ignored (%s)", name, fault.Message)
+		s.notes.warn(s.placeOf(fault.Pointer), "foreign_value",
+			"this value of %s is not valid on this hub, and was ignored (%s)", name, fault.Message)
 	}
 	for name, value := range s.fields {
 		if items, ok := value.([]any); ok {
@@ -136,8 +141,8 @@ func (s *Skill) dropForeign() {
 	}
 }
 
-// warnOffSpec names, once for each kind, the fields that the conforming copy has to change.
-func (s *Skill) warnOffSpec() {
+// warnNonConforming warns about the fields that Conform has to change, once for each kind of change.
+func (s *Skill) warnNonConforming() {
 	var extra, nested []string
 	for key := range s.source.root.Members() {
 		if !slices.Contains(specKeys, key) {
@@ -159,7 +164,8 @@ func (s *Skill) warnOffSpec() {
 		s.notes.warn(s.source.at(child("/metadata", nested[0])), "nested_metadata",
 			"Agent Skills allows only text under metadata, so strict clients get %.200q as JSON text", strings.Join(nested, ", "))
 	}
-	if units(flatten(s.source.root.Get("compatibility"), ", ")) > maxCompatibility {
-		s.notes.warn(s.source.at("/compatibility"), "long_compatibility", "strict clients get the first %d characters of compatibility: shorten it", maxCompatibility)
+	if utf16Length(flatten(s.source.root.Get("compatibility"), ", ")) > maxCompatibility {
+		s.notes.warn(s.source.at("/compatibility"), "long_compatibility",
+			"strict clients get the first %d characters of compatibility: shorten it", maxCompatibility)
 	}
 }

@@ -15,19 +15,19 @@ import (
 )
 
 const (
-	// trialVersion stands in while a package with no version is checked.
-	trialVersion = "0.1.0"
-	// These two are the manifest's bounds, in characters.
+	// placeholderVersion is used while a package with no version is checked.
+	placeholderVersion = "0.1.0"
+	// These two are the manifest's limits, in characters.
 	maxManifestDescription = 4096
 	maxUsage               = 65536
 	// identityBytes is room for the longest version and the key of the usage.
 	identityBytes = 256
 )
 
-// Coaching that a package is spared, since it has no such field or was told already.
+// Manifest warnings that are hidden for a package, which has no such field or was already warned.
 var (
-	neverShown      = []string{"entry_without_package", "long_description"}
-	onlyForCallable = []string{"name_not_verb_noun", "no_intents"}
+	hiddenWarnings     = []string{"entry_without_package", "long_description"}
+	scriptOnlyWarnings = []string{"name_not_verb_noun", "no_intents"}
 )
 
 // Manifest returns the skill as a manifest of the given version. Its Warnings
@@ -37,14 +37,15 @@ func (s *Skill) Manifest(version string) (*manifest.Manifest, error) {
 	if err != nil {
 		var faults []api.Fault
 		for _, fault := range faultsOf(err) {
-			faults = note(faults, s.placeOf(fault.Pointer), fault)
+			faults = appendAt(faults, s.placeOf(fault.Pointer), fault)
 		}
 		return nil, api.Refuse(api.CodeInvalidPackage, faults...)
 	}
 	warnings := append([]api.Fault{}, s.notes.warnings...)
 	for _, warning := range m.Warnings {
-		if !slices.Contains(neverShown, warning.Code) && (s.Kind == api.KindScript || !slices.Contains(onlyForCallable, warning.Code)) {
-			warnings = note(warnings, s.placeOf(warning.Pointer), warning)
+		applies := s.Kind == api.KindScript || !slices.Contains(scriptOnlyWarnings, warning.Code)
+		if applies && !slices.Contains(hiddenWarnings, warning.Code) {
+			warnings = appendAt(warnings, s.placeOf(warning.Pointer), warning)
 		}
 	}
 	m.Warnings = warnings
@@ -66,7 +67,8 @@ func (s *Skill) encode(version string) ([]byte, error) {
 	if s.usage != "" {
 		fields["usage"] = s.usage
 	}
-	data, err := jsonv2.Marshal(map[string]any{"schema_version": "1.2", "skill": fields}, jsonv2.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	document := map[string]any{"schema_version": "1.2", "skill": fields}
+	data, err := jsonv2.Marshal(document, jsonv2.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return nil, fmt.Errorf("write the manifest: %w", err)
 	}
@@ -89,24 +91,28 @@ func (s *Skill) readDescription(markdown string) {
 	s.description = s.source.text("/description", s.notes)
 	if s.description == "" && len(s.notes.faults) == faults {
 		if s.description = shorten(summary(markdown), maxDescription); s.description == "" {
-			s.notes.refuse(at, "missing_description", `the skill has no description, and no text to take one from: add "description:" with what it does and when to use it`)
+			s.notes.refuse(at, "missing_description",
+				`the skill has no description, and no text to take one from: add "description:" with what it does and when to use it`)
 			return
 		}
-		s.notes.warn(at, "missing_description", "the skill has no description, and takes the start of its text: add one that says what it does and when to use it")
+		s.notes.warn(at, "missing_description",
+			"the skill has no description, so the start of its text was used: add one that says what it does and when to use it")
 	}
 	if node, _ := s.source.node("/description"); node != nil && node.Style == 0 && node.LineComment != "" {
-		s.notes.warn(at, "description_comment", "YAML reads %.40q as a comment: if it is part of the description, put the whole in quotes", node.LineComment)
+		s.notes.warn(at, "description_comment",
+			"YAML reads %.40q as a comment: if it is part of the description, quote the whole description", node.LineComment)
 	}
-	if length := units(s.description); length > maxDescription {
-		s.notes.warn(at, "long_description", "the description has %d characters; strict clients get the first %d, and search reads %d: move the rest into the text",
+	if length := utf16Length(s.description); length > maxDescription {
+		s.notes.warn(at, "long_description",
+			"the description has %d characters; strict clients get the first %d, and search reads %d: move the rest into the text",
 			length, maxDescription, maxManifestDescription)
 	}
 }
 
 // setUsage keeps as much of the text as the manifest has room for, so it comes last.
 func (s *Skill) setUsage(start place, text string) {
-	// A failure here is met again, and reported, when the manifest is made.
-	others, _ := s.encode(trialVersion)
+	// Manifest hits the same error, and reports it.
+	others, _ := s.encode(placeholderVersion)
 	room := manifest.MaxBytes - len(others) - identityBytes
 	whole := strings.TrimSpace(text)
 	s.usage = firstRunes(whole, maxUsage)
@@ -118,7 +124,8 @@ func (s *Skill) setUsage(start place, text string) {
 	}
 	if len(s.usage) < len(whole) {
 		start.line += strings.Count(text[:strings.Index(text, whole[:1])+len(s.usage)], "\n")
-		s.notes.warn(start, "usage_cut", "search reads the first %d characters of the text, which end here; installs get it all: move details into other files",
+		s.notes.warn(start, "usage_cut",
+			"search reads the first %d characters of the text, which end here; installs get it all: move details into other files",
 			utf8.RuneCountInString(s.usage))
 	}
 }

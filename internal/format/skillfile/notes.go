@@ -8,10 +8,10 @@ import (
 	"skillshub/api"
 )
 
-// maxNotes keeps an answer small however much is wrong.
+// maxNotes limits the faults, and the warnings, in one reply.
 const maxNotes = 100
 
-// linePrefix is how package document places a fault.
+// linePrefix matches the position at the start of a message from jsonyaml.
 var linePrefix = regexp.MustCompile(`^line (\d+)(?:, column \d+)?: `)
 
 // place is a line of a file, or with line 0 the whole file. An option has no file.
@@ -20,18 +20,18 @@ type place struct {
 	line int
 }
 
-// notes collects what reading a package turns up.
+// notes collects a package's faults and warnings.
 type notes struct{ faults, warnings []api.Fault }
 
 func (n *notes) refuse(at place, code, format string, args ...any) {
-	n.faults = note(n.faults, at, api.Faultf("", code, format, args...))
+	n.faults = appendAt(n.faults, at, api.Faultf("", code, format, args...))
 }
 
 func (n *notes) warn(at place, code, format string, args ...any) {
-	n.warnings = note(n.warnings, at, api.Faultf("", code, format, args...))
+	n.warnings = appendAt(n.warnings, at, api.Faultf("", code, format, args...))
 }
 
-func note(list []api.Fault, at place, fault api.Fault) []api.Fault {
+func appendAt(list []api.Fault, at place, fault api.Fault) []api.Fault {
 	if len(list) == maxNotes {
 		return list
 	}
@@ -39,15 +39,15 @@ func note(list []api.Fault, at place, fault api.Fault) []api.Fault {
 	return append(list, fault)
 }
 
-// adopt takes over the faults of a refusal by package document.
-func (n *notes) adopt(at place, err error) {
+// addFaults adds the faults of an error from jsonyaml, moving each line number from the message to Line.
+func (n *notes) addFaults(at place, err error) {
 	for _, fault := range faultsOf(err) {
 		here := at
 		if match := linePrefix.FindStringSubmatch(fault.Message); match != nil {
 			here.line, _ = strconv.Atoi(match[1])
 			fault.Message = fault.Message[len(match[0]):]
 		}
-		n.faults = note(n.faults, here, fault)
+		n.faults = appendAt(n.faults, here, fault)
 	}
 }
 

@@ -37,14 +37,16 @@ func readPage(file *bundle.File, n *notes) *page {
 	}
 	for _, mark := range []string{"\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"} {
 		if bytes.HasPrefix(file.Data, []byte(mark)) {
-			n.warn(top, "byte_order_mark", "the file starts with a byte-order mark, which strict clients refuse: save it as UTF-8 without one")
+			n.warn(top, "byte_order_mark",
+				"the file starts with a byte-order mark, which strict clients refuse: save it as UTF-8 without one")
 		}
 	}
 	open := opening.FindStringSubmatch(head(text))
 	if open == nil {
 		if match := unfenced.FindStringSubmatch(head(text)); match != nil {
 			n.refuse(place{file.Path, lineAfter(match[1])}, "unfenced_frontmatter",
-				`this looks like frontmatter, but the file does not start with "---": make that the first line, and put another below the fields`)
+				`this looks like frontmatter, but the file does not start with "---": `+
+					`make that the first line, and put another below the fields`)
 			return nil
 		}
 		n.warn(top, "no_frontmatter", `the file has no frontmatter: start it with a name and a description between two lines of "---"`)
@@ -52,12 +54,13 @@ func readPage(file *bundle.File, n *notes) *page {
 	}
 	fence := place{file.Path, lineAfter(open[1])}
 	if open[1] != "" {
-		n.warn(fence, "late_frontmatter", `strict clients find frontmatter only at the very start: remove what stands before "---"`)
+		n.warn(fence, "late_frontmatter", `strict clients find frontmatter only at the very start: remove everything before "---"`)
 	}
 	rest := text[len(open[0]):]
 	end := closing.FindStringIndex(head(rest))
 	if end == nil {
-		n.refuse(fence, "unclosed_frontmatter", `the frontmatter that starts here does not end within %d KiB: put a line of "---" below its last field`, maxYAML>>10)
+		n.refuse(fence, "unclosed_frontmatter",
+			`the frontmatter that starts here does not end within %d KiB: put a line of "---" below its last field`, maxYAML>>10)
 		return nil
 	}
 	front := readSource(file.Path, strings.Repeat("\n", fence.line)+rest[:end[0]], n)
@@ -67,7 +70,7 @@ func readPage(file *bundle.File, n *notes) *page {
 	return &page{source: front, data: file.Data, body: rest[end[1]:], bodyLine: lineAfter(text[:len(open[0])+end[1]])}
 }
 
-// head is as much of a text as could be frontmatter, so that a huge body is never searched for it.
+// head returns the part of a text that could be frontmatter, so that a huge body is never searched.
 func head(text string) string { return firstRunes(text, 2*maxYAML) }
 
 func lineAfter(text string) int { return strings.Count(text, "\n") + 1 }
@@ -107,5 +110,5 @@ func summary(markdown string) string {
 	return strings.TrimSpace(strings.Join(paragraph, " "))
 }
 
-// decoration is a line that says nothing: a blank, a rule, a badge, a table row or HTML.
+// decoration matches a line that is not prose: a blank, a rule, a badge, a table row or HTML.
 var decoration = regexp.MustCompile(`^([-=*_> ]*$|\[?!\[|[|<])`)

@@ -3,7 +3,6 @@ package skillfile
 import (
 	"cmp"
 	"encoding/json"
-	"strconv"
 	"strings"
 
 	"skillshub/internal/format/jsonyaml"
@@ -30,11 +29,15 @@ func (s *Skill) readParams() {
 	}
 	var properties, required []string
 	seen := map[string]bool{}
-	for _, listed := range listParams(params.Value) {
-		name, pointer, param := listed.name, listed.pointer, listed.Value
+	for name, param := range params.Children() {
+		pointer := child("/params", name)
+		if params.IsArray() { // the other form is a mapping from names
+			name = asWritten(param.Get("name"))
+		}
 		switch {
 		case !param.IsObject() || name == "":
-			s.notes.refuse(s.source.at(pointer), "invalid_param", "%.60s is not a parameter: write one such as {name: city, type: string}", param)
+			s.notes.refuse(s.source.at(pointer), "invalid_param",
+				"%.60s is not a parameter: write one such as {name: city, type: string}", param)
 		case seen[name]:
 			s.notes.refuse(s.source.at(pointer), "duplicate_param", "the parameter %.70q is listed twice: keep one", name)
 		default:
@@ -56,27 +59,9 @@ func (s *Skill) readParams() {
 	s.translate("/params", "input_schema", json.RawMessage(schema+"}"))
 }
 
-type namedField struct {
-	field
-	name string
-}
-
-// listParams accepts a list of params, or a mapping from their names.
-func listParams(params jsonyaml.Value) (list []namedField) {
-	for name, param := range params.Members() {
-		list = append(list, namedField{field{param, child("/params", name)}, name})
-	}
-	if params.IsArray() {
-		for i, param := range params.Items() {
-			list = append(list, namedField{field{param, child("/params", strconv.Itoa(i))}, typed(param.Get("name"))})
-		}
-	}
-	return list
-}
-
 func quote(text string) string { return string(jsonyaml.Quote(text)) }
 
-// paramSchema passes on whatever else a parameter says, such as enum or default.
+// paramSchema copies a parameter's other keywords, such as enum or default.
 func (s *Skill) paramSchema(pointer string, param jsonyaml.Value) string {
 	var members []string
 	for key, value := range param.Members() {
@@ -99,7 +84,7 @@ func (s *Skill) paramSchema(pointer string, param jsonyaml.Value) string {
 }
 
 func (s *Skill) isRequired(pointer string, value jsonyaml.Value) bool {
-	switch strings.ToLower(cmp.Or(typed(value), "false")) {
+	switch strings.ToLower(cmp.Or(asWritten(value), "false")) {
 	case "true", "yes":
 		return true
 	case "false", "no":

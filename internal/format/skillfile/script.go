@@ -15,12 +15,12 @@ import (
 
 var entryLine = regexp.MustCompile(`(?m)^entry\s*:`)
 
-// namesEntry tells our skill.yaml from other tools' files of that name. One that
-// is broken but has the key is ours, so that its faults are shown.
+// namesEntry distinguishes our skill.yaml from other tools' files of that name. A broken
+// file that has an entry key counts as ours, so that its faults are shown.
 func namesEntry(file *bundle.File) bool {
-	var unheard notes
-	text, _ := readText(file, &unheard)
-	source := readSource(file.Path, text, &unheard)
+	var discarded notes
+	text, _ := readText(file, &discarded)
+	source := readSource(file.Path, text, &discarded)
 	if source == nil {
 		return entryLine.MatchString(text)
 	}
@@ -43,9 +43,12 @@ func (s *Skill) readScript(file *bundle.File, options Options) {
 	}
 	for key, value := range s.source.root.Members() {
 		switch key {
-		case "namespace", "name", "version", "description", "usage", "entry", "params", "timeout", "display_name", "schema_version", "$schema":
+		case "namespace", "name", "version", "description", "usage", "entry", "params", "timeout", "display_name":
+		// Each is read below.
+		case "schema_version", "$schema":
 		case "endpoint":
-			s.notes.refuse(s.source.at("/endpoint"), "endpoint_in_script", "a script runs from its entry, and has no endpoint: remove this line")
+			s.notes.refuse(s.source.at("/endpoint"), "endpoint_in_script",
+				"a script runs from its entry, and has no endpoint: remove this line")
 		default:
 			if !value.IsNull() {
 				s.fields[key] = json.RawMessage(value)
@@ -62,19 +65,19 @@ func (s *Skill) readScript(file *bundle.File, options Options) {
 	for _, name := range []string{"tags", "keywords"} {
 		if list := s.source.first("/" + name); list.Exists() && !list.IsObject() {
 			delete(s.fields, name)
-			s.borrowList(name, []field{list})
+			s.mergeLists(name, []field{list})
 		}
 	}
 	start, usage := s.findUsage()
 	s.readDescription(usage)
 	s.setUsage(start, usage)
-	s.manual = usage
+	s.fullUsage = usage
 }
 
-// translate sets a manifest field from the one that skill.yaml has for it.
+// translate sets a manifest field from its equivalent in skill.yaml, such as timeout_ms from timeout.
 func (s *Skill) translate(pointer, name string, value any) {
 	if s.fields[name] != nil {
-		s.notes.refuse(s.source.at(pointer), "field_twice", "%s and %s say the same thing: keep one", pointer[1:], name)
+		s.notes.refuse(s.source.at(pointer), "field_twice", "%s and %s set the same thing: keep one", pointer[1:], name)
 	}
 	s.fields[name], s.origins["/skill/"+name] = value, pointer
 }
@@ -92,7 +95,8 @@ func (s *Skill) readEntry() {
 	}
 	fix := "add the file, or write its path from the folder of " + s.source.file
 	for _, file := range s.bundle.Files {
-		if strings.EqualFold(path.Base(file.Path), path.Base(entry)) || len(entry) < 256 && jsonyaml.Nearest(entry, []string{file.Path}) != "" {
+		isTypo := len(entry) < 256 && jsonyaml.Nearest(entry, []string{file.Path}) != ""
+		if isTypo || strings.EqualFold(path.Base(file.Path), path.Base(entry)) {
 			fix = "did you mean " + strconv.Quote(file.Path) + "?"
 			break
 		}
@@ -105,7 +109,7 @@ func (s *Skill) readTimeout() {
 	if !written.Exists() {
 		return
 	}
-	text := strings.ReplaceAll(typed(written.Value), " ", "")
+	text := strings.ReplaceAll(asWritten(written.Value), " ", "")
 	timeout, err := time.ParseDuration(text)
 	if err != nil {
 		timeout, err = time.ParseDuration(text + "s")
@@ -124,7 +128,7 @@ func (s *Skill) findUsage() (place, string) {
 	written := s.source.text("/usage", s.notes)
 	if file := find(s.bundle, usageFile); file != nil {
 		if written != "" {
-			s.notes.warn(s.source.at("/usage"), "usage_ignored", "usage was ignored for %s: keep one", file.Path)
+			s.notes.warn(s.source.at("/usage"), "usage_ignored", "usage was ignored in favour of %s: keep one", file.Path)
 		}
 		text, _ := readText(file, s.notes)
 		return place{file.Path, 1}, text

@@ -4,16 +4,15 @@
 // SKILL.md is Markdown under YAML frontmatter, and makes a skill of instructions.
 // Many tools write it, each in its own way, so whatever has one clear meaning is
 // accepted, with a warning where it breaks the Agent Skills specification. A field
-// that has our name and another tool's meaning is left out of the manifest.
+// that another tool uses under the same name with a different meaning is ignored.
 //
 // skill.yaml makes a script. The format is our own, so a wrong value is refused.
-// Beside a SKILL.md it counts only if it names an entry.
+// If there is also a SKILL.md, skill.yaml counts only if it names an entry.
 //
-// Every refusal is INVALID_PACKAGE. Faults and warnings carry a file and, unless
-// they are about the whole of it, a line.
+// Every error is INVALID_PACKAGE. Faults and warnings name a file and, where there is one, a line.
 //
-// The uploaded files are never changed. Conform makes a copy for the clients that
-// hold a SKILL.md to the specification.
+// The uploaded files are never changed. Conform makes a copy for strict clients,
+// which refuse a SKILL.md that breaks the specification.
 package skillfile
 
 import (
@@ -33,8 +32,8 @@ const (
 
 var scriptFiles = []string{"skill.yaml", "skill.yml"}
 
-// Options holds what the publisher says beside the files. Each overrides the
-// file's own. Namespace is required unless skill.yaml has one.
+// Options holds the publisher's flags or URL parameters. Each overrides the
+// value in the file. Namespace is required unless skill.yaml has one.
 type Options struct{ Namespace, Name, Version string }
 
 // Skill is a package whose skill file has passed every check.
@@ -49,14 +48,14 @@ type Skill struct {
 	source *source
 	// page is the SKILL.md, which a script may lack.
 	page *page
-	// fields is the manifest's "skill" object, less its identity.
+	// fields is the manifest's "skill" object, without namespace, name and version.
 	fields map[string]any
 	// origins maps a pointer into the manifest to the one in source that it came from.
 	origins            map[string]string
 	description, usage string
-	// manual is the whole of a script's Markdown, of which usage may be only the start.
-	manual string
-	notes  *notes
+	// fullUsage is a script's complete Markdown. usage may be cut short.
+	fullUsage string
+	notes     *notes
 }
 
 // IsSkill reports whether a folder with files of these names is a skill.
@@ -91,7 +90,7 @@ func Read(b *bundle.Bundle, options Options) (*Skill, error) {
 	if err := s.notes.refusal(); err != nil {
 		return nil, err
 	}
-	if _, err := s.Manifest(cmp.Or(s.Version, trialVersion)); err != nil {
+	if _, err := s.Manifest(cmp.Or(s.Version, placeholderVersion)); err != nil {
 		return nil, err
 	}
 	return s, nil

@@ -29,7 +29,7 @@ type source struct {
 func readText(file *bundle.File, n *notes) (text string, ok bool) {
 	decoded, err := jsonyaml.Text(file.Data)
 	if err != nil {
-		n.adopt(place{file.Path, 1}, err)
+		n.addFaults(place{file.Path, 1}, err)
 		return "", false
 	}
 	text = lineEnds.Replace(string(decoded))
@@ -58,7 +58,7 @@ func readSource(file, text string, n *notes) *source {
 	}
 	if err != nil {
 		if faultsOf(err)[0].Code != "syntax" || !refuseSyntax(file, text, n) {
-			n.adopt(start, err)
+			n.addFaults(start, err)
 		}
 		return nil
 	}
@@ -69,19 +69,20 @@ func readSource(file, text string, n *notes) *source {
 		s.tree = tree.Content[0]
 	}
 	if !s.root.IsObject() {
-		n.refuse(s.at(""), "not_a_mapping", `%.40s is not a set of fields: write one "key: value" a line, with a space after the colon`, compact)
+		n.refuse(s.at(""), "not_a_mapping",
+			`%.40s is not a set of fields: write one "key: value" a line, with a space after the colon`, compact)
 		return nil
 	}
 	return s
 }
 
-// at places a JSON Pointer, or else the nearest of its ancestors that was written.
+// at returns the line of the value at a JSON Pointer, or else of its nearest ancestor that exists.
 func (s *source) at(pointer string) place {
 	_, line := s.node(pointer)
 	return place{s.file, line}
 }
 
-// node returns the value at a pointer, or nil, and the line for at.
+// node returns the YAML node at a pointer, or nil, and the line that at reports.
 func (s *source) node(pointer string) (value *yaml.Node, line int) {
 	if s.tree == nil {
 		return nil, 1
@@ -109,7 +110,7 @@ type field struct {
 	pointer string
 }
 
-// all returns the fields at those of the pointers that hold something.
+// all returns the field at each pointer, skipping those that are absent, null or blank.
 func (s *source) all(pointers ...string) []field {
 	var found []field
 	for _, pointer := range pointers {
@@ -121,7 +122,7 @@ func (s *source) all(pointers ...string) []field {
 	return found
 }
 
-// first returns the first of all, or a field that does not exist.
+// first returns the first field that all would, or an absent one.
 func (s *source) first(pointers ...string) field {
 	if found := s.all(pointers...); len(found) > 0 {
 		return found[0]
@@ -133,14 +134,15 @@ func (s *source) first(pointers ...string) field {
 func (s *source) text(pointer string, n *notes) string {
 	value := s.first(pointer)
 	if value.IsContainer() {
-		n.refuse(s.at(pointer), "wrong_type", "%s must be text, and %.60s is a list or a mapping: put it in quotes", pointer[1:], value.Value)
+		n.refuse(s.at(pointer), "wrong_type",
+			"%s must be text, and %.60s is a list or a mapping: put it in quotes", pointer[1:], value.Value)
 		return ""
 	}
-	return strings.TrimSpace(typed(value.Value))
+	return strings.TrimSpace(asWritten(value.Value))
 }
 
-// typed returns a scalar as it was typed, and a list or a mapping as JSON.
-func typed(value jsonyaml.Value) string {
+// asWritten returns a scalar as it was typed, and a list or a mapping as JSON.
+func asWritten(value jsonyaml.Value) string {
 	if value.IsNull() {
 		return ""
 	}

@@ -18,13 +18,13 @@ var (
 	// reads as a null, a boolean, a number or a date.
 	mayNotBeText = regexp.MustCompile(`(?i)^(|~|=|<<|null|true|false|yes|no|on|off|y|n|[-+]?\.(inf|nan)` +
 		`|[-+]?(0[xob][0-9a-f_]+|\.?\d[\d_:]*(\.[\d_]*)?(e[-+]?\d+)?)|\d{4}-\d\d?-\d\d?([t ]+\d\d?:.*)?)$`)
-	// unevenSyntax is where parsers part ways: a kept or numbered block, a comment
-	// that touches a quote or a block's mark, and an escape that not all of them know.
-	unevenSyntax = regexp.MustCompile(`(?m)(: |^) *[|>](-?[+\d]|-?#)|["']#|\\'|\\\r?$`)
+	// ambiguousSyntax matches what YAML parsers read differently: a block scalar with "+" or an indent number,
+	// a comment with no space after a quote or a block indicator, and an escape that not all of them know.
+	ambiguousSyntax = regexp.MustCompile(`(?m)(: |^) *[|>](-?[+\d]|-?#)|["']#|\\'|\\\r?$`)
 )
 
 // conforming returns the frontmatter as JSON if the file can go to strict clients
-// as it is, and otherwise nil. In doubt it says nil: a rewrite only costs the layout.
+// as it is, and otherwise nil. When in doubt it returns nil: a rewrite only loses the formatting.
 func (p *page) conforming(name string) json.RawMessage {
 	match := strictFences.FindSubmatch(p.data[:min(len(p.data), 2*maxYAML)])
 	if match == nil {
@@ -32,7 +32,7 @@ func (p *page) conforming(name string) json.RawMessage {
 	}
 	text := strings.ReplaceAll(string(match[1]), "\r\n", "\n")
 	if len(text) > maxYAML || strings.Contains(text, "---") || closing.MatchString(text) ||
-		strings.ContainsFunc(text, unevenCharacter) || unevenSyntax.MatchString(text) {
+		strings.ContainsFunc(text, ambiguousCharacter) || ambiguousSyntax.MatchString(text) {
 		return nil
 	}
 	var tree yaml.Node
@@ -47,7 +47,7 @@ func (p *page) conforming(name string) json.RawMessage {
 	return front
 }
 
-func unevenCharacter(r rune) bool {
+func ambiguousCharacter(r rune) bool {
 	return r != '\n' && unicode.IsControl(r) || r == '\u2028' || r == '\u2029' || r == '\ufeff'
 }
 
@@ -58,8 +58,8 @@ func withinSpec(front jsonyaml.Value, name string) bool {
 		}
 	}
 	description := front.Get("description").Str()
-	return front.Get("name").Str() == name && !blank(description) && units(description) <= maxDescription &&
-		units(front.Get("compatibility").Str()) <= maxCompatibility
+	return front.Get("name").Str() == name && !blank(description) && utf16Length(description) <= maxDescription &&
+		utf16Length(front.Get("compatibility").Str()) <= maxCompatibility
 }
 
 // plainMapping reports whether a mapping, which ends at the given line, is in block
@@ -79,7 +79,8 @@ func plainMapping(mapping *yaml.Node, lines []string, last int) bool {
 		// Go's parser lets a quoted value go on without indentation, and JavaScript's does not.
 		for _, line := range lines[key.Line:end] {
 			rest := strings.TrimLeft(line, " ")
-			if comment := strings.HasPrefix(rest, "#") && !strings.Contains(value.Value, "#"); rest != "" && !comment && indentOf(line) < key.Column {
+			comment := strings.HasPrefix(rest, "#") && !strings.Contains(value.Value, "#")
+			if rest != "" && !comment && indentOf(line) < key.Column {
 				return false
 			}
 		}
@@ -107,5 +108,5 @@ func plainText(node *yaml.Node, lines []string) bool {
 
 // blank reports whether Python's strip or JavaScript's trim would leave nothing.
 func blank(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsSpace(r) && !unevenCharacter(r) })
+	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsSpace(r) && !ambiguousCharacter(r) })
 }

@@ -13,8 +13,8 @@ import (
 
 type node = map[string]any
 
-// rootOnlyRefused holds what providers refuse at a schema's root.
-var rootOnlyRefused = []string{"$ref", "allOf", "anyOf", "oneOf", "not", "enum", "const", "if", "then", "else", "$schema", "$id"}
+// refusedAtRoot holds what providers refuse at a schema's root.
+var refusedAtRoot = []string{"$ref", "allOf", "anyOf", "oneOf", "not", "enum", "const", "if", "then", "else", "$schema", "$id"}
 
 // decode gives an empty schema for a boolean one.
 func decode(raw []byte) node {
@@ -28,12 +28,12 @@ func decode(raw []byte) node {
 }
 
 // objectSchema returns a schema whose root is a plain object, with the
-// properties of its root's references and combinators drawn up into it.
+// properties of its root's references and combinators merged into it.
 func objectSchema(raw []byte) node {
 	root := decode(raw)
 	flat := flattener{root: decode(raw), properties: node{}, followed: map[string]bool{}}
 	flat.gather(flat.root, true)
-	for _, keyword := range rootOnlyRefused {
+	for _, keyword := range refusedAtRoot {
 		delete(root, keyword)
 	}
 	delete(root, "required")
@@ -41,7 +41,7 @@ func objectSchema(raw []byte) node {
 	if len(flat.required) > 0 {
 		root["required"] = flat.required
 	}
-	mendReferences(root)
+	dropDanglingRefs(root)
 	return root
 }
 
@@ -51,7 +51,7 @@ type flattener struct {
 	followed         map[string]bool
 }
 
-// gather takes what is required only from schemas that always apply.
+// gather collects properties from every branch, but required names only from schemas that always apply.
 func (f *flattener) gather(value any, always bool) {
 	schema, _ := value.(node)
 	properties, _ := schema["properties"].(node)
@@ -64,7 +64,7 @@ func (f *flattener) gather(value any, always bool) {
 		case !seen:
 			f.properties[name] = described
 		case isObject && !always:
-			f.properties[name] = node{"anyOf": append(choices(earlier), described)}
+			f.properties[name] = node{"anyOf": append(alternatives(earlier), described)}
 		}
 	}
 	required, _ := schema["required"].([]any)
@@ -88,7 +88,7 @@ func (f *flattener) gather(value any, always bool) {
 	}
 }
 
-func choices(schema any) []any {
+func alternatives(schema any) []any {
 	if list, ok := schema.(node)["anyOf"].([]any); ok && len(schema.(node)) == 1 {
 		return list
 	}
@@ -125,8 +125,8 @@ func walk(value any, visit func(node)) {
 	}
 }
 
-// mendReferences drops those that led into a part of the root that is gone.
-func mendReferences(root node) {
+// dropDanglingRefs drops each $ref whose target was removed.
+func dropDanglingRefs(root node) {
 	walk(root, func(inner node) {
 		if reference, ok := inner["$ref"].(string); ok && strings.HasPrefix(reference, "#/") && resolve(root, reference) == nil {
 			delete(inner, "$ref")
@@ -134,8 +134,8 @@ func mendReferences(root node) {
 	})
 }
 
-// giveArraysItems is for OpenAI, which refuses an array schema without them.
-func giveArraysItems(root node) {
+// addMissingItems is for OpenAI, which refuses an array schema without "items".
+func addMissingItems(root node) {
 	walk(root, func(schema node) {
 		kinds, _ := schema["type"].([]any)
 		if schema["items"] == nil && (schema["type"] == "array" || slices.Contains(kinds, any("array"))) {
@@ -146,27 +146,27 @@ func giveArraysItems(root node) {
 
 var anthropicProperty = regexp.MustCompile(`^[a-zA-Z0-9_.-]{1,64}$`)
 
-// describeOddNames moves properties whose names Anthropic refuses, such as
+// describeUnsupportedNames moves properties whose names Anthropic refuses, such as
 // Chinese ones, into the description. Renaming them would break the call.
-func describeOddNames(root node) {
-	properties, odd := root["properties"].(node), node{}
+func describeUnsupportedNames(root node) {
+	properties, unsupported := root["properties"].(node), node{}
 	for name, property := range properties {
 		if !anthropicProperty.MatchString(name) {
-			odd[name] = property
+			unsupported[name] = property
 			delete(properties, name)
 		}
 	}
-	if len(odd) == 0 {
+	if len(unsupported) == 0 {
 		return
 	}
-	rest := node{"properties": odd}
+	rest := node{"properties": unsupported}
 	if required, ok := root["required"].([]string); ok {
-		rest["required"] = slices.DeleteFunc(slices.Clone(required), func(name string) bool { return odd[name] == nil })
-		root["required"] = slices.DeleteFunc(required, func(name string) bool { return odd[name] != nil })
+		rest["required"] = slices.DeleteFunc(slices.Clone(required), func(name string) bool { return unsupported[name] == nil })
+		root["required"] = slices.DeleteFunc(required, func(name string) bool { return unsupported[name] != nil })
 	}
 	encoded, _ := json.Marshal(rest) // it was decoded from JSON
 	description, _ := root["description"].(string)
 	root["description"] = strings.TrimSpace(description + " Also send these keys, exactly as written: " + string(encoded))
 	root["additionalProperties"] = true
-	mendReferences(root)
+	dropDanglingRefs(root)
 }

@@ -1,7 +1,7 @@
 // Package tooldef writes a skill as a tool definition for a model's API.
 //
-// One tool that a provider dislikes fails the whole request, so a schema is
-// loosened until it is accepted. The skill's own schema still judges the call.
+// One tool that a provider rejects fails the whole request, so a schema is
+// loosened until it is accepted. Calls are still validated against the skill's own schema.
 package tooldef
 
 import (
@@ -17,8 +17,8 @@ import (
 const maxName = 64
 
 // Name returns a name that every provider accepts and that no other skill has,
-// such as finance-currency__get_exchange_rate. A key holds no "-", so that can
-// stand for the dot; where "__" would be ambiguous, a hash settles it.
+// such as finance-currency__get_exchange_rate. A folded name has no "-", so "-" can
+// replace the dot. A name that is too long or has an ambiguous "__" gets a hash suffix.
 func Name(id skill.ID) string {
 	namespace, name := strings.ReplaceAll(skill.Fold(id.Namespace), ".", "-"), skill.Fold(id.Name)
 	plain := namespace + "__" + name
@@ -39,11 +39,11 @@ func Define(format string, id skill.ID, spec *api.Spec) map[string]any {
 	tool := map[string]any{"name": Name(id), "description": cmp.Or(spec.Description, spec.Title, spec.Name)}
 	switch format {
 	case api.FormatOpenAI:
-		giveArraysItems(input)
+		addMissingItems(input)
 		tool["parameters"], tool["strict"] = input, false
 		return map[string]any{"type": "function", "function": tool}
 	case api.FormatAnthropic:
-		describeOddNames(input)
+		describeUnsupportedNames(input)
 		tool["input_schema"] = input
 	case api.FormatMCP:
 		tool["inputSchema"], tool["annotations"] = input, map[string]any{"idempotentHint": spec.Idempotent}

@@ -52,7 +52,8 @@ func measure(collection string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", collection, err)
 	}
-	fmt.Printf("%s: %d skills, %d held (%.1f%%), %d with notices only\n", collection, skills, held, 100*float64(held)/float64(max(skills, 1)), noticed)
+	fmt.Printf("%s: %d skills, %d held (%.1f%%), %d with notices only\n",
+		collection, skills, held, 100*float64(held)/float64(max(skills, 1)), noticed)
 	return nil
 }
 

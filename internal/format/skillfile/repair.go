@@ -11,8 +11,8 @@ import (
 
 var (
 	keyLine = regexp.MustCompile(`^( *(?:- +)?)([A-Za-z_][\w.-]*):(?:[ \t]+(.*))?$`)
-	// strayKey is a line that may be a field with the wrong indentation, and not prose.
-	strayKey = regexp.MustCompile(`^\s*(- +)?[a-z_][a-z0-9_-]*:(\s|$)`)
+	// misindentedKey is a line that may be a field with the wrong indentation, and not prose.
+	misindentedKey = regexp.MustCompile(`^\s*(- +)?[a-z_][a-z0-9_-]*:(\s|$)`)
 	// notProse starts a value that was meant as YAML: a block, an anchor, an alias or a comment.
 	notProse = regexp.MustCompile(`^([|>][-+\d]*(\s+#.*)?$|&\w|\*[\w-]+$|#)`)
 
@@ -20,7 +20,7 @@ var (
 	tabIndent        = regexp.MustCompile(`^ *\t`)
 )
 
-// quoteProse puts quotes round each value that was typed as prose and is not
+// quoteProse quotes each value that was typed as prose and is not valid
 // YAML, as in "description: Use when: ...". Every line keeps its number.
 func quoteProse(file, text string, n *notes) string {
 	lines := strings.Split(text, "\n")
@@ -36,7 +36,7 @@ func quoteProse(file, text string, n *notes) string {
 		}
 		rest := lines[first+1 : i+1]
 		prose, ok := asProse(key, value, rest)
-		if !ok || controlCharacter.MatchString(prose) || yaml.Unmarshal([]byte(strings.Join(lines[first:i+1], "\n")), new(yaml.Node)) == nil {
+		if !ok || controlCharacter.MatchString(prose) || yamlError(strings.Join(lines[first:i+1], "\n")) == nil {
 			continue
 		}
 		lines[first] = indent + key + ": " + strconv.Quote(prose)
@@ -51,7 +51,7 @@ func quoteProse(file, text string, n *notes) string {
 func asProse(key, value string, rest []string) (prose string, ok bool) {
 	words := []string{value}
 	for _, line := range rest {
-		if strayKey.MatchString(line) {
+		if misindentedKey.MatchString(line) {
 			return "", false
 		}
 		if line = strings.TrimSpace(line); line != "" {
@@ -73,30 +73,34 @@ func asProse(key, value string, rest []string) (prose string, ok bool) {
 	return prose, !notProse.MatchString(value)
 }
 
-// refuseSyntax faults the line at which YAML breaks, and reports whether it found one.
-// The parser names the start of the enclosing block, so this looks for the
-// fewest lines that fail as the whole does.
+// refuseSyntax records the line with the YAML syntax error, and reports whether it found one.
+// The parser names only the start of the enclosing block, so this searches for the
+// shortest prefix that fails with the same error.
 func refuseSyntax(file, text string, n *notes) bool {
 	if at := controlCharacter.FindStringIndex(text); at != nil {
-		n.refuse(place{file, lineAfter(text[:at[0]])}, "control_character", "YAML allows no control character such as %q: remove it", text[at[0]:at[1]])
+		n.refuse(place{file, lineAfter(text[:at[0]])}, "control_character",
+			"YAML allows no control character such as %q: remove it", text[at[0]:at[1]])
 		return true
 	}
-	whole := yaml.Unmarshal([]byte(text), new(yaml.Node))
+	whole := yamlError(text)
 	if whole == nil {
 		return false
 	}
 	lines := strings.SplitAfter(text, "\n")
 	i := sort.Search(len(lines)-1, func(i int) bool {
-		err := yaml.Unmarshal([]byte(strings.Join(lines[:i+1], "")), new(yaml.Node))
+		err := yamlError(strings.Join(lines[:i+1], ""))
 		return err != nil && err.Error() == whole.Error()
 	})
 	if tabIndent.MatchString(lines[i]) {
 		n.refuse(place{file, i + 1}, "tab_indent", "this line is indented with a tab, which YAML does not allow: use spaces")
 		return true
 	}
-	n.refuse(place{file, i + 1}, "syntax", `the YAML breaks here (%.200s): write "key: value", line it up with its siblings, and close each quote and bracket`,
+	n.refuse(place{file, i + 1}, "syntax",
+		`the YAML breaks here (%.200s): write "key: value", line it up with its siblings, and close each quote and bracket`,
 		linePrefix.ReplaceAllString(strings.TrimPrefix(whole.Error(), "yaml: "), ""))
 	return true
 }
+
+func yamlError(text string) error { return yaml.Unmarshal([]byte(text), new(yaml.Node)) }
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }

@@ -61,11 +61,11 @@ func TestBombs(t *testing.T) {
 		want    string
 	}{
 		"packed":         {append([]byte("PK\x03\x04"), make([]byte, MaxPacked)...), "the limit is 32 MiB"},
-		"one file":       {tarBomb(t, "big", 65), `"big" takes the package past 64 MiB`},
-		"two files":      {zipOf(t, []entry{{name: "a", data: "x"}, {name: "b", data: string(make([]byte, MaxUnpacked))}}), `"b" takes the package past 64 MiB`},
+		"one file":       {tarBomb(t, "big", 65), `"big" takes the package over 64 MiB`},
+		"two files":      {zipOf(t, []entry{{name: "a", data: "x"}, {name: "b", data: string(make([]byte, MaxUnpacked))}}), `"b" takes the package over 64 MiB`},
 		"junk":           {tarBomb(t, ".git/pack", 129), "over 128 MiB"},
 		"padding":        {append(tarOf(t, named("a")), zeros(t, 128)...), "over 128 MiB"},
-		"files":          {tarOf(t, numbered(MaxFiles+1, "%d")), `"2000" is past the limit of 2000 files`},
+		"files":          {tarOf(t, numbered(MaxFiles+1, "%d")), `"2000" is over the limit of 2000 files`},
 		"folders":        {zipOf(t, numbered(maxEntries+1, "%d/")), "20000 entries"},
 		"junk entries":   {tarOf(t, numbered(maxEntries+1, "._%d")), "20000 entries"},
 		"zip directory":  {rawZip(t, nil, wide...), "list of entries is over 4 MiB"},

@@ -12,28 +12,30 @@ import (
 )
 
 const (
-	// thinDescription counts terms, which weigh English and Chinese about alike.
-	thinDescription = 6
+	// minDescriptionTerms is counted in terms, which treats English and Chinese about equally.
+	minDescriptionTerms = 6
 	// longDescription, in characters, is where model APIs start to cut a tool's description.
 	longDescription = 1024
-	// maxCoachedParams keeps a wide schema from burying the other warnings.
-	maxCoachedParams = 20
+	// maxParamWarnings stops a schema with many parameters from hiding the other warnings.
+	maxParamWarnings = 20
 )
 
-// notVerbs holds words that often start a name and say nothing of its act. No
-// list of verbs could be complete, so any other first word passes for one.
+// notVerbs holds words that often start a name but are not verbs. No list of
+// verbs could be complete, so any other first word is accepted as one.
 var notVerbs = strings.Fields("a an api data helper misc my new service skill the tool util utils")
 
 // agentNouns holds words that end a name which says what a skill is, not what it does.
-var agentNouns = strings.Fields("analyzer assistant calculator checker converter generator handler helper manager processor tool util utils")
+var agentNouns = strings.Fields(
+	"analyzer assistant calculator checker converter generator handler helper manager processor tool util utils")
 
-func coach(spec *api.Spec, schemaVersion string) []api.Fault {
+func lint(spec *api.Spec, schemaVersion string) []api.Fault {
 	warnings := []api.Fault{}
 	warn := func(pointer, code, format string, args ...any) {
 		warnings = append(warnings, api.Faultf(pointer, code, format, args...))
 	}
 	if schemaVersion == "" {
-		warn("/schema_version", "missing_schema_version", `the manifest names no format, and was read as 1.2: add "schema_version": "1.2"`)
+		warn("/schema_version", "missing_schema_version",
+			`the manifest has no schema_version, so 1.2 was assumed: add "schema_version": "1.2"`)
 	}
 	if !verbAndNoun(spec.Name) {
 		warn("/skill/name", "name_not_verb_noun",
@@ -41,21 +43,26 @@ func coach(spec *api.Spec, schemaVersion string) []api.Fault {
 	}
 	switch length := utf8.RuneCountInString(spec.Description); {
 	case strings.TrimSpace(spec.Description) == "":
-		warn("/skill/description", "missing_description", "the skill has no description, so few searches will find it: say what it does and when to pick it")
+		warn("/skill/description", "missing_description",
+			"the skill has no description, so few searches will find it: say what it does and when to pick it")
 	case length > longDescription:
 		warn("/skill/description", "long_description",
-			"the description has %d characters, and crowds a model's shortlist: keep it to %d and move the rest to usage", length, longDescription)
-	case len(terms(spec.Description)) < thinDescription:
+			"the description has %d characters, which makes search results long: keep it to %d and move the rest to usage",
+			length, longDescription)
+	case len(terms(spec.Description)) < minDescriptionTerms:
 		warn("/skill/description", "thin_description",
-			"the description %.100q gives a model little to choose by: say what the skill does, when to pick it and what it does not do", spec.Description)
+			"the description %.100q is too short for a model to choose by: "+
+				"say what the skill does, when to pick it and what it does not do", spec.Description)
 	}
 	if !slices.ContainsFunc(spec.Intents, func(intent api.Intent) bool { return intent.Positive != "" }) {
-		warn("/skill/intents", "no_intents", `the skill has no positive intents: add a few requests in a user's words, as {"positive": "..."}`)
+		warn("/skill/intents", "no_intents",
+			`the skill has no positive intents: add a few requests in a user's words, as {"positive": "..."}`)
 	}
 	if spec.Entry != "" {
-		warn("/skill/entry", "entry_without_package", "entry has no effect in a manifest that is sent alone: remove it, or publish the script's folder")
+		warn("/skill/entry", "entry_without_package",
+			"entry has no effect in a manifest that is sent alone: remove it, or publish the script's folder")
 	}
-	return append(warnings, coachParams(spec)...)
+	return append(warnings, lintParams(spec)...)
 }
 
 func verbAndNoun(name string) bool {
@@ -64,7 +71,7 @@ func verbAndNoun(name string) bool {
 		!slices.Contains(notVerbs, words[0]) && !slices.Contains(agentNouns, words[len(words)-1])
 }
 
-func coachParams(spec *api.Spec) []api.Fault {
+func lintParams(spec *api.Spec) []api.Fault {
 	shown := map[string]bool{}
 	for _, example := range spec.Examples {
 		for name := range jsonyaml.ValueOf(example.Params).Members() {
@@ -73,7 +80,7 @@ func coachParams(spec *api.Spec) []api.Fault {
 	}
 	var warnings []api.Fault
 	for _, field := range schema.Fields(spec.InputSchema) {
-		if field.Depth > 0 || len(warnings) >= maxCoachedParams {
+		if field.Depth > 0 || len(warnings) >= maxParamWarnings {
 			continue
 		}
 		if strings.TrimSpace(field.Description) == "" {
