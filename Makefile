@@ -12,12 +12,21 @@ BENCH_FLAGS = --hub bin/skillshub --data "$(DATA)" $(if $(MODEL),--embedding-mod
 # Only the packages that have end-to-end tests, so that the rest are not built again.
 E2E_PACKAGES = $(sort $(dir $(shell grep -rl --include='*_test.go' '^func TestE2E' .)))
 
+# The packages in which goroutines share state. The rules and formats have none, and would double the time.
+RACE_PACKAGES = ./api/skillserver ./internal/domain/limits ./internal/adapter/logging ./internal/adapter/outbound \
+	./internal/adapter/postgres ./internal/transport/... ./internal/service/... ./internal/runner \
+	./internal/server/hub ./internal/server/mcp ./internal/server/rest
+
+# The Python package's virtual environment, which every clone shares.
+VENV = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/skillshub/python
+
 # What dist builds, and how it writes checksums: macOS may have no sha256sum.
 PLATFORMS = linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
 VERSION = $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 SHA256SUM = $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
 
-.PHONY: help build dist postgres test-binary demo test race e2e python schemathesis fuzz model-test chaos bench microbench fmt lint generate fixture drift check image deploy-check
+.PHONY: help build dist postgres test-binary demo test race e2e python schemathesis fuzz model-test chaos bench microbench fmt lint generate fixture
+.PHONY: compat baseline drift check image deploy-check
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -49,14 +58,13 @@ test: postgres ## Run the tests
 	go test ./...
 	go -C $(BENCH) test ./...
 
-race: postgres ## Run the tests under the race detector
-	go test -race ./...
+race: postgres ## Run the race detector on the packages with concurrency
+	go test -race $(RACE_PACKAGES)
 
 e2e: ## Drive the real binary with real clients, which need Node 22 and Python
 	internal/testkit/e2e/clients/install
 	go test -tags e2e -count=1 -run '^TestE2E' $(E2E_PACKAGES)
 
-python: VENV = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/skillshub/python
 python: test-binary ## Check the Python package, and test it against a real hub
 	test -x "$(VENV)/bin/pip" || python3 -m venv "$(VENV)"
 	"$(VENV)/bin/pip" install --quiet --disable-pip-version-check -r api/python/requirements-dev.txt ./api/python
@@ -103,13 +111,19 @@ generate: ## Regenerate the code for the SQL queries
 fixture: ## Record a release's database for the upgrade tests: make fixture [COMMIT=REVISION]
 	internal/testkit/upgrade/record-fixture $(COMMIT)
 
+compat: postgres ## Check that nothing that a release offered is gone or changed
+	internal/testkit/compat/check
+	go test ./internal/testkit/compat
+
+baseline: python ## Record this commit as a release, for make compat
+	PYTHON="$(VENV)/bin/python" internal/testkit/compat/record
+
 drift: ## Check that go.mod and the generated code are up to date
 	go mod tidy -diff
 	go -C $(BENCH) mod tidy -diff
 	$(SQLC) diff -f $(SQLC_CONFIG)
 
-# The race detector would take CI past its 15 minutes.
-check: lint test e2e drift python model-test ## Run all that CI runs
+check: lint test e2e race drift compat python model-test ## Run all that CI runs
 
 image: ## Build the container images of the hub and the runner
 	docker build -t skillshub .
