@@ -120,7 +120,7 @@ func requireScriptsRun(t *testing.T, hub *hubproc.Hub) {
 // requireKnown fails for a setting that the manual lacks, since the binary would ignore it.
 func requireKnown(t *testing.T, env []string) {
 	t.Helper()
-	known := read(t, "../docs/operate/operating.md") + run(t, hubproc.Binary(t), "serve", "--help")
+	known := read(t, "../docs/operate/serving.md") + run(t, hubproc.Binary(t), "serve", "--help")
 	for _, setting := range env {
 		if name, _, _ := strings.Cut(setting, "="); strings.HasPrefix(name, "SKILLSHUB_") {
 			flag := "`--" + strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(name, "SKILLSHUB_"), "_", "-")) + "`"

@@ -123,7 +123,7 @@ func TestPrometheusAnswersEveryQuery(t *testing.T) {
 
 	_, exported := send(t, http.MethodGet, "http://"+metrics+"/metrics", "")
 	for _, match := range regexp.MustCompile(`# TYPE skillshub_(\w+)`).FindAllStringSubmatch(exported, -1) {
-		assert.Contains(t, read(t, "../docs/operate/operating.md"), "`"+match[1]+"`", "docs/operate/operating.md lacks %s", match[1])
+		assert.Contains(t, read(t, "../docs/operate/serving.md"), "`"+match[1]+"`", "docs/operate/serving.md lacks %s", match[1])
 	}
 }
 

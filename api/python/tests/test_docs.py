@@ -7,7 +7,7 @@ from pathlib import Path
 
 from conftest import ROOT, announced_url, running, until
 
-PAGE = (ROOT / "docs/publish/python.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/publish/libraries.md").read_text(encoding="utf-8")
 
 
 def blocks(language):
