@@ -21,6 +21,7 @@ import (
 	"skillshub/api"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/server/front"
+	"skillshub/internal/service/approval"
 	"skillshub/internal/service/auth"
 	"skillshub/internal/service/catalog"
 	"skillshub/internal/service/downloads"
@@ -30,6 +31,8 @@ import (
 	"skillshub/internal/service/plugin"
 	"skillshub/internal/service/registry"
 	"skillshub/internal/service/schedule"
+	"skillshub/internal/service/task"
+	"skillshub/internal/service/usage"
 )
 
 // policy lets a page use only the console's own files, should a publisher's markup ever get through.
@@ -43,6 +46,9 @@ type Options struct {
 	Registry  *registry.Service
 	Downloads *downloads.Service
 	Gateway   *gateway.Service
+	Tasks     *task.Service
+	Approvals *approval.Service
+	Usage     *usage.Service
 	Lifecycle *lifecycle.Service
 	Hooks     *hook.Service
 	Schedules *schedule.Service

@@ -17,7 +17,7 @@ const mostIndented = 64 << 10
 
 func (d desk) approvals(v *visit) (any, error) {
 	state := cmp.Or(v.field("state"), api.ApprovalPending)
-	found, err := d.Gateway.Approvals(v.Context(), v.Caller, state, v.paging())
+	found, err := d.Approvals.List(v.Context(), v.Caller, state, v.paging())
 	return struct {
 		deskRows[api.Approval]
 		State  string
@@ -27,7 +27,7 @@ func (d desk) approvals(v *visit) (any, error) {
 
 // approval is the question that comes before a decision: no list has a button for one.
 func (d desk) approval(v *visit) (any, error) {
-	found, err := d.Gateway.Approval(v.Context(), v.Caller, v.param("id"))
+	found, err := d.Approvals.Get(v.Context(), v.Caller, v.param("id"))
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +39,7 @@ func (d desk) approval(v *visit) (any, error) {
 }
 
 func (d desk) decide(v *visit) (deskOutcome, error) {
-	decided, err := d.Gateway.Decide(v.Context(), v.Caller, v.param("id"), api.Decision{Decision: v.sent("do"), Reason: v.sent("reason")})
+	decided, err := d.Approvals.Decide(v.Context(), v.Caller, v.param("id"), api.Decision{Decision: v.sent("do"), Reason: v.sent("reason")})
 	return deskOutcome{said: fmt.Sprintf("The call to %s is %s.", decided.Skill, decided.State), next: "/operate/approvals"}, err
 }
 

@@ -1,8 +1,8 @@
 package console
 
 import (
-	"skillshub/internal/service/gateway"
 	"skillshub/internal/service/registry"
+	"skillshub/internal/service/usage"
 )
 
 func (d desk) audit(v *visit) (any, error) {
@@ -12,7 +12,7 @@ func (d desk) audit(v *visit) (any, error) {
 }
 
 func (d desk) calls(v *visit) (any, error) {
-	query := gateway.CallQuery{Skill: v.field("skill"), RequestID: v.field("request_id"), TraceID: v.field("trace_id")}
-	found, err := d.Gateway.Calls(v.Context(), v.Caller, query, v.paging())
+	query := usage.CallQuery{Skill: v.field("skill"), RequestID: v.field("request_id"), TraceID: v.field("trace_id")}
+	found, err := d.Usage.Calls(v.Context(), v.Caller, query, v.paging())
 	return deskRowsOf(v, found), err
 }

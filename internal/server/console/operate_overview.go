@@ -57,7 +57,7 @@ func (d desk) overview(v *visit) (any, error) {
 }
 
 func (d desk) waitingCalls(v *visit, request page.Request) (concern, error) {
-	found, err := d.Gateway.Approvals(v.Context(), v.Caller, api.ApprovalPending, request)
+	found, err := d.Approvals.List(v.Context(), v.Caller, api.ApprovalPending, request)
 	return concernOf(concern{Title: "Calls to approve", Path: "/operate/approvals", Calm: "No call is waiting."}, found,
 		func(call api.Approval) concernItem { return concernItem{call.Skill, "called by " + call.CallerName} }), err
 }

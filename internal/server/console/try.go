@@ -186,7 +186,7 @@ func (d *tryData) place(fault api.Fault) (placed bool) {
 
 // taskPage follows a task or an approval. The script reads it too.
 func (c *console) taskPage(v *visit) (view, error) {
-	reply, err := c.Gateway.Task(v.Context(), v.Caller, v.param("id"))
+	reply, err := c.Tasks.Get(v.Context(), v.Caller, v.param("id"))
 	reply.TaskID = cmp.Or(reply.TaskID, v.param("id"))
 	return view{template: "task", Title: "Task", Data: &reply}, err
 }

@@ -17,6 +17,7 @@ import (
 	"skillshub/internal/domain/health"
 	"skillshub/internal/search/embedding"
 	"skillshub/internal/server/rest"
+	"skillshub/internal/service/approval"
 	"skillshub/internal/service/auth"
 	"skillshub/internal/service/catalog"
 	"skillshub/internal/service/downloads"
@@ -28,6 +29,8 @@ import (
 	"skillshub/internal/service/schedule"
 	"skillshub/internal/service/secrets"
 	"skillshub/internal/service/smoke"
+	"skillshub/internal/service/task"
+	"skillshub/internal/service/usage"
 	"skillshub/internal/service/vectors"
 )
 
@@ -117,9 +120,12 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	tokens := &auth.Service{Catalog: snapshot, SSO: config.SSO, Now: now, StaleAfter: cmp.Or(config.StaleAfter, defaultStaleAfter)}
 	hooks := hook.New(hook.Options{Store: store, Catalog: snapshot, Vault: secrets, Client: h.client, Runner: config.Runner, Metrics: set, Logger: logger, Now: now})
 	hooks.AddJobs(h.jobs)
+	tasks := &task.Service{Store: store, Auth: tokens, Logger: logger, Now: now}
+	approvals := &approval.Service{Store: store, Tasks: tasks, Auth: tokens, Metrics: set, Now: now}
+	recorder := &usage.Service{Store: store, Catalog: snapshot, Metrics: set, Logger: logger, Now: now}
 	calls := gateway.New(gateway.Options{
 		Store: store, Catalog: snapshot, Auth: tokens, Vault: secrets, Client: h.client, Runner: config.Runner, Hooks: hooks,
-		Metrics: set, Logger: logger, Now: now, Settings: config.Gateway,
+		Tasks: tasks, Approvals: approvals, Usage: recorder, Metrics: set, Logger: logger, Now: now, Settings: config.Gateway,
 	})
 	calls.AddJobs(h.jobs)
 	h.loops = append(h.loops, calls.Run)
@@ -128,7 +134,7 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	})
 	h.loops = append(h.loops, schedules.Run)
 
-	packages := downloads.New(downloads.Options{Store: store, Catalog: snapshot, Gateway: calls, Now: now})
+	packages := downloads.New(downloads.Options{Store: store, Catalog: snapshot, Usage: recorder, Now: now})
 	packages.AddJobs(h.jobs)
 
 	publisher := &registry.Service{Store: store, Catalog: snapshot, Smoke: tester, Vault: secrets, Unpacking: registry.NewUnpacking(), Metrics: set, Logger: logger, Now: now}
@@ -139,6 +145,9 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	h.API = rest.New(rest.Options{
 		Auth:      tokens,
 		Gateway:   calls,
+		Tasks:     tasks,
+		Approvals: approvals,
+		Usage:     recorder,
 		Hooks:     hooks,
 		Schedules: schedules,
 		Plugins:   plugins,

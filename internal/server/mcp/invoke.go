@@ -61,13 +61,13 @@ func (s *server) getTask(ctx context.Context, c *call) (any, error) {
 		return nil, badArgument("wait_ms", "out_of_range", "wait_ms is %d: give 0 to %d", arguments.WaitMS, maxWait.Milliseconds())
 	}
 
-	reply, err := s.Gateway.Task(ctx, c.Caller, arguments.TaskID)
+	reply, err := s.Tasks.Get(ctx, c.Caller, arguments.TaskID)
 	if err != nil || reply.Status != api.StatusInProgress || arguments.WaitMS == 0 {
 		return c.located(reply), err
 	}
 	waiting, cancel := context.WithTimeout(ctx, time.Duration(arguments.WaitMS)*time.Millisecond)
 	defer cancel()
-	for later, err := range s.Gateway.Watch(waiting, c.Caller, arguments.TaskID) {
+	for later, err := range s.Tasks.Watch(waiting, c.Caller, arguments.TaskID) {
 		if err == nil {
 			reply = later
 		} else if waiting.Err() == nil {

@@ -22,6 +22,7 @@ import (
 	"skillshub/internal/service/catalog"
 	"skillshub/internal/service/downloads"
 	"skillshub/internal/service/gateway"
+	"skillshub/internal/service/task"
 )
 
 const instructions = `This server is a registry of skills: services that you can call, and instructions that you can follow.
@@ -36,6 +37,7 @@ var uncached = mcp.Cacheable{CacheScope: "private"}
 type Options struct {
 	Catalog   *catalog.Catalog
 	Gateway   *gateway.Service
+	Tasks     *task.Service
 	Downloads *downloads.Service
 	Logger    *slog.Logger
 	// PublicURL is the name under which a proxy serves the hub, or empty.

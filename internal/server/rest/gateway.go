@@ -13,6 +13,7 @@ import (
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/jsonyaml"
 	"skillshub/internal/service/gateway"
+	"skillshub/internal/service/usage"
 )
 
 const (
@@ -76,7 +77,7 @@ func (s *Server) getTask(c *call) (any, error) {
 	if err := c.params(); err != nil {
 		return nil, err
 	}
-	reply, err := s.Gateway.Task(c.ctx, c.caller, c.param("id"))
+	reply, err := s.Tasks.Get(c.ctx, c.caller, c.param("id"))
 	return s.located(c, reply), err
 }
 
@@ -97,7 +98,7 @@ func (s *Server) watchTask(c *call) (any, error) {
 	events := make(chan []byte)
 	go func() {
 		defer close(events)
-		for reply, err := range s.Gateway.Watch(ctx, c.caller, c.param("id")) {
+		for reply, err := range s.Tasks.Watch(ctx, c.caller, c.param("id")) {
 			if err != nil {
 				return
 			}
@@ -131,11 +132,11 @@ func (s *Server) watchTask(c *call) (any, error) {
 func (s *Server) EndStreams() { s.endStreams() }
 
 func (s *Server) listCalls(c *call) (any, error) {
-	var query gateway.CallQuery
+	var query usage.CallQuery
 	var request page.Request
 	err := c.params(paging(&request, param{"request_id", &query.RequestID}, param{"trace_id", &query.TraceID}, param{"skill", &query.Skill})...)
 	if err != nil {
 		return nil, err
 	}
-	return s.Gateway.Calls(c.ctx, c.caller, query, request)
+	return s.Usage.Calls(c.ctx, c.caller, query, request)
 }

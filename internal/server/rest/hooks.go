@@ -58,14 +58,14 @@ func (s *Server) listApprovals(c *call) (any, error) {
 	if err := c.params(paging(&request, param{"state", &state})...); err != nil {
 		return nil, err
 	}
-	return s.Gateway.Approvals(c.ctx, c.caller, state, request)
+	return s.Approvals.List(c.ctx, c.caller, state, request)
 }
 
 func (s *Server) getApproval(c *call) (any, error) {
 	if err := c.params(); err != nil {
 		return nil, err
 	}
-	return s.Gateway.Approval(c.ctx, c.caller, c.param("id"))
+	return s.Approvals.Get(c.ctx, c.caller, c.param("id"))
 }
 
 func (s *Server) decide(c *call) (any, error) {
@@ -73,5 +73,5 @@ func (s *Server) decide(c *call) (any, error) {
 	if err := c.decode(&decision); err != nil {
 		return nil, err
 	}
-	return s.Gateway.Decide(c.ctx, c.caller, c.param("id"), decision)
+	return s.Approvals.Decide(c.ctx, c.caller, c.param("id"), decision)
 }

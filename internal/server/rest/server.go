@@ -16,6 +16,7 @@ import (
 	"skillshub/internal/adapter/metrics"
 	"skillshub/internal/domain/limits"
 	"skillshub/internal/server/front"
+	"skillshub/internal/service/approval"
 	"skillshub/internal/service/auth"
 	"skillshub/internal/service/catalog"
 	"skillshub/internal/service/downloads"
@@ -26,6 +27,8 @@ import (
 	"skillshub/internal/service/registry"
 	"skillshub/internal/service/schedule"
 	"skillshub/internal/service/secrets"
+	"skillshub/internal/service/task"
+	"skillshub/internal/service/usage"
 )
 
 // Options holds the services, and the front's own settings.
@@ -35,6 +38,9 @@ type Options struct {
 	Registry  *registry.Service
 	Lifecycle *lifecycle.Service
 	Gateway   *gateway.Service
+	Tasks     *task.Service
+	Approvals *approval.Service
+	Usage     *usage.Service
 	Hooks     *hook.Service
 	Schedules *schedule.Service
 	Plugins   *plugin.Service

@@ -52,3 +52,13 @@ func Report(ctx context.Context, logger *slog.Logger, err error) {
 		logger.ErrorContext(ctx, "background work failed", "error", err)
 	}
 }
+
+// Sleep reports whether the time passed before ctx ended.
+func Sleep(ctx context.Context, length time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(length):
+		return true
+	}
+}

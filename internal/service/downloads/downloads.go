@@ -18,7 +18,7 @@ import (
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/bundle"
 	"skillshub/internal/service/catalog"
-	"skillshub/internal/service/gateway"
+	"skillshub/internal/service/usage"
 )
 
 const (
@@ -31,7 +31,7 @@ const (
 type Options struct {
 	Store   *postgres.Store
 	Catalog *catalog.Catalog
-	Gateway *gateway.Service
+	Usage   *usage.Service
 	Now     func() time.Time
 }
 

@@ -8,6 +8,7 @@ import (
 	"skillshub/internal/domain/health"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/service/catalog"
+	"skillshub/internal/service/usage"
 )
 
 const rememberedInstalls = 1 << 16
@@ -27,7 +28,7 @@ func (s *Service) Used(caller access.Caller, entry *catalog.Entry) {
 		return
 	}
 	if counted, _ := s.installs.ContainsOrAdd(install{caller.ID, entry.Row, entry.Era, health.DayOf(s.Now())}, struct{}{}); !counted {
-		s.Gateway.CountInstall(caller, entry.ID)
+		s.Usage.Count(entry.ID, usage.Key{Caller: caller.ID}, health.Success, 0)
 	}
 }
 

@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -164,16 +163,6 @@ func (c *call) patience(t *target) (timeout time.Duration, shortened bool) {
 		return left, true
 	}
 	return t.timeout(), false
-}
-
-// sleep reports whether the time passed before ctx ended.
-func sleep(ctx context.Context, length time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(length):
-		return true
-	}
 }
 
 func milliseconds(length time.Duration) float64 { return float64(length.Microseconds()) / 1000 }

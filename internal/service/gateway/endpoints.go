@@ -3,7 +3,6 @@ package gateway
 import (
 	"cmp"
 	"errors"
-	"sync"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -11,6 +10,7 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/domain/health"
+	"skillshub/internal/domain/limits"
 )
 
 const (
@@ -28,11 +28,9 @@ var (
 
 // endpoints keeps one slow or broken skill from using up the gateway.
 type endpoints struct {
-	most  int
 	pause time.Duration
 
-	mu   sync.Mutex
-	busy map[line]int
+	inFlight limits.KeyedCounter[line]
 	// A release has its own breaker, so a bad canary cannot shut out the current
 	// version on the same URL.
 	breakers *lru.Cache[line, *gobreaker.TwoStepCircuitBreaker[struct{}]]
@@ -43,7 +41,8 @@ type endpoints struct {
 type line struct{ url, user string }
 
 func newEndpoints(most int, pause time.Duration) *endpoints {
-	e := &endpoints{most: cmp.Or(most, defaultMaxConcurrent), pause: cmp.Or(pause, defaultBreakerPause), busy: map[line]int{}}
+	e := &endpoints{pause: cmp.Or(pause, defaultBreakerPause)}
+	e.inFlight.Max = cmp.Or(most, defaultMaxConcurrent)
 	e.breakers, _ = lru.New[line, *gobreaker.TwoStepCircuitBreaker[struct{}]](maxBreakers) // fails only for a size below 1
 	return e
 }
@@ -51,17 +50,17 @@ func newEndpoints(most int, pause time.Duration) *endpoints {
 // enter lets a call through, or answers for the endpoint at once.
 func (e *endpoints) enter(t *target) (leave func(result), refused *result) {
 	place := line{t.release.Endpoint, t.Key()}
-	if !e.occupy(place, 1) {
-		return nil, &result{unsent: true, Reply: refusef(api.CodeSkillBusy, "%s already has %d calls under way: try again shortly", t.ID, e.most)}
+	if !e.inFlight.Acquire(place) {
+		return nil, &result{unsent: true, Reply: refusef(api.CodeSkillBusy, "%s already has %d calls under way: try again shortly", t.ID, e.inFlight.Max)}
 	}
 	report, err := e.breaker(line{t.release.Endpoint, t.release.Digest}).Allow()
 	if err != nil {
-		e.occupy(place, -1)
+		e.inFlight.Release(place)
 		return nil, &result{unsent: true, outcome: health.Failure,
 			Reply: refusef(api.CodeCircuitOpen, "%s failed %d times in a row, and is left alone for %s: try again then", t.ID, tripAfter, e.pause)}
 	}
 	return func(r result) {
-		e.occupy(place, -1)
+		e.inFlight.Release(place)
 		switch {
 		case r.broken:
 			report(errBroken)
@@ -71,20 +70,6 @@ func (e *endpoints) enter(t *target) (leave func(result), refused *result) {
 			report(nil)
 		}
 	}, nil
-}
-
-func (e *endpoints) occupy(place line, change int) bool {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	switch count := e.busy[place] + change; {
-	case count > e.most:
-		return false
-	case count == 0:
-		delete(e.busy, place)
-	default:
-		e.busy[place] = count
-	}
-	return true
 }
 
 func (e *endpoints) breaker(release line) *gobreaker.TwoStepCircuitBreaker[struct{}] {

@@ -15,14 +15,18 @@ import (
 
 	"go.opentelemetry.io/otel/trace"
 
-	"skillshub/api"
 	"skillshub/internal/adapter/metrics"
 	"skillshub/internal/adapter/outbound"
 	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/limits"
+	"skillshub/internal/service/approval"
 	"skillshub/internal/service/auth"
+	"skillshub/internal/service/background"
 	"skillshub/internal/service/catalog"
 	"skillshub/internal/service/hook"
 	"skillshub/internal/service/secrets"
+	"skillshub/internal/service/task"
+	"skillshub/internal/service/usage"
 )
 
 // Options holds what the gateway works with, and its settings.
@@ -33,11 +37,14 @@ type Options struct {
 	Vault   *secrets.Vault
 	Client  *outbound.Client
 	// Runner is nil on a hub that has none.
-	Runner  *outbound.Runner
-	Hooks   *hook.Service
-	Metrics *metrics.Set
-	Logger  *slog.Logger
-	Now     func() time.Time
+	Runner    *outbound.Runner
+	Hooks     *hook.Service
+	Tasks     *task.Service
+	Approvals *approval.Service
+	Usage     *usage.Service
+	Metrics   *metrics.Set
+	Logger    *slog.Logger
+	Now       func() time.Time
 	Settings
 }
 
@@ -58,45 +65,27 @@ type Settings struct {
 type Service struct {
 	Options
 	endpoints *endpoints
-	journal   journal
-	// holders holds the claims whose calls this replica is making.
+	// holders has a key for each claim whose call this replica is making.
 	holders sync.Map
-	repeats repeats
+	// repeats counts the calls with each request_id on this replica, including the first.
+	repeats limits.KeyedCounter[claimKey]
 }
 
 // New returns a gateway. Run must be running for it to keep its promises.
 func New(options Options) *Service {
-	return &Service{Options: options, endpoints: newEndpoints(options.MaxConcurrent, options.BreakerPause)}
+	return &Service{
+		Options:   options,
+		endpoints: newEndpoints(options.MaxConcurrent, options.BreakerPause),
+		repeats:   limits.KeyedCounter[claimKey]{Max: 1 + maxRepeats},
+	}
 }
 
-// Run renews claims, polls tasks and writes the call log until ctx ends.
+// Run renews claims, polls tasks and writes usage until ctx ends.
 func (s *Service) Run(ctx context.Context) {
-	var loops sync.WaitGroup
-	// An approved call that is under way finishes, and must not look dead meanwhile.
-	polling, polled := context.WithCancel(context.WithoutCancel(ctx))
-	defer polled()
-	loops.Go(func() { s.repeat(polling, renewInterval, s.renewClaims) })
-	loops.Go(func() { s.repeat(ctx, flushInterval, s.flush) })
-	s.pollTasks(ctx)
-	polled()
-	loops.Wait()
-	if err := s.flush(context.WithoutCancel(ctx)); err != nil {
-		s.Logger.Warn("the last calls were not logged", "error", err)
-	}
-}
-
-func (s *Service) repeat(ctx context.Context, interval time.Duration, work func(context.Context) error) {
-	tick := time.NewTicker(interval)
-	defer tick.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-tick.C:
-		}
-		// The catalog already reports a database that is away.
-		if err := work(ctx); err != nil && api.CodeOf(err) != api.CodeUnavailable {
-			s.Logger.ErrorContext(ctx, "the gateway's background work failed", "error", err)
-		}
-	}
+	// An approved call that is under way outlasts ctx. Its claim must not expire, and it must be logged.
+	stopUsage := s.Usage.Start(ctx)
+	defer stopUsage()
+	stopRenewing := background.KeepLease(context.WithoutCancel(ctx), s.Logger, s.renewClaims)
+	defer stopRenewing()
+	s.Tasks.Run(ctx, s.poll)
 }

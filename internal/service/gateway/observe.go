@@ -56,20 +56,6 @@ func (s *Service) alongside(ctx context.Context, c *call, write func(context.Con
 	return err
 }
 
-// commit is alongside for a write that needs a transaction of its own.
-func (s *Service) commit(ctx context.Context, c *call, write func(context.Context, *postgres.Tx) error) error {
-	err := s.Store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
-		if err := write(ctx, tx); err != nil {
-			return err
-		}
-		return tx.Enqueue(ctx, c.deliveries...)
-	})
-	if err == nil {
-		c.deliveries = nil
-	}
-	return err
-}
-
 // stored returns what a tier's task must keep, for its hooks to run when it ends.
 func (c *call) stored(t *target) postgres.TaskCall {
 	kept := postgres.TaskCall{Event: t.event.Event}

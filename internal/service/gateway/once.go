@@ -13,18 +13,21 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/service/background"
 )
 
 const (
 	// remember is how long a repeat gets the first outcome.
 	remember = 24 * time.Hour
-	// A claim whose lease has run out belonged to a replica that died.
-	lease         = 4 * time.Second
-	renewInterval = time.Second
+	// maxRepeats bounds the repeats of one request_id that wait for its first call. Each
+	// polls the database, and too many would keep the first call from renewing its lease.
+	maxRepeats = 32
 
 	firstLook, slowestLook = 5 * time.Millisecond, 250 * time.Millisecond
 	settleAttempts         = 3
 )
+
+type claimKey struct{ caller, name, requestID string }
 
 // once runs work at most once for a caller's request_id and a name, across
 // replicas and crashes. A claim is never taken over: if its holder is gone,
@@ -35,17 +38,18 @@ func (s *Service) once(ctx context.Context, c *call, name string, work func(cont
 		return work(ctx)
 	}
 	claim := postgres.Claim{Caller: c.caller.ID, Target: name, RequestID: c.RequestID, ParamsHash: hashParams(c.Params), Holder: rand.Text(), At: s.Now()}
-	leave, err := s.repeats.join(claim)
-	if err != nil {
+	key := claimKey{c.caller.ID, name, c.RequestID}
+	if !s.repeats.Acquire(key) {
 		// The first call may have acted, so a claim around this one must stand.
 		c.sent = true
-		return s.explain(ctx, err), nil
+		return refusef(api.CodeRateLimited,
+			"%d repeats of this request_id are already waiting for its first call: retry after the time in Retry-After", maxRepeats), nil
 	}
-	defer leave()
+	defer s.repeats.Release(key)
 	// A caller who hangs up must not leave the call half made, or its outcome unrecorded.
 	steady := context.WithoutCancel(ctx)
 	for {
-		won, err := s.Store.Claim(steady, claim, remember, lease)
+		won, err := s.Store.Claim(steady, claim, remember, background.Lease)
 		if err != nil {
 			// The claim may have been stored, but nothing was sent.
 			_ = s.Store.SettleClaim(steady, claim.Holder, nil)
@@ -93,7 +97,7 @@ func (s *Service) hold(ctx context.Context, c *call, claim postgres.Claim, work 
 			s.Logger.WarnContext(ctx, "an outcome was not stored; a repeat will find it unknown", "error", trouble)
 			break
 		}
-		sleep(ctx, slowestLook)
+		background.Sleep(ctx, slowestLook)
 	}
 	return reply, err
 }
@@ -115,7 +119,7 @@ func (s *Service) await(ctx context.Context, c *call, claim postgres.Claim) (rep
 			return refusef(api.CodeOutcomeUnknown, "the hub stopped during the first call with this request_id: check whether it acted before you use a new one"), false, nil
 		case !c.deadline.IsZero() && time.Until(c.deadline) <= 0:
 			return refusef(api.CodeSkillTimeout, "the first call with this request_id is still under way: repeat it to get its outcome"), false, nil
-		case !sleep(ctx, wait):
+		case !background.Sleep(ctx, wait):
 			return Reply{}, false, ctx.Err()
 		}
 	}
@@ -129,7 +133,7 @@ func (s *Service) renewClaims(ctx context.Context) error {
 	if len(holders) == 0 {
 		return nil
 	}
-	return s.Store.RenewClaims(ctx, holders, lease)
+	return s.Store.RenewClaims(ctx, holders, background.Lease)
 }
 
 // hashParams ignores the order of keys and the spelling of strings, which a

@@ -1,0 +1,60 @@
+package gateway
+
+import (
+	"context"
+	"strconv"
+	"strings"
+	"time"
+
+	"skillshub/api"
+	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/health"
+	"skillshub/internal/service/usage"
+)
+
+// These bound how large a caller or a skill can make a row of the call log.
+const maxLoggedParams, maxLoggedCode = 16 << 10, 100
+
+// count adds an outcome, if there is one, to a skill's health. latency is 0 if the skill was not called.
+func (s *Service) count(caller access.Caller, t *target, outcome health.Outcome, latency time.Duration) {
+	if outcome != "" {
+		s.Usage.Count(t.ID, usage.Key{Caller: caller.ID, Digest: t.release.Digest}, outcome, latency)
+	}
+}
+
+// log adds a call to the call log and the metrics.
+func (s *Service) log(ctx context.Context, c *call, first *target, reply Reply) {
+	elapsed, tier := time.Since(c.began), 1
+	if reply.ServedBy != nil {
+		tier = reply.ServedBy.Tier
+	}
+	s.Metrics.GatewayCalls.WithLabelValues(strconv.Itoa(reply.HTTPStatus), strconv.Itoa(tier)).Inc()
+
+	row := api.Call{
+		At: s.Now().Add(-elapsed).UTC(), RequestID: c.RequestID, TraceID: c.TraceID, Caller: c.caller.ID, CallerName: c.caller.Name,
+		Skill: first.String(), Version: first.manifest.Version, Status: reply.Status, Code: clip(reply.Code),
+		HTTPStatus: reply.HTTPStatus, DurationMS: milliseconds(elapsed), Replayed: reply.Replayed, Attempts: append([]api.Attempt{}, c.attempts...),
+	}
+	for i := range row.Attempts {
+		row.Attempts[i].Code = clip(row.Attempts[i].Code)
+	}
+	if s.LogParams && first.event.Skill != nil {
+		if params := c.shown(first).Params; len(params) <= maxLoggedParams {
+			row.Params = params
+		}
+	}
+	// A crash loses the batch, so a call that needs the database anyway stores its deliveries at once.
+	if c.recorded && len(c.deliveries) > 0 {
+		s.Usage.LogNow(ctx, c.deliveries, row)
+	} else {
+		s.Usage.Log(c.deliveries, row)
+	}
+}
+
+func clip(code string) string {
+	if len(code) <= maxLoggedCode {
+		return code
+	}
+	// Half a character would make an exporter refuse a whole batch of spans.
+	return strings.ToValidUTF8(code[:maxLoggedCode], "") + "…"
+}
