@@ -15,6 +15,7 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/service/gateway"
+	"skillshub/internal/testkit/calltest"
 	"skillshub/internal/testkit/hubtest"
 )
 
@@ -47,13 +48,13 @@ func TestUnrulySkillGivesAClearEnvelopeAndLeaksNothing(t *testing.T) {
 		"confused":  {hubtest.Answer(500, `{"status": "ok", "result": {"text": "private page"}}`), api.CodeBadReply},
 		"dies":      {func(http.ResponseWriter, hubtest.Call) { panic(http.ErrAbortHandler) }, api.CodeSkillUnreachable},
 	} {
-		endpoints[name] = serve(t, h, idempotent("acme/"+name)).Play(c.script)
-		request := numbered("r1")
+		endpoints[name] = calltest.Serve(t, h, calltest.Idempotent("acme/"+name)).Play(c.script)
+		request := calltest.Numbered("r1")
 		if c.code == api.CodeSkillTimeout {
 			request.TimeoutMS = 150
 		}
-		reply := post(h.Caller, "acme/"+name, request)
-		envelope := refused(t, reply, c.code)
+		reply := calltest.Post(h.Caller, "acme/"+name, request)
+		envelope := calltest.Refused(t, reply, c.code)
 		assert.Contains(t, envelope.Message, "acme/"+name)
 		assert.Empty(t, envelope.Result)
 		assert.NotContains(t, string(reply.Body), "private page")
@@ -76,57 +77,57 @@ func TestUnrulySkillGivesAClearEnvelopeAndLeaksNothing(t *testing.T) {
 }
 
 func TestBreakerOpensAndRecovers(t *testing.T) {
-	h := start(t, with(gateway.Settings{BreakerPause: time.Hour}))
-	endpoint := serve(t, h, idempotent("acme/echo"))
-	h.Publish(idempotent("other/echo").With("endpoint", endpoint.URL))
+	h := calltest.Start(t, calltest.With(gateway.Settings{BreakerPause: time.Hour}))
+	endpoint := calltest.Serve(t, h, calltest.Idempotent("acme/echo"))
+	h.Publish(calltest.Idempotent("other/echo").With("endpoint", endpoint.URL))
 	trip := func(c *hubtest.Caller) {
-		endpoint.Play(crash)
+		endpoint.Play(calltest.Crash)
 		for range 5 {
-			expect(t, post(c, "acme/echo", hello), http.StatusBadGateway, api.CodeInternal)
+			calltest.Expect(t, calltest.Post(c, "acme/echo", calltest.Hello), http.StatusBadGateway, api.CodeInternal)
 		}
 		endpoint.Play(hubtest.Echo)
 	}
 	trip(h.Caller)
-	refused(t, post(h.Caller, "acme/echo", hello), api.CodeCircuitOpen)
-	assert.Len(t, invoked(endpoint), 5)
-	served(t, post(h.Caller, "other/echo", hello))
+	calltest.Refused(t, calltest.Post(h.Caller, "acme/echo", calltest.Hello), api.CodeCircuitOpen)
+	assert.Len(t, calltest.Invoked(endpoint), 5)
+	calltest.Served(t, calltest.Post(h.Caller, "other/echo", calltest.Hello))
 
-	brief := h.Join(with(gateway.Settings{BreakerPause: 50 * time.Millisecond}))
+	brief := h.Join(calltest.With(gateway.Settings{BreakerPause: 50 * time.Millisecond}))
 	trip(brief.Caller)
-	hubtest.Eventually(t, "the breaker closes", func() bool { return post(brief.Caller, "acme/echo", hello).Status == http.StatusOK })
-	served(t, post(brief.Caller, "acme/echo", hello))
+	hubtest.Eventually(t, "the breaker closes", func() bool { return calltest.Post(brief.Caller, "acme/echo", calltest.Hello).Status == http.StatusOK })
+	calltest.Served(t, calltest.Post(brief.Caller, "acme/echo", calltest.Hello))
 }
 
 func TestNeitherRefusalsNorImpatienceOpenTheBreaker(t *testing.T) {
-	h := start(t, with(gateway.Settings{BreakerPause: time.Hour}))
-	endpoint := serve(t, h, idempotent("acme/echo")).Play(failWith(http.StatusOK, "NO_RATE"))
+	h := calltest.Start(t, calltest.With(gateway.Settings{BreakerPause: time.Hour}))
+	endpoint := calltest.Serve(t, h, calltest.Idempotent("acme/echo")).Play(calltest.FailWith(http.StatusOK, "NO_RATE"))
 	for range 6 {
-		expect(t, post(h.Caller, "acme/echo", hello), http.StatusUnprocessableEntity, "NO_RATE")
+		calltest.Expect(t, calltest.Post(h.Caller, "acme/echo", calltest.Hello), http.StatusUnprocessableEntity, "NO_RATE")
 	}
 	endpoint.Play(hubtest.Hang)
 	for range 6 {
-		refused(t, post(h.Caller, "acme/echo", `{"params": {"text": "hello"}, "timeout_ms": 20}`), api.CodeSkillTimeout)
+		calltest.Refused(t, calltest.Post(h.Caller, "acme/echo", `{"params": {"text": "hello"}, "timeout_ms": 20}`), api.CodeSkillTimeout)
 	}
 	endpoint.Play(hubtest.Echo)
-	served(t, post(h.Caller, "acme/echo", hello))
-	assert.Equal(t, new(1.0), healthOf(h, "acme/echo").SuccessRate)
+	calltest.Served(t, calltest.Post(h.Caller, "acme/echo", calltest.Hello))
+	assert.Equal(t, new(1.0), calltest.HealthOf(h, "acme/echo").SuccessRate)
 }
 
 func TestSlowSkillFillsOnlyItsOwnShare(t *testing.T) {
-	h := start(t, with(gateway.Settings{MaxConcurrent: 2}))
-	slow := serve(t, h, acting("acme/slow"))
-	serve(t, h, acting("acme/quick"))
-	release := stall(t, slow)
-	call := func() *hubtest.Reply { return post(h.Caller, "acme/slow", hello) }
-	first, second := background(call), background(call)
-	awaitCalls(t, slow, 2)
+	h := calltest.Start(t, calltest.With(gateway.Settings{MaxConcurrent: 2}))
+	slow := calltest.Serve(t, h, calltest.Acting("acme/slow"))
+	calltest.Serve(t, h, calltest.Acting("acme/quick"))
+	release := calltest.Stall(t, slow)
+	call := func() *hubtest.Reply { return calltest.Post(h.Caller, "acme/slow", calltest.Hello) }
+	first, second := calltest.Background(call), calltest.Background(call)
+	calltest.AwaitCalls(t, slow, 2)
 
-	busy := post(h.Caller, "acme/slow", numbered("r1"))
-	refused(t, busy, api.CodeSkillBusy)
+	busy := calltest.Post(h.Caller, "acme/slow", calltest.Numbered("r1"))
+	calltest.Refused(t, busy, api.CodeSkillBusy)
 	assert.NotEmpty(t, busy.Header.Get("Retry-After"))
-	served(t, post(h.Caller, "acme/quick", hello))
+	calltest.Served(t, calltest.Post(h.Caller, "acme/quick", calltest.Hello))
 	release()
-	served(t, <-first)
-	served(t, <-second)
-	assert.False(t, served(t, post(h.Caller, "acme/slow", numbered("r1"))).Replayed, "nothing was sent, so the id was freed")
+	calltest.Served(t, <-first)
+	calltest.Served(t, <-second)
+	assert.False(t, calltest.Served(t, calltest.Post(h.Caller, "acme/slow", calltest.Numbered("r1"))).Replayed, "nothing was sent, so the id was freed")
 }

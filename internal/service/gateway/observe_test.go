@@ -15,6 +15,7 @@ import (
 	"skillshub/api"
 	"skillshub/internal/server/hub"
 	"skillshub/internal/service/gateway"
+	"skillshub/internal/testkit/calltest"
 	"skillshub/internal/testkit/hubtest"
 )
 
@@ -29,7 +30,7 @@ type observed struct {
 func startObserved(t *testing.T) observed {
 	t.Helper()
 	var database string
-	h := start(t, with(gateway.Settings{LogParams: true}), func(c *hub.Config) { database = c.DatabaseURL })
+	h := calltest.Start(t, calltest.With(gateway.Settings{LogParams: true}), func(c *hub.Config) { database = c.DatabaseURL })
 	db, err := pgx.Connect(t.Context(), database)
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = db.Close(context.Background()) })
@@ -38,7 +39,7 @@ func startObserved(t *testing.T) observed {
 		"start": api.EventTaskStart, "before": api.EventBeforeCall, "after": api.EventAfterCall,
 		"error": api.EventError, "end": api.EventTaskEnd, "parked": api.EventApprovalRequested,
 	} {
-		putHook(h.Caller, name, api.Hook{Event: event, Action: api.Action{Type: api.ActionWebhook, URL: o.receiver.URL}})
+		calltest.PutHook(h.Caller, name, api.Hook{Event: event, Action: api.Action{Type: api.ActionWebhook, URL: o.receiver.URL}})
 	}
 	return o
 }
@@ -70,29 +71,24 @@ func (o observed) fired(want map[string]string) {
 	}
 }
 
-func taskOf(t *testing.T, reply *hubtest.Reply) string {
-	t.Helper()
-	return expect(t, reply, http.StatusAccepted, "").TaskID
-}
-
 func TestEachEventFiresOnce(t *testing.T) {
 	o := startObserved(t)
-	serve(t, o.Hub, acting("acme/pay"))
-	serve(t, o.Hub, acting("acme/closed"))
-	serve(t, o.Hub, idempotent("acme/down")).Play(crash)
-	serve(t, o.Hub, fallingTo(idempotent("acme/front"), "acme/closed", "acme/pay")).Play(crash)
-	serve(t, o.Hub, fallingTo(idempotent("acme/hopeless"), "acme/down")).Play(crash)
-	putHook(o.Caller, "closed", before(`skill.name == "closed"`, deny))
+	calltest.Serve(t, o.Hub, calltest.Acting("acme/pay"))
+	calltest.Serve(t, o.Hub, calltest.Acting("acme/closed"))
+	calltest.Serve(t, o.Hub, calltest.Idempotent("acme/down")).Play(calltest.Crash)
+	calltest.Serve(t, o.Hub, calltest.FallingTo(calltest.Idempotent("acme/front"), "acme/closed", "acme/pay")).Play(calltest.Crash)
+	calltest.Serve(t, o.Hub, calltest.FallingTo(calltest.Idempotent("acme/hopeless"), "acme/down")).Play(calltest.Crash)
+	calltest.PutHook(o.Caller, "closed", calltest.Before(`skill.name == "closed"`, deny))
 
-	served(t, post(o.Caller, "acme/pay", numbered("repeated")))
-	served(t, post(o.Caller, "acme/pay", numbered("repeated")))
-	refused(t, post(o.Caller, "acme/pay", `{"request_id": "invalid"}`), api.CodeInvalidParam)
-	refused(t, post(o.Caller, "acme/closed", numbered("denied")), api.CodeDenied)
-	post(o.Caller, "acme/down", numbered("failed")).Want(http.StatusBadGateway)
-	served(t, post(o.Caller, "acme/front", numbered("fell")))
-	served(t, post(o.Caller, "acme/front", numbered("twice")))
-	served(t, post(o.Caller, "acme/front", numbered("twice")))
-	refused(t, post(o.Caller, "acme/hopeless", numbered("prompt")), api.CodeFallbackPrompt)
+	calltest.Served(t, calltest.Post(o.Caller, "acme/pay", calltest.Numbered("repeated")))
+	calltest.Served(t, calltest.Post(o.Caller, "acme/pay", calltest.Numbered("repeated")))
+	calltest.Refused(t, calltest.Post(o.Caller, "acme/pay", `{"request_id": "invalid"}`), api.CodeInvalidParam)
+	calltest.Refused(t, calltest.Post(o.Caller, "acme/closed", calltest.Numbered("denied")), api.CodeDenied)
+	calltest.Post(o.Caller, "acme/down", calltest.Numbered("failed")).Want(http.StatusBadGateway)
+	calltest.Served(t, calltest.Post(o.Caller, "acme/front", calltest.Numbered("fell")))
+	calltest.Served(t, calltest.Post(o.Caller, "acme/front", calltest.Numbered("twice")))
+	calltest.Served(t, calltest.Post(o.Caller, "acme/front", calltest.Numbered("twice")))
+	calltest.Refused(t, calltest.Post(o.Caller, "acme/hopeless", calltest.Numbered("prompt")), api.CodeFallbackPrompt)
 
 	const front = "start front, before front, after front INTERNAL, error front INTERNAL, end front"
 	const fell = front + ", error closed DENIED, before pay, after pay"
@@ -110,24 +106,24 @@ func TestEachEventFiresOnce(t *testing.T) {
 
 func TestEventsOfTasksAndApprovals(t *testing.T) {
 	o := startObserved(t)
-	long := serve(t, o.Hub, acting("acme/long")).Play(working("/jobs/1", 0))
-	serve(t, o.Hub, fallingTo(idempotent("acme/front"), "acme/long")).Play(crash)
-	serve(t, o.Hub, dangerous(idempotent("acme/risky")))
+	long := calltest.Serve(t, o.Hub, calltest.Acting("acme/long")).Play(calltest.Working("/jobs/1", 0))
+	calltest.Serve(t, o.Hub, calltest.FallingTo(calltest.Idempotent("acme/front"), "acme/long")).Play(calltest.Crash)
+	calltest.Serve(t, o.Hub, calltest.Dangerous(calltest.Idempotent("acme/risky")))
 	tasks := map[string]string{}
 	for id, name := range map[string]string{"task": "long", "fell": "front", "old": "long", "approved": "risky", "rejected": "risky"} {
-		tasks[id] = taskOf(t, post(o.Caller, "acme/"+name, numbered(id)))
+		tasks[id] = calltest.TaskOf(t, calltest.Post(o.Caller, "acme/"+name, calltest.Numbered(id)))
 	}
-	assert.Equal(t, tasks["approved"], taskOf(t, post(o.Caller, "acme/risky", numbered("approved"))))
+	assert.Equal(t, tasks["approved"], calltest.TaskOf(t, calltest.Post(o.Caller, "acme/risky", calltest.Numbered("approved"))))
 	// As a release that had no hooks left it.
 	_, err := o.db.Exec(t.Context(), "DELETE FROM task_calls WHERE task_id = $1", tasks["old"])
 	require.NoError(t, err)
 
-	long.Play(done)
+	long.Play(calltest.Done)
 	approver := o.With(api.ScopeApprove, "*")
-	decide(approver, tasks["approved"], api.DecisionApprove).Want(http.StatusOK)
-	decide(approver, tasks["rejected"], api.DecisionReject).Want(http.StatusOK)
+	calltest.Decide(approver, tasks["approved"], api.DecisionApprove).Want(http.StatusOK)
+	calltest.Decide(approver, tasks["rejected"], api.DecisionReject).Want(http.StatusOK)
 	for id, task := range tasks {
-		assert.Equal(t, id != "rejected", outcome(t, o.Caller, task).Status == api.StatusOK, id)
+		assert.Equal(t, id != "rejected", calltest.Outcome(t, o.Caller, task).Status == api.StatusOK, id)
 	}
 	o.fired(map[string]string{
 		"task":     "start long, before long, after long, end long",
@@ -140,11 +136,11 @@ func TestEventsOfTasksAndApprovals(t *testing.T) {
 
 func TestNothingIsToldOfAParkingThatWasRolledBack(t *testing.T) {
 	o := startObserved(t)
-	serve(t, o.Hub, dangerous(acting("acme/pay")))
+	calltest.Serve(t, o.Hub, calltest.Dangerous(calltest.Acting("acme/pay")))
 	_, err := o.db.Exec(t.Context(), `CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE cannot_connect_now; END';
 		CREATE CONSTRAINT TRIGGER refuse AFTER INSERT ON approvals INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION refuse()`)
 	require.NoError(t, err)
-	refused(t, post(o.Caller, "acme/pay", numbered("r1")), api.CodeUnavailable)
+	calltest.Refused(t, calltest.Post(o.Caller, "acme/pay", calltest.Numbered("r1")), api.CodeUnavailable)
 	o.fired(map[string]string{"r1": "start pay, error pay UNAVAILABLE, end pay UNAVAILABLE"})
 }
 
@@ -163,25 +159,27 @@ func assertRedacted(t *testing.T, what string, text []byte) {
 
 func TestRedactionReachesEveryCopy(t *testing.T) {
 	o := startObserved(t)
-	pay := serve(t, o.Hub, reviewer(acting("acme/pay")))
-	whole := serve(t, o.Hub, idempotent("acme/whole").Needs("acme/pay@^1"))
-	long := serve(t, o.Hub, acting("acme/long")).Play(hubtest.Answer(http.StatusOK, api.Envelope{Status: api.StatusInProgress, TaskID: "1", ProgressURL: "/1", Message: "at " + ssn}))
-	serve(t, o.Hub, fallingTo(idempotent("acme/hopeless").With("usage", "Such as "+ssn+"."))).Play(crash)
-	serve(t, o.Hub, dangerous(acting("acme/risky")))
-	putHook(o.Caller, "hide", after("", hide))
-	send := func(c *hubtest.Caller, id string) *hubtest.Reply { return post(c, id, fmt.Sprintf(sensitive, id)) }
+	pay := calltest.Serve(t, o.Hub, calltest.Reviewer(calltest.Acting("acme/pay")))
+	whole := calltest.Serve(t, o.Hub, calltest.Idempotent("acme/whole").Needs("acme/pay@^1"))
+	long := calltest.Serve(t, o.Hub, calltest.Acting("acme/long")).Play(hubtest.Answer(http.StatusOK, api.Envelope{Status: api.StatusInProgress, TaskID: "1", ProgressURL: "/1", Message: "at " + ssn}))
+	calltest.Serve(t, o.Hub, calltest.FallingTo(calltest.Idempotent("acme/hopeless").With("usage", "Such as "+ssn+"."))).Play(calltest.Crash)
+	calltest.Serve(t, o.Hub, calltest.Dangerous(calltest.Acting("acme/risky")))
+	calltest.PutHook(o.Caller, "hide", calltest.After("", hide))
+	send := func(c *hubtest.Caller, id string) *hubtest.Reply {
+		return calltest.Post(c, id, fmt.Sprintf(sensitive, id))
+	}
 
 	assertRedacted(t, "reply", send(o.Caller, "acme/pay").Body)
-	assert.Contains(t, string(invoked(pay)[0].Params), ssn)
+	assert.Contains(t, string(calltest.Invoked(pay)[0].Params), ssn)
 	assertRedacted(t, "repeat", send(o.Caller, "acme/pay").Body)
 	assertRedacted(t, "capability", o.Post(reviewInAcme, fmt.Sprintf(sensitive, "by capability")).Body)
 	assertRedacted(t, "prompt", send(o.Caller, "acme/hopeless").Body)
-	served(t, send(o.Caller, "acme/whole"))
-	assertRedacted(t, "delegate", post(o.As(invoked(whole)[0].Request.Header.Get(api.HeaderDelegate)), "acme/pay", fmt.Sprintf(sensitive, "by delegate")).Body)
-	assertRedacted(t, "MCP", useTool(o.Hub, "invoke_skill", `{"skill": "acme/pay", "params": {"text": "`+ssn+`"}}`))
-	taskOf(t, send(o.Caller, "acme/risky"))
+	calltest.Served(t, send(o.Caller, "acme/whole"))
+	assertRedacted(t, "delegate", calltest.Post(o.As(calltest.Invoked(whole)[0].Request.Header.Get(api.HeaderDelegate)), "acme/pay", fmt.Sprintf(sensitive, "by delegate")).Body)
+	assertRedacted(t, "MCP", calltest.UseTool(o.Hub, "invoke_skill", `{"skill": "acme/pay", "params": {"text": "`+ssn+`"}}`))
+	calltest.TaskOf(t, send(o.Caller, "acme/risky"))
 
-	next := watch(t, o.Caller, "/v1/tasks/"+taskOf(t, send(o.Caller, "acme/long")))
+	next := calltest.Watch(t, o.Caller, "/v1/tasks/"+calltest.TaskOf(t, send(o.Caller, "acme/long")))
 	assert.Equal(t, "at [redacted]", next().Message)
 	long.Play(hubtest.Answer(http.StatusOK, api.Envelope{Status: api.StatusInProgress, TaskID: "1", ProgressURL: "/1", Message: "past " + ssn}))
 	assert.Equal(t, "past [redacted]", next().Message)
@@ -195,31 +193,24 @@ func TestRedactionReachesEveryCopy(t *testing.T) {
 }
 
 func TestFallbackIsNoWayRoundARedaction(t *testing.T) {
-	h := start(t)
-	spare := serve(t, h, idempotent("vendor/spare"))
-	serve(t, h, fallingTo(idempotent("acme/front"), "vendor/spare")).Play(crash)
+	h := calltest.Start(t)
+	spare := calltest.Serve(t, h, calltest.Idempotent("vendor/spare"))
+	calltest.Serve(t, h, calltest.FallingTo(calltest.Idempotent("acme/front"), "vendor/spare")).Play(calltest.Crash)
 	acme := h.With(api.ScopeAdmin, "acme")
 	body := fmt.Sprintf(sensitive, "r1")
 
-	putHook(acme, "hide", before("", hide))
-	served(t, post(h.Caller, "acme/front", body))
-	assertRedacted(t, "params", invoked(spare)[0].Params)
+	calltest.PutHook(acme, "hide", calltest.Before("", hide))
+	calltest.Served(t, calltest.Post(h.Caller, "acme/front", body))
+	assertRedacted(t, "params", calltest.Invoked(spare)[0].Params)
 
-	putHook(acme, "hide", api.Hook{Event: api.EventTaskEnd, Action: hide})
-	assertRedacted(t, "result", post(h.Caller, "acme/front", body).Want(http.StatusOK).Body)
-	assert.Contains(t, string(post(h.Caller, "vendor/spare", body).Body), ssn)
-	spare.Play(working("/jobs/1", 0))
-	task := taskOf(t, post(h.Caller, "acme/front", body))
+	calltest.PutHook(acme, "hide", api.Hook{Event: api.EventTaskEnd, Action: hide})
+	assertRedacted(t, "result", calltest.Post(h.Caller, "acme/front", body).Want(http.StatusOK).Body)
+	assert.Contains(t, string(calltest.Post(h.Caller, "vendor/spare", body).Body), ssn)
+	spare.Play(calltest.Working("/jobs/1", 0))
+	task := calltest.TaskOf(t, calltest.Post(h.Caller, "acme/front", body))
 	spare.Play(hubtest.Answer(http.StatusOK, `{"status": "ok", "result": {"text": "`+ssn+`"}}`))
-	assertRedacted(t, "task", outcome(t, h.Caller, task).Result)
+	assertRedacted(t, "task", calltest.Outcome(t, h.Caller, task).Result)
 
-	putHook(acme, "hide", after(`result.text.contains("078")`, deny))
-	refused(t, post(h.Caller, "acme/front", body), api.CodeDenied)
-}
-
-func useTool(h *hubtest.Hub, tool, arguments string) []byte {
-	agent := h.As(hubtest.AdminToken)
-	agent.Header.Set("Content-Type", "application/json")
-	agent.Header.Set("Accept", "application/json, text/event-stream")
-	return agent.Post("/mcp", `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "`+tool+`", "arguments": `+arguments+`}}`).Want(http.StatusOK).Body
+	calltest.PutHook(acme, "hide", calltest.After(`result.text.contains("078")`, deny))
+	calltest.Refused(t, calltest.Post(h.Caller, "acme/front", body), api.CodeDenied)
 }

@@ -7,25 +7,26 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"skillshub/api"
+	"skillshub/internal/testkit/calltest"
 	"skillshub/internal/testkit/hubtest"
 )
 
 func TestOnlySoManyRepeatsWait(t *testing.T) {
 	const mayWait, excess = 32, 5
-	h := start(t)
-	endpoint := serve(t, h, acting("acme/pay"))
-	release := stall(t, endpoint)
+	h := calltest.Start(t)
+	endpoint := calltest.Serve(t, h, calltest.Acting("acme/pay"))
+	release := calltest.Stall(t, endpoint)
 	replies := make(chan *hubtest.Reply, 1+mayWait+excess)
 	for range cap(replies) {
-		go func() { replies <- post(h.Caller, "acme/pay", numbered("r1")) }()
+		go func() { replies <- calltest.Post(h.Caller, "acme/pay", calltest.Numbered("r1")) }()
 	}
 	for range excess {
-		expect(t, <-replies, http.StatusTooManyRequests, api.CodeRateLimited)
+		calltest.Expect(t, <-replies, http.StatusTooManyRequests, api.CodeRateLimited)
 	}
 	release()
 	for range 1 + mayWait {
-		served(t, <-replies)
+		calltest.Served(t, <-replies)
 	}
-	assert.True(t, served(t, post(h.Caller, "acme/pay", numbered("r1"))).Replayed)
-	assert.Len(t, invoked(endpoint), 1)
+	assert.True(t, calltest.Served(t, calltest.Post(h.Caller, "acme/pay", calltest.Numbered("r1"))).Replayed)
+	assert.Len(t, calltest.Invoked(endpoint), 1)
 }
