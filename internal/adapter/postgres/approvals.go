@@ -32,31 +32,32 @@ type ApprovalFilter struct {
 
 // Park stores a task that waits for its approval.
 func (t *Tx) Park(ctx context.Context, task Task, approval Approval) error {
-	if err := saveTask(ctx, t.q, task, approval.Call, approval.ExpiresAt.Sub(task.CreatedAt)); err != nil {
-		return translate(err)
+	if err := t.createTask(ctx, task, approval.Call, approval.ExpiresAt.Sub(task.CreatedAt)); err != nil {
+		return err
 	}
-	return translate(t.q.CreateApproval(ctx, db.CreateApprovalParams{
+	return t.q.CreateApproval(ctx, db.CreateApprovalParams{
 		TaskID: task.ID, NamespaceKey: skill.Fold(approval.Call.Skill.Namespace), Hook: approval.Call.Hook,
 		Message: approval.Message, Depth: int32(approval.Depth), ExpiresAt: approval.ExpiresAt,
-	}))
+	})
 }
 
 // Approval returns a task's approval, or nil.
 func (r Reader) Approval(ctx context.Context, taskID string) (*Approval, error) {
-	found, err := r.approvals(ctx, db.ApprovalsParams{TaskID: taskID, Before: math.MaxInt64, Most: 1})
-	if len(found) == 0 || taskID == "" {
-		return nil, err
+	if taskID == "" {
+		return nil, nil // the query would match any task
 	}
-	return &found[0], nil
+	return first(r.approvals(ctx, db.ApprovalsParams{TaskID: taskID, Before: math.MaxInt64, Most: 1}))
 }
 
 // Approvals returns approvals, newest first.
 func (r Reader) Approvals(ctx context.Context, filter ApprovalFilter) ([]Approval, error) {
-	return r.approvals(ctx, db.ApprovalsParams{Within: namespaceRegexp(filter.Within), State: filter.State, Before: filter.Before, Most: int32(filter.Most)})
+	return r.approvals(ctx, db.ApprovalsParams{
+		Within: namespaceRegexp(filter.Within), State: filter.State, Before: filter.Before, Most: int32(filter.Most),
+	})
 }
 
 func (r Reader) approvals(ctx context.Context, params db.ApprovalsParams) ([]Approval, error) {
-	rows, err := read(ctx, func(ctx context.Context) ([]db.ApprovalsRow, error) { return r.q.Approvals(ctx, params) })
+	rows, err := r.q.Approvals(ctx, params)
 	approvals := make([]Approval, len(rows))
 	for i, row := range rows {
 		a := row.Approval
@@ -71,12 +72,14 @@ func (r Reader) approvals(ctx context.Context, params db.ApprovalsParams) ([]App
 	return approvals, err
 }
 
-// Decide settles an approval, and makes its task due, with a new reply. It reports false if the
+// Decide stores the decision on an approval, and makes its task due, with a new reply. It reports false if the
 // approval was no longer pending.
 func (t *Tx) Decide(ctx context.Context, decided Approval, reply []byte, now time.Time) (bool, error) {
-	changed, err := t.q.DecideApproval(ctx, db.DecideApprovalParams{TaskID: decided.TaskID, State: decided.State, DecidedBy: decided.DecidedBy, Reason: decided.Reason})
+	changed, err := t.q.DecideApproval(ctx, db.DecideApprovalParams{
+		TaskID: decided.TaskID, State: decided.State, DecidedBy: decided.DecidedBy, Reason: decided.Reason,
+	})
 	if err != nil || changed == 0 {
-		return false, translate(err)
+		return false, err
 	}
-	return true, translate(t.q.RestartTask(ctx, reply, now, decided.TaskID))
+	return true, t.q.RestartTask(ctx, reply, now, decided.TaskID)
 }

@@ -2,7 +2,6 @@ package postgres
 
 import (
 	"context"
-	"encoding/json"
 	"regexp"
 	"strings"
 	"time"
@@ -13,8 +12,8 @@ import (
 	"skillshub/internal/domain/skill"
 )
 
-// Act is what an audit row says was done. Subject has no Name for an act on a
-// namespace, and is empty for one on the hub.
+// Act is the action that an audit row records. Subject has no Name for an action on
+// a namespace, and is empty for one on the whole hub.
 type Act struct {
 	Action  string
 	Subject skill.ID
@@ -24,21 +23,14 @@ type Act struct {
 
 // Audit records who did something, and when.
 func (t *Tx) Audit(ctx context.Context, actor access.Caller, at time.Time, act Act) error {
-	if act.Detail == nil {
-		act.Detail = map[string]any{}
-	}
-	detail, err := json.Marshal(act.Detail)
-	if err != nil {
-		return err
-	}
 	params := db.AuditParams{
-		At: at, Actor: actor.ID, ActorName: actor.Name, Action: act.Action, Version: act.Version, Detail: detail,
+		At: at, Actor: actor.ID, ActorName: actor.Name, Action: act.Action, Version: act.Version, Detail: orEmptyMap(act.Detail),
 		Namespace: act.Subject.Namespace, NamespaceKey: skill.Fold(act.Subject.Namespace),
 	}
 	if act.Subject.Name != "" {
 		params.Skill, params.SkillKey = act.Subject.String(), act.Subject.Key()
 	}
-	return translate(t.q.Audit(ctx, params))
+	return t.q.Audit(ctx, params)
 }
 
 // AuditFilter selects audit rows. An empty Namespace, Skill or Action matches any.
@@ -51,31 +43,21 @@ type AuditFilter struct {
 
 // AuditEntries returns audit rows, newest first.
 func (r Reader) AuditEntries(ctx context.Context, filter AuditFilter) ([]api.AuditEntry, error) {
-	rows, err := read(ctx, func(ctx context.Context) ([]db.Audit, error) {
-		return r.q.AuditEntries(ctx, db.AuditEntriesParams{
-			Before: filter.Before, Most: int32(filter.Most), Within: namespaceRegexp(filter.Within),
-			NamespaceKey: skill.Fold(filter.Namespace), SkillKey: skill.Fold(filter.Skill), Action: filter.Action,
-		})
+	rows, err := r.q.AuditEntries(ctx, db.AuditEntriesParams{
+		Before: filter.Before, Most: int32(filter.Most), Within: namespaceRegexp(filter.Within),
+		NamespaceKey: skill.Fold(filter.Namespace), SkillKey: skill.Fold(filter.Skill), Action: filter.Action,
 	})
-	if err != nil {
-		return nil, err
-	}
-	entries := make([]api.AuditEntry, len(rows))
-	for i, row := range rows {
-		entries[i] = api.AuditEntry{
+	return each(rows, func(row db.Audit) api.AuditEntry {
+		return api.AuditEntry{
 			ID: row.ID, At: row.At.UTC(), Actor: row.Actor, ActorName: row.ActorName, Action: row.Action,
-			Namespace: row.Namespace, Skill: row.Skill, Version: row.Version,
+			Namespace: row.Namespace, Skill: row.Skill, Version: row.Version, Detail: row.Detail,
 		}
-		if err := json.Unmarshal(row.Detail, &entries[i].Detail); err != nil {
-			return nil, err
-		}
-	}
-	return entries, nil
+	}), err
 }
 
 // namespaceRegexp matches the keys of the namespaces in a set.
 func namespaceRegexp(patterns access.Patterns) string {
-	choices := []string{"/"} // in no key, so that an empty set matches nothing
+	choices := []string{"/"} // no key contains a slash, so that an empty set matches nothing
 	for _, pattern := range patterns {
 		if pattern == access.Everywhere {
 			return ""

@@ -22,9 +22,11 @@ func (s *Store) LogCalls(ctx context.Context, calls []api.Call) error {
 		if err != nil {
 			return err
 		}
-		rows[i] = db.LogCallsParams{At: call.At, RequestID: call.RequestID, TraceID: call.TraceID, SkillKey: skill.Fold(call.Skill), Caller: call.Caller, Entry: entry}
+		rows[i] = db.LogCallsParams{
+			At: call.At, RequestID: call.RequestID, TraceID: call.TraceID, SkillKey: skill.Fold(call.Skill), Caller: call.Caller, Entry: entry,
+		}
 	}
-	_, err := read(ctx, func(ctx context.Context) (int64, error) { return s.q.LogCalls(ctx, rows) })
+	_, err := s.q.LogCalls(ctx, rows)
 	return err
 }
 
@@ -41,17 +43,17 @@ type CallFilter struct {
 // Calls returns rows of the call log, newest first.
 func (s *Store) Calls(ctx context.Context, filter CallFilter) (calls []api.Call, err error) {
 	var rows []db.CallsRow
-	err = run(ctx, func(ctx context.Context) error {
-		// One plan for all filters could use none of their indexes.
-		options := pgx.TxOptions{BeginQuery: "BEGIN READ ONLY; SET LOCAL plan_cache_mode = force_custom_plan"}
-		return pgx.BeginTxFunc(ctx, s.pool, options, func(tx pgx.Tx) (err error) {
-			rows, err = s.q.WithTx(tx).Calls(ctx, db.CallsParams{
-				Before: filter.Before, Most: int32(filter.Most), Caller: filter.Caller, Within: namespaceRegexp(filter.Within),
-				RequestID: filter.RequestID, TraceID: filter.TraceID, SkillKey: skill.Fold(filter.Skill),
-			})
-			return err
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	// A generic plan would have to serve every filter, and could use none of their indexes.
+	options := pgx.TxOptions{BeginQuery: "BEGIN READ ONLY; SET LOCAL plan_cache_mode = force_custom_plan"}
+	err = translate(pgx.BeginTxFunc(ctx, s.pool, options, func(tx pgx.Tx) (err error) {
+		rows, err = db.New(tx).Calls(ctx, db.CallsParams{
+			Before: filter.Before, Most: int32(filter.Most), Caller: filter.Caller, Within: namespaceRegexp(filter.Within),
+			RequestID: filter.RequestID, TraceID: filter.TraceID, SkillKey: skill.Fold(filter.Skill),
 		})
-	})
+		return err
+	}))
 	calls = make([]api.Call, len(rows))
 	for i, row := range rows {
 		err = errors.Join(err, json.Unmarshal(row.Entry, &calls[i]))

@@ -7,12 +7,10 @@ import (
 	"slices"
 
 	"github.com/jackc/pgx/v5"
-
-	"skillshub/internal/adapter/postgres/internal/db"
 )
 
-// ChangeKind is a kind of thing that replicas hold in memory. A replica passes
-// over kinds that it doesn't know, which a later release may have logged.
+// ChangeKind is a kind of thing that replicas hold in memory. A replica ignores
+// kinds that it doesn't know, which a newer release may have logged.
 type ChangeKind string
 
 // The kinds of change. Skills and namespaces are named by key, tokens by id.
@@ -41,14 +39,15 @@ func (c Changes) add(kind ChangeKind, keys ...string) {
 // Keys lists what changed of one kind.
 func (c Changes) Keys(kind ChangeKind) []string { return slices.Collect(maps.Keys(c[kind])) }
 
-// ErrLogGap means that the log no longer leads on from a reader's position: rows
-// were pruned, or the database was restored or restarted. The reader must load afresh.
-var ErrLogGap = errors.New("the change log does not lead on from this replica's position")
+// ErrLogGap means that the log does not continue from a reader's position: rows were
+// pruned, or the database was restored or restarted. The reader must reload everything.
+var ErrLogGap = errors.New("the change log does not continue from this replica's position")
 
 var errRestoring = errors.New("the change log has no trigger: a restore is under way, or did not finish")
 
-// Position is a place in one history of the log. The stamp tells it from the same
-// number in another. The era covers what a reader saw beyond its position.
+// Position is a place in the change log. A restore can reuse its number, so the stamp
+// identifies the row. The era changes with a restore or restart, which may also have
+// lost changes that a reader saw beyond its position.
 type Position struct {
 	number     int64
 	stamp, era string
@@ -56,7 +55,7 @@ type Position struct {
 
 // ChangeHead returns the position of the last committed change.
 func (r Reader) ChangeHead(ctx context.Context) (Position, error) {
-	head, err := read(ctx, r.q.ChangeHead)
+	head, err := r.q.ChangeHead(ctx)
 	if err == nil && head.Era == "" {
 		err = translate(errRestoring)
 	}
@@ -65,7 +64,7 @@ func (r Reader) ChangeHead(ctx context.Context) (Position, error) {
 
 // ChangesAfter returns all that changed after a position, and the new position.
 func (r Reader) ChangesAfter(ctx context.Context, from Position) (Changes, Position, error) {
-	rows, err := read(ctx, func(ctx context.Context) ([]db.ChangesAfterRow, error) { return r.q.ChangesAfter(ctx, from.number) })
+	rows, err := r.q.ChangesAfter(ctx, from.number)
 	if err != nil {
 		return nil, Position{}, err
 	} else if len(rows) == 0 {
@@ -85,19 +84,19 @@ func (r Reader) ChangesAfter(ctx context.Context, from Position) (Changes, Posit
 	return changes, head, nil
 }
 
-// Listen calls wake after each commit that logged a change, until the link or
-// ctx ends. It is only a hint: readers must poll as well.
+// Listen calls wake after each commit that logged a change, until the connection
+// or ctx ends. It is only a hint: readers must poll as well.
 func (s *Store) Listen(ctx context.Context, wake func()) error {
 	if s.pooled {
 		<-ctx.Done()
 		return ctx.Err()
 	}
-	conn, err := pgx.ConnectConfig(ctx, s.pool.Config().ConnConfig)
+	listener, err := pgx.ConnectConfig(ctx, s.pool.Config().ConnConfig)
 	if err != nil {
 		return translate(err)
 	}
-	defer func() { _ = conn.Close(ctx) }()
-	for _, err = conn.Exec(ctx, "LISTEN skillshub_changes"); err == nil; _, err = conn.WaitForNotification(ctx) {
+	defer func() { _ = listener.Close(ctx) }()
+	for _, err = listener.Exec(ctx, "LISTEN skillshub_changes"); err == nil; _, err = listener.WaitForNotification(ctx) {
 		wake()
 	}
 	return translate(err)

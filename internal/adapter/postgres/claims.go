@@ -16,7 +16,7 @@ type Claim struct {
 	At     time.Time
 }
 
-// Claimed is what a repeat finds.
+// Claimed is the earlier claim that a repeated request finds.
 type Claimed struct {
 	ParamsHash []byte
 	// Outcome is nil until the call has ended.
@@ -25,39 +25,33 @@ type Claimed struct {
 	Lapsed bool
 }
 
-// Claim records a request, unless one from the last while holds its place.
-func (s *Store) Claim(ctx context.Context, claim Claim, while, lease time.Duration) (bool, error) {
-	won, err := read(ctx, func(ctx context.Context) (int64, error) {
-		return s.q.Claim(ctx, db.ClaimParams{
-			Caller: claim.Caller, Target: claim.Target, RequestID: claim.RequestID, ParamsHash: claim.ParamsHash,
-			At: claim.At, Holder: claim.Holder, Lease: lease.Seconds(), ExpiredBefore: claim.At.Add(-while),
-		})
+// Claim records a request, and reports false if the same one was claimed within the window.
+func (s *Store) Claim(ctx context.Context, claim Claim, window, lease time.Duration) (bool, error) {
+	won, err := s.q.Claim(ctx, db.ClaimParams{
+		Caller: claim.Caller, Target: claim.Target, RequestID: claim.RequestID, ParamsHash: claim.ParamsHash,
+		At: claim.At, Holder: claim.Holder, Lease: lease.Seconds(), ExpiredBefore: claim.At.Add(-window),
 	})
 	return won > 0, err
 }
 
-// ReadClaim returns the request that holds a claim's place, or nil if it was freed.
+// ReadClaim returns the stored claim for the same request, or nil if it was freed.
 func (s *Store) ReadClaim(ctx context.Context, claim Claim) (*Claimed, error) {
-	rows, err := read(ctx, func(ctx context.Context) ([]db.ReadClaimRow, error) {
-		return s.q.ReadClaim(ctx, claim.Caller, claim.Target, claim.RequestID)
-	})
+	rows, err := s.q.ReadClaim(ctx, claim.Caller, claim.Target, claim.RequestID)
 	if len(rows) == 0 {
 		return nil, err
 	}
 	return &Claimed{rows[0].ParamsHash, rows[0].Outcome, rows[0].Lapsed}, nil
 }
 
-// RenewClaims extends the leases of calls that are still under way.
+// RenewClaims extends the leases of calls that are still running.
 func (s *Store) RenewClaims(ctx context.Context, holders []string, lease time.Duration) error {
-	return run(ctx, func(ctx context.Context) error { return s.q.RenewClaims(ctx, lease.Seconds(), holders) })
+	return s.q.RenewClaims(ctx, lease.Seconds(), holders)
 }
 
 // SettleClaim stores a call's outcome or, for nil, frees its request_id.
 func (s *Store) SettleClaim(ctx context.Context, holder string, outcome []byte) error {
-	return run(ctx, func(ctx context.Context) error {
-		if outcome == nil {
-			return s.q.FreeClaim(ctx, holder)
-		}
-		return s.q.SettleClaim(ctx, holder, outcome)
-	})
+	if outcome == nil {
+		return s.q.FreeClaim(ctx, holder)
+	}
+	return s.q.SettleClaim(ctx, holder, outcome)
 }

@@ -6,8 +6,6 @@ import (
 	"encoding/binary"
 	"maps"
 	"slices"
-
-	"skillshub/internal/adapter/postgres/internal/db"
 )
 
 func hashOf(text string) []byte {
@@ -15,13 +13,13 @@ func hashOf(text string) []byte {
 	return sum[:]
 }
 
-// Vectors returns those of a model's vectors that are stored, by passage.
+// Vectors returns a model's stored vectors for these passages.
 func (r Reader) Vectors(ctx context.Context, model string, passages []string) (map[string][]float32, error) {
 	hashes, byHash := each(passages, hashOf), map[string]string{}
 	for i, hash := range hashes {
 		byHash[string(hash)] = passages[i]
 	}
-	rows, err := read(ctx, func(ctx context.Context) ([]db.EmbeddingsRow, error) { return r.q.Embeddings(ctx, model, hashes) })
+	rows, err := r.q.Embeddings(ctx, model, hashes)
 	vectors := map[string][]float32{}
 	for _, row := range rows {
 		vector := make([]float32, len(row.Vector)/4)
@@ -35,7 +33,7 @@ func (r Reader) Vectors(ctx context.Context, model string, passages []string) (m
 
 // SaveVectors stores vectors by passage, and tells replicas which skills they complete.
 func (t *Tx) SaveVectors(ctx context.Context, model string, vectors map[string][]float32, skillKeys []string) error {
-	// In one order, so that two replicas storing the same ones cannot deadlock.
+	// Sorted, so that two replicas storing the same ones cannot deadlock.
 	passages := slices.Sorted(maps.Keys(vectors))
 	encoded := make([][]byte, len(passages))
 	for i, passage := range passages {
@@ -45,5 +43,5 @@ func (t *Tx) SaveVectors(ctx context.Context, model string, vectors map[string][
 		}
 	}
 	t.changed.add(VectorsChanged, skillKeys...)
-	return translate(t.q.SaveEmbeddings(ctx, model, each(passages, hashOf), encoded))
+	return t.q.SaveEmbeddings(ctx, model, each(passages, hashOf), encoded)
 }

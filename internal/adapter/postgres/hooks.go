@@ -5,18 +5,16 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
-	"strings"
 	"time"
 
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres/internal/db"
 	"skillshub/internal/domain/hookrule"
-	"skillshub/internal/domain/skill"
 )
 
 // Hooks returns the hooks of one event, or all of them for "".
 func (r Reader) Hooks(ctx context.Context, event string) ([]*hookrule.Hook, error) {
-	rows, err := read(ctx, func(ctx context.Context) ([]db.Hook, error) { return r.q.Hooks(ctx, event) })
+	rows, err := r.q.Hooks(ctx, event)
 	hooks := make([]*hookrule.Hook, len(rows))
 	for i, row := range rows {
 		var spec api.Hook
@@ -35,24 +33,24 @@ func (t *Tx) SaveHook(ctx context.Context, hook api.Hook) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	plugin, _, _ := strings.Cut(hook.Plugin, "@")
 	t.changed.add(HooksChanged, hook.Name)
-	id, err := t.q.SaveHook(ctx, db.SaveHookParams{Name: hook.Name, ID: "hook_" + rand.Text(), Event: hook.Event, Plugin: skill.Fold(plugin), Spec: spec})
-	return id, translate(err)
+	return t.q.SaveHook(ctx, db.SaveHookParams{
+		Name: hook.Name, ID: "hook_" + rand.Text(), Event: hook.Event, Plugin: pluginKeyOf(hook.Plugin), Spec: spec,
+	})
 }
 
 // DeleteHook removes a hook.
 func (t *Tx) DeleteHook(ctx context.Context, name string) error {
 	t.changed.add(HooksChanged, name)
-	return translate(t.q.DeleteHook(ctx, name))
+	return t.q.DeleteHook(ctx, name)
 }
 
 // SpendQuota counts one call under a hook's key. It returns when the window ends,
 // and whether the call was within the limit.
 func (s *Store) SpendQuota(ctx context.Context, hook *hookrule.Hook, key string, now time.Time) (ends time.Time, allowed bool, err error) {
 	hash, most := sha256.Sum256([]byte(key)), int64(hook.Action.Limit)
-	row, err := read(ctx, func(ctx context.Context) (db.SpendQuotaRow, error) {
-		return s.q.SpendQuota(ctx, db.SpendQuotaParams{HookID: hook.ID, KeyHash: hash[:], WindowEnds: now.Add(time.Duration(hook.Action.Window)), Now: now, Most: most})
+	row, err := s.q.SpendQuota(ctx, db.SpendQuotaParams{
+		HookID: hook.ID, KeyHash: hash[:], WindowEnds: now.Add(time.Duration(hook.Action.Window)), Now: now, Most: most,
 	})
 	return row.WindowEnds, row.Used <= most, err
 }

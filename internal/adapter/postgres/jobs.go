@@ -29,14 +29,14 @@ func NewJobs() *Jobs {
 	}}
 }
 
-// AddQueue makes this replica work on a queue that others may not.
+// AddQueue makes this replica work on an extra queue, which not every replica can serve.
 func (j *Jobs) AddQueue(name string, workers int) {
 	j.queues[name] = river.QueueConfig{MaxWorkers: workers}
 }
 
-// Every runs work on one replica at each interval, and whenever a replica takes
-// the lead: River keeps the schedule in the leader's memory, so restarts could
-// otherwise put a run off for ever. The next run stands in for a retry.
+// Every runs work on one replica at each interval, and whenever a replica becomes
+// leader: River keeps the schedule in the leader's memory, so restarts could otherwise
+// delay a run for ever. A failed run is not retried, since the next one follows.
 func Every[Args river.JobArgs](jobs *Jobs, interval time.Duration, args Args, work func(context.Context) error) {
 	river.AddWorker(jobs.Workers, river.WorkFunc(func(ctx context.Context, _ *river.Job[Args]) error { return work(ctx) }))
 	jobs.periodic = append(jobs.periodic, river.NewPeriodicJob(
@@ -49,7 +49,7 @@ func Every[Args river.JobArgs](jobs *Jobs, interval time.Duration, args Args, wo
 // one cannot delay the hub's own work.
 const QueueOutbound = "outbound"
 
-// RunJobs starts working on jobs. stop cancels those under way, which run again.
+// RunJobs starts working on jobs. stop cancels running jobs, which are retried later.
 func (s *Store) RunJobs(ctx context.Context, jobs *Jobs, logger *slog.Logger) (stop func(context.Context) error, err error) {
 	client, err := river.NewClient(riverpgxv5.New(s.pool), &river.Config{
 		Workers:              jobs.Workers,

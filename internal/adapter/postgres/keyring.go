@@ -25,23 +25,22 @@ type Secret struct {
 	UpdatedAt time.Time
 }
 
-// Vouches reports whether a fingerprint is that of a key that is not revoked.
+// Vouches reports whether a fingerprint belongs to a key that is not revoked.
 func (k *Keyring) Vouches(fingerprint string) bool {
 	return slices.ContainsFunc(k.Keys, func(key api.Key) bool { return key.Fingerprint == fingerprint && key.RevokedAt == nil })
 }
 
 // Keyrings returns the keyrings of the namespaces with these keys or, for nil, of all.
 func (r Reader) Keyrings(ctx context.Context, keys []string) (map[string]Keyring, error) {
-	signingKeys, err := read(ctx, func(ctx context.Context) ([]db.SigningKey, error) { return r.q.SigningKeys(ctx, keys == nil, keys) })
+	signingKeys, err := r.q.SigningKeys(ctx, keys == nil, keys)
 	if err != nil {
 		return nil, err
 	}
-	secrets, err := read(ctx, func(ctx context.Context) ([]db.Secret, error) { return r.q.Secrets(ctx, keys == nil, keys) })
+	secrets, err := r.q.Secrets(ctx, keys == nil, keys)
 	keyrings := map[string]Keyring{}
 	for _, row := range signingKeys {
-		key := api.Key{ID: row.ID, Fingerprint: row.Fingerprint, PublicKey: row.PublicKey, CreatedAt: row.CreatedAt.UTC()}
-		if row.RevokedAt != nil {
-			key.RevokedAt = new(row.RevokedAt.UTC())
+		key := api.Key{
+			ID: row.ID, Fingerprint: row.Fingerprint, PublicKey: row.PublicKey, CreatedAt: row.CreatedAt.UTC(), RevokedAt: utc(row.RevokedAt),
 		}
 		keyring := keyrings[row.NamespaceKey]
 		keyring.Keys = append(keyring.Keys, key)
@@ -64,24 +63,24 @@ func (r Reader) Keyring(ctx context.Context, namespace string) (*Keyring, error)
 // SaveKey adds a public key to a namespace, or revokes it.
 func (t *Tx) SaveKey(ctx context.Context, namespace string, key api.Key) error {
 	t.changed.add(NamespaceChanged, skill.Fold(namespace))
-	return translate(t.q.SaveSigningKey(ctx, db.SaveSigningKeyParams{
+	return t.q.SaveSigningKey(ctx, db.SaveSigningKeyParams{
 		NamespaceKey: skill.Fold(namespace), ID: key.ID, Fingerprint: key.Fingerprint, PublicKey: key.PublicKey,
 		CreatedAt: key.CreatedAt, RevokedAt: key.RevokedAt,
-	}))
+	})
 }
 
 // SaveSecret sets a namespace's secret for an origin.
 func (t *Tx) SaveSecret(ctx context.Context, namespace string, secret Secret) error {
 	t.changed.add(NamespaceChanged, skill.Fold(namespace))
-	return translate(t.q.SaveSecret(ctx, db.SaveSecretParams{
+	return t.q.SaveSecret(ctx, db.SaveSecretParams{
 		NamespaceKey: skill.Fold(namespace), Origin: secret.Origin, Header: secret.Header, Value: secret.Value,
 		Sealed: secret.Sealed, UpdatedAt: secret.UpdatedAt,
-	}))
+	})
 }
 
-// DeleteSecret reports whether there was one.
+// DeleteSecret deletes a secret, and reports whether it existed.
 func (t *Tx) DeleteSecret(ctx context.Context, namespace, origin string) (bool, error) {
 	t.changed.add(NamespaceChanged, skill.Fold(namespace))
 	deleted, err := t.q.DeleteSecret(ctx, skill.Fold(namespace), origin)
-	return deleted > 0, translate(err)
+	return deleted > 0, err
 }

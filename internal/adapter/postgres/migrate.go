@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
@@ -21,31 +20,31 @@ import (
 )
 
 const (
-	// A step that waits for a table holds up every later query of it. So it soon
-	// gives way, for lockPause, and makes lockTries in all.
+	// A migration that waits for a table's lock blocks every later query of that table.
+	// So it gives up quickly, pauses, and tries again.
 	setLockTimeout = "SET LOCAL lock_timeout = '1s'"
 	lockPause      = time.Second
 	lockTries      = 30
 
-	turnTimeout = 10 * time.Minute
-	turnPause   = 100 * time.Millisecond
+	migrationWait = 10 * time.Minute
+	migrationPoll = 100 * time.Millisecond
 )
 
 // migrate brings the schema up to date. Replicas that start together take turns.
 func migrate(ctx context.Context, config *pgx.ConnConfig) error {
-	database := sql.OpenDB(impatientConnector{stdlib.GetConnector(*config)})
+	database := sql.OpenDB(lockTimeoutConnector{stdlib.GetConnector(*config)})
 	defer func() { _ = database.Close() }()
 	if err := database.PingContext(ctx); err != nil {
 		return fmt.Errorf("reach the database: %w", err)
 	}
 
-	// Provider.Up looks for pending steps before it locks, and on an empty
-	// database that look creates a table. So the lock is held around it all.
-	turn, err := awaitTurn(ctx, database)
+	// Provider.Up checks for pending migrations before it locks, and on an empty
+	// database that check creates a table. So we hold the lock around all of it.
+	tx, err := lockMigrations(ctx, database)
 	if err != nil {
 		return fmt.Errorf("wait for another replica's migration: %w%s", err, poolerHint(err))
 	}
-	defer func() { _ = turn.Rollback() }()
+	defer func() { _ = tx.Rollback() }()
 
 	provider, err := goose.NewProvider(goose.DialectPostgres, database, migrations.Files,
 		goose.WithDisableGlobalRegistry(true),
@@ -57,7 +56,7 @@ func migrate(ctx context.Context, config *pgx.ConnConfig) error {
 		switch _, err := provider.Up(ctx); {
 		case err == nil:
 			return nil
-		case !lockedOut(err):
+		case !lockFailed(err):
 			return fmt.Errorf("migrate the database: %w%s", err, poolerHint(err))
 		case try == lockTries:
 			return fmt.Errorf("migrate the database: a table stayed in use; let pg_dump or any other long transaction end, and try again: %w", err)
@@ -68,24 +67,24 @@ func migrate(ctx context.Context, config *pgx.ConnConfig) error {
 	}
 }
 
-// awaitTurn returns a transaction that holds the migration lock. A session's lock
-// would be lost behind a pooler, and so would keep out no one, or everyone.
-func awaitTurn(ctx context.Context, database *sql.DB) (*sql.Tx, error) {
-	for giveUp := time.Now().Add(turnTimeout); time.Now().Before(giveUp); {
-		turn, err := database.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
+// lockMigrations returns a transaction that holds the migration lock. Behind a pooler, a
+// session-level lock would stay on some other connection, and block nobody or everybody.
+func lockMigrations(ctx context.Context, database *sql.DB) (*sql.Tx, error) {
+	for giveUp := time.Now().Add(migrationWait); time.Now().Before(giveUp); {
+		tx, err := database.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
 		if err != nil {
 			return nil, err
 		}
-		var won bool
+		var locked bool
 		const try = "SELECT pg_try_advisory_xact_lock($1), set_config('idle_in_transaction_session_timeout', '0', true)"
-		if err = turn.QueryRowContext(ctx, try, lock.DefaultLockID).Scan(&won, new(string)); won {
-			return turn, nil
+		if err = tx.QueryRowContext(ctx, try, lock.DefaultLockID).Scan(&locked, new(string)); locked {
+			return tx, nil
 		}
-		if err := errors.Join(err, turn.Rollback(), pause(ctx, turnPause)); err != nil {
+		if err := errors.Join(err, tx.Rollback(), pause(ctx, migrationPoll)); err != nil {
 			return nil, err
 		}
 	}
-	return nil, fmt.Errorf("it has not ended in %s", turnTimeout)
+	return nil, fmt.Errorf("it did not finish in %s", migrationWait)
 }
 
 func pause(ctx context.Context, length time.Duration) error {
@@ -97,27 +96,26 @@ func pause(ctx context.Context, length time.Duration) error {
 	}
 }
 
-func lockedOut(err error) bool {
+func lockFailed(err error) bool {
 	const lockNotAvailable, deadlockDetected = "55P03", "40P01"
-	refusal, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && (refusal.Code == lockNotAvailable || refusal.Code == deadlockDetected)
+	return sqlState(err) == lockNotAvailable || sqlState(err) == deadlockDetected
 }
 
-// impatientConnector gives each transaction, goose's or River's, the lock timeout.
+// lockTimeoutConnector gives each transaction, goose's or River's, the lock timeout.
 // A pooler would refuse it as a setting of the connection.
-type impatientConnector struct{ driver.Connector }
+type lockTimeoutConnector struct{ driver.Connector }
 
-type impatientConn struct{ *stdlib.Conn }
+type lockTimeoutConn struct{ *stdlib.Conn }
 
-func (c impatientConnector) Connect(ctx context.Context) (driver.Conn, error) {
-	conn, err := c.Connector.Connect(ctx)
+func (c lockTimeoutConnector) Connect(ctx context.Context) (driver.Conn, error) {
+	opened, err := c.Connector.Connect(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return impatientConn{conn.(*stdlib.Conn)}, nil
+	return lockTimeoutConn{opened.(*stdlib.Conn)}, nil
 }
 
-func (c impatientConn) BeginTx(ctx context.Context, options driver.TxOptions) (driver.Tx, error) {
+func (c lockTimeoutConn) BeginTx(ctx context.Context, options driver.TxOptions) (driver.Tx, error) {
 	tx, err := c.Conn.BeginTx(ctx, options)
 	if err != nil {
 		return nil, err

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/jackc/pgx/v5"
-
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres/internal/db"
 	"skillshub/internal/domain/skill"
@@ -13,16 +11,16 @@ import (
 
 // Namespaces returns the namespaces with these keys or, for nil, all of them.
 func (r Reader) Namespaces(ctx context.Context, keys []string) ([]*api.Namespace, error) {
-	rows, err := read(ctx, func(ctx context.Context) ([]db.Namespace, error) { return r.q.Namespaces(ctx, keys == nil, keys) })
+	rows, err := r.q.Namespaces(ctx, keys == nil, keys)
 	return each(rows, namespaceOf), err
 }
 
-// ShareNamespace returns a namespace, or nil, and keeps it from changing.
+// ShareNamespace returns a namespace, or nil, with a shared lock that keeps it from changing.
 func (t *Tx) ShareNamespace(ctx context.Context, name string) (*api.Namespace, error) {
 	return foundNamespace(t.q.ShareNamespace(ctx, skill.Fold(name)))
 }
 
-// LockNamespace returns a namespace, or nil, for this transaction to change.
+// LockNamespace returns a namespace, or nil, locked for update.
 func (t *Tx) LockNamespace(ctx context.Context, name string) (*api.Namespace, error) {
 	return foundNamespace(t.q.LockNamespace(ctx, skill.Fold(name)))
 }
@@ -30,7 +28,7 @@ func (t *Tx) LockNamespace(ctx context.Context, name string) (*api.Namespace, er
 // SaveNamespace creates or updates a namespace.
 func (t *Tx) SaveNamespace(ctx context.Context, namespace *api.Namespace) error {
 	t.changed.add(NamespaceChanged, skill.Fold(namespace.Name))
-	return translate(t.q.SaveNamespace(ctx, db.SaveNamespaceParams{
+	return t.q.SaveNamespace(ctx, db.SaveNamespaceParams{
 		Key:              skill.Fold(namespace.Name),
 		Name:             namespace.Name,
 		Skeleton:         skill.Skeleton(namespace.Name),
@@ -39,14 +37,14 @@ func (t *Tx) SaveNamespace(ctx context.Context, namespace *api.Namespace) error 
 		RequireSignature: namespace.RequireSignature,
 		Trusts:           orEmpty(namespace.Trusts),
 		NotifyUrl:        namespace.NotifyURL,
-	}))
+	})
 }
 
 func foundNamespace(row db.Namespace, err error) (*api.Namespace, error) {
-	if errors.Is(err, pgx.ErrNoRows) {
+	if errors.Is(err, errNoRows) {
 		return nil, nil
 	}
-	return namespaceOf(row), translate(err)
+	return namespaceOf(row), err
 }
 
 func namespaceOf(row db.Namespace) *api.Namespace {

@@ -14,7 +14,7 @@ import (
 	"skillshub/internal/format/bundle"
 )
 
-// Package is all that is known of a packaged release but its files' content.
+// Package describes a packaged release, without the content of its files.
 // Its JSON is stored.
 type Package struct {
 	Files         []api.File    `json:"files"`
@@ -23,8 +23,8 @@ type Package struct {
 	Export        Export        `json:"export"`
 }
 
-// Export is a package's copy for clients that hold to the Agent Skills format.
-// It is made once, so that its digest outlasts any change to how copies are made.
+// Export is a package's copy for clients that require the strict Agent Skills format.
+// It is made once, so that its digest stays the same if the conversion changes.
 type Export struct {
 	Name          string          `json:"name"`
 	Description   string          `json:"description"`
@@ -35,7 +35,7 @@ type Export struct {
 
 // Packages returns the packages with these digests, of the skills in these rows.
 func (r Reader) Packages(ctx context.Context, rows []int64, digests []string) (map[string]*Package, error) {
-	found, err := read(ctx, func(ctx context.Context) ([]db.PackagesRow, error) { return r.q.Packages(ctx, rows, digests) })
+	found, err := r.q.Packages(ctx, rows, digests)
 	packages := make(map[string]*Package, len(found))
 	for _, row := range found {
 		packages[row.Digest] = new(Package)
@@ -48,9 +48,7 @@ func (r Reader) Packages(ctx context.Context, rows []int64, digests []string) (m
 
 // Bundle returns files of a package, with their content.
 func (r Reader) Bundle(ctx context.Context, files []api.File) (*bundle.Bundle, error) {
-	found, err := read(ctx, func(ctx context.Context) ([]db.Blob, error) {
-		return r.q.Blobs(ctx, each(files, func(file api.File) string { return file.SHA256 }))
-	})
+	found, err := r.q.Blobs(ctx, each(files, func(file api.File) string { return file.SHA256 }))
 	if err != nil {
 		return nil, err
 	}
@@ -80,15 +78,15 @@ func (r Reader) Script(s *skill.Skill, release *skill.Release, manifest []byte) 
 	}}
 }
 
-// SaveBlobs keeps content, by hash, for as long as a locked skill is not purged.
+// SaveBlobs stores file contents by hash. They are kept until every skill that holds them is purged.
 func (t *Tx) SaveBlobs(ctx context.Context, holder *skill.Skill, blobs map[string][]byte) error {
 	if err := t.q.AdvisoryShare(ctx, int64(lockBlobs)); err != nil {
-		return translate(err)
+		return err
 	}
 	hashes := slices.Sorted(maps.Keys(blobs))
 	known, err := t.q.KnownBlobs(ctx, hashes)
 	if err != nil {
-		return translate(err)
+		return err
 	}
 	missing := maps.Clone(blobs)
 	for _, hash := range known {
@@ -96,9 +94,9 @@ func (t *Tx) SaveBlobs(ctx context.Context, holder *skill.Skill, blobs map[strin
 	}
 	fresh := slices.Sorted(maps.Keys(missing))
 	if err := t.q.CreateBlobs(ctx, fresh, each(fresh, func(hash string) []byte { return orEmpty(blobs[hash]) })); err != nil {
-		return translate(err)
+		return err
 	}
-	return translate(t.q.HoldBlobs(ctx, hashes, holder.Row))
+	return t.q.HoldBlobs(ctx, hashes, holder.Row)
 }
 
 func (t *Tx) purgeBlobs(ctx context.Context, holder *skill.Skill) error {
@@ -107,27 +105,25 @@ func (t *Tx) purgeBlobs(ctx context.Context, holder *skill.Skill) error {
 	}
 	hashes, err := t.q.LetGoOfBlobs(ctx, holder.Row)
 	if err != nil {
-		return translate(err)
+		return err
 	}
-	return translate(t.q.DeleteUnheldBlobs(ctx, hashes))
+	return t.q.DeleteUnheldBlobs(ctx, hashes)
 }
 
-// UploadTotals returns how much a caller has waiting, apart from one file.
+// UploadTotals returns the count and size of a caller's pending uploads, not counting one file.
 func (r Reader) UploadTotals(ctx context.Context, caller, except string) (files, bytes int64, err error) {
-	totals, err := read(ctx, func(ctx context.Context) (db.UploadTotalsRow, error) { return r.q.UploadTotals(ctx, caller, except) })
+	totals, err := r.q.UploadTotals(ctx, caller, except)
 	return totals.Files, totals.Bytes, err
 }
 
 // SaveUpload keeps a caller's file until it is pruned.
 func (s *Store) SaveUpload(ctx context.Context, caller, hash string, content []byte, now time.Time) error {
-	return run(ctx, func(ctx context.Context) error {
-		return s.q.SaveUpload(ctx, db.SaveUploadParams{Caller: caller, Sha256: hash, Content: orEmpty(content), At: now})
-	})
+	return s.q.SaveUpload(ctx, db.SaveUploadParams{Caller: caller, Sha256: hash, Content: orEmpty(content), At: now})
 }
 
 // Upload returns a caller's file, if it is there.
 func (r Reader) Upload(ctx context.Context, caller, hash string) (content []byte, found bool, err error) {
-	rows, err := read(ctx, func(ctx context.Context) ([][]byte, error) { return r.q.Upload(ctx, caller, hash) })
+	rows, err := r.q.Upload(ctx, caller, hash)
 	if len(rows) == 0 {
 		return nil, false, err
 	}

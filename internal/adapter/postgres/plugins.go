@@ -2,7 +2,6 @@ package postgres
 
 import (
 	"context"
-	"encoding/json"
 	"strings"
 	"time"
 
@@ -12,7 +11,7 @@ import (
 	"skillshub/internal/domain/skill"
 )
 
-// Plugin says which of a plugin's versions is in force.
+// Plugin says which of a plugin's versions is active.
 type Plugin struct {
 	skill.ID
 	Active, Previous string
@@ -26,74 +25,56 @@ type PluginVersion struct {
 	api.PluginVersion
 	// Accepted is true once an admin has activated it.
 	Accepted bool
-	// Removed is true for a version that is only kept as spent.
+	// Removed is true for a version that is kept only so that its number cannot be used again.
 	Removed bool
 }
 
 // Plugins returns every plugin, by key.
 func (r Reader) Plugins(ctx context.Context) (map[string]*Plugin, error) {
-	rows, err := read(ctx, r.q.Plugins)
+	rows, err := r.q.Plugins(ctx)
 	plugins := make(map[string]*Plugin, len(rows))
 	for _, row := range rows {
-		plugin := &Plugin{ID: skill.ID{Namespace: row.Namespace, Name: row.Name}, Active: row.Active, Previous: row.Previous, Reach: row.Reach}
-		if err := json.Unmarshal(row.Requires, &plugin.Requires); err != nil {
-			return nil, err
-		}
-		plugins[row.Key] = plugin
+		id := skill.ID{Namespace: row.Namespace, Name: row.Name}
+		plugins[row.Key] = &Plugin{ID: id, Active: row.Active, Previous: row.Previous, Reach: row.Reach, Requires: row.Requires}
 	}
 	return plugins, err
 }
 
 // SavePlugin adds or replaces a plugin.
 func (t *Tx) SavePlugin(ctx context.Context, plugin *Plugin) error {
-	requires, err := json.Marshal(plugin.Requires)
-	if err != nil {
-		return err
-	}
-	return translate(t.q.SavePlugin(ctx, db.SavePluginParams{
+	return t.q.SavePlugin(ctx, db.SavePluginParams{
 		Key: plugin.Key(), Namespace: plugin.Namespace, Name: plugin.Name,
-		Active: plugin.Active, Previous: plugin.Previous, Reach: plugin.Reach, Requires: requires,
-	}))
+		Active: plugin.Active, Previous: plugin.Previous, Reach: plugin.Reach, Requires: orEmptyMap(plugin.Requires),
+	})
 }
 
-// SwitchTogether has replicas apply the transaction's skills at one moment, as
+// SwitchTogether makes replicas apply all of the transaction's skill changes at once, as
 // they do whenever hooks change.
 func (t *Tx) SwitchTogether(plugin skill.ID) { t.changed.add(HooksChanged, plugin.Key()) }
 
-// RemovePlugin deletes a plugin, and leaves its versions spent.
+// RemovePlugin deletes a plugin, and keeps its version numbers from being used again.
 func (t *Tx) RemovePlugin(ctx context.Context, id skill.ID, now time.Time) error {
-	return translate(t.q.RemovePlugin(ctx, now, id.Key()))
+	return t.q.RemovePlugin(ctx, now, id.Key())
 }
 
 // PluginVersions returns a plugin's staged versions, in no order.
 func (r Reader) PluginVersions(ctx context.Context, id skill.ID) ([]api.PluginVersion, error) {
-	rows, err := read(ctx, func(ctx context.Context) ([][]byte, error) { return r.q.PluginSummaries(ctx, id.Key()) })
-	versions := make([]api.PluginVersion, len(rows))
-	for i, summary := range rows {
-		if err := json.Unmarshal(summary, &versions[i]); err != nil {
-			return nil, err
-		}
-	}
-	return versions, err
+	versions, err := r.q.PluginSummaries(ctx, id.Key())
+	return orEmpty(versions), err
 }
 
 // PluginVersion returns a version that was ever staged, or nil.
 func (r Reader) PluginVersion(ctx context.Context, id skill.ID, version string) (*PluginVersion, error) {
-	rows, err := read(ctx, func(ctx context.Context) ([]db.PluginVersionRow, error) {
-		return r.q.PluginVersion(ctx, id.Key(), withoutBuild(version))
-	})
+	rows, err := r.q.PluginVersion(ctx, id.Key(), withoutBuild(version))
 	if len(rows) == 0 {
 		return nil, err
 	}
-	found := &PluginVersion{Accepted: rows[0].Accepted, Removed: rows[0].RemovedAt != nil}
-	return found, json.Unmarshal(rows[0].Summary, &found.PluginVersion)
+	return &PluginVersion{PluginVersion: rows[0].Summary, Accepted: rows[0].Accepted, Removed: rows[0].RemovedAt != nil}, nil
 }
 
 // PluginArchive returns the bytes that a version was staged from.
 func (r Reader) PluginArchive(ctx context.Context, id skill.ID, version string) ([]byte, error) {
-	archive, err := read(ctx, func(ctx context.Context) ([]byte, error) {
-		return r.q.PluginArchive(ctx, id.Key(), withoutBuild(version))
-	})
+	archive, err := r.q.PluginArchive(ctx, id.Key(), withoutBuild(version))
 	if err == nil && len(archive) == 0 {
 		return nil, api.Problemf(api.CodeNotFound, "the plugin %s was removed", id)
 	}
@@ -102,16 +83,14 @@ func (r Reader) PluginArchive(ctx context.Context, id skill.ID, version string) 
 
 // StagePluginVersion stores a version, or brings back one that was removed.
 func (t *Tx) StagePluginVersion(ctx context.Context, id skill.ID, version api.PluginVersion, archive []byte) error {
-	summary, err := json.Marshal(version)
-	if err != nil {
-		return err
-	}
-	return translate(t.q.StagePluginVersion(ctx, db.StagePluginVersionParams{Plugin: id.Key(), Key: withoutBuild(version.Version), Summary: summary, Archive: archive}))
+	return t.q.StagePluginVersion(ctx, db.StagePluginVersionParams{
+		Plugin: id.Key(), Key: withoutBuild(version.Version), Summary: version, Archive: archive,
+	})
 }
 
 // AcceptPluginVersion records that an admin has activated a version.
 func (t *Tx) AcceptPluginVersion(ctx context.Context, id skill.ID, version string) error {
-	return translate(t.q.AcceptPluginVersion(ctx, id.Key(), withoutBuild(version)))
+	return t.q.AcceptPluginVersion(ctx, id.Key(), withoutBuild(version))
 }
 
 func withoutBuild(version string) string {

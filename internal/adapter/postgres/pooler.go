@@ -1,17 +1,15 @@
 package postgres
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 )
 
 // poolerParam, in a database's URL, says that each transaction may get another
-// server connection. The store then prepares no named statement, and polls in
-// place of LISTEN.
+// server connection. The store then prepares no named statement, and polls
+// instead of using LISTEN.
 const poolerParam = "pgbouncer"
 
 func adaptToPooler(config *pgx.ConnConfig) (pooled bool, err error) {
@@ -32,7 +30,7 @@ func adaptToPooler(config *pgx.ConnConfig) (pooled bool, err error) {
 // poolerHint names the fix for the errors that a missing poolerParam causes.
 func poolerHint(err error) string {
 	const duplicateStatement, unknownStatement = "42P05", "26000"
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && (refusal.Code == duplicateStatement || refusal.Code == unknownStatement) {
+	if code := sqlState(err); code == duplicateStatement || code == unknownStatement {
 		return "; behind a pooler in transaction mode, add " + poolerParam + "=true to the database URL"
 	}
 	return ""

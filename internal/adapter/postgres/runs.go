@@ -11,14 +11,14 @@ import (
 	"skillshub/internal/adapter/postgres/internal/db"
 )
 
-// Run is a row of a schedule's history or, until it ends, of its queue.
+// Run is one tick of a schedule: queued, running or ended.
 type Run struct {
 	api.Run
 	Number     int64
 	ScheduleID string
 	// AttemptAt is when the attempt began or, for a queued retry, when it may.
 	AttemptAt time.Time
-	// Call is fixed by the first attempt, so that a repeat asks for the very same.
+	// Call is fixed by the first attempt, so that a retry makes exactly the same call.
 	Call RunCall
 	// Acted is true if the attempt that opened the task is unsafe to retry.
 	Acted bool
@@ -65,34 +65,34 @@ func (t *Tx) AddRun(ctx context.Context, r Run) (bool, error) {
 		ScheduleID: r.ScheduleID, RunID: r.RunID, ScheduledAt: r.ScheduledAt, Status: r.Status, Manual: r.Manual,
 		Coalesced: int64(r.Coalesced), FinishedAt: r.FinishedAt, Outcome: r.outcome(),
 	})
-	return added > 0, translate(err)
+	return added > 0, err
 }
 
-// FoldRun makes the row of a schedule's last tick stand for a new one too, if
-// that row had no attempt and says the same. It reports whether it did.
+// FoldRun merges a tick into the schedule's last run, if that had no attempt and
+// has the same outcome. It reports whether it did.
 func (t *Tx) FoldRun(ctx context.Context, r Run) (bool, error) {
 	folded, err := t.q.FoldRun(ctx, db.FoldRunParams{
 		ScheduleID: r.ScheduleID, RunID: r.RunID, ScheduledAt: r.ScheduledAt, Status: r.Status,
 		Coalesced: int64(r.Coalesced), FinishedAt: r.FinishedAt, Outcome: r.outcome(),
 	})
-	return folded > 0, translate(err)
+	return folded > 0, err
 }
 
 // OpenRuns counts a schedule's runs that have not ended: those that have had an attempt, and the rest.
 func (t *Tx) OpenRuns(ctx context.Context, scheduleID string) (begun, waiting int, err error) {
 	row, err := t.q.CountOpenRuns(ctx, scheduleID)
-	return int(row.Begun), int(row.Waiting), translate(err)
+	return int(row.Begun), int(row.Waiting), err
 }
 
 // SkipWaitingRuns ends the queued ticks that have had no attempt, and counts them.
 func (t *Tx) SkipWaitingRuns(ctx context.Context, scheduleID, why string, now time.Time) (int64, error) {
 	skipped, err := t.q.SkipWaitingRuns(ctx, &now, outcome{Message: why}.encode(), scheduleID)
-	return skipped, translate(err)
+	return skipped, err
 }
 
-// StartableRuns returns the queued runs that have both an instance and one of the hub's slots, in order.
+// StartableRuns returns the queued runs that fit within both their schedule's max_instances and the hub's slots, in order.
 func (t *Tx) StartableRuns(ctx context.Context, now time.Time, slots int) ([]Run, error) {
-	return readRuns(ctx, func(ctx context.Context) ([]db.ScheduleRun, error) { return t.q.StartableRuns(ctx, now, int64(slots)) })
+	return runsOf(t.q.StartableRuns(ctx, now, int64(slots)))
 }
 
 // StartRun records an attempt, and leases the run to its holder.
@@ -101,45 +101,42 @@ func (t *Tx) StartRun(ctx context.Context, r Run, lease time.Duration) error {
 	if err != nil {
 		return err
 	}
-	return translate(t.q.StartRun(ctx, db.StartRunParams{
-		Number: r.Number, Attempts: int32(r.Attempts), AttemptAt: r.AttemptAt, Call: call, StartedAt: r.StartedAt, Holder: r.Holder, Lease: lease.Seconds(),
-	}))
+	return t.q.StartRun(ctx, db.StartRunParams{
+		Number: r.Number, Attempts: int32(r.Attempts), AttemptAt: r.AttemptAt, Call: call, StartedAt: r.StartedAt,
+		Holder: r.Holder, Lease: lease.Seconds(),
+	})
 }
 
 // AdoptRuns leases runs whose holder died, or whose task has ended.
 func (t *Tx) AdoptRuns(ctx context.Context, holder string, lease time.Duration, most int) ([]Run, error) {
-	return readRuns(ctx, func(ctx context.Context) ([]db.ScheduleRun, error) {
-		return t.q.AdoptRuns(ctx, holder, lease.Seconds(), int32(most))
-	})
+	return runsOf(t.q.AdoptRuns(ctx, holder, lease.Seconds(), int32(most)))
 }
 
 // RenewRun extends a lease, unless another holder has taken it.
 func (s *Store) RenewRun(ctx context.Context, r Run, lease time.Duration) error {
-	return run(ctx, func(ctx context.Context) error { return s.q.RenewRun(ctx, lease.Seconds(), r.Number, r.Holder) })
+	return s.q.RenewRun(ctx, lease.Seconds(), r.Number, r.Holder)
 }
 
-// ReleaseRun stores what became of an attempt, and reports false if the lease was lost.
+// ReleaseRun stores an attempt's outcome, and reports false if the lease was lost.
 func (t *Tx) ReleaseRun(ctx context.Context, r Run) (bool, error) {
 	released, err := t.q.ReleaseRun(ctx, db.ReleaseRunParams{
-		Number: r.Number, Holder: r.Holder, Status: r.Status, AttemptAt: r.AttemptAt, TaskID: r.TaskID, Acted: r.Acted, FinishedAt: r.FinishedAt, Outcome: r.outcome(),
+		Number: r.Number, Holder: r.Holder, Status: r.Status, AttemptAt: r.AttemptAt, TaskID: r.TaskID,
+		Acted: r.Acted, FinishedAt: r.FinishedAt, Outcome: r.outcome(),
 	})
-	return released > 0, translate(err)
+	return released > 0, err
 }
 
 // PruneRuns keeps only the newest of a schedule's ended runs.
 func (t *Tx) PruneRuns(ctx context.Context, scheduleID string, keep int) error {
-	return translate(t.q.PruneRuns(ctx, scheduleID, int32(keep)))
+	return t.q.PruneRuns(ctx, scheduleID, int32(keep))
 }
 
 // Runs returns a schedule's runs, newest first.
 func (r Reader) Runs(ctx context.Context, scheduleID string, before int64, most int) ([]Run, error) {
-	return readRuns(ctx, func(ctx context.Context) ([]db.ScheduleRun, error) {
-		return r.q.Runs(ctx, scheduleID, before, int32(most))
-	})
+	return runsOf(r.q.Runs(ctx, scheduleID, before, int32(most)))
 }
 
-func readRuns(ctx context.Context, query func(context.Context) ([]db.ScheduleRun, error)) ([]Run, error) {
-	rows, err := read(ctx, query)
+func runsOf(rows []db.ScheduleRun, err error) ([]Run, error) {
 	runs := make([]Run, len(rows))
 	for i, row := range rows {
 		var ended outcome
@@ -148,8 +145,9 @@ func readRuns(ctx context.Context, query func(context.Context) ([]db.ScheduleRun
 		}
 		r := &runs[i]
 		*r = Run{Number: row.Number, ScheduleID: row.ScheduleID, AttemptAt: row.AttemptAt, Acted: row.Acted, Holder: row.Holder, Run: api.Run{
-			RunID: row.RunID, ScheduledAt: row.ScheduledAt, Status: row.Status, Manual: row.Manual, Coalesced: int(row.Coalesced), Attempts: int(row.Attempts),
-			TaskID: row.TaskID, StartedAt: row.StartedAt, FinishedAt: row.FinishedAt, Result: ended.Result, Code: ended.Code, Message: ended.Message,
+			RunID: row.RunID, ScheduledAt: row.ScheduledAt, Status: row.Status, Manual: row.Manual,
+			Coalesced: int(row.Coalesced), Attempts: int(row.Attempts), TaskID: row.TaskID,
+			StartedAt: row.StartedAt, FinishedAt: row.FinishedAt, Result: ended.Result, Code: ended.Code, Message: ended.Message,
 		}}
 		if row.Call != nil {
 			if err := decodeExactly(row.Call, &r.Call); err != nil {

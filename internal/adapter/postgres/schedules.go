@@ -12,7 +12,7 @@ import (
 	"skillshub/internal/domain/skill"
 )
 
-// LockSchedules orders every change to schedules and their runs, which is what
+// LockSchedules serializes every change to schedules and their runs, which is what
 // makes their limits hold across replicas. It is taken after LockGraph.
 const LockSchedules Lock = 0x736b696c6c0101
 
@@ -21,7 +21,7 @@ type Schedule struct {
 	api.Schedule
 	ID     string
 	Paused bool
-	// Stopped says why it lost its creator, or is empty.
+	// Stopped says why its creator can no longer run it, or is empty.
 	Stopped string
 	// NextTick is nil while it is paused or stopped.
 	NextTick *time.Time
@@ -39,75 +39,76 @@ func (t *Tx) SaveSchedule(ctx context.Context, s Schedule) error {
 	if err != nil {
 		return err
 	}
-	return translate(t.q.SaveSchedule(ctx, db.SaveScheduleParams{
-		Name: s.Name, ID: s.ID, Spec: spec, NamespaceKey: skill.Fold(s.Target().Namespace), SkillKey: s.Target().Key(), MaxInstances: int32(s.MaxInstances),
-		Plugin: pluginKeyOf(s.Plugin), Creator: s.Creator, Paused: s.Paused, Stopped: s.Stopped, NextTick: s.NextTick,
-	}))
+	return t.q.SaveSchedule(ctx, db.SaveScheduleParams{
+		Name: s.Name, ID: s.ID, Spec: spec, NamespaceKey: skill.Fold(s.Target().Namespace), SkillKey: s.Target().Key(),
+		MaxInstances: int32(s.MaxInstances), Plugin: pluginKeyOf(s.Plugin),
+		Creator: s.Creator, Paused: s.Paused, Stopped: s.Stopped, NextTick: s.NextTick,
+	})
 }
 
-// AdvanceSchedule records that the ticks before next have been noticed.
+// AdvanceSchedule records that the ticks before next have been handled.
 func (t *Tx) AdvanceSchedule(ctx context.Context, id string, next time.Time) error {
-	return translate(t.q.AdvanceSchedule(ctx, id, &next))
+	return t.q.AdvanceSchedule(ctx, id, &next)
 }
 
 // DeleteSchedule removes a schedule and its runs.
 func (t *Tx) DeleteSchedule(ctx context.Context, id string) error {
-	return translate(t.q.DeleteSchedule(ctx, id))
+	return t.q.DeleteSchedule(ctx, id)
 }
 
 // Schedule returns the schedule with a name, or nil.
 func (r Reader) Schedule(ctx context.Context, name string) (*Schedule, error) {
-	return oneSchedule(ctx, func(ctx context.Context) ([]db.Schedule, error) { return r.q.ScheduleByName(ctx, name) })
+	return first(schedulesOf(r.q.ScheduleByName(ctx, name)))
 }
 
 // ScheduleOf returns a run's schedule, or nil if it was deleted.
 func (r Reader) ScheduleOf(ctx context.Context, run Run) (*Schedule, error) {
-	return oneSchedule(ctx, func(ctx context.Context) ([]db.Schedule, error) { return r.q.ScheduleByID(ctx, run.ScheduleID) })
+	return first(schedulesOf(r.q.ScheduleByID(ctx, run.ScheduleID)))
 }
 
-// Schedules returns, by name, those of a creator and those whose skills are within some namespaces.
+// Schedules returns, by name, a creator's schedules and those that call skills in the given namespaces.
 func (r Reader) Schedules(ctx context.Context, creator string, within access.Patterns, after string, most int) ([]Schedule, error) {
-	return readSchedules(ctx, func(ctx context.Context) ([]db.Schedule, error) {
-		return r.q.VisibleSchedules(ctx, db.VisibleSchedulesParams{After: after, Creator: creator, Within: namespaceRegexp(within), Most: int32(most)})
-	})
+	return schedulesOf(r.q.VisibleSchedules(ctx, db.VisibleSchedulesParams{
+		After: after, Creator: creator, Within: namespaceRegexp(within), Most: int32(most),
+	}))
 }
 
 // PluginSchedules returns those of a plugin, whatever its version.
 func (r Reader) PluginSchedules(ctx context.Context, plugin string) ([]Schedule, error) {
-	return readSchedules(ctx, func(ctx context.Context) ([]db.Schedule, error) { return r.q.PluginSchedules(ctx, pluginKeyOf(plugin)) })
+	return schedulesOf(r.q.PluginSchedules(ctx, pluginKeyOf(plugin)))
 }
 
 // UnstoppedSchedules returns those of a creator that are active or paused.
 func (r Reader) UnstoppedSchedules(ctx context.Context, creator string) ([]Schedule, error) {
-	return readSchedules(ctx, func(ctx context.Context) ([]db.Schedule, error) { return r.q.UnstoppedSchedules(ctx, creator) })
+	return schedulesOf(r.q.UnstoppedSchedules(ctx, creator))
 }
 
-// DueSchedules returns those with a tick to notice, the most overdue first.
+// DueSchedules returns those with a tick that is due, the most overdue first.
 func (r Reader) DueSchedules(ctx context.Context, now time.Time, most int) ([]Schedule, error) {
-	return readSchedules(ctx, func(ctx context.Context) ([]db.Schedule, error) { return r.q.DueSchedules(ctx, now, int32(most)) })
+	return schedulesOf(r.q.DueSchedules(ctx, now, int32(most)))
 }
 
 // CountSchedules says how many schedules a token has.
 func (r Reader) CountSchedules(ctx context.Context, creator string) (int64, error) {
-	return read(ctx, func(ctx context.Context) (int64, error) { return r.q.CountSchedules(ctx, creator) })
+	return r.q.CountSchedules(ctx, creator)
 }
 
 // ScheduleCreators returns the tokens that unstopped schedules depend on.
 func (r Reader) ScheduleCreators(ctx context.Context) ([]string, error) {
-	return read(ctx, r.q.ScheduleCreators)
+	return r.q.ScheduleCreators(ctx)
 }
 
 // IsScheduled reports whether an unstopped schedule names a skill.
 func (r Reader) IsScheduled(ctx context.Context, id skill.ID) (bool, error) {
-	return read(ctx, func(ctx context.Context) (bool, error) { return r.q.SkillIsScheduled(ctx, id.Key()) })
+	return r.q.SkillIsScheduled(ctx, id.Key())
 }
 
-// ScheduleWork says whether there are ticks to notice, runs that may be able to start, and runs to adopt.
+// ScheduleWork says whether there are ticks that are due, runs that may be able to start, and runs to adopt.
 type ScheduleWork struct{ Ticks, Queued, Unattended bool }
 
 // ScheduleWork is one cheap query, for polling.
 func (r Reader) ScheduleWork(ctx context.Context, now time.Time) (ScheduleWork, error) {
-	row, err := read(ctx, func(ctx context.Context) (db.ScheduleWorkRow, error) { return r.q.ScheduleWork(ctx, now) })
+	row, err := r.q.ScheduleWork(ctx, now)
 	return ScheduleWork(row), err
 }
 
@@ -116,16 +117,7 @@ func pluginKeyOf(plugin string) string {
 	return skill.Fold(id)
 }
 
-func oneSchedule(ctx context.Context, query func(context.Context) ([]db.Schedule, error)) (*Schedule, error) {
-	found, err := readSchedules(ctx, query)
-	if len(found) == 0 {
-		return nil, err
-	}
-	return &found[0], nil
-}
-
-func readSchedules(ctx context.Context, query func(context.Context) ([]db.Schedule, error)) ([]Schedule, error) {
-	rows, err := read(ctx, query)
+func schedulesOf(rows []db.Schedule, err error) ([]Schedule, error) {
 	schedules := make([]Schedule, len(rows))
 	for i, row := range rows {
 		schedules[i] = Schedule{ID: row.ID, Paused: row.Paused, Stopped: row.Stopped, NextTick: row.NextTick}

@@ -7,7 +7,7 @@ import (
 	"skillshub/internal/domain/skill"
 )
 
-// Settings is what holds for the whole hub.
+// Settings holds the hub-wide settings.
 type Settings struct {
 	Permissions []string
 	// Bindings holds the admin's choice of provider, by a capability's key.
@@ -21,10 +21,10 @@ func (r Reader) Settings(ctx context.Context) (_ *Settings, err error) {
 	if settings.Permissions, err = r.Permissions(ctx); err != nil {
 		return nil, err
 	}
-	if settings.DelegateKey, err = read(ctx, r.q.DelegateKey); err != nil {
+	if settings.DelegateKey, err = r.q.DelegateKey(ctx); err != nil {
 		return nil, err
 	}
-	bindings, err := read(ctx, r.q.Bindings)
+	bindings, err := r.q.Bindings(ctx)
 	for _, binding := range bindings {
 		if settings.Bindings[binding.Capability], err = skill.ParseDependency(binding.Skill); err != nil {
 			return nil, fmt.Errorf("stored binding of %s: %w", binding.Capability, err)
@@ -36,21 +36,21 @@ func (r Reader) Settings(ctx context.Context) (_ *Settings, err error) {
 // SaveBinding sets a capability's provider.
 func (t *Tx) SaveBinding(ctx context.Context, capability string, provider skill.Dependency) error {
 	t.changed.add(SettingsChanged, "bindings")
-	return translate(t.q.SaveBinding(ctx, skill.Fold(capability), provider.String()))
+	return t.q.SaveBinding(ctx, skill.Fold(capability), provider.String())
 }
 
-// DeleteBinding reports whether there was one.
+// DeleteBinding deletes a binding, and reports whether it existed.
 func (t *Tx) DeleteBinding(ctx context.Context, capability string) (bool, error) {
 	t.changed.add(SettingsChanged, "bindings")
 	deleted, err := t.q.DeleteBinding(ctx, skill.Fold(capability))
-	return deleted > 0, translate(err)
+	return deleted > 0, err
 }
 
 // Permissions returns the permission allowlist.
-func (r Reader) Permissions(ctx context.Context) ([]string, error) { return read(ctx, r.q.Permissions) }
+func (r Reader) Permissions(ctx context.Context) ([]string, error) { return r.q.Permissions(ctx) }
 
 // SetPermissions replaces the permission allowlist.
 func (t *Tx) SetPermissions(ctx context.Context, allow []string) error {
 	t.changed.add(SettingsChanged, "permissions")
-	return translate(t.q.SetPermissions(ctx, orEmpty(allow)))
+	return t.q.SetPermissions(ctx, orEmpty(allow))
 }

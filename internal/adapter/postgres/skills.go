@@ -19,28 +19,28 @@ type Stored struct {
 
 // RowsOf returns the row numbers of the skills with these keys.
 func (r Reader) RowsOf(ctx context.Context, keys []string) ([]int64, error) {
-	return read(ctx, func(ctx context.Context) ([]int64, error) { return r.q.SkillIDs(ctx, keys) })
+	return r.q.SkillIDs(ctx, keys)
 }
 
 // RowsAfter pages through the row numbers of all skills.
 func (r Reader) RowsAfter(ctx context.Context, after int64, most int32) ([]int64, error) {
-	return read(ctx, func(ctx context.Context) ([]int64, error) { return r.q.SkillIDsAfter(ctx, after, most) })
+	return r.q.SkillIDsAfter(ctx, after, most)
 }
 
 // SweepCandidates returns the rows of zombies, of skills with failures on record,
-// and of those idle since a moment.
+// and of those idle since the given time.
 func (r Reader) SweepCandidates(ctx context.Context, idleBefore time.Time) ([]int64, error) {
-	return read(ctx, func(ctx context.Context) ([]int64, error) { return r.q.SweepCandidates(ctx, idleBefore) })
+	return r.q.SweepCandidates(ctx, idleBefore)
 }
 
-// TakeDueProbes marks some skills as probed now, and returns their keys.
+// TakeDueProbes marks the skills that are due as probed, and returns their keys.
 func (s *Store) TakeDueProbes(ctx context.Context, now time.Time, every time.Duration, most int32) ([]string, error) {
-	return read(ctx, func(ctx context.Context) ([]string, error) { return s.q.TakeDueProbes(ctx, now, every.Seconds(), most) })
+	return s.q.TakeDueProbes(ctx, now, every.Seconds(), most)
 }
 
 // Skills returns the skills in these rows.
 func (r Reader) Skills(ctx context.Context, ids []int64) ([]Stored, error) {
-	rows, err := read(ctx, func(ctx context.Context) ([]db.SkillsRow, error) { return r.q.Skills(ctx, ids) })
+	rows, err := r.q.Skills(ctx, ids)
 	if err != nil {
 		return nil, err
 	}
@@ -70,17 +70,17 @@ func (r Reader) Skills(ctx context.Context, ids []int64) ([]Stored, error) {
 
 // CreateSkill adds a skill with no releases, unless it exists.
 func (t *Tx) CreateSkill(ctx context.Context, id skill.ID, kind api.Kind, now time.Time) error {
-	return translate(t.q.CreateSkill(ctx, db.CreateSkillParams{
+	return t.q.CreateSkill(ctx, db.CreateSkillParams{
 		Key: id.Key(), NamespaceKey: skill.Fold(id.Namespace), Namespace: id.Namespace, Name: id.Name, Kind: string(kind), RenewedAt: now,
-	}))
+	})
 }
 
-// LockSkills returns those of the skills that exist, for this transaction to change.
+// LockSkills returns the skills that exist among these, locked for update.
 func (t *Tx) LockSkills(ctx context.Context, ids ...skill.ID) ([]Stored, error) {
-	// Read in a second statement, which sees what the lock's last holder wrote.
+	// They are read in a second statement, because only that sees what the lock's last holder wrote.
 	rows, err := t.q.LockSkills(ctx, each(ids, skill.ID.Key))
 	if err != nil {
-		return nil, translate(err)
+		return nil, err
 	}
 	return t.Skills(ctx, rows)
 }
@@ -98,7 +98,7 @@ func (t *Tx) LockSkill(ctx context.Context, id skill.ID) (*skill.Skill, error) {
 }
 
 // SaveSkill stores a locked skill's state and current version, and the changes
-// to the releases that are named.
+// to the given releases.
 func (t *Tx) SaveSkill(ctx context.Context, s *skill.Skill, changed ...*skill.Release) error {
 	for _, release := range changed {
 		if err := t.saveRelease(ctx, s, release); err != nil {
@@ -125,7 +125,7 @@ func (t *Tx) SaveSkill(ctx context.Context, s *skill.Skill, changed ...*skill.Re
 		params.WarnedOf = &s.WarnedOf
 	}
 	t.changed.add(SkillChanged, s.Key())
-	return translate(t.q.SaveSkill(ctx, params))
+	return t.q.SaveSkill(ctx, params)
 }
 
 func skillOf(row db.Skill) *skill.Skill {

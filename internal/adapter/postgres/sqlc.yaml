@@ -17,3 +17,12 @@ sql:
           - db_type: timestamptz
             nullable: true
             go_type: { type: Time, import: time, pointer: true }
+          # pgx encodes and decodes these JSON columns.
+          - column: versions.smoke
+            go_type: skillshub/api.Smoke
+          - column: plugin_versions.summary
+            go_type: skillshub/api.PluginVersion
+          - column: plugins.requires
+            go_type: { type: "map[string]string" }
+          - column: audit.detail
+            go_type: { type: "map[string]any" }

@@ -9,7 +9,7 @@ import (
 	"skillshub/internal/adapter/postgres/internal/db"
 )
 
-// Task is long work that a skill is doing for a caller.
+// Task is long-running work that a skill is doing for a caller.
 type Task struct {
 	ID, Caller, CallerName string
 	Skill, Version         string
@@ -24,33 +24,33 @@ type Task struct {
 // TaskCall is the call behind a task, as hooks see it.
 type TaskCall struct {
 	api.Event
-	// First is the call to the skill that was asked for, if the task is a later tier's.
+	// First is the call to the skill that was asked for, if a fallback is running the task.
 	First *api.Event `json:"first,omitempty"`
 }
 
 // CreateTask stores a task with the call behind it, due to be polled at once.
 func (t *Tx) CreateTask(ctx context.Context, task Task, call TaskCall) error {
-	return translate(saveTask(ctx, t.q, task, call, 0))
+	return t.createTask(ctx, task, call, 0)
 }
 
-func saveTask(ctx context.Context, q *db.Queries, task Task, call TaskCall, wait time.Duration) error {
+func (t *Tx) createTask(ctx context.Context, task Task, call TaskCall, wait time.Duration) error {
 	event, err := json.Marshal(call)
 	if err != nil {
 		return err
 	}
-	err = q.CreateTask(ctx, db.CreateTaskParams{
+	err = t.q.CreateTask(ctx, db.CreateTaskParams{
 		ID: task.ID, Caller: task.Caller, CallerName: task.CallerName, Skill: task.Skill, Version: task.Version,
 		ProgressUrl: task.ProgressURL, Reply: task.Reply, CreatedAt: task.CreatedAt, Wait: wait.Seconds(),
 	})
 	if err != nil {
 		return err
 	}
-	return q.SaveTaskCall(ctx, task.ID, event)
+	return t.q.SaveTaskCall(ctx, task.ID, event)
 }
 
 // TaskCall returns the call behind a task. It is empty if an earlier release stored the task.
 func (s *Store) TaskCall(ctx context.Context, id string) (TaskCall, error) {
-	rows, err := read(ctx, func(ctx context.Context) ([][]byte, error) { return s.q.TaskCall(ctx, id) })
+	rows, err := s.q.TaskCall(ctx, id)
 	if len(rows) == 0 {
 		return TaskCall{}, err
 	}
@@ -59,32 +59,27 @@ func (s *Store) TaskCall(ctx context.Context, id string) (TaskCall, error) {
 	return call, err
 }
 
-// PostponeTask puts off the next poll of a task that has not ended.
+// PostponeTask delays the next poll of a task that has not ended.
 func (s *Store) PostponeTask(ctx context.Context, id string, wait time.Duration) error {
-	return run(ctx, func(ctx context.Context) error { return s.q.PostponeTask(ctx, wait.Seconds(), id) })
+	return s.q.PostponeTask(ctx, wait.Seconds(), id)
 }
 
 // Task returns a task, or nil.
 func (s *Store) Task(ctx context.Context, id string) (*Task, error) {
-	rows, err := read(ctx, func(ctx context.Context) ([]db.Task, error) { return s.q.Task(ctx, id) })
-	if len(rows) == 0 {
-		return nil, err
-	}
-	return new(taskOf(rows[0])), nil
+	rows, err := s.q.Task(ctx, id)
+	return first(each(rows, taskOf), err)
 }
 
 // TakeDueTasks returns tasks to poll, which nobody else gets until the lease ends.
 func (s *Store) TakeDueTasks(ctx context.Context, lease time.Duration, most int) ([]Task, error) {
-	rows, err := read(ctx, func(ctx context.Context) ([]db.Task, error) {
-		return s.q.TakeDueTasks(ctx, lease.Seconds(), int32(most))
-	})
+	rows, err := s.q.TakeDueTasks(ctx, lease.Seconds(), int32(most))
 	return each(rows, taskOf), err
 }
 
-// SaveTask stores a poll's news, and reports false if the task had already ended.
+// SaveTask stores the result of a poll, and reports false if the task had already ended.
 func (s *Store) SaveTask(ctx context.Context, task Task, wait time.Duration) (bool, error) {
-	saved, err := read(ctx, func(ctx context.Context) (int64, error) {
-		return s.q.SaveTask(ctx, db.SaveTaskParams{ID: task.ID, Reply: task.Reply, HeardAt: task.HeardAt, Ended: task.Ended, Wait: wait.Seconds()})
+	saved, err := s.q.SaveTask(ctx, db.SaveTaskParams{
+		ID: task.ID, Reply: task.Reply, HeardAt: task.HeardAt, Ended: task.Ended, Wait: wait.Seconds(),
 	})
 	return saved > 0, err
 }

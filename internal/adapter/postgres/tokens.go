@@ -8,7 +8,7 @@ import (
 	"skillshub/internal/adapter/postgres/internal/db"
 )
 
-// Token is a token as it is stored: its secret is known only by its hash.
+// Token is a stored token. Only the hash of its secret is kept.
 type Token struct {
 	api.Token
 	Hash [sha256.Size]byte
@@ -16,26 +16,23 @@ type Token struct {
 
 // Tokens returns the tokens with these ids or, for nil, all of them.
 func (r Reader) Tokens(ctx context.Context, ids []string) ([]*Token, error) {
-	rows, err := read(ctx, func(ctx context.Context) ([]db.Token, error) { return r.q.Tokens(ctx, ids == nil, ids) })
+	rows, err := r.q.Tokens(ctx, ids == nil, ids)
 	return each(rows, func(row db.Token) *Token {
-		token := &Token{Hash: [sha256.Size]byte(row.Hash), Token: api.Token{
+		return &Token{Hash: [sha256.Size]byte(row.Hash), Token: api.Token{
 			ID:         row.ID,
 			Name:       row.Name,
 			Scopes:     each(row.Scopes, func(scope string) api.Scope { return api.Scope(scope) }),
 			Namespaces: orEmpty(row.Namespaces),
 			CreatedAt:  row.CreatedAt.UTC(),
+			ExpiresAt:  utc(row.ExpiresAt),
 		}}
-		if row.ExpiresAt != nil {
-			token.ExpiresAt = new(row.ExpiresAt.UTC())
-		}
-		return token
 	}), err
 }
 
 // SaveToken creates a token, or gives an existing one a new secret.
 func (t *Tx) SaveToken(ctx context.Context, token *Token) error {
 	t.changed.add(TokenChanged, token.ID)
-	return translate(t.q.SaveToken(ctx, db.SaveTokenParams{
+	return t.q.SaveToken(ctx, db.SaveTokenParams{
 		ID:         token.ID,
 		Hash:       token.Hash[:],
 		Name:       token.Name,
@@ -43,11 +40,11 @@ func (t *Tx) SaveToken(ctx context.Context, token *Token) error {
 		Namespaces: orEmpty(token.Namespaces),
 		CreatedAt:  token.CreatedAt,
 		ExpiresAt:  token.ExpiresAt,
-	}))
+	})
 }
 
 // DeleteToken revokes a token.
 func (t *Tx) DeleteToken(ctx context.Context, id string) error {
 	t.changed.add(TokenChanged, id)
-	return translate(t.q.DeleteToken(ctx, id))
+	return t.q.DeleteToken(ctx, id)
 }

@@ -5,10 +5,12 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river"
+
+	"skillshub/internal/adapter/postgres/internal/db"
 )
 
 // Tx is one transaction: a write with its audit row, its change-log rows and its
-// jobs. Each method that changes what replicas hold logs that change itself.
+// jobs. Each method that changes what replicas hold in memory logs that change itself.
 type Tx struct {
 	Reader
 	tx       pgx.Tx
@@ -21,7 +23,7 @@ const begin = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '15s'"
 
 // Write runs work in a transaction, and commits if it returns nil.
 func (s *Store) Write(ctx context.Context, work func(context.Context, *Tx) error) error {
-	ctx, cancel := context.WithTimeout(ctx, deadline)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	raw, err := s.pool.BeginTx(ctx, pgx.TxOptions{BeginQuery: begin})
 	if err != nil {
@@ -29,13 +31,13 @@ func (s *Store) Write(ctx context.Context, work func(context.Context, *Tx) error
 	}
 	defer func() { _ = raw.Rollback(ctx) }()
 
-	tx := &Tx{Reader: Reader{s.q.WithTx(raw)}, tx: raw, inserter: s.inserter, changed: Changes{}}
+	tx := &Tx{Reader: Reader{db.New(conn{raw})}, tx: raw, inserter: s.inserter, changed: Changes{}}
 	if err := work(ctx, tx); err != nil {
 		return err
 	}
 	for kind := range tx.changed {
 		if err := tx.q.LogChange(ctx, string(kind), tx.changed.Keys(kind)); err != nil {
-			return translate(err)
+			return err
 		}
 	}
 	return translate(raw.Commit(ctx))
@@ -46,12 +48,13 @@ func (t *Tx) Enqueue(ctx context.Context, jobs ...river.JobArgs) error {
 	if len(jobs) == 0 {
 		return nil
 	}
-	_, err := t.inserter.InsertManyTx(ctx, t.tx, each(jobs, func(job river.JobArgs) river.InsertManyParams { return river.InsertManyParams{Args: job} }))
+	params := each(jobs, func(job river.JobArgs) river.InsertManyParams { return river.InsertManyParams{Args: job} })
+	_, err := t.inserter.InsertManyTx(ctx, t.tx, params)
 	return translate(err)
 }
 
-// Alongside runs one of the store's own writes, which may be nil, in one
-// transaction with some jobs. With no jobs it needs no transaction.
+// Alongside runs write, which may be nil, and queues the jobs in the same transaction.
+// With no jobs it skips the transaction.
 func (s *Store) Alongside(ctx context.Context, jobs []river.JobArgs, write func(context.Context, *Store) error) error {
 	if write == nil {
 		write = func(context.Context, *Store) error { return nil }
@@ -67,14 +70,14 @@ func (s *Store) Alongside(ctx context.Context, jobs []river.JobArgs, write func(
 	})
 }
 
-// Lock names something that has no row of its own to lock.
+// Lock is an advisory lock, for something that has no row to lock.
 type Lock int64
 
 const (
-	// LockGraph orders the writes whose validity depends on other skills or
-	// namespaces. It is taken before any row.
+	// LockGraph serializes the writes whose validity depends on other skills or
+	// namespaces. Take it before any row lock.
 	LockGraph Lock = 0x736b696c6c0001 + iota
-	// LockAdminToken orders replicas that start at once.
+	// LockAdminToken keeps replicas that start together from each creating an admin token.
 	LockAdminToken
 	// lockBlobs keeps a purge from deleting a blob that a publish has just found.
 	lockBlobs
@@ -82,5 +85,5 @@ const (
 
 // Lock waits for a lock, and holds it until the transaction ends.
 func (t *Tx) Lock(ctx context.Context, lock Lock) error {
-	return translate(t.q.AdvisoryLock(ctx, int64(lock)))
+	return t.q.AdvisoryLock(ctx, int64(lock))
 }

@@ -23,44 +23,36 @@ type Content struct {
 
 // Content returns what was published as a release.
 func (r Reader) Content(ctx context.Context, s *skill.Skill, release *skill.Release) (Content, error) {
-	row, err := read(ctx, func(ctx context.Context) (db.VersionContentRow, error) {
-		return r.q.VersionContent(ctx, s.Row, skill.VersionKey(release.Version))
-	})
+	row, err := r.q.VersionContent(ctx, s.Row, skill.VersionKey(release.Version))
 	if err != nil {
 		return Content{}, err
 	}
 	if len(row.Source) == 0 {
 		return Content{}, api.Problemf(api.CodeNotFound, "%s was purged", s.ID)
 	}
-	content := Content{Source: row.Source, Manifest: row.Manifest, Signature: row.Signature}
+	content := Content{Source: row.Source, Manifest: row.Manifest, Smoke: row.Smoke, Signature: row.Signature}
 	if row.Package != nil {
-		if err := json.Unmarshal(row.Package, &content.Package); err != nil {
-			return Content{}, err
-		}
+		err = json.Unmarshal(row.Package, &content.Package)
 	}
-	return content, json.Unmarshal(row.Smoke, &content.Smoke)
+	return content, err
 }
 
 // CreateRelease stores a new release of a locked skill. SaveSkill must follow.
-func (t *Tx) CreateRelease(ctx context.Context, s *skill.Skill, release *skill.Release, content Content) error {
-	smoke, err := json.Marshal(content.Smoke)
-	if err != nil {
-		return err
-	}
+func (t *Tx) CreateRelease(ctx context.Context, s *skill.Skill, release *skill.Release, content Content) (err error) {
 	var packaged []byte
 	if content.Package != nil {
 		if packaged, err = json.Marshal(content.Package); err != nil {
 			return err
 		}
 	}
-	return translate(t.q.CreateVersion(ctx, db.CreateVersionParams{
+	return t.q.CreateVersion(ctx, db.CreateVersionParams{
 		SkillID:      s.Row,
 		Key:          skill.VersionKey(release.Version),
 		Version:      release.Version.String(),
 		Digest:       release.Digest,
 		Source:       content.Source,
 		Manifest:     content.Manifest,
-		Smoke:        smoke,
+		Smoke:        content.Smoke,
 		Endpoint:     release.Endpoint,
 		FollowsBase:  release.FollowsBase,
 		Level:        int32(release.Level),
@@ -73,26 +65,28 @@ func (t *Tx) CreateRelease(ctx context.Context, s *skill.Skill, release *skill.R
 		TrustLevel:   release.Trust.Level,
 		TrustFolders: orEmpty(release.Trust.Folders),
 		Package:      packaged,
-	}))
+	})
 }
 
 // SignRelease stores the signature that a release's Signer made. SaveSkill must follow.
 func (t *Tx) SignRelease(ctx context.Context, s *skill.Skill, release *skill.Release, signature []byte) error {
-	return translate(t.q.SignVersion(ctx, db.SignVersionParams{SkillID: s.Row, Key: skill.VersionKey(release.Version), Signature: signature, Signer: release.Signer}))
+	return t.q.SignVersion(ctx, db.SignVersionParams{
+		SkillID: s.Row, Key: skill.VersionKey(release.Version), Signature: signature, Signer: release.Signer,
+	})
 }
 
-// Purge empties a locked skill's releases and drops them from service, leaving
-// their numbers spent. SaveSkill must follow.
+// Purge empties a locked skill's releases and takes them out of service. Their
+// version numbers cannot be used again. SaveSkill must follow.
 func (t *Tx) Purge(ctx context.Context, s *skill.Skill) error {
 	s.Purged, s.Releases = true, nil
 	if err := t.purgeBlobs(ctx, s); err != nil {
 		return err
 	}
-	return translate(t.q.EmptyVersions(ctx, s.Row))
+	return t.q.EmptyVersions(ctx, s.Row)
 }
 
 func (t *Tx) saveRelease(ctx context.Context, s *skill.Skill, release *skill.Release) error {
-	return translate(t.q.SaveVersion(ctx, db.SaveVersionParams{
+	return t.q.SaveVersion(ctx, db.SaveVersionParams{
 		SkillID:      s.Row,
 		Key:          skill.VersionKey(release.Version),
 		Endpoint:     release.Endpoint,
@@ -102,7 +96,7 @@ func (t *Tx) saveRelease(ctx context.Context, s *skill.Skill, release *skill.Rel
 		Hold:         string(release.Hold),
 		TrustLevel:   release.Trust.Level,
 		TrustFolders: orEmpty(release.Trust.Folders),
-	}))
+	})
 }
 
 func releaseOf(row db.SkillsRow) (*skill.Release, error) {

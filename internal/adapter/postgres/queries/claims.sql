@@ -9,7 +9,7 @@ WHERE c.at <= @expired_before::timestamptz;
 SELECT params_hash, outcome, (lease_ends < now())::boolean AS lapsed FROM claims
 WHERE caller = $1 AND target = $2 AND request_id = $3;
 
--- Rows that are being settled are passed over: they need no lease.
+-- Rows whose outcome is being stored are skipped: they need no lease.
 -- name: RenewClaims :exec
 UPDATE claims SET lease_ends = now() + make_interval(secs => sqlc.arg(lease)::float8)
 WHERE (caller, target, request_id) IN (

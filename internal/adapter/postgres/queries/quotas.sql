@@ -1,4 +1,4 @@
--- A call past the limit is counted too, as one more than it, and no further.
+-- The count stops at the limit plus one, which means that the call is refused.
 -- name: SpendQuota :one
 INSERT INTO quotas AS q (hook_id, key_hash, window_ends, used) VALUES (@hook_id, @key_hash, @window_ends, 1)
 ON CONFLICT (hook_id, key_hash) DO UPDATE

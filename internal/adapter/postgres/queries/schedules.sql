@@ -38,7 +38,7 @@ SELECT DISTINCT creator FROM schedules WHERE stopped = '';
 -- name: SkillIsScheduled :one
 SELECT EXISTS (SELECT FROM schedules WHERE skill_key = $1 AND stopped = '');
 
--- All that an idle replica asks: three look-ups in indexes.
+-- The only query that an idle replica makes: three index lookups.
 -- name: ScheduleWork :one
 SELECT EXISTS (SELECT FROM schedules WHERE next_tick <= sqlc.arg(now)::timestamptz) AS ticks,
        EXISTS (SELECT FROM schedule_runs WHERE finished_at IS NULL AND status = 'queued' AND (attempts = 0 OR attempt_at <= sqlc.arg(now)::timestamptz)) AS queued,

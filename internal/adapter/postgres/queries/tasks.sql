@@ -1,4 +1,4 @@
--- An approved call whose skill works on keeps the task that it waited in.
+-- If an approved call becomes a long-running task, it keeps the task that it was parked in.
 -- name: CreateTask :exec
 INSERT INTO tasks (id, caller, caller_name, skill, version, progress_url, reply, created_at, heard_at, next_poll_at)
 VALUES (@id, @caller, @caller_name, @skill, @version, @progress_url, @reply, @created_at, @created_at,

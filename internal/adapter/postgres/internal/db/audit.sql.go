@@ -25,7 +25,7 @@ type AuditParams struct {
 	Skill        string
 	SkillKey     string
 	Version      string
-	Detail       []byte
+	Detail       map[string]any
 }
 
 func (q *Queries) Audit(ctx context.Context, arg AuditParams) error {

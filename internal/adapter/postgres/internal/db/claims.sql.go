@@ -106,7 +106,7 @@ WHERE (caller, target, request_id) IN (
     WHERE c.holder = ANY ($2::text[]) AND c.outcome IS NULL FOR NO KEY UPDATE SKIP LOCKED)
 `
 
-// Rows that are being settled are passed over: they need no lease.
+// Rows whose outcome is being stored are skipped: they need no lease.
 func (q *Queries) RenewClaims(ctx context.Context, lease float64, holders []string) error {
 	_, err := q.db.Exec(ctx, renewClaims, lease, holders)
 	return err

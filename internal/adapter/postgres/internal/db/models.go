@@ -32,7 +32,7 @@ type Audit struct {
 	Skill        string
 	SkillKey     string
 	Version      string
-	Detail       []byte
+	Detail       map[string]any
 }
 
 type Binding struct {
@@ -71,7 +71,7 @@ type Plugin struct {
 	Active    string
 	Previous  string
 	Reach     []string
-	Requires  []byte
+	Requires  map[string]string
 }
 
 type Schedule struct {

@@ -8,6 +8,8 @@ package db
 import (
 	"context"
 	"time"
+
+	"skillshub/api"
 )
 
 const acceptPluginVersion = `-- name: AcceptPluginVersion :exec
@@ -34,15 +36,15 @@ const pluginSummaries = `-- name: PluginSummaries :many
 SELECT summary FROM plugin_versions WHERE plugin = $1 AND removed_at IS NULL
 `
 
-func (q *Queries) PluginSummaries(ctx context.Context, plugin string) ([][]byte, error) {
+func (q *Queries) PluginSummaries(ctx context.Context, plugin string) ([]api.PluginVersion, error) {
 	rows, err := q.db.Query(ctx, pluginSummaries, plugin)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items [][]byte
+	var items []api.PluginVersion
 	for rows.Next() {
-		var summary []byte
+		var summary api.PluginVersion
 		if err := rows.Scan(&summary); err != nil {
 			return nil, err
 		}
@@ -59,7 +61,7 @@ SELECT summary, accepted, removed_at FROM plugin_versions WHERE plugin = $1 AND 
 `
 
 type PluginVersionRow struct {
-	Summary   []byte
+	Summary   api.PluginVersion
 	Accepted  bool
 	RemovedAt *time.Time
 }
@@ -151,7 +153,7 @@ type SavePluginParams struct {
 	Active    string
 	Previous  string
 	Reach     []string
-	Requires  []byte
+	Requires  map[string]string
 }
 
 func (q *Queries) SavePlugin(ctx context.Context, arg SavePluginParams) error {
@@ -175,7 +177,7 @@ ON CONFLICT (plugin, key) DO UPDATE SET summary = excluded.summary, archive = ex
 type StagePluginVersionParams struct {
 	Plugin  string
 	Key     string
-	Summary []byte
+	Summary api.PluginVersion
 	Archive []byte
 }
 

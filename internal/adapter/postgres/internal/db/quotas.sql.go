@@ -45,7 +45,7 @@ type SpendQuotaRow struct {
 	WindowEnds time.Time
 }
 
-// A call past the limit is counted too, as one more than it, and no further.
+// The count stops at the limit plus one, which means that the call is refused.
 func (q *Queries) SpendQuota(ctx context.Context, arg SpendQuotaParams) (SpendQuotaRow, error) {
 	row := q.db.QueryRow(ctx, spendQuota,
 		arg.HookID,

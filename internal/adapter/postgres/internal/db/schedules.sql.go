@@ -258,7 +258,7 @@ type ScheduleWorkRow struct {
 	Unattended bool
 }
 
-// All that an idle replica asks: three look-ups in indexes.
+// The only query that an idle replica makes: three index lookups.
 func (q *Queries) ScheduleWork(ctx context.Context, now time.Time) (ScheduleWorkRow, error) {
 	row := q.db.QueryRow(ctx, scheduleWork, now)
 	var i ScheduleWorkRow

@@ -30,7 +30,7 @@ type CreateTaskParams struct {
 	Wait        float64
 }
 
-// An approved call whose skill works on keeps the task that it waited in.
+// If an approved call becomes a long-running task, it keeps the task that it was parked in.
 func (q *Queries) CreateTask(ctx context.Context, arg CreateTaskParams) error {
 	_, err := q.db.Exec(ctx, createTask,
 		arg.ID,

@@ -8,6 +8,8 @@ package db
 import (
 	"context"
 	"time"
+
+	"skillshub/api"
 )
 
 const createVersion = `-- name: CreateVersion :exec
@@ -23,7 +25,7 @@ type CreateVersionParams struct {
 	Digest       string
 	Source       []byte
 	Manifest     []byte
-	Smoke        []byte
+	Smoke        api.Smoke
 	Endpoint     string
 	FollowsBase  bool
 	Level        int32
@@ -164,7 +166,7 @@ SELECT source, manifest, smoke, signature, package FROM versions WHERE skill_id 
 type VersionContentRow struct {
 	Source    []byte
 	Manifest  []byte
-	Smoke     []byte
+	Smoke     api.Smoke
 	Signature []byte
 	Package   []byte
 }
