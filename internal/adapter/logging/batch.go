@@ -33,7 +33,7 @@ func (b *Batch) Write(line []byte) (int, error) {
 	return b.lines.Write(line)
 }
 
-// Flush writes the lines that wait.
+// Flush writes the buffered lines.
 func (b *Batch) Flush() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -42,7 +42,7 @@ func (b *Batch) Flush() {
 
 func (b *Batch) flush() {
 	if b.lines.Flush() != nil {
-		// A bufio.Writer never writes again after an error, but a full disk can pass.
+		// A bufio.Writer never writes again after an error, but an error such as a full disk can be temporary.
 		b.lines.Reset(b.out)
 	}
 }

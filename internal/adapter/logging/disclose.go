@@ -12,8 +12,8 @@ import (
 // statusClientGone is nginx's status for a client that hung up.
 const statusClientGone = 499
 
-// Disclose returns what a caller may be told of an error. The cause of the hub's
-// own failure is logged, and not sent.
+// Disclose returns the problem to send to a caller for an error. The cause of an
+// internal failure is logged instead of sent.
 func Disclose(ctx context.Context, logger *slog.Logger, err error) *api.Problem {
 	problem, known := errors.AsType[*api.Problem](err)
 	switch {

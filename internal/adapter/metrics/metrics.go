@@ -54,10 +54,10 @@ func New() *Set {
 	s.Smokes = s.counter("smoke_invokes_total", "Smoke invokes, by result: passed, or the reason for failing.", "result")
 	s.DiscoveryDuration = s.histogram("discovery_duration_seconds", "Time to rank one query.", "mode")
 	s.DiscoveryEmpty = s.counter("discovery_empty_total", "Queries that found nothing.").WithLabelValues()
-	s.LexicalFallbacks = s.counter("discovery_lexical_fallbacks_total", "Hybrid queries answered lexically, by the embedder's trouble.", "cause")
+	s.LexicalFallbacks = s.counter("discovery_lexical_fallbacks_total", "Hybrid queries answered lexically, by cause.", "cause")
 	s.GatewayCalls = s.counter("gateway_calls_total", "Calls through the gateway, by HTTP status and the last tier tried.", "status", "tier")
-	s.CallsUnlogged = s.counter("gateway_calls_unlogged_total", "Calls left out of the call log while the database was away.").WithLabelValues()
-	s.Rollbacks = s.counter("canary_rollbacks_total", "Canaries rolled back on the evidence of their calls.").WithLabelValues()
+	s.CallsUnlogged = s.counter("gateway_calls_unlogged_total", "Calls left out of the call log while the database was down.").WithLabelValues()
+	s.Rollbacks = s.counter("canary_rollbacks_total", "Canaries rolled back because their calls failed.").WithLabelValues()
 	s.Probes = s.counter("probes_total", "Probes of endpoints, by result: alive, dead or unknown.", "result")
 	s.Hooks = s.counter("hook_runs_total", "Hooks that acted or were broken, by action.", "action", "outcome")
 	s.Deliveries = s.counter("deliveries_total", "Attempts to deliver a queued event to a webhook or a script, by outcome.", "outcome")
@@ -74,16 +74,15 @@ func New() *Set {
 	s.Publishes.WithLabelValues("created")
 	s.Smokes.WithLabelValues("passed")
 	s.DiscoveryDuration.WithLabelValues("lexical")
-	s.Sweeps.WithLabelValues("ok")
-	s.Sweeps.WithLabelValues("error")
 	s.SweepChanges.WithLabelValues("active", "zombie")
 	s.SweepChanges.WithLabelValues("zombie", "retired")
-	s.Deliveries.WithLabelValues("ok")
-	s.Deliveries.WithLabelValues("error")
-	s.Runs.WithLabelValues("succeeded")
-	s.Runs.WithLabelValues("failed")
-	s.Runs.WithLabelValues("unknown")
-	s.Runs.WithLabelValues("missed")
+	for _, outcome := range []string{"ok", "error"} {
+		s.Sweeps.WithLabelValues(outcome)
+		s.Deliveries.WithLabelValues(outcome)
+	}
+	for _, status := range []string{"succeeded", "failed", "unknown", "missed"} {
+		s.Runs.WithLabelValues(status)
+	}
 	return s
 }
 

@@ -48,10 +48,10 @@ func (s *Store) RenewClaims(ctx context.Context, holders []string, lease time.Du
 	return s.q.RenewClaims(ctx, lease.Seconds(), holders)
 }
 
-// SettleClaim stores a call's outcome or, for nil, frees its request_id.
-func (s *Store) SettleClaim(ctx context.Context, holder string, outcome []byte) error {
+// FinishClaim stores a call's outcome or, for nil, frees its request_id.
+func (s *Store) FinishClaim(ctx context.Context, holder string, outcome []byte) error {
 	if outcome == nil {
 		return s.q.FreeClaim(ctx, holder)
 	}
-	return s.q.SettleClaim(ctx, holder, outcome)
+	return s.q.FinishClaim(ctx, holder, outcome)
 }

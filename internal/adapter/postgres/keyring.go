@@ -25,8 +25,8 @@ type Secret struct {
 	UpdatedAt time.Time
 }
 
-// Vouches reports whether a fingerprint belongs to a key that is not revoked.
-func (k *Keyring) Vouches(fingerprint string) bool {
+// HasActiveKey reports whether a fingerprint belongs to a key that is not revoked.
+func (k *Keyring) HasActiveKey(fingerprint string) bool {
 	return slices.ContainsFunc(k.Keys, func(key api.Key) bool { return key.Fingerprint == fingerprint && key.RevokedAt == nil })
 }
 

@@ -1,5 +1,5 @@
-// Package health turns calls into a skill's record, and that record into the
-// sweeper's verdict. It reads no clock: time is passed in.
+// Package health turns calls into a skill's health record, and decides from that
+// record when the sweeper changes the skill's state. It reads no clock: time is passed in.
 package health
 
 import (
@@ -14,12 +14,12 @@ type Outcome string
 // The ways in which a call counts.
 const (
 	Success Outcome = "success"
-	// Refusal is a skill's proper answer to a request that it cannot serve.
+	// Refusal is a skill's correct answer to a request that it cannot serve.
 	Refusal Outcome = "refusal"
 	Failure Outcome = "failure"
 )
 
-// Classify judges a skill's envelope. declared is its manifest's list of errors.
+// Classify returns how a skill's reply counts. declared is the list of errors in its manifest.
 func Classify(status api.Status, code string, declared []api.DeclaredError) Outcome {
 	switch status {
 	case api.StatusOK, api.StatusInProgress:

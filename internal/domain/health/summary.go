@@ -8,15 +8,15 @@ import (
 )
 
 const (
-	// callerWeight is the most calls that one caller counts for in a score, so
-	// that nobody can buy or sink a rank by volume.
-	callerWeight = 20
-	// benefitOfDoubt is a number of imagined successes. With it a skill with no
-	// record scores 1, and one early failure costs little.
-	benefitOfDoubt = 10
+	// maxCallerWeight is the most calls that one caller counts for in a score, so
+	// that nobody can raise or lower a rank by sheer volume.
+	maxCallerWeight = 20
+	// priorSuccesses are added to every record, so that a skill with no
+	// calls scores 1, and one early failure costs little.
+	priorSuccesses = 10
 )
 
-// Summarize gives a skill's record from its tallies within the Window.
+// Summarize returns a skill's record from its tallies within the Window.
 func Summarize(tallies []Tally, lastUsed time.Time) api.Health {
 	var (
 		total    Counts
@@ -38,8 +38,8 @@ func Summarize(tallies []Tally, lastUsed time.Time) api.Health {
 		P95MS:    latency.percentile(0.95),
 		Score:    score(byCaller),
 	}
-	if judged := total.Successes + total.Failures; judged > 0 {
-		summary.SuccessRate = new(round(float64(total.Successes) / float64(judged)))
+	if counted := total.Successes + total.Failures; counted > 0 {
+		summary.SuccessRate = new(round(float64(total.Successes) / float64(counted)))
 	}
 	if !lastUsed.IsZero() {
 		summary.LastUsedAt = new(lastUsed.UTC())
@@ -47,23 +47,23 @@ func Summarize(tallies []Tally, lastUsed time.Time) api.Health {
 	return summary
 }
 
-// downShare is what is left of a score while the endpoint is dead.
-const downShare = 0.2
+// downFactor multiplies a score while the endpoint is dead.
+const downFactor = 0.2
 
 // MarkDown lowers the record of a skill whose endpoint a probe found dead.
 func MarkDown(record api.Health) api.Health {
-	record.Down, record.Score = true, round(record.Score*downShare)
+	record.Down, record.Score = true, round(record.Score*downFactor)
 	return record
 }
 
 // score is the success rate, with each caller's weight capped. Refusals say
 // nothing about whether a skill works, and are left out.
 func score(byCaller map[string]Counts) float64 {
-	successes, calls := float64(benefitOfDoubt), float64(benefitOfDoubt)
+	successes, calls := float64(priorSuccesses), float64(priorSuccesses)
 	for _, counts := range byCaller {
-		if judged := float64(counts.Successes + counts.Failures); judged > 0 {
-			weight := min(judged, callerWeight)
-			successes += weight * float64(counts.Successes) / judged
+		if counted := float64(counts.Successes + counts.Failures); counted > 0 {
+			weight := min(counted, maxCallerWeight)
+			successes += weight * float64(counts.Successes) / counted
 			calls += weight
 		}
 	}

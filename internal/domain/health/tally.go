@@ -16,10 +16,10 @@ type Tally struct {
 	// Day is midnight, UTC.
 	Day    time.Time
 	Caller string
-	// Outside is true for reports that the hub cannot vouch for: those that come
+	// Outside is true for reports that the hub cannot verify: those that come
 	// from neither the gateway nor the skill's owner.
 	Outside bool
-	// Era is the skill's era when the calls were filed.
+	// Era is the skill's era when the calls were recorded.
 	Era int
 	Counts
 	Latency Histogram
@@ -45,7 +45,7 @@ func (c *Counts) Count(outcome Outcome) {
 	}
 }
 
-// Add counts another tally's calls too.
+// Add adds another tally's calls.
 func (t *Tally) Add(other Tally) {
 	t.Counts = t.plus(other.Counts)
 	for bucket, count := range other.Latency {
@@ -59,7 +59,7 @@ func (c Counts) plus(other Counts) Counts {
 
 func (c Counts) mostlyFailed() bool { return 2*c.Failures > c.Calls() }
 
-// DayOf returns the day under which a moment is filed.
+// DayOf returns the UTC day of a time.
 func DayOf(moment time.Time) time.Time { return moment.UTC().Truncate(24 * time.Hour) }
 
 // Histogram counts latencies. Bucket i holds those nearest to growth^i ms, so a
@@ -81,16 +81,13 @@ func (h *Histogram) add(bucket int, count int64) {
 	(*h)[bucket] += count
 }
 
-func (h Histogram) total() (count int64) {
-	for _, n := range h {
-		count += n
-	}
-	return count
-}
-
 // percentile returns milliseconds, or nil if nothing was observed.
 func (h Histogram) percentile(fraction float64) *int {
-	remaining := fraction * float64(h.total())
+	var remaining float64
+	for _, count := range h {
+		remaining += float64(count)
+	}
+	remaining *= fraction
 	for bucket, count := range h {
 		if remaining -= float64(count); count > 0 && remaining <= 0 {
 			return new(int(math.Round(math.Pow(growth, float64(bucket)))))

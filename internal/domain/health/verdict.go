@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// failingDays and enoughCalls are the evidence that the failure rule needs.
+	// failingDays and minCalls are the evidence that the failure rule needs.
 	failingDays = 3
-	enoughCalls = 20
+	minCalls    = 20
 
 	warningLead = 7 * 24 * time.Hour
 )
@@ -29,12 +29,12 @@ type Policy struct {
 // Evidence is what the sweeper knows of one skill.
 type Evidence struct {
 	skill.Life
-	// Tallies holds the calls of the skill's present era.
+	// Tallies holds the calls of the skill's current era.
 	Tallies []Tally
 }
 
-// Gather picks the evidence that still counts from all of a skill's tallies.
-func Gather(life skill.Life, tallies []Tally) Evidence {
+// NewEvidence keeps only the tallies of the skill's current era.
+func NewEvidence(life skill.Life, tallies []Tally) Evidence {
 	return Evidence{life, slices.DeleteFunc(slices.Clone(tallies), func(t Tally) bool { return t.Era != life.Era })}
 }
 
@@ -46,10 +46,10 @@ type Verdict struct {
 	Cause skill.Cause
 }
 
-// Judge returns the change that is due, or nil. It takes one step at a time, and
-// the grace runs from the mark, so a hub that was off for a year retires nothing
-// on its first sweep.
-func (p Policy) Judge(e Evidence, now time.Time) *Verdict {
+// Due returns the change that is due, or nil. It moves one state at a time, and the
+// grace period starts when a skill becomes a zombie, so a hub that was off for a
+// year retires nothing on its first sweep.
+func (p Policy) Due(e Evidence, now time.Time) *Verdict {
 	switch {
 	case e.Pinned || e.State == api.StateRetired:
 		return nil
@@ -88,8 +88,7 @@ func (p Policy) Warning(e Evidence, now time.Time) (*Verdict, time.Time) {
 	return next, due
 }
 
-// IdleBefore returns the latest start of idleness that needs the sweeper's
-// attention now, for a warning or a mark.
+// IdleBefore returns a cutoff: a skill last used before it is due a warning or a change of state.
 func (p Policy) IdleBefore(now time.Time) time.Time {
 	return now.Add(lead(p.ZombieAfter) - p.ZombieAfter)
 }
@@ -102,8 +101,8 @@ func (p Policy) RetireAt(life skill.Life) *time.Time {
 	return new(life.Mark.At.Add(p.Grace).UTC())
 }
 
-// lead is a week, or less for a period so short that a week's warning would be
-// due after every use.
+// lead is how early an owner is warned: a week, or less if the period is so short
+// that a warning would be due after every use.
 func lead(period time.Duration) time.Duration { return min(warningLead, period/2) }
 
 // next returns the change that time alone will bring.
@@ -120,8 +119,7 @@ func (p Policy) next(e Evidence) (*Verdict, time.Time) {
 	return &Verdict{To: api.StateZombie, Reason: reason, Cause: skill.Idle}, since.Add(p.ZombieAfter)
 }
 
-// Revival returns the change back to life that a zombie's calls since its mark
-// have earned, or nil.
+// Revival returns the change that revives a zombie, if its calls since it became one are good enough, or nil.
 func Revival(e Evidence) *Verdict {
 	var since Counts
 	for _, tally := range e.Tallies {
@@ -132,13 +130,13 @@ func Revival(e Evidence) *Verdict {
 		return nil
 	case e.Mark.Cause == skill.Idle && since.Successes > 0:
 		return &Verdict{To: e.Mark.Before, Reason: "revived by a successful use"}
-	case e.Mark.Cause == skill.Failing && since.Calls() >= enoughCalls && 2*since.Failures < since.Calls():
+	case e.Mark.Cause == skill.Failing && since.Calls() >= minCalls && 2*since.Failures < since.Calls():
 		return &Verdict{To: e.Mark.Before, Reason: fmt.Sprintf("revived: only %d of %d later calls failed", since.Failures, since.Calls())}
 	}
 	return nil
 }
 
-// failing applies the failure rule, and returns the calls that it rests on.
+// failing applies the failure rule, and returns the calls that it counted.
 func failing(tallies []Tally) (Counts, bool) {
 	byDay := map[int64]Counts{}
 	for _, tally := range tallies {
@@ -160,7 +158,7 @@ func failing(tallies []Tally) (Counts, bool) {
 		total = total.plus(byDay[day])
 	}
 
-	// No outside caller's word may be what tips it: the others must agree.
+	// No single outside caller may decide it: most calls must have failed even without that caller's.
 	outsiders := map[string]Counts{}
 	for _, tally := range tallies {
 		if tally.Outside && tally.Day.Unix() >= days[0] {
@@ -172,5 +170,5 @@ func failing(tallies []Tally) (Counts, bool) {
 			return Counts{}, false
 		}
 	}
-	return total, total.Calls() >= enoughCalls
+	return total, total.Calls() >= minCalls
 }

@@ -28,15 +28,15 @@ func TestSweeperBoundaries(t *testing.T) {
 		assert.Equal(t, due, e.WarnedOf)
 		again, _ := policy.Warning(e, due.Add(-day))
 		assert.Nil(t, again)
-		assert.Nil(t, policy.Judge(e, due.Add(-1)))
-		assert.Equal(t, to, policy.Judge(e, due).To)
-		assert.Equal(t, to, policy.Judge(e, due.Add(365*day)).To)
+		assert.Nil(t, policy.Due(e, due.Add(-1)))
+		assert.Equal(t, to, policy.Due(e, due).To)
+		assert.Equal(t, to, policy.Due(e, due.Add(365*day)).To)
 	}
 	step(start.Add(60*day), api.StateZombie)
 	e.Condemn(skill.Idle, "idle", start.Add(60*day))
 	step(start.Add(90*day), api.StateRetired)
 	e.Pinned = true
-	assert.Nil(t, policy.Judge(e, start.Add(365*day)))
+	assert.Nil(t, policy.Due(e, start.Add(365*day)))
 }
 
 func TestFailureRule(t *testing.T) {
@@ -62,9 +62,9 @@ func TestFailureRule(t *testing.T) {
 		"two outsiders":        {append(days("a", bad, bad, bad), days("b", bad)...), true},
 	} {
 		life := skill.Life{State: api.StateActive, RenewedAt: start}
-		assert.Equal(t, test.want, policy.Judge(Gather(life, test.tallies), start.Add(9*day)) != nil, name)
+		assert.Equal(t, test.want, policy.Due(NewEvidence(life, test.tallies), start.Add(9*day)) != nil, name)
 		life.Era++
-		assert.Nil(t, policy.Judge(Gather(life, test.tallies), start.Add(9*day)), name)
+		assert.Nil(t, policy.Due(NewEvidence(life, test.tallies), start.Add(9*day)), name)
 	}
 }
 

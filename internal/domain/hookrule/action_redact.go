@@ -78,9 +78,9 @@ func (s *Set) RedactProgress(e *Event, message string) string {
 	return message
 }
 
-// Veiled returns an event that is safe to send before the call has a reply: its
+// RedactEarly returns an event that is safe to send before the call has a reply: its
 // params are redacted as the after phase would redact them.
-func (s *Set) Veiled(e *Event) *Event {
+func (s *Set) RedactEarly(e *Event) *Event {
 	if len(s.After.Changes) == 0 {
 		return e
 	}

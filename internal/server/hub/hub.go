@@ -112,7 +112,7 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	secrets := &secrets.Vault{Catalog: snapshot, Keys: config.SecretKeys, Now: now}
 	tester := &smoke.Tester{Client: h.client, Runner: config.Runner, Vault: secrets, Metrics: set}
 	sweeper := &lifecycle.Service{
-		Store: store, Catalog: snapshot, Client: h.client, Smoke: tester, Vault: secrets, Policy: config.Policy, Metrics: set, Logger: logger, Now: now,
+		Store: store, Catalog: snapshot, Smoke: tester, Policy: config.Policy, Metrics: set, Logger: logger, Now: now,
 	}
 	sweeper.AddJobs(h.jobs, config.SweepInterval)
 	sweeper.AddProbes(h.jobs, config.ProbeInterval)

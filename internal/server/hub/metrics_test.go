@@ -20,9 +20,9 @@ func TestMetricsCountWhatHappened(t *testing.T) {
 	h.Get("/acme").Refused(api.CodeNotFound)
 	h.Find("rate")
 	h.Find("zebra")
-	report(h.Caller, rate, 2, "")
+	h.ReportCalls(rate, 2, "")
 	h.Clock.Advance(60 * hubtest.Day)
-	sweep(h.Caller, nil)
+	h.Sweep(nil)
 
 	metrics := h.Scrape()
 	for _, series := range []string{

@@ -54,7 +54,7 @@ func TestWritesReachTheOtherReplica(t *testing.T) {
 	a.Delete("/v1/tokens/" + token.TokenID).Want(http.StatusNoContent)
 	hubtest.Eventually(t, "it is revoked", func() bool { return b.As(token.Token).Get(ratePath).Status == http.StatusUnauthorized })
 
-	report(b.Caller, rate, 3, "")
+	b.ReportCalls(rate, 3, "")
 	a.Stop()
 	b.Stop()
 	assert.EqualValues(t, 3, a.Join().Skill(rate).Health.Calls)
@@ -115,7 +115,7 @@ func TestConcurrentSweepsChangeEachSkillOnce(t *testing.T) {
 	}
 	replicas[0].Clock.Advance(60 * hubtest.Day)
 	for _, reply := range race(6, replicas, func(_ int, to *hubtest.Hub) *hubtest.Reply { return to.Post("/v1/admin/sweep", nil) }) {
-		changes = append(changes, describeChanges(reply)...)
+		changes = append(changes, hubtest.SweepChanges(reply)...)
 	}
 	assert.ElementsMatch(t, want, changes)
 	assert.Len(t, replicas[1].AuditActions("action=state_change"), len(want))

@@ -89,7 +89,7 @@ func TestLimitedAdminStaysWithinItsNamespaces(t *testing.T) {
 		assert.Equal(t, "finance", entry.Namespace)
 	}
 	h.Clock.Advance(60 * hubtest.Day)
-	assert.Equal(t, []string{"finance/get_rate: active to zombie"}, sweep(admin, nil))
+	assert.Equal(t, []string{"finance/get_rate: active to zombie"}, admin.Sweep(nil))
 }
 
 func TestFirstStartMakesTheAdminTokenOnce(t *testing.T) {

@@ -49,7 +49,7 @@ func (s *Server) postEvent(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.Hooks.Judge(c.ctx, c.caller, c.param("event"), request)
+	return s.Hooks.RunAgentEvent(c.ctx, c.caller, c.param("event"), request)
 }
 
 func (s *Server) listApprovals(c *call) (any, error) {

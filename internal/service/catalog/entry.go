@@ -70,14 +70,14 @@ func (e *Entry) Settings() *api.Namespace { return e.cell.settings.Load() }
 func (e *Entry) discoverable() bool { return e.Current != nil && e.State != api.StateRetired }
 
 func (e *Entry) signed() bool {
-	return e.Current != nil && e.cell.keyring.Load().Vouches(e.Current.Signer)
+	return e.Current != nil && e.cell.keyring.Load().HasActiveKey(e.Current.Signer)
 }
 
 func (e *Entry) signature(release *skill.Release) *api.Signature {
 	if release.Signer == "" {
 		return nil
 	}
-	return &api.Signature{Fingerprint: release.Signer, Verified: e.cell.keyring.Load().Vouches(release.Signer)}
+	return &api.Signature{Fingerprint: release.Signer, Verified: e.cell.keyring.Load().HasActiveKey(release.Signer)}
 }
 
 func (e *Entry) standing() search.Standing {

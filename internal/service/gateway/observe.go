@@ -44,7 +44,7 @@ func (c *call) shown(t *target) *hookrule.Event {
 	if t.concealed {
 		return &t.event
 	}
-	return c.hooks.Veiled(&t.event)
+	return c.hooks.RedactEarly(&t.event)
 }
 
 // alongside makes a write, if there is one, in one transaction with the call's deliveries so far.

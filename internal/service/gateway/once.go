@@ -52,7 +52,7 @@ func (s *Service) once(ctx context.Context, c *call, name string, work func(cont
 		won, err := s.Store.Claim(steady, claim, remember, background.Lease)
 		if err != nil {
 			// The claim may have been stored, but nothing was sent.
-			_ = s.Store.SettleClaim(steady, claim.Holder, nil)
+			_ = s.Store.FinishClaim(steady, claim.Holder, nil)
 			return Reply{}, err
 		}
 		if won {
@@ -89,7 +89,7 @@ func (s *Service) hold(ctx context.Context, c *call, claim postgres.Claim, work 
 	}
 	for attempt := 1; ; attempt++ {
 		trouble := s.alongside(ctx, c, func(ctx context.Context, store *postgres.Store) error {
-			return store.SettleClaim(ctx, claim.Holder, outcome)
+			return store.FinishClaim(ctx, claim.Holder, outcome)
 		})
 		if trouble == nil {
 			break

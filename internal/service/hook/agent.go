@@ -9,8 +9,8 @@ import (
 	"skillshub/internal/domain/hookrule"
 )
 
-// Judge runs the hooks of an event from an agent's own loop, and returns their verdict.
-func (s *Service) Judge(ctx context.Context, caller access.Caller, event string, request api.EventRequest) (api.Verdict, error) {
+// RunAgentEvent runs the hooks of an event from an agent's own loop, and returns their verdict.
+func (s *Service) RunAgentEvent(ctx context.Context, caller access.Caller, event string, request api.EventRequest) (api.Verdict, error) {
 	if err := caller.Require(api.ScopeInvoke); err != nil {
 		return api.Verdict{}, err
 	}

@@ -15,19 +15,19 @@ import (
 )
 
 const (
-	// cacheBytes bounds one replica's cache, and entryBytes is what an entry weighs beside its result.
+	// cacheBytes bounds one replica's cache, and entryBytes is an entry's overhead.
 	cacheBytes = 64 << 20
 	entryBytes = 256
 )
 
-// cache holds results as the skill gave them, so that a new redaction covers them too.
+// cache holds unredacted results, so that a redact hook added later applies to them too.
 type cache struct {
 	mu      sync.Mutex
-	results *simplelru.LRU[[sha256.Size]byte, kept]
-	weight  int
+	results *simplelru.LRU[[sha256.Size]byte, cacheEntry]
+	bytes   int
 }
 
-type kept struct {
+type cacheEntry struct {
 	result json.RawMessage
 	at     time.Time
 }
@@ -35,7 +35,7 @@ type kept struct {
 func newCache() *cache {
 	c := &cache{}
 	// It fails only for a size below 1.
-	c.results, _ = simplelru.NewLRU(math.MaxInt, func(_ [sha256.Size]byte, gone kept) { c.weight -= entryBytes + len(gone.result) })
+	c.results, _ = simplelru.NewLRU(math.MaxInt, func(_ [sha256.Size]byte, old cacheEntry) { c.bytes -= entryBytes + len(old.result) })
 	return c
 }
 
@@ -61,7 +61,7 @@ func (s *Service) Slot(ctx context.Context, caches []*hookrule.Hook, e *hookrule
 	return nil
 }
 
-// Fresh returns a result that may stand in for a call, or nil.
+// Fresh returns a result to serve instead of calling, or nil.
 func (s *Slot) Fresh() json.RawMessage {
 	if s == nil {
 		return nil
@@ -69,7 +69,7 @@ func (s *Slot) Fresh() json.RawMessage {
 	return s.within(time.Duration(s.hook.Action.TTL))
 }
 
-// Stale returns a result that may stand in for a failure, or nil.
+// Stale returns a result to serve after a failure, or nil.
 func (s *Slot) Stale() json.RawMessage {
 	if s == nil {
 		return nil
@@ -89,7 +89,7 @@ func (s *Slot) within(age time.Duration) json.RawMessage {
 	return entry.result
 }
 
-// Keep stores a result, and drops those unused for longest to make room.
+// Keep stores a result, and evicts the least recently used to make room.
 func (s *Slot) Keep(result json.RawMessage) {
 	if s == nil {
 		return
@@ -98,8 +98,8 @@ func (s *Slot) Keep(result json.RawMessage) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.results.Remove(s.key)
-	c.results.Add(s.key, kept{result, s.service.Now()})
-	for c.weight += entryBytes + len(result); c.weight > cacheBytes; {
+	c.results.Add(s.key, cacheEntry{result, s.service.Now()})
+	for c.bytes += entryBytes + len(result); c.bytes > cacheBytes; {
 		c.results.RemoveOldest()
 	}
 }

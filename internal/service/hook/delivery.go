@@ -48,7 +48,7 @@ type Delivery struct {
 	Entry  string `json:"entry,omitempty"`
 }
 
-// newDelivery addresses an event to a hook.
+// newDelivery returns the message that tells a hook of an event.
 func newDelivery(hook *hookrule.Hook, event api.Event, now time.Time) Delivery {
 	event.Event, event.Hook, event.At = hook.Event, hook.Name, now.UTC()
 	body, _ := json.Marshal(event) // its raw parts were checked when they arrived
@@ -137,10 +137,11 @@ func (s *Service) script(ctx context.Context, delivery Delivery) (outbound.Scrip
 	return s.Store.Script(entry.Skill, release, compiled.JSON), nil
 }
 
-// Announce queues the deliveries that one of the registry's events is due, in the
-// transaction of its cause. It reads the hooks there, as they stand at the commit.
-// release may be nil.
-func Announce(ctx context.Context, tx *postgres.Tx, actor access.Caller, at time.Time, event string, about *skill.Skill, release *skill.Release, details any) error {
+// Announce queues the deliveries for a registry event, in the transaction that caused
+// it. It reads the hooks in that transaction, since the snapshot may lag. release may be nil.
+func Announce(ctx context.Context, tx *postgres.Tx, actor access.Caller, at time.Time,
+	event string, about *skill.Skill, release *skill.Release, details any,
+) error {
 	hooks, err := tx.Hooks(ctx, event)
 	if err != nil || len(hooks) == 0 {
 		return err
@@ -163,7 +164,7 @@ func Announce(ctx context.Context, tx *postgres.Tx, actor access.Caller, at time
 	}
 	var due []river.JobArgs
 	for _, hook := range hooks {
-		// An observer's broken condition must not undo what it was to observe.
+		// An observer's broken condition must not roll back the change.
 		if fires, _ := hook.Fires(e); fires {
 			due = append(due, newDelivery(hook, e.Event, at))
 		}

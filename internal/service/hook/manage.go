@@ -12,7 +12,7 @@ import (
 	"skillshub/internal/domain/skill"
 )
 
-// MaxHooks bounds what every call pays.
+// MaxHooks limits the time that hooks add to every call.
 const MaxHooks = 1000
 
 // Put saves a hook under a name. It acts from the next call on.
@@ -38,7 +38,8 @@ func (s *Service) Put(ctx context.Context, caller access.Caller, name string, sp
 		return api.Hook{}, err
 	}
 	if !administers(caller, spec) {
-		return api.Hook{}, api.Problemf(api.CodeForbidden, "the hook would reach %q, and the token covers %q: narrow its namespaces", []string(spec.Namespaces), []string(caller.Namespaces))
+		return api.Hook{}, api.Problemf(api.CodeForbidden, "the hook would reach %q, and the token covers %q: narrow its namespaces",
+			[]string(spec.Namespaces), []string(caller.Namespaces))
 	}
 
 	var id string
@@ -54,12 +55,12 @@ func (s *Service) Put(ctx context.Context, caller access.Caller, name string, sp
 	return s.withSecret(id, spec), err
 }
 
-// CheckScript lists what keeps an action's script from running here.
+// CheckScript lists the reasons why an action's script cannot run on this hub.
 func (s *Service) CheckScript(caller access.Caller, action api.Action) []api.Fault {
 	if action.Type != api.ActionScript {
 		return nil
 	} else if s.Runner == nil {
-		return []api.Fault{api.Faultf("/action/type", "no_runner", "this hub has no runner for a script: start it with --runner-url, or use a webhook")}
+		return []api.Fault{api.Faultf("/action/type", "no_runner", "this hub has no script runner: start it with --runner-url, or use a webhook")}
 	}
 	wanted, err := skill.ParseDependency(action.Skill)
 	if err != nil {
@@ -71,7 +72,7 @@ func (s *Service) CheckScript(caller access.Caller, action api.Action) []api.Fau
 	return nil
 }
 
-// Delete removes a hook. Its deliveries that are queued still go out.
+// Delete removes a hook. Its queued deliveries are still sent.
 func (s *Service) Delete(ctx context.Context, caller access.Caller, name string) error {
 	if err := caller.Require(api.ScopeAdmin); err != nil {
 		return err
@@ -86,14 +87,17 @@ func (s *Service) Delete(ctx context.Context, caller access.Caller, name string)
 	})
 }
 
-func (s *Service) edit(ctx context.Context, caller access.Caller, name string, change func(context.Context, *postgres.Tx, *hookrule.Hook) (action string, err error)) error {
+// editFunc changes a hook, which is nil if it is new, and names the action for the audit log.
+type editFunc func(ctx context.Context, tx *postgres.Tx, old *hookrule.Hook) (action string, err error)
+
+func (s *Service) edit(ctx context.Context, caller access.Caller, name string, change editFunc) error {
 	if name == hookrule.Dangerous {
 		if err := caller.RequireHubAdmin(); err != nil {
 			return err
 		}
 	}
 	return s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
-		// Under the lock, the snapshot is a true picture of the hooks.
+		// Under the lock, the snapshot's hooks are up to date and cannot change.
 		if err := tx.Lock(ctx, postgres.LockGraph); err != nil {
 			return err
 		}

@@ -1,6 +1,6 @@
-// Package lifecycle records how skills are used, and sweeps out those that have
-// died. The rules are in the package health; this one gathers their evidence,
-// and applies each verdict once, under the skill's lock.
+// Package lifecycle records how skills are used, probes their endpoints, and retires
+// those that are idle or failing. The rules are in health; this package loads
+// the evidence, and applies each change once, under the skill's lock.
 package lifecycle
 
 import (
@@ -9,28 +9,24 @@ import (
 	"time"
 
 	"skillshub/internal/adapter/metrics"
-	"skillshub/internal/adapter/outbound"
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/health"
 	"skillshub/internal/service/catalog"
-	"skillshub/internal/service/secrets"
 	"skillshub/internal/service/smoke"
 )
 
 const (
-	// keepTallies outlasts the health window, because the last three days on
-	// which a rare skill was called can lie far apart.
+	// keepTallies is longer than the health window, because the last three days on
+	// which a rare skill was called can be far apart.
 	keepTallies    = 6 * health.Window
 	keepRequestIDs = health.Window
 	pruneInterval  = time.Hour
 )
 
-// Service records use, and sweeps.
+// Service records usage, probes and sweeps.
 type Service struct {
 	Store   *postgres.Store
 	Catalog *catalog.Catalog
-	Client  *outbound.Client
-	Vault   *secrets.Vault
 	Smoke   *smoke.Tester
 	Policy  health.Policy
 	Metrics *metrics.Set
@@ -46,7 +42,7 @@ type pruneJob struct{}
 
 func (pruneJob) Kind() string { return "prune_usage" }
 
-// AddJobs schedules the sweeper, unless interval is 0, and the work around it.
+// AddJobs schedules the pruning of usage and, unless interval is 0, the sweeper.
 func (s *Service) AddJobs(jobs *postgres.Jobs, interval time.Duration) {
 	postgres.Every(jobs, pruneInterval, pruneJob{}, func(ctx context.Context) error {
 		return s.Store.Prune(ctx, s.Now().Add(-keepTallies), s.Now().Add(-keepRequestIDs))

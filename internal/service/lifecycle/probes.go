@@ -22,14 +22,15 @@ type probeJob struct{}
 
 func (probeJob) Kind() string { return "probe" }
 
-// AddProbes has each endpoint probed about once in an interval, unless that is 0.
+// AddProbes schedules a probe of each endpoint about once per interval, unless that is 0.
 func (s *Service) AddProbes(jobs *postgres.Jobs, interval time.Duration) {
 	if interval > 0 {
-		postgres.Every(jobs, min(max(interval/10, time.Second), time.Minute), probeJob{}, func(ctx context.Context) error { return s.Probe(ctx, interval) })
+		tick := min(max(interval/10, time.Second), time.Minute)
+		postgres.Every(jobs, tick, probeJob{}, func(ctx context.Context) error { return s.Probe(ctx, interval) })
 	}
 }
 
-// Probe tests the endpoints that are due. A probe is not use, and never changes a
+// Probe tests the endpoints that are due. A probe does not count as usage, and never changes a
 // skill's state: a dead endpoint only lowers its score.
 func (s *Service) Probe(ctx context.Context, interval time.Duration) error {
 	if err := s.Catalog.Sync(ctx); err != nil {
@@ -68,7 +69,8 @@ func (s *Service) probe(ctx context.Context, id skill.ID) error {
 			return err
 		}
 		locked.Down = sign == smoke.Dead
-		act := postgres.Act{Action: "probe", Subject: locked.ID, Version: compiled.Version, Detail: map[string]any{"down": locked.Down, "reason": reason}}
+		detail := map[string]any{"down": locked.Down, "reason": reason}
+		act := postgres.Act{Action: "probe", Subject: locked.ID, Version: compiled.Version, Detail: detail}
 		if err := tx.Audit(ctx, access.System("prober"), s.Now(), act); err != nil {
 			return err
 		}

@@ -13,9 +13,9 @@ import (
 	"skillshub/internal/service/hook"
 )
 
-// Weigh applies gateway calls, by their release's digest, to a locked skill. A
-// success shows that an endpoint is up, and the evidence may roll a canary back.
-func Weigh(ctx context.Context, tx *postgres.Tx, locked *skill.Skill, calls map[string]*health.Tally, now time.Time) (rolledBack bool, err error) {
+// ApplyCalls updates a locked skill from gateway calls, keyed by release digest. A success
+// marks the endpoint as up, and too many failures roll a canary back.
+func ApplyCalls(ctx context.Context, tx *postgres.Tx, locked *skill.Skill, calls map[string]*health.Tally, now time.Time) (rolledBack bool, err error) {
 	current, canary := locked.Current(), locked.Canary()
 	if current == nil {
 		return false, nil
@@ -40,22 +40,23 @@ func Weigh(ctx context.Context, tx *postgres.Tx, locked *skill.Skill, calls map[
 	if !rollout.Failed() {
 		return false, tx.SaveSkill(ctx, locked)
 	}
-	err = tx.Audit(ctx, access.System("gateway"), now, postgres.Act{Action: "rollback", Subject: locked.ID, Version: canary.Version.String(), Detail: map[string]any{
+	actor, evidence := access.System("gateway"), map[string]any{
 		"calls": rollout.Canary.Calls, "failures": rollout.Canary.Failures,
 		"current_calls": rollout.Control.Calls, "current_failures": rollout.Control.Failures,
-	}})
-	if err != nil {
+	}
+	act := postgres.Act{Action: "rollback", Subject: locked.ID, Version: canary.Version.String(), Detail: evidence}
+	if err := tx.Audit(ctx, actor, now, act); err != nil {
 		return false, err
 	}
 	ended := locked.EndRollout()
-	if err := EndOfRollout(ctx, tx, access.System("gateway"), now, locked, canary); err != nil {
+	if err := AnnounceRolloutEnd(ctx, tx, actor, now, locked, canary); err != nil {
 		return false, err
 	}
 	return true, tx.SaveSkill(ctx, locked, ended...)
 }
 
-// EndOfRollout tells the hooks what became of a canary.
-func EndOfRollout(ctx context.Context, tx *postgres.Tx, actor access.Caller, at time.Time, of *skill.Skill, canary *skill.Release) error {
+// AnnounceRolloutEnd tells the hooks whether a canary was promoted or taken out.
+func AnnounceRolloutEnd(ctx context.Context, tx *postgres.Tx, actor access.Caller, at time.Time, of *skill.Skill, canary *skill.Release) error {
 	outcome := cmp.Or(string(canary.Hold), "promoted")
 	return hook.Announce(ctx, tx, actor, at, api.EventRolloutEnded, of, canary, map[string]any{"outcome": outcome})
 }

@@ -20,7 +20,7 @@ const sweepBatch = 200
 
 var sweeper = access.System("sweeper")
 
-// Sweep runs the sweeper now over the caller's namespaces, or says what it would do.
+// Sweep runs the sweeper now over the caller's namespaces, or previews it.
 func (s *Service) Sweep(ctx context.Context, caller access.Caller, request api.SweepRequest) (api.Sweep, error) {
 	if err := caller.Require(api.ScopeAdmin); err != nil {
 		return api.Sweep{}, err
@@ -36,9 +36,9 @@ func (s *Service) Sweep(ctx context.Context, caller access.Caller, request api.S
 		asOf = *request.AsOf
 	}
 	sweep := api.Sweep{Changes: []api.Transition{}}
-	err := s.eachDue(ctx, caller, asOf, func(due []finding) error {
+	err := s.forEachDueBatch(ctx, caller, asOf, func(due []dueChange) error {
 		for _, found := range due {
-			if found.warnOf.IsZero() {
+			if found.warnAbout.IsZero() {
 				sweep.Changes = append(sweep.Changes, found.transition())
 			}
 		}
@@ -47,11 +47,11 @@ func (s *Service) Sweep(ctx context.Context, caller access.Caller, request api.S
 	return sweep, err
 }
 
-// sweep finds what is due without locks, and judges only that again under them.
-// Two sweeps at once therefore change each skill once.
+// sweep finds what is due without locks, then locks those skills and checks them again.
+// Two concurrent sweeps therefore change each skill once.
 func (s *Service) sweep(ctx context.Context, within access.Caller) (api.Sweep, error) {
 	sweep, now := api.Sweep{Changes: []api.Transition{}}, s.Now()
-	err := s.eachDue(ctx, within, now, func(due []finding) error {
+	err := s.forEachDueBatch(ctx, within, now, func(due []dueChange) error {
 		ids := make([]skill.ID, len(due))
 		for i, found := range due {
 			ids[i] = found.skill.ID
@@ -60,13 +60,13 @@ func (s *Service) sweep(ctx context.Context, within access.Caller) (api.Sweep, e
 		err := s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 			locked, err := tx.LockSkills(ctx, ids...)
 			if err == nil {
-				changes, err = s.settle(ctx, tx, locked, now)
+				changes, err = s.applyDue(ctx, tx, locked, now)
 			}
 			return err
 		})
 		if err == nil {
 			sweep.Changes = append(sweep.Changes, changes...)
-			s.report(ctx, changes)
+			s.logChanges(ctx, changes)
 		}
 		return err
 	})
@@ -74,25 +74,25 @@ func (s *Service) sweep(ctx context.Context, within access.Caller) (api.Sweep, e
 	return sweep, err
 }
 
-func (s *Service) report(ctx context.Context, changes []api.Transition) {
+func (s *Service) logChanges(ctx context.Context, changes []api.Transition) {
 	for _, change := range changes {
 		s.Metrics.SweepChanges.WithLabelValues(string(change.From), string(change.To)).Inc()
 		s.Logger.InfoContext(ctx, "skill changed state", "skill", change.Skill, "from", change.From, "to", change.To, "reason", change.Reason)
 	}
 }
 
-// finding is a change that is due or, if warnOf is set, a warning that is.
-type finding struct {
+// dueChange is a change of state to apply or, if warnAbout is set, a warning that it will happen at that time.
+type dueChange struct {
 	skill *skill.Skill
 	*health.Verdict
-	warnOf time.Time
+	warnAbout time.Time
 }
 
-func (f finding) transition() api.Transition {
+func (f dueChange) transition() api.Transition {
 	return api.Transition{Skill: f.skill.String(), From: f.skill.State, To: f.To, Reason: f.Reason}
 }
 
-func (s *Service) eachDue(ctx context.Context, within access.Caller, now time.Time, handle func([]finding) error) error {
+func (s *Service) forEachDueBatch(ctx context.Context, within access.Caller, now time.Time, handle func([]dueChange) error) error {
 	if err := s.Catalog.Sync(ctx); err != nil {
 		return err
 	}
@@ -106,7 +106,7 @@ func (s *Service) eachDue(ctx context.Context, within access.Caller, now time.Ti
 			return err
 		}
 		skills = slices.DeleteFunc(skills, func(stored postgres.Stored) bool { return !within.Namespaces.Match(stored.Namespace) })
-		due, err := s.judge(ctx, s.Store.Reader, skills, now)
+		due, err := s.findDue(ctx, s.Store.Reader, skills, now)
 		if err == nil && len(due) > 0 {
 			err = handle(due)
 		}
@@ -117,7 +117,7 @@ func (s *Service) eachDue(ctx context.Context, within access.Caller, now time.Ti
 	return nil
 }
 
-func (s *Service) judge(ctx context.Context, db postgres.Reader, skills []postgres.Stored, now time.Time) (due []finding, err error) {
+func (s *Service) findDue(ctx context.Context, db postgres.Reader, skills []postgres.Stored, now time.Time) (due []dueChange, err error) {
 	rows := make([]int64, len(skills))
 	for i, stored := range skills {
 		rows[i] = stored.Row
@@ -127,10 +127,10 @@ func (s *Service) judge(ctx context.Context, db postgres.Reader, skills []postgr
 		return nil, err
 	}
 	for _, stored := range skills {
-		evidence := health.Gather(stored.Life, tallies[stored.Row])
-		found := finding{skill: stored.Skill, Verdict: s.Policy.Judge(evidence, now)}
+		evidence := health.NewEvidence(stored.Life, tallies[stored.Row])
+		found := dueChange{skill: stored.Skill, Verdict: s.Policy.Due(evidence, now)}
 		if found.Verdict == nil {
-			found.Verdict, found.warnOf = s.Policy.Warning(evidence, now)
+			found.Verdict, found.warnAbout = s.Policy.Warning(evidence, now)
 		}
 		if found.Verdict == nil {
 			continue
@@ -147,8 +147,8 @@ func (s *Service) judge(ctx context.Context, db postgres.Reader, skills []postgr
 	return due, nil
 }
 
-// stillNeeded heeds bindings, hooks, and the namespace's own and trusted skills: a stranger must
-// not be able to keep a dead skill listed.
+// stillNeeded reports whether a plugin, a binding, a hook or a live skill uses a zombie. Only skills
+// in namespaces that it trusts count: a stranger must not be able to keep a dead skill listed.
 func (s *Service) stillNeeded(zombie *skill.Skill) bool {
 	if zombie.Claim == skill.Provided {
 		return true
@@ -167,20 +167,20 @@ func (s *Service) stillNeeded(zombie *skill.Skill) bool {
 	})
 }
 
-// settle applies whatever is due to skills that are locked.
-func (s *Service) settle(ctx context.Context, tx *postgres.Tx, locked []postgres.Stored, now time.Time) (changes []api.Transition, err error) {
-	due, err := s.judge(ctx, tx.Reader, locked, now)
+// applyDue applies the changes and sends the warnings that are due for locked skills.
+func (s *Service) applyDue(ctx context.Context, tx *postgres.Tx, locked []postgres.Stored, now time.Time) (changes []api.Transition, err error) {
+	due, err := s.findDue(ctx, tx.Reader, locked, now)
 	if err != nil {
 		return nil, err
 	}
 	for _, found := range due {
 		change := found.transition()
-		if found.warnOf.IsZero() {
+		if found.warnAbout.IsZero() {
 			changes = append(changes, change)
 			err = apply(ctx, tx, found.skill, found.Verdict, now)
 		} else {
-			found.skill.WarnedOf = found.warnOf
-			warning := api.Notice{Event: api.EventStateWarning, Transition: change, At: found.warnOf.UTC()}
+			found.skill.WarnedOf = found.warnAbout
+			warning := api.Notice{Event: api.EventStateWarning, Transition: change, At: found.warnAbout.UTC()}
 			if err = hook.NotifyOwner(ctx, tx, found.skill.Namespace, warning); err == nil {
 				err = tx.SaveSkill(ctx, found.skill)
 			}

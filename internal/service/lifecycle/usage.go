@@ -23,7 +23,7 @@ const (
 
 var reportable = []api.Status{api.StatusOK, api.StatusError, api.StatusTimeout, api.StatusInProgress}
 
-// Report counts calls that went straight to a skill. It takes all or none.
+// Report counts calls that bypassed the gateway. It accepts all of them or none.
 func (s *Service) Report(ctx context.Context, caller access.Caller, report api.UsageReport) (api.UsageReceipt, error) {
 	if !caller.Has(api.ScopePublish) {
 		if err := caller.Require(api.ScopeInvoke); err != nil {
@@ -38,7 +38,7 @@ func (s *Service) Report(ctx context.Context, caller access.Caller, report api.U
 		return api.UsageReceipt{}, err
 	}
 
-	var total health.Counts
+	var total health.Tally
 	var revived []api.Transition
 	err = s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		locked, err := tx.LockSkills(ctx, slices.Collect(maps.Keys(bySkill))...)
@@ -47,11 +47,12 @@ func (s *Service) Report(ctx context.Context, caller access.Caller, report api.U
 		}
 		now := s.Now()
 		for _, stored := range locked {
-			tally, err := s.tallyReport(ctx, tx, caller, stored, bySkill[stored.ID], &total)
+			tally, err := s.tallyReport(ctx, tx, caller, stored, bySkill[stored.ID])
 			if err != nil {
 				return err
 			}
-			change, err := File(ctx, tx, stored.Skill, now, tally)
+			total.Add(tally)
+			change, err := RecordUsage(ctx, tx, stored.Skill, now, tally)
 			if err != nil {
 				return err
 			}
@@ -62,16 +63,17 @@ func (s *Service) Report(ctx context.Context, caller access.Caller, report api.U
 	if err != nil {
 		return api.UsageReceipt{}, err
 	}
-	s.report(ctx, revived)
-	for outcome, count := range map[health.Outcome]int64{health.Success: total.Successes, health.Refusal: total.Refusals, health.Failure: total.Failures} {
+	s.logChanges(ctx, revived)
+	counts := map[health.Outcome]int64{health.Success: total.Successes, health.Refusal: total.Refusals, health.Failure: total.Failures}
+	for outcome, count := range counts {
 		s.Metrics.ReportedCalls.WithLabelValues(string(outcome)).Add(float64(count))
 	}
 	return api.UsageReceipt{Accepted: int(total.Calls()), Duplicates: len(report.Calls) - int(total.Calls())}, nil
 }
 
-// File adds tallies to a locked skill's record. A zombie that they clear is
-// revived at once, not at the next sweep.
-func File(ctx context.Context, tx *postgres.Tx, locked *skill.Skill, now time.Time, tallies ...health.Tally) ([]api.Transition, error) {
+// RecordUsage adds tallies to a locked skill's record. If they revive a zombie,
+// that happens at once, not at the next sweep.
+func RecordUsage(ctx context.Context, tx *postgres.Tx, locked *skill.Skill, now time.Time, tallies ...health.Tally) ([]api.Transition, error) {
 	for _, tally := range tallies {
 		if tally.Calls() == 0 {
 			continue
@@ -87,16 +89,18 @@ func File(ctx context.Context, tx *postgres.Tx, locked *skill.Skill, now time.Ti
 	if err != nil {
 		return nil, err
 	}
-	verdict := health.Revival(health.Gather(locked.Life, all[locked.Row]))
+	verdict := health.Revival(health.NewEvidence(locked.Life, all[locked.Row]))
 	if verdict == nil {
 		return nil, nil
 	}
-	change := finding{skill: locked, Verdict: verdict}.transition()
+	change := dueChange{skill: locked, Verdict: verdict}.transition()
 	return []api.Transition{change}, apply(ctx, tx, locked, verdict, now)
 }
 
 // tallyReport counts the calls to one skill that were not reported before.
-func (s *Service) tallyReport(ctx context.Context, tx *postgres.Tx, caller access.Caller, stored postgres.Stored, calls []api.ReportedCall, total *health.Counts) (health.Tally, error) {
+func (s *Service) tallyReport(
+	ctx context.Context, tx *postgres.Tx, caller access.Caller, stored postgres.Stored, calls []api.ReportedCall,
+) (health.Tally, error) {
 	tally := health.Tally{Caller: caller.ID, Outside: !caller.Can(api.ScopePublish, stored.Namespace)}
 	var ids []string
 	for _, call := range calls {
@@ -124,9 +128,7 @@ func (s *Service) tallyReport(ctx context.Context, tx *postgres.Tx, caller acces
 				return tally, err
 			}
 		}
-		outcome := health.Classify(call.Status, call.Code, declared[call.Version])
-		tally.Count(outcome)
-		total.Count(outcome)
+		tally.Count(health.Classify(call.Status, call.Code, declared[call.Version]))
 		if call.DurationMS != nil {
 			tally.Latency.Observe(time.Duration(*call.DurationMS * float64(time.Millisecond)))
 		}
@@ -152,7 +154,8 @@ func declaredErrors(ctx context.Context, tx *postgres.Tx, stored postgres.Stored
 
 func (s *Service) checkReport(caller access.Caller, report api.UsageReport) (map[skill.ID][]api.ReportedCall, error) {
 	if count := len(report.Calls); count == 0 || count > maxReportedCalls {
-		return nil, api.Refuse(api.CodeInvalidRequest, api.Faultf("/calls", "out_of_range", "there are %d calls: report 1 to %d at a time", count, maxReportedCalls))
+		return nil, api.Refuse(api.CodeInvalidRequest,
+			api.Faultf("/calls", "out_of_range", "there are %d calls: report 1 to %d at a time", count, maxReportedCalls))
 	}
 	bySkill := map[skill.ID][]api.ReportedCall{}
 	var faults []api.Fault

@@ -9,8 +9,8 @@ import (
 	"skillshub/internal/domain/skill"
 )
 
-// Activate checks a staged version again, and puts it in force at one moment.
-// execute allows smoke invokes that could act.
+// Activate checks a staged version again, and switches to it atomically.
+// execute allows smoke tests that could have side effects.
 func (s *Service) Activate(ctx context.Context, caller access.Caller, id skill.ID, wanted api.Activation, execute bool) (active api.Plugin, err error) {
 	defer s.count("activate", &err)
 	known, err := s.find(ctx, caller, api.ScopeAdmin, id)
@@ -20,12 +20,12 @@ func (s *Service) Activate(ctx context.Context, caller access.Caller, id skill.I
 	if _, err := reachOf(caller, known, wanted.Namespaces); err != nil {
 		return active, err
 	}
-	if err := admit(ctx, s.Store.Reader, known.ID, wanted); err != nil {
+	if err := checkActivatable(ctx, s.Store.Reader, known.ID, wanted); err != nil {
 		return active, err
 	}
 
-	ctx, leave := context.WithCancel(ctx)
-	defer leave()
+	ctx, release := context.WithCancel(ctx)
+	defer release()
 	c, err := s.open(ctx, caller, known.Namespace, func() ([]byte, error) { return s.Store.PluginArchive(ctx, id, wanted.Version) }, execute)
 	if err != nil {
 		return active, err
@@ -47,8 +47,8 @@ func (s *Service) Activate(ctx context.Context, caller access.Caller, id skill.I
 	return active, err
 }
 
-// admit refuses a version that is not staged, or whose findings nobody has accepted.
-func admit(ctx context.Context, db postgres.Reader, id skill.ID, wanted api.Activation) error {
+// checkActivatable refuses a version that is not staged, or whose findings nobody has accepted.
+func checkActivatable(ctx context.Context, db postgres.Reader, id skill.ID, wanted api.Activation) error {
 	if _, err := skill.ParseVersion(wanted.Version); err != nil {
 		return api.Refuse(api.CodeInvalidRequest, api.Faultf("/version", "invalid_version", "%v", err))
 	}
@@ -68,9 +68,9 @@ func admit(ctx context.Context, db postgres.Reader, id skill.ID, wanted api.Acti
 	return api.Refuse(api.CodeInvalidPlugin, faults...)
 }
 
-// switchTo repeats every check that another write could have overtaken, and makes the switch.
+// switchTo repeats every check that a concurrent write could have invalidated, and makes the switch.
 func (s *Service) switchTo(ctx context.Context, tx *postgres.Tx, c *candidate, plugins map[string]*postgres.Plugin, wanted api.Activation) (err error) {
-	if err := admit(ctx, tx.Reader, c.ID, wanted); err != nil {
+	if err := checkActivatable(ctx, tx.Reader, c.ID, wanted); err != nil {
 		return err
 	}
 	plugin := plugins[c.ID.Key()]
@@ -80,7 +80,7 @@ func (s *Service) switchTo(ctx context.Context, tx *postgres.Tx, c *candidate, p
 	if err := checkDependents(c.caller, plugins, c.ID, c.Version); err != nil {
 		return err
 	}
-	if err := api.Refuse(api.CodeInvalidPlugin, s.checkStanding(c, plugins)...); err != nil {
+	if err := api.Refuse(api.CodeInvalidPlugin, s.checkReferences(c, plugins)...); err != nil {
 		return err
 	}
 
@@ -97,15 +97,15 @@ func (s *Service) switchTo(ctx context.Context, tx *postgres.Tx, c *candidate, p
 		return err
 	}
 	detail := map[string]any{"from": plugin.Active, "digest": c.digest, "accept_findings": wanted.AcceptFindings, "widened": len(plugin.Reach) > 1}
-	moveTo(plugin, c.Version, c.Requires)
+	setActive(plugin, c.Version, c.Requires)
 	if err := tx.SavePlugin(ctx, plugin); err != nil {
 		return err
 	}
 	return s.audit(ctx, tx, c.caller, "activate", c.ID, c.Version, detail)
 }
 
-// moveTo makes a version, or "" for none, the active one, and remembers the way back.
-func moveTo(plugin *postgres.Plugin, version string, requires map[string]string) {
+// setActive makes a version, or "" for none, the active one, and remembers the previous one for a rollback.
+func setActive(plugin *postgres.Plugin, version string, requires map[string]string) {
 	if plugin.Active != "" && plugin.Active != version {
 		plugin.Previous = plugin.Active
 	} else if plugin.Previous == version {
@@ -114,11 +114,11 @@ func moveTo(plugin *postgres.Plugin, version string, requires map[string]string)
 	plugin.Active, plugin.Requires = version, requires
 }
 
-// Deactivate takes a plugin out of force. Its versions stay staged, and its skills' names stay its own.
+// Deactivate switches a plugin off. Its versions stay staged, and its skills' names stay reserved.
 func (s *Service) Deactivate(ctx context.Context, caller access.Caller, id skill.ID) (inactive api.Plugin, err error) {
 	defer s.count("deactivate", &err)
 	err = s.withdraw(ctx, caller, id, "deactivate", skill.Reserved, func(ctx context.Context, tx *postgres.Tx, plugin *postgres.Plugin) (err error) {
-		moveTo(plugin, "", nil)
+		setActive(plugin, "", nil)
 		if err := tx.SavePlugin(ctx, plugin); err != nil {
 			return err
 		}
@@ -128,7 +128,7 @@ func (s *Service) Deactivate(ctx context.Context, caller access.Caller, id skill
 	return inactive, err
 }
 
-// Remove deactivates a plugin and forgets it, all but its versions' numbers.
+// Remove deactivates a plugin and deletes it. Its version numbers cannot be used again.
 func (s *Service) Remove(ctx context.Context, caller access.Caller, id skill.ID) (err error) {
 	defer s.count("remove", &err)
 	return s.withdraw(ctx, caller, id, "remove", "", func(ctx context.Context, tx *postgres.Tx, plugin *postgres.Plugin) error {

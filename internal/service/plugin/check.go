@@ -17,17 +17,17 @@ import (
 	"skillshub/internal/service/registry"
 )
 
-// candidate is a version on its way to being staged or activated.
+// candidate is a version that is being staged or activated.
 type candidate struct {
 	*pluginfile.Plugin
 	caller access.Caller
 	digest string
 	skills *registry.Provision
-	// plugins is as they stood when it was opened.
+	// plugins holds all plugins, as they were when it was opened.
 	plugins map[string]*postgres.Plugin
 }
 
-// open reads an archive, and holds room for its files until ctx ends.
+// open reads an archive, and reserves memory for its files until ctx ends.
 func (s *Service) open(ctx context.Context, caller access.Caller, namespace string, archive func() ([]byte, error), execute bool) (*candidate, error) {
 	if err := s.Registry.Unpacking.Take(ctx, 1); err != nil {
 		return nil, err
@@ -65,46 +65,46 @@ func unpack(archive func() ([]byte, error)) (*bundle.Bundle, error) {
 	return bundle.Unpack(packed)
 }
 
-// check refuses with the faults of every check, and those that the files had.
+// check runs every check, and returns all faults in one error, including those from reading the files.
 func (s *Service) check(ctx context.Context, c *candidate) error {
 	if err := s.Registry.Check(ctx, c.skills); err != nil {
 		return err
 	}
-	return api.Refuse(api.CodeInvalidPlugin, slices.Concat(c.Faults, s.checkStanding(c, c.plugins), c.skills.Faults)...)
+	return api.Refuse(api.CodeInvalidPlugin, slices.Concat(c.Faults, s.checkReferences(c, c.plugins), c.skills.Faults)...)
 }
 
-// checkStanding is quick, and so is run again under the lock.
-func (s *Service) checkStanding(c *candidate, plugins map[string]*postgres.Plugin) []api.Fault {
-	faults := c.unmet(plugins)
+// checkReferences checks the plugins, permissions and skills that a version refers to. It is fast enough to repeat under the lock.
+func (s *Service) checkReferences(c *candidate, plugins map[string]*postgres.Plugin) []api.Fault {
+	faults := c.unmetRequirements(plugins)
 	for _, fault := range manifest.CheckPermissions(c.Permissions, s.Catalog.Permissions()) {
 		faults = append(faults, c.At("/permissions").Fault(fault.Code, "%s", fault.Message)...)
 	}
 	for _, hook := range c.Hooks {
 		action := hook.Spec.Action
-		own, faulty, unread := s.target(c, action.Skill, hook.Locate, "/action/skill")
+		own, targetFaults, unreadable := s.target(c, action.Skill, hook.Locate, "/action/skill")
 		if own != nil && own.Kind != api.KindScript {
-			faulty = hook.Locate(api.Faultf("/action/skill", "not_a_script", "%s is not a script: name one, or use a webhook", own.ID()))
+			targetFaults = hook.Locate(api.Faultf("/action/skill", "not_a_script", "%s is not a script: name one, or use a webhook", own.ID()))
 		}
-		if own != nil || faulty != nil || unread {
-			action.Skill = "" // the catalog has nothing to say of it
+		if own != nil || targetFaults != nil || unreadable {
+			action.Skill = "" // there is nothing to look up in the catalog
 		}
-		faults = slices.Concat(faults, faulty, hook.Locate(s.Hooks.CheckScript(c.caller, action)...))
+		faults = slices.Concat(faults, targetFaults, hook.Locate(s.Hooks.CheckScript(c.caller, action)...))
 	}
 	// A job will run with the token of the admin who activates it, whoever
 	// stages it, and will see no private namespace but this one.
 	runsAs := c.caller
 	runsAs.Scopes, runsAs.Namespaces = []api.Scope{api.ScopeAdmin}, access.Patterns{c.ID.Namespace}
 	for _, job := range c.Jobs {
-		own, faulty, unread := s.target(c, job.Spec.Skill, job.Locate, "/skill")
+		own, targetFaults, unreadable := s.target(c, job.Spec.Skill, job.Locate, "/skill")
 		var input *schema.Schema
 		if own != nil {
 			if input = own.Input; own.Kind == api.KindInstructions || own.Kind == api.KindScript && s.Hooks.Runner == nil {
-				faulty = job.Locate(api.Faultf("/skill", "not_invokable", "this hub cannot call %s: name an endpoint, or a script on a hub with a runner", own.ID()))
+				targetFaults = job.Locate(api.Faultf("/skill", "not_invokable", "this hub cannot call %s: name an endpoint, or a script on a hub with a runner", own.ID()))
 			}
 		}
-		faults = append(faults, faulty...)
+		faults = append(faults, targetFaults...)
 		for _, fault := range s.Schedules.CheckJob(job.Spec, input, runsAs) {
-			if fault.Pointer != "/skill" || faulty == nil && !unread {
+			if fault.Pointer != "/skill" || targetFaults == nil && !unreadable {
 				faults = append(faults, job.Locate(fault)...)
 			}
 		}
@@ -113,31 +113,33 @@ func (s *Service) checkStanding(c *candidate, plugins map[string]*postgres.Plugi
 }
 
 // target returns the plugin's own skill that a hook or a job names, if it names one.
-func (s *Service) target(c *candidate, reference string, locate func(...api.Fault) []api.Fault, pointer string) (own *pluginfile.Skill, faults []api.Fault, unread bool) {
+func (s *Service) target(c *candidate, reference string, locate func(...api.Fault) []api.Fault, pointer string) (own *pluginfile.Skill, faults []api.Fault, unreadable bool) {
 	wanted, err := skill.ParseDependency(reference)
 	if err != nil {
 		return nil, nil, false
 	}
-	own, unread = c.Skill(wanted.ID)
-	if entry := s.Catalog.Entry(wanted.ID); own == nil && !unread && entry != nil && entry.MadeBy(c.ID) {
+	own, unreadable = c.Skill(wanted.ID)
+	if entry := s.Catalog.Entry(wanted.ID); own == nil && !unreadable && entry != nil && entry.MadeBy(c.ID) {
 		faults = locate(api.Faultf(pointer, "not_found", "this version drops %s: provide it, or name another skill", entry.ID))
 	} else if own != nil && !pluginfile.Allows(wanted.Range.String(), own.Version) {
-		faults = locate(api.Faultf(pointer, "no_matching_version", "this version provides %s@%s, which %s leaves out: drop the range", own.ID(), own.Version, wanted.Range))
+		faults = locate(api.Faultf(pointer, "no_matching_version",
+			"this version provides %s@%s, which %s leaves out: drop the range", own.ID(), own.Version, wanted.Range))
 	}
-	return own, faults, unread
+	return own, faults, unreadable
 }
 
-// unmet lists the plugins that a version requires in vain. One that the caller
-// cannot see is missing.
-func (c *candidate) unmet(plugins map[string]*postgres.Plugin) (faults []api.Fault) {
+// unmetRequirements reports the required plugins that are not active in a matching
+// version. One that the caller cannot see counts as missing.
+func (c *candidate) unmetRequirements(plugins map[string]*postgres.Plugin) (faults []api.Fault) {
 	at := c.At("/requires")
 	for _, name := range slices.Sorted(maps.Keys(c.Requires)) {
 		switch other, wanted := plugins[skill.Fold(name)], c.Requires[name]; {
 		case name == pluginfile.Hub:
-		case other == nil || !sees(c.caller, other) || other.Active == "":
+		case other == nil || !canSee(c.caller, other) || other.Active == "":
 			faults = append(faults, at.Fault("not_active", "the plugin needs %s %s, which is not active: stage and activate that first", name, wanted)...)
 		case !pluginfile.Allows(wanted, other.Active):
-			faults = append(faults, at.Fault("no_matching_version", "the plugin needs %s %s, and %s is active: activate a version that fits, or widen the range", name, wanted, other.Active)...)
+			faults = append(faults, at.Fault("no_matching_version",
+				"the plugin needs %s %s, and %s is active: activate a version that fits, or widen the range", name, wanted, other.Active)...)
 		}
 	}
 	return faults
@@ -152,7 +154,7 @@ func checkDependents(caller access.Caller, plugins map[string]*postgres.Plugin, 
 				continue
 			}
 			dependent := "a plugin of another namespace"
-			if sees(caller, plugins[key]) {
+			if canSee(caller, plugins[key]) {
 				dependent = plugins[key].String() + "@" + plugins[key].Active
 			}
 			faults = append(faults, api.Faultf("", "required", "%s requires %s %s: change or deactivate that plugin first", dependent, id, wanted))
@@ -174,8 +176,8 @@ func (c *candidate) summary() api.PluginVersion {
 	return summary
 }
 
-// hooks returns the hooks under their whole names. One that runs the plugin's own
-// skill names its exact version, so that a call under way keeps it.
+// hooks returns the hooks under their full names. One that runs the plugin's own
+// skill names its exact version, so that a running call keeps it.
 func (c *candidate) hooks() []api.Hook {
 	hooks := make([]api.Hook, len(c.Hooks))
 	for i, hook := range c.Hooks {

@@ -16,13 +16,11 @@ import (
 	"skillshub/internal/service/hook"
 )
 
-const (
-	// scriptTimeoutMS is the most that a blocking hook may ask for.
-	scriptTimeoutMS = 30_000
-)
+// scriptTimeoutMS is the longest timeout that a blocking hook may set.
+const scriptTimeoutMS = 30_000
 
-// reachOf returns the namespaces that a plugin's hooks are to reach. The caller
-// must cover those that they reach now as well, since any change touches them.
+// reachOf returns the namespaces that a plugin's hooks will apply to. The caller must
+// also cover those that they apply to now, since any change affects them.
 func reachOf(caller access.Caller, plugin *postgres.Plugin, asked api.List) (access.Patterns, error) {
 	if err := api.Refuse(api.CodeInvalidRequest, access.Patterns(asked).Check("/namespaces")...); err != nil {
 		return nil, err
@@ -31,7 +29,8 @@ func reachOf(caller access.Caller, plugin *postgres.Plugin, asked api.List) (acc
 	case !caller.Namespaces.Cover(plugin.Reach...):
 		return nil, api.Problemf(api.CodeForbidden, "the hooks of %s reach beyond this token's namespaces: ask the admin who widened them", plugin.ID)
 	case !caller.Namespaces.Cover(asked...):
-		return nil, api.Problemf(api.CodeForbidden, "the hooks would reach %q, and the token covers %q: narrow the namespaces", []string(asked), []string(caller.Namespaces))
+		return nil, api.Problemf(api.CodeForbidden, "the hooks would reach %q, and the token covers %q: narrow the namespaces",
+			[]string(asked), []string(caller.Namespaces))
 	case len(asked) == 0:
 		return plugin.Reach, nil
 	}
@@ -44,15 +43,14 @@ func reachOf(caller access.Caller, plugin *postgres.Plugin, asked api.List) (acc
 	return reach, nil
 }
 
-// confine keeps each hook within a reach, and within the namespaces that it names
-// itself. One that is left with none is left out.
+// confine narrows each hook's namespaces to the plugin's reach. A hook left with none is dropped.
 func confine(hooks []api.Hook, reach access.Patterns) (confined []api.Hook) {
 	for _, spec := range hooks {
 		named := access.Patterns(spec.Namespaces)
 		if spec.Namespaces = nil; len(named) == 0 {
 			named = reach
 		}
-		// Two patterns either nest or are apart, so what both sets cover is all that they share.
+		// Two patterns are either nested or disjoint, so the intersection is the patterns that both sets cover.
 		for _, pattern := range slices.Concat(reach, named) {
 			if reach.Cover(pattern) && named.Cover(pattern) && !slices.Contains(spec.Namespaces, pattern) {
 				spec.Namespaces = append(spec.Namespaces, pattern)
@@ -79,7 +77,8 @@ func (s *Service) replaceHooks(ctx context.Context, tx *postgres.Tx, id skill.ID
 		}
 	}
 	if len(hooks) > 0 && total > hook.MaxHooks {
-		return api.Problemf(api.CodeConflict, "the hub would have %d hooks, and may have %d: delete some, or merge their conditions", total, hook.MaxHooks)
+		return api.Problemf(api.CodeConflict, "the hub would have %d hooks, and may have %d: delete some, or merge their conditions",
+			total, hook.MaxHooks)
 	}
 	for _, spec := range hooks {
 		if _, err := tx.SaveHook(ctx, spec); err != nil {
@@ -116,8 +115,8 @@ func (s *Service) Script(ctx context.Context, reference, entry string) (outbound
 		InputSchema: json.RawMessage(`{"type":"object"}`), Permissions: version.Permissions, Entry: entry, TimeoutMS: scriptTimeoutMS,
 	}})
 	files := func(ctx context.Context) (*bundle.Bundle, error) {
-		ctx, leave := context.WithCancel(ctx)
-		defer leave()
+		ctx, release := context.WithCancel(ctx)
+		defer release()
 		if err := s.unpacking.Take(ctx, 1); err != nil {
 			return nil, err
 		}

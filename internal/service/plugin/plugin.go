@@ -1,12 +1,12 @@
 // Package plugin stages plugins, and switches their skills, hooks and jobs together.
 //
-// Staging checks a version and keeps its archive, which never changes, and changes
+// Staging checks a version and stores its archive, which is immutable. It changes
 // nothing that callers see. Activation reads that archive and checks it again.
-// One transaction then makes the whole switch, under the graph's lock, which
-// orders it among other activations. A rollback is the activation of an earlier version.
+// One transaction then makes the whole switch, under postgres.LockGraph, which
+// serializes activations. A rollback is the activation of an earlier version.
 //
-// A plugin's hooks and schedules are named "namespace:plugin:name", which no
-// admin's can be. Only tokens that may publish in its namespace see a plugin.
+// A plugin's hooks and schedules are named "namespace:plugin:name", a form that
+// admins cannot use. Only tokens that may publish in its namespace see a plugin.
 package plugin
 
 import (
@@ -34,12 +34,12 @@ import (
 )
 
 const (
-	// keepRemoved outlasts the retries of a hook's script that was queued before the removal.
+	// keepRemoved is longer than the retries of a hook script that was queued before the removal.
 	keepRemoved    = 24 * time.Hour
 	cachedVersions = 256
 )
 
-// Options holds what plugins work with.
+// Options holds the service's dependencies.
 type Options struct {
 	Store     *postgres.Store
 	Catalog   *catalog.Catalog
@@ -54,9 +54,9 @@ type Options struct {
 type Service struct {
 	Options
 
-	// versions holds those whose hooks have run, by "namespace/name@version".
+	// versions caches those whose hooks have run, by "namespace/name@version".
 	versions *lru.Cache[string, *api.PluginVersion]
-	// unpacking is for hooks' scripts, which must not wait behind a smoke invoke.
+	// unpacking is a separate limit for hook scripts, which must not wait behind a smoke test.
 	unpacking *limits.Budget
 }
 
@@ -70,7 +70,7 @@ type pruneJob struct{}
 
 func (pruneJob) Kind() string { return "prune_plugins" }
 
-// AddJobs has the files of removed plugins deleted.
+// AddJobs schedules the deletion of removed plugins' files.
 func (s *Service) AddJobs(jobs *postgres.Jobs) {
 	postgres.Every(jobs, time.Hour, pruneJob{}, func(ctx context.Context) error {
 		return s.Store.PrunePluginArchives(ctx, s.Now().Add(-keepRemoved))
@@ -95,7 +95,7 @@ func (s *Service) List(ctx context.Context, caller access.Caller, request page.R
 	if err != nil {
 		return api.Page[api.Plugin]{}, err
 	}
-	maps.DeleteFunc(plugins, func(_ string, plugin *postgres.Plugin) bool { return !sees(caller, plugin) })
+	maps.DeleteFunc(plugins, func(_ string, plugin *postgres.Plugin) bool { return !canSee(caller, plugin) })
 	found, err := page.Of(request, "plugins", plugins)
 	listed := api.Page[api.Plugin]{Items: make([]api.Plugin, len(found.Items)), NextCursor: found.NextCursor}
 	for i := 0; i < len(found.Items) && err == nil; i++ {
@@ -104,7 +104,7 @@ func (s *Service) List(ctx context.Context, caller access.Caller, request page.R
 	return listed, err
 }
 
-// find refuses a stranger in the same way whether or not the plugin exists.
+// find gives an unauthorized caller the same error whether or not the plugin exists.
 func (s *Service) find(ctx context.Context, caller access.Caller, scope api.Scope, id skill.ID) (*postgres.Plugin, error) {
 	if err := caller.RequireIn(scope, id.Namespace); err != nil {
 		return nil, err
@@ -116,7 +116,7 @@ func (s *Service) find(ctx context.Context, caller access.Caller, scope api.Scop
 	return plugins[id.Key()], err
 }
 
-func sees(caller access.Caller, plugin *postgres.Plugin) bool {
+func canSee(caller access.Caller, plugin *postgres.Plugin) bool {
 	return caller.Can(api.ScopePublish, plugin.Namespace)
 }
 
@@ -130,12 +130,16 @@ func describe(ctx context.Context, db postgres.Reader, caller access.Caller, plu
 		return semver.MustParse(b.Version).Compare(semver.MustParse(a.Version))
 	})
 	// A wider reach may name namespaces that this caller must not know of.
-	reach := slices.DeleteFunc(slices.Clone(plugin.Reach), func(pattern string) bool { return pattern != access.Everywhere && !caller.Namespaces.Cover(pattern) })
-	return api.Plugin{Namespace: plugin.Namespace, Name: plugin.Name, Active: plugin.Active, Previous: plugin.Previous, Reach: reach, Versions: versions}, err
+	reach := slices.DeleteFunc(slices.Clone(plugin.Reach), func(pattern string) bool {
+		return pattern != access.Everywhere && !caller.Namespaces.Cover(pattern)
+	})
+	return api.Plugin{
+		Namespace: plugin.Namespace, Name: plugin.Name, Active: plugin.Active, Previous: plugin.Previous, Reach: reach, Versions: versions,
+	}, err
 }
 
-// change runs work under the graph's lock, where the snapshot and plugins are a true picture.
-func (s *Service) change(ctx context.Context, work func(ctx context.Context, tx *postgres.Tx, plugins map[string]*postgres.Plugin) error) error {
+// change runs work under postgres.LockGraph, where the snapshot and the plugins are up to date and cannot change.
+func (s *Service) change(ctx context.Context, work func(context.Context, *postgres.Tx, map[string]*postgres.Plugin) error) error {
 	return s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		if err := tx.Lock(ctx, postgres.LockGraph); err != nil {
 			return err
@@ -156,7 +160,7 @@ func (s *Service) audit(ctx context.Context, tx *postgres.Tx, caller access.Call
 	return tx.Audit(ctx, caller, s.Now(), postgres.Act{Action: "plugin_" + action, Subject: skill.ID{Namespace: id.Namespace}, Version: version, Detail: detail})
 }
 
-// count is deferred, and so takes the error's address.
+// count records a change's outcome. It takes a pointer because it is deferred.
 func (s *Service) count(action string, err *error) {
 	outcome := "ok"
 	if *err != nil {

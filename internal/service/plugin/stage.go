@@ -13,28 +13,29 @@ import (
 	"skillshub/internal/domain/skill"
 )
 
-// Stage checks a version of a plugin, and keeps it for an admin to activate. Of
-// the options it heeds Namespace, DryRun and Smoke.
+// Stage checks a version of a plugin, and keeps it for an admin to activate. It uses
+// the options Namespace, DryRun and Smoke.
 func (s *Service) Stage(ctx context.Context, caller access.Caller, archive []byte, options api.PublishOptions) (staged api.PluginVersion, err error) {
 	defer s.count("stage", &err)
 	namespace := strings.ToLower(options.Namespace)
 	if namespace == "" {
-		return staged, api.Refuse(api.CodeMalformed, api.Faultf("/namespace", "required", "the plugin needs a namespace: give one with --namespace, or ?namespace= in the URL"))
+		return staged, api.Refuse(api.CodeMalformed, api.Faultf("/namespace", "required",
+			"the plugin needs a namespace: give one with --namespace, or ?namespace= in the URL"))
 	} else if err := skill.CheckNamespace(namespace); err != nil {
 		return staged, api.Refuse(api.CodeMalformed, api.Faultf("/namespace", "invalid_name", "%v", err))
 	}
 	if err := caller.RequireIn(api.ScopePublish, namespace); err != nil {
 		return staged, err
 	}
-	ctx, leave := context.WithCancel(ctx)
-	defer leave()
+	ctx, release := context.WithCancel(ctx)
+	defer release()
 	c, err := s.open(ctx, caller, namespace, func() ([]byte, error) { return archive, nil }, options.Smoke == api.SmokeExecute)
 	if err != nil {
 		return staged, err
 	}
-	earlier, err := c.earlier(ctx, s.Store.Reader)
+	earlier, err := c.alreadyStaged(ctx, s.Store.Reader)
 	if api.CodeOf(err) == api.CodeVersionExists && len(c.Faults) > 0 {
-		c.Faults, err = append(c.Faults, c.taken()...), nil
+		c.Faults, err = append(c.Faults, c.versionTaken()...), nil
 	}
 	if err != nil {
 		return staged, err
@@ -49,15 +50,15 @@ func (s *Service) Stage(ctx context.Context, caller access.Caller, archive []byt
 	staged.StagedAt = s.Now().UTC().Truncate(time.Microsecond)
 	if !options.DryRun {
 		err = s.change(ctx, func(ctx context.Context, tx *postgres.Tx, plugins map[string]*postgres.Plugin) error {
-			return s.keep(ctx, tx, c, plugins[c.ID.Key()], &staged, archive)
+			return s.store(ctx, tx, c, plugins[c.ID.Key()], &staged, archive)
 		})
 	}
 	staged.Warnings = append([]api.Fault{}, slices.Concat(c.Warnings, c.skills.Warnings, c.advice(staged))...)
 	return staged, err
 }
 
-func (s *Service) keep(ctx context.Context, tx *postgres.Tx, c *candidate, known *postgres.Plugin, staged *api.PluginVersion, archive []byte) error {
-	if earlier, err := c.earlier(ctx, tx.Reader); err != nil {
+func (s *Service) store(ctx context.Context, tx *postgres.Tx, c *candidate, known *postgres.Plugin, staged *api.PluginVersion, archive []byte) error {
+	if earlier, err := c.alreadyStaged(ctx, tx.Reader); err != nil {
 		return err
 	} else if earlier != nil {
 		*staged = *earlier
@@ -75,28 +76,29 @@ func (s *Service) keep(ctx context.Context, tx *postgres.Tx, c *candidate, known
 	return s.audit(ctx, tx, c.caller, "stage", c.ID, c.Version, map[string]any{"digest": c.digest})
 }
 
-// earlier returns the version if these very files are staged, and refuses if others ever were.
-func (c *candidate) earlier(ctx context.Context, db postgres.Reader) (*api.PluginVersion, error) {
+// alreadyStaged returns the version if the same files are staged under it, and fails if different ones ever were.
+func (c *candidate) alreadyStaged(ctx context.Context, db postgres.Reader) (*api.PluginVersion, error) {
 	found, err := db.PluginVersion(ctx, c.ID, c.Version)
 	switch {
 	case err != nil || found == nil:
 		return nil, err
 	case found.Digest != c.digest:
-		return nil, api.Refuse(api.CodeVersionExists, c.taken()...)
+		return nil, api.Refuse(api.CodeVersionExists, c.versionTaken()...)
 	case found.Removed:
 		return nil, nil
 	}
 	return &found.PluginVersion, nil
 }
 
-func (c *candidate) taken() []api.Fault {
+func (c *candidate) versionTaken() []api.Fault {
 	return c.At("/version").Fault("version_exists", "%s is taken by other content, and versions never change: raise the version", c.reference())
 }
 
 // advice tells the publisher what the admin will have to decide.
 func (c *candidate) advice(staged api.PluginVersion) (warnings []api.Fault) {
 	if scan.Severe(staged.Findings) {
-		warnings = c.At("").Fault("severe_findings", "the scan found something severe: mend it and raise the version, or ask an admin to accept the findings")
+		warnings = c.At("").Fault("severe_findings",
+			"the scan found something severe: fix it and raise the version, or ask an admin to accept the findings")
 	}
 	for _, hook := range c.Hooks {
 		if !(access.Patterns{c.ID.Namespace}).Cover(hook.Spec.Namespaces...) {

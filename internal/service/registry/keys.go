@@ -107,7 +107,7 @@ func checkSignature(ctx context.Context, db postgres.Reader, sub *submission, na
 		return "", warn(pointer, "invalid", "%v", invalid), nil
 	}
 	keyring, err := db.Keyring(ctx, namespace.Name)
-	if err == nil && !keyring.Vouches(signer) {
+	if err == nil && !keyring.HasActiveKey(signer) {
 		faults = warn(pointer, "unknown_key", "the key %s is revoked, or is not one of %s's: have an admin add it, or sign with another", signer, namespace.Name)
 	}
 	return signer, faults, err

@@ -97,7 +97,7 @@ func (s *Service) settle(ctx context.Context, tx *postgres.Tx, caller access.Cal
 		}
 	}
 	if ended := before.canary; ended != nil && ended.Hold != skill.AsCanary {
-		if err := lifecycle.EndOfRollout(ctx, tx, caller, s.Now(), locked, ended); err != nil {
+		if err := lifecycle.AnnounceRolloutEnd(ctx, tx, caller, s.Now(), locked, ended); err != nil {
 			return err
 		}
 	}

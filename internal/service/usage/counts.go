@@ -71,10 +71,10 @@ func (s *Service) writeTallies(ctx context.Context, ids []skill.ID, counts talli
 				}
 				byDigest[key.Digest].Add(*tally)
 			}
-			if _, err := lifecycle.File(ctx, tx, locked.Skill, s.Now(), all...); err != nil {
+			if _, err := lifecycle.RecordUsage(ctx, tx, locked.Skill, s.Now(), all...); err != nil {
 				return err
 			}
-			failed, err := lifecycle.Weigh(ctx, tx, locked.Skill, byDigest, s.Now())
+			failed, err := lifecycle.ApplyCalls(ctx, tx, locked.Skill, byDigest, s.Now())
 			if err != nil {
 				return err
 			} else if failed {

@@ -16,7 +16,7 @@ WHERE (caller, target, request_id) IN (
     SELECT c.caller, c.target, c.request_id FROM claims c
     WHERE c.holder = ANY (@holders::text[]) AND c.outcome IS NULL FOR NO KEY UPDATE SKIP LOCKED);
 
--- name: SettleClaim :exec
+-- name: FinishClaim :exec
 UPDATE claims SET outcome = $2 WHERE holder = $1 AND outcome IS NULL;
 
 -- name: FreeClaim :exec

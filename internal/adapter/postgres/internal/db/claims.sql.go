@@ -112,11 +112,11 @@ func (q *Queries) RenewClaims(ctx context.Context, lease float64, holders []stri
 	return err
 }
 
-const settleClaim = `-- name: SettleClaim :exec
+const finishClaim = `-- name: FinishClaim :exec
 UPDATE claims SET outcome = $2 WHERE holder = $1 AND outcome IS NULL
 `
 
-func (q *Queries) SettleClaim(ctx context.Context, holder string, outcome []byte) error {
-	_, err := q.db.Exec(ctx, settleClaim, holder, outcome)
+func (q *Queries) FinishClaim(ctx context.Context, holder string, outcome []byte) error {
+	_, err := q.db.Exec(ctx, finishClaim, holder, outcome)
 	return err
 }

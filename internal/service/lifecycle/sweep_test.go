@@ -1,4 +1,4 @@
-package hub_test
+package lifecycle_test
 
 import (
 	"encoding/json"
@@ -20,24 +20,13 @@ const (
 	rateRetired = rate + ": zombie to retired"
 )
 
-func sweep(c *hubtest.Caller, request any) []string {
-	return describeChanges(c.Post("/v1/admin/sweep", request))
-}
-
-func describeChanges(reply *hubtest.Reply) (changes []string) {
-	for _, change := range hubtest.Decode[api.Sweep](reply.Want(http.StatusOK)).Changes {
-		changes = append(changes, fmt.Sprintf("%s: %s to %s", change.Skill, change.From, change.To))
-	}
-	return changes
-}
-
 // requireDueAfter shows that a change comes after this long, and not a second sooner.
 func requireDueAfter(t *testing.T, h *hubtest.Hub, wait time.Duration, change string) {
 	t.Helper()
 	h.Clock.Advance(wait - time.Second)
-	require.Empty(t, sweep(h.Caller, nil))
+	require.Empty(t, h.Sweep(nil))
 	h.Clock.Advance(time.Second)
-	require.Equal(t, []string{change}, sweep(h.Caller, nil))
+	require.Equal(t, []string{change}, h.Sweep(nil))
 }
 
 func TestIdleSkillIsAZombieOnDay60AndRetiredOnDay90(t *testing.T) {
@@ -61,7 +50,7 @@ func TestIdlenessCountsFromTheLastUsePublishOrRestore(t *testing.T) {
 	h := start(t)
 	h.PublishVersions(rate, "1.0.0")
 	h.Clock.Advance(59 * hubtest.Day)
-	report(h.Caller, rate, 1, "")
+	h.ReportCalls(rate, 1, "")
 	requireDueAfter(t, h, 60*hubtest.Day, rateMarked)
 	h.PublishVersions(rate, "1.0.1")
 	requireDueAfter(t, h, 60*hubtest.Day, rateMarked)
@@ -73,7 +62,7 @@ func TestGraceIsNeverSkipped(t *testing.T) {
 	h := start(t)
 	h.PublishVersions(rate, "1.0.0")
 	h.Clock.Advance(400 * hubtest.Day)
-	assert.Equal(t, []string{rateMarked}, sweep(h.Caller, nil))
+	assert.Equal(t, []string{rateMarked}, h.Sweep(nil))
 	requireDueAfter(t, h, 30*hubtest.Day, rateRetired)
 }
 
@@ -82,16 +71,16 @@ func TestOneSuccessRevivesAnIdleZombieToItsEarlierState(t *testing.T) {
 	h.PublishVersions(rate, "1.0.0")
 	h.Put(ratePath+"/state", `{"state": "deprecated", "reason": "old"}`).Want(http.StatusOK)
 	requireDueAfter(t, h, 60*hubtest.Day, rate+": deprecated to zombie")
-	report(h.Caller, rate, 1, "INTERNAL")
+	h.ReportCalls(rate, 1, "INTERNAL")
 	assert.Equal(t, api.StateZombie, h.Skill(rate).State)
-	report(h.Caller, rate, 1, "")
+	h.ReportCalls(rate, 1, "")
 	revived := h.Skill(rate)
 	assert.Equal(t, api.StateDeprecated, revived.State)
 	assert.Equal(t, "old", revived.StateReason)
 
 	h.Delete(ratePath).Want(http.StatusOK)
-	report(h.Caller, rate, 1, "")
-	assert.Empty(t, sweep(h.Caller, nil))
+	h.ReportCalls(rate, 1, "")
+	assert.Empty(t, h.Sweep(nil))
 	h.Get(ratePath).Refused(api.CodeSkillRetired)
 }
 
@@ -105,9 +94,9 @@ func TestOnlyATrustedLiveDependentHoldsOffRetirement(t *testing.T) {
 	}
 	requireDueAfter(t, h, 60*hubtest.Day, rateMarked)
 	h.Clock.Advance(100 * hubtest.Day)
-	assert.Empty(t, sweep(h.Caller, nil))
+	assert.Empty(t, h.Sweep(nil))
 	h.Delete("/v1/skills/friend/use_rate").Want(http.StatusOK)
-	assert.Equal(t, []string{rateRetired}, sweep(h.Caller, nil))
+	assert.Equal(t, []string{rateRetired}, h.Sweep(nil))
 }
 
 func TestPinnedZombieIsNeverRetired(t *testing.T) {
@@ -117,19 +106,19 @@ func TestPinnedZombieIsNeverRetired(t *testing.T) {
 	h.Put(ratePath+"/state", `{"pinned": true}`).Want(http.StatusOK)
 	assert.Nil(t, h.Skill(rate).RetireAt)
 	h.Clock.Advance(100 * hubtest.Day)
-	assert.Empty(t, sweep(h.Caller, nil))
+	assert.Empty(t, h.Sweep(nil))
 }
 
 func TestDryRunSweepChangesNothing(t *testing.T) {
 	h := start(t)
 	h.PublishVersions(rate, "1.0.0")
 	due := h.Clock.Now().Add(60 * hubtest.Day)
-	assert.Empty(t, sweep(h.Caller, api.SweepRequest{DryRun: true, AsOf: new(due.Add(-time.Second))}))
-	assert.Equal(t, []string{rateMarked}, sweep(h.Caller, api.SweepRequest{DryRun: true, AsOf: &due}))
+	assert.Empty(t, h.Sweep(api.SweepRequest{DryRun: true, AsOf: new(due.Add(-time.Second))}))
+	assert.Equal(t, []string{rateMarked}, h.Sweep(api.SweepRequest{DryRun: true, AsOf: &due}))
 	h.Post("/v1/admin/sweep", api.SweepRequest{AsOf: &due}).Refused(api.CodeInvalidRequest, "/as_of")
 	h.Clock.Advance(60 * hubtest.Day)
 	h.Post("/v1/admin/sweep?dry_run=true", nil).Refused(api.CodeMalformed)
-	assert.Equal(t, []string{rateMarked}, sweep(h.Caller, `{"dry_run": true}`))
+	assert.Equal(t, []string{rateMarked}, h.Sweep(`{"dry_run": true}`))
 	assert.Equal(t, api.StateActive, h.Skill(rate).State)
 }
 
@@ -141,11 +130,11 @@ func TestOwnerIsWarnedAWeekAheadAndToldOfEachChange(t *testing.T) {
 
 	// With nowhere to send it yet, a warning that came early would be spent unseen.
 	h.Clock.Advance(53*hubtest.Day - time.Second)
-	sweep(h.Caller, nil)
+	h.Sweep(nil)
 	h.Put("/v1/namespaces/acme", api.NamespaceChange{NotifyURL: &inbox.URL}).Want(http.StatusOK)
 	for _, day := range []int{53, 53, 60, 83, 90} {
 		h.Clock.Advance(published.AddDate(0, 0, day).Sub(h.Clock.Now()))
-		sweep(h.Caller, nil)
+		h.Sweep(nil)
 	}
 	hubtest.Eventually(t, "the notices arrive", func() bool { return len(inbox.Calls()) >= 4 })
 	var notices []string
@@ -185,7 +174,7 @@ func TestBindingKeepsAZombieFromRetirement(t *testing.T) {
 	h.Put("/v1/capabilities/quote-rate", api.Binding{Skill: rate}).Want(http.StatusOK)
 	requireDueAfter(t, h, 60*hubtest.Day, rateMarked)
 	h.Clock.Advance(100 * hubtest.Day)
-	require.Empty(t, sweep(h.Caller, nil))
+	require.Empty(t, h.Sweep(nil))
 	h.Delete("/v1/capabilities/quote-rate").Want(http.StatusNoContent)
-	assert.Equal(t, []string{rateRetired}, sweep(h.Caller, nil))
+	assert.Equal(t, []string{rateRetired}, h.Sweep(nil))
 }

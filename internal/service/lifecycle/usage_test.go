@@ -1,8 +1,7 @@
-package hub_test
+package lifecycle_test
 
 import (
 	"net/http"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -10,15 +9,6 @@ import (
 	"skillshub/api"
 	"skillshub/internal/testkit/hubtest"
 )
-
-// report tells the hub of like calls, which succeeded unless they have a code.
-func report(c *hubtest.Caller, id string, times int, code string) {
-	call := api.ReportedCall{Skill: id, Status: api.StatusOK}
-	if code != "" {
-		call.Status, call.Code = api.StatusError, code
-	}
-	c.Post("/v1/usage", api.UsageReport{Calls: slices.Repeat([]api.ReportedCall{call}, times)}).Want(http.StatusAccepted)
-}
 
 func TestRepeatedRequestIDCountsOnceForEachCaller(t *testing.T) {
 	h := start(t)
@@ -50,7 +40,7 @@ func TestReportIsTakenWholeOrNotAtAll(t *testing.T) {
 	}}).Refused(api.CodeInvalidRequest, "/calls/1/skill", "/calls/2/version", "/calls/2/status", "/calls/2/duration_ms")
 	h.With(api.ScopePublish, "other").Post("/v1/usage", api.UsageReport{Calls: []api.ReportedCall{good}}).Refused(api.CodeForbidden)
 	assert.Zero(t, h.Skill(rate).Health.Calls)
-	report(h.With(api.ScopePublish, "acme"), rate, 1, "")
+	h.With(api.ScopePublish, "acme").ReportCalls(rate, 1, "")
 }
 
 func TestDeclaredErrorsAreRefusalsAndOthersFailures(t *testing.T) {
@@ -58,7 +48,7 @@ func TestDeclaredErrorsAreRefusalsAndOthersFailures(t *testing.T) {
 	h.Publish(hubtest.Manifest(rate).With("errors", []api.DeclaredError{{Code: "RATE_NOT_FOUND"}}))
 	h.PublishVersions("other/get_rate", "1.0.0")
 	for _, code := range []string{"RATE_NOT_FOUND", "INVALID_PARAM", "SURPRISE"} {
-		report(h.Caller, rate, 1, code)
+		h.ReportCalls(rate, 1, code)
 	}
 	assert.EqualValues(t, 2, h.Skill(rate).Health.Refusals)
 	untouched := h.Skill("other/get_rate").Health
@@ -73,26 +63,26 @@ func TestFailureRule(t *testing.T) {
 		h.PublishVersions("acme/"+name, "1.0.0")
 	}
 	for _, calls := range []int{7, 7, 6} {
-		assert.Empty(t, sweep(h.Caller, nil), "fewer than three days")
+		assert.Empty(t, h.Sweep(nil), "fewer than three days")
 		h.Clock.Advance(5 * hubtest.Day)
-		report(owner, "acme/twenty", calls, "INTERNAL")
-		report(owner, "acme/nineteen", 13-calls, "INTERNAL")
-		report(owner, "acme/half", 7, "INTERNAL")
-		report(owner, "acme/half", 13-calls, "")
-		report(owner, "acme/refuses", 20, "RATE_NOT_FOUND")
-		report(outsider, "acme/one_outsider", 100, "INTERNAL")
-		report(outsider, "acme/two_outsiders", 5, "INTERNAL")
-		report(second, "acme/two_outsiders", 5, "INTERNAL")
+		owner.ReportCalls("acme/twenty", calls, "INTERNAL")
+		owner.ReportCalls("acme/nineteen", 13-calls, "INTERNAL")
+		owner.ReportCalls("acme/half", 7, "INTERNAL")
+		owner.ReportCalls("acme/half", 13-calls, "")
+		owner.ReportCalls("acme/refuses", 20, "RATE_NOT_FOUND")
+		outsider.ReportCalls("acme/one_outsider", 100, "INTERNAL")
+		outsider.ReportCalls("acme/two_outsiders", 5, "INTERNAL")
+		second.ReportCalls("acme/two_outsiders", 5, "INTERNAL")
 	}
-	assert.ElementsMatch(t, []string{"acme/twenty: active to zombie", "acme/two_outsiders: active to zombie"}, sweep(h.Caller, nil))
+	assert.ElementsMatch(t, []string{"acme/twenty: active to zombie", "acme/two_outsiders: active to zombie"}, h.Sweep(nil))
 
-	report(owner, "acme/twenty", 9, "INTERNAL")
-	report(owner, "acme/twenty", 10, "")
+	owner.ReportCalls("acme/twenty", 9, "INTERNAL")
+	owner.ReportCalls("acme/twenty", 10, "")
 	assert.Equal(t, api.StateZombie, h.Skill("acme/twenty").State)
-	report(owner, "acme/twenty", 1, "")
+	owner.ReportCalls("acme/twenty", 1, "")
 	assert.Equal(t, api.StateActive, h.Skill("acme/twenty").State)
 
 	h.PublishVersions("acme/two_outsiders", "1.0.1")
 	assert.Equal(t, api.StateActive, h.Skill("acme/two_outsiders").State)
-	assert.Empty(t, sweep(h.Caller, nil), "spent evidence does not count again")
+	assert.Empty(t, h.Sweep(nil), "spent evidence does not count again")
 }
