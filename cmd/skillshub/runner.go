@@ -11,10 +11,11 @@ import (
 	"time"
 
 	"skillshub/internal/adapter/logging"
-	"skillshub/internal/adapter/outbound"
 	"skillshub/internal/cli"
 	"skillshub/internal/runner"
 	"skillshub/internal/service/secrets"
+	"skillshub/internal/transport"
+	"skillshub/internal/transport/script"
 )
 
 type runnerCommand struct {
@@ -103,11 +104,11 @@ func (f runnerFlags) checkRunner() error {
 	return runner.CheckSecret(runnerSecret())
 }
 
-func (f runnerFlags) runner() *outbound.Runner {
+func (f runnerFlags) runner() transport.Transport {
 	if f.RunnerURL == "" {
 		return nil
 	}
-	return outbound.NewRunner(f.RunnerURL, runnerSecret())
+	return script.New(f.RunnerURL, runnerSecret())
 }
 
 func runnerSecret() string { return strings.TrimSpace(os.Getenv(runner.SecretVariable)) }

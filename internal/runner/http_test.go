@@ -20,6 +20,10 @@ import (
 	"skillshub/internal/adapter/outbound"
 	"skillshub/internal/adapter/sandbox"
 	"skillshub/internal/format/bundle"
+	"skillshub/internal/format/manifest"
+	"skillshub/internal/transport"
+	"skillshub/internal/transport/endpoint"
+	"skillshub/internal/transport/script"
 )
 
 const (
@@ -48,15 +52,16 @@ func serve(t *testing.T, handler http.Handler) string {
 	return server.URL
 }
 
-func script(reads *atomic.Int32) outbound.Script {
-	return outbound.Script{Digest: "sha256:../one", Manifest: []byte(needsAnInput), Files: func(context.Context) (*bundle.Bundle, error) {
+func newTarget(reads *atomic.Int32) transport.Target {
+	described := &manifest.Manifest{JSON: []byte(needsAnInput)}
+	return transport.Target{Digest: "sha256:../one", Manifest: described, Files: func(context.Context) (*bundle.Bundle, error) {
 		reads.Add(1)
 		return bundle.New("", []bundle.File{{Path: "main.sh", Data: []byte("true")}})
 	}}
 }
 
-func callWith(params string) outbound.Call {
-	return outbound.Call{Timeout: time.Minute, Request: api.InvokeRequest{RequestID: "r1", Params: []byte(params)}}
+func callWith(params string) transport.Call {
+	return transport.Call{Timeout: time.Minute, Request: api.InvokeRequest{RequestID: "r1", Params: []byte(params)}}
 }
 
 func failureOf(t *testing.T, err error) *outbound.Failure {
@@ -77,12 +82,12 @@ func TestFilesTravelOnlyToARunnerThatLacksThem(t *testing.T) {
 	t.Parallel()
 	runners := []http.Handler{unsandboxed(t).Handler(secret), unsandboxed(t).Handler(secret)}
 	var turn, reads atomic.Int32
-	hub := outbound.NewRunner(serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	hub := script.New(serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// The repeat goes to another runner than the one that asked, and so does all that follows.
 		runners[min(turn.Add(1)-1, 1)].ServeHTTP(w, r)
 	}))+"/", secret)
 	for range 3 {
-		reply, err := hub.Invoke(t.Context(), script(&reads), callWith(`{}`))
+		reply, err := hub.Invoke(t.Context(), newTarget(&reads), callWith(`{}`))
 		require.NoError(t, err)
 		assert.Equal(t, []any{http.StatusBadRequest, "INVALID_PARAM", "r1"}, []any{reply.HTTPStatus, reply.Code, reply.RequestID})
 	}
@@ -91,29 +96,29 @@ func TestFilesTravelOnlyToARunnerThatLacksThem(t *testing.T) {
 
 func TestWhatStartsNothingIsNotSent(t *testing.T) {
 	t.Parallel()
-	for want, change := range map[string]func(*Runner, *outbound.Script){
-		"no working sandbox": func(*Runner, *outbound.Script) {},
-		`no writable folder "out"`: func(_ *Runner, s *outbound.Script) {
+	for want, change := range map[string]func(*Runner, *transport.Target){
+		"no working sandbox": func(*Runner, *transport.Target) {},
+		`no writable folder "out"`: func(_ *Runner, s *transport.Target) {
 			s.Trust = api.Trust{Level: api.TrustWritable, Folders: []string{"out"}}
 		},
-		"trust level":             func(_ *Runner, s *outbound.Script) { s.Trust.Level = "root" },
-		"manifest cannot be read": func(_ *Runner, s *outbound.Script) { s.Manifest = []byte(`[]`) },
-		"has no file": func(_ *Runner, s *outbound.Script) {
-			s.Manifest = []byte(strings.Replace(needsAnInput, "main.sh", "../lock", 1))
+		"trust level":             func(_ *Runner, s *transport.Target) { s.Trust.Level = "root" },
+		"manifest cannot be read": func(_ *Runner, s *transport.Target) { s.Manifest.JSON = []byte(`[]`) },
+		"has no file": func(_ *Runner, s *transport.Target) {
+			s.Manifest.JSON = []byte(strings.Replace(needsAnInput, "main.sh", "../lock", 1))
 		},
-		"--cache-size":  func(r *Runner, _ *outbound.Script) { r.cache.maxBytes = 1 },
-		"shutting down": func(r *Runner, s *outbound.Script) { s.Trust.Level = api.TrustSubprocess; r.Drain() },
-		"--max-scripts": func(r *Runner, s *outbound.Script) {
+		"--cache-size":  func(r *Runner, _ *transport.Target) { r.cache.maxBytes = 1 },
+		"shutting down": func(r *Runner, s *transport.Target) { s.Trust.Level = api.TrustSubprocess; r.Drain() },
+		"--max-scripts": func(r *Runner, s *transport.Target) {
 			s.Trust.Level = api.TrustSubprocess
 			r.queue.running <- struct{}{}
 		},
-		"could not read the script's files": func(_ *Runner, s *outbound.Script) {
+		"could not read the script's files": func(_ *Runner, s *transport.Target) {
 			s.Files = func(context.Context) (*bundle.Bundle, error) { return nil, io.ErrClosedPipe }
 		},
 	} {
-		r, s := unsandboxed(t), script(new(atomic.Int32))
+		r, s := unsandboxed(t), newTarget(new(atomic.Int32))
 		change(r, &s)
-		_, err := outbound.NewRunner(serve(t, r.Handler(secret)), secret).Invoke(t.Context(), s, callWith(`{"n": 1}`))
+		_, err := script.New(serve(t, r.Handler(secret)), secret).Invoke(t.Context(), s, callWith(`{"n": 1}`))
 		assert.ErrorContains(t, err, want)
 		assert.False(t, failureOf(t, err).Sent, want)
 	}
@@ -124,7 +129,7 @@ func TestAProxysAnswerSaysWhetherTheCallMayHaveArrived(t *testing.T) {
 	elsewhere := serve(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the secret followed a redirect") }))
 	for status, sent := range map[int]bool{307: false, 404: false, 413: false, 502: true, 503: true, 200: true} {
 		proxy := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, elsewhere, status) }))
-		_, err := outbound.NewRunner(proxy, secret).Invoke(t.Context(), script(new(atomic.Int32)), callWith(`{}`))
+		_, err := script.New(proxy, secret).Invoke(t.Context(), newTarget(new(atomic.Int32)), callWith(`{}`))
 		assert.Equal(t, sent, failureOf(t, err).Sent, status)
 	}
 }
@@ -134,7 +139,7 @@ func TestOnlyTheSecretOpensARunner(t *testing.T) {
 	url := serve(t, unsandboxed(t).Handler(secret))
 	var reads atomic.Int32
 	for _, wrong := range []string{"", secret[1:], secret + "x", strings.ToUpper(secret)} {
-		_, err := outbound.NewRunner(url, wrong).Invoke(t.Context(), script(&reads), callWith(`{}`))
+		_, err := script.New(url, wrong).Invoke(t.Context(), newTarget(&reads), callWith(`{}`))
 		assert.ErrorContains(t, err, SecretVariable)
 		assert.False(t, failureOf(t, err).Sent)
 	}
@@ -142,7 +147,8 @@ func TestOnlyTheSecretOpensARunner(t *testing.T) {
 
 	// An endpoint at the runner's address is neither let past the guard nor given the secret.
 	for reason, allow := range map[string][]netip.Prefix{api.ReasonBlockedAddress: nil, api.ReasonUnauthorized: {netip.MustParsePrefix("127.0.0.1/32")}} {
-		_, err := outbound.New(outbound.NewGuard(allow)).Invoke(t.Context(), outbound.Call{URL: url + api.RunnerPath, Timeout: time.Minute})
+		target := transport.Target{Endpoint: url + api.RunnerPath, Manifest: new(manifest.Manifest)}
+		_, err := endpoint.New(outbound.New(outbound.NewGuard(allow))).Invoke(t.Context(), target, callWith(`{}`))
 		assert.Equal(t, reason, failureOf(t, err).Reason)
 	}
 	assert.NoError(t, CheckSecret("0123456789abcdef"))

@@ -26,18 +26,22 @@ import (
 )
 
 const (
-	maxReplyBytes  = 4 << 20
+	// MaxReplyBytes is the size limit of a reply, once decompressed.
+	MaxReplyBytes  = 4 << 20
 	maxHeaderBytes = 64 << 10
 	webhookTimeout = 10 * time.Second
 )
 
-// Client calls endpoints. It is safe for concurrent use.
+// Client sends HTTP requests. It is safe for concurrent use.
 type Client struct {
 	transport *http.Transport
 }
 
 // New makes a client that dials only what guard passes.
 func New(guard *Guard) *Client { return newClient(guard.dialer()) }
+
+// NewUnguarded makes a client for an address that the operator chose. Never give it a publisher's URL.
+func NewUnguarded() *Client { return newClient(new(net.Dialer)) }
 
 func newClient(dialer *net.Dialer) *Client {
 	// The HTTP/2 transport has its own rules for sending a request again.
@@ -70,17 +74,26 @@ func (c *Client) Post(ctx context.Context, url string, header http.Header, body 
 
 // Ask is Post for a webhook whose reply matters.
 func (c *Client) Ask(ctx context.Context, url string, header http.Header, body []byte, timeout time.Duration) ([]byte, error) {
-	status, reply, err := c.exchange(ctx, url, header, body, timeout)
+	status, reply, err := c.Do(ctx, Request{url, header, body, timeout})
 	if err == nil && status/100 != 2 {
-		return nil, statusFailure(status, "a webhook must answer with a 2xx status")
+		return nil, StatusFailure(status, "a webhook must answer with a 2xx status")
 	}
 	return reply, err
 }
 
-// exchange posts body, or GETs if it is nil, and reads up to one byte more than a reply may hold. The
-// status is set whenever it arrived, even with an error.
-func (c *Client) exchange(caller context.Context, url string, header http.Header, body []byte, timeout time.Duration) (status int, reply []byte, err error) {
-	ctx, cancel := context.WithTimeout(caller, timeout)
+// Request is a POST of Body, or a GET if Body is nil.
+type Request struct {
+	URL    string
+	Header http.Header
+	Body   []byte
+	// Timeout runs from the dial to the reply's last byte.
+	Timeout time.Duration
+}
+
+// Do sends a request once. It reads up to MaxReplyBytes+1 bytes, so that the caller can tell a reply that
+// is too long. status is set if it arrived, even with an error. The error is as for Post.
+func (c *Client) Do(caller context.Context, r Request) (status int, reply []byte, err error) {
+	ctx, cancel := context.WithTimeout(caller, r.Timeout)
 	defer cancel()
 
 	// The transport asks for a second connection only if it wrote nothing to the first.
@@ -88,7 +101,7 @@ func (c *Client) exchange(caller context.Context, url string, header http.Header
 	request, err := newRequest(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
 		GetConn: func(string) { sent.Store(false) },
 		GotConn: func(httptrace.GotConnInfo) { sent.Store(true) },
-	}), url, header, body)
+	}), r.URL, r.Header, r.Body)
 	if err != nil {
 		return 0, nil, err
 	}
@@ -97,7 +110,7 @@ func (c *Client) exchange(caller context.Context, url string, header http.Header
 	if err == nil {
 		defer response.Body.Close()
 		status = response.StatusCode
-		reply, err = io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
+		reply, err = io.ReadAll(io.LimitReader(response.Body, MaxReplyBytes+1))
 	}
 	if err == nil {
 		return status, reply, nil
@@ -105,7 +118,7 @@ func (c *Client) exchange(caller context.Context, url string, header http.Header
 	if errors.Is(caller.Err(), context.Canceled) {
 		return status, nil, caller.Err()
 	}
-	failure := transportFailure(ctx, err, timeout, sent.Load())
+	failure := transportFailure(ctx, err, r.Timeout, sent.Load())
 	failure.HTTPStatus, failure.Sent = status, sent.Load()
 	return status, nil, failure
 }
@@ -117,7 +130,7 @@ func newRequest(ctx context.Context, url string, header http.Header, body []byte
 	}
 	request, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(body))
 	if err != nil || request.URL.Hostname() == "" || (request.URL.Scheme != "http" && request.URL.Scheme != "https") {
-		return nil, failf(api.ReasonUnreachable, "the endpoint is not a URL; write it as https://host/path")
+		return nil, Failf(api.ReasonUnreachable, "the endpoint is not a URL; write it as https://host/path")
 	}
 	// Sized once: a gateway call has a dozen headers, and growing the map shows in a profile.
 	request.Header = make(http.Header, len(header)+4)

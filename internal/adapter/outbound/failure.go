@@ -28,13 +28,14 @@ type Failure struct {
 
 func (f *Failure) Error() string { return f.Message }
 
-func failf(reason, format string, args ...any) *Failure {
+// Failf returns the failure of a request that was not sent.
+func Failf(reason, format string, args ...any) *Failure {
 	return &Failure{Reason: reason, Message: fmt.Sprintf(format, args...)}
 }
 
-// statusFailure explains a reply by its status, where that says more than
-// the fault, which describes its body.
-func statusFailure(status int, fault string) *Failure {
+// StatusFailure returns the failure for an unusable reply. fault says what is wrong with
+// its body, and is replaced if the HTTP status points to a likelier cause.
+func StatusFailure(status int, fault string) *Failure {
 	reason, advice := api.ReasonNotProtocol, fault
 	switch {
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
@@ -44,7 +45,7 @@ func statusFailure(status int, fault string) *Failure {
 	case status/100 == 3:
 		advice = "the hub follows no redirect, so give the final URL"
 	}
-	failure := failf(reason, "the endpoint answered HTTP %d: %s", status, advice)
+	failure := Failf(reason, "the endpoint answered HTTP %d: %s", status, advice)
 	failure.HTTPStatus, failure.Sent = status, true
 	return failure
 }
@@ -53,27 +54,27 @@ func statusFailure(status int, fault string) *Failure {
 // what the peer sent, and those of the resolver name our DNS server.
 func transportFailure(ctx context.Context, err error, timeout time.Duration, sent bool) *Failure {
 	if blocked, ok := errors.AsType[*Failure](err); ok {
-		return failf(blocked.Reason, "%s", blocked.Message)
+		return Failf(blocked.Reason, "%s", blocked.Message)
 	}
 	switch {
 	case ctx.Err() != nil && sent:
-		return failf(api.ReasonTimeout, "the endpoint gave no whole reply within %s; answer sooner, or raise timeout_ms", timeout)
+		return Failf(api.ReasonTimeout, "the endpoint gave no whole reply within %s; answer sooner, or raise timeout_ms", timeout)
 	case ctx.Err() != nil:
-		return failf(api.ReasonTimeout, "the endpoint took no connection within %s; check that the hub can reach it", timeout)
+		return Failf(api.ReasonTimeout, "the endpoint took no connection within %s; check that the hub can reach it", timeout)
 	case is[*net.DNSError](err):
-		return failf(api.ReasonUnreachable, "the endpoint's host name does not resolve; check its spelling")
+		return Failf(api.ReasonUnreachable, "the endpoint's host name does not resolve; check its spelling")
 	case errors.Is(err, syscall.ECONNREFUSED):
-		return failf(api.ReasonUnreachable, "the endpoint refused the connection; check that it is running, and its port")
+		return Failf(api.ReasonUnreachable, "the endpoint refused the connection; check that it is running, and its port")
 	case is[*tls.CertificateVerificationError](err):
-		return failf(api.ReasonUnreachable, "the endpoint's TLS certificate is expired, untrusted or for another host; renew or replace it")
+		return Failf(api.ReasonUnreachable, "the endpoint's TLS certificate is expired, untrusted or for another host; renew or replace it")
 	case is[tls.RecordHeaderError](err):
-		return failf(api.ReasonUnreachable, "the endpoint does not speak TLS; check whether its URL should start with http://")
+		return Failf(api.ReasonUnreachable, "the endpoint does not speak TLS; check whether its URL should start with http://")
 	case !sent:
-		return failf(api.ReasonUnreachable, "the hub could not connect to the endpoint; check its host, port and TLS settings")
+		return Failf(api.ReasonUnreachable, "the hub could not connect to the endpoint; check its host, port and TLS settings")
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), is[*net.OpError](err):
-		return failf(api.ReasonUnreachable, "the endpoint closed the connection before its reply was whole; check its log")
+		return Failf(api.ReasonUnreachable, "the endpoint closed the connection before its reply was whole; check its log")
 	default:
-		return failf(api.ReasonNotProtocol, "the endpoint's reply is not well-formed HTTP; check the URL's scheme and port")
+		return Failf(api.ReasonNotProtocol, "the endpoint's reply is not well-formed HTTP; check the URL's scheme and port")
 	}
 }
 

@@ -70,7 +70,7 @@ func (g *Guard) Check(addr netip.Addr) error {
 	addr = addr.WithZone("").Unmap()
 	target := tunnelled(addr)
 	if !addr.IsValid() || contains(forbidden, target) {
-		return failf(api.ReasonBlockedAddress,
+		return Failf(api.ReasonBlockedAddress,
 			"%s is a link-local, metadata or non-host address, which even --endpoint-allow cannot open; use the host's own address", addr)
 	}
 	// On an IPv6-only network, NAT64 is how every public IPv4 host is reached.
@@ -80,7 +80,7 @@ func (g *Guard) Check(addr netip.Addr) error {
 	if contains(g.allow, addr) || g.public.SafeAddr(addr) == nil {
 		return nil
 	}
-	return failf(api.ReasonBlockedAddress,
+	return Failf(api.ReasonBlockedAddress,
 		"%s is not a public address; use a public one, or start the hub with --endpoint-allow %s",
 		addr, netip.PrefixFrom(addr, addr.BitLen()))
 }

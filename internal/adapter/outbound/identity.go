@@ -41,9 +41,9 @@ func (i Identity) Apply(header http.Header, id string, body []byte) error {
 	return err
 }
 
-// conceal keeps the credential from callers and logs: many servers quote the key
+// Redact removes the credential from a reply, for callers and logs: many servers quote the key
 // that they reject, with or without a scheme such as "Bearer".
-func (i Identity) conceal(text string) string {
+func (i Identity) Redact(text string) string {
 	key := i.Value[strings.LastIndexByte(i.Value, ' ')+1:]
 	if key == "" {
 		return text

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"skillshub/api"
-	"skillshub/internal/adapter/outbound"
 	"skillshub/internal/adapter/postgres/internal/db"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/bundle"
@@ -67,15 +66,18 @@ func (r Reader) Bundle(ctx context.Context, files []api.File) (*bundle.Bundle, e
 	return filled, nil
 }
 
-// Script returns a stored script as a runner needs it.
-func (r Reader) Script(s *skill.Skill, release *skill.Release, manifest []byte) outbound.Script {
-	return outbound.Script{Digest: release.Digest, Manifest: manifest, Trust: release.Trust, Files: func(ctx context.Context) (*bundle.Bundle, error) {
+// FileLoader returns a function that loads a release's files, or nil if its kind has none.
+func (r Reader) FileLoader(s *skill.Skill, release *skill.Release) func(context.Context) (*bundle.Bundle, error) {
+	if !s.Kind.Packaged() {
+		return nil
+	}
+	return func(ctx context.Context) (*bundle.Bundle, error) {
 		content, err := r.Content(ctx, s, release)
 		if err != nil {
 			return nil, err
 		}
 		return r.Bundle(ctx, content.Package.Files)
-	}}
+	}
 }
 
 // SaveBlobs stores file contents by hash. They are kept until every skill that holds them is purged.

@@ -32,6 +32,7 @@ import (
 	"skillshub/internal/service/task"
 	"skillshub/internal/service/usage"
 	"skillshub/internal/service/vectors"
+	"skillshub/internal/transport"
 )
 
 const (
@@ -58,7 +59,7 @@ type Config struct {
 	MetricsElsewhere bool
 	// SSO and Runner may be nil.
 	SSO    *oidc.Directory
-	Runner *outbound.Runner
+	Runner transport.Transport
 
 	// Embedder may be nil. EmbeddingTimeout is how long a query waits for it.
 	Embedder         embedding.Embedder
@@ -110,7 +111,8 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 		h.loops = append(h.loops, vectors.Follow)
 	}
 	secrets := &secrets.Vault{Catalog: snapshot, Keys: config.SecretKeys, Now: now}
-	tester := &smoke.Tester{Client: h.client, Runner: config.Runner, Vault: secrets, Metrics: set}
+	transports := newTransports(config, h.client)
+	tester := &smoke.Tester{Transports: transports, Vault: secrets, Metrics: set}
 	sweeper := &lifecycle.Service{
 		Store: store, Catalog: snapshot, Smoke: tester, Policy: config.Policy, Metrics: set, Logger: logger, Now: now,
 	}
@@ -124,7 +126,7 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	approvals := &approval.Service{Store: store, Tasks: tasks, Auth: tokens, Metrics: set, Now: now}
 	recorder := &usage.Service{Store: store, Catalog: snapshot, Metrics: set, Logger: logger, Now: now}
 	calls := gateway.New(gateway.Options{
-		Store: store, Catalog: snapshot, Auth: tokens, Vault: secrets, Client: h.client, Runner: config.Runner, Hooks: hooks,
+		Store: store, Catalog: snapshot, Auth: tokens, Vault: secrets, Transports: transports, Hooks: hooks,
 		Tasks: tasks, Approvals: approvals, Usage: recorder, Metrics: set, Logger: logger, Now: now, Settings: config.Gateway,
 	})
 	calls.AddJobs(h.jobs)
@@ -138,7 +140,10 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	packages.AddJobs(h.jobs)
 
 	publisher := &registry.Service{Store: store, Catalog: snapshot, Smoke: tester, Vault: secrets, Unpacking: registry.NewUnpacking(), Metrics: set, Logger: logger, Now: now}
-	plugins := plugin.New(plugin.Options{Store: store, Catalog: snapshot, Registry: publisher, Hooks: hooks, Schedules: schedules, Metrics: set, Now: now})
+	plugins := plugin.New(plugin.Options{
+		Store: store, Catalog: snapshot, Registry: publisher, Hooks: hooks, Schedules: schedules, Transports: transports,
+		Metrics: set, Now: now,
+	})
 	plugins.AddJobs(h.jobs)
 	hooks.PluginScript = plugins.Script
 

@@ -12,6 +12,7 @@ import (
 	"skillshub/internal/adapter/outbound"
 	"skillshub/internal/domain/health"
 	"skillshub/internal/service/auth"
+	"skillshub/internal/transport"
 )
 
 // delegateGrace lets a skill start its dependencies' work just as its own reply leaves.
@@ -56,7 +57,7 @@ func (s *Service) send(ctx context.Context, c *call, t *target) (r result, err e
 	if timeout <= 0 {
 		return result{Reply: refusef(api.CodeSkillTimeout, "the call's deadline passed before %s could be tried", t.ID), unsent: true}, nil
 	}
-	identity, err := s.Vault.Identity(t.Namespace, t.release.Endpoint)
+	via, destination, err := s.transportTo(t, t.release.Endpoint)
 	if err != nil {
 		return r, err
 	}
@@ -66,16 +67,10 @@ func (s *Service) send(ctx context.Context, c *call, t *target) (r result, err e
 	}
 	defer func() { leave(r) }()
 
-	var reply outbound.Reply
-	request := outbound.Call{
-		URL: t.release.Endpoint, Version: t.manifest.Version, Timeout: timeout, Identity: identity, Header: s.header(c, t, timeout),
+	reply, err := via.Invoke(ctx, destination, transport.Call{
 		Request: api.InvokeRequest{RequestID: c.RequestID, Params: t.event.Params, Context: t.event.Context},
-	}
-	if t.Kind == api.KindScript {
-		reply, err = s.Runner.Invoke(ctx, s.Store.Script(t.Skill, t.release, t.manifest.JSON), request)
-	} else {
-		reply, err = s.Client.Invoke(ctx, request)
-	}
+		Header:  s.header(c, t, timeout), Timeout: timeout,
+	})
 	r, err = judge(t, reply, err)
 	c.sent, c.acted = c.sent || !r.unsent, c.acted || !r.unsent && t.acts()
 	if shortened && r.Status == api.StatusTimeout {
@@ -98,7 +93,7 @@ func (s *Service) header(c *call, t *target, timeout time.Duration) http.Header 
 }
 
 // judge turns whatever a skill did into the caller's envelope.
-func judge(t *target, reply outbound.Reply, err error) (result, error) {
+func judge(t *target, reply transport.Reply, err error) (result, error) {
 	if failure, ok := errors.AsType[*outbound.Failure](err); ok {
 		if !failure.Sent && failure.HTTPStatus == http.StatusTooManyRequests {
 			// A full runner says nothing of the script.

@@ -16,7 +16,6 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"skillshub/internal/adapter/metrics"
-	"skillshub/internal/adapter/outbound"
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/limits"
 	"skillshub/internal/service/approval"
@@ -27,24 +26,23 @@ import (
 	"skillshub/internal/service/secrets"
 	"skillshub/internal/service/task"
 	"skillshub/internal/service/usage"
+	"skillshub/internal/transport"
 )
 
 // Options holds what the gateway works with, and its settings.
 type Options struct {
-	Store   *postgres.Store
-	Catalog *catalog.Catalog
-	Auth    *auth.Service
-	Vault   *secrets.Vault
-	Client  *outbound.Client
-	// Runner is nil on a hub that has none.
-	Runner    *outbound.Runner
-	Hooks     *hook.Service
-	Tasks     *task.Service
-	Approvals *approval.Service
-	Usage     *usage.Service
-	Metrics   *metrics.Set
-	Logger    *slog.Logger
-	Now       func() time.Time
+	Store      *postgres.Store
+	Catalog    *catalog.Catalog
+	Auth       *auth.Service
+	Vault      *secrets.Vault
+	Transports transport.Set
+	Hooks      *hook.Service
+	Tasks      *task.Service
+	Approvals  *approval.Service
+	Usage      *usage.Service
+	Metrics    *metrics.Set
+	Logger     *slog.Logger
+	Now        func() time.Time
 	Settings
 }
 

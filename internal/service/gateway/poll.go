@@ -15,6 +15,7 @@ import (
 	"skillshub/internal/domain/health"
 	"skillshub/internal/domain/hookrule"
 	"skillshub/internal/service/task"
+	"skillshub/internal/transport"
 )
 
 func (s *Service) poll(ctx context.Context, row postgres.Task) error {
@@ -101,19 +102,19 @@ func (s *Service) ask(ctx context.Context, row *postgres.Task) (*target, result,
 	if t == nil {
 		return nil, result{Reply: purgedUnder(row.Skill)}, err
 	}
-	identity, err := s.Vault.Identity(t.Namespace, row.ProgressURL)
+	via, destination, err := s.transportTo(t, row.ProgressURL)
 	if err != nil {
 		return nil, result{}, err
 	}
 
-	reply, err := s.Client.Poll(ctx, outbound.Call{URL: row.ProgressURL, Version: row.Version, Timeout: task.PollTimeout, Identity: identity})
+	reply, err := via.Poll(ctx, destination, row.ProgressURL, task.PollTimeout)
 	failure, unanswered := errors.AsType[*outbound.Failure](err)
 	// These statuses are about the poll, and say nothing of the task.
 	busy := reply.HTTPStatus == http.StatusServiceUnavailable || reply.HTTPStatus == http.StatusTooManyRequests
 	if err == nil && !busy {
 		row.HeardAt = s.Now()
 	} else if (busy || unanswered && failure.Reason != api.ReasonNotFound) && s.Now().Sub(row.HeardAt) < task.MaxSilence {
-		reply, err = outbound.Reply{Envelope: api.Envelope{Status: api.StatusInProgress}}, nil
+		reply, err = transport.Reply{Envelope: api.Envelope{Status: api.StatusInProgress}}, nil
 	}
 	r, err := judge(t, reply, err)
 	return t, r, err

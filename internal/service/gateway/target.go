@@ -11,6 +11,7 @@ import (
 	"skillshub/internal/format/manifest"
 	"skillshub/internal/service/catalog"
 	"skillshub/internal/service/hook"
+	"skillshub/internal/transport"
 )
 
 // target is one release, as one call meets it.
@@ -50,13 +51,22 @@ func (s *Service) route(ctx context.Context, c *call, wanted skill.Dependency) (
 }
 
 func (s *Service) invokable(entry *catalog.Entry) error {
-	switch {
-	case entry.Kind == api.KindInstructions:
-		return api.Problemf(api.CodeNotInvokable, "%s is instructions for an agent to read: install it, or get its SKILL.md", entry.ID)
-	case entry.Kind == api.KindScript && s.Runner == nil:
-		return api.Problemf(api.CodeNotInvokable, "%s is a script, and this hub has no runner: install it, and run it yourself", entry.ID)
+	if _, unavailable := s.Transports.For(entry.Kind); unavailable != nil {
+		return unavailable.Problem(entry.ID)
 	}
 	return nil
+}
+
+// transportTo returns the transport that reaches a target, and the target as that transport needs it.
+// url picks the credential: a task's progress URL stays where it was when the endpoint moves.
+func (s *Service) transportTo(t *target, url string) (via transport.Transport, to transport.Target, err error) {
+	via, unavailable := s.Transports.For(t.Kind)
+	if unavailable != nil {
+		return nil, to, unavailable.Problem(t.ID)
+	}
+	to = transport.NewTarget(t.release, t.manifest, s.Store.FileLoader(t.Skill, t.release))
+	to.Identity, err = s.Vault.Identity(t.Namespace, url)
+	return via, to, err
 }
 
 func (s *Service) load(ctx context.Context, entry *catalog.Entry, release *skill.Release) (*target, error) {

@@ -20,6 +20,7 @@ import (
 	"skillshub/internal/domain/hookrule"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/manifest"
+	"skillshub/internal/transport"
 )
 
 const (
@@ -102,12 +103,8 @@ func (s *Service) runScript(ctx context.Context, delivery Delivery, timeout time
 	if err != nil {
 		return nil, err
 	}
-	spec, err := manifest.Load(script.Manifest)
-	if err != nil {
-		return nil, err
-	}
-	reply, err := s.Runner.Invoke(ctx, script, outbound.Call{
-		Version: spec.Version, Timeout: cmp.Or(timeout, manifest.Timeout(&spec)),
+	reply, err := s.Runner.Invoke(ctx, script, transport.Call{
+		Timeout: cmp.Or(timeout, manifest.Timeout(&script.Manifest.Spec)),
 		Request: api.InvokeRequest{RequestID: delivery.ID, Params: delivery.Body, Context: map[string]any{"source": "hook"}},
 	})
 	if err == nil && reply.Status != api.StatusOK {
@@ -116,25 +113,25 @@ func (s *Service) runScript(ctx context.Context, delivery Delivery, timeout time
 	return reply.Result, err
 }
 
-func (s *Service) script(ctx context.Context, delivery Delivery) (outbound.Script, error) {
+func (s *Service) script(ctx context.Context, delivery Delivery) (transport.Target, error) {
 	if s.Runner == nil {
-		return outbound.Script{}, errors.New("this replica has no runner")
+		return transport.Target{}, errors.New("this replica has no runner")
 	} else if delivery.Entry != "" {
 		return s.PluginScript(ctx, delivery.Plugin, delivery.Entry)
 	}
 	wanted, err := skill.ParseDependency(delivery.Skill)
 	if err != nil {
-		return outbound.Script{}, err
+		return transport.Target{}, err
 	}
 	entry, release, err := s.Catalog.Select(access.System("hooks"), wanted.ID, wanted.Range)
 	if err != nil {
-		return outbound.Script{}, err
+		return transport.Target{}, err
 	}
 	compiled, err := s.Catalog.Compiled(ctx, entry, release)
 	if err != nil {
-		return outbound.Script{}, err
+		return transport.Target{}, err
 	}
-	return s.Store.Script(entry.Skill, release, compiled.JSON), nil
+	return transport.NewTarget(release, compiled, s.Store.FileLoader(entry.Skill, release)), nil
 }
 
 // Announce queues the deliveries for a registry event, in the transaction that caused

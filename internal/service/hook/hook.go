@@ -17,6 +17,7 @@ import (
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/service/catalog"
 	"skillshub/internal/service/secrets"
+	"skillshub/internal/transport"
 )
 
 // Options holds the service's dependencies.
@@ -26,7 +27,7 @@ type Options struct {
 	Vault   *secrets.Vault
 	Client  *outbound.Client
 	// Runner is nil on a hub that has none.
-	Runner  *outbound.Runner
+	Runner  transport.Transport
 	Metrics *metrics.Set
 	Logger  *slog.Logger
 	Now     func() time.Time
@@ -36,7 +37,7 @@ type Options struct {
 type Service struct {
 	Options
 	// PluginScript returns a file of a plugin's version, ready to run.
-	PluginScript func(ctx context.Context, plugin, entry string) (outbound.Script, error)
+	PluginScript func(ctx context.Context, plugin, entry string) (transport.Target, error)
 
 	cache *cache
 }

@@ -66,7 +66,7 @@ func (s *Service) CheckScript(caller access.Caller, action api.Action) []api.Fau
 	if err != nil {
 		return nil
 	}
-	if entry, _, err := s.Catalog.Select(caller, wanted.ID, wanted.Range); err != nil || entry.Kind != api.KindScript {
+	if entry, _, err := s.Catalog.Select(caller, wanted.ID, wanted.Range); err != nil || !entry.Kind.Traits().Sandboxed {
 		return []api.Fault{api.Faultf("/action/skill", "not_found", "no script in service matches %s: publish it first", wanted)}
 	}
 	return nil

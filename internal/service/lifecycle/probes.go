@@ -11,6 +11,7 @@ import (
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/manifest"
 	"skillshub/internal/service/smoke"
+	"skillshub/internal/transport"
 )
 
 const (
@@ -52,14 +53,14 @@ func (s *Service) Probe(ctx context.Context, interval time.Duration) error {
 
 func (s *Service) probe(ctx context.Context, id skill.ID) error {
 	entry := s.Catalog.Entry(id)
-	if entry == nil || entry.Current == nil || entry.Kind.Packaged() {
+	if entry == nil || entry.Current == nil || !entry.Kind.Traits().Remote {
 		return nil
 	}
 	compiled, err := manifest.Compile(entry.Manifest)
 	if err != nil {
 		return err
 	}
-	sign, reason, err := s.Smoke.Probe(ctx, compiled, entry.Current.Endpoint)
+	sign, reason, err := s.Smoke.Probe(ctx, entry.Kind, transport.NewTarget(entry.Current, compiled, nil))
 	if err != nil || sign == smoke.Unknown || entry.Down == (sign == smoke.Dead) {
 		return err
 	}

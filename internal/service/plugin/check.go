@@ -82,7 +82,7 @@ func (s *Service) checkReferences(c *candidate, plugins map[string]*postgres.Plu
 	for _, hook := range c.Hooks {
 		action := hook.Spec.Action
 		own, targetFaults, unreadable := s.target(c, action.Skill, hook.Locate, "/action/skill")
-		if own != nil && own.Kind != api.KindScript {
+		if own != nil && !own.Kind.Traits().Sandboxed {
 			targetFaults = hook.Locate(api.Faultf("/action/skill", "not_a_script", "%s is not a script: name one, or use a webhook", own.ID()))
 		}
 		if own != nil || targetFaults != nil || unreadable {
@@ -98,8 +98,9 @@ func (s *Service) checkReferences(c *candidate, plugins map[string]*postgres.Plu
 		own, targetFaults, unreadable := s.target(c, job.Spec.Skill, job.Locate, "/skill")
 		var input *schema.Schema
 		if own != nil {
-			if input = own.Input; own.Kind == api.KindInstructions || own.Kind == api.KindScript && s.Hooks.Runner == nil {
-				targetFaults = job.Locate(api.Faultf("/skill", "not_invokable", "this hub cannot call %s: name an endpoint, or a script on a hub with a runner", own.ID()))
+			input = own.Input
+			if _, unavailable := s.Transports.For(own.Kind); unavailable != nil {
+				targetFaults = job.Locate(api.Faultf("/skill", "not_invokable", "%s", unavailable.Fault("/skill", own.ID()).Message))
 			}
 		}
 		faults = append(faults, targetFaults...)

@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"skillshub/api"
-	"skillshub/internal/adapter/outbound"
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/bundle"
+	"skillshub/internal/format/manifest"
 	"skillshub/internal/service/hook"
+	"skillshub/internal/transport"
 )
 
 // scriptTimeoutMS is the longest timeout that a blocking hook may set.
@@ -91,11 +92,11 @@ func (s *Service) replaceHooks(ctx context.Context, tx *postgres.Tx, id skill.ID
 // Script returns a file of "namespace/name@version", ready to run with the
 // plugin's permissions. The version need not be active: a call keeps the hooks
 // that it began with.
-func (s *Service) Script(ctx context.Context, reference, entry string) (outbound.Script, error) {
+func (s *Service) Script(ctx context.Context, reference, entry string) (transport.Target, error) {
 	name, number, _ := strings.Cut(reference, "@")
 	id, err := skill.ParseID(name)
 	if err != nil {
-		return outbound.Script{}, err
+		return transport.Target{}, err
 	}
 	// After a restore, which reloads the catalog, the same reference may name other files.
 	key := fmt.Sprint(s.Catalog.Loads(), " ", reference)
@@ -103,17 +104,18 @@ func (s *Service) Script(ctx context.Context, reference, entry string) (outbound
 	if !cached {
 		stored, err := s.Store.PluginVersion(ctx, id, number)
 		if err != nil {
-			return outbound.Script{}, err
+			return transport.Target{}, err
 		} else if stored == nil {
-			return outbound.Script{}, missing(id)
+			return transport.Target{}, missing(id)
 		}
 		version = &api.PluginVersion{Version: stored.Version, Digest: stored.Digest, Permissions: stored.Permissions}
 		s.versions.Add(key, version)
 	}
-	described, err := json.Marshal(api.Manifest{SchemaVersion: "1.2", Skill: api.Spec{
+	described := &manifest.Manifest{Spec: api.Spec{
 		Namespace: id.Namespace, Name: id.Name, Version: version.Version, Description: "A hook of the plugin " + name + ".",
 		InputSchema: json.RawMessage(`{"type":"object"}`), Permissions: version.Permissions, Entry: entry, TimeoutMS: scriptTimeoutMS,
-	}})
+	}}
+	described.JSON, err = json.Marshal(api.Manifest{SchemaVersion: "1.2", Skill: described.Spec})
 	files := func(ctx context.Context) (*bundle.Bundle, error) {
 		ctx, release := context.WithCancel(ctx)
 		defer release()
@@ -122,5 +124,5 @@ func (s *Service) Script(ctx context.Context, reference, entry string) (outbound
 		}
 		return unpack(func() ([]byte, error) { return s.Store.PluginArchive(ctx, id, number) })
 	}
-	return outbound.Script{Digest: bundle.Digest([]byte(version.Digest + " " + entry)), Manifest: described, Files: files}, err
+	return transport.Target{Digest: bundle.Digest([]byte(version.Digest + " " + entry)), Manifest: described, Files: files}, err
 }

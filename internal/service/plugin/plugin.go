@@ -31,6 +31,7 @@ import (
 	"skillshub/internal/service/hook"
 	"skillshub/internal/service/registry"
 	"skillshub/internal/service/schedule"
+	"skillshub/internal/transport"
 )
 
 const (
@@ -41,13 +42,14 @@ const (
 
 // Options holds the service's dependencies.
 type Options struct {
-	Store     *postgres.Store
-	Catalog   *catalog.Catalog
-	Registry  *registry.Service
-	Hooks     *hook.Service
-	Schedules *schedule.Service
-	Metrics   *metrics.Set
-	Now       func() time.Time
+	Store      *postgres.Store
+	Catalog    *catalog.Catalog
+	Registry   *registry.Service
+	Hooks      *hook.Service
+	Schedules  *schedule.Service
+	Transports transport.Set
+	Metrics    *metrics.Set
+	Now        func() time.Time
 }
 
 // Service manages plugins.

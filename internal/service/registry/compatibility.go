@@ -22,7 +22,7 @@ type compatibility struct {
 // compare holds a submission against the releases that callers of its line may
 // get instead of it.
 func compare(ctx context.Context, db postgres.Reader, sub *submission, target *skill.Skill) (result compatibility, err error) {
-	if target.Kind == api.KindInstructions {
+	if target.Kind.Traits().TextOnly {
 		return result, nil
 	}
 	spec := func(release *skill.Release) *api.Spec {

@@ -10,7 +10,6 @@ import (
 	"skillshub/internal/domain/scan"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/manifest"
-	"skillshub/internal/service/smoke"
 )
 
 // plan is a skill as a submission would leave it.
@@ -87,9 +86,10 @@ func (s *Service) planRelease(ctx context.Context, db postgres.Reader, sub *subm
 	p.isNew = true
 	p.release = &skill.Release{Version: sub.version, Digest: sub.Digest, Dependencies: sub.Needs, PublishedAt: s.Now(), Trust: inheritedTrust(p.skill)}
 
-	if sub.packaged == nil {
+	if sub.kind.Traits().Remote {
 		placeEndpoint(sub, p, namespace, &refused)
-	} else if scan.Severe(sub.Findings) && (sub.provision == nil || !sub.provision.Accepted) {
+	}
+	if sub.packaged != nil && scan.Severe(sub.Findings) && (sub.provision == nil || !sub.provision.Accepted) {
 		p.release.Hold = skill.Held
 	}
 	refused.add(api.CodePermissionNotAllowed, manifest.CheckPermissions(sub.Permissions, s.Catalog.Permissions())...)
@@ -109,8 +109,8 @@ func (s *Service) planRelease(ctx context.Context, db postgres.Reader, sub *subm
 		return err
 	}
 	refused.add(api.CodeBreakingChange, compatibility.breaking...)
-	if s.tried(sub, p.release) {
-		refused.add(api.CodeSmokeWouldAct, smoke.WouldAct(sub.Manifest, sub.options.Smoke == api.SmokeExecute)...)
+	if p.release.Hold != skill.Held {
+		refused.add(api.CodeSmokeWouldAct, s.Smoke.WouldAct(sub.kind, sub.Manifest, sub.options.Smoke == api.SmokeExecute)...)
 	}
 
 	p.warnings = slices.Concat(compatibility.warnings, sharedEndpoint(sub, p))

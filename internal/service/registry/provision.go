@@ -16,7 +16,6 @@ import (
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/bundle"
 	"skillshub/internal/format/pluginfile"
-	"skillshub/internal/service/smoke"
 )
 
 // Provision is the skills of one version of a plugin, on their way through the
@@ -109,7 +108,7 @@ func (s *Service) Check(ctx context.Context, p *Provision) error {
 		p.Warnings = append(p.Warnings, m.written.Locate(s.warnings(m.submission, m.tested)...)...)
 		if m.tested.smoke.Level = cmp.Or(m.tested.smoke.Level, api.SmokeNone); m.untried {
 			smokes.Go(func() error {
-				failures[i] = s.test(ctx, m.submission, m.tested)
+				failures[i] = s.smokeTest(ctx, m.submission, m.tested)
 				return nil
 			})
 		}
@@ -192,7 +191,7 @@ func (s *Service) planMember(ctx context.Context, db postgres.Reader, m *member,
 		return nil, err
 	}
 	// A release that has passed before comes back without a call that could act.
-	m.untried = p.release != serving && p.release.Hold != skill.Held && (p.isNew || len(smoke.WouldAct(m.Manifest, m.provision.Execute)) == 0)
+	m.untried = p.release != serving && p.release.Hold != skill.Held && (p.isNew || len(s.Smoke.WouldAct(m.kind, m.Manifest, m.provision.Execute)) == 0)
 	m.changed, m.provision.planned[target.Key()] = target.Serve(p.release), target
 	if err != nil || p.isNew {
 		return p, err

@@ -25,7 +25,7 @@ type submission struct {
 	// source is the signed document.
 	source  []byte
 	version *semver.Version
-	// packaged is nil for an endpoint.
+	// packaged is nil for a skill that is only a manifest.
 	*packaged
 	// provision is nil unless a plugin provides the skill.
 	provision *Provision
@@ -34,10 +34,10 @@ type submission struct {
 // Publish checks a manifest, smoke-invokes its skill and stores the version.
 func (s *Service) Publish(ctx context.Context, caller access.Caller, source []byte, options api.PublishOptions) (api.Published, error) {
 	return s.submit(ctx, caller, options, func(sub *submission) (_ api.Published, err error) {
-		sub.kind, sub.source = api.KindEndpoint, source
 		if sub.Manifest, err = manifest.Parse(source); err != nil {
 			return api.Published{}, err
 		}
+		sub.kind, sub.source = api.KindOf(&sub.Spec), source
 		if err := api.Refuse(api.CodeMalformed, sub.overridden()...); err != nil {
 			return api.Published{}, err
 		}
@@ -99,7 +99,7 @@ func (s *Service) publish(ctx context.Context, sub *submission) (_ api.Published
 		return api.Published{}, err
 	}
 	if draft.isNew {
-		if err := s.test(ctx, sub, draft); err != nil {
+		if err := s.smokeTest(ctx, sub, draft); err != nil {
 			return api.Published{}, err
 		}
 	}

@@ -16,7 +16,6 @@ import (
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/limits"
 	"skillshub/internal/domain/skill"
-	"skillshub/internal/format/manifest"
 	"skillshub/internal/service/catalog"
 	"skillshub/internal/service/secrets"
 	"skillshub/internal/service/smoke"
@@ -79,27 +78,6 @@ func (s *Service) lockGraph(ctx context.Context, tx *postgres.Tx) error {
 		return err
 	}
 	return s.Catalog.Sync(ctx)
-}
-
-// retest smoke-invokes a stored release at an endpoint.
-func (s *Service) retest(ctx context.Context, of *skill.Skill, release *skill.Release, endpoint string, execute bool) error {
-	if of.Kind == api.KindInstructions || of.Kind == api.KindScript && s.Smoke.Runner == nil {
-		return nil
-	}
-	content, err := s.Store.Content(ctx, of, release)
-	if err != nil {
-		return err
-	}
-	stored, err := manifest.Compile(content.Manifest)
-	if err != nil {
-		return err
-	}
-	if of.Kind == api.KindScript {
-		_, err = s.Smoke.RunScript(ctx, stored, s.Store.Script(of, release, stored.JSON), execute)
-	} else {
-		_, err = s.Smoke.Run(ctx, stored, endpoint, execute)
-	}
-	return err
 }
 
 // refusal gathers the faults of several checks under the first one's code.

@@ -112,7 +112,7 @@ func (s *Service) rollOut(target *skill.Skill, release *skill.Release, percent i
 	if release.Hold == skill.Held {
 		return nil, api.Problemf(api.CodeConflict, "%s is held by its scan: have an admin release it first", release.Version)
 	}
-	if target.Kind == api.KindInstructions && percent < wholeRollout {
+	if target.Kind.Traits().TextOnly && percent < wholeRollout {
 		return nil, api.Problemf(api.CodeConflict, "instructions get no calls to share with a canary: publish a pre-release to try a version out")
 	}
 	if percent == wholeRollout {

@@ -76,8 +76,8 @@ func (s *Service) Move(ctx context.Context, caller access.Caller, id skill.ID, v
 	if err != nil {
 		return api.Version{}, err
 	}
-	if known.Kind.Packaged() {
-		return api.Version{}, api.Problemf(api.CodeConflict, "%s is a package, and has no endpoint to move", known.ID)
+	if !known.Kind.Traits().Remote {
+		return api.Version{}, api.Problemf(api.CodeConflict, "%s is of the kind %q, which has no endpoint to move", known.ID, known.Kind)
 	}
 	endpoint, err := manifest.Endpoint(template, known.ID, release.Version.String())
 	if err != nil {

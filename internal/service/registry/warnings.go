@@ -42,7 +42,7 @@ func notCurrent(p *plan) []api.Fault {
 }
 
 func (s *Service) noRunner(sub *submission) []api.Fault {
-	if sub.kind != api.KindScript || s.Smoke.Runner != nil {
+	if !sub.kind.Traits().Sandboxed || !s.Smoke.Skips(sub.kind) {
 		return nil
 	}
 	return warn("/skill/entry", "no_runner", "this hub has no runner, so the script was not tried, and can be installed but not invoked")
@@ -61,7 +61,7 @@ func unmoved(sub *submission, p *plan) []api.Fault {
 // sharedEndpoint looks at a plan whose release is not yet among the skill's.
 func sharedEndpoint(sub *submission, p *plan) []api.Fault {
 	current := p.skill.Current()
-	if current == nil || sub.packaged != nil || current.Endpoint != p.release.Endpoint || current.Version.Major() >= p.release.Version.Major() && sub.options.Canary == 0 {
+	if current == nil || !sub.kind.Traits().Remote || current.Endpoint != p.release.Endpoint || current.Version.Major() >= p.release.Version.Major() && sub.options.Canary == 0 {
 		return nil
 	}
 	return warn("/skill/endpoint", "shared_endpoint",

@@ -118,13 +118,11 @@ func (s *Service) inputOf(ctx context.Context, caller access.Caller, spec api.Sc
 		return nil, err
 	}
 	entry, release, err := s.Catalog.Select(caller, wanted.ID, wanted.Range)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case entry.Kind == api.KindInstructions:
-		return nil, api.Refuse(api.CodeInvalidRequest, api.Faultf("/skill", "not_invokable", "%s is instructions for an agent to read: schedule an endpoint or a script", entry.ID))
-	case entry.Kind == api.KindScript && s.Gateway.Runner == nil:
-		return nil, api.Refuse(api.CodeInvalidRequest, api.Faultf("/skill", "no_runner", "%s is a script, and this hub has no runner: start it with --runner-url", entry.ID))
+	}
+	if _, unavailable := s.Gateway.Transports.For(entry.Kind); unavailable != nil {
+		return nil, api.Refuse(api.CodeInvalidRequest, unavailable.Fault("/skill", entry.ID))
 	}
 	compiled, err := s.Catalog.Compiled(ctx, entry, release)
 	if err != nil {

@@ -1,42 +1,37 @@
-// Package smoke proves that an endpoint serves a manifest, with calls that
-// cannot act unless the publisher says that they may.
+// Package smoke has a skill's transport verify it: fully before a version is
+// offered, and with a quick probe from time to time after that.
 package smoke
 
 import (
 	"context"
-	"crypto/rand"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"net/http"
-	"slices"
 	"time"
 
 	"skillshub/api"
 	"skillshub/internal/adapter/metrics"
-	"skillshub/internal/adapter/outbound"
 	"skillshub/internal/format/manifest"
 	"skillshub/internal/service/secrets"
+	"skillshub/internal/transport"
 )
 
-// maxReport bounds the self-check report that is kept with a version.
-const maxReport = 16 << 10
-
-var noParams = json.RawMessage("{}")
-
-// Tester makes smoke invokes.
+// Tester runs smoke tests and probes.
 type Tester struct {
-	Client *outbound.Client
-	// Runner is nil on a hub that has none.
-	Runner  *outbound.Runner
-	Vault   *secrets.Vault
-	Metrics *metrics.Set
+	Transports transport.Set
+	Vault      *secrets.Vault
+	Metrics    *metrics.Set
 }
 
-// WouldAct returns a fault if the only call that could test a skill might really
-// act, and its publisher has not allowed that.
-func WouldAct(m *manifest.Manifest, execute bool) []api.Fault {
-	if m.Input.RejectsEmpty() || m.SelfCheck || m.Idempotent || execute {
+// Skips reports whether skills of a kind go untested. Only a package that this
+// hub cannot call does, since it can still be installed.
+func (t *Tester) Skips(kind api.Kind) bool {
+	_, unavailable := t.Transports.For(kind)
+	return unavailable != nil && kind.Packaged()
+}
+
+// WouldAct returns a fault if the smoke test could make a skill do real work,
+// and its publisher has not allowed that with execute.
+func (t *Tester) WouldAct(kind api.Kind, m *manifest.Manifest, execute bool) []api.Fault {
+	if via, unavailable := t.Transports.For(kind); unavailable != nil || execute || !via.VerifyMayAct(m) {
 		return nil
 	}
 	return []api.Fault{api.Faultf("/skill/input_schema", "smoke_would_act",
@@ -44,168 +39,69 @@ func WouldAct(m *manifest.Manifest, execute bool) []api.Fault {
 			`or "self_check": true, or allow the call with ?smoke=execute`)}
 }
 
-// Run tests an endpoint. execute allows a call that could act.
-func (t *Tester) Run(ctx context.Context, m *manifest.Manifest, endpoint string, execute bool) (api.Smoke, error) {
-	run, err := t.newTrial(m, endpoint)
-	if err != nil {
-		return api.Smoke{}, err
+// Run is the smoke test of one version. execute allows a call that could do real work.
+func (t *Tester) Run(ctx context.Context, kind api.Kind, target transport.Target, execute bool) (api.Smoke, error) {
+	if t.Skips(kind) {
+		return api.Smoke{Level: api.SmokeNone}, nil
 	}
-	return t.run(ctx, run, execute)
-}
-
-// RunScript is Run for a script, on the runner.
-func (t *Tester) RunScript(ctx context.Context, m *manifest.Manifest, script outbound.Script, execute bool) (api.Smoke, error) {
-	return t.run(ctx, &trial{
-		manifest: m, endpoint: "the script on the runner", timeout: manifest.Timeout(&m.Spec), report: api.Smoke{Level: api.SmokeProtocol},
-		invoke: func(ctx context.Context, call outbound.Call) (outbound.Reply, error) {
-			return t.Runner.Invoke(ctx, script, call)
-		},
-	}, execute)
-}
-
-func (t *Tester) run(ctx context.Context, run *trial, execute bool) (api.Smoke, error) {
-	if err := api.Refuse(api.CodeSmokeWouldAct, WouldAct(run.manifest, execute)...); err != nil {
+	if err := api.Refuse(api.CodeSmokeWouldAct, t.WouldAct(kind, target.Manifest, execute)...); err != nil {
 		return api.Smoke{}, err
 	}
 	began := time.Now()
-	err := run.all(ctx)
-	run.report.DurationMS = time.Since(began).Milliseconds()
-	if problem, failed := errors.AsType[*api.Problem](err); failed {
-		t.Metrics.Smokes.WithLabelValues(problem.Reason).Inc()
+	report, err := t.verify(ctx, kind, target, transport.Full)
+	report.DurationMS = time.Since(began).Milliseconds()
+	if failure := failureOf(err); failure != nil {
+		t.Metrics.Smokes.WithLabelValues(failure.Reason).Inc()
 	} else if err == nil {
 		t.Metrics.Smokes.WithLabelValues("passed").Inc()
 	}
-	return run.report, err
+	return report.Smoke, err
 }
 
-type trial struct {
-	invoke   func(context.Context, outbound.Call) (outbound.Reply, error)
-	manifest *manifest.Manifest
-	endpoint string
-	identity outbound.Identity
-	timeout  time.Duration
-	report   api.Smoke
-	// throttled is true if the last call was answered with 429.
-	throttled bool
+// Sign is the outcome of a probe.
+type Sign string
+
+// The outcomes of a probe.
+const (
+	Alive   Sign = "alive"
+	Dead    Sign = "dead"
+	Unknown Sign = "unknown"
+)
+
+// Probe checks whether a skill is up, without making it act. reason says how the check failed, if it did.
+func (t *Tester) Probe(ctx context.Context, kind api.Kind, target transport.Target) (sign Sign, reason string, err error) {
+	report, err := t.verify(ctx, kind, target, transport.Probe)
+	if failure := failureOf(err); failure != nil {
+		sign, reason = Dead, failure.Reason
+	} else if err != nil || report.Inconclusive && report.Calls == 0 {
+		return Unknown, "", err
+	} else {
+		sign = Alive
+	}
+	if report.Inconclusive {
+		sign = Unknown
+	}
+	t.Metrics.Probes.WithLabelValues(string(sign)).Inc()
+	return sign, reason, nil
 }
 
-func (t *Tester) newTrial(m *manifest.Manifest, endpoint string) (*trial, error) {
-	identity, err := t.Vault.Identity(m.Namespace, endpoint)
-	return &trial{
-		invoke: t.Client.Invoke, manifest: m, endpoint: endpoint, identity: identity,
-		timeout: manifest.Timeout(&m.Spec), report: api.Smoke{Level: api.SmokeProtocol},
-	}, err
-}
-
-func (t *trial) all(ctx context.Context) error {
-	if t.manifest.Input.RejectsEmpty() || !t.manifest.SelfCheck {
-		if err := t.emptyParams(ctx); err != nil {
-			return err
+func (t *Tester) verify(ctx context.Context, kind api.Kind, target transport.Target, check transport.Check) (_ transport.Report, err error) {
+	via, unavailable := t.Transports.For(kind)
+	if unavailable != nil {
+		return transport.Report{}, unavailable.Problem(target.Manifest.ID())
+	}
+	if kind.Traits().Remote {
+		if target.Identity, err = t.Vault.Identity(target.Manifest.Namespace, target.Endpoint); err != nil {
+			return transport.Report{}, err
 		}
 	}
-	if t.manifest.SelfCheck {
-		if err := t.selfCheck(ctx); err != nil {
-			return err
-		}
-	}
-	for i, example := range t.manifest.Examples {
-		if example.Smoke {
-			if err := t.example(ctx, fmt.Sprintf("/skill/examples/%d", i), example.Params); err != nil {
-				return err
-			}
-			t.report.Level = api.SmokeResult
-		}
+	return via.Verify(ctx, target, check)
+}
+
+// failureOf returns err if it says that the skill failed its check, and nil if the trouble was the hub's.
+func failureOf(err error) *api.Problem {
+	if problem, ok := errors.AsType[*api.Problem](err); ok && problem.Code == api.CodeSmokeFailed {
+		return problem
 	}
 	return nil
-}
-
-func (t *trial) emptyParams(ctx context.Context) error {
-	const pointer = "/skill/endpoint"
-	reply, err := t.call(ctx, api.ModeSmoke, noParams)
-	switch {
-	case err != nil || !t.manifest.Input.RejectsEmpty():
-		return err
-	case reply.Status == api.StatusOK || reply.Status == api.StatusInProgress:
-		return failed(api.ReasonAcceptedInvalidParams, pointer,
-			`the skill answered %q to empty params, which its input_schema forbids: check params, and answer {"status": "error", "code": "INVALID_PARAM"}`, reply.Status)
-	case reply.Status == api.StatusError && slices.Contains([]int{http.StatusOK, http.StatusBadRequest, http.StatusUnprocessableEntity}, reply.HTTPStatus):
-		return nil
-	}
-	return unexpected(reply, pointer, "empty params", `answer {"status": "error", "code": "INVALID_PARAM"} with HTTP 200, 400 or 422`)
-}
-
-func (t *trial) selfCheck(ctx context.Context) error {
-	const pointer = "/skill/self_check"
-	reply, err := t.call(ctx, api.ModeSelfCheck, noParams)
-	switch {
-	case err != nil:
-		return err
-	case !succeeded(reply):
-		return unexpected(reply, pointer, "the self-check", `answer "ok" when context.mode is "self_check"`)
-	case len(reply.Result) > maxReport:
-		return failed(api.ReasonBadOutput, pointer, "the self-check's report has %d bytes: keep it within %d", len(reply.Result), maxReport)
-	}
-	t.report.SelfCheck = reply.Result
-	return nil
-}
-
-func (t *trial) example(ctx context.Context, pointer string, params json.RawMessage) error {
-	if params == nil {
-		params = noParams
-	}
-	reply, err := t.call(ctx, api.ModeSmoke, params)
-	if err != nil {
-		return err
-	}
-	if !succeeded(reply) {
-		return unexpected(reply, pointer, "this example", `mend the skill or the example, which must give "ok"`)
-	}
-	misfits := t.manifest.CheckResult(reply.Result)
-	if len(misfits) == 0 {
-		return nil
-	}
-	problem := failed(api.ReasonBadOutput, pointer, "the result of this example does not fit output_schema: mend the skill or the schema")
-	for _, misfit := range misfits {
-		problem.Errors = append(problem.Errors, api.Faultf(pointer, misfit.Code, "%s: %s", misfit.Pointer, misfit.Message))
-	}
-	return problem
-}
-
-func (t *trial) call(ctx context.Context, mode string, params json.RawMessage) (outbound.Reply, error) {
-	t.report.Calls++
-	reply, err := t.invoke(ctx, outbound.Call{
-		URL:      t.endpoint,
-		Version:  t.manifest.Version,
-		Timeout:  t.timeout,
-		Identity: t.identity,
-		Request:  api.InvokeRequest{RequestID: mode + "-" + rand.Text(), Params: params, Context: map[string]any{"mode": mode}},
-	})
-	t.throttled = reply.HTTPStatus == http.StatusTooManyRequests
-	if failure, ok := errors.AsType[*outbound.Failure](err); ok {
-		t.throttled = failure.HTTPStatus == http.StatusTooManyRequests
-		return reply, failed(failure.Reason, "/skill/endpoint", "calling %s: %s", t.endpoint, failure.Message)
-	}
-	return reply, err
-}
-
-func succeeded(reply outbound.Reply) bool {
-	return reply.Status == api.StatusOK && reply.HTTPStatus < http.StatusMultipleChoices
-}
-
-func unexpected(reply outbound.Reply, pointer, call, fix string) error {
-	reason := api.ReasonSkillError
-	if reply.Status == api.StatusTimeout {
-		reason = api.ReasonTimeout
-	} else if reply.HTTPStatus == http.StatusNotFound {
-		reason = api.ReasonNotFound
-	}
-	return failed(reason, pointer, "the skill answered %s with HTTP %d, status %q, code %.70q and message %.300q: %s",
-		call, reply.HTTPStatus, reply.Status, reply.Code, reply.Message, fix)
-}
-
-func failed(reason, pointer, format string, args ...any) *api.Problem {
-	fault := api.Faultf(pointer, reason, format, args...)
-	problem := api.Problemf(api.CodeSmokeFailed, "%s", fault.Message)
-	problem.Reason, problem.Errors = reason, []api.Fault{fault}
-	return problem
 }

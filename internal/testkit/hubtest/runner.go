@@ -13,6 +13,7 @@ import (
 	"skillshub/internal/adapter/sandbox"
 	"skillshub/internal/runner"
 	"skillshub/internal/server/hub"
+	"skillshub/internal/transport/script"
 )
 
 const runnerSecret = "runner-secret-for-tests"
@@ -43,5 +44,5 @@ func WithRunner(t testing.TB, adjustments ...func(*runner.Options)) Option {
 		server.Close()
 		require.NoError(t, scripts.Close())
 	})
-	return func(config *hub.Config) { config.Runner = outbound.NewRunner(server.URL, runnerSecret) }
+	return func(config *hub.Config) { config.Runner = script.New(server.URL, runnerSecret) }
 }

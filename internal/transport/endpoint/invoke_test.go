@@ -1,4 +1,4 @@
-package outbound
+package endpoint
 
 import (
 	"compress/gzip"
@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"skillshub/api"
+	"skillshub/internal/adapter/outbound"
 )
 
 func TestInvokeSpeaksTheProtocol(t *testing.T) {
@@ -32,7 +33,7 @@ func TestInvokeSpeaksTheProtocol(t *testing.T) {
 	assert.Len(t, call.Header, 1, "the caller's header is left alone")
 }
 
-func TestInvokeJudgesReplies(t *testing.T) {
+func TestInvokeAcceptsOnlyAValidEnvelope(t *testing.T) {
 	t.Parallel()
 	const refusal = `{"status":"error","code":"INVALID_PARAM","message":"SECRET"}`
 	result := func(value string) string { return `{"status":"ok","result":` + value + `}` }
@@ -99,7 +100,7 @@ func TestReplyLimitCountsDecompressedBytes(t *testing.T) {
 			_, err := client.Invoke(t.Context(), call)
 			return err
 		}
-		require.NoError(t, invoke(maxReplyBytes))
-		assert.Contains(t, requireFailure(t, invoke(maxReplyBytes+1), api.ReasonNotProtocol, true).Message, "4 MiB")
+		require.NoError(t, invoke(outbound.MaxReplyBytes))
+		assert.Contains(t, requireFailure(t, invoke(outbound.MaxReplyBytes+1), api.ReasonNotProtocol, true).Message, "4 MiB")
 	}
 }

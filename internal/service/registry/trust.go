@@ -5,36 +5,14 @@ import (
 	"slices"
 
 	"skillshub/api"
-	"skillshub/internal/adapter/outbound"
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/skill"
-	"skillshub/internal/format/bundle"
 )
 
 const maxFolders = 20
 
 var trustLevels = []string{api.TrustSandboxed, api.TrustWritable, api.TrustSubprocess}
-
-// tried reports whether a new release gets a smoke invoke. Held code is never run.
-func (s *Service) tried(sub *submission, release *skill.Release) bool {
-	return sub.kind == api.KindEndpoint || sub.kind == api.KindScript && s.Smoke.Runner != nil && release.Hold != skill.Held
-}
-
-// test makes a new release's smoke invoke, if it gets one.
-func (s *Service) test(ctx context.Context, sub *submission, p *plan) (err error) {
-	execute := sub.options.Smoke == api.SmokeExecute
-	switch {
-	case !s.tried(sub, p.release):
-		p.smoke.Level = api.SmokeNone
-	case sub.kind == api.KindEndpoint:
-		p.smoke, err = s.Smoke.Run(ctx, sub.Manifest, p.release.Endpoint, execute)
-	default:
-		files := func(context.Context) (*bundle.Bundle, error) { return sub.files, nil }
-		p.smoke, err = s.Smoke.RunScript(ctx, sub.Manifest, outbound.Script{Digest: sub.Digest, Manifest: sub.JSON, Trust: p.release.Trust, Files: files}, execute)
-	}
-	return err
-}
 
 // inheritedTrust passes writable folders on to a new version, which stays in its
 // sandbox. Leaving the sandbox is granted to code that an admin could read.
@@ -58,7 +36,7 @@ func (s *Service) Trust(ctx context.Context, caller access.Caller, id skill.ID, 
 		trust = api.Trust{}
 	}
 	return s.changeRelease(ctx, caller, id, version, func(_ context.Context, _ *postgres.Tx, locked *skill.Skill, release *skill.Release) (string, error) {
-		if locked.Kind != api.KindScript {
+		if !locked.Kind.Traits().Sandboxed {
 			return "", api.Problemf(api.CodeConflict, "%s is not a script, so the runner never sees it", locked.ID)
 		}
 		release.Trust = trust

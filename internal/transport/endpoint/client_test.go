@@ -1,10 +1,11 @@
-package outbound
+package endpoint
 
 import (
 	"context"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/netip"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -14,18 +15,42 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"skillshub/api"
+	"skillshub/internal/adapter/outbound"
+	"skillshub/internal/format/manifest"
+	"skillshub/internal/transport"
 )
 
 const okReply = `{"status":"ok","result":{}}`
 
+// testClient calls a URL as a skill, or as a webhook.
+type testClient struct{ *outbound.Client }
+
+type testCall struct {
+	transport.Call
+	URL, Version string
+}
+
+func callOf(url string) testCall {
+	return testCall{Call: transport.Call{Timeout: time.Minute}, URL: url}
+}
+
+func (c testClient) Invoke(ctx context.Context, call testCall) (transport.Reply, error) {
+	target := transport.Target{Endpoint: call.URL, Manifest: &manifest.Manifest{Spec: api.Spec{Version: call.Version}}}
+	return New(c.Client).Invoke(ctx, target, call.Call)
+}
+
+func allowing(allow ...netip.Prefix) testClient {
+	return testClient{outbound.New(outbound.NewGuard(allow))}
+}
+
 // serve starts an endpoint, and a client that may call it.
-func serve(t *testing.T, handler http.HandlerFunc) (*Client, Call) {
+func serve(t *testing.T, handler http.HandlerFunc) (testClient, testCall) {
 	t.Helper()
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
-	client := New(allowing("127.0.0.1/32"))
+	client := allowing(netip.MustParsePrefix("127.0.0.1/32"))
 	t.Cleanup(client.Close)
-	return client, Call{URL: server.URL, Timeout: time.Minute}
+	return client, callOf(server.URL)
 }
 
 func answer(status int, body string) http.HandlerFunc {
@@ -35,9 +60,9 @@ func answer(status int, body string) http.HandlerFunc {
 	}
 }
 
-func requireFailure(t *testing.T, err error, reason string, sent bool) Failure {
+func requireFailure(t *testing.T, err error, reason string, sent bool) outbound.Failure {
 	t.Helper()
-	var failure *Failure
+	var failure *outbound.Failure
 	require.ErrorAs(t, err, &failure)
 	assert.Equal(t, reason, failure.Reason, failure.Message)
 	assert.Equal(t, sent, failure.Sent, "Sent")
@@ -48,7 +73,7 @@ func requireFailure(t *testing.T, err error, reason string, sent bool) Failure {
 func TestGuardAppliesToTheResolvedAddress(t *testing.T) {
 	t.Parallel()
 	_, call := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("a blocked endpoint was called") })
-	client := New(allowing())
+	client := allowing()
 	for _, call.URL = range []string{call.URL, strings.Replace(call.URL, "127.0.0.1", "localhost", 1)} {
 		_, err := client.Invoke(t.Context(), call)
 		assert.Contains(t, requireFailure(t, err, api.ReasonBlockedAddress, false).Message, "--endpoint-allow")
@@ -77,7 +102,7 @@ func TestNothingIsSentWithoutAConnection(t *testing.T) {
 		"http://:{PORT}": "not a URL",
 		"skills":         "not a URL",
 	} {
-		_, err := client.Invoke(t.Context(), Call{URL: url, Timeout: time.Minute})
+		_, err := client.Invoke(t.Context(), callOf(url))
 		assert.Contains(t, requireFailure(t, err, api.ReasonUnreachable, false).Message, cause)
 	}
 }
