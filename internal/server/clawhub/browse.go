@@ -11,6 +11,7 @@ import (
 	"skillshub/internal/domain/page"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/service/catalog"
+	"skillshub/internal/service/discovery"
 )
 
 const maxHits = 100
@@ -21,14 +22,14 @@ func (c *call) search() (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	var matches []catalog.Match
+	var matches []discovery.Match
 	if c.param("mode") == "exact" {
 		for _, entry := range c.Catalog.Named(c.Caller, c.param("q")) {
 			if entry.Installable() && len(matches) < limit {
-				matches = append(matches, catalog.Match{Entry: entry, Score: 1})
+				matches = append(matches, discovery.Match{Entry: entry, Score: 1})
 			}
 		}
-	} else if matches, err = c.Catalog.DiscoverPackages(c.Context(), c.Caller, c.param("q"), limit); err != nil {
+	} else if matches, err = c.Discovery.Packages(c.Context(), c.Caller, c.param("q"), limit); err != nil {
 		return nil, err
 	}
 	results := make([]object, len(matches))
@@ -75,7 +76,8 @@ func (c *call) explore() (any, error) {
 	// Keep one more than a page, to know whether there is a next page.
 	var newest []position
 	prefix := skill.Fold(c.param("prefix"))
-	for _, entry := range c.Catalog.Packages(c.Caller) {
+	installable := func(entry *catalog.Entry) bool { return entry.Installable() && c.Caller.Sees(entry.Settings()) }
+	for _, entry := range c.Catalog.Entries(installable) {
 		here := position{dateOf(entry), entry.Row, entry}
 		if here.compare(after) <= 0 || prefix != "" && !strings.HasPrefix(skill.Fold(entry.Name), prefix) {
 			continue

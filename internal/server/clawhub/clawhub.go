@@ -18,7 +18,9 @@ import (
 	"skillshub/api"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/server/front"
+	"skillshub/internal/service/browse"
 	"skillshub/internal/service/catalog"
+	"skillshub/internal/service/discovery"
 	"skillshub/internal/service/downloads"
 	"skillshub/internal/service/registry"
 )
@@ -32,6 +34,8 @@ const (
 // Options holds the services.
 type Options struct {
 	Catalog   *catalog.Catalog
+	Browse    *browse.Service
+	Discovery *discovery.Service
 	Registry  *registry.Service
 	Downloads *downloads.Service
 }

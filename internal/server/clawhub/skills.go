@@ -89,7 +89,7 @@ func (c *call) versions(slug string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	listed, err := c.Catalog.Versions(c.Caller, entry.ID, page.Request{Limit: &limit, Cursor: c.param("cursor")})
+	listed, err := c.Browse.Versions(c.Caller, entry.ID, page.Request{Limit: &limit, Cursor: c.param("cursor")})
 	items := []object{}
 	for _, version := range listed.Items {
 		if !version.Yanked && version.Hold == "" {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"skillshub/internal/service/catalog"
+	"skillshub/internal/service/browse"
 )
 
 // A chart's own units. The page stretches it to fit.
@@ -14,7 +14,7 @@ const chartHeight, barPitch = 60, 10
 type skillRecord struct {
 	Charts []barChart
 	// Days are those with calls, newest first.
-	Days        []catalog.Day
+	Days        []browse.Day
 	First, Last string
 	Width       int
 }
@@ -29,7 +29,7 @@ type chartBar struct {
 	Label        string
 }
 
-func drawRecord(days []catalog.Day) (record skillRecord) {
+func drawRecord(days []browse.Day) (record skillRecord) {
 	for _, day := range slices.Backward(days) {
 		if day.Calls > 0 {
 			record.Days = append(record.Days, day)
@@ -40,9 +40,9 @@ func drawRecord(days []catalog.Day) (record skillRecord) {
 	}
 	record.First, record.Last, record.Width = dayName(days[0]), dayName(days[len(days)-1]), barPitch*len(days)
 	record.Charts = []barChart{
-		drawBars("Calls", "calls", "", days, func(day catalog.Day) int64 { return day.Calls }),
-		drawBars("Failures", "failures", "", days, func(day catalog.Day) int64 { return day.Failures }),
-		drawBars("Latency, p95", "latency", " ms", days, func(day catalog.Day) int64 {
+		drawBars("Calls", "calls", "", days, func(day browse.Day) int64 { return day.Calls }),
+		drawBars("Failures", "failures", "", days, func(day browse.Day) int64 { return day.Failures }),
+		drawBars("Latency, p95", "latency", " ms", days, func(day browse.Day) int64 {
 			if day.P95MS == nil {
 				return 0
 			}
@@ -52,7 +52,7 @@ func drawRecord(days []catalog.Day) (record skillRecord) {
 	return record
 }
 
-func drawBars(name, class, unit string, days []catalog.Day, measure func(catalog.Day) int64) barChart {
+func drawBars(name, class, unit string, days []browse.Day, measure func(browse.Day) int64) barChart {
 	var peak int64
 	for _, day := range days {
 		peak = max(peak, measure(day))
@@ -70,4 +70,4 @@ func drawBars(name, class, unit string, days []catalog.Day, measure func(catalog
 	return chart
 }
 
-func dayName(day catalog.Day) string { return day.Start.UTC().Format("2 Jan") }
+func dayName(day browse.Day) string { return day.Start.UTC().Format("2 Jan") }

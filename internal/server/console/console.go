@@ -23,7 +23,9 @@ import (
 	"skillshub/internal/server/front"
 	"skillshub/internal/service/approval"
 	"skillshub/internal/service/auth"
+	"skillshub/internal/service/browse"
 	"skillshub/internal/service/catalog"
+	"skillshub/internal/service/discovery"
 	"skillshub/internal/service/downloads"
 	"skillshub/internal/service/gateway"
 	"skillshub/internal/service/hook"
@@ -43,6 +45,8 @@ const policy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src
 type Options struct {
 	Auth      *auth.Service
 	Catalog   *catalog.Catalog
+	Browse    *browse.Service
+	Discovery *discovery.Service
 	Registry  *registry.Service
 	Downloads *downloads.Service
 	Gateway   *gateway.Service

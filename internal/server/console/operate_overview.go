@@ -63,7 +63,7 @@ func (d desk) waitingCalls(v *visit, request page.Request) (concern, error) {
 }
 
 func (d desk) waitingVersions(v *visit, request page.Request) (concern, error) {
-	found, err := d.Catalog.Holds(v.Caller, request)
+	found, err := d.Browse.Holds(v.Caller, request)
 	return concernOf(concern{Title: "Held versions", Path: "/operate/held", Calm: "No scan is holding a version."}, found,
 		func(held api.Version) concernItem { return concernItem{held.Namespace + "/" + held.Name, held.Version} }), err
 }
@@ -80,7 +80,7 @@ func (d desk) stoppedSchedules(v *visit, _ page.Request) (concern, error) {
 }
 
 func (d desk) dyingSkills(v *visit, request page.Request) (concern, error) {
-	found, err := d.Catalog.Zombies(v.Caller, request)
+	found, err := d.Browse.Zombies(v.Caller, request)
 	return concernOf(concern{Title: "Zombies", Path: "/operate/zombies", Calm: "No skill is marked."}, found,
 		func(zombie api.Skill) concernItem {
 			return concernItem{zombie.Namespace + "/" + zombie.Name, zombie.StateReason}
@@ -88,7 +88,7 @@ func (d desk) dyingSkills(v *visit, request page.Request) (concern, error) {
 }
 
 func (d desk) openRollouts(v *visit, request page.Request) (concern, error) {
-	found, err := d.Catalog.Rollouts(v.Caller, request)
+	found, err := d.Browse.Rollouts(v.Caller, request)
 	return concernOf(concern{Title: "Rollouts", Path: "/operate/rollouts", Calm: "No canary is out."}, found,
 		func(of api.Skill) concernItem {
 			return concernItem{of.Namespace + "/" + of.Name, of.Rollout.Version + " gets " + strconv.Itoa(of.Rollout.Percent) + "% of calls"}

@@ -17,10 +17,10 @@ const (
 )
 
 func (d desk) held(v *visit) (any, error) {
-	found, err := d.Catalog.Holds(v.Caller, page.Request{Limit: new(heldPerPage), Cursor: v.field("cursor")})
+	found, err := d.Browse.Holds(v.Caller, page.Request{Limit: new(heldPerPage), Cursor: v.field("cursor")})
 	for i := 0; i < len(found.Items) && err == nil; i++ {
 		held := found.Items[i]
-		found.Items[i], err = d.Catalog.Version(v.Context(), v.Caller, skill.ID{Namespace: held.Namespace, Name: held.Name}, held.Version)
+		found.Items[i], err = d.Browse.Version(v.Context(), v.Caller, skill.ID{Namespace: held.Namespace, Name: held.Name}, held.Version)
 	}
 	return deskRowsOf(v, found), err
 }
@@ -50,7 +50,7 @@ func (rolloutRow) Rate(failures, calls int64) string {
 }
 
 func (d desk) rollouts(v *visit) (any, error) {
-	found, err := d.Catalog.Rollouts(v.Caller, v.paging())
+	found, err := d.Browse.Rollouts(v.Caller, v.paging())
 	rows := api.Page[rolloutRow]{NextCursor: found.NextCursor}
 	for _, of := range found.Items {
 		rows.Items = append(rows.Items, rolloutRow{of})
@@ -67,7 +67,7 @@ func (d desk) sentCanary(v *visit) (id skill.ID, version string, err error) {
 	if err := d.Catalog.Sync(v.Context()); err != nil {
 		return id, "", err
 	}
-	now, err := d.Catalog.Get(v.Caller, id)
+	now, err := d.Browse.Get(v.Caller, id)
 	if version = v.sent("version"); err == nil && (now.Rollout == nil || now.Rollout.Version != version) {
 		err = api.Problemf(api.CodeConflict, "%s@%.70s is not the canary any more, so nothing was changed: the audit log tells how its rollout ended", id, version)
 	}

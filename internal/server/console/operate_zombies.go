@@ -21,7 +21,7 @@ func (v *visit) sentSkill() (skill.ID, error) {
 }
 
 func (d desk) zombies(v *visit) (any, error) {
-	found, err := d.Catalog.Zombies(v.Caller, v.paging())
+	found, err := d.Browse.Zombies(v.Caller, v.paging())
 	return deskRowsOf(v, found), err
 }
 

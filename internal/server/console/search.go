@@ -73,15 +73,15 @@ func (c *console) searchPage(v *visit) (_ view, err error) {
 func (c *console) rankSkills(v *visit, data *searchData) error {
 	request := data.DiscoverRequest
 	request.Limit, request.Explain = new(shownHits), true
-	found, err := c.Catalog.Discover(v.Context(), v.Caller, request)
+	found, err := c.Discovery.Discover(v.Context(), v.Caller, request)
 	for _, match := range found.Matches {
-		data.Hits = append(data.Hits, searchHit{c.Catalog.Describe(v.Caller, match.Entry), match.Score, match.Explanation()})
+		data.Hits = append(data.Hits, searchHit{c.Browse.Describe(v.Caller, match.Entry), match.Score, match.Explanation()})
 	}
 	return err
 }
 
 func (c *console) browseSkills(v *visit, data *searchData) error {
-	listed, err := c.Catalog.List(v.Caller, catalog.Filter(data.DiscoverRequest), v.paging())
+	listed, err := c.Browse.List(v.Caller, catalog.Filter(data.DiscoverRequest), v.paging())
 	for _, item := range listed.Items {
 		if item.Version != "" {
 			data.Hits = append(data.Hits, searchHit{Skill: item})

@@ -48,7 +48,7 @@ func (c *console) openSkill(v *visit, version string) (head skillHead, err error
 	if err != nil {
 		return head, err
 	}
-	head.ID, head.Skill = entry.ID, c.Catalog.Describe(v.Caller, entry)
+	head.ID, head.Skill = entry.ID, c.Browse.Describe(v.Caller, entry)
 	if due := head.Skill.RetireAt; due != nil {
 		head.TimeLeft = countdown(due.Sub(c.Now()))
 	}
@@ -58,7 +58,7 @@ func (c *console) openSkill(v *visit, version string) (head skillHead, err error
 	if version == "" {
 		return head, nil
 	}
-	shown, err := c.Catalog.Version(v.Context(), v.Caller, id, version)
+	shown, err := c.Browse.Version(v.Context(), v.Caller, id, version)
 	if err != nil {
 		return head, err
 	}
@@ -105,11 +105,11 @@ func (c *console) overviewPage(v *visit) (view, error) {
 	if head.Shown == nil {
 		return absentSkill(head), nil
 	}
-	days, err := c.Catalog.History(v.Context(), v.Caller, head.ID, c.Now())
+	days, err := c.Browse.History(v.Context(), v.Caller, head.ID, c.Now())
 	if err != nil {
 		return view{}, err
 	}
-	dependents, err := c.Catalog.Dependents(v.Caller, head.ID, page.Request{})
+	dependents, err := c.Browse.Dependents(v.Caller, head.ID, page.Request{})
 	data := overviewData{
 		skillHead: head, Docs: markdown.Render(head.Spec.Usage, head.locator(".")),
 		Input: schemaRows(head.Spec.InputSchema), Output: schemaRows(head.Spec.OutputSchema),
@@ -154,7 +154,7 @@ func (c *console) versionsPage(v *visit) (view, error) {
 	if err != nil {
 		return view{}, err
 	}
-	listed, err := c.Catalog.Versions(v.Caller, head.ID, v.paging())
+	listed, err := c.Browse.Versions(v.Caller, head.ID, v.paging())
 	readable := slices.DeleteFunc(listed.Items, func(version api.Version) bool { return !c.mayRead(v, head.ID, version.Version) })
 	return view{template: "skill-versions", Title: "Versions of " + head.ID.String(), Data: versionsData{head, readable, v.nextPage(listed.NextCursor)}}, err
 }

@@ -18,7 +18,7 @@ func exportGauges(set *metrics.Set, snapshot *catalog.Catalog, store *postgres.S
 	set.Gauge("snapshot_lag_seconds", "Time since the snapshot was last known to be complete.", nil,
 		func() float64 { return snapshot.Lag().Seconds() })
 	set.Gauge("embeddings_pending", "Skills whose vectors this replica does not have yet.", nil,
-		func() float64 { return float64(snapshot.CountUnembedded()) })
+		func() float64 { return float64(snapshot.Backlog().Len()) })
 
 	const connections = "Database connections in the pool, by state."
 	set.Gauge("db_pool_connections", connections, prometheus.Labels{"state": "in_use"}, func() float64 { return float64(store.PoolStats().InUse) })

@@ -19,7 +19,9 @@ import (
 	"skillshub/internal/server/rest"
 	"skillshub/internal/service/approval"
 	"skillshub/internal/service/auth"
+	"skillshub/internal/service/browse"
 	"skillshub/internal/service/catalog"
+	"skillshub/internal/service/discovery"
 	"skillshub/internal/service/downloads"
 	"skillshub/internal/service/gateway"
 	"skillshub/internal/service/hook"
@@ -103,10 +105,15 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	h := &Hub{config: config, store: store, client: outbound.New(config.Guard), jobs: postgres.NewJobs(), cancel: func() {}}
 	set, logger, now := metrics.New(), config.Logger, config.Now
 
-	snapshot := catalog.New(store, config.Policy, now, set, logger)
+	snapshot := catalog.New(store, now, logger)
 	h.loops = append(h.loops, snapshot.Follow)
+	reader := &browse.Service{Catalog: snapshot, Store: store, Policy: config.Policy}
+	finder := &discovery.Service{Catalog: snapshot, Browse: reader, Metrics: set}
 	if config.Embedder != nil {
-		vectors := vectors.New(store, snapshot, config.Embedder, config.EmbeddingTimeout, set, logger)
+		vectors := vectors.New(vectors.Options{
+			Store: store, Catalog: snapshot, Embedder: config.Embedder, Timeout: config.EmbeddingTimeout, Metrics: set, Logger: logger,
+		})
+		finder.EmbedQuery = vectors.EmbedQuery
 		vectors.AddJobs(h.jobs)
 		h.loops = append(h.loops, vectors.Follow)
 	}
@@ -136,10 +143,13 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	})
 	h.loops = append(h.loops, schedules.Run)
 
-	packages := downloads.New(downloads.Options{Store: store, Catalog: snapshot, Usage: recorder, Now: now})
+	packages := downloads.New(downloads.Options{Store: store, Catalog: snapshot, Browse: reader, Usage: recorder, Now: now})
 	packages.AddJobs(h.jobs)
 
-	publisher := &registry.Service{Store: store, Catalog: snapshot, Smoke: tester, Vault: secrets, Unpacking: registry.NewUnpacking(), Metrics: set, Logger: logger, Now: now}
+	publisher := &registry.Service{
+		Store: store, Catalog: snapshot, Browse: reader, Discovery: finder,
+		Smoke: tester, Vault: secrets, Unpacking: registry.NewUnpacking(), Metrics: set, Logger: logger, Now: now,
+	}
 	plugins := plugin.New(plugin.Options{
 		Store: store, Catalog: snapshot, Registry: publisher, Hooks: hooks, Schedules: schedules, Transports: transports,
 		Metrics: set, Now: now,
@@ -159,6 +169,8 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 		Downloads: packages,
 		Vault:     secrets,
 		Catalog:   snapshot,
+		Browse:    reader,
+		Discovery: finder,
 		Registry:  publisher,
 		Lifecycle: sweeper,
 		Metrics:   set,

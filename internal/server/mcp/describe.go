@@ -82,11 +82,11 @@ func (s *server) describe(ctx context.Context, c *call, wanted skill.Dependency)
 	if err != nil {
 		return api.Skill{}, err
 	}
-	described := s.Catalog.Describe(c.Caller, entry)
+	described := s.Browse.Describe(c.Caller, entry)
 	if release == entry.Current {
 		return described, nil
 	}
-	other, err := s.Catalog.Version(ctx, c.Caller, wanted.ID, release.Version.String())
+	other, err := s.Browse.Version(ctx, c.Caller, wanted.ID, release.Version.String())
 	described.Version, described.Digest, described.Endpoint = other.Version, other.Digest, other.Endpoint
 	described.Level, described.Signature, described.Manifest = other.Level, other.Signature, other.Manifest
 	described.Title = jsonyaml.ValueOf(other.Manifest).Get("skill", "title").Str()

@@ -19,7 +19,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"skillshub/internal/server/front"
+	"skillshub/internal/service/browse"
 	"skillshub/internal/service/catalog"
+	"skillshub/internal/service/discovery"
 	"skillshub/internal/service/downloads"
 	"skillshub/internal/service/gateway"
 	"skillshub/internal/service/task"
@@ -36,6 +38,8 @@ var uncached = mcp.Cacheable{CacheScope: "private"}
 // Options holds the services, and the front's own settings.
 type Options struct {
 	Catalog   *catalog.Catalog
+	Browse    *browse.Service
+	Discovery *discovery.Service
 	Gateway   *gateway.Service
 	Tasks     *task.Service
 	Downloads *downloads.Service

@@ -103,7 +103,7 @@ func (s *server) discover(ctx context.Context, c *call) (any, error) {
 	if err := merge("q", &request.Query, arguments.LongQuery); err != nil {
 		return nil, err
 	}
-	found, err := s.Catalog.Discover(ctx, c.Caller, request)
+	found, err := s.Discovery.Discover(ctx, c.Caller, request)
 	if err != nil {
 		return nil, err
 	}

@@ -1,21 +1,31 @@
 package rest
 
-import "skillshub/api"
+import (
+	"reflect"
+	"strings"
+
+	"skillshub/api"
+)
+
+// discoverParams names a URL parameter for each field of api.DiscoverRequest, in order.
+var discoverParams = func() (names []string) {
+	for field := range reflect.TypeFor[api.DiscoverRequest]().Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		names = append(names, name)
+	}
+	return names
+}()
 
 func (s *Server) discoverByURL(c *call) (any, error) {
 	var r api.DiscoverRequest
-	err := c.params(
-		param{"q", &r.Query}, param{"limit", &r.Limit}, param{"mode", &r.Mode},
-		param{"namespace", &r.Namespace}, param{"tag", &r.Tags}, param{"category", &r.Category},
-		param{"capability", &r.Capability}, param{"kind", (*string)(&r.Kind)}, param{"level", &r.Level},
-		param{"state", (*string)(&r.State)}, param{"permissions", &r.Permissions},
-		param{"min_success_rate", &r.MinSuccessRate}, param{"max_p95_ms", &r.MaxP95MS}, param{"min_score", &r.MinScore},
-		param{"signed", &r.Signed}, param{"include", &r.Include}, param{"explain", &r.Explain}, param{"format", &r.Format},
-	)
-	if err != nil {
+	fields, known := reflect.ValueOf(&r).Elem(), make([]param, 0, 32) // a constant size stays on the stack
+	for i, name := range discoverParams {
+		known = append(known, param{name, fields.Field(i).Addr().Interface()})
+	}
+	if err := c.params(known...); err != nil {
 		return nil, err
 	}
-	return s.Catalog.Discover(c.ctx, c.caller, r)
+	return s.Discovery.Discover(c.ctx, c.caller, r)
 }
 
 func (s *Server) discoverByBody(c *call) (any, error) {
@@ -23,5 +33,5 @@ func (s *Server) discoverByBody(c *call) (any, error) {
 	if err := c.decodeOptional(&request); err != nil {
 		return nil, err
 	}
-	return s.Catalog.Discover(c.ctx, c.caller, request)
+	return s.Discovery.Discover(c.ctx, c.caller, request)
 }

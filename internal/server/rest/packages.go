@@ -58,5 +58,5 @@ func (s *Server) listHolds(c *call) (any, error) {
 	if err := c.params(paging(&request)...); err != nil {
 		return nil, err
 	}
-	return s.Catalog.Holds(c.caller, request)
+	return s.Browse.Holds(c.caller, request)
 }

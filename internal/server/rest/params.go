@@ -88,6 +88,10 @@ func readParam(values []string, into any) error {
 	switch value := values[0]; into := into.(type) {
 	case *string:
 		*into = value
+	case *api.Kind:
+		*into = api.Kind(value)
+	case *api.State:
+		*into = api.State(value)
 	case *int:
 		return parse(into, value, strconv.Atoi, "give a whole number")
 	case **int:

@@ -26,7 +26,7 @@ func (s *Server) getSignature(c *call) (any, error) {
 	if err := c.params(); err != nil {
 		return nil, err
 	}
-	content, err := s.Catalog.Content(c.ctx, c.caller, c.skill(), c.param("version"))
+	content, err := s.Browse.Content(c.ctx, c.caller, c.skill(), c.param("version"))
 	if err == nil && content.Signature == nil {
 		err = api.Problemf(api.CodeNotFound, "this version is not signed: publish the same bytes again with a signature to sign it")
 	}

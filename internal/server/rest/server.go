@@ -18,7 +18,9 @@ import (
 	"skillshub/internal/server/front"
 	"skillshub/internal/service/approval"
 	"skillshub/internal/service/auth"
+	"skillshub/internal/service/browse"
 	"skillshub/internal/service/catalog"
+	"skillshub/internal/service/discovery"
 	"skillshub/internal/service/downloads"
 	"skillshub/internal/service/gateway"
 	"skillshub/internal/service/hook"
@@ -35,6 +37,8 @@ import (
 type Options struct {
 	Auth      *auth.Service
 	Catalog   *catalog.Catalog
+	Browse    *browse.Service
+	Discovery *discovery.Service
 	Registry  *registry.Service
 	Lifecycle *lifecycle.Service
 	Gateway   *gateway.Service

@@ -45,19 +45,19 @@ func (s *Server) publish(c *call) (any, error) {
 func (s *Server) listSkills(c *call) (any, error) {
 	var filter catalog.Filter
 	var request page.Request
-	err := c.params(paging(&request, param{"namespace", &filter.Namespace}, param{"state", (*string)(&filter.State)},
-		param{"tag", &filter.Tags}, param{"kind", (*string)(&filter.Kind)})...)
+	err := c.params(paging(&request, param{"namespace", &filter.Namespace}, param{"state", &filter.State},
+		param{"tag", &filter.Tags}, param{"kind", &filter.Kind})...)
 	if err != nil {
 		return nil, err
 	}
-	return s.Catalog.List(c.caller, filter, request)
+	return s.Browse.List(c.caller, filter, request)
 }
 
 func (s *Server) getSkill(c *call) (any, error) {
 	if err := c.params(); err != nil {
 		return nil, err
 	}
-	return s.Catalog.Get(c.caller, c.skill())
+	return s.Browse.Get(c.caller, c.skill())
 }
 
 func (s *Server) deleteSkill(c *call) (any, error) {
@@ -106,5 +106,5 @@ func (s *Server) listDependents(c *call) (any, error) {
 	if err := c.params(paging(&request)...); err != nil {
 		return nil, err
 	}
-	return s.Catalog.Dependents(c.caller, c.skill(), request)
+	return s.Browse.Dependents(c.caller, c.skill(), request)
 }

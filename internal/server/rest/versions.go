@@ -13,21 +13,21 @@ func (s *Server) listVersions(c *call) (any, error) {
 	if err := c.params(paging(&request)...); err != nil {
 		return nil, err
 	}
-	return s.Catalog.Versions(c.caller, c.skill(), request)
+	return s.Browse.Versions(c.caller, c.skill(), request)
 }
 
 func (s *Server) getVersion(c *call) (any, error) {
 	if err := c.params(); err != nil {
 		return nil, err
 	}
-	return s.Catalog.Version(c.ctx, c.caller, c.skill(), c.param("version"))
+	return s.Browse.Version(c.ctx, c.caller, c.skill(), c.param("version"))
 }
 
 func (s *Server) getManifest(c *call) (any, error) {
 	if err := c.params(); err != nil {
 		return nil, err
 	}
-	content, err := s.Catalog.Source(c.ctx, c.caller, c.skill(), c.param("version"))
+	content, err := s.Browse.Source(c.ctx, c.caller, c.skill(), c.param("version"))
 	reply := raw{"application/json", content.Source}
 	if content.Package != nil {
 		reply.contentType = "text/plain; charset=utf-8"

@@ -15,14 +15,14 @@ import (
 
 // Entry is one skill in the snapshot. It is shared, and must not be changed.
 type Entry struct {
-	// What a plain search reads comes first, in one cache line. hitJSON is the
-	// entry's api.Hit, encoded once and cut off before its score.
-	hitJSON      []byte
+	// The fields that a plain search reads come first, to share one cache line.
+	// HitJSON is the entry's Hit, encoded once and cut off before the score's value.
+	HitJSON      []byte
 	cell         *namespaceCell
-	hasSuccessor bool
+	HasSuccessor bool
 
 	*skill.Skill
-	// Current is nil while no version is on offer.
+	// Current is nil while every version is yanked or held.
 	Current *skill.Release
 	// Manifest is the current version's, as compact JSON.
 	Manifest []byte
@@ -32,16 +32,18 @@ type Entry struct {
 	key string
 }
 
-// facets is the little of a manifest that is kept decoded, for lists and filters.
+// facets is the few fields of a manifest that are kept decoded, for lists and filters.
 type facets struct {
 	Title, Description, Category    string
 	Tags, Capabilities, Permissions []string
 }
 
-// newEntry also returns the text to index, unless the index has it from old.
+// newEntry also returns the text to index, or nil if the index already has it from old.
 func newEntry(stored postgres.Stored, record api.Health, cell *namespaceCell, old *Entry) (*Entry, *search.Analyzed, error) {
-	entry := &Entry{Skill: stored.Skill, Current: stored.Current(), Manifest: stored.Manifest, Health: record, key: stored.Key(), cell: cell}
-	entry.hasSuccessor = stored.Successor != ""
+	entry := &Entry{
+		Skill: stored.Skill, Current: stored.Current(), Manifest: stored.Manifest, Health: record,
+		HasSuccessor: stored.Successor != "", key: stored.Key(), cell: cell,
+	}
 	if entry.Current == nil {
 		return entry, nil, nil
 	}
@@ -56,13 +58,16 @@ func newEntry(stored postgres.Stored, record api.Health, cell *namespaceCell, ol
 		entry.facets = facets{spec.Title, spec.Description, spec.Category, spec.Tags, spec.Capabilities, spec.Permissions}
 		text = search.Analyze(documentOf(entry.key, &spec))
 	}
-	encoded, err := json.Marshal(entry.hit())
+	encoded, err := json.Marshal(entry.Hit())
 	if err != nil {
 		return nil, nil, err
 	}
-	entry.hitJSON = encoded[:len(encoded)-len("0}")]
+	entry.HitJSON = encoded[:len(encoded)-len("0}")]
 	return entry, text, nil
 }
+
+// Key is the skill's folded name, computed once. Lists are sorted by it.
+func (e *Entry) Key() string { return e.key }
 
 // Settings returns the entry's namespace.
 func (e *Entry) Settings() *api.Namespace { return e.cell.settings.Load() }
@@ -73,7 +78,8 @@ func (e *Entry) signed() bool {
 	return e.Current != nil && e.cell.keyring.Load().HasActiveKey(e.Current.Signer)
 }
 
-func (e *Entry) signature(release *skill.Release) *api.Signature {
+// Signature describes a release's signature, or is nil if it has none.
+func (e *Entry) Signature(release *skill.Release) *api.Signature {
 	if release.Signer == "" {
 		return nil
 	}
@@ -84,16 +90,16 @@ func (e *Entry) standing() search.Standing {
 	return search.Standing{Health: e.Health.Score, Zombie: e.State == api.StateZombie}
 }
 
-// hit leaves out the score, and the successor, which some callers may not see.
-func (e *Entry) hit() api.Hit {
+// Hit describes the entry as a search result. It leaves out the score, and the successor, which some callers may not see.
+func (e *Entry) Hit() api.Hit {
 	return api.Hit{
 		Namespace: e.Namespace, Name: e.Name, Version: e.Current.Version.String(), Title: e.Title, Description: e.Description,
 		Kind: e.Kind, State: e.State, StateReason: e.Reason, Endpoint: e.Current.Endpoint, Health: e.Health,
 	}
 }
 
-// needs yields the key of each dependency of each unyanked release.
-func (e *Entry) needs() iter.Seq[string] {
+// dependencyKeys yields the key of each dependency of each unyanked release.
+func (e *Entry) dependencyKeys() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for _, release := range e.Releases {
 			for _, dependency := range release.Dependencies {
@@ -126,3 +132,6 @@ func documentOf(key string, spec *api.Spec) search.Document {
 	}
 	return document
 }
+
+// Installable reports whether the entry is a package that is not retired and has a current version.
+func (e *Entry) Installable() bool { return e.Kind.Packaged() && e.discoverable() }

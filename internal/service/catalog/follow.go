@@ -3,8 +3,10 @@ package catalog
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"skillshub/internal/adapter/postgres"
@@ -13,104 +15,155 @@ import (
 )
 
 const (
-	// pollInterval keeps the promise of one second when notifications are lost.
+	// pollInterval lets a write reach every replica within a second, even when notifications are lost.
 	pollInterval  = 400 * time.Millisecond
 	relistenAfter = time.Second
 )
 
-// Sync returns once the snapshot holds every write committed before the call.
-// Callers that arrive together share one read of the log.
-func (c *Catalog) Sync(ctx context.Context) error {
-	arrivedDuring := c.begun.Load()
-	c.syncing.Lock()
-	defer c.syncing.Unlock()
-	if c.finished > arrivedDuring {
-		return c.result
-	}
-	if c.Ready() {
-		// Others wait on this read, so one caller's hanging up must not end it.
-		ctx = context.WithoutCancel(ctx)
-	}
-	number, began := c.begun.Add(1), time.Now()
-	c.finished, c.result = number, c.catchUp(ctx)
-	if c.result == nil {
-		c.freshAt.Store(&began)
-	}
-	return c.result
+// Follower loads the snapshot and then follows the change log.
+//
+// The log only names what to read again, so applying a change twice, or late, is harmless.
+// After a gap in the log, the whole snapshot is loaded again.
+type Follower struct {
+	store  *postgres.Store
+	now    func() time.Time
+	logger *slog.Logger
+	// trackVectors is set, before the first Sync, on a hub that has an embedder.
+	trackVectors bool
+
+	snapshot atomic.Pointer[snapshot]
+	// freshAt is when the last successful sync began, by the real clock.
+	freshAt atomic.Pointer[time.Time]
+	loads   atomic.Uint64
+
+	syncing  sync.Mutex
+	position postgres.Position
+	// Syncs are numbered: begun is the latest to start, finished the latest to end, and result its error.
+	begun    atomic.Uint64
+	finished uint64
+	result   error
 }
 
-func (c *Catalog) catchUp(ctx context.Context) error {
-	if c.Ready() {
-		err := c.applyLog(ctx, c.snapshot.Load(), &c.position)
+// Ready reports whether the snapshot has been loaded.
+func (f *Follower) Ready() bool { return f.freshAt.Load() != nil }
+
+// Loads counts the full loads of the snapshot. After a database restore the same version may have
+// other content, so a cache that is not keyed by digest must include this count in its key.
+func (f *Follower) Loads() uint64 { return f.loads.Load() }
+
+// Lag returns how long ago the snapshot was last known to be up to date.
+func (f *Follower) Lag() time.Duration {
+	if at := f.freshAt.Load(); at != nil {
+		return time.Since(*at)
+	}
+	return 0
+}
+
+// Write commits a transaction, and brings it into the snapshot before it returns.
+func (f *Follower) Write(ctx context.Context, work func(context.Context, *postgres.Tx) error) error {
+	if err := f.store.Write(ctx, work); err != nil {
+		return err
+	}
+	if err := f.Sync(ctx); err != nil {
+		// The write is committed, so its caller must be told that it succeeded.
+		f.logger.WarnContext(ctx, "a write is not in the snapshot yet", "error", err)
+	}
+	return nil
+}
+
+// Sync returns once the snapshot holds every write committed before the call.
+// Callers that arrive together share one read of the log.
+func (f *Follower) Sync(ctx context.Context) error {
+	arrivedDuring := f.begun.Load()
+	f.syncing.Lock()
+	defer f.syncing.Unlock()
+	if f.finished > arrivedDuring {
+		return f.result
+	}
+	if f.Ready() {
+		// Others wait on this read, so one caller's cancellation must not end it.
+		ctx = context.WithoutCancel(ctx)
+	}
+	number, began := f.begun.Add(1), time.Now()
+	f.finished, f.result = number, f.catchUp(ctx)
+	if f.result == nil {
+		f.freshAt.Store(&began)
+	}
+	return f.result
+}
+
+func (f *Follower) catchUp(ctx context.Context) error {
+	if f.Ready() {
+		err := f.applyLog(ctx, f.snapshot.Load(), &f.position)
 		if !errors.Is(err, postgres.ErrLogGap) {
 			return err
 		}
-		c.logger.Warn("loading the snapshot afresh", "cause", err)
+		f.logger.Warn("loading the snapshot afresh", "cause", err)
 	}
 	var position postgres.Position
-	loaded, err := c.load(ctx, &position)
+	loaded, err := f.load(ctx, &position)
 	if err == nil {
-		c.position = position
-		c.loads.Add(1)
-		c.snapshot.Store(loaded)
+		f.position = position
+		f.loads.Add(1)
+		f.snapshot.Store(loaded)
 	}
 	return err
 }
 
-// applyLog brings a snapshot on from its position, which it then moves.
-func (c *Catalog) applyLog(ctx context.Context, s *snapshot, position *postgres.Position) error {
-	changes, head, err := c.store.Feed.ChangesAfter(ctx, *position)
+// applyLog applies the changes after position to a snapshot, and advances position.
+func (f *Follower) applyLog(ctx context.Context, s *snapshot, position *postgres.Position) error {
+	changes, head, err := f.store.Feed.ChangesAfter(ctx, *position)
 	if err != nil {
 		return err
 	}
 	// Namespaces come first: they decide who sees the skills.
 	if keys := changes.Keys(postgres.NamespaceChanged); len(keys) > 0 {
-		err = c.readNamespaces(ctx, s, keys)
+		err = f.readNamespaces(ctx, s, keys)
 	}
 	if ids := changes.Keys(postgres.TokenChanged); err == nil && len(ids) > 0 {
-		err = c.readTokens(ctx, s, ids)
+		err = f.readTokens(ctx, s, ids)
 	}
 	if err == nil && len(changes[postgres.SettingsChanged]) > 0 {
-		err = c.readSettings(ctx, s)
+		err = f.readSettings(ctx, s)
 	}
-	keys, today := changes.Keys(postgres.SkillChanged), health.DayOf(c.now())
+	keys, today := changes.Keys(postgres.SkillChanged), health.DayOf(f.now())
 	if !today.Equal(s.day) {
-		// The health window has moved on, with no write to say so.
+		// The health window moves at midnight, and the log has no entry for that.
 		keys = append(keys, s.keysWithCalls()...)
 	}
 	if err == nil {
-		err = c.applySkills(ctx, s, keys, len(changes[postgres.HooksChanged]) > 0, head)
+		err = f.applySkills(ctx, s, keys, len(changes[postgres.HooksChanged]) > 0, head)
 	}
-	if errors.Is(err, errOvertaken) {
-		return c.applyLog(ctx, s, position)
+	if errors.Is(err, errHooksChanged) {
+		return f.applyLog(ctx, s, position)
 	} else if err == nil {
-		s.unembedded.recheck(changes.Keys(postgres.VectorsChanged))
+		s.backlog.recheck(changes.Keys(postgres.VectorsChanged))
 		*position, s.day = head, today
 	}
 	return err
 }
 
-var errOvertaken = errors.New("the hooks changed during the read")
+var errHooksChanged = errors.New("the hooks changed during the read")
 
-// applySkills reads first, and then switches skills and hooks at one moment.
-func (c *Catalog) applySkills(ctx context.Context, s *snapshot, keys []string, withHooks bool, head postgres.Position) error {
+// applySkills reads the changed skills and hooks, and then swaps both in at once.
+func (f *Follower) applySkills(ctx context.Context, s *snapshot, keys []string, withHooks bool, head postgres.Position) error {
 	if len(keys) == 0 && !withHooks {
 		return nil
 	}
-	skills, err := c.readSkillsByKey(ctx, keys)
+	skills, err := f.readSkillsByKey(ctx, keys)
 	var hooks []*hookrule.Hook
 	if err == nil && withHooks {
-		hooks, err = c.store.Feed.Hooks(ctx, "")
+		hooks, err = f.store.Feed.Hooks(ctx, "")
 	}
 	if err != nil {
 		return err
 	}
-	// A plugin that was switched meanwhile would show half in what was read.
-	if withHooks || slices.ContainsFunc(skills, func(read recorded) bool { return read.Plugin != "" }) {
-		if later, _, err := c.store.Feed.ChangesAfter(ctx, head); err != nil {
+	// If a plugin was switched during these reads, they hold part of each of its versions.
+	if withHooks || slices.ContainsFunc(skills, func(read skillWithHealth) bool { return read.Plugin != "" }) {
+		if later, _, err := f.store.Feed.ChangesAfter(ctx, head); err != nil {
 			return err
 		} else if len(later[postgres.HooksChanged]) > 0 {
-			return errOvertaken
+			return errHooksChanged
 		}
 	}
 	if withHooks {
@@ -123,15 +176,15 @@ func (c *Catalog) applySkills(ctx context.Context, s *snapshot, keys []string, w
 }
 
 // Follow keeps the snapshot fresh until ctx ends.
-func (c *Catalog) Follow(ctx context.Context) {
+func (f *Follower) Follow(ctx context.Context) {
 	woken := make(chan struct{}, 1)
 	var listening sync.WaitGroup
 	defer listening.Wait()
-	listening.Go(func() { c.listen(ctx, woken) })
+	listening.Go(func() { f.listen(ctx, woken) })
 
 	poll := time.NewTicker(pollInterval)
 	defer poll.Stop()
-	inTouch := true
+	connected := true
 	for {
 		select {
 		case <-ctx.Done():
@@ -139,19 +192,19 @@ func (c *Catalog) Follow(ctx context.Context) {
 		case <-woken:
 		case <-poll.C:
 		}
-		err := c.Sync(ctx)
-		if err != nil && inTouch {
-			c.logger.Warn("out of touch with the database; answering reads from the snapshot", "error", err)
-		} else if err == nil && !inTouch {
-			c.logger.Info("back in touch with the database")
+		err := f.Sync(ctx)
+		if err != nil && connected {
+			f.logger.Warn("out of touch with the database; answering reads from the snapshot", "error", err)
+		} else if err == nil && !connected {
+			f.logger.Info("back in touch with the database")
 		}
-		inTouch = err == nil
+		connected = err == nil
 	}
 }
 
-func (c *Catalog) listen(ctx context.Context, woken chan<- struct{}) {
+func (f *Follower) listen(ctx context.Context, woken chan<- struct{}) {
 	for {
-		err := c.store.Listen(ctx, func() {
+		err := f.store.Listen(ctx, func() {
 			select {
 			case woken <- struct{}{}:
 			default:
@@ -161,7 +214,7 @@ func (c *Catalog) listen(ctx context.Context, woken chan<- struct{}) {
 		case <-ctx.Done():
 			return
 		case <-time.After(relistenAfter):
-			c.logger.Debug("listening for changes again", "cause", err)
+			f.logger.Debug("listening for changes again", "cause", err)
 		}
 	}
 }

@@ -14,28 +14,28 @@ import (
 	"skillshub/internal/domain/hookrule"
 )
 
-// batchSize bounds the rows that are in flight, whatever the catalog's size.
+// batchSize bounds the rows held in memory during a load, whatever the catalog's size.
 const batchSize = 1000
 
 // load builds a snapshot from nothing. It notes the log's head first and replays
-// from there, which mends whatever changed while it read.
-func (c *Catalog) load(ctx context.Context, position *postgres.Position) (s *snapshot, err error) {
+// from there, to pick up whatever changed while it read.
+func (f *Follower) load(ctx context.Context, position *postgres.Position) (s *snapshot, err error) {
 	s = newSnapshot()
-	s.day = health.DayOf(c.now())
-	s.unembedded.tracking = c.EmbedQuery != nil
-	if *position, err = c.store.Feed.ChangeHead(ctx); err != nil {
+	s.day = health.DayOf(f.now())
+	s.backlog.tracking = f.trackVectors
+	if *position, err = f.store.Feed.ChangeHead(ctx); err != nil {
 		return nil, err
 	}
-	if err := c.readNamespaces(ctx, s, nil); err != nil {
+	if err := f.readNamespaces(ctx, s, nil); err != nil {
 		return nil, err
 	}
-	if err := c.readTokens(ctx, s, nil); err != nil {
+	if err := f.readTokens(ctx, s, nil); err != nil {
 		return nil, err
 	}
-	if err := c.readSettings(ctx, s); err != nil {
+	if err := f.readSettings(ctx, s); err != nil {
 		return nil, err
 	}
-	hooks, err := c.store.Feed.Hooks(ctx, "")
+	hooks, err := f.store.Feed.Hooks(ctx, "")
 	if err != nil {
 		return nil, err
 	}
@@ -45,12 +45,12 @@ func (c *Catalog) load(ctx context.Context, position *postgres.Position) (s *sna
 	batches.SetLimit(runtime.GOMAXPROCS(0))
 	for after := int64(0); ; {
 		var rows []int64
-		if rows, err = c.store.Feed.RowsAfter(batchCtx, after, batchSize); err != nil || len(rows) == 0 {
+		if rows, err = f.store.Feed.RowsAfter(batchCtx, after, batchSize); err != nil || len(rows) == 0 {
 			break
 		}
 		after = rows[len(rows)-1]
 		batches.Go(func() error {
-			skills, err := c.readSkills(batchCtx, rows)
+			skills, err := f.readSkills(batchCtx, rows)
 			return cmp.Or(err, s.putSkills(skills))
 		})
 	}
@@ -60,50 +60,49 @@ func (c *Catalog) load(ctx context.Context, position *postgres.Position) (s *sna
 	if err != nil {
 		return nil, err
 	}
-	return s, c.applyLog(ctx, s, position)
+	return s, f.applyLog(ctx, s, position)
 }
 
-func (c *Catalog) readNamespaces(ctx context.Context, s *snapshot, keys []string) error {
-	namespaces, err := c.store.Feed.Namespaces(ctx, keys)
+func (f *Follower) readNamespaces(ctx context.Context, s *snapshot, keys []string) error {
+	namespaces, err := f.store.Feed.Namespaces(ctx, keys)
 	if err != nil {
 		return err
 	}
-	keyrings, err := c.store.Feed.Keyrings(ctx, keys)
+	keyrings, err := f.store.Feed.Keyrings(ctx, keys)
 	if err == nil {
 		s.putNamespaces(namespaces, keyrings)
 	}
 	return err
 }
 
-func (c *Catalog) readTokens(ctx context.Context, s *snapshot, ids []string) error {
-	tokens, err := c.store.Feed.Tokens(ctx, ids)
+func (f *Follower) readTokens(ctx context.Context, s *snapshot, ids []string) error {
+	tokens, err := f.store.Feed.Tokens(ctx, ids)
 	if err == nil {
 		s.replaceTokens(ids, tokens)
 	}
 	return err
 }
 
-func (c *Catalog) readSettings(ctx context.Context, s *snapshot) error {
-	settings, err := c.store.Feed.Settings(ctx)
+func (f *Follower) readSettings(ctx context.Context, s *snapshot) error {
+	settings, err := f.store.Feed.Settings(ctx)
 	if err == nil {
 		s.settings.Store(settings)
 	}
 	return err
 }
 
-// recorded is a skill with its health.
-type recorded struct {
+type skillWithHealth struct {
 	postgres.Stored
 	health api.Health
 }
 
-func (c *Catalog) readSkillsByKey(ctx context.Context, keys []string) (all []recorded, err error) {
+func (f *Follower) readSkillsByKey(ctx context.Context, keys []string) (all []skillWithHealth, err error) {
 	for batch := range slices.Chunk(keys, batchSize) {
-		rows, err := c.store.Feed.RowsOf(ctx, batch)
+		rows, err := f.store.Feed.RowsOf(ctx, batch)
 		if err != nil {
 			return nil, err
 		}
-		skills, err := c.readSkills(ctx, rows)
+		skills, err := f.readSkills(ctx, rows)
 		if err != nil {
 			return nil, err
 		}
@@ -112,25 +111,25 @@ func (c *Catalog) readSkillsByKey(ctx context.Context, keys []string) (all []rec
 	return all, nil
 }
 
-func (c *Catalog) readSkills(ctx context.Context, rows []int64) ([]recorded, error) {
-	skills, err := c.store.Feed.Skills(ctx, rows)
+func (f *Follower) readSkills(ctx context.Context, rows []int64) ([]skillWithHealth, error) {
+	skills, err := f.store.Feed.Skills(ctx, rows)
 	if err != nil {
 		return nil, err
 	}
-	tallies, err := c.recentTallies(ctx, skills)
+	tallies, err := f.recentTallies(ctx, skills)
 	if err != nil {
 		return nil, err
 	}
-	read := make([]recorded, len(skills))
+	read := make([]skillWithHealth, len(skills))
 	for i, stored := range skills {
-		if read[i] = (recorded{stored, health.Summarize(tallies[stored.Row], stored.LastUsed)}); stored.Down {
+		if read[i] = (skillWithHealth{stored, health.Summarize(tallies[stored.Row], stored.LastUsed)}); stored.Down {
 			read[i].health = health.MarkDown(read[i].health)
 		}
 	}
 	return read, nil
 }
 
-func (s *snapshot) putSkills(skills []recorded) error {
+func (s *snapshot) putSkills(skills []skillWithHealth) error {
 	for _, read := range skills {
 		if err := s.putSkill(read.Stored, read.health); err != nil {
 			return err
@@ -139,7 +138,7 @@ func (s *snapshot) putSkills(skills []recorded) error {
 	return nil
 }
 
-func (c *Catalog) recentTallies(ctx context.Context, skills []postgres.Stored) (map[int64][]health.Tally, error) {
+func (f *Follower) recentTallies(ctx context.Context, skills []postgres.Stored) (map[int64][]health.Tally, error) {
 	var used []int64
 	for _, stored := range skills {
 		if !stored.LastUsed.IsZero() {
@@ -149,5 +148,5 @@ func (c *Catalog) recentTallies(ctx context.Context, skills []postgres.Stored) (
 	if len(used) == 0 {
 		return nil, nil
 	}
-	return c.store.Feed.Tallies(ctx, used, health.WindowStart(c.now()))
+	return f.store.Feed.Tallies(ctx, used, health.WindowStart(f.now()))
 }

@@ -1,99 +1,21 @@
 package catalog
 
 import (
-	"context"
 	"crypto/sha256"
 	"maps"
+	"math"
 	"slices"
+	"strings"
 
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
-	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/hookrule"
 	"skillshub/internal/domain/skill"
+	"skillshub/internal/search"
 )
 
 // Entry returns a skill whoever may see it, or nil.
 func (c *Catalog) Entry(id skill.ID) *Entry { return c.snapshot.Load().entry(id.Key()) }
-
-// Visible returns a skill that the caller may see, or nil.
-func (c *Catalog) Visible(caller access.Caller, id skill.ID) *Entry {
-	if entry := c.Entry(id); entry != nil && caller.Sees(entry.Settings()) {
-		return entry
-	}
-	return nil
-}
-
-// Find is Visible with a refusal, which is the same for hidden and missing skills.
-func (c *Catalog) Find(caller access.Caller, id skill.ID) (*Entry, error) {
-	if entry := c.Visible(caller, id); entry != nil {
-		return entry, nil
-	}
-	return nil, api.Problemf(api.CodeNotFound, "there is no skill %.140q: check the name, or search /v1/skills/discover", id.String())
-}
-
-// FindInService is Find for a skill that must not be retired.
-func (c *Catalog) FindInService(caller access.Caller, id skill.ID) (*Entry, error) {
-	entry, err := c.Find(caller, id)
-	if err != nil || entry.State != api.StateRetired {
-		return entry, err
-	}
-	problem := api.Problemf(api.CodeSkillRetired, "%s is retired", entry.ID)
-	problem.Reason, problem.Successor = entry.Reason, c.successor(caller, entry)
-	if problem.Successor != "" {
-		problem.Detail += ": use " + problem.Successor
-	}
-	return nil, problem
-}
-
-func (c *Catalog) successor(caller access.Caller, entry *Entry) string {
-	if id, err := skill.ParseID(entry.Successor); err == nil && c.Visible(caller, id) != nil {
-		return entry.Successor
-	}
-	return ""
-}
-
-// Successor follows a reference from a retired skill to the one that replaced it,
-// at that one's current version.
-func (c *Catalog) Successor(caller access.Caller, wanted skill.Dependency) skill.Dependency {
-	const mostRenames = 5
-	for range mostRenames {
-		entry := c.Visible(caller, wanted.ID)
-		if entry == nil || entry.State != api.StateRetired {
-			break
-		}
-		id, err := skill.ParseID(entry.Successor)
-		if err != nil {
-			break
-		}
-		wanted = skill.Dependency{ID: id}
-	}
-	return wanted
-}
-
-// Administered returns the name of a namespace that exists, and of which the
-// caller is an admin, with the snapshot up to date.
-func (c *Catalog) Administered(ctx context.Context, caller access.Caller, name string) (string, error) {
-	if err := caller.RequireIn(api.ScopeAdmin, name); err != nil {
-		return "", err
-	}
-	if err := c.Sync(ctx); err != nil {
-		return "", err
-	}
-	if namespace := c.Namespace(name); namespace != nil {
-		return namespace.Name, nil
-	}
-	return "", api.Problemf(api.CodeNotFound, "there is no namespace %.70q: PUT it to make it", name)
-}
-
-// Lookup finds dependencies as the caller sees them.
-func (c *Catalog) Lookup(caller access.Caller) skill.Lookup {
-	return func(id skill.ID) *skill.Skill {
-		if entry := c.Visible(caller, id); entry != nil {
-			return entry.Skill
-		}
-		return nil
-	}
-}
 
 // Referrers returns the skills with an unyanked release that depends on this
 // one, whoever may see them.
@@ -120,13 +42,13 @@ func (s *snapshot) members(sets keySets, name string) []*Entry {
 	return entries
 }
 
-// Entries returns the skills that pass a test, by name, whoever may see them. It
-// reads the whole catalog.
-func (c *Catalog) Entries(wanted func(*Entry) bool) (entries []*Entry) {
-	s := c.snapshot.Load()
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	s.entries.Ascend(func(entry *Entry) bool {
+// Scan returns up to limit entries that are wanted, in key order, whoever may see them. It reads only the keys
+// that start with prefix and sort above after. wanted runs under the snapshot's lock, so it must not call the catalog.
+func (c *Catalog) Scan(prefix, after string, limit int, wanted func(*Entry) bool) (entries []*Entry) {
+	c.snapshot.Load().scan(max(prefix, after+"\x00"), func(entry *Entry) bool {
+		if len(entries) >= limit || !strings.HasPrefix(entry.key, prefix) {
+			return false
+		}
 		if wanted(entry) {
 			entries = append(entries, entry)
 		}
@@ -135,16 +57,19 @@ func (c *Catalog) Entries(wanted func(*Entry) bool) (entries []*Entry) {
 	return entries
 }
 
-// EntriesIn returns a namespace's own skills.
-func (c *Catalog) EntriesIn(namespace string) (entries []*Entry) {
-	s, key := c.snapshot.Load(), skill.Fold(namespace)
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	s.entries.AscendRange(&Entry{key: key + "/"}, &Entry{key: key + "/\xff"}, func(entry *Entry) bool {
-		entries = append(entries, entry)
-		return true
-	})
-	return entries
+// Entries is Scan over the whole catalog.
+func (c *Catalog) Entries(wanted func(*Entry) bool) []*Entry {
+	return c.Scan("", "", math.MaxInt, wanted)
+}
+
+// EntriesIn returns a namespace's own skills, whoever may see them.
+func (c *Catalog) EntriesIn(namespace string) []*Entry {
+	return c.Scan(skill.Fold(namespace)+"/", "", math.MaxInt, func(*Entry) bool { return true })
+}
+
+// Search queries the full-text index, which holds the skills that are not retired and have a current version.
+func (c *Catalog) Search(query search.Query[*Entry]) []search.Hit[*Entry] {
+	return c.snapshot.Load().index.Search(query)
 }
 
 // Namespace returns a namespace whoever may see it, or nil.
@@ -183,7 +108,7 @@ func (c *Catalog) CountPublic(state api.State) (count int) {
 // Permissions returns the permission allowlist.
 func (c *Catalog) Permissions() []string { return c.Settings().Permissions }
 
-// Settings returns what holds for the whole hub.
+// Settings returns the hub-wide settings.
 func (c *Catalog) Settings() *postgres.Settings { return c.snapshot.Load().settings.Load() }
 
 // Keyring returns a namespace's keys and secrets. It is empty if there is no such namespace.
@@ -217,3 +142,6 @@ func (c *Catalog) Tokens() map[string]*postgres.Token {
 	defer s.mu.RUnlock()
 	return maps.Clone(s.tokens)
 }
+
+// Hooks returns every hook.
+func (c *Catalog) Hooks() *hookrule.Set { return c.snapshot.Load().hooks.Load() }

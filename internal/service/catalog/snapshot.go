@@ -15,16 +15,16 @@ import (
 	"skillshub/internal/search"
 )
 
-// snapshot is the registry in memory. What it holds is immutable and replaced
-// whole, so a reader needs the lock only to find it.
+// snapshot is the registry in memory. Its values are never changed, only replaced,
+// so a reader needs the lock only while it looks one up.
 type snapshot struct {
-	// day belongs to whoever syncs.
+	// day is the last day of the health window. Only the running sync uses it.
 	day time.Time
 
-	index      *search.Index[*Entry]
-	unembedded backlog
-	settings   atomic.Pointer[postgres.Settings]
-	hooks      atomic.Pointer[hookrule.Set]
+	index    *search.Index[*Entry]
+	backlog  keyQueue
+	settings atomic.Pointer[postgres.Settings]
+	hooks    atomic.Pointer[hookrule.Set]
 	// switching is held while hooks and skills change together.
 	switching sync.RWMutex
 
@@ -116,7 +116,7 @@ func (s *snapshot) replaceTokens(ids []string, tokens []*postgres.Token) {
 func (s *snapshot) putSkill(stored postgres.Stored, record api.Health) error {
 	cell := s.cell(stored.Namespace)
 	if cell == nil {
-		// Its namespace is newer than this load, so the log will name both.
+		// Its namespace was created during this load. The log replay will add both.
 		return nil
 	}
 	old := s.entry(stored.Key())
@@ -129,7 +129,7 @@ func (s *snapshot) putSkill(stored postgres.Stored, record api.Health) error {
 	s.entries.ReplaceOrInsert(entry)
 	if old != nil {
 		cell.states[old.State]--
-		for key := range old.needs() {
+		for key := range old.dependencyKeys() {
 			delete(s.dependents[key], old.key)
 		}
 		for _, capability := range old.Capabilities {
@@ -137,7 +137,7 @@ func (s *snapshot) putSkill(stored postgres.Stored, record api.Health) error {
 		}
 	}
 	cell.states[entry.State]++
-	for key := range entry.needs() {
+	for key := range entry.dependencyKeys() {
 		s.dependents.add(key, entry.key)
 	}
 	for _, capability := range entry.Capabilities {
@@ -148,20 +148,25 @@ func (s *snapshot) putSkill(stored postgres.Stored, record api.Health) error {
 	switch {
 	case !entry.discoverable():
 		s.index.Delete(entry.key)
-		s.unembedded.remove(entry.key)
+		s.backlog.remove(entry.key)
 	case text != nil:
 		s.index.Put(text, entry, entry.standing())
-		s.unembedded.add(entry.key)
+		s.backlog.add(entry.key)
 	default:
 		s.index.Update(entry.key, entry, entry.standing())
 	}
 	return nil
 }
 
-func (s *snapshot) keysWithCalls() (keys []string) {
+// scan visits the entries in key order, starting at from, until visit returns false. It holds the read lock meanwhile.
+func (s *snapshot) scan(from string, visit func(*Entry) bool) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	s.entries.Ascend(func(entry *Entry) bool {
+	s.entries.AscendGreaterOrEqual(&Entry{key: from}, visit)
+}
+
+func (s *snapshot) keysWithCalls() (keys []string) {
+	s.scan("", func(entry *Entry) bool {
 		if entry.Health.Calls > 0 {
 			keys = append(keys, entry.key)
 		}

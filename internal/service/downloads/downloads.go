@@ -17,6 +17,7 @@ import (
 	"skillshub/internal/domain/limits"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/bundle"
+	"skillshub/internal/service/browse"
 	"skillshub/internal/service/catalog"
 	"skillshub/internal/service/usage"
 )
@@ -31,6 +32,7 @@ const (
 type Options struct {
 	Store   *postgres.Store
 	Catalog *catalog.Catalog
+	Browse  *browse.Service
 	Usage   *usage.Service
 	Now     func() time.Time
 }

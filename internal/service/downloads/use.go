@@ -34,7 +34,7 @@ func (s *Service) Used(caller access.Caller, entry *catalog.Entry) {
 
 // Resolve pins a range and its dependencies. For packages, that is an update check.
 func (s *Service) Resolve(caller access.Caller, id skill.ID, wanted skill.Range) (api.Resolution, error) {
-	resolution, err := s.Catalog.Resolve(caller, id, wanted)
+	resolution, err := s.Browse.Resolve(caller, id, wanted)
 	if err != nil {
 		return resolution, err
 	}

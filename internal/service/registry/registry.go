@@ -16,17 +16,21 @@ import (
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/limits"
 	"skillshub/internal/domain/skill"
+	"skillshub/internal/service/browse"
 	"skillshub/internal/service/catalog"
+	"skillshub/internal/service/discovery"
 	"skillshub/internal/service/secrets"
 	"skillshub/internal/service/smoke"
 )
 
 // Service changes the registry.
 type Service struct {
-	Store   *postgres.Store
-	Catalog *catalog.Catalog
-	Smoke   *smoke.Tester
-	Vault   *secrets.Vault
+	Store     *postgres.Store
+	Catalog   *catalog.Catalog
+	Browse    *browse.Service
+	Discovery *discovery.Service
+	Smoke     *smoke.Tester
+	Vault     *secrets.Vault
 	// Unpacking holds the packages that are being checked. NewUnpacking makes it.
 	Unpacking *limits.Budget
 	Metrics   *metrics.Set

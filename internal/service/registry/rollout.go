@@ -79,7 +79,7 @@ func (s *Service) changeRollout(ctx context.Context, caller access.Caller, id sk
 	if err != nil {
 		return api.Skill{}, err
 	}
-	return s.Catalog.Describe(caller, s.Catalog.Entry(id)), nil
+	return s.Browse.Describe(caller, s.Catalog.Entry(id)), nil
 }
 
 // serving holds the releases that get the calls which name no version.

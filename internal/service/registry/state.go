@@ -54,7 +54,7 @@ func (s *Service) SetState(ctx context.Context, caller access.Caller, id skill.I
 	if err != nil {
 		return api.Skill{}, err
 	}
-	return s.Catalog.Describe(caller, s.Catalog.Entry(id)), nil
+	return s.Browse.Describe(caller, s.Catalog.Entry(id)), nil
 }
 
 func (s *Service) enter(ctx context.Context, tx *postgres.Tx, caller access.Caller, locked *skill.Skill, change api.StateChange, tested bool) error {

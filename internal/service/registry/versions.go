@@ -49,7 +49,7 @@ func (s *Service) changeRelease(ctx context.Context, caller access.Caller, id sk
 	if err != nil {
 		return api.Version{}, err
 	}
-	return s.Catalog.Version(ctx, caller, id, version)
+	return s.Browse.Version(ctx, caller, id, version)
 }
 
 // checkReturn refuses to bring back a yanked, held or rolled-back release that no longer
@@ -99,7 +99,7 @@ func (s *Service) Move(ctx context.Context, caller access.Caller, id skill.ID, v
 	if err != nil {
 		return api.Version{}, err
 	}
-	return s.Catalog.Version(ctx, caller, id, version)
+	return s.Browse.Version(ctx, caller, id, version)
 }
 
 func (s *Service) ownedRelease(ctx context.Context, caller access.Caller, id skill.ID, version string) (*skill.Skill, *skill.Release, error) {

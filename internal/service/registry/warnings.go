@@ -96,7 +96,7 @@ func (s *Service) twin(sub *submission) []api.Fault {
 	if len(sub.Keywords) > 0 {
 		return nil
 	}
-	other := s.Catalog.Twin(sub.caller, sub.ID().Key(), &sub.Spec)
+	other := s.Discovery.NearDuplicate(sub.caller, sub.ID().Key(), &sub.Spec)
 	if other == nil {
 		return nil
 	}

@@ -21,12 +21,12 @@ func (s *Service) Follow(ctx context.Context) {
 	defer tick.Stop()
 	for {
 		err := s.load(ctx)
-		if err == nil && s.catalog.CountUnembedded() > 0 {
-			err = s.store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error { return tx.Enqueue(ctx, s.job()) })
+		if err == nil && s.backlog.Len() > 0 {
+			err = s.Store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error { return tx.Enqueue(ctx, s.job()) })
 		}
 		if err != nil {
-			// The catalog already reports a database that is away.
-			s.logger.DebugContext(ctx, "vectors were not loaded", "error", err)
+			// The catalog already reports a database outage.
+			s.Logger.DebugContext(ctx, "vectors were not loaded", "error", err)
 		}
 		select {
 		case <-ctx.Done():
@@ -37,14 +37,14 @@ func (s *Service) Follow(ctx context.Context) {
 }
 
 func (s *Service) load(ctx context.Context) error {
-	keys := s.catalog.TakeUnchecked()
+	keys := s.backlog.TakeUnchecked()
 	for batch := range slices.Chunk(keys, loadBatch) {
 		texts, _, err := s.stored(ctx, batch)
 		if err != nil {
-			s.catalog.Recheck(keys)
+			s.backlog.Recheck(keys)
 			return err
 		}
-		s.catalog.SetVectors(texts)
+		s.backlog.SetVectors(texts)
 	}
 	return nil
 }
@@ -52,14 +52,14 @@ func (s *Service) load(ctx context.Context) error {
 // stored returns skills' texts with the vectors that the store has, and the
 // passages that it lacks.
 func (s *Service) stored(ctx context.Context, keys []string) (texts []catalog.Text, missing []string, err error) {
-	if texts, err = s.catalog.Texts(keys); err != nil {
+	if texts, err = s.backlog.Texts(keys); err != nil {
 		return nil, nil, err
 	}
 	var passages []string
 	for _, text := range texts {
 		passages = append(passages, text.Passages...)
 	}
-	vectors, err := s.store.Vectors(ctx, s.embedder.ID(), passages)
+	vectors, err := s.Store.Vectors(ctx, s.Embedder.ID(), passages)
 	for i, text := range texts {
 		for _, passage := range text.Passages {
 			if vector, found := vectors[passage]; found {

@@ -16,9 +16,9 @@ import (
 
 const (
 	embedBatch = 64
-	// shift is the longest that one job works. Jobs are unique only within a
-	// shift, so one that died with its replica holds up no more than that.
-	shift = 30 * time.Second
+	// jobPeriod is the longest that one job works. Jobs are unique only within one
+	// period, so a job that died with its replica blocks the next for no longer than that.
+	jobPeriod = 30 * time.Second
 )
 
 // embedJob has a queue for each model, worked only by the replicas that have it.
@@ -30,13 +30,13 @@ func (embedJob) Kind() string { return "embed" }
 
 func (j embedJob) InsertOpts() river.InsertOpts {
 	return river.InsertOpts{Queue: j.Queue, MaxAttempts: 1, UniqueOpts: river.UniqueOpts{
-		ByArgs: true, ByPeriod: shift,
+		ByArgs: true, ByPeriod: jobPeriod,
 		ByState: []rivertype.JobState{rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateRunning, rivertype.JobStateScheduled},
 	}}
 }
 
 func (s *Service) job() embedJob {
-	sum := sha256.Sum256([]byte(s.embedder.ID()))
+	sum := sha256.Sum256([]byte(s.Embedder.ID()))
 	return embedJob{Queue: fmt.Sprintf("embed_%x", sum[:8])}
 }
 
@@ -47,18 +47,18 @@ func (s *Service) AddJobs(jobs *postgres.Jobs) {
 }
 
 func (s *Service) work(ctx context.Context, job *river.Job[embedJob]) error {
-	if err := s.catalog.Sync(ctx); err != nil {
+	if err := s.Catalog.Sync(ctx); err != nil {
 		return err
 	}
-	// The next shift's job may start on another replica, and must not meet this one.
-	ends := job.ScheduledAt.Truncate(shift).Add(shift)
-	for keys := range slices.Chunk(s.catalog.Unembedded(), embedBatch) {
+	// The next period's job may start on another replica, and must not overlap with this one.
+	ends := job.ScheduledAt.Truncate(jobPeriod).Add(jobPeriod)
+	for keys := range slices.Chunk(s.backlog.Keys(), embedBatch) {
 		if err := s.embed(ctx, keys); err != nil {
-			s.logger.WarnContext(ctx, "skills were not embedded; trying again shortly", "error", err)
-			// While this job lasts, no other is queued.
+			s.Logger.WarnContext(ctx, "skills were not embedded; trying again shortly", "error", err)
+			// No other job is queued while this one runs, so waiting here delays the retry.
 			select {
 			case <-ctx.Done():
-			case <-time.After(pause):
+			case <-time.After(retryDelay):
 			}
 			return err
 		}
@@ -72,12 +72,12 @@ func (s *Service) work(ctx context.Context, job *river.Job[embedJob]) error {
 func (s *Service) embed(ctx context.Context, keys []string) error {
 	_, missing, err := s.stored(ctx, keys)
 	if err != nil || len(missing) == 0 {
-		s.catalog.Recheck(keys)
+		s.backlog.Recheck(keys)
 		return err
 	}
-	bounded, cancel := context.WithTimeout(ctx, 4*shift)
+	bounded, cancel := context.WithTimeout(ctx, 4*jobPeriod)
 	defer cancel()
-	computed, err := s.embedder.Embed(bounded, missing, embedding.Passage)
+	computed, err := s.Embedder.Embed(bounded, missing, embedding.Passage)
 	if err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func (s *Service) embed(ctx context.Context, keys []string) error {
 	for i, passage := range missing {
 		vectors[passage] = computed[i]
 	}
-	return s.catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
-		return tx.SaveVectors(ctx, s.embedder.ID(), vectors, keys)
+	return s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		return tx.SaveVectors(ctx, s.Embedder.ID(), vectors, keys)
 	})
 }

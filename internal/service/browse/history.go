@@ -1,4 +1,4 @@
-package catalog
+package browse
 
 import (
 	"context"
@@ -10,21 +10,21 @@ import (
 	"skillshub/internal/domain/skill"
 )
 
-// Day is one day of a skill's record, in UTC.
+// Day is one day of a skill's call statistics, in UTC.
 type Day struct {
 	Start    time.Time
 	Failures int64
 	api.Health
 }
 
-// History returns every day that a skill's record covers at a moment, oldest first.
-func (c *Catalog) History(ctx context.Context, caller access.Caller, id skill.ID, now time.Time) (days []Day, err error) {
-	entry, err := c.Find(caller, id)
+// History returns each day of the health window that ends at now, oldest first.
+func (s *Service) History(ctx context.Context, caller access.Caller, id skill.ID, now time.Time) (days []Day, err error) {
+	entry, err := s.Catalog.Find(caller, id)
 	if err != nil {
 		return nil, err
 	}
 	first := health.WindowStart(now)
-	tallies, err := c.store.Tallies(ctx, []int64{entry.Row}, first)
+	tallies, err := s.Store.Tallies(ctx, []int64{entry.Row}, first)
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package catalog
+package discovery
 
 import (
 	"encoding/json"
@@ -10,10 +10,11 @@ import (
 	"skillshub/internal/format/manifest"
 	"skillshub/internal/format/tooldef"
 	"skillshub/internal/search/suggest"
+	"skillshub/internal/service/catalog"
 )
 
-// Discovery is the answer to a search, best first.
-type Discovery struct {
+// Results is the answer to a search, best first.
+type Results struct {
 	Mode    string
 	Matches []Match
 	Tools   []map[string]any
@@ -21,9 +22,9 @@ type Discovery struct {
 
 // Match is one skill that a search found.
 type Match struct {
-	Entry *Entry
+	Entry *catalog.Entry
 	Score float64
-	// detail is set when the hit holds more than the entry has ready encoded.
+	// detail is set when the entry's pre-encoded hit is not enough.
 	detail *api.Hit
 }
 
@@ -35,20 +36,23 @@ func (m Match) Explanation() *api.Explanation {
 	return m.detail.Explanation
 }
 
-// addDetail gives one match what depends on the caller or the request.
-func (c *Catalog) addDetail(caller access.Caller, request *api.DiscoverRequest, found *Discovery, i int, why *api.Explanation) (err error) {
-	entry := found.Matches[i].Entry
+// addDetail gives one match the fields that depend on the caller or the request.
+// It returns the skill's tool definition, if the request asks for one.
+func (s *Service) addDetail(
+	caller access.Caller, request *api.DiscoverRequest, match *Match, why *api.Explanation,
+) (tool map[string]any, err error) {
+	entry := match.Entry
 	var spec api.Spec
 	if len(request.Include) > 0 || request.Format != "" {
 		if spec, err = manifest.Load(entry.Manifest); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	hit := entry.hit()
-	hit.Endpoint = c.endpoint(caller, entry, entry.Current)
-	hit.Score, hit.Successor, hit.Explanation = found.Matches[i].Score, c.successor(caller, entry), why
+	hit := entry.Hit()
+	hit.Endpoint = s.Browse.Endpoint(caller, entry, entry.Current)
+	hit.Score, hit.Successor, hit.Explanation = match.Score, s.Catalog.VisibleSuccessor(caller, entry), why
 	if slices.Contains(request.Include, api.IncludeManifest) {
-		hit.Manifest = c.shown(caller, entry, entry.Current, entry.Manifest)
+		hit.Manifest = s.Browse.RedactManifest(caller, entry, entry.Current, entry.Manifest)
 	}
 	if slices.Contains(request.Include, api.IncludeUsage) {
 		hit.Usage = &spec.Usage
@@ -58,28 +62,28 @@ func (c *Catalog) addDetail(caller access.Caller, request *api.DiscoverRequest, 
 	}
 	if request.Format != "" {
 		hit.ToolName = tooldef.Name(entry.ID)
-		found.Tools = append(found.Tools, tooldef.Define(request.Format, entry.ID, &spec))
+		tool = tooldef.Define(request.Format, entry.ID, &spec)
 	}
-	found.Matches[i].detail = &hit
-	return nil
+	match.detail = &hit
+	return tool, nil
 }
 
-// AppendJSON encodes the answer as an api.Discovery, mostly by copying.
-func (d Discovery) AppendJSON(out []byte) (_ []byte, err error) {
-	out = append(append(append(out, `{"mode":"`...), d.Mode...), `","results":[`...)
-	for i, match := range d.Matches {
+// AppendJSON encodes the answer as an api.Discovery, mostly by copying each entry's pre-encoded hit.
+func (r Results) AppendJSON(out []byte) (_ []byte, err error) {
+	out = append(append(append(out, `{"mode":"`...), r.Mode...), `","results":[`...)
+	for i, match := range r.Matches {
 		if i > 0 {
 			out = append(out, ',')
 		}
 		if match.detail == nil {
-			out = append(strconv.AppendFloat(append(out, match.Entry.hitJSON...), match.Score, 'f', -1, 64), '}')
+			out = append(strconv.AppendFloat(append(out, match.Entry.HitJSON...), match.Score, 'f', -1, 64), '}')
 		} else if out, err = appendEncoded(out, match.detail); err != nil {
 			return nil, err
 		}
 	}
 	out = append(out, ']')
-	if d.Tools != nil {
-		out, err = appendEncoded(append(out, `,"tools":`...), d.Tools)
+	if r.Tools != nil {
+		out, err = appendEncoded(append(out, `,"tools":`...), r.Tools)
 	}
 	return append(out, '}'), err
 }

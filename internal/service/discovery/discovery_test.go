@@ -1,4 +1,4 @@
-package catalog_test
+package discovery_test
 
 import (
 	"net/http"

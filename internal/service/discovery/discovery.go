@@ -1,0 +1,132 @@
+// Package discovery answers searches: it checks the request, queries the index and builds the reply.
+package discovery
+
+import (
+	"context"
+	"math"
+	"time"
+	"unicode/utf8"
+
+	"skillshub/api"
+	"skillshub/internal/adapter/metrics"
+	"skillshub/internal/domain/access"
+	"skillshub/internal/format/manifest"
+	"skillshub/internal/search"
+	"skillshub/internal/service/browse"
+	"skillshub/internal/service/catalog"
+)
+
+const (
+	defaultHits = 8
+	maxHits     = 100
+	maxQuery    = 4096
+)
+
+// Service searches the catalog.
+type Service struct {
+	Catalog *catalog.Catalog
+	Browse  *browse.Service
+	Metrics *metrics.Set
+	// EmbedQuery turns on hybrid search. When it returns nil, that query is answered by lexical search alone.
+	EmbedQuery func(ctx context.Context, query string) [][]float32
+}
+
+// Discover ranks the skills that the caller may see.
+func (s *Service) Discover(ctx context.Context, caller access.Caller, request api.DiscoverRequest) (Results, error) {
+	if request.Limit == nil {
+		request.Limit = new(defaultHits)
+	}
+	if err := checkRequest(&request); err != nil {
+		return Results{}, err
+	}
+
+	began, matcher := time.Now(), (*catalog.Filter)(&request).Matcher()
+	query := search.Query[*catalog.Entry]{
+		Text: request.Query, Limit: *request.Limit, MinScore: request.MinScore, Explain: request.Explain,
+		Accept: func(entry *catalog.Entry) bool { return caller.Sees(entry.Settings()) && matcher.Accepts(entry) },
+	}
+	found := Results{Mode: api.ModeLexical}
+	if s.EmbedQuery != nil && request.Mode != api.ModeLexical {
+		if query.Vectors = s.EmbedQuery(ctx, request.Query); query.Vectors != nil {
+			found.Mode = api.ModeHybrid
+		}
+	}
+	hits := s.Catalog.Search(query)
+	s.Metrics.DiscoveryDuration.WithLabelValues(found.Mode).Observe(time.Since(began).Seconds())
+	if len(hits) == 0 {
+		s.Metrics.DiscoveryEmpty.Inc()
+	}
+
+	found.Matches = make([]Match, len(hits))
+	if request.Format != "" {
+		found.Tools = []map[string]any{}
+	}
+	wantsDetail := len(request.Include) > 0 || request.Explain || request.Format != ""
+	for i, hit := range hits {
+		// Rounded up, so that a score is never shown as 0 or below min_score.
+		found.Matches[i] = Match{Entry: hit.Value, Score: math.Ceil(hit.Score*1e4-1e-7) / 1e4}
+		if wantsDetail || hit.Value.HasSuccessor || s.Browse.NeedsGateway(hit.Value, hit.Value.Current) {
+			tool, err := s.addDetail(caller, &request, &found.Matches[i], hit.Explanation)
+			if err != nil {
+				return Results{}, err
+			} else if tool != nil {
+				found.Tools = append(found.Tools, tool)
+			}
+		}
+	}
+	return found, nil
+}
+
+func checkRequest(request *api.DiscoverRequest) error {
+	faults := append((*catalog.Filter)(request).Check(), catalog.Between("limit", *request.Limit, 1, maxHits)...)
+	faults = append(faults, catalog.Between("min_score", request.MinScore, 0, 1)...)
+	faults = append(faults, catalog.OneOf("mode", request.Mode, api.ModeLexical, api.ModeHybrid)...)
+	faults = append(faults, catalog.OneOf("format", request.Format, api.FormatOpenAI, api.FormatAnthropic, api.FormatMCP)...)
+	for _, part := range request.Include {
+		if unknown := catalog.OneOf("include", part, api.IncludeManifest, api.IncludeUsage, api.IncludeParams); unknown != nil {
+			faults = append(faults, unknown...)
+			break
+		}
+	}
+	if length := utf8.RuneCountInString(request.Query); length > maxQuery {
+		faults = append(faults, api.Faultf("/q", "too_long", "the query has %d characters: shorten it to %d", length, maxQuery))
+	}
+	return api.Refuse(api.CodeMalformed, faults...)
+}
+
+// NearDuplicate returns another skill, visible to the caller, whose description is nearly
+// the same as a manifest's, or nil.
+func (s *Service) NearDuplicate(caller access.Caller, key string, spec *api.Spec) *catalog.Entry {
+	if spec.Description == "" {
+		return nil
+	}
+	const candidates = 5
+	hits := s.Catalog.Search(search.Query[*catalog.Entry]{
+		Text: spec.Description, Limit: candidates,
+		Accept: func(entry *catalog.Entry) bool { return entry.Key() != key && caller.Sees(entry.Settings()) },
+	})
+	for _, hit := range hits {
+		if manifest.NearTwins(spec.Description, hit.Value.Description) {
+			return hit.Value
+		}
+	}
+	return nil
+}
+
+// Packages ranks as Discover does, among packages of either kind.
+func (s *Service) Packages(ctx context.Context, caller access.Caller, text string, limit int) (matches []Match, err error) {
+	if err := checkRequest(&api.DiscoverRequest{Query: text, Limit: &limit}); err != nil {
+		return nil, err
+	}
+	query := search.Query[*catalog.Entry]{
+		Text: text, Limit: limit,
+		Accept: func(entry *catalog.Entry) bool { return entry.Kind.Packaged() && caller.Sees(entry.Settings()) },
+	}
+	if s.EmbedQuery != nil {
+		query.Vectors = s.EmbedQuery(ctx, text)
+	}
+	for _, hit := range s.Catalog.Search(query) {
+		matches = append(matches, Match{Entry: hit.Value, Score: hit.Score})
+	}
+	return matches, nil
+}
