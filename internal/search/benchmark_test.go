@@ -70,7 +70,7 @@ func BenchmarkAnalyzeAndReplace(b *testing.B) {
 		b.Helper()
 		for i := 0; b.Loop(); i++ {
 			s := &skills[i%len(skills)]
-			x.Put(Analyze(s.Document), s.ID, s.Standing)
+			x.Put(Analyze(s.Document), s.ID, s.Signals)
 		}
 	})
 }

@@ -6,31 +6,31 @@ import (
 	"github.com/google/btree"
 )
 
-// newShelf orders live skills before zombies, and each by health and then ID.
-func newShelf() *btree.BTreeG[contender] {
+// newBrowseOrder orders live skills before zombies, and each by health and then ID.
+func newBrowseOrder() *btree.BTreeG[candidate] {
 	const degree = 16
-	return btree.NewG(degree, func(a, b contender) bool {
+	return btree.NewG(degree, func(a, b candidate) bool {
 		if a.zombie != b.zombie {
 			return b.zombie
 		}
-		return compareContenders(a, b) < 0
+		return compareCandidates(a, b) < 0
 	})
 }
 
-func (x *Index[T]) shelved(s slot) contender {
+func (x *Index[T]) browseItem(s slot) candidate {
 	r := &x.records[s]
-	return contender{score: r.standing.Health, zombie: r.standing.Zombie, id: r.id, slot: s, relevance: 1}
+	return candidate{score: r.signals.Health, zombie: r.signals.Zombie, id: r.id, slot: s, relevance: 1}
 }
 
-// browse reads the shelf no further than the last hit.
-func (x *Index[T]) browse(q *Query[T]) []contender {
-	var live, zombies []contender
+// browse answers a blank query. It stops reading at the last hit.
+func (x *Index[T]) browse(q *Query[T]) []candidate {
+	var live, zombies []candidate
 	weakest := math.Inf(1)
-	x.shelf.Ascend(func(c contender) bool {
+	x.browseOrder.Ascend(func(c candidate) bool {
 		switch {
 		case !q.accepts(&x.records[c.slot]):
 		case c.score < q.MinScore:
-			return false // and any zombie to come would rank lower still
+			return false // everything after it ranks lower still
 		case c.zombie:
 			zombies = append(zombies, c)
 		default:

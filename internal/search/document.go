@@ -23,35 +23,35 @@ type Document struct {
 type field struct {
 	name   string
 	weight float64
-	// usualLength, in distinct words, stands where BM25 has the catalog's average.
-	// Being fixed, it lets a term's impact be worked out from its document alone.
-	usualLength   float64
+	// averageLength, in distinct words, replaces BM25's average field length.
+	// It is fixed, so that a term's impact depends on its own document alone.
+	averageLength float64
 	lengthPenalty float64 // BM25's b
-	spells        bool    // its words mend typos and complete prefixes
+	spellChecked  bool    // its words are used to correct typos and complete prefixes
 	texts         func(*Document) []string
 }
 
-// fields are in order of authority: the first that holds a term sets its worth.
+// fields are in order of priority: a term's impact comes from the first field that contains it.
 var fields = []field{
-	{name: "name", weight: 2.6, usualLength: 3, lengthPenalty: 0.4, spells: true,
+	{name: "name", weight: 2.6, averageLength: 3, lengthPenalty: 0.4, spellChecked: true,
 		texts: func(d *Document) []string { return []string{d.Name} }},
-	{name: "description", weight: 1, usualLength: 12, lengthPenalty: 0.25, spells: true,
+	{name: "description", weight: 1, averageLength: 12, lengthPenalty: 0.25, spellChecked: true,
 		texts: func(d *Document) []string { return []string{d.Description} }},
-	{name: "title", weight: 1, usualLength: 4, lengthPenalty: 0.5, spells: true,
+	{name: "title", weight: 1, averageLength: 4, lengthPenalty: 0.5, spellChecked: true,
 		texts: func(d *Document) []string { return []string{d.Title} }},
-	{name: "keywords", weight: 1, usualLength: 6, lengthPenalty: 0.5, spells: true,
+	{name: "keywords", weight: 1, averageLength: 6, lengthPenalty: 0.5, spellChecked: true,
 		texts: func(d *Document) []string { return d.Keywords }},
-	{name: "tags", weight: 0.7, usualLength: 6, lengthPenalty: 0.5, spells: true,
+	{name: "tags", weight: 0.7, averageLength: 6, lengthPenalty: 0.5, spellChecked: true,
 		texts: func(d *Document) []string { return append([]string{d.Category}, d.Tags...) }},
-	{name: "enums", weight: 0.45, usualLength: 13, lengthPenalty: 0.25,
+	{name: "enums", weight: 0.45, averageLength: 13, lengthPenalty: 0.25,
 		texts: func(d *Document) []string { return d.Enums }},
-	{name: "params", weight: 0.8, usualLength: 20, lengthPenalty: 0.6,
+	{name: "params", weight: 0.8, averageLength: 20, lengthPenalty: 0.6,
 		texts: func(d *Document) []string { return d.Params }},
-	{name: "intents", weight: 0.42, usualLength: 30, lengthPenalty: 0.25, spells: true,
+	{name: "intents", weight: 0.42, averageLength: 30, lengthPenalty: 0.25, spellChecked: true,
 		texts: func(d *Document) []string { return d.Intents }},
-	{name: "examples", weight: 0.42, usualLength: 30, lengthPenalty: 0.25,
+	{name: "examples", weight: 0.42, averageLength: 30, lengthPenalty: 0.25,
 		texts: func(d *Document) []string { return d.Examples }},
-	{name: "usage", weight: 0.25, usualLength: 100, lengthPenalty: 0.75,
+	{name: "usage", weight: 0.25, averageLength: 100, lengthPenalty: 0.75,
 		texts: func(d *Document) []string { return []string{d.Usage} }},
 }
 
@@ -60,25 +60,25 @@ const (
 	fullImpact = math.MaxUint8
 )
 
-// impactAt is what a term is worth in a field of that many words.
+// impactAt returns a term's impact, its quantized BM25 weight, in a field of that many words.
 func (f *field) impactAt(length float64) uint8 {
-	weight := f.weight / (1 - f.lengthPenalty + f.lengthPenalty*length/f.usualLength)
+	weight := f.weight / (1 - f.lengthPenalty + f.lengthPenalty*length/f.averageLength)
 	return uint8(math.Ceil(fullImpact * weight / (weight + saturation)))
 }
 
 // Analyzed is a document that is ready for an index. It is never changed.
 type Analyzed struct {
-	id       string
-	entries  []entry   // sorted by term
-	words    string    // for the vocabulary, distinct and parted by spaces
-	boundary *boundary // nil without keywords or negative intents
+	id             string
+	entries        []entry         // sorted by term
+	words          string          // for the vocabulary, distinct and separated by spaces
+	disambiguation *disambiguation // nil without keywords or negative intents
 }
 
-// An entry says how much a document is about a term.
+// An entry is one term of a document, in the forward index.
 type entry struct {
 	term     term
 	position uint32 // in the term's postings, once the document is in an index
-	fields   uint16 // a bit for each that holds the term
+	fields   uint16 // a bit for each field that contains the term
 	impact   uint8  // out of fullImpact
 }
 
@@ -99,8 +99,8 @@ func Analyze(doc Document) *Analyzed {
 					continue
 				}
 				tokens = append(tokens, t)
-				if field.spells && a.isSpelled(t) {
-					words = append(words, a.spelling(t.start, t.end))
+				if field.spellChecked && a.isCorrectable(t) {
+					words = append(words, a.textOf(t.start, t.end))
 				}
 			}
 		}
@@ -121,18 +121,18 @@ func Analyze(doc Document) *Analyzed {
 	id, _ := a.nameTerms(doc.ID)
 	name, looseName := a.nameTerms(doc.Name)
 	entries = append(entries, entry{term: id}, entry{term: name}, entry{term: looseName})
-	boundary := a.boundaryOf(&doc)
-	for _, t := range boundary.keywordTerms() {
+	disambiguation := a.disambiguationOf(&doc)
+	for _, t := range disambiguation.keywordTerms() {
 		entries = append(entries, entry{term: t})
 	}
 	slices.Sort(words)
 	return &Analyzed{
-		id: doc.ID, entries: firstUses(entries), boundary: boundary,
+		id: doc.ID, entries: dedupeEntries(entries), disambiguation: disambiguation,
 		words: strings.Join(slices.Compact(words), " "),
 	}
 }
 
-// length is in words. Unspaced text is measured by its pairs, two to a word.
+// length is in words. CJK text is measured in bigrams, two to a word.
 func (t token) length() float64 {
 	switch {
 	case t.term.isPair():
@@ -143,9 +143,9 @@ func (t token) length() float64 {
 	return 1
 }
 
-// firstUses keeps one entry for each term, with the impact of the first field
-// that holds it. Saying a word again, there or anywhere after, adds nothing.
-func firstUses(entries []entry) []entry {
+// dedupeEntries keeps one entry for each term, with the impact of the first field that contains it.
+// Repeating a word therefore never raises a score.
+func dedupeEntries(entries []entry) []entry {
 	slices.SortFunc(entries, func(a, b entry) int {
 		if a.term != b.term {
 			return cmp.Compare(a.term, b.term)

@@ -9,7 +9,7 @@ import (
 func FuzzQuery(f *testing.F) {
 	x := NewIndex[string]()
 	for id, text := range map[string]string{"money/get_rate": "Converts dollars to euros. 查询今天的汇率", "text/countWords": "Counts the words of a PDF, naïvely."} {
-		x.Put(Analyze(Document{ID: id, Name: id, Description: text}), id, Standing{})
+		x.Put(Analyze(Document{ID: id, Name: id, Description: text}), id, Signals{})
 		f.Add(text)
 	}
 	f.Add("ｄｏｌｌａｒ’s wrods_v2 \u200b匯率 😀")

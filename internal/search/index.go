@@ -8,35 +8,35 @@ import (
 	"github.com/google/btree"
 )
 
-// Standing is what a skill's record does to its rank.
-type Standing struct {
-	Health float64 // a multiplier from 0 to 1; 1 with no record
+// Signals are the ranking factors that don't depend on the query.
+type Signals struct {
+	Health float64 // a multiplier from 0 to 1; 1 for a skill with no calls
 	Zombie bool
 }
 
 // An Index holds up to 16 million documents, each with a value that searches
 // return. It is safe for concurrent use.
 type Index[T any] struct {
-	mu         sync.RWMutex
-	records    []record[T] // by slot
-	vectors    []vector    // by slot, apart from the records so that a scan reads little else
-	slots      map[string]slot
-	vacant     []slot
-	postings   map[term][]posting       // in no order
-	shelf      *btree.BTreeG[contender] // in the order of browsing
-	vocabulary vocabulary
+	mu          sync.RWMutex
+	records     []record[T] // by slot
+	vectors     []vector    // by slot, apart from the records so that a scan reads little else
+	slots       map[string]slot
+	freeSlots   []slot
+	postings    map[term][]posting       // in no order
+	browseOrder *btree.BTreeG[candidate] // in the order of browsing
+	vocabulary  vocabulary
 }
 
-// A slot is a document's small number. It is reused after a delete.
+// A slot is a document's number in the index. It is reused after a delete.
 type slot uint32
 
 type record[T any] struct {
-	id       string
-	standing Standing
-	entries  []entry // sorted by term; nil in a vacant slot
-	value    T
-	words    string // as in Analyzed
-	boundary *boundary
+	id             string
+	signals        Signals
+	entries        []entry // sorted by term; nil in a free slot
+	value          T
+	words          string // as in Analyzed
+	disambiguation *disambiguation
 }
 
 // A posting packs a slot and an impact into four bytes, since a search spends
@@ -51,13 +51,13 @@ func (p posting) impact() uint32              { return uint32(p & 0xff) }
 func NewIndex[T any]() *Index[T] {
 	return &Index[T]{
 		slots: map[string]slot{}, postings: map[term][]posting{},
-		shelf: newShelf(), vocabulary: newVocabulary(),
+		browseOrder: newBrowseOrder(), vocabulary: newVocabulary(),
 	}
 }
 
 // Put adds a document, or replaces the one with its ID. A search sees the old
 // one or the new one, never both or neither.
-func (x *Index[T]) Put(doc *Analyzed, value T, standing Standing) {
+func (x *Index[T]) Put(doc *Analyzed, value T, signals Signals) {
 	entries := slices.Clone(doc.entries)
 
 	x.mu.Lock()
@@ -70,20 +70,20 @@ func (x *Index[T]) Put(doc *Analyzed, value T, standing Standing) {
 		x.postings[e.term] = append(postings, newPosting(s, e.impact))
 	}
 	x.slots[doc.id] = s
-	x.records[s] = record[T]{id: doc.id, standing: standing, entries: entries, value: value, words: doc.words, boundary: doc.boundary}
-	x.shelf.ReplaceOrInsert(x.shelved(s))
+	x.records[s] = record[T]{id: doc.id, signals: signals, entries: entries, value: value, words: doc.words, disambiguation: doc.disambiguation}
+	x.browseOrder.ReplaceOrInsert(x.browseItem(s))
 	x.vocabulary.add(doc.words)
 }
 
-// Update changes a document's value and standing, and keeps its text. It
+// Update changes a document's value and signals, and keeps its text. It
 // ignores an unknown ID.
-func (x *Index[T]) Update(id string, value T, standing Standing) {
+func (x *Index[T]) Update(id string, value T, signals Signals) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if s, ok := x.slots[id]; ok {
-		x.shelf.Delete(x.shelved(s))
-		x.records[s].value, x.records[s].standing = value, standing
-		x.shelf.ReplaceOrInsert(x.shelved(s))
+		x.browseOrder.Delete(x.browseItem(s))
+		x.records[s].value, x.records[s].signals = value, signals
+		x.browseOrder.ReplaceOrInsert(x.browseItem(s))
 	}
 }
 
@@ -107,9 +107,9 @@ func (x *Index[T]) Delete(id string) {
 }
 
 func (x *Index[T]) takeSlot() slot {
-	if last := len(x.vacant) - 1; last >= 0 {
-		s := x.vacant[last]
-		x.vacant = x.vacant[:last]
+	if last := len(x.freeSlots) - 1; last >= 0 {
+		s := x.freeSlots[last]
+		x.freeSlots = x.freeSlots[:last]
 		return s
 	}
 	x.records, x.vectors = append(x.records, record[T]{}), append(x.vectors, vector{})
@@ -124,10 +124,10 @@ func (x *Index[T]) remove(id string) {
 	for _, e := range x.records[s].entries {
 		x.removePosting(e)
 	}
-	x.shelf.Delete(x.shelved(s))
+	x.browseOrder.Delete(x.browseItem(s))
 	x.vocabulary.remove(x.records[s].words)
 	x.records[s], x.vectors[s] = record[T]{}, vector{}
-	x.vacant = append(x.vacant, s)
+	x.freeSlots = append(x.freeSlots, s)
 	delete(x.slots, id)
 }
 

@@ -19,14 +19,14 @@ func TestHistoryLeavesNoTrace(t *testing.T) {
 		t.Repeat(map[string]func(*rapid.T){
 			"put": func(t *rapid.T) {
 				s := anySkill().Draw(t, "skill")
-				x.Put(Analyze(s.Document), s.ID, s.Standing)
+				x.Put(Analyze(s.Document), s.ID, s.Signals)
 				held[s.ID] = s
 			},
 			"update": func(t *rapid.T) {
 				s := anySkill().Draw(t, "skill")
-				x.Update(s.ID, s.ID, s.Standing)
+				x.Update(s.ID, s.ID, s.Signals)
 				if old, ok := held[s.ID]; ok {
-					held[s.ID] = skill{old.Document, s.Standing}
+					held[s.ID] = skill{old.Document, s.Signals}
 				}
 			},
 			"delete": func(t *rapid.T) {
@@ -58,7 +58,7 @@ func TestDeletesGiveMemoryBack(t *testing.T) {
 	}
 
 	for _, s := range skills {
-		x.Put(Analyze(s.Document), s.ID, s.Standing)
+		x.Put(Analyze(s.Document), s.ID, s.Signals)
 	}
 	assert.Len(t, x.records, len(skills))
 }
@@ -72,8 +72,8 @@ func TestSearchesSeeAReplacedSkillExactlyOnce(t *testing.T) {
 		wg.Go(func() {
 			for i := range 300 {
 				s := skills[i%len(skills)]
-				x.Put(Analyze(s.Document), s.ID, s.Standing)
-				x.Update(s.ID, s.ID, Standing{Health: 0.5})
+				x.Put(Analyze(s.Document), s.ID, s.Signals)
+				x.Update(s.ID, s.ID, Signals{Health: 0.5})
 			}
 		})
 		wg.Go(func() {

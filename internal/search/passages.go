@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// mostRequests bounds what one skill costs to embed.
-const mostRequests = 6
+// maxSampleRequests bounds what one skill costs to embed.
+const maxSampleRequests = 6
 
 // Passages gives the texts to embed for a skill: what it is, and then a few of
 // its intents and examples. Negative text is left out, since the vector of "not
@@ -21,14 +21,14 @@ func Passages(doc Document) []string {
 	}
 	passages := []string{strings.Join(about, ". ")}
 	for _, request := range slices.Concat(doc.Intents, doc.Examples) {
-		if len(passages) <= mostRequests && strings.TrimSpace(request) != "" && !slices.Contains(passages, request) {
+		if len(passages) <= maxSampleRequests && strings.TrimSpace(request) != "" && !slices.Contains(passages, request) {
 			passages = append(passages, request)
 		}
 	}
 	return passages
 }
 
-// spaced writes an identifier as the words that a model knows.
+// spaced splits an identifier into lower-case words, which an embedding model understands better.
 func spaced(name string) string {
 	var text []byte
 	characters := appendCharacters(nil, name)

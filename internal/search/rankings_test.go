@@ -54,12 +54,12 @@ func runScript(t *testing.T, script string) {
 
 type skill struct {
 	Document
-	Standing
+	Signals
 }
 
 func live(id, description string) skill {
 	_, name, _ := strings.Cut(id, "/")
-	return skill{Document{ID: id, Name: name, Description: description}, Standing{Health: 1}}
+	return skill{Document{ID: id, Name: name, Description: description}, Signals{Health: 1}}
 }
 
 func (s *skill) set(t *testing.T, field, text string) {
@@ -88,7 +88,7 @@ func (s *skill) set(t *testing.T, field, text string) {
 func indexOf(skills ...skill) *Index[string] {
 	x := NewIndex[string]()
 	for _, s := range skills {
-		x.Put(Analyze(s.Document), s.ID, s.Standing)
+		x.Put(Analyze(s.Document), s.ID, s.Signals)
 	}
 	return x
 }

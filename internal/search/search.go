@@ -12,10 +12,10 @@ type Query[T any] struct {
 	Text     string // blank to browse
 	Limit    int    // 0 for every hit
 	MinScore float64
-	// Accept filters documents before the limit; nil accepts all. It is asked
-	// only about contenders, under the index's lock, and must not use the index.
+	// Accept filters documents before the limit; nil accepts all. It is called only
+	// for candidates, under the index's lock, and must not use the index.
 	Accept func(T) bool
-	// Vectors has a unit vector for each of QueryPassages(Text); nil ranks by words alone.
+	// Vectors has a unit vector for each of QueryPassages(Text); nil means a lexical search.
 	Vectors [][]float32
 	Explain bool
 }
@@ -38,10 +38,10 @@ func (x *Index[T]) Search(q Query[T]) []Hit[T] {
 	if strings.TrimSpace(q.Text) == "" {
 		x.mu.RLock()
 		defer x.mu.RUnlock()
-		return x.hits(x.browse(&q), q.Explain, x.explainStanding)
+		return x.hits(x.browse(&q), q.Explain, x.explainSignals)
 	}
 
-	r := requests.Get().(*request)
+	r := parsedQueries.Get().(*parsedQuery)
 	defer r.release()
 	r.analyze(q.Text)
 
@@ -50,15 +50,15 @@ func (x *Index[T]) Search(q Query[T]) []Hit[T] {
 	if len(x.slots) == 0 {
 		return nil
 	}
-	k := contest[T]{Index: x, request: r, query: &q}
-	k.weighWords()
-	k.gatherWords()
-	k.gatherMeaning()
-	k.markNames()
-	return x.hits(k.rank(), q.Explain, k.explain)
+	rk := ranker[T]{Index: x, parsedQuery: r, query: &q}
+	rk.weighTerms()
+	rk.scoreTerms()
+	rk.scoreVectors()
+	rk.markNames()
+	return x.hits(rk.rank(), q.Explain, rk.explain)
 }
 
-func (x *Index[T]) hits(ranked []contender, explained bool, explain func(contender) *api.Explanation) []Hit[T] {
+func (x *Index[T]) hits(ranked []candidate, explained bool, explain func(candidate) *api.Explanation) []Hit[T] {
 	hits := make([]Hit[T], len(ranked))
 	for i, c := range ranked {
 		hits[i] = Hit[T]{Value: x.records[c.slot].value, Score: c.score}
@@ -69,65 +69,65 @@ func (x *Index[T]) hits(ranked []contender, explained bool, explain func(contend
 	return hits
 }
 
-// A contest is one search in progress, under the index's read lock.
-type contest[T any] struct {
+// A ranker is one search in progress, under the index's read lock.
+type ranker[T any] struct {
 	*Index[T]
-	*request
+	*parsedQuery
 	query *Query[T]
 
-	chosen      []contender // see chosenByKeyword
-	chosenKnown bool
+	keywordHits      []candidate // see bestKeywordHits
+	keywordHitsKnown bool
 }
 
-// rank picks the winners. Reading a document's record costs a cache miss, so it
-// first shortlists by evidence alone. Only if filters or health leave places
-// open does it go on to the rest, most of which fall below a rising bar.
-func (k *contest[T]) rank() []contender {
-	q := k.query
-	live, zombies := podium{places: max(q.Limit, clearPlace)}, podium{places: q.Limit}
-	bar := evidenceFor(q.MinScore)
+// rank selects the top hits. Reading a document's record costs a cache miss, so it first shortlists
+// by raw score alone. Only if filters or health leave the results short does it go on to the rest,
+// most of which fall below a rising threshold.
+func (rk *ranker[T]) rank() []candidate {
+	q := rk.query
+	live, zombies := topK{size: max(q.Limit, strongMatchRank)}, topK{size: q.Limit}
+	threshold := minRawScore(q.MinScore)
 	consider := func(s slot) {
-		c := k.contender(s)
+		c := rk.candidate(s)
 		if c.score < q.MinScore || !live.admits(&c) {
 			return
 		}
 		if c.zombie {
-			if zombies.admits(&c) && k.eligible(c.slot) {
+			if zombies.admits(&c) && rk.eligible(c.slot) {
 				zombies.add(c)
 			}
-		} else if k.eligible(c.slot) {
+		} else if rk.eligible(c.slot) {
 			live.add(c)
-			bar = max(bar, evidenceFor(live.scoreToMatch()))
+			threshold = max(threshold, minRawScore(live.minScore()))
 		}
 	}
 
-	cut := k.shortlist(bar, live.places)
-	for _, s := range k.shortlisted {
-		if k.evidence[s] >= max(cut, bar) {
+	cutoff := rk.shortlist(threshold, live.size)
+	for _, s := range rk.shortlisted {
+		if rk.rawScores[s] >= max(cutoff, threshold) {
 			consider(s)
 		}
 	}
-	for s := 0; bar < cut; s++ {
-		if s = nextReaching(bar, k.evidence, s); s == len(k.evidence) {
+	for s := 0; threshold < cutoff; s++ {
+		if s = nextAtLeast(threshold, rk.rawScores, s); s == len(rk.rawScores) {
 			break
 		}
-		if k.evidence[s] < cut {
+		if rk.rawScores[s] < cutoff {
 			consider(slot(s))
 		}
 	}
-	return merge(k.answerParts(live.ranked()), k.demote(zombies.ranked()), q.Limit, q.MinScore)
+	return merge(rk.promoteParts(live.ranked()), rk.demote(zombies.ranked()), q.Limit, q.MinScore)
 }
 
-// shortlist gathers every slot that reaches the cut, and some that don't. The cut
-// lies a little below the evidence that would take the last place.
-func (r *request) shortlist(least evidence, places int) (cut evidence) {
-	const mostPlaces, slack = 128, 32
-	r.shortlisted, cut = r.shortlisted[:0], least
-	var buffer [mostPlaces]evidence
-	best := buffer[:min(places, mostPlaces)] // falling
-	for s := nextReaching(cut, r.evidence, 0); s < len(r.evidence); s = nextReaching(cut, r.evidence, s+1) {
-		r.shortlisted = append(r.shortlisted, slot(s))
-		e, place := r.evidence[s], len(best)-1
+// shortlist collects every slot that reaches the cutoff, and some that don't. The cutoff
+// is a little below the raw score of the last hit wanted.
+func (q *parsedQuery) shortlist(least rawScore, size int) (cutoff rawScore) {
+	const maxPlaces, slack = 128, 32
+	q.shortlisted, cutoff = q.shortlisted[:0], least
+	var buffer [maxPlaces]rawScore
+	best := buffer[:min(size, maxPlaces)] // in descending order
+	for s := nextAtLeast(cutoff, q.rawScores, 0); s < len(q.rawScores); s = nextAtLeast(cutoff, q.rawScores, s+1) {
+		q.shortlisted = append(q.shortlisted, slot(s))
+		e, place := q.rawScores[s], len(best)-1
 		if e <= best[place] {
 			continue
 		}
@@ -136,35 +136,35 @@ func (r *request) shortlist(least evidence, places int) (cut evidence) {
 		}
 		best[place] = e
 		last := best[len(best)-1]
-		cut = max(cut, last-last/slack)
+		cutoff = max(cutoff, last-last/slack)
 	}
-	return cut
+	return cutoff
 }
 
-// contender scores a document against the whole request.
-func (k *contest[T]) contender(s slot) contender {
-	e := k.evidence[s]
+// candidate scores a document against the whole query.
+func (rk *ranker[T]) candidate(s slot) candidate {
+	e := rk.rawScores[s]
 	if e&nameBits == 0 {
-		return k.judge(s, e.relevance(), k.matches)
+		return rk.newCandidate(s, e.relevance(), rk.matches)
 	}
-	r := &k.records[s]
-	c := contender{score: r.standing.Health, zombie: r.standing.Zombie, id: r.id, slot: s, relevance: 1, named: true}
+	r := &rk.records[s]
+	c := candidate{score: r.signals.Health, zombie: r.signals.Zombie, id: r.id, slot: s, relevance: 1, named: true}
 	if !c.zombie {
-		c.score = e.nameScore(r.standing.Health)
+		c.score = e.nameScore(r.signals.Health)
 	}
 	return c
 }
 
-// judge applies health and negative intents to a relevance.
-func (k *contest[T]) judge(s slot, relevance float64, asked []match) contender {
-	r := &k.records[s]
-	c := contender{score: relevance * r.standing.Health, zombie: r.standing.Zombie, id: r.id, slot: s, relevance: relevance}
-	if c.negative = r.boundary.nearerNegative(asked); c.negative != nil {
+// newCandidate applies health and negative intents to a relevance.
+func (rk *ranker[T]) newCandidate(s slot, relevance float64, queryTerms []match) candidate {
+	r := &rk.records[s]
+	c := candidate{score: relevance * r.signals.Health, zombie: r.signals.Zombie, id: r.id, slot: s, relevance: relevance}
+	if c.negative = r.disambiguation.closerNegative(queryTerms); c.negative != nil {
 		c.score *= negativeFactor
 	}
 	return c
 }
 
-func (k *contest[T]) eligible(s slot) bool {
-	return k.query.accepts(&k.records[s]) && !k.losesToTwin(s)
+func (rk *ranker[T]) eligible(s slot) bool {
+	return rk.query.accepts(&rk.records[s]) && !rk.losesToNearDuplicate(s)
 }

@@ -23,7 +23,7 @@ func TestOwnNameIsFirstAmongAThousandAlike(t *testing.T) {
 	t.Parallel()
 	x := NewIndex[string]()
 	for _, s := range append(alike(1000), live("zeta/sales-report", "")) {
-		x.Put(Analyze(s.Document), s.ID, s.Standing)
+		x.Put(Analyze(s.Document), s.ID, s.Signals)
 		require.Equal(t, []Hit[string]{{Value: s.ID, Score: 1}}, x.Search(Query[string]{Text: s.Name, Limit: 1}))
 	}
 }
@@ -34,7 +34,7 @@ func TestOnlyContendersAreFiltered(t *testing.T) {
 	asked := 0
 	hits := x.Search(Query[string]{Text: "ledger", Limit: 1, Accept: func(string) bool { asked++; return true }})
 	assert.Equal(t, []string{"acme/ledger-audit"}, ids(hits))
-	assert.Equal(t, clearPlace, asked)
+	assert.Equal(t, strongMatchRank, asked)
 }
 
 func TestOneThresholdTellsAFitFromAStrayWord(t *testing.T) {
@@ -58,7 +58,7 @@ func TestScoreIsScaledByHealth(t *testing.T) {
 	x := indexOf(live("acme/ledger", "Records payments"))
 	query := Query[string]{Text: "payments"}
 	healthy := x.Search(query)[0].Score
-	x.Update("acme/ledger", "updated", Standing{Health: 0.5})
+	x.Update("acme/ledger", "updated", Signals{Health: 0.5})
 	assert.Equal(t, []Hit[string]{{Value: "updated", Score: healthy / 2}}, x.Search(query))
 }
 

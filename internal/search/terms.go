@@ -11,7 +11,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// A term is the hash of a stem, or of one or two unspaced characters. Hashes
+// A term is the hash of a stem, or of a CJK unigram or bigram. Hashes
 // keep strings, and so pointers, out of the index. Among a million terms, the
 // chance of any collision is below one in ten million.
 type term uint64
@@ -20,7 +20,7 @@ type term uint64
 const (
 	numberBit   term = 1 << iota
 	particleBit      // see particles
-	pairBit          // two unspaced characters
+	pairBit          // a CJK bigram
 	kindBits    = numberBit | particleBit | pairBit
 )
 
@@ -36,8 +36,8 @@ func (t term) isNumber() bool   { return t&numberBit != 0 }
 func (t term) isParticle() bool { return t&particleBit != 0 }
 func (t term) isPair() bool     { return t&pairBit != 0 }
 
-// holds reports whether sorted terms include t.
-func holds(terms []term, t term) bool {
+// containsTerm needs sorted terms.
+func containsTerm(terms []term, t term) bool {
 	_, found := slices.BinarySearch(terms, t)
 	return found
 }
@@ -49,19 +49,19 @@ func distinct(terms []term) []term {
 }
 
 const (
-	noTerm term = 0 // a stop word
-	pause  term = 8 // where one part of a request may end and another begin
+	noTerm      term = 0 // a stop word
+	clauseBreak term = 8 // where one part of a query may end and another begin
 )
 
 const (
-	// longestStemmed is in bytes. Anything longer is an identifier, not a word.
-	longestStemmed = 32
-	// mostStems bounds an analyzer's memory of stems.
-	mostStems = 1 << 15
+	// maxStemmedBytes is in bytes. Anything longer is an identifier, not a word.
+	maxStemmedBytes = 32
+	// maxStems bounds an analyzer's cache of stems.
+	maxStems = 1 << 15
 )
 
-// An analyzer turns text into terms. It is reused for its buffers, and because
-// remembering a stem is many times faster than working it out.
+// An analyzer turns text into terms. It is reused for its buffers and its cache of
+// stems, which is many times faster than stemming.
 type analyzer struct {
 	characters []character
 	tokens     []token
@@ -77,22 +77,22 @@ type token struct {
 }
 
 // searchable is false for tokens that have no postings.
-func (t token) searchable() bool { return t.term != pause && !t.term.isParticle() }
+func (t token) searchable() bool { return t.term != clauseBreak && !t.term.isParticle() }
 
 func newAnalyzer() *analyzer { return &analyzer{stems: map[uint64]term{}} }
 
 var analyzers = sync.Pool{New: func() any { return newAnalyzer() }}
 
-// tokenize cuts text up. Its result is good until the next call.
+// tokenize returns tokens that are valid until the next call.
 func (a *analyzer) tokenize(text string) []token {
 	a.characters, a.tokens = appendCharacters(a.characters[:0], text), a.tokens[:0]
 	var end int
 	for start := 0; start < len(a.characters)-1; start = end {
 		end = start + 1
 		switch class := a.characters[start].class; {
-		case class == unspaced:
+		case class == cjk:
 			a.addGram(start, end)
-			if a.characters[end].class == unspaced {
+			if a.characters[end].class == cjk {
 				a.addGram(start, end+1)
 			}
 		case class.inWord():
@@ -101,7 +101,7 @@ func (a *analyzer) tokenize(text string) []token {
 			}
 			a.addWord(start, end)
 		case endsClause(a.characters[start], a.characters[end]):
-			a.add(pause, start, end)
+			a.add(clauseBreak, start, end)
 		}
 	}
 	return a.tokens
@@ -112,15 +112,15 @@ func (a *analyzer) phrase(text string) []term {
 	tokens := a.tokenize(text)
 	terms := make([]term, 0, len(tokens))
 	for _, t := range tokens {
-		if t.term != pause && !t.compound {
+		if t.term != clauseBreak && !t.compound {
 			terms = append(terms, t.term)
 		}
 	}
 	return distinct(terms)
 }
 
-// spelling gives characters of the text last tokenized, as they were folded.
-func (a *analyzer) spelling(start, end int) string {
+// textOf returns a range of the last tokenized text, case-folded.
+func (a *analyzer) textOf(start, end int) string {
 	a.word = appendFolded(a.word[:0], a.characters[start:end])
 	return string(a.word)
 }
@@ -150,7 +150,7 @@ func (a *analyzer) addWord(start, end int) {
 
 func (a *analyzer) addGram(start, end int) {
 	a.word = appendFolded(a.word[:0], a.characters[start:end])
-	t, isGrammar := grammar[string(a.word)]
+	t, isGrammar := functionWords[string(a.word)]
 	if !isGrammar {
 		if t = termOf(a.word); end-start == 2 {
 			t |= pairBit
@@ -161,16 +161,16 @@ func (a *analyzer) addGram(start, end int) {
 
 func (a *analyzer) termFor(word []character) term {
 	a.word = appendFolded(a.word[:0], word)
-	if len(a.word) > longestStemmed || word[len(word)-1].class == digit {
+	if len(a.word) > maxStemmedBytes || word[len(word)-1].class == digit {
 		return termOf(a.word)
 	}
 	written := xxhash.Sum64(a.word)
 	t, known := a.stems[written]
 	if !known {
-		if len(a.stems) == mostStems {
+		if len(a.stems) == maxStems {
 			clear(a.stems)
 		}
-		if t, known = grammar[string(a.word)]; !known {
+		if t, known = functionWords[string(a.word)]; !known {
 			t = termOf([]byte(stem(string(a.word))))
 		}
 		a.stems[written] = t
@@ -184,18 +184,17 @@ func stem(word string) string {
 	return env.Current()
 }
 
-// nameTerms gives two terms for text as a whole: as it is spelled, and by its
-// letters and digits alone, under which getWeather is get-weather. Their first
-// bytes keep them apart from each other and from any word.
-func (a *analyzer) nameTerms(text string) (spelled, loose term) {
+// nameTerms returns two terms for the whole text: exact is the text as written, and loose only its
+// letters and digits, so that getWeather matches get-weather. A prefix byte keeps each apart from any word.
+func (a *analyzer) nameTerms(text string) (exact, loose term) {
 	a.characters = appendCharacters(a.characters[:0], text)
 	return a.asName()
 }
 
 // asName gives the name terms of the text last read.
-func (a *analyzer) asName() (spelled, loose term) {
+func (a *analyzer) asName() (exact, loose term) {
 	a.word = appendFolded(append(a.word[:0], '='), a.characters)
-	spelled = termOf(a.word)
+	exact = termOf(a.word)
 
 	a.word = append(a.word[:0], '~')
 	for _, c := range a.characters {
@@ -204,7 +203,7 @@ func (a *analyzer) asName() (spelled, loose term) {
 		}
 	}
 	if len(a.word) == 1 { // punctuation alone names nothing
-		return spelled, spelled
+		return exact, exact
 	}
-	return spelled, termOf(a.word)
+	return exact, termOf(a.word)
 }

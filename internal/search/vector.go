@@ -5,7 +5,7 @@ import "math"
 // vectorBlock is how many components dot takes at a time.
 const vectorBlock = 32
 
-// A vector is stored at a byte a component, which moves a cosine by about 0.001.
+// A vector is quantized to one byte a component, which changes a cosine by about 0.001.
 type vector struct {
 	components []int8 // padded with zeros to whole blocks; nil for no vector
 	scale      float32
@@ -13,9 +13,9 @@ type vector struct {
 	agreement float32
 }
 
-// meanOf is not scaled back to unit length, so its product with a query is the
-// mean of the cosines. More passages thus give a skill no edge, whatever the
-// model. Vectors of unequal lengths, or with nothing finite in them, give none.
+// meanOf returns the mean without normalising it, so its dot product with a query is the mean
+// of the cosines, and having more passages gives a skill no advantage. It returns no vector
+// for inputs of unequal lengths, or whose sum is zero or not finite.
 func meanOf(vectors [][]float32) vector {
 	if len(vectors) == 0 {
 		return vector{}

@@ -7,21 +7,21 @@ import (
 )
 
 const (
-	shortestPrefix = 3
-	// shortestTypo is in letters. Shorter words are mostly one slip from another.
-	shortestTypo = 5
+	minPrefixLength = 3
+	// minTypoLength is in letters. Shorter words are mostly one edit from another.
+	minTypoLength = 5
 )
 
-// A vocabulary holds the words of the catalog as they are written. Each is filed
-// by its first two letters and by its last two, since one slip seldom spoils both.
+// A vocabulary holds the catalog's words, unstemmed, for spelling correction. Each is indexed by its
+// first two letters and by its last two, since one typo seldom changes both.
 type vocabulary struct {
 	words          map[string]*word
 	byHead, byTail map[[2]byte][]spelling
 }
 
 type word struct {
-	term    term
-	holders int
+	term         term
+	docFrequency int
 }
 
 type spelling struct {
@@ -36,7 +36,7 @@ func newVocabulary() vocabulary {
 func head(text string) [2]byte { return [2]byte{text[0], text[1]} }
 func tail(text string) [2]byte { return head(text[len(text)-2:]) }
 
-// lettersOf is the set of a word's letters. One slip changes at most two bits,
+// lettersOf is the set of a word's letters. One edit changes at most two bits,
 // which rules out most words without reading them.
 func lettersOf(text string) (set uint32) {
 	for i := range len(text) {
@@ -45,9 +45,9 @@ func lettersOf(text string) (set uint32) {
 	return set
 }
 
-// isSpelled reports whether a token is a word that could be mistyped or cut short.
-func (a *analyzer) isSpelled(t token) bool {
-	return t.end-t.start >= shortestPrefix && t.end-t.start <= longestStemmed &&
+// isCorrectable reports whether a token is a word that could be mistyped or cut short.
+func (a *analyzer) isCorrectable(t token) bool {
+	return t.end-t.start >= minPrefixLength && t.end-t.start <= maxStemmedBytes &&
 		!slices.ContainsFunc(a.characters[t.start:t.end], func(c character) bool { return c.folded < 'a' || c.folded > 'z' })
 }
 
@@ -62,14 +62,14 @@ func (v *vocabulary) add(words string) {
 			v.byHead[head(text)] = append(v.byHead[head(text)], s)
 			v.byTail[tail(text)] = append(v.byTail[tail(text)], s)
 		}
-		w.holders++
+		w.docFrequency++
 	}
 }
 
 func (v *vocabulary) remove(words string) {
 	for text := range strings.FieldsSeq(words) {
 		w := v.words[text]
-		if w.holders--; w.holders == 0 {
+		if w.docFrequency--; w.docFrequency == 0 {
 			delete(v.words, text)
 			isGone := func(s spelling) bool { return s.text == text }
 			v.byHead[head(text)] = slices.DeleteFunc(v.byHead[head(text)], isGone)
@@ -88,15 +88,15 @@ func (v *vocabulary) completions(typed string) (found []string) {
 	return found
 }
 
-// neighbours gives the words one slip from typed, some of them twice.
+// neighbours gives the words one edit from typed, some of them twice.
 func (v *vocabulary) neighbours(typed string) (found []string) {
-	if len(typed) < shortestTypo {
+	if len(typed) < minTypoLength {
 		return nil
 	}
 	letters := lettersOf(typed)
 	for _, spellings := range [][]spelling{v.byHead[head(typed)], v.byTail[tail(typed)]} {
 		for _, s := range spellings {
-			if bits.OnesCount32(s.letters^letters) <= 2 && oneSlipApart(typed, s.text) {
+			if bits.OnesCount32(s.letters^letters) <= 2 && oneEditApart(typed, s.text) {
 				found = append(found, s.text)
 			}
 		}
@@ -104,8 +104,8 @@ func (v *vocabulary) neighbours(typed string) (found []string) {
 	return found
 }
 
-// oneSlipApart allows a letter added, lost or changed, or two swapped.
-func oneSlipApart(a, b string) bool {
+// oneEditApart allows a letter added, lost or changed, or two swapped.
+func oneEditApart(a, b string) bool {
 	if len(a) > len(b) {
 		a, b = b, a
 	}

@@ -86,8 +86,8 @@ func (e *Entry) Signature(release *skill.Release) *api.Signature {
 	return &api.Signature{Fingerprint: release.Signer, Verified: e.cell.keyring.Load().HasActiveKey(release.Signer)}
 }
 
-func (e *Entry) standing() search.Standing {
-	return search.Standing{Health: e.Health.Score, Zombie: e.State == api.StateZombie}
+func (e *Entry) signals() search.Signals {
+	return search.Signals{Health: e.Health.Score, Zombie: e.State == api.StateZombie}
 }
 
 // Hit describes the entry as a search result. It leaves out the score, and the successor, which some callers may not see.

@@ -150,10 +150,10 @@ func (s *snapshot) putSkill(stored postgres.Stored, record api.Health) error {
 		s.index.Delete(entry.key)
 		s.backlog.remove(entry.key)
 	case text != nil:
-		s.index.Put(text, entry, entry.standing())
+		s.index.Put(text, entry, entry.signals())
 		s.backlog.add(entry.key)
 	default:
-		s.index.Update(entry.key, entry, entry.standing())
+		s.index.Update(entry.key, entry, entry.signals())
 	}
 	return nil
 }

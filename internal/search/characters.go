@@ -7,7 +7,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// A class is the part that a character plays in splitting text.
+// A class is a character's role in tokenizing.
 type class uint8
 
 const (
@@ -15,7 +15,7 @@ const (
 	lower           // or a letter with no case
 	upper
 	digit
-	unspaced  // of a script whose words can't be told apart by spaces
+	cjk       // Chinese, Japanese or Korean, which are indexed as unigrams and bigrams
 	invisible // soft hyphens, joiners and the like, which pasted text carries
 )
 
@@ -47,10 +47,10 @@ func appendCharacters(characters []character, text string) []character {
 }
 
 func classify(r rune) character {
-	const longVowel = 'ー' // used by both kinds of kana, so Unicode files it under neither
+	const longVowel = 'ー' // used by both kinds of kana, so Unicode lists it under neither
 	switch {
 	case r == longVowel || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul):
-		return character{r, unspaced}
+		return character{r, cjk}
 	case unicode.In(r, unicode.Cf, unicode.Variation_Selector):
 		return character{r, invisible}
 	case unicode.IsDigit(r):

@@ -44,7 +44,7 @@ func (m model) catalog(size int) *Index[string] {
 	x := NewIndex[string]()
 	for i := range size {
 		s := live(fmt.Sprintf("acme/skill%d", i), "Described in English")
-		x.Put(Analyze(s.Document), s.ID, s.Standing)
+		x.Put(Analyze(s.Document), s.ID, s.Signals)
 		x.SetVectors(s.ID, m.embed(uint64(i)))
 	}
 	return x
@@ -77,7 +77,7 @@ func TestSkillWithoutUsableVectorsCompetesByItsWords(t *testing.T) {
 	t.Parallel()
 	m := newModel(0.8)
 	x, fresh := m.catalog(20), live("acme/fx", "Converts currency")
-	x.Put(Analyze(fresh.Document), fresh.ID, fresh.Standing)
+	x.Put(Analyze(fresh.Document), fresh.ID, fresh.Signals)
 	query := Query[string]{Text: "convert currency", Limit: 1}
 	want := x.Search(query)
 	query.Vectors = m.embed(99)
@@ -92,9 +92,9 @@ func TestUpdateKeepsVectorsAndPutDropsThem(t *testing.T) {
 	m := newModel(0)
 	x, s := m.catalog(5), live("acme/skill1", "")
 	query := Query[string]{Text: "查询汇率", MinScore: 0.35, Vectors: m.embed(1)}
-	x.Update(s.ID, s.ID, s.Standing)
+	x.Update(s.ID, s.ID, s.Signals)
 	assert.Equal(t, []string{s.ID}, ids(x.Search(query)))
-	x.Put(Analyze(s.Document), s.ID, s.Standing)
+	x.Put(Analyze(s.Document), s.ID, s.Signals)
 	assert.Empty(t, x.Search(query))
 }
 
@@ -108,6 +108,6 @@ func TestPassagesAreFewAndPositive(t *testing.T) {
 	for i := range 100 {
 		doc.Intents = append(doc.Intents, fmt.Sprint("request ", i))
 	}
-	assert.Len(t, Passages(doc), 1+mostRequests)
+	assert.Len(t, Passages(doc), 1+maxSampleRequests)
 	assert.Empty(t, QueryPassages(" \n"))
 }

@@ -24,15 +24,15 @@ const stopWords = `
 	の は を が に で と
 `
 
-// particles are too common to search for, yet may be all that parts "turn on"
-// from "turn off". They count in keywords and negative intents alone.
+// particles are too common to index, yet may be the only difference between "turn on"
+// and "turn off". They count only in keywords and negative intents.
 const particles = `on off in out up down over under above below before after not no`
 
 // connectives join the parts of a request.
 const connectives = `and then also afterwards additionally lastly finally 然后 并且 另外 以及 接着 顺便 还要`
 
-// grammar has the words that are not searched for, each with what stands for it.
-var grammar = func() map[string]term {
+// functionWords maps each word that is not indexed to the term that replaces it.
+var functionWords = func() map[string]term {
 	terms := map[string]term{}
 	for word := range strings.FieldsSeq(stopWords) {
 		terms[word] = noTerm
@@ -41,14 +41,14 @@ var grammar = func() map[string]term {
 		terms[word] = termOf([]byte(word)) | particleBit
 	}
 	for word := range strings.FieldsSeq(connectives) {
-		terms[word] = pause
+		terms[word] = clauseBreak
 	}
 	return terms
 }()
 
-// lightWords frame a request in any field, and say little of its subject. A small
-// catalog can't show that: there they are as rare as any other word.
-var lightWords = func() map[term]bool {
+// genericWords appear in requests on any subject, so they get less weight. IDF cannot
+// show that in a small catalog, where they are as rare as any other word.
+var genericWords = func() map[term]bool {
 	terms := map[term]bool{}
 	for word := range strings.FieldsSeq(`
 		find get give go know look make provide see show take tell try use help assist ask
