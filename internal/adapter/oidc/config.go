@@ -21,10 +21,10 @@ type Config struct {
 	Providers []Provider `json:"providers"`
 }
 
-// Provider is one issuer whose word the hub takes.
+// Provider is one issuer that the hub trusts.
 type Provider struct {
 	Issuer string `json:"issuer"`
-	// Audiences are those of which a bearer token must name one. With none, it issues no bearer tokens for the hub.
+	// A bearer token must name one of Audiences. With none, the hub accepts no bearer tokens from this issuer.
 	Audiences api.List `json:"audiences"`
 	// ClientID lets people sign in to the console. Only one provider may have it.
 	ClientID string `json:"client_id"`
@@ -35,8 +35,8 @@ type Provider struct {
 	Grants  []Grant  `json:"grants"`
 }
 
-// Grant gives rights to those whose claims match. The first that matches is the
-// only one: a union of two would give each one's scopes in the other's namespaces.
+// Grant gives rights to the subjects whose claims match. Only the first matching grant applies:
+// a union of two would give each one's scopes in the other's namespaces.
 type Grant struct {
 	Name string `json:"name"`
 	// When holds the values that claims must all have. "*" matches any text.
@@ -64,7 +64,7 @@ func ParseConfig(data []byte) (config Config, err error) {
 	issuers, grants, clients := map[string]bool{}, map[string]bool{}, 0
 	for i, provider := range config.Providers {
 		at := fmt.Sprintf("/providers/%d", i)
-		if !secure(provider.Issuer) || issuers[provider.Issuer] {
+		if !isSecureURL(provider.Issuer) || issuers[provider.Issuer] {
 			fault(at+"/issuer", "the issuer is %.200q: give each provider its own https URL, exactly as its tokens spell it", provider.Issuer)
 		}
 		if issuers[provider.Issuer] = true; provider.ClientID != "" {
@@ -90,19 +90,21 @@ func (g Grant) check(at string) []api.Fault {
 	faults := access.CheckRights(at, g.Scopes, access.Patterns(g.Namespaces))
 	if len(g.When) == 0 {
 		// A public issuer, such as a CI service's, gives tokens to anyone.
-		faults = append(faults, api.Faultf(at+"/when", "required", `the grant has no condition: name a claim, or write when: {sub: "*"} for all who have an account there`))
+		faults = append(faults, api.Faultf(at+"/when", "required",
+			`the grant has no condition: name a claim, or write when: {sub: "*"} for all who have an account there`))
 	}
 	for _, claim := range slices.Sorted(maps.Keys(g.When)) {
 		switch g.When[claim].(type) {
 		case nil, []any, map[string]any:
-			faults = append(faults, api.Faultf(at+"/when", "invalid", "the claim %.70q needs one value: write a grant for each, and a nested claim as a.b", claim))
+			faults = append(faults, api.Faultf(at+"/when", "invalid",
+				"the claim %.70q needs one value: write a grant for each, and a nested claim as a.b", claim))
 		}
 	}
 	return faults
 }
 
-// secure allows plain HTTP only on loopback, where nobody can swap the keys.
-func secure(issuer string) bool {
+// isSecureURL allows plain HTTP only on loopback, where nobody can swap the keys in transit.
+func isSecureURL(issuer string) bool {
 	parsed, err := url.Parse(issuer)
 	if err != nil || parsed.Hostname() == "" {
 		return false
@@ -111,14 +113,14 @@ func secure(issuer string) bool {
 	return parsed.Scheme == "https" || parsed.Scheme == "http" && (address.IsLoopback() || parsed.Hostname() == "localhost")
 }
 
-// matches takes a claim that is a list to match if any of its items does.
+// matches reports whether the claims meet every condition. A list matches if any of its items does.
 func (g Grant) matches(claims jsonyaml.Value) bool {
 	for name, wanted := range g.When {
 		claim := claims.Get(name)
 		if !claim.Exists() {
 			claim = claims.Get(strings.Split(name, ".")...)
 		}
-		pattern := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(spell(wanted)), `\*`, ".*") + "$")
+		pattern := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(formatClaim(wanted)), `\*`, ".*") + "$")
 		fits := func(item jsonyaml.Value) bool {
 			return !item.IsContainer() && pattern.MatchString(item.NormalText())
 		}
@@ -129,8 +131,8 @@ func (g Grant) matches(claims jsonyaml.Value) bool {
 	return true
 }
 
-// spell writes a long number, such as a repository's id, without an exponent.
-func spell(value any) string {
+// formatClaim writes a long number, such as a repository's id, without an exponent.
+func formatClaim(value any) string {
 	if number, ok := value.(float64); ok {
 		return strconv.FormatFloat(number, 'f', -1, 64)
 	}

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// keysLast bounds how long a key that its provider has withdrawn is still honoured.
-	keysLast    = 5 * time.Minute
+	// keyCacheTTL bounds how long a key that its provider has withdrawn is still honoured.
+	keyCacheTTL = 5 * time.Minute
 	maxKeyBytes = 1 << 20
 )
 
@@ -26,40 +26,41 @@ var algorithms = []jose.SignatureAlgorithm{
 	jose.RS256, jose.RS384, jose.RS512, jose.PS256, jose.PS384, jose.PS512, jose.ES256, jose.ES384, jose.ES512, jose.EdDSA,
 }
 
-// keyring holds a provider's public keys. go-oidc's own asks the provider again for
+// keyring caches a provider's public keys. go-oidc's key set is not used because it refetches for
 // every forged token, never drops a withdrawn key, and reports an outage as a bad token.
 type keyring struct {
 	url      string
 	http     *http.Client
 	now      func() time.Time
 	fetching sync.Mutex
-	last     atomic.Pointer[fetched]
+	last     atomic.Pointer[keySet]
 }
 
-// fetched is how an attempt ended. One that failed keeps the keys of the one before.
-type fetched struct {
+// keySet is the result of one fetch. A failed fetch keeps the previous keys.
+type keySet struct {
 	keys    []jose.JSONWebKey
 	at      time.Time
 	failure error
 }
 
-// check reports whether the provider signed a token. An error means that it could not be asked.
+// check reports whether the provider signed a token. An error means that its keys could not be fetched.
 func (k *keyring) check(token *jose.JSONWebSignature) (bool, error) {
-	known := k.noOlderThan(keysLast)
+	known := k.keysNoOlderThan(keyCacheTTL)
 	if known.signed(token) {
 		return true, nil
 	}
-	if id := token.Signatures[0].Header.KeyID; id != "" && slices.ContainsFunc(known.keys, func(key jose.JSONWebKey) bool { return key.KeyID == id }) {
+	id := token.Signatures[0].Header.KeyID
+	if id != "" && slices.ContainsFunc(known.keys, func(key jose.JSONWebKey) bool { return key.KeyID == id }) {
 		return false, nil
 	}
-	known = k.noOlderThan(retryAfter)
+	known = k.keysNoOlderThan(retryAfter)
 	if known.signed(token) {
 		return true, nil
 	}
 	return false, known.failure
 }
 
-func (f *fetched) signed(token *jose.JSONWebSignature) bool {
+func (f *keySet) signed(token *jose.JSONWebSignature) bool {
 	id := token.Signatures[0].Header.KeyID
 	return slices.ContainsFunc(f.keys, func(key jose.JSONWebKey) bool {
 		if id != "" && id != key.KeyID {
@@ -70,8 +71,8 @@ func (f *fetched) signed(token *jose.JSONWebSignature) bool {
 	})
 }
 
-func (k *keyring) noOlderThan(age time.Duration) *fetched {
-	fresh := func(last *fetched) bool { return last != nil && k.now().Sub(last.at) < age }
+func (k *keyring) keysNoOlderThan(age time.Duration) *keySet {
+	fresh := func(last *keySet) bool { return last != nil && k.now().Sub(last.at) < age }
 	if last := k.last.Load(); fresh(last) {
 		return last
 	}
@@ -85,12 +86,12 @@ func (k *keyring) noOlderThan(age time.Duration) *fetched {
 	if err != nil && last != nil {
 		keys = last.keys
 	}
-	last = &fetched{keys, k.now(), err}
+	last = &keySet{keys, k.now(), err}
 	k.last.Store(last)
 	return last
 }
 
-// fetch serves every request that waits, so it ends with none of them.
+// fetch is shared by every waiting request, so it uses none of their contexts.
 func (k *keyring) fetch() (keys []jose.JSONWebKey, err error) {
 	request, err := http.NewRequestWithContext(context.Background(), http.MethodGet, k.url, nil)
 	if err != nil {
@@ -109,7 +110,7 @@ func (k *keyring) fetch() (keys []jose.JSONWebKey, err error) {
 		return nil, fmt.Errorf("read its keys: %w", err)
 	}
 	for _, raw := range set.Keys {
-		// A key of a kind that we do not know must not spoil the others.
+		// A key of a kind that we do not know must not invalidate the others.
 		var key jose.JSONWebKey
 		if json.Unmarshal(raw, &key) == nil && key.Use != "enc" {
 			keys = append(keys, key)

@@ -1,10 +1,10 @@
-// Package oidc turns what an OpenID Connect provider says into a caller.
+// Package oidc authenticates callers with OpenID Connect providers.
 //
-// A caller's id is "oidc:GRANT:SUBJECT". Nothing about it is stored: work that is
-// done for it later, such as a schedule's, takes the grant's rights as they then are.
+// A caller's id is "oidc:GRANT:SUBJECT". Nothing about it is stored: work that is done
+// for it later, such as a scheduled run, gets the rights that the grant has then.
 //
-// A provider is first reached when it is needed, so one that is down keeps no
-// replica from starting, and the hub's own tokens go on working.
+// A provider is first contacted when it is needed, so one that is down does not stop
+// a replica from starting, and the hub's own tokens keep working.
 package oidc
 
 import (
@@ -28,27 +28,26 @@ import (
 )
 
 const (
-	// IDPrefix begins the id of every caller that a provider vouched for.
+	// IDPrefix begins the id of every caller that a provider authenticated.
 	IDPrefix = "oidc:"
 
-	providerTimeout  = 5 * time.Second
-	retryAfter       = 2 * time.Second
-	rememberedTokens = 4096
-	rememberedFor    = time.Minute
-	maxSubject       = 255
+	providerTimeout = 5 * time.Second
+	retryAfter      = 2 * time.Second
+	tokenCacheSize  = 4096
+	tokenCacheTTL   = time.Minute
+	maxSubject      = 255
 )
 
-// Directory holds the providers. The nil Directory knows nobody.
+// Directory holds the providers. A nil Directory has none.
 type Directory struct {
 	issuers      []*issuer
 	clientSecret string
 	http         *http.Client
 	now          func() time.Time
-	verified     *lru.Cache[[sha256.Size]byte, pass]
+	verified     *lru.Cache[[sha256.Size]byte, verifiedToken]
 }
 
-// pass is a token whose signature has been checked.
-type pass struct {
+type verifiedToken struct {
 	caller  access.Caller
 	expires time.Time
 }
@@ -56,14 +55,14 @@ type pass struct {
 // New returns a directory. clientSecret is empty for a public client.
 func New(config Config, clientSecret string) *Directory {
 	d := &Directory{clientSecret: clientSecret, now: time.Now, http: &http.Client{Timeout: providerTimeout}}
-	d.verified, _ = lru.New[[sha256.Size]byte, pass](rememberedTokens) // fails only for a size below 1
+	d.verified, _ = lru.New[[sha256.Size]byte, verifiedToken](tokenCacheSize) // fails only for a size below 1
 	for _, provider := range config.Providers {
 		d.issuers = append(d.issuers, &issuer{Provider: provider})
 	}
 	return d
 }
 
-// Issued reports whether a secret is a JWT, and the hub has providers. It proves nothing.
+// Issued reports whether a secret looks like a JWT, and the hub has providers. It verifies nothing.
 func (d *Directory) Issued(secret string) bool { return d != nil && claimedIssuer(secret) != "" }
 
 func claimedIssuer(token string) string {
@@ -84,45 +83,47 @@ func (d *Directory) Authenticate(token string) (access.Caller, error) {
 	at := slices.IndexFunc(d.issuers, func(i *issuer) bool { return i.Issuer == named && len(i.Audiences) > 0 })
 	if at < 0 {
 		return access.Caller{}, api.Problemf(api.CodeUnauthorized,
-			"this hub takes no bearer tokens from %.200q: its operator can list that issuer, spelt just so, with its audiences", named)
+			"this hub takes no bearer tokens from %.200q: its operator can list that issuer, spelt exactly so, with its audiences", named)
 	}
 	from := d.issuers[at]
 	checked, err := d.verify(context.Background(), from, token, from.Audiences)
 	if err != nil {
 		return access.Caller{}, err
 	}
-	caller, err := from.admit(checked)
+	caller, err := from.callerFor(checked)
 	if err == nil {
 		now := d.now()
-		d.verified.Add(hash, pass{caller, now.Add(min(checked.Expiry.Sub(now), rememberedFor))})
+		d.verified.Add(hash, verifiedToken{caller, now.Add(min(checked.Expiry.Sub(now), tokenCacheTTL))})
 	}
 	return caller, err
 }
 
-func (i *issuer) admit(token *oidc.IDToken) (access.Caller, error) {
+func (i *issuer) callerFor(token *oidc.IDToken) (access.Caller, error) {
 	var raw json.RawMessage
 	if err := token.Claims(&raw); err != nil {
 		return access.Caller{}, err
 	}
 	claims, subject := jsonyaml.ValueOf(raw), token.Subject
 	at := slices.IndexFunc(i.Grants, func(grant Grant) bool { return grant.matches(claims) })
-	if at < 0 || !plain(subject) || slices.Contains(i.Blocked, subject) {
-		return access.Caller{}, api.Problemf(api.CodeForbidden, "%s knows %.100q, but no grant of this hub matches those claims: ask its operator for one", i.Issuer, subject)
+	if at < 0 || !isSafeText(subject) || slices.Contains(i.Blocked, subject) {
+		return access.Caller{}, api.Problemf(api.CodeForbidden,
+			"%s knows %.100q, but no grant of this hub matches those claims: ask its operator for one", i.Issuer, subject)
 	}
 	caller := i.Grants[at].caller(subject)
 	name := claims.Get("preferred_username").Str()
 	if emailVerified(claims) {
 		name = cmp.Or(claims.Get("email").Str(), name)
 	}
-	if plain(name) {
+	if isSafeText(name) {
 		caller.Name = name
 	}
 	return caller, nil
 }
 
-// plain reports whether a provider's text can go into an id, a log and a database.
-func plain(text string) bool {
-	return text != "" && len(text) <= maxSubject && !strings.ContainsFunc(text, func(c rune) bool { return unicode.IsControl(c) || c == unicode.ReplacementChar })
+// isSafeText reports whether a provider's text can go into an id, a log and a database.
+func isSafeText(text string) bool {
+	unsafe := func(c rune) bool { return unicode.IsControl(c) || c == unicode.ReplacementChar }
+	return text != "" && len(text) <= maxSubject && !strings.ContainsFunc(text, unsafe)
 }
 
 func (g Grant) caller(subject string) access.Caller {
@@ -142,7 +143,7 @@ func (d *Directory) find(id string) (from *issuer, grant Grant, subject string) 
 	return nil, grant, subject
 }
 
-// Same reports whether two ids may be one subject's, whose tokens can match different grants.
+// Same reports whether two ids may belong to one subject, whose tokens can match different grants.
 func (d *Directory) Same(id, other string) bool {
 	if !strings.HasPrefix(id, IDPrefix) || !strings.HasPrefix(other, IDPrefix) {
 		return id == other
@@ -152,7 +153,7 @@ func (d *Directory) Same(id, other string) bool {
 	return subject == otherSubject && (from == otherFrom || from == nil || otherFrom == nil)
 }
 
-// Blocks reports whether an id's subject is on its provider's list of the blocked.
+// Blocks reports whether an id's subject is on its provider's blocked list.
 func (d *Directory) Blocks(id string) bool {
 	from, _, subject := d.find(id)
 	return from != nil && slices.Contains(from.Blocked, subject)
@@ -164,5 +165,6 @@ func (d *Directory) Recall(id string) (access.Caller, error) {
 	if from != nil && !slices.Contains(from.Blocked, subject) {
 		return grant.caller(subject), nil
 	}
-	return access.Caller{}, api.Problemf(api.CodeUnauthorized, "the grant %q is gone, or %.100q is blocked: ask the hub's operator", grant.Name, subject)
+	return access.Caller{}, api.Problemf(api.CodeUnauthorized,
+		"the grant %q is gone, or %.100q is blocked: ask the hub's operator", grant.Name, subject)
 }

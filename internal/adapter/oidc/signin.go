@@ -72,8 +72,10 @@ func (d *Directory) Finish(ctx context.Context, callback string, attempt Attempt
 		return access.Caller{}, api.Problemf(api.CodeUnauthorized, "this sign-in did not start in this browser, or took too long: start again")
 	}
 	tokens, err := client.Exchange(oidc.ClientContext(ctx, d.http), code, oauth2.VerifierOption(attempt.Verifier))
-	if refusal, answered := errors.AsType[*oauth2.RetrieveError](err); answered && refusal.Response.StatusCode < http.StatusInternalServerError {
-		return access.Caller{}, api.Problemf(api.CodeUnauthorized, "the provider did not confirm the sign-in (%.100s): start again, or have the operator check the client's id and secret",
+	refusal, answered := errors.AsType[*oauth2.RetrieveError](err)
+	if answered && refusal.Response.StatusCode < http.StatusInternalServerError {
+		return access.Caller{}, api.Problemf(api.CodeUnauthorized,
+			"the provider did not confirm the sign-in (%.100s): start again, or have the operator check the client's id and secret",
 			cmp.Or(refusal.ErrorCode, refusal.Response.Status))
 	} else if err != nil {
 		return access.Caller{}, d.console().unavailable(err)
@@ -86,5 +88,5 @@ func (d *Directory) Finish(ctx context.Context, callback string, attempt Attempt
 	if checked.Nonce != attempt.Nonce {
 		return access.Caller{}, api.Problemf(api.CodeUnauthorized, "the provider's answer belongs to another sign-in: start again")
 	}
-	return d.console().admit(checked)
+	return d.console().callerFor(checked)
 }

@@ -14,7 +14,7 @@ import (
 	"skillshub/api"
 )
 
-// issuer is a provider, and what has been learnt from it.
+// issuer is a provider, with its cached discovery document.
 type issuer struct {
 	Provider
 	mu      sync.Mutex
@@ -45,16 +45,18 @@ func (d *Directory) verify(ctx context.Context, from *issuer, token string, audi
 	} else if !signed {
 		return nil, invalid("none of the provider's keys signed it")
 	}
-	// What is left for go-oidc is the issuer and the times.
+	// The signature is checked, so go-oidc checks only the issuer and the times.
 	rest := &oidc.Config{
-		InsecureSkipSignatureCheck: true, SkipClientIDCheck: true, Now: d.now, SupportedSigningAlgs: []string{parsed.Signatures[0].Header.Algorithm},
+		InsecureSkipSignatureCheck: true, SkipClientIDCheck: true, Now: d.now,
+		SupportedSigningAlgs: []string{parsed.Signatures[0].Header.Algorithm},
 	}
 	checked, err := oidc.NewVerifier(from.Issuer, nil, rest).Verify(ctx, token)
 	if err != nil {
 		return nil, invalid(err)
 	}
 	if !slices.ContainsFunc(checked.Audience, func(audience string) bool { return slices.Contains(audiences, audience) }) {
-		return nil, api.Problemf(api.CodeUnauthorized, "the token is meant for %.200q: ask for one whose audience is among %q", checked.Audience, audiences)
+		return nil, api.Problemf(api.CodeUnauthorized,
+			"the token is meant for %.200q: ask for one whose audience is among %q", checked.Audience, audiences)
 	}
 	return checked, nil
 }
@@ -80,13 +82,14 @@ func (d *Directory) readDiscovery(issuer string) (*discovery, error) {
 	var document struct {
 		Keys string `json:"jwks_uri"`
 	}
-	if provider.Claims(&document) != nil || !secure(document.Keys) {
+	if provider.Claims(&document) != nil || !isSecureURL(document.Keys) {
 		return nil, fmt.Errorf("its jwks_uri is %.200q, which is not an https URL", document.Keys)
 	}
 	return &discovery{provider.Endpoint(), &keyring{url: document.Keys, http: d.http, now: d.now}}, nil
 }
 
-// unavailable keeps the cause, which may name inner addresses, for the log.
+// unavailable keeps the cause for the log only, since it may name internal addresses.
 func (i *issuer) unavailable(cause error) error {
-	return fmt.Errorf("%w (%.300s)", api.Problemf(api.CodeUnavailable, "the provider %s is not answering: try again shortly", i.Issuer), cause.Error())
+	problem := api.Problemf(api.CodeUnavailable, "the provider %s is not answering: try again shortly", i.Issuer)
+	return fmt.Errorf("%w (%.300s)", problem, cause.Error())
 }

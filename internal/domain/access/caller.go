@@ -1,7 +1,7 @@
 // Package access decides what a caller may see and do.
 //
-// A caller has scopes, which name acts, and namespace patterns, which say where
-// it may write and which private namespaces it sees. Everyone sees public ones.
+// A caller's scopes say which actions it may take. Its namespace patterns say where it may
+// write, and which private namespaces it sees. Everyone sees public ones.
 package access
 
 import (
@@ -27,7 +27,7 @@ type Caller struct {
 // Delegation limits a caller to the dependencies of the skill that holds it.
 type Delegation struct {
 	Dependencies []skill.Dependency
-	// Depth is that of the call that the holder is serving.
+	// Depth is the nesting depth of the call that the holder is serving.
 	Depth   int
 	TraceID string
 }
@@ -50,7 +50,7 @@ func System(name string) Caller {
 	return Caller{ID: name, Name: name, Scopes: []api.Scope{api.ScopeAdmin}, Namespaces: Patterns{Everywhere}}
 }
 
-// Authenticated reports whether the caller showed a token.
+// Authenticated reports whether the caller sent a valid token.
 func (c Caller) Authenticated() bool { return len(c.Scopes) > 0 }
 
 // Has reports whether the caller holds a scope.
@@ -88,7 +88,8 @@ func (c Caller) RequireIn(scope api.Scope, namespace string) error {
 	if err := c.Require(scope); err != nil || c.Namespaces.Match(namespace) {
 		return err
 	}
-	return api.Problemf(api.CodeForbidden, "the token %q covers the namespaces %q: use one that covers %q", c.Name, []string(c.Namespaces), namespace)
+	return api.Problemf(api.CodeForbidden,
+		"the token %q covers the namespaces %q: use one that covers %q", c.Name, []string(c.Namespaces), namespace)
 }
 
 // RequireHubAdmin refuses all but an admin of every namespace.
@@ -96,5 +97,6 @@ func (c Caller) RequireHubAdmin() error {
 	if err := c.Require(api.ScopeAdmin); err != nil || c.Namespaces.Cover(Everywhere) {
 		return err
 	}
-	return api.Problemf(api.CodeForbidden, "this affects the whole hub, and the token %q is limited to %q: use an admin token for \"*\"", c.Name, []string(c.Namespaces))
+	return api.Problemf(api.CodeForbidden,
+		"this affects the whole hub, and the token %q is limited to %q: use an admin token for \"*\"", c.Name, []string(c.Namespaces))
 }

@@ -23,7 +23,7 @@ func (p Patterns) Match(namespace string) bool {
 	return slices.ContainsFunc(p, func(pattern string) bool { return matches(pattern, namespace) })
 }
 
-// Cover reports whether the set holds all that the patterns match.
+// Cover reports whether the set includes every namespace that the patterns match.
 func (p Patterns) Cover(patterns ...string) bool {
 	for _, inner := range patterns {
 		root, subtree := strings.CutSuffix(inner, ".*")
@@ -64,4 +64,9 @@ func matches(pattern, namespace string) bool {
 	root, subtree := strings.CutSuffix(skill.Fold(pattern), ".*")
 	below, found := strings.CutPrefix(skill.Fold(namespace), root)
 	return found && (below == "" || subtree && below[0] == '.')
+}
+
+// Trusted returns the namespaces whose skills a namespace treats as its own.
+func Trusted(namespace *api.Namespace) Patterns {
+	return append(Patterns{namespace.Name}, namespace.Trusts...)
 }

@@ -20,8 +20,10 @@ func CheckRights(at string, scopes []api.Scope, namespaces Patterns) (faults []a
 			faults = append(faults, api.Faultf(fmt.Sprintf("%s/scopes/%d", at, i), "enum", "%.70q is not a scope: give one of %q", scope, Scopes))
 		}
 	}
-	if writes := slices.Contains(scopes, api.ScopePublish) || slices.Contains(scopes, api.ScopeAdmin); writes && len(namespaces) == 0 {
-		faults = append(faults, api.Faultf(at+"/namespaces", "required", `with no namespaces it could write nowhere: give patterns such as "finance.*", or "*"`))
+	writes := slices.Contains(scopes, api.ScopePublish) || slices.Contains(scopes, api.ScopeAdmin)
+	if writes && len(namespaces) == 0 {
+		faults = append(faults, api.Faultf(at+"/namespaces", "required",
+			`with no namespaces it could write nowhere: give patterns such as "finance.*", or "*"`))
 	}
 	return append(faults, namespaces.Check(at+"/namespaces")...)
 }

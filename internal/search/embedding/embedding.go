@@ -1,4 +1,4 @@
-// Package embedding turns text into vectors whose dot product measures likeness of meaning.
+// Package embedding turns text into vectors whose dot product measures semantic similarity.
 //
 // There are two sources. In process, it runs a sentence-transformers model made of a BERT
 // encoder, a Unigram tokenizer and mean pooling, from a folder or from Hugging Face; other kinds
@@ -30,7 +30,7 @@ type Options struct {
 	Progress io.Writer
 }
 
-// Role tells a request from the text that it searches. Both sources embed the two alike.
+// Role says whether a text is a query or a passage to search. Both sources embed the two the same way.
 type Role int
 
 // The roles of a text.

@@ -17,7 +17,7 @@ import (
 	"skillshub/internal/search/embedding/huggingface"
 )
 
-// modelFiles reads a model's files, from a folder or the hub, and digests all that it reads.
+// modelFiles reads a model's files, from a folder or the hub, and hashes everything it reads.
 type modelFiles struct {
 	locate func(ctx context.Context, name string) (path string, err error)
 	digest hash.Hash
@@ -41,7 +41,7 @@ func findModel(options Options) (*modelFiles, error) {
 	return &modelFiles{huggingface.NewRepository(settings, options.Model).File, sha256.New()}, nil
 }
 
-// lfsPointer starts what a clone made without Git LFS holds in place of a large file.
+// lfsPointer starts the placeholder that a clone without Git LFS has for a large file.
 const lfsPointer = "version https://git-lfs"
 
 func (m *modelFiles) open(ctx context.Context, name string) (*os.File, error) {

@@ -53,7 +53,7 @@ func (l *local) load(ctx context.Context, options Options) error {
 		l.model, err = bert.New(l.network, data)
 		return err
 	})
-	// Content alone decides, so a replica with a folder and one with a download share vectors.
+	// The ID depends only on content, so a replica with a folder and one with a download share vectors.
 	l.id = fmt.Sprintf("bert:%.12x", files.digest.Sum(nil))
 	return err
 }

@@ -107,7 +107,8 @@ func (r *remote) embedBatch(ctx context.Context, texts []string) ([][]float32, e
 	}
 	width := int64(len(vectors[0]))
 	if !r.width.CompareAndSwap(0, width) && r.width.Load() != width {
-		return nil, fmt.Errorf("vectors changed from %d numbers to %d; if its model changed, restart with a new --embedding-model", r.width.Load(), width)
+		return nil, fmt.Errorf("vectors changed from %d numbers to %d; if its model changed, restart with a new --embedding-model",
+			r.width.Load(), width)
 	}
 	return vectors, nil
 }

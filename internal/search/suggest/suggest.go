@@ -1,8 +1,8 @@
-// Package suggest fills in the params that a request in words plainly gives.
+// Package suggest extracts the parameter values that a natural-language request clearly states.
 //
 // An agent acts on what it is handed, so a wrong value costs more than a missing
 // one. A value is suggested only if the request holds it and leaves no doubt
-// which parameter it belongs to, or if the request is an example's own.
+// which parameter it belongs to, or if the request is the same as an example's.
 package suggest
 
 import (
@@ -57,7 +57,7 @@ func samePlace(asked, example words, name string, value jsonyaml.Value) bool {
 	phrase := phraseOf(value)
 	shown := example.find(phrase)
 	return slices.ContainsFunc(asked.find(phrase), func(at int) bool {
-		return asked.names(at, name) || slices.ContainsFunc(shown, func(there int) bool {
+		return asked.followsNameOf(at, name) || slices.ContainsFunc(shown, func(there int) bool {
 			before, after := asked.at(at-1) == example.at(there-1), asked.at(at+len(phrase)) == example.at(there+len(phrase))
 			// A shared edge of the sentence says little unless the other side agrees too.
 			return before && (at > 0 || after) || after && at+len(phrase) < len(asked)
@@ -79,7 +79,7 @@ func fromEnums(asked words, inputSchema []byte) map[string]json.RawMessage {
 			phrase := phraseOf(value)
 			for _, at := range asked.find(phrase) {
 				// A bare number or an everyday word may be there for any reason.
-				if asked.names(at, name) || value.IsString() && asked.distinct(at, len(phrase)) {
+				if asked.followsNameOf(at, name) || value.IsString() && asked.isDistinctive(at, len(phrase)) {
 					mentions = append(mentions, mention{name, value, at, at + len(phrase)})
 				}
 			}
@@ -89,23 +89,23 @@ func fromEnums(asked words, inputSchema []byte) map[string]json.RawMessage {
 		return nil
 	}
 
-	params, doubtful := map[string]json.RawMessage{}, map[string]bool{}
+	params, ambiguous := map[string]json.RawMessage{}, map[string]bool{}
 	for _, m := range mentions {
-		contested := slices.ContainsFunc(mentions, func(other mention) bool {
+		conflicts := slices.ContainsFunc(mentions, func(other mention) bool {
 			within := other.at <= m.at && m.end <= other.end
-			return within && (other.end-other.at > m.end-m.at || other.parameter != m.parameter && !asked.names(m.at, m.parameter))
+			return within && (other.end-other.at > m.end-m.at || other.parameter != m.parameter && !asked.followsNameOf(m.at, m.parameter))
 		})
-		if !contested {
+		if !conflicts {
 			earlier, seen := params[m.parameter]
-			doubtful[m.parameter] = doubtful[m.parameter] || seen && jsonyaml.Value(earlier) != m.value
+			ambiguous[m.parameter] = ambiguous[m.parameter] || seen && jsonyaml.Value(earlier) != m.value
 			params[m.parameter] = json.RawMessage(m.value)
 		}
 	}
-	maps.DeleteFunc(params, func(name string, _ json.RawMessage) bool { return doubtful[name] })
+	maps.DeleteFunc(params, func(name string, _ json.RawMessage) bool { return ambiguous[name] })
 	return params
 }
 
-// maxMentions is far past the point where a request gives any one value plainly.
+// maxMentions bounds the work. A request with that many states no single value clearly.
 const maxMentions = 200
 
 func phraseOf(value jsonyaml.Value) words {

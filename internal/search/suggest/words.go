@@ -14,8 +14,8 @@ var wordPattern = regexp.MustCompile(`\B-\d+(?:[.,]\d+)*|\d+(?:[.,]\d+)+|[\p{Han
 
 var (
 	negations = strings.Fields("not no without except 不 别 非")
-	// everyday holds words that are also codes: of countries, languages, currencies, switches.
-	everyday = strings.Fields("a i all am an and any are as at be by can do for get go he hi if in is it me my no of off on or so the to top try up us we")
+	// commonWords are also codes: of countries, languages, currencies, switches.
+	commonWords = strings.Fields("a i all am an and any are as at be by can do for get go he hi if in is it me my no of off on or so the to top try up us we")
 )
 
 type word struct{ typed, folded string }
@@ -41,7 +41,7 @@ func (w words) equal(other words) bool {
 	return slices.EqualFunc(w, other, func(a, b word) bool { return a.folded == b.folded })
 }
 
-// find returns where a phrase begins, leaving out places where it is denied.
+// find returns where a phrase begins, leaving out places where it is negated.
 func (w words) find(phrase words) (places []int) {
 	for i := 0; len(phrase) > 0 && i+len(phrase) <= len(w); i++ {
 		if !w[i : i+len(phrase)].equal(phrase) {
@@ -55,18 +55,18 @@ func (w words) find(phrase words) (places []int) {
 	return places
 }
 
-// names reports whether the word before a place is part of a parameter's name,
+// followsNameOf reports whether the word before a place is part of a parameter's name,
 // as "to" is of to_currency.
-func (w words) names(at int, parameter string) bool {
+func (w words) followsNameOf(at int, parameter string) bool {
 	return slices.ContainsFunc(split(parameter), func(part word) bool { return part.folded == w.at(at-1) })
 }
 
-// distinct reports whether the words at a place could hardly be there by chance.
-func (w words) distinct(at, length int) bool {
+// isDistinctive reports whether the words at a place could hardly be there by chance.
+func (w words) isDistinctive(at, length int) bool {
 	first := w[at]
-	shouted := len(first.typed) > 1 && first.typed == strings.ToUpper(first.typed)
+	allCaps := len(first.typed) > 1 && first.typed == strings.ToUpper(first.typed)
 	isNumber := strings.Trim(first.folded, "-0123456789.,") == ""
-	return length > 1 || !isNumber && len([]rune(first.typed)) > 1 && (shouted || !slices.Contains(everyday, first.folded))
+	return length > 1 || !isNumber && len([]rune(first.typed)) > 1 && (allCaps || !slices.Contains(commonWords, first.folded))
 }
 
 // overlap is the Jaccard index of two texts' words.

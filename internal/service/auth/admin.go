@@ -16,17 +16,17 @@ const (
 	minAdminLength = 16
 )
 
-// CheckAdminSecret reports why an operator's choice of admin token will not do.
+// CheckAdminSecret rejects an admin token that is too short, or cannot go in a header.
 func CheckAdminSecret(secret string) error {
 	if len(secret) < minAdminLength || strings.ContainsFunc(secret, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return fmt.Errorf("SKILLSHUB_ADMIN_TOKEN must be %d or more ASCII characters with no spaces: `openssl rand -hex 24` makes one", minAdminLength)
+		return fmt.Errorf(
+			"SKILLSHUB_ADMIN_TOKEN must be %d or more ASCII characters with no spaces: `openssl rand -hex 24` makes one", minAdminLength)
 	}
 	return nil
 }
 
-// EnsureAdmin makes secret the admin token. With no secret, the first start of a
-// database makes one. Whenever the token is new, keep gets it before the commit,
-// so that no crash can leave a hub whose admin token nobody saw.
+// EnsureAdmin makes secret the admin token. With no secret, it generates one if the database has none.
+// A new token is passed to keep before the commit, so that a crash cannot leave a hub whose admin token nobody saw.
 func (s *Service) EnsureAdmin(ctx context.Context, secret string, keep func(secret string) error) error {
 	return s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		if err := tx.Lock(ctx, postgres.LockAdminToken); err != nil {

@@ -1,12 +1,15 @@
-// Package auth issues bearer tokens, and turns them, a provider's tokens and the
-// console's sessions back into callers.
+// Package auth issues bearer tokens, and authenticates callers by those, by delegate tokens,
+// by an OIDC provider's tokens and by the console's sessions.
 //
 // A secret is random and long, so one SHA-256 is enough to store it, and a
 // look-up by hash leaks nothing through its timing.
 package auth
 
 import (
+	"crypto/hmac"
 	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
 	"strings"
 	"time"
 
@@ -26,18 +29,17 @@ type Service struct {
 	// SSO is nil on a hub with no OpenID Connect provider.
 	SSO *oidc.Directory
 	Now func() time.Time
-	// StaleAfter is how long a replica that cannot hear of revocations goes on
-	// honouring tokens.
+	// StaleAfter is how long a replica still accepts tokens after it loses its database, and so misses revocations.
 	StaleAfter time.Duration
 }
 
 // Authenticate returns the caller that a secret stands for.
 func (s *Service) Authenticate(secret string) (access.Caller, error) {
-	if err := s.inTouch(); err != nil {
+	if err := s.checkFresh(); err != nil {
 		return access.Caller{}, err
 	}
 	if token, found := strings.CutPrefix(secret, delegatePrefix); found {
-		return s.delegated(token)
+		return s.authenticateDelegate(token)
 	}
 	token := s.Catalog.Token(sha256.Sum256([]byte(secret)))
 	if token == nil && s.SSO.Issued(secret) {
@@ -46,20 +48,40 @@ func (s *Service) Authenticate(secret string) (access.Caller, error) {
 	return s.callerOf(token)
 }
 
-func (s *Service) inTouch() error {
+func (s *Service) checkFresh() error {
 	if s.Catalog.Lag() <= s.StaleAfter {
 		return nil
 	}
 	return api.Problemf(api.CodeUnavailable,
-		"this replica has been out of touch with its database for over %s, and cannot vouch for tokens: try again shortly", s.StaleAfter)
+		"this replica has not reached its database for over %s, so it cannot check tokens: try again shortly", s.StaleAfter)
 }
 
 func (s *Service) callerOf(token *postgres.Token) (access.Caller, error) {
 	if token == nil {
-		return access.Caller{}, api.Problemf(api.CodeUnauthorized, "the token is unknown or revoked: check it, or ask an admin for a new one")
+		return access.Caller{}, api.Problemf(api.CodeUnauthorized,
+			"the token is unknown or revoked: check it, or ask an admin for a new one")
 	}
 	if token.ExpiresAt != nil && !s.Now().Before(*token.ExpiresAt) {
-		return access.Caller{}, api.Problemf(api.CodeUnauthorized, "the token expired at %s: ask an admin for a new one", token.ExpiresAt.Format(time.RFC3339))
+		return access.Caller{}, api.Problemf(api.CodeUnauthorized,
+			"the token expired at %s: ask an admin for a new one", token.ExpiresAt.Format(time.RFC3339))
 	}
 	return access.Caller{ID: token.ID, Name: token.Name, Scopes: token.Scopes, Namespaces: token.Namespaces}, nil
+}
+
+// encodePayload makes the first half of a delegate token or a session, which have the form
+// PAYLOAD.SIGNATURE. They are signed and not stored, so any replica can check them.
+func encodePayload(claims any) string {
+	encoded, _ := json.Marshal(claims) // fails only for a year past 9999
+	return base64.RawURLEncoding.EncodeToString(encoded)
+}
+
+func decodePayload(payload string, claims any) (ok bool) {
+	encoded, err := base64.RawURLEncoding.DecodeString(payload)
+	return err == nil && json.Unmarshal(encoded, claims) == nil
+}
+
+func (s *Service) sign(payload string) string {
+	mac := hmac.New(sha256.New, s.Catalog.Settings().DelegateKey)
+	mac.Write([]byte(payload))
+	return base64.RawURLEncoding.EncodeToString(mac.Sum(nil))
 }

@@ -16,15 +16,14 @@ import (
 )
 
 const (
-	// secretPrefix lets secret scanners know a leaked token.
+	// secretPrefix lets secret scanners recognise a leaked token.
 	secretPrefix  = "skh_"
 	maxNameLength = 100
 )
 
 func newSecret() string { return secretPrefix + strings.ToLower(rand.Text()) }
 
-// Create issues a token, which can reach no further than its maker, nor outlive
-// its maker's expiry.
+// Create issues a token. It cannot cover more namespaces than its creator, or expire later.
 func (s *Service) Create(ctx context.Context, caller access.Caller, request api.TokenRequest) (api.Token, error) {
 	if err := caller.Require(api.ScopeAdmin); err != nil {
 		return api.Token{}, err
@@ -52,9 +51,9 @@ func (s *Service) Create(ctx context.Context, caller access.Caller, request api.
 	if request.ExpiresIn > 0 {
 		token.ExpiresAt = new(now.Add(time.Duration(request.ExpiresIn)))
 	}
-	if maker := s.Catalog.TokenByID(caller.ID); maker != nil && maker.ExpiresAt != nil &&
-		(token.ExpiresAt == nil || token.ExpiresAt.After(*maker.ExpiresAt)) {
-		token.ExpiresAt = maker.ExpiresAt
+	if creator := s.Catalog.TokenByID(caller.ID); creator != nil && creator.ExpiresAt != nil &&
+		(token.ExpiresAt == nil || token.ExpiresAt.After(*creator.ExpiresAt)) {
+		token.ExpiresAt = creator.ExpiresAt
 	}
 	err := s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		return s.save(ctx, tx, caller, token)
@@ -74,8 +73,10 @@ func (s *Service) save(ctx context.Context, tx *postgres.Tx, caller access.Calle
 }
 
 func checkRequest(request api.TokenRequest) (faults []api.Fault) {
-	if length := utf8.RuneCountInString(strings.TrimSpace(request.Name)); length == 0 || len(request.Name) > 4*maxNameLength || length > maxNameLength {
-		faults = append(faults, api.Faultf("/name", "length", "the name has %d characters: say in 1 to %d who holds the token", length, maxNameLength))
+	length := utf8.RuneCountInString(strings.TrimSpace(request.Name))
+	if length == 0 || len(request.Name) > 4*maxNameLength || length > maxNameLength {
+		faults = append(faults, api.Faultf("/name", "length",
+			"the name has %d characters: say in 1 to %d who holds the token", length, maxNameLength))
 	}
 	return append(faults, access.CheckRights("", request.Scopes, request.Namespaces)...)
 }
@@ -94,7 +95,7 @@ func (s *Service) List(caller access.Caller, request page.Request) (api.Page[api
 	return page.Of(request, "tokens", tokens)
 }
 
-// manages leaves a token that is tied to no namespace to the hub's own admins.
+// manages reports whether the caller may list and revoke a token. One with no namespaces needs an admin of the whole hub.
 func manages(caller access.Caller, token *postgres.Token) bool {
 	if len(token.Namespaces) == 0 {
 		return caller.Namespaces.Cover(access.Everywhere)
@@ -102,7 +103,7 @@ func manages(caller access.Caller, token *postgres.Token) bool {
 	return caller.Namespaces.Cover(token.Namespaces...)
 }
 
-// Revoke ends a token on this replica at once, and on the others within a second.
+// Revoke invalidates a token on this replica at once, and on the others within a second.
 func (s *Service) Revoke(ctx context.Context, caller access.Caller, id string) error {
 	if err := caller.Require(api.ScopeAdmin); err != nil {
 		return err

@@ -34,7 +34,7 @@ func (m *Model) Mean(ctx context.Context, tokens []int32) ([]float32, error) {
 // pass is the working memory for one text.
 type pass struct {
 	heads                                          int
-	states, queries, keys, gathered, update, inner matrix // a row for each token
+	states, queries, keys, attended, update, inner matrix // a row for each token
 	values, attention                              matrix // a column for each token, then zeros up to whole lanes
 }
 
@@ -45,7 +45,7 @@ func newPass(config Config, tokens int) *pass {
 		states:    newMatrix(tokens, config.Width),
 		queries:   newMatrix(tokens, config.Width),
 		keys:      newMatrix(tokens, config.Width),
-		gathered:  newMatrix(tokens, config.Width),
+		attended:  newMatrix(tokens, config.Width),
 		update:    newMatrix(tokens, config.Width),
 		inner:     newMatrix(tokens, config.InnerWidth),
 		values:    newMatrix(config.Width, padded),
@@ -66,25 +66,25 @@ func (p *pass) attend(l *layer) {
 		for i := range tokens {
 			softmax(p.attention.row(i)[:tokens])
 		}
-		multiply(p.gathered.view(0, start, tokens, size), p.attention, p.values.view(start, 0, size, p.values.cols))
+		multiply(p.attended.view(0, start, tokens, size), p.attention, p.values.view(start, 0, size, p.values.cols))
 	}
 	// A token's attention sums to 1, so the values' bias can be added after the mixing.
 	for i := range tokens {
-		add(p.gathered.row(i), l.value.bias)
+		add(p.attended.row(i), l.value.bias)
 	}
-	l.mix.apply(p.update, p.gathered)
-	p.absorb(l.attentionNorm)
+	l.attentionOutput.apply(p.update, p.attended)
+	p.addAndNorm(l.attentionNorm)
 }
 
 func (p *pass) feedForward(l *layer) {
 	l.expand.apply(p.inner, p.states)
 	gelu(p.inner.data)
 	l.contract.apply(p.update, p.inner)
-	p.absorb(l.outputNorm)
+	p.addAndNorm(l.outputNorm)
 }
 
-// absorb is the residual connection.
-func (p *pass) absorb(n norm) {
+// addAndNorm is the residual connection, followed by layer normalization.
+func (p *pass) addAndNorm(n norm) {
 	add(p.states.data, p.update.data)
 	for i := range p.states.rows {
 		n.apply(p.states.row(i))

@@ -47,7 +47,7 @@ func TestProductsMatchTheDefinitionAndStayInBounds(t *testing.T) {
 
 func TestGELUMatchesItsFormula(t *testing.T) {
 	t.Parallel()
-	inputs := []float32{-tableReach, tableReach, math.Nextafter32(tableReach, 0), -1e9, 1e9}
+	inputs := []float32{-tableBound, tableBound, math.Nextafter32(tableBound, 0), -1e9, 1e9}
 	for v := float32(-8); v < 8; v += 0.0007 {
 		inputs = append(inputs, v)
 	}

@@ -1,6 +1,6 @@
 // Package bert runs a BERT encoder on the CPU, one text at a time, in float32.
 //
-// It reads the weights where they lie, so a mapped file is never copied. It runs absolute
+// It reads the weights in place, so a mapped file is never copied. It runs absolute
 // positions and the exact GELU, and pools by the mean over all tokens.
 package bert
 
@@ -53,8 +53,8 @@ type Model struct {
 }
 
 type layer struct {
-	query, key, value, mix, expand, contract linear
-	attentionNorm, outputNorm                norm
+	query, key, value, attentionOutput, expand, contract linear
+	attentionNorm, outputNorm                            norm
 }
 
 // New reads a safetensors file. The model keeps pointers into it.
@@ -78,14 +78,14 @@ func New(config Config, file []byte) (*Model, error) {
 	for i := 0; i < config.Layers && r.err == nil; i++ {
 		prefix := fmt.Sprintf("encoder.layer.%d.", i)
 		model.layers = append(model.layers, layer{
-			query:         r.linear(prefix+"attention.self.query", width, width),
-			key:           r.linear(prefix+"attention.self.key", width, width),
-			value:         r.linear(prefix+"attention.self.value", width, width),
-			mix:           r.linear(prefix+"attention.output.dense", width, width),
-			attentionNorm: r.norm(prefix + "attention.output"),
-			expand:        r.linear(prefix+"intermediate.dense", inner, width),
-			contract:      r.linear(prefix+"output.dense", width, inner),
-			outputNorm:    r.norm(prefix + "output"),
+			query:           r.linear(prefix+"attention.self.query", width, width),
+			key:             r.linear(prefix+"attention.self.key", width, width),
+			value:           r.linear(prefix+"attention.self.value", width, width),
+			attentionOutput: r.linear(prefix+"attention.output.dense", width, width),
+			attentionNorm:   r.norm(prefix + "attention.output"),
+			expand:          r.linear(prefix+"intermediate.dense", inner, width),
+			contract:        r.linear(prefix+"output.dense", width, inner),
+			outputNorm:      r.norm(prefix + "output"),
 		})
 	}
 	if r.err != nil {

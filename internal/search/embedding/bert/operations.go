@@ -51,12 +51,12 @@ func softmax(x []float32) {
 
 // GELU is x·Φ(x). Interpolating Φ, the normal distribution function, in a table is right to
 // within 1e-6 and far cheaper than math.Erf. Beyond the table, Φ is 0 or 1 to float32 precision.
-const tableReach, tableSteps = 6, 256
+const tableBound, tableSteps = 6, 256
 
 var normalTable = sync.OnceValue(func() []float32 {
-	table := make([]float32, 2*tableReach*tableSteps+2)
+	table := make([]float32, 2*tableBound*tableSteps+2)
 	for i := range table {
-		table[i] = float32(math.Erfc((tableReach-float64(i)/tableSteps)/math.Sqrt2) / 2)
+		table[i] = float32(math.Erfc((tableBound-float64(i)/tableSteps)/math.Sqrt2) / 2)
 	}
 	return table
 })
@@ -65,10 +65,10 @@ func gelu(x []float32) {
 	table := normalTable()
 	for i, v := range x {
 		switch {
-		case v < -tableReach:
+		case v < -tableBound:
 			x[i] = 0
-		case v < tableReach:
-			at := (v + tableReach) * tableSteps
+		case v < tableBound:
+			at := (v + tableBound) * tableSteps
 			step := int(at)
 			x[i] = v * (table[step] + (at-float32(step))*(table[step+1]-table[step]))
 		}

@@ -24,12 +24,12 @@ import (
 func (r *Repository) download(ctx context.Context, file string) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	silence := time.AfterFunc(r.settings.Patience, func() {
-		cancel(fmt.Errorf("the model hub sent nothing for %s; try again, or raise HF_HUB_DOWNLOAD_TIMEOUT", r.settings.Patience))
+	idle := time.AfterFunc(r.settings.IdleTimeout, func() {
+		cancel(fmt.Errorf("the model hub sent nothing for %s; try again, or raise HF_HUB_DOWNLOAD_TIMEOUT", r.settings.IdleTimeout))
 	})
-	defer silence.Stop()
+	defer idle.Stop()
 
-	etag, err := r.describe(ctx, file)
+	etag, err := r.fetchChecksum(ctx, file)
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (r *Repository) download(ctx context.Context, file string) error {
 	}
 	defer os.Remove(partial.Name())
 	defer partial.Close()
-	sink := io.MultiWriter(partial, watchdog{silence, r.settings.Patience}, r.bar(file, response.ContentLength))
+	sink := io.MultiWriter(partial, watchdog{idle, r.settings.IdleTimeout}, r.bar(file, response.ContentLength))
 	size, err := io.Copy(sink, response.Body)
 	if err != nil {
 		return err
@@ -60,10 +60,10 @@ func (r *Repository) download(ctx context.Context, file string) error {
 	return os.Rename(partial.Name(), r.path(file))
 }
 
-// describe returns a file's checksum, and pins the commit if none is known.
+// fetchChecksum returns a file's checksum, and pins the commit if none is known.
 // It takes a HEAD request, because some mirrors describe a file in no other reply.
-func (r *Repository) describe(ctx context.Context, file string) (etag string, err error) {
-	// The hub describes a large file while redirecting to a store that knows nothing of it.
+func (r *Repository) fetchChecksum(ctx context.Context, file string) (etag string, err error) {
+	// A large file's checksum is in the hub's redirect, and not in the reply of the store that it points to.
 	client := &http.Client{CheckRedirect: func(next *http.Request, via []*http.Request) error {
 		if next.Response.Header.Get("X-Linked-Etag") != "" || len(via) >= 10 {
 			return http.ErrUseLastResponse
@@ -139,13 +139,13 @@ func (r *Repository) bar(file string, size int64) io.Writer {
 	)
 }
 
-// watchdog puts its timer off whenever bytes arrive.
+// watchdog resets its timer whenever bytes arrive.
 type watchdog struct {
-	timer    *time.Timer
-	patience time.Duration
+	timer   *time.Timer
+	timeout time.Duration
 }
 
 func (w watchdog) Write(p []byte) (int, error) {
-	w.timer.Reset(w.patience)
+	w.timer.Reset(w.timeout)
 	return len(p), nil
 }

@@ -48,7 +48,7 @@ func newHub(t *testing.T, store http.HandlerFunc) Settings {
 	})
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
-	return Settings{Endpoint: server.URL, Token: "secret", CacheDir: t.TempDir(), Patience: time.Minute}
+	return Settings{Endpoint: server.URL, Token: "secret", CacheDir: t.TempDir(), IdleTimeout: time.Minute}
 }
 
 func send(body string) http.HandlerFunc {
@@ -122,7 +122,7 @@ func TestSilentHubIsGivenUp(t *testing.T) {
 		fmt.Fprint(w, weights[:1<<16])
 		<-r.Context().Done()
 	})
-	settings.Patience = 200 * time.Millisecond
+	settings.IdleTimeout = 200 * time.Millisecond
 	_, err := fetch(t, settings)
 	assert.ErrorContains(t, err, "HF_HUB_DOWNLOAD_TIMEOUT")
 }

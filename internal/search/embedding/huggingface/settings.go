@@ -18,8 +18,8 @@ type Settings struct {
 	Token    string
 	CacheDir string
 	Offline  bool
-	// Patience is how long the hub may send nothing.
-	Patience time.Duration
+	// IdleTimeout is how long a download may receive nothing.
+	IdleTimeout time.Duration
 	// Progress, if set, gets a bar for each large download.
 	Progress io.Writer
 }
@@ -28,18 +28,18 @@ type Settings struct {
 // A cacheDir that is not empty overrides them.
 func FromEnvironment(getenv func(string) string, cacheDir string) (Settings, error) {
 	settings := Settings{
-		Endpoint: strings.TrimRight(cmp.Or(getenv("HF_ENDPOINT"), "https://huggingface.co"), "/"),
-		Token:    strings.TrimSpace(getenv("HF_TOKEN")),
-		CacheDir: cmp.Or(cacheDir, getenv("HF_HUB_CACHE")),
-		Offline:  slices.Contains([]string{"1", "on", "yes", "true"}, strings.ToLower(getenv("HF_HUB_OFFLINE"))),
-		Patience: time.Minute,
+		Endpoint:    strings.TrimRight(cmp.Or(getenv("HF_ENDPOINT"), "https://huggingface.co"), "/"),
+		Token:       strings.TrimSpace(getenv("HF_TOKEN")),
+		CacheDir:    cmp.Or(cacheDir, getenv("HF_HUB_CACHE")),
+		Offline:     slices.Contains([]string{"1", "on", "yes", "true"}, strings.ToLower(getenv("HF_HUB_OFFLINE"))),
+		IdleTimeout: time.Minute,
 	}
 	if text := getenv("HF_HUB_DOWNLOAD_TIMEOUT"); text != "" {
 		seconds, err := strconv.ParseInt(text, 10, 32)
 		if err != nil || seconds < 1 {
 			return Settings{}, fmt.Errorf("HF_HUB_DOWNLOAD_TIMEOUT is %q; give a whole number of seconds above 0", text)
 		}
-		settings.Patience = time.Duration(seconds) * time.Second
+		settings.IdleTimeout = time.Duration(seconds) * time.Second
 	}
 	switch {
 	case settings.CacheDir != "":

@@ -21,7 +21,7 @@ func TestFromEnvironment(t *testing.T) {
 		return settings
 	}
 	assert.Equal(t, Settings{
-		Endpoint: "http://localhost:1", Token: "secret", CacheDir: "/xdg/huggingface/hub", Offline: true, Patience: 7 * time.Second,
+		Endpoint: "http://localhost:1", Token: "secret", CacheDir: "/xdg/huggingface/hub", Offline: true, IdleTimeout: 7 * time.Second,
 	}, read(""))
 	env["HF_HOME"] = "/models"
 	assert.Equal(t, "/models/hub", read("").CacheDir)

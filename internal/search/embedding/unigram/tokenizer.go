@@ -33,7 +33,7 @@ type piece struct {
 	score float64 // log probability
 }
 
-// Size is above every token.
+// Size returns the size of the vocabulary. Every token is below it.
 func (t *Tokenizer) Size() int { return t.size }
 
 // Encode returns at most limit tokens, counting the markers at both ends, or none for a blank
