@@ -70,7 +70,7 @@ func (x *Index[T]) Put(doc *Analyzed, value T, signals Signals) {
 		x.postings[e.term] = append(postings, newPosting(s, e.impact))
 	}
 	x.slots[doc.id] = s
-	x.records[s] = record[T]{id: doc.id, signals: signals, entries: entries, value: value, words: doc.words, disambiguation: doc.disambiguation}
+	x.records[s] = record[T]{doc.id, signals, entries, value, doc.words, doc.disambiguation}
 	x.browseOrder.ReplaceOrInsert(x.browseItem(s))
 	x.vocabulary.add(doc.words)
 }

@@ -30,21 +30,12 @@ type Options struct {
 	Progress io.Writer
 }
 
-// Role says whether a text is a query or a passage to search. Both sources embed the two the same way.
-type Role int
-
-// The roles of a text.
-const (
-	Query Role = iota
-	Passage
-)
-
 // Embedder is safe for concurrent use.
 type Embedder interface {
 	// ID changes whenever the vectors would.
 	ID() string
 	// Embed returns a unit vector for each text, or a zero vector for a text with no tokens.
-	Embed(ctx context.Context, texts []string, role Role) ([][]float32, error)
+	Embed(ctx context.Context, texts []string) ([][]float32, error)
 	Close() error
 }
 

@@ -17,7 +17,7 @@ func mustOpen(t testing.TB, options Options) Embedder {
 
 func mustEmbed(t testing.TB, embedder Embedder, texts ...string) [][]float32 {
 	t.Helper()
-	vectors, err := embedder.Embed(t.Context(), texts, Query)
+	vectors, err := embedder.Embed(t.Context(), texts)
 	require.NoError(t, err)
 	require.Len(t, vectors, len(texts))
 	return vectors

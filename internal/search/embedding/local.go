@@ -60,7 +60,7 @@ func (l *local) load(ctx context.Context, options Options) error {
 
 func (l *local) ID() string { return l.id }
 
-func (l *local) Embed(ctx context.Context, texts []string, _ Role) ([][]float32, error) {
+func (l *local) Embed(ctx context.Context, texts []string) ([][]float32, error) {
 	vectors := make([][]float32, len(texts))
 	for i, text := range texts {
 		var err error

@@ -31,7 +31,7 @@ func TestLocalVectors(t *testing.T) {
 
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, err := model.Embed(ctx, []string{"send"}, Passage)
+	_, err := model.Embed(ctx, []string{"send"})
 	assert.ErrorIs(t, err, context.Canceled)
 }
 
@@ -43,9 +43,9 @@ func TestCloseIsSafeWhileEmbedding(t *testing.T) {
 	for range 4 {
 		started.Add(1)
 		callers.Go(func() {
-			got, err := model.Embed(t.Context(), []string{"send mail"}, Query)
+			got, err := model.Embed(t.Context(), []string{"send mail"})
 			started.Done()
-			for ; err == nil; got, err = model.Embed(t.Context(), []string{"send mail"}, Query) {
+			for ; err == nil; got, err = model.Embed(t.Context(), []string{"send mail"}) {
 				assert.Equal(t, want, got)
 			}
 			assert.ErrorContains(t, err, "closed")
@@ -138,7 +138,7 @@ func TestDamagedFilesGiveErrorsOrUnitVectors(t *testing.T) {
 			return
 		}
 		defer model.Close()
-		if v, err := model.Embed(t.Context(), []string{"send mail now"}, Query); err == nil {
+		if v, err := model.Embed(t.Context(), []string{"send mail now"}); err == nil {
 			require.InDelta(t, 1, dot(v[0], v[0]), 1e-6)
 		}
 	})

@@ -94,7 +94,7 @@ func TestBadRepliesAreRefused(t *testing.T) {
 		{strings.Repeat(" ", 2*maxReplyPerText+1), "over the limit"},
 	} {
 		url := serve(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, c[0]) })
-		_, err := mustOpen(t, Options{URL: url}).Embed(t.Context(), []string{"a", "b"}, Query)
+		_, err := mustOpen(t, Options{URL: url}).Embed(t.Context(), []string{"a", "b"})
 		assert.ErrorContains(t, err, c[1])
 	}
 }
@@ -106,7 +106,7 @@ func TestServerThatFailsOrChanges(t *testing.T) {
 	server := mustOpen(t, Options{URL: url})
 	answer := func(status int, body string) error {
 		replies <- func(w http.ResponseWriter) { http.Error(w, body, status) }
-		_, err := server.Embed(t.Context(), []string{"a"}, Query)
+		_, err := server.Embed(t.Context(), []string{"a"})
 		return err
 	}
 	assert.ErrorContains(t, answer(404, "no such model\x1b"), `404: "no such model\x1b\n"`)
@@ -123,7 +123,7 @@ func TestCancellingEndsTheCallAndShowsNoSecret(t *testing.T) {
 		<-t.Context().Done()
 	})
 	server := mustOpen(t, Options{URL: strings.Replace(url, "//", "//user:secret@", 1) + "?key=secret"})
-	_, err := server.Embed(ctx, []string{"a"}, Query)
+	_, err := server.Embed(ctx, []string{"a"})
 	require.ErrorIs(t, err, context.Canceled)
 	assert.NotContains(t, err.Error()+server.ID(), "secret")
 }

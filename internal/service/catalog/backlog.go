@@ -33,9 +33,6 @@ func (q *keyQueue) add(key string) {
 	}
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.all == nil {
-		q.all, q.unchecked = map[string]struct{}{}, map[string]struct{}{}
-	}
 	q.all[key], q.unchecked[key] = struct{}{}, struct{}{}
 }
 

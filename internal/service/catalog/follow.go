@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -129,7 +130,9 @@ func (f *Follower) applyLog(ctx context.Context, s *snapshot, position *postgres
 	keys, today := changes.Keys(postgres.SkillChanged), health.DayOf(f.now())
 	if !today.Equal(s.day) {
 		// The health window moves at midnight, and the log has no entry for that.
-		keys = append(keys, s.keysWithCalls()...)
+		for _, entry := range s.scan("", "", math.MaxInt, func(entry *Entry) bool { return entry.Health.Calls > 0 }) {
+			keys = append(keys, entry.key)
+		}
 	}
 	if err == nil {
 		err = f.applySkills(ctx, s, keys, len(changes[postgres.HooksChanged]) > 0, head)
@@ -194,9 +197,9 @@ func (f *Follower) Follow(ctx context.Context) {
 		}
 		err := f.Sync(ctx)
 		if err != nil && connected {
-			f.logger.Warn("out of touch with the database; answering reads from the snapshot", "error", err)
+			f.logger.Warn("cannot reach the database; answering reads from the snapshot", "error", err)
 		} else if err == nil && !connected {
-			f.logger.Info("back in touch with the database")
+			f.logger.Info("the database can be reached again")
 		}
 		connected = err == nil
 	}

@@ -116,9 +116,17 @@ func (f *Follower) readSkills(ctx context.Context, rows []int64) ([]skillWithHea
 	if err != nil {
 		return nil, err
 	}
-	tallies, err := f.recentTallies(ctx, skills)
-	if err != nil {
-		return nil, err
+	var used []int64
+	for _, stored := range skills {
+		if !stored.LastUsed.IsZero() {
+			used = append(used, stored.Row)
+		}
+	}
+	var tallies map[int64][]health.Tally
+	if len(used) > 0 {
+		if tallies, err = f.store.Feed.Tallies(ctx, used, health.WindowStart(f.now())); err != nil {
+			return nil, err
+		}
 	}
 	read := make([]skillWithHealth, len(skills))
 	for i, stored := range skills {
@@ -136,17 +144,4 @@ func (s *snapshot) putSkills(skills []skillWithHealth) error {
 		}
 	}
 	return nil
-}
-
-func (f *Follower) recentTallies(ctx context.Context, skills []postgres.Stored) (map[int64][]health.Tally, error) {
-	var used []int64
-	for _, stored := range skills {
-		if !stored.LastUsed.IsZero() {
-			used = append(used, stored.Row)
-		}
-	}
-	if len(used) == 0 {
-		return nil, nil
-	}
-	return f.store.Feed.Tallies(ctx, used, health.WindowStart(f.now()))
 }

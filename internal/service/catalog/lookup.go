@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
@@ -44,17 +43,8 @@ func (s *snapshot) members(sets keySets, name string) []*Entry {
 
 // Scan returns up to limit entries that are wanted, in key order, whoever may see them. It reads only the keys
 // that start with prefix and sort above after. wanted runs under the snapshot's lock, so it must not call the catalog.
-func (c *Catalog) Scan(prefix, after string, limit int, wanted func(*Entry) bool) (entries []*Entry) {
-	c.snapshot.Load().scan(max(prefix, after+"\x00"), func(entry *Entry) bool {
-		if len(entries) >= limit || !strings.HasPrefix(entry.key, prefix) {
-			return false
-		}
-		if wanted(entry) {
-			entries = append(entries, entry)
-		}
-		return true
-	})
-	return entries
+func (c *Catalog) Scan(prefix, after string, limit int, wanted func(*Entry) bool) []*Entry {
+	return c.snapshot.Load().scan(prefix, after, limit, wanted)
 }
 
 // Entries is Scan over the whole catalog.

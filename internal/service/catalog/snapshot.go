@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"crypto/sha256"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -61,6 +62,7 @@ func (k keySets) add(name, key string) {
 func newSnapshot() *snapshot {
 	s := &snapshot{
 		index:      search.NewIndex[*Entry](),
+		backlog:    keyQueue{all: map[string]struct{}{}, unchecked: map[string]struct{}{}},
 		namespaces: map[string]*namespaceCell{},
 		entries:    btree.NewG(32, func(a, b *Entry) bool { return a.key < b.key }),
 		dependents: keySets{},
@@ -158,19 +160,17 @@ func (s *snapshot) putSkill(stored postgres.Stored, record api.Health) error {
 	return nil
 }
 
-// scan visits the entries in key order, starting at from, until visit returns false. It holds the read lock meanwhile.
-func (s *snapshot) scan(from string, visit func(*Entry) bool) {
+func (s *snapshot) scan(prefix, after string, limit int, wanted func(*Entry) bool) (entries []*Entry) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	s.entries.AscendGreaterOrEqual(&Entry{key: from}, visit)
-}
-
-func (s *snapshot) keysWithCalls() (keys []string) {
-	s.scan("", func(entry *Entry) bool {
-		if entry.Health.Calls > 0 {
-			keys = append(keys, entry.key)
+	s.entries.AscendGreaterOrEqual(&Entry{key: max(prefix, after+"\x00")}, func(entry *Entry) bool {
+		if len(entries) >= limit || !strings.HasPrefix(entry.key, prefix) {
+			return false
+		}
+		if wanted(entry) {
+			entries = append(entries, entry)
 		}
 		return true
 	})
-	return keys
+	return entries
 }

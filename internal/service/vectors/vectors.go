@@ -84,7 +84,7 @@ func (s *Service) EmbedQuery(ctx context.Context, query string) [][]float32 {
 	vectors, err := s.breaker.Execute(func() ([][]float32, error) {
 		ctx, cancel := context.WithTimeout(ctx, s.Timeout)
 		defer cancel()
-		return s.Embedder.Embed(ctx, search.QueryPassages(query), embedding.Query)
+		return s.Embedder.Embed(ctx, search.QueryPassages(query))
 	})
 	if errors.Is(err, context.DeadlineExceeded) {
 		s.Metrics.LexicalFallbacks.WithLabelValues("slow").Inc()
