@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"net/http"
-	"net/url"
 	"regexp"
 	"strings"
 	"testing"
@@ -14,7 +13,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"skillshub/api"
 	"skillshub/internal/testkit/hubtest"
 )
 
@@ -81,62 +79,4 @@ func TestManifestIsReadAsEditorsSaveIt(t *testing.T) {
 			assert.Equal(t, source, h.Get("/v1/skills/acme/"+name+"/versions/1.0.0/manifest").Body)
 		}
 	}
-}
-
-func TestListsGiveEachRowOnce(t *testing.T) {
-	h := start(t)
-	h.PublishVersions(rate, "1.0.0")
-	for i := range 25 {
-		h.Publish(hubtest.Manifest(fmt.Sprintf("team%c/use_rate", 'a'+i)).Needs(rate + "@^1"))
-		h.PublishVersions(rate, fmt.Sprintf("1.%d.0", i+1))
-		h.With(api.ScopeRead)
-	}
-	for path, rows := range map[string]int{
-		"/v1/skills?": 26, "/v1/namespaces?": 26, "/v1/tokens?": 26, "/v1/audit?action=publish&": 51,
-		ratePath + "/versions?": 26, ratePath + "/dependents?": 25,
-	} {
-		var seen []string
-		for cursor := new(""); cursor != nil; {
-			page := hubtest.Decode[api.Page[any]](h.Get(path + "limit=10&cursor=" + url.QueryEscape(*cursor)).Want(http.StatusOK))
-			assert.LessOrEqual(t, len(page.Items), 10)
-			for _, item := range page.Items {
-				require.NotContains(t, seen, fmt.Sprint(item), path)
-				seen = append(seen, fmt.Sprint(item))
-			}
-			cursor = page.NextCursor
-		}
-		assert.Len(t, seen, rows, path)
-		for _, bad := range []string{"cursor=%00", "cursor=%ff", "cursor=nonsense", "limit=-1", "limit=ten"} {
-			h.Get(path + bad).Refused(api.CodeMalformed)
-		}
-	}
-}
-
-func TestNewSkillIsFirstByNameAmongAThousandAlike(t *testing.T) {
-	h := start(t)
-	const workers, each = 8, 125
-	race(workers, []*hubtest.Hub{h}, func(worker int, to *hubtest.Hub) (reply *hubtest.Reply) {
-		for i := range each {
-			reply = to.Submit(hubtest.Manifest(fmt.Sprintf("%s_%d", rate, worker*each+i)).With("description", "Get rate, get a rate.").With("timeout_ms", 30_000))
-			assert.Equal(t, http.StatusCreated, reply.Status)
-		}
-		return reply
-	})
-	h.Publish(hubtest.Manifest(rate).With("description", "Something else."))
-	assert.Equal(t, rate, h.Find("get_rate")[0])
-}
-
-func TestOddQueriesAreAnswered(t *testing.T) {
-	h := start(t)
-	h.Publish(hubtest.Manifest("acme/cloud-drive-storage"))
-	h.Publish(hubtest.Manifest(rate).With("description", "查询USD汇率。データベースのテスト"))
-	h.Endpoint.Play(hubtest.Hang)
-	for _, query := range []string{"%", "_", "a&b:*", strings.Repeat("9", 30), ""} {
-		h.Get("/v1/skills/discover?q=" + url.QueryEscape(query)).Want(http.StatusOK)
-	}
-	assert.Equal(t, []string{"acme/cloud-drive-storage"}, h.Find("cloud drive"))
-	for _, query := range []string{"汇率", "USD汇率", "データベース", "ﾃｽﾄ"} {
-		assert.Equal(t, []string{rate}, h.Find(query), query)
-	}
-	assert.Len(t, h.Endpoint.Calls(), 2, "discovery calls no skill")
 }

@@ -1,8 +1,11 @@
 package discovery_test
 
 import (
+	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,6 +15,8 @@ import (
 	"skillshub/internal/testkit/hubtest"
 	"skillshub/internal/testkit/pgtest"
 )
+
+const rate = "acme/get_rate"
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
 
@@ -93,4 +98,39 @@ func TestEveryBadOptionIsNamed(t *testing.T) {
 	h := hubtest.Start(t)
 	h.Get("/v1/skills/discover?limit=101&format=gemini&include=all&mode=magic&min_score=2&q="+strings.Repeat("a", 4097)).
 		Refused(api.CodeMalformed, "/limit", "/format", "/include", "/mode", "/min_score", "/q")
+}
+
+func TestNewSkillIsFirstByNameAmongAThousandAlike(t *testing.T) {
+	t.Parallel()
+	h := hubtest.Start(t)
+	const workers, each = 8, 125
+	var publishers sync.WaitGroup
+	for worker := range workers {
+		publishers.Go(func() {
+			for i := range each {
+				draft := hubtest.Manifest(fmt.Sprintf("%s_%d", rate, worker*each+i))
+				reply := h.Submit(draft.With("description", "Get rate, get a rate.").With("timeout_ms", 30_000))
+				assert.Equal(t, http.StatusCreated, reply.Status)
+			}
+		})
+	}
+	publishers.Wait()
+	h.Publish(hubtest.Manifest(rate).With("description", "Something else."))
+	assert.Equal(t, rate, h.Find("get_rate")[0])
+}
+
+func TestOddQueriesAreAnswered(t *testing.T) {
+	t.Parallel()
+	h := hubtest.Start(t)
+	h.Publish(hubtest.Manifest("acme/cloud-drive-storage"))
+	h.Publish(hubtest.Manifest(rate).With("description", "查询USD汇率。データベースのテスト"))
+	h.Endpoint.Play(hubtest.Hang)
+	for _, query := range []string{"%", "_", "a&b:*", strings.Repeat("9", 30), ""} {
+		h.Get("/v1/skills/discover?q=" + url.QueryEscape(query)).Want(http.StatusOK)
+	}
+	assert.Equal(t, []string{"acme/cloud-drive-storage"}, h.Find("cloud drive"))
+	for _, query := range []string{"汇率", "USD汇率", "データベース", "ﾃｽﾄ"} {
+		assert.Equal(t, []string{rate}, h.Find(query), query)
+	}
+	assert.Len(t, h.Endpoint.Calls(), 2, "discovery calls no skill")
 }

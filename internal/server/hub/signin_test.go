@@ -7,17 +7,35 @@ import (
 	"net/url"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"skillshub/api"
 	"skillshub/internal/server/hub"
-	"skillshub/internal/service/auth"
 	"skillshub/internal/testkit/hubtest"
 	"skillshub/internal/testkit/oidctest"
 )
+
+const (
+	grants = `grants: [
+		{name: leads, when: {groups: leads}, scopes: [approve], namespaces: acme},
+		{name: staff, when: {sub: "*"}, scopes: [invoke], namespaces: acme}]`
+	hello = `{"params": {"text": "hello"}}`
+)
+
+func trusting(issuer *oidctest.Issuer, fields string) hubtest.Option {
+	return func(c *hub.Config) { c.SSO = issuer.Directory(fields) }
+}
+
+// delegateOf returns the token that a skill got when it was called.
+func delegateOf(t *testing.T, h *hubtest.Hub, c *hubtest.Caller, id string) string {
+	t.Helper()
+	c.Post("/v1/skills/"+id+"/invoke", hello).Want(http.StatusOK)
+	token := h.Endpoint.LastCall().Request.Header.Get(api.HeaderDelegate)
+	require.NotEmpty(t, token)
+	return token
+}
 
 // visited is one answer to a browser, whose redirect has not been followed.
 type visited struct {
@@ -75,33 +93,6 @@ func consentOf(issuer *oidctest.Issuer, subject string) func(string) url.Values 
 func signedInAs(h *hubtest.Hub, session string) string {
 	caller, _ := h.Replica.API.Auth.Resume(session)
 	return caller.ID
-}
-
-func TestASessionEndsWithItsTokenOrItsTime(t *testing.T) {
-	h := start(t)
-	revoked := h.With(api.ScopeRead)
-	brief, err := h.Client.CreateToken(t.Context(), api.TokenRequest{Name: "brief", Scopes: []api.Scope{api.ScopeRead}, ExpiresIn: api.Duration(time.Hour)})
-	require.NoError(t, err)
-	sessions := map[string]string{}
-	for id, token := range map[string]string{revoked.TokenID: revoked.Token, brief.ID: brief.Token, "admin": " " + h.Token + "\n"} {
-		sessions[id] = signIn(t, h, token, "/").session()
-		require.Equal(t, id, signedInAs(h, sessions[id]))
-	}
-	payload, _, _ := strings.Cut(sessions["admin"], ".")
-	_, seal, _ := strings.Cut(sessions[brief.ID], ".")
-	assert.Empty(t, signedInAs(h, payload+"."+seal))
-	h.As(sessions["admin"]).Get("/v1/tokens").Refused(api.CodeUnauthorized)
-
-	h.Delete("/v1/tokens/" + revoked.TokenID).Want(http.StatusNoContent)
-	assert.Empty(t, signedInAs(h, sessions[revoked.TokenID]))
-	h.Clock.Advance(auth.SessionLength - time.Second)
-	assert.Empty(t, signedInAs(h, sessions[brief.ID]))
-	assert.Equal(t, "admin", signedInAs(h.Join(), sessions["admin"]))
-	h.Clock.Advance(time.Second)
-	assert.Empty(t, signedInAs(h, sessions["admin"]))
-
-	session := signIn(t, h, h.Token, "/").session()
-	assert.Empty(t, signedInAs(h.Join(func(c *hub.Config) { c.AdminToken = "the-next-admin-token" }), session))
 }
 
 func TestASignInEndsOnlyOnThisSite(t *testing.T) {

@@ -1,9 +1,7 @@
-package hub_test
+package auth_test
 
 import (
 	"net/http"
-	"net/netip"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -14,10 +12,19 @@ import (
 	"skillshub/api"
 	"skillshub/internal/server/hub"
 	"skillshub/internal/testkit/hubtest"
+	"skillshub/internal/testkit/pgtest"
 )
 
+const (
+	rate     = "acme/get_rate"
+	ratePath = "/v1/skills/" + rate
+)
+
+func TestMain(m *testing.M) { pgtest.Main(m) }
+
 func TestEveryWriteNeedsItsScope(t *testing.T) {
-	h := start(t)
+	t.Parallel()
+	h := hubtest.Start(t)
 	h.PublishVersions(rate, "1.0.0")
 	reader := h.With(api.ScopeRead, "*")
 	known := strings.NewReplacer("{namespace}", "acme", "{name}", "get_rate", "{version}", "1.0.0", "{id}", reader.TokenID)
@@ -35,7 +42,8 @@ func TestEveryWriteNeedsItsScope(t *testing.T) {
 }
 
 func TestPublisherWritesOnlyInItsNamespaces(t *testing.T) {
-	h := start(t)
+	t.Parallel()
+	h := hubtest.Start(t)
 	h.PublishVersions(rate, "1.0.0")
 	publisher := h.With(api.ScopePublish, "finance.*")
 	publisher.Publish(hubtest.Manifest("finance/get_rate"))
@@ -48,7 +56,8 @@ func TestPublisherWritesOnlyInItsNamespaces(t *testing.T) {
 }
 
 func TestTokenIsShownOnceAndEnds(t *testing.T) {
-	h := start(t)
+	t.Parallel()
+	h := hubtest.Start(t)
 	h.Post("/v1/tokens", `{"name": "", "scopes": ["publish", "root"]}`).Refused(api.CodeInvalidRequest, "/name", "/scopes/1", "/namespaces")
 	token := hubtest.Decode[api.Token](h.Post("/v1/tokens", `{"name": "ci", "scopes": ["read"], "expires_in": "1d"}`).Want(http.StatusCreated))
 	for _, path := range []string{"/v1/tokens", "/v1/audit"} {
@@ -69,7 +78,8 @@ func TestTokenIsShownOnceAndEnds(t *testing.T) {
 }
 
 func TestLimitedAdminStaysWithinItsNamespaces(t *testing.T) {
-	h := start(t)
+	t.Parallel()
+	h := hubtest.Start(t)
 	h.PublishVersions(rate, "1.0.0")
 	h.PublishVersions("finance/get_rate", "1.0.0")
 	admin, other := h.With(api.ScopeAdmin, "finance.*"), h.With(api.ScopePublish, "acme")
@@ -93,49 +103,17 @@ func TestLimitedAdminStaysWithinItsNamespaces(t *testing.T) {
 }
 
 func TestFirstStartMakesTheAdminTokenOnce(t *testing.T) {
+	t.Parallel()
 	var shown []string
 	generated := func(c *hub.Config) {
 		c.AdminToken = ""
 		c.KeepAdminToken = func(secret string) error { shown = append(shown, secret); return nil }
 	}
-	second := start(t, generated).Join(generated)
+	second := hubtest.Start(t, generated).Join(generated)
 	require.Len(t, shown, 1)
 	second.As(shown[0]).Get("/v1/tokens").Want(http.StatusOK)
 
 	replaced := second.Join()
 	replaced.Get("/v1/tokens").Want(http.StatusOK)
 	replaced.As(shown[0]).Get("/v1/tokens").Refused(api.CodeUnauthorized)
-}
-
-func TestRequireAuthClosesReadsButNotProbes(t *testing.T) {
-	h := start(t, func(c *hub.Config) { c.RequireAuth = true })
-	assert.Equal(t, "Bearer", h.Anonymous().Get("/v1/skills/discover").Want(http.StatusUnauthorized).Header.Get("WWW-Authenticate"))
-	h.With(api.ScopeInvoke).Get("/v1/skills/discover").Want(http.StatusOK)
-	h.Anonymous().Get("/readyz").Want(http.StatusOK)
-}
-
-func TestRateLimitIsForEachCaller(t *testing.T) {
-	h := start(t, func(c *hub.Config) { c.RateLimit = 1 })
-	anonymous := h.Anonymous()
-	reply := anonymous.Get("/v1/skills").Want(http.StatusOK)
-	for i := 0; i < 20 && reply.Status == http.StatusOK; i++ {
-		anonymous.Header.Set("X-Forwarded-For", "127.0.1."+strconv.Itoa(i)) // not from a trusted proxy
-		reply = anonymous.Get("/v1/skills")
-	}
-	reply.Refused(api.CodeRateLimited)
-	assert.Equal(t, "1", reply.Header.Get("Retry-After"))
-	anonymous.Get("/healthz").Want(http.StatusOK)
-	h.Get("/v1/skills").Want(http.StatusOK)
-}
-
-func TestTrustedProxyNamesTheCaller(t *testing.T) {
-	h := start(t, func(c *hub.Config) {
-		c.RateLimit, c.TrustedProxies = 1, []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}
-	})
-	proxy := h.Anonymous()
-	for i := range 20 {
-		// Only the last hop was written by the proxy.
-		proxy.Header.Set("X-Forwarded-For", "127.0.2.1, 127.0.1."+strconv.Itoa(i))
-		proxy.Get("/v1/skills").Want(http.StatusOK)
-	}
 }

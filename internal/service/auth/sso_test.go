@@ -1,4 +1,4 @@
-package hub_test
+package auth_test
 
 import (
 	"net/http"
@@ -34,9 +34,10 @@ func delegateOf(t *testing.T, h *hubtest.Hub, c *hubtest.Caller, id string) stri
 }
 
 func TestHubTokensWorkWhileTheProviderIsDown(t *testing.T) {
+	t.Parallel()
 	issuer := oidctest.Start(t)
 	issuer.Down.Store(true)
-	h := start(t, trusting(issuer, grants))
+	h := hubtest.Start(t, trusting(issuer, grants))
 	h.Publish(hubtest.Manifest(rate))
 	h.As(issuer.Token("ann", nil)).Get(ratePath).Refused(api.CodeUnavailable)
 	h.Anonymous().Get("/signin/sso").Want(http.StatusServiceUnavailable)
@@ -45,9 +46,10 @@ func TestHubTokensWorkWhileTheProviderIsDown(t *testing.T) {
 }
 
 func TestASkillCallsItsDependenciesForASubjectUntilItIsBlocked(t *testing.T) {
+	t.Parallel()
 	issuer := oidctest.Start(t)
-	h := start(t, trusting(issuer, grants))
-	h.Put(acmePath, `{"visibility": "private"}`).Want(http.StatusOK)
+	h := hubtest.Start(t, trusting(issuer, grants))
+	h.Put("/v1/namespaces/acme", `{"visibility": "private"}`).Want(http.StatusOK)
 	h.Publish(hubtest.Manifest(rate))
 	h.Publish(hubtest.Manifest("acme/use_rate").Needs(rate + "@^1"))
 	delegate := delegateOf(t, h, h.As(issuer.Token("ann", nil)), "acme/use_rate")
@@ -58,8 +60,9 @@ func TestASkillCallsItsDependenciesForASubjectUntilItIsBlocked(t *testing.T) {
 }
 
 func TestASubjectOwnsItsTaskAndCannotApproveItUnderAnotherGrant(t *testing.T) {
+	t.Parallel()
 	issuer := oidctest.Start(t)
-	h := start(t, trusting(issuer, grants))
+	h := hubtest.Start(t, trusting(issuer, grants))
 	h.Publish(hubtest.Manifest(rate).With("category", "dangerous"))
 	task := hubtest.Decode[api.GatewayReply](h.As(issuer.Token("ann", nil)).Post(ratePath+"/invoke", hello).Want(http.StatusAccepted)).TaskID
 
@@ -75,9 +78,10 @@ func TestASubjectOwnsItsTaskAndCannotApproveItUnderAnotherGrant(t *testing.T) {
 }
 
 func TestASubjectsScheduleOutlastsAMissingGrantButNotABlock(t *testing.T) {
+	t.Parallel()
 	const path = "/v1/schedules/daily"
 	issuer := oidctest.Start(t)
-	h := start(t, trusting(issuer, grants))
+	h := hubtest.Start(t, trusting(issuer, grants))
 	h.Publish(hubtest.Manifest(rate))
 	h.As(issuer.Token("ann", nil)).Put(path, `{"cron": "@daily", "skill": "`+rate+`", "params": {"text": "hello"}}`).Want(http.StatusOK)
 	h.As(issuer.Token("bob", nil)).Get(path).Refused(api.CodeNotFound)
