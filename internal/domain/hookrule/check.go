@@ -76,7 +76,7 @@ func (c *checker) unknown(pointer, what, given string, known []string) {
 
 func (c *checker) checkEvent(action action) {
 	if slices.Contains(allEvents, c.Event) && !slices.Contains(action.events, c.Event) {
-		c.fault("/action/type", "not_allowed", "%s cannot act at %s: use another action, or one of %q", c.Action.Type, c.Event, action.events)
+		c.fault("/action/type", "not_allowed", "%s cannot act at %s: use one of the events %q", c.Action.Type, c.Event, action.events)
 	}
 }
 

@@ -24,7 +24,7 @@ func remoteStep(c *checker, settings api.Action) step {
 		return step{observes: true, failsOpen: true}
 	}
 	if slices.Contains(pastEvents, c.Event) {
-		c.fault("/action/blocking", "not_allowed", "%s reports what has already happened, so it cannot be blocked: leave blocking out", c.Event)
+		c.fault("/action/blocking", "not_allowed", "%s has already happened, so it cannot be blocked: leave blocking out", c.Event)
 	}
 	return step{guard: c.askForVerdict, oncePerCall: true}
 }

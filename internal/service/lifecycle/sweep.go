@@ -168,7 +168,8 @@ func (s *Service) stillNeeded(zombie *skill.Skill) bool {
 }
 
 // applyDue applies the changes and sends the warnings that are due for locked skills.
-func (s *Service) applyDue(ctx context.Context, tx *postgres.Tx, locked []postgres.Stored, now time.Time) (changes []api.Transition, err error) {
+func (s *Service) applyDue(ctx context.Context, tx *postgres.Tx, locked []postgres.Stored, now time.Time) ([]api.Transition, error) {
+	var changes []api.Transition
 	due, err := s.findDue(ctx, tx.Reader, locked, now)
 	if err != nil {
 		return nil, err
@@ -206,4 +207,22 @@ func apply(ctx context.Context, tx *postgres.Tx, locked *skill.Skill, verdict *h
 		return err
 	}
 	return tx.SaveSkill(ctx, locked)
+}
+
+// Announce audits a skill's change of state, and queues the notices to its owner and to hooks.
+func Announce(ctx context.Context, tx *postgres.Tx, actor access.Caller, at time.Time, changed *skill.Skill, from api.State, reason string) error {
+	detail := map[string]any{"from": from, "to": changed.State, "reason": reason}
+	if changed.Successor != "" {
+		detail["successor"] = changed.Successor
+	}
+	if err := tx.Audit(ctx, actor, at, postgres.Act{Action: "state_change", Subject: changed.ID, Detail: detail}); err != nil {
+		return err
+	}
+	if err := hook.Announce(ctx, tx, actor, at, api.EventStateChanged, changed, changed.Current(), detail); err != nil {
+		return err
+	}
+	return hook.NotifyOwner(ctx, tx, changed.Namespace, api.Notice{
+		Event: api.EventStateChanged, At: at.UTC(),
+		Transition: api.Transition{Skill: changed.String(), From: from, To: changed.State, Reason: reason},
+	})
 }

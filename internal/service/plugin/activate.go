@@ -117,26 +117,36 @@ func setActive(plugin *postgres.Plugin, version string, requires map[string]stri
 // Deactivate switches a plugin off. Its versions stay staged, and its skills' names stay reserved.
 func (s *Service) Deactivate(ctx context.Context, caller access.Caller, id skill.ID) (inactive api.Plugin, err error) {
 	defer s.count("deactivate", &err)
-	err = s.withdraw(ctx, caller, id, "deactivate", skill.Reserved, func(ctx context.Context, tx *postgres.Tx, plugin *postgres.Plugin) (err error) {
+	save := func(ctx context.Context, tx *postgres.Tx, plugin *postgres.Plugin) (err error) {
 		setActive(plugin, "", nil)
 		if err := tx.SavePlugin(ctx, plugin); err != nil {
 			return err
 		}
 		inactive, err = describe(ctx, tx.Reader, caller, plugin)
 		return err
-	})
+	}
+	err = s.withdraw(ctx, caller, id, withdrawal{action: "deactivate", claim: skill.Reserved, finish: save})
 	return inactive, err
 }
 
 // Remove deactivates a plugin and deletes it. Its version numbers cannot be used again.
 func (s *Service) Remove(ctx context.Context, caller access.Caller, id skill.ID) (err error) {
 	defer s.count("remove", &err)
-	return s.withdraw(ctx, caller, id, "remove", "", func(ctx context.Context, tx *postgres.Tx, plugin *postgres.Plugin) error {
+	remove := func(ctx context.Context, tx *postgres.Tx, plugin *postgres.Plugin) error {
 		return tx.RemovePlugin(ctx, plugin.ID, s.Now())
-	})
+	}
+	return s.withdraw(ctx, caller, id, withdrawal{action: "remove", finish: remove})
 }
 
-func (s *Service) withdraw(ctx context.Context, caller access.Caller, id skill.ID, action string, claim skill.Claim, finish func(context.Context, *postgres.Tx, *postgres.Plugin) error) error {
+// withdrawal is what differs between deactivating a plugin and removing it.
+type withdrawal struct {
+	action string
+	// claim is what the plugin keeps of its skills' names.
+	claim  skill.Claim
+	finish func(context.Context, *postgres.Tx, *postgres.Plugin) error
+}
+
+func (s *Service) withdraw(ctx context.Context, caller access.Caller, id skill.ID, how withdrawal) error {
 	if err := caller.RequireIn(api.ScopeAdmin, id.Namespace); err != nil {
 		return err
 	}
@@ -151,7 +161,8 @@ func (s *Service) withdraw(ctx context.Context, caller access.Caller, id skill.I
 		if err := checkDependents(caller, plugins, plugin.ID, ""); err != nil {
 			return err
 		}
-		if err := s.Registry.Withdraw(ctx, tx, caller, plugin.ID, claim, "its plugin, "+plugin.String()+", was "+action+"d"); err != nil {
+		reason := "its plugin, " + plugin.String() + ", was " + how.action + "d"
+		if err := s.Registry.Withdraw(ctx, tx, caller, plugin.ID, how.claim, reason); err != nil {
 			return err
 		}
 		if err := s.replaceHooks(ctx, tx, plugin.ID, nil); err != nil {
@@ -160,9 +171,9 @@ func (s *Service) withdraw(ctx context.Context, caller access.Caller, id skill.I
 		if err := s.Schedules.ReplaceJobs(ctx, tx, caller, plugin.String()+"@"+plugin.Active, nil); err != nil {
 			return err
 		}
-		if err := s.audit(ctx, tx, caller, action, plugin.ID, plugin.Active, map[string]any{}); err != nil {
+		if err := s.audit(ctx, tx, caller, how.action, plugin.ID, plugin.Active, map[string]any{}); err != nil {
 			return err
 		}
-		return finish(ctx, tx, plugin)
+		return how.finish(ctx, tx, plugin)
 	})
 }
