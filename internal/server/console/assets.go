@@ -9,7 +9,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/go-chi/chi/v5"
+
 	"skillshub/api"
+	"skillshub/internal/domain/access"
 )
 
 //go:embed assets
@@ -21,7 +24,7 @@ type asset struct {
 }
 
 var assets = sync.OnceValue(func() map[string]asset {
-	// Embedded files are always there to read.
+	// Reading embedded files cannot fail.
 	entries, _ := assetFiles.ReadDir("assets")
 	all := map[string]asset{}
 	for _, entry := range entries {
@@ -31,7 +34,7 @@ var assets = sync.OnceValue(func() map[string]asset {
 	return all
 })
 
-// assetURL changes with the content, so that a browser may keep it for good.
+// assetURL includes the content's hash, so that browsers can cache the asset forever.
 func assetURL(name string) (string, error) {
 	found, ok := assets()[name]
 	if !ok {
@@ -40,12 +43,13 @@ func assetURL(name string) (string, error) {
 	return "/assets/" + name + "?v=" + found.hash, nil
 }
 
-func serveAsset(w http.ResponseWriter, r *http.Request, name string) error {
+func serveAsset(w http.ResponseWriter, r *http.Request, _ access.Caller) error {
+	name := chi.URLParam(r, "name")
 	found, ok := assets()[name]
 	if !ok {
 		return api.Problemf(api.CodeNotFound, "the console has no file %.70q", name)
 	}
-	// In a rolling upgrade, a page may ask another release for its file.
+	// During a rolling upgrade a page can ask a replica of another release, whose file must not be cached.
 	if w.Header().Set("Cache-Control", "no-cache"); r.URL.Query().Get("v") == found.hash {
 		w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
 	}

@@ -7,11 +7,11 @@ import (
 	"skillshub/internal/service/browse"
 )
 
-// A chart's own units. The page stretches it to fit.
+// In SVG units. The page scales the chart to fit.
 const chartHeight, barPitch = 60, 10
 
-// skillRecord is a skill's last 30 days, drawn and in words.
-type skillRecord struct {
+// usageHistory is a skill's last 30 days, as charts and as a table.
+type usageHistory struct {
 	Charts []barChart
 	// Days are those with calls, newest first.
 	Days        []browse.Day
@@ -29,7 +29,7 @@ type chartBar struct {
 	Label        string
 }
 
-func drawRecord(days []browse.Day) (record skillRecord) {
+func drawHistory(days []browse.Day) (record usageHistory) {
 	for _, day := range slices.Backward(days) {
 		if day.Calls > 0 {
 			record.Days = append(record.Days, day)
@@ -64,7 +64,8 @@ func drawBars(name, class, unit string, days []browse.Day, measure func(browse.D
 	for i, day := range days {
 		if value := measure(day); value > 0 {
 			height := max(1, int(chartHeight*value/peak))
-			chart.Bars = append(chart.Bars, chartBar{X: barPitch*i + 1, Y: chartHeight - height, Height: height, Label: fmt.Sprintf("%s: %d%s", dayName(day), value, unit)})
+			label := fmt.Sprintf("%s: %d%s", dayName(day), value, unit)
+			chart.Bars = append(chart.Bars, chartBar{X: barPitch*i + 1, Y: chartHeight - height, Height: height, Label: label})
 		}
 	}
 	return chart

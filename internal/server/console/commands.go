@@ -2,11 +2,9 @@ package console
 
 import (
 	"encoding/json"
-	"fmt"
 	"regexp"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 
 	"skillshub/api"
 	"skillshub/internal/format/jsonyaml"
@@ -29,9 +27,10 @@ func commandLines(head skillHead, hubURL string) (lines []commandLine) {
 	}
 	if head.Callable() {
 		params := visibleJSON(string(sampleParams(head.Spec, 0)))
+		const curlOptions = " \\\n  -H \"Authorization: Bearer $SKILLSHUB_TOKEN\" \\\n  --json "
 		lines = append(lines,
 			commandLine{"Call", "skillshub invoke " + target + " \\\n  --params " + shellWord(params)},
-			commandLine{"Call with curl", "curl " + shellWord(invokeURL) + " \\\n  -H \"Authorization: Bearer $SKILLSHUB_TOKEN\" \\\n  --json " + shellWord(`{"params":`+params+`}`)})
+			commandLine{"Call with curl", "curl " + shellWord(invokeURL) + curlOptions + shellWord(`{"params":`+params+`}`)})
 	}
 	return lines
 }
@@ -45,25 +44,11 @@ func shellWord(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
-// visibleJSON respells compact JSON without what a reader cannot see or a terminal
-// would act on.
-func visibleJSON(compact string) string {
-	var out strings.Builder
-	for _, c := range compact {
-		switch {
-		case unicode.IsPrint(c):
-			out.WriteRune(c)
-		case c > 0xffff:
-			high, low := utf16.EncodeRune(c)
-			fmt.Fprintf(&out, `\u%04x\u%04x`, high, low)
-		default:
-			fmt.Fprintf(&out, `\u%04x`, c)
-		}
-	}
-	return out.String()
-}
+// visibleJSON escapes the characters of compact JSON that are invisible, or that a terminal would interpret.
+func visibleJSON(compact string) string { return escapeJSON(compact, unicode.IsPrint) }
 
-// sampleParams returns one of a manifest's examples or, failing that, its parameters' own.
+// sampleParams returns one of a manifest's examples or, if there is none, params built from the schema's
+// examples.
 func sampleParams(spec api.Spec, example int) json.RawMessage {
 	if 0 <= example && example < len(spec.Examples) {
 		return spec.Examples[example].Params

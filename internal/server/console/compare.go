@@ -12,7 +12,7 @@ import (
 	"skillshub/internal/format/jsonyaml"
 )
 
-// Past these bounds, a change is named but not shown.
+// Past these limits a change is listed without its diff.
 const maxDiffFiles, maxDiffLines, maxDiffBytes = 40, 3000, 1 << 20
 
 type compareData struct {
@@ -80,7 +80,8 @@ func (d *compareData) compareParams(side string, older, newer json.RawMessage) {
 	}
 }
 
-// manifestFields gives each field as text. A package's usage is left to its files.
+// manifestFields returns each field as text. It omits a package's usage, which shows in the diff of its
+// files.
 func manifestFields(head skillHead) map[string]string {
 	fields := map[string]string{}
 	for name, value := range jsonyaml.ValueOf(head.Shown.Manifest).Get("skill").Members() {

@@ -1,22 +1,18 @@
-// Package console is the console: pages rendered on the server, from templates and
-// assets in the binary. Every page works without its script, and loads nothing
-// from another host.
+// Package console is the web console: server-rendered pages, with embedded templates and assets. Every
+// page works without JavaScript, and loads nothing from another host.
 //
-// It only translates. A page asks the same services as the REST routes do, as the
-// same caller, so it can neither show nor do more than they would.
+// It holds no rules of its own. A page calls the same services as the REST routes, as the same caller, so
+// it can neither show nor do more than they would.
 package console
 
 import (
 	"cmp"
-	"errors"
 	"log/slog"
 	"maps"
 	"net/http"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/go-chi/chi/v5"
 
 	"skillshub/api"
 	"skillshub/internal/domain/access"
@@ -37,8 +33,9 @@ import (
 	"skillshub/internal/service/usage"
 )
 
-// policy lets a page use only the console's own files, should a publisher's markup ever get through.
-const policy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
+// contentSecurityPolicy allows only the console's own files, in case a publisher's markup ever escapes
+// sanitizing.
+const contentSecurityPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 // Options holds the services.
@@ -60,7 +57,7 @@ type Options struct {
 	Logger    *slog.Logger
 	Now       func() time.Time
 
-	// RequireAuth keeps every page but the sign-in from those who have not signed in.
+	// RequireAuth makes every page but the sign-in need a session.
 	RequireAuth bool
 }
 
@@ -74,11 +71,11 @@ type route struct {
 	method, pattern string
 	// needs is "" for a page that anyone may read. The service makes the full check.
 	needs  api.Scope
-	answer func(*visit) (view, error)
+	handle func(*visit) (view, error)
 }
 
-// nothing is for what a browser needs in order to sign in.
-const nothing api.Scope = "nothing"
+// noAuth marks the sign-in routes, which stay open even under --require-auth.
+const noAuth api.Scope = "nothing"
 
 // Mounts returns one mount for each path of the console.
 func Mounts(options Options) []front.Mount {
@@ -90,15 +87,16 @@ func Mounts(options Options) []front.Mount {
 		}
 		byPattern[next.pattern][next.method] = next
 	}
-	mounts := []front.Mount{{Patterns: []string{"/assets/{name}"}, ChecksAuth: true, WaitForRateLimit: true, Serve: func(w http.ResponseWriter, r *http.Request, _ access.Caller) error {
-		return serveAsset(w, r, chi.URLParam(r, "name"))
-	}}}
+	mounts := []front.Mount{{Patterns: []string{"/assets/{name}"}, ChecksAuth: true, WaitForRateLimit: true, Serve: serveAsset}}
 	for pattern, methods := range byPattern {
 		var listed []string
 		for method := range methods {
 			listed = append(listed, method+" "+pattern)
 		}
-		mounts = append(mounts, front.Mount{Patterns: []string{pattern}, Routes: listed, ChecksAuth: true, Identify: c.identify, WriteError: c.refuse, Serve: c.serve(methods)})
+		mounts = append(mounts, front.Mount{
+			Patterns: []string{pattern}, Routes: listed, ChecksAuth: true,
+			Identify: c.identify, WriteError: c.writeError, Serve: c.serve(methods),
+		})
 	}
 	return mounts
 }
@@ -110,9 +108,9 @@ func (c *console) routes() []route {
 func (c *console) serve(methods map[string]route) func(http.ResponseWriter, *http.Request, access.Caller) error {
 	return func(w http.ResponseWriter, r *http.Request, caller access.Caller) error {
 		v := &visit{Request: r, w: w, Caller: caller}
-		shown, err := c.answer(v, methods)
-		if problem, refused := errors.AsType[*api.Problem](err); refused && problem.Status < http.StatusInternalServerError {
-			shown, err = v.refusal(problem), nil
+		shown, err := c.handle(v, methods)
+		if problem, _ := splitProblem(err); problem != nil {
+			shown, err = v.problemView(problem), nil
 		}
 		if err != nil {
 			return err
@@ -121,7 +119,7 @@ func (c *console) serve(methods map[string]route) func(http.ResponseWriter, *htt
 	}
 }
 
-func (c *console) answer(v *visit, methods map[string]route) (view, error) {
+func (c *console) handle(v *visit, methods map[string]route) (view, error) {
 	route, found := methods[v.Method]
 	switch {
 	case !found:
@@ -129,7 +127,7 @@ func (c *console) answer(v *visit, methods map[string]route) (view, error) {
 		return view{}, api.Problemf(api.CodeMethodNotAllowed, "this page does not take %.20q", v.Method)
 	case c.origins.Check(v.Request) != nil:
 		return view{}, api.Problemf(api.CodeForbidden, "another site sent this form, so nothing was done")
-	case route.needs == nothing:
+	case route.needs == noAuth:
 	case route.needs != "" || c.RequireAuth:
 		if err := v.Caller.Require(cmp.Or(route.needs, api.ScopeRead)); err != nil {
 			return view{}, err
@@ -138,5 +136,5 @@ func (c *console) answer(v *visit, methods map[string]route) (view, error) {
 	if err := v.readForm(); err != nil {
 		return view{}, err
 	}
-	return route.answer(v)
+	return route.handle(v)
 }

@@ -15,7 +15,7 @@ import (
 	"skillshub/internal/format/markdown"
 )
 
-// A larger file is named, but neither shown nor compared.
+// A larger file is listed, but not shown or compared.
 const maxShownFile, maxShownLines = 256 << 10, 10_000
 
 var frontmatter = regexp.MustCompile(`(?s)\A\x{FEFF}?---\r?\n.*?\n---\r?\n`)
@@ -27,15 +27,17 @@ func (h skillHead) FileURL(name string) string {
 
 func (h skillHead) file(name string) *api.File {
 	// A version lists its files in byte order.
-	at, found := slices.BinarySearchFunc(h.Shown.Files, name, func(file api.File, name string) int { return strings.Compare(file.Path, name) })
+	at, found := slices.BinarySearchFunc(h.Shown.Files, name, func(file api.File, name string) int {
+		return strings.Compare(file.Path, name)
+	})
 	if !found {
 		return nil
 	}
 	return &h.Shown.Files[at]
 }
 
-// locator resolves the links of a document in one of the package's folders.
-func (h skillHead) locator(folder string) func(string) string {
+// linkResolver resolves the links of a document in one of the package's folders.
+func (h skillHead) linkResolver(folder string) func(string) string {
 	return func(link string) string {
 		for _, name := range []string{path.Join(folder, link), path.Join(".", link)} {
 			if h.file(name) != nil {
@@ -87,13 +89,14 @@ func (c *console) filePage(v *visit) (view, error) {
 	}
 	file := head.file(v.param("*"))
 	if file == nil {
-		return view{}, api.Problemf(api.CodeNotFound, "%s@%s has no file %.200q: the version's page lists its files", head.ID, head.Shown.Version, v.param("*"))
+		return view{}, api.Problemf(api.CodeNotFound, "%s@%s has no file %.200q: the version's page lists its files",
+			head.ID, head.Shown.Version, v.param("*"))
 	}
 	text, whyNot, err := c.readText(v, *file)
 	data := fileData{skillHead: head, File: *file, WhyNot: whyNot, Markdown: strings.EqualFold(path.Ext(file.Path), ".md")}
 	if data.Markdown && !v.Form.Has("source") {
 		data.Frontmatter = frontmatter.FindString(text)
-		data.Docs = markdown.Render(text[len(data.Frontmatter):], head.locator(path.Dir(file.Path)))
+		data.Docs = markdown.Render(text[len(data.Frontmatter):], head.linkResolver(path.Dir(file.Path)))
 	} else {
 		for line := range strings.Lines(text) {
 			data.Lines = append(data.Lines, numberedLine{len(data.Lines) + 1, strings.TrimRight(line, "\r\n")})
@@ -102,7 +105,7 @@ func (c *console) filePage(v *visit) (view, error) {
 	return view{template: "skill-file", Title: file.Path + " in " + head.ID.String(), Data: data}, err
 }
 
-// Size writes a number of bytes for a person.
+// Size formats a number of bytes.
 func (skillHead) Size(size int64) string {
 	switch {
 	case size >= 1<<20:

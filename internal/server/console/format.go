@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf16"
 )
 
 var functions = template.FuncMap{
@@ -24,7 +25,22 @@ func indented(value any) (string, error) {
 	return strings.TrimSpace(out.String()), err
 }
 
-// when writes a moment in UTC. The script turns it into the reader's own time.
+// escapeJSON writes each character that keep rejects as \uXXXX.
+func escapeJSON(text string, keep func(rune) bool) string {
+	var out strings.Builder
+	for _, c := range text {
+		if keep(c) {
+			out.WriteRune(c)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, c) {
+			fmt.Fprintf(&out, `\u%04x`, unit)
+		}
+	}
+	return out.String()
+}
+
+// when formats a time in UTC. console.js converts it to the reader's time zone.
 func when(moment time.Time) template.HTML {
 	moment = moment.UTC()
 	//nolint:gosec // both parts are made of digits and fixed text
@@ -52,5 +68,5 @@ func percent(fraction float64) string {
 	return strings.TrimSuffix(fmt.Sprintf("%.1f", 100*fraction), ".0") + "%"
 }
 
-// words makes a name such as "rolled_back" fit to read.
+// words turns a name such as "rolled_back" into "rolled back".
 func words(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") }

@@ -13,110 +13,114 @@ import (
 )
 
 const (
-	// outcomeCookie carries what an action did to the page that follows it, so that a reload repeats nothing.
-	outcomeCookie = "skillshub_outcome"
-	outcomeLength = time.Minute
+	// flashCookie carries an action's message across the redirect, so that a reload does not repeat the
+	// action.
+	flashCookie   = "skillshub_outcome"
+	flashLifetime = time.Minute
 )
 
-// desk serves the pages under /operate.
-type desk struct{ *console }
+// operator serves the pages under /operate.
+type operator struct{ *console }
 
-// deskPage is one page, whose forms post to its own URL and name an action in the field "do".
-type deskPage struct {
+// operatorPage is one page, whose forms post to its own URL and name an action in the field "do".
+type operatorPage struct {
 	Path string
-	// Tab is empty for a page that lies below another.
+	// Tab is empty for a sub-page, which has no tab of its own.
 	Tab      string
 	needs    api.Scope
 	template string
 	read     func(*visit) (any, error)
-	actions  deskActions
+	actions  actions
 }
 
-type deskActions map[string]func(*visit) (deskOutcome, error)
+type actions map[string]func(*visit) (actionResult, error)
 
-// deskOutcome is what an action did or, if ask is set, what it must know first.
-type deskOutcome struct {
-	said string
-	// next is "" for the page that was posted to.
+// actionResult is what an action did or, if confirm is set, the question to ask before it runs.
+type actionResult struct {
+	message string
+	// next is where to redirect. The default is the page that was posted to.
 	next string
-	// secret is shown in the reply itself, and so never kept or sent again.
-	secret string
-	ask    *deskQuestion
+	// secret is shown in the direct reply, so that it is never stored in a cookie or sent again.
+	secret  string
+	confirm *confirmation
 }
 
-// deskQuestion repeats a form, for its sender to confirm.
-type deskQuestion struct {
+// confirmation holds a form's fields, to be posted again once the user confirms.
+type confirmation struct {
 	Title, Consequence, Verb string
 	Fields                   url.Values
 	Back                     string
 }
 
-// deskData is what the pages' templates see.
-type deskData struct {
-	Tabs []deskPage
-	Page any
-	Said string
-	// Secret is a new token's.
+// operatorData is what the pages' templates see.
+type operatorData struct {
+	Tabs    []operatorPage
+	Page    any
+	Message string
+	// Secret is the secret of a token that was just created.
 	Secret  string
 	Problem *api.Problem
-	// Sent holds a refused form, so that nothing typed is lost.
-	Sent url.Values
+	// Posted holds a rejected form's values, so that nothing typed is lost.
+	Posted url.Values
 }
 
-// Chose reports whether a refused form had this value among those of a field.
-func (d deskData) Chose(field string, value any) bool {
-	return slices.Contains(d.Sent[field], fmt.Sprint(value))
+// Chose reports whether the rejected form had this value selected in a field.
+func (d operatorData) Chose(field string, value any) bool {
+	return slices.Contains(d.Posted[field], fmt.Sprint(value))
 }
 
-func (d desk) pages() []deskPage {
-	return []deskPage{
-		{"/operate", "Overview", api.ScopeRead, "overview", d.overview, nil},
-		{"/operate/approvals", "Approvals", api.ScopeApprove, "approvals", d.approvals, nil},
-		{"/operate/approvals/{id}", "", api.ScopeApprove, "approval", d.approval, deskActions{api.DecisionApprove: d.decide, api.DecisionReject: d.decide}},
-		{"/operate/held", "Held", api.ScopeAdmin, "held", d.held, deskActions{"release": d.release}},
-		{"/operate/zombies", "Zombies", api.ScopePublish, "zombies", d.zombies, deskActions{"restore": d.restore, "pin": d.pin, "unpin": d.pin}},
-		{"/operate/zombies/sweeps", "", api.ScopeAdmin, "sweeps", d.sweeps, deskActions{"sweep": d.sweep}},
-		{"/operate/rollouts", "Rollouts", api.ScopePublish, "rollouts", d.rollouts, deskActions{"share": d.share, "promote": d.promote, "abort": d.abort}},
-		{"/operate/schedules", "Schedules", api.ScopeInvoke, "schedules", d.schedules, nil},
-		{"/operate/schedules/{name}", "", api.ScopeInvoke, "schedule", d.schedule, deskActions{"pause": d.pause, "resume": d.pause, "run": d.runNow}},
-		{"/operate/hooks", "Hooks", api.ScopeAdmin, "hooks", d.hooks, deskActions{"add": d.addHook}},
-		{"/operate/hooks/{name}", "", api.ScopeAdmin, "hook", d.hook, deskActions{"save": d.editHook, "delete": d.deleteHook}},
-		{"/operate/plugins", "Plugins", api.ScopePublish, "plugins", d.plugins, nil},
-		{"/operate/plugins/{namespace}/{name}", "", api.ScopePublish, "plugin", d.plugin, deskActions{"activate": d.activate, "deactivate": d.deactivate}},
-		{"/operate/tokens", "Tokens", api.ScopeAdmin, "tokens", d.tokens, deskActions{"create": d.createToken, "revoke": d.revokeToken}},
-		{"/operate/audit", "Audit", api.ScopeAdmin, "audit", d.audit, nil},
-		{"/operate/calls", "Calls", api.ScopeRead, "calls", d.calls, nil},
+func (o operator) pages() []operatorPage {
+	return []operatorPage{
+		{"/operate", "Overview", api.ScopeRead, "overview", o.overview, nil},
+		{"/operate/approvals", "Approvals", api.ScopeApprove, "approvals", o.approvals, nil},
+		{"/operate/approvals/{id}", "", api.ScopeApprove, "approval", o.approval,
+			actions{api.DecisionApprove: o.decide, api.DecisionReject: o.decide}},
+		{"/operate/held", "Held", api.ScopeAdmin, "held", o.held, actions{"release": o.release}},
+		{"/operate/zombies", "Zombies", api.ScopePublish, "zombies", o.zombies,
+			actions{"restore": o.restore, "pin": o.pin, "unpin": o.pin}},
+		{"/operate/zombies/sweeps", "", api.ScopeAdmin, "sweeps", o.sweeps, actions{"sweep": o.sweep}},
+		{"/operate/rollouts", "Rollouts", api.ScopePublish, "rollouts", o.rollouts,
+			actions{"share": o.share, "promote": o.promote, "abort": o.abort}},
+		{"/operate/schedules", "Schedules", api.ScopeInvoke, "schedules", o.schedules, nil},
+		{"/operate/schedules/{name}", "", api.ScopeInvoke, "schedule", o.schedule,
+			actions{"pause": o.pause, "resume": o.pause, "run": o.runNow}},
+		{"/operate/hooks", "Hooks", api.ScopeAdmin, "hooks", o.hooks, actions{"add": o.addHook}},
+		{"/operate/hooks/{name}", "", api.ScopeAdmin, "hook", o.hook, actions{"save": o.editHook, "delete": o.deleteHook}},
+		{"/operate/plugins", "Plugins", api.ScopePublish, "plugins", o.plugins, nil},
+		{"/operate/plugins/{namespace}/{name}", "", api.ScopePublish, "plugin", o.plugin,
+			actions{"activate": o.activate, "deactivate": o.deactivate}},
+		{"/operate/tokens", "Tokens", api.ScopeAdmin, "tokens", o.tokens, actions{"create": o.createToken, "revoke": o.revokeToken}},
+		{"/operate/audit", "Audit", api.ScopeAdmin, "audit", o.audit, nil},
+		{"/operate/calls", "Calls", api.ScopeRead, "calls", o.calls, nil},
 	}
 }
 
 // operatorRoutes are the pages under /operate.
 func (c *console) operatorRoutes() (routes []route) {
-	d := desk{c}
-	for _, p := range d.pages() {
+	o := operator{c}
+	for _, p := range o.pages() {
 		routes = append(routes, route{http.MethodGet, p.Path, p.needs, func(v *visit) (view, error) {
-			return d.show(v, p, deskData{Said: v.takeOutcome()})
+			return o.show(v, p, operatorData{Message: v.takeFlash()})
 		}})
 		if p.actions != nil {
-			routes = append(routes, route{http.MethodPost, p.Path, p.needs, func(v *visit) (view, error) { return d.act(v, p) }})
+			routes = append(routes, route{http.MethodPost, p.Path, p.needs, func(v *visit) (view, error) { return o.runAction(v, p) }})
 		}
 	}
 	return routes
 }
 
-func (d desk) show(v *visit, p deskPage, data deskData) (shown view, err error) {
+func (o operator) show(v *visit, p operatorPage, data operatorData) (shown view, err error) {
 	if data.Page, err = p.read(v); err != nil {
 		return view{}, err
 	}
-	shown = d.framed(v, p.template, data)
-	if data.Problem != nil {
-		shown.status = data.Problem.Status
-	}
+	shown = o.withTabs(v, p.template, data)
+	shown.status = statusOfProblem(data.Problem)
 	return shown, nil
 }
 
-func (d desk) framed(v *visit, template string, data deskData) view {
+func (o operator) withTabs(v *visit, template string, data operatorData) view {
 	var section string
-	for _, p := range d.pages() {
+	for _, p := range o.pages() {
 		if p.Tab != "" && v.Caller.Has(p.needs) {
 			if data.Tabs = append(data.Tabs, p); strings.HasPrefix(v.URL.Path, p.Path) {
 				section = p.Tab
@@ -129,54 +133,56 @@ func (d desk) framed(v *visit, template string, data deskData) view {
 	return view{template: "operate-" + template, Title: section, Data: data}
 }
 
-func (d desk) act(v *visit, p deskPage) (view, error) {
-	action, known := p.actions[v.sent("do")]
+func (o operator) runAction(v *visit, p operatorPage) (view, error) {
+	action, known := p.actions[v.posted("do")]
 	if !known {
-		return view{}, api.Problemf(api.CodeMalformed, "this page has no action %.40q: load it again, and use one of its buttons", v.sent("do"))
+		return view{}, api.Problemf(api.CodeMalformed, "this page has no action %.40q: load it again, and use one of its buttons",
+			v.posted("do"))
 	}
 	outcome, err := action(v)
-	problem, err := refused(err)
+	problem, err := splitProblem(err)
 	switch {
 	case err != nil:
 		return view{}, err
 	case problem != nil:
-		return d.show(v, p, deskData{Problem: problem, Sent: v.PostForm})
-	case outcome.ask != nil:
-		return d.framed(v, "confirm", deskData{Page: outcome.ask}), nil
+		return o.show(v, p, operatorData{Problem: problem, Posted: v.PostForm})
+	case outcome.confirm != nil:
+		return o.withTabs(v, "confirm", operatorData{Page: outcome.confirm}), nil
 	case outcome.secret != "":
-		return d.show(v, p, deskData{Said: outcome.said, Secret: outcome.secret})
+		return o.show(v, p, operatorData{Message: outcome.message, Secret: outcome.secret})
 	}
 	// Escaped, 300 characters still fit in a cookie.
-	v.setCookie(outcomeCookie, url.QueryEscape(fmt.Sprintf("%.300s", outcome.said)), outcomeLength)
+	v.setCookie(flashCookie, url.QueryEscape(fmt.Sprintf("%.300s", outcome.message)), flashLifetime)
 	return redirect(cmp.Or(outcome.next, v.URL.RequestURI())), nil
 }
 
-func (v *visit) takeOutcome() string {
-	cookie, err := v.Cookie(cookieName(v.Caller.HubURL, outcomeCookie))
+func (v *visit) takeFlash() string {
+	cookie, err := v.Cookie(cookieName(v.Caller.HubURL, flashCookie))
 	if err != nil {
 		return ""
 	}
-	v.setCookie(outcomeCookie, "", 0)
-	said, _ := url.QueryUnescape(cookie.Value) // what cannot be read is not said
-	return said
+	v.setCookie(flashCookie, "", 0)
+	message, _ := url.QueryUnescape(cookie.Value) // a damaged cookie shows no message
+	return message
 }
 
-// sent reads the form and never the URL, so that a crafted link cannot tick a box or skip a question.
-func (v *visit) sent(name string) string { return strings.TrimSpace(v.PostForm.Get(name)) }
+// posted reads the POST body and never the URL, so that a crafted link cannot tick a box or skip a
+// confirmation.
+func (v *visit) posted(name string) string { return strings.TrimSpace(v.PostForm.Get(name)) }
 
-func (v *visit) confirmed() bool { return v.sent("confirmed") != "" }
+func (v *visit) confirmed() bool { return v.posted("confirmed") != "" }
 
-// askFirst is the outcome of an action that cannot be undone, until it is confirmed.
-func (v *visit) askFirst(verb, title, consequence string) (deskOutcome, error) {
-	return deskOutcome{ask: &deskQuestion{title, consequence, verb, v.PostForm, v.URL.RequestURI()}}, nil
+// askToConfirm shows a confirmation page for an action that cannot be undone.
+func (v *visit) askToConfirm(verb, title, consequence string) (actionResult, error) {
+	return actionResult{confirm: &confirmation{title, consequence, verb, v.PostForm, v.URL.RequestURI()}}, nil
 }
 
-func didf(format string, args ...any) deskOutcome {
-	return deskOutcome{said: fmt.Sprintf(format, args...)}
+func resultf(format string, args ...any) actionResult {
+	return actionResult{message: fmt.Sprintf(format, args...)}
 }
 
-// deskRows is one page of a list.
-type deskRows[T any] struct {
+// listPage is one page of a list.
+type listPage[T any] struct {
 	Items []T
 	// Next is the URL of the following page, or "".
 	Next string
@@ -184,6 +190,6 @@ type deskRows[T any] struct {
 	Query url.Values
 }
 
-func deskRowsOf[T any](v *visit, found api.Page[T]) deskRows[T] {
-	return deskRows[T]{found.Items, v.nextPage(found.NextCursor), v.URL.Query()}
+func listPageOf[T any](v *visit, found api.Page[T]) listPage[T] {
+	return listPage[T]{found.Items, v.nextPage(found.NextCursor), v.URL.Query()}
 }

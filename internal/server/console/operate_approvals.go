@@ -5,29 +5,27 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"strings"
 	"unicode"
-	"unicode/utf16"
 
 	"skillshub/api"
 )
 
-// mostIndented bounds the JSON that is indented, which deep nesting can make a hundred times longer.
-const mostIndented = 64 << 10
+// Larger JSON is not indented, because deep nesting can make it a hundred times longer.
+const maxIndented = 64 << 10
 
-func (d desk) approvals(v *visit) (any, error) {
+func (o operator) approvals(v *visit) (any, error) {
 	state := cmp.Or(v.field("state"), api.ApprovalPending)
-	found, err := d.Approvals.List(v.Context(), v.Caller, state, v.paging())
+	found, err := o.Approvals.List(v.Context(), v.Caller, state, v.paging())
 	return struct {
-		deskRows[api.Approval]
+		listPage[api.Approval]
 		State  string
 		States []string
-	}{deskRowsOf(v, found), state, []string{api.ApprovalPending, api.ApprovalApproved, api.ApprovalRejected, api.ApprovalExpired}}, err
+	}{listPageOf(v, found), state, []string{api.ApprovalPending, api.ApprovalApproved, api.ApprovalRejected, api.ApprovalExpired}}, err
 }
 
-// approval is the question that comes before a decision: no list has a button for one.
-func (d desk) approval(v *visit) (any, error) {
-	found, err := d.Approvals.Get(v.Context(), v.Caller, v.param("id"))
+// approval shows one call in full. It doubles as the confirmation, so the list has no approve button.
+func (o operator) approval(v *visit) (any, error) {
+	found, err := o.Approvals.Get(v.Context(), v.Caller, v.param("id"))
 	if err != nil {
 		return nil, err
 	}
@@ -38,27 +36,19 @@ func (d desk) approval(v *visit) (any, error) {
 	}{found, exactJSON(found.Params), exactJSON(context)}, err
 }
 
-func (d desk) decide(v *visit) (deskOutcome, error) {
-	decided, err := d.Approvals.Decide(v.Context(), v.Caller, v.param("id"), api.Decision{Decision: v.sent("do"), Reason: v.sent("reason")})
-	return deskOutcome{said: fmt.Sprintf("The call to %s is %s.", decided.Skill, decided.State), next: "/operate/approvals"}, err
+func (o operator) decide(v *visit) (actionResult, error) {
+	decided, err := o.Approvals.Decide(v.Context(), v.Caller, v.param("id"), api.Decision{Decision: v.posted("do"), Reason: v.posted("reason")})
+	return actionResult{message: fmt.Sprintf("The call to %s is %s.", decided.Skill, decided.State), next: "/operate/approvals"}, err
 }
 
-// exactJSON keeps every digit and the keys' order, and spells out the characters
-// that would be unseen or would reorder their neighbours: what is read is what is approved.
+// exactJSON shows JSON so that the approver reads exactly what will be sent. It keeps every digit and the
+// order of keys, and escapes characters that are invisible or reorder text.
 func exactJSON(raw []byte) string {
 	var spaced bytes.Buffer
-	if len(raw) <= mostIndented && json.Indent(&spaced, raw, "", "  ") == nil {
+	if len(raw) <= maxIndented && json.Indent(&spaced, raw, "", "  ") == nil {
 		raw = spaced.Bytes()
 	}
-	var out strings.Builder
-	for _, c := range string(raw) {
-		if c == '\n' || unicode.IsPrint(c) && !unicode.In(c, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
-			out.WriteRune(c)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, c) {
-			fmt.Fprintf(&out, `\u%04x`, unit)
-		}
-	}
-	return out.String()
+	return escapeJSON(string(raw), func(c rune) bool {
+		return c == '\n' || unicode.IsPrint(c) && !unicode.In(c, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+	})
 }

@@ -2,11 +2,11 @@ package console
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -15,13 +15,13 @@ import (
 	"skillshub/internal/format/jsonyaml"
 )
 
-func (d desk) hooks(v *visit) (any, error) {
-	found, err := d.Hooks.List(v.Caller, v.paging())
-	return deskRowsOf(v, found), err
+func (o operator) hooks(v *visit) (any, error) {
+	found, err := o.Hooks.List(v.Caller, v.paging())
+	return listPageOf(v, found), err
 }
 
-func (d desk) hook(v *visit) (any, error) {
-	found, err := d.Hooks.Get(v.Caller, v.param("name"))
+func (o operator) hook(v *visit) (any, error) {
+	found, err := o.Hooks.Get(v.Caller, v.param("name"))
 	if err != nil {
 		return nil, err
 	}
@@ -32,71 +32,56 @@ func (d desk) hook(v *visit) (any, error) {
 	}{found, source}, err
 }
 
-func (d desk) addHook(v *visit) (deskOutcome, error) {
-	name := v.sent("name")
-	if _, err := d.Hooks.Get(v.Caller, name); err == nil {
-		return deskOutcome{}, api.Problemf(api.CodeConflict, "there is already a hook named %q: choose another name, or edit that one", name)
+func (o operator) addHook(v *visit) (actionResult, error) {
+	name := v.posted("name")
+	if _, err := o.Hooks.Get(v.Caller, name); err == nil {
+		return actionResult{}, api.Problemf(api.CodeConflict, "there is already a hook named %q: choose another name, or edit that one",
+			name)
 	}
-	return d.saveHook(v, name)
+	return o.saveHook(v, name)
 }
 
-func (d desk) editHook(v *visit) (deskOutcome, error) { return d.saveHook(v, v.param("name")) }
+func (o operator) editHook(v *visit) (actionResult, error) { return o.saveHook(v, v.param("name")) }
 
-func (d desk) saveHook(v *visit, name string) (deskOutcome, error) {
+func (o operator) saveHook(v *visit, name string) (actionResult, error) {
 	source := []byte(v.PostForm.Get("source"))
 	compact, err := jsonyaml.JSONOrYAML(source)
 	if err != nil {
-		return deskOutcome{}, err
+		return actionResult{}, err
 	}
 	var spec api.Hook
 	if err = jsonyaml.Decode(compact, &spec); err == nil {
-		_, err = d.Hooks.Put(v.Context(), v.Caller, name, spec)
+		_, err = o.Hooks.Put(v.Context(), v.Caller, name, spec)
 	}
 	if problem, ok := errors.AsType[*api.Problem](err); ok {
 		placeHookFaults(source, problem.Errors)
 	}
-	return deskOutcome{said: "The hook " + name + " is saved, and acts from the next call on.", next: "/operate/hooks/" + url.PathEscape(name)}, err
+	message := "The hook " + name + " is saved, and acts from the next call on."
+	return actionResult{message: message, next: "/operate/hooks/" + url.PathEscape(name)}, err
 }
 
-func (d desk) deleteHook(v *visit) (deskOutcome, error) {
+func (o operator) deleteHook(v *visit) (actionResult, error) {
 	name := v.param("name")
 	if !v.confirmed() {
-		return v.askFirst("Delete", fmt.Sprintf("Delete the hook %s?", name), "It stops acting at the next call, and its definition is not kept.")
+		return v.askToConfirm("Delete", fmt.Sprintf("Delete the hook %s?", name),
+			"It stops acting at the next call, and its definition is not kept.")
 	}
-	return deskOutcome{said: "The hook " + name + " is deleted.", next: "/operate/hooks"}, d.Hooks.Delete(v.Context(), v.Caller, name)
+	return actionResult{message: "The hook " + name + " is deleted.", next: "/operate/hooks"}, o.Hooks.Delete(v.Context(), v.Caller, name)
 }
 
-// placeHookFaults gives each fault the line of its field or, if that is missing, of the nearest one around it.
+// placeHookFaults sets each fault's line in the YAML source.
 func placeHookFaults(source []byte, faults []api.Fault) {
 	var root yaml.Node
 	if yaml.Unmarshal(source, &root) != nil || len(root.Content) == 0 {
 		return
 	}
-	unescape := strings.NewReplacer("~1", "/", "~0", "~")
 	for i, fault := range faults {
-		node := root.Content[0]
-		for step := range strings.SplitSeq(strings.TrimPrefix(fault.Pointer, "/"), "/") {
-			var line int
-			if node, line = yamlChild(node, unescape.Replace(step)); node == nil {
-				break
-			}
-			faults[i].Line = line
-		}
+		faults[i].Line = cmp.Or(lineOfPointer(root.Content[0], fault.Pointer), fault.Line)
 	}
 }
 
-func yamlChild(parent *yaml.Node, step string) (child *yaml.Node, line int) {
-	for i, node := range parent.Content {
-		if parent.Kind == yaml.SequenceNode && strconv.Itoa(i) == step {
-			return node, node.Line
-		} else if parent.Kind == yaml.MappingNode && i%2 == 0 && node.Value == step {
-			return parent.Content[i+1], node.Line
-		}
-	}
-	return nil, 0
-}
-
-// hookYAML writes what an admin may edit. It goes through JSON, whose names and digits are the API's.
+// hookYAML returns a hook's editable fields as YAML. It converts from JSON, to keep the API's field names
+// and exact numbers.
 func hookYAML(hook api.Hook) (string, error) {
 	hook.Name, hook.Plugin, hook.Secret = "", "", ""
 	encoded, err := json.Marshal(hook)

@@ -5,14 +5,14 @@ import (
 	"skillshub/internal/service/usage"
 )
 
-func (d desk) audit(v *visit) (any, error) {
+func (o operator) audit(v *visit) (any, error) {
 	query := registry.AuditQuery{Namespace: v.field("namespace"), Skill: v.field("skill"), Action: v.field("action")}
-	found, err := d.Registry.Audit(v.Context(), v.Caller, query, v.paging())
-	return deskRowsOf(v, found), err
+	found, err := o.Registry.Audit(v.Context(), v.Caller, query, v.paging())
+	return listPageOf(v, found), err
 }
 
-func (d desk) calls(v *visit) (any, error) {
+func (o operator) calls(v *visit) (any, error) {
 	query := usage.CallQuery{Skill: v.field("skill"), RequestID: v.field("request_id"), TraceID: v.field("trace_id")}
-	found, err := d.Usage.Calls(v.Context(), v.Caller, query, v.paging())
-	return deskRowsOf(v, found), err
+	found, err := o.Usage.Calls(v.Context(), v.Caller, query, v.paging())
+	return listPageOf(v, found), err
 }

@@ -10,87 +10,87 @@ import (
 )
 
 const (
-	// concernsCounted bounds the overview's work: past it, a count says "or more".
-	concernsCounted = 50
-	concernsNamed   = 3
-	// Whether a schedule has stopped is only known by looking at it.
+	// maxCounted limits the overview's work. A larger count is shown with a "+".
+	maxCounted = 50
+	maxNamed   = 3
+	// Schedules cannot be listed by state, so this many are read and filtered.
 	schedulesChecked = 200
 )
 
-// concern is one kind of thing that may need an operator.
-type concern struct {
+// overviewCard is one kind of item that may need an operator's attention.
+type overviewCard struct {
 	Title, Path string
-	// Calm is said when there is none.
-	Calm  string
-	Count string
-	First []concernItem
+	// EmptyText is shown when there are no items.
+	EmptyText string
+	Count     string
+	First     []cardItem
 }
 
-type concernItem struct{ Name, Note string }
+type cardItem struct{ Name, Note string }
 
-func concernOf[T any](c concern, found api.Page[T], describe func(T) concernItem) concern {
+func fillCard[T any](c overviewCard, found api.Page[T], describe func(T) cardItem) overviewCard {
 	if c.Count = strconv.Itoa(len(found.Items)); found.NextCursor != nil {
 		c.Count += "+"
 	}
-	for _, item := range found.Items[:min(len(found.Items), concernsNamed)] {
+	for _, item := range found.Items[:min(len(found.Items), maxNamed)] {
 		c.First = append(c.First, describe(item))
 	}
 	return c
 }
 
-func (d desk) overview(v *visit) (any, error) {
-	var concerns []concern
+func (o operator) overview(v *visit) (any, error) {
+	var cards []overviewCard
 	var failures []error
 	for _, source := range []struct {
 		needs api.Scope
-		read  func(*visit, page.Request) (concern, error)
+		read  func(*visit, page.Request) (overviewCard, error)
 	}{
-		{api.ScopeApprove, d.waitingCalls}, {api.ScopeAdmin, d.waitingVersions}, {api.ScopeInvoke, d.stoppedSchedules},
-		{api.ScopePublish, d.dyingSkills}, {api.ScopePublish, d.openRollouts},
+		{api.ScopeApprove, o.pendingApprovals}, {api.ScopeAdmin, o.heldVersions}, {api.ScopeInvoke, o.stoppedSchedules},
+		{api.ScopePublish, o.zombieSkills}, {api.ScopePublish, o.openRollouts},
 	} {
 		if v.Caller.Has(source.needs) {
-			found, err := source.read(v, page.Request{Limit: new(concernsCounted)})
-			concerns, failures = append(concerns, found), append(failures, err)
+			found, err := source.read(v, page.Request{Limit: new(maxCounted)})
+			cards, failures = append(cards, found), append(failures, err)
 		}
 	}
-	return concerns, errors.Join(failures...)
+	return cards, errors.Join(failures...)
 }
 
-func (d desk) waitingCalls(v *visit, request page.Request) (concern, error) {
-	found, err := d.Approvals.List(v.Context(), v.Caller, api.ApprovalPending, request)
-	return concernOf(concern{Title: "Calls to approve", Path: "/operate/approvals", Calm: "No call is waiting."}, found,
-		func(call api.Approval) concernItem { return concernItem{call.Skill, "called by " + call.CallerName} }), err
+func (o operator) pendingApprovals(v *visit, request page.Request) (overviewCard, error) {
+	found, err := o.Approvals.List(v.Context(), v.Caller, api.ApprovalPending, request)
+	return fillCard(overviewCard{Title: "Calls to approve", Path: "/operate/approvals", EmptyText: "No call is waiting."}, found,
+		func(call api.Approval) cardItem { return cardItem{call.Skill, "called by " + call.CallerName} }), err
 }
 
-func (d desk) waitingVersions(v *visit, request page.Request) (concern, error) {
-	found, err := d.Browse.Holds(v.Caller, request)
-	return concernOf(concern{Title: "Held versions", Path: "/operate/held", Calm: "No scan is holding a version."}, found,
-		func(held api.Version) concernItem { return concernItem{held.Namespace + "/" + held.Name, held.Version} }), err
+func (o operator) heldVersions(v *visit, request page.Request) (overviewCard, error) {
+	found, err := o.Browse.Holds(v.Caller, request)
+	return fillCard(overviewCard{Title: "Held versions", Path: "/operate/held", EmptyText: "No scan is holding a version."}, found,
+		func(held api.Version) cardItem { return cardItem{held.Namespace + "/" + held.Name, held.Version} }), err
 }
 
-func (d desk) stoppedSchedules(v *visit, _ page.Request) (concern, error) {
-	found, err := d.Schedules.List(v.Context(), v.Caller, page.Request{Limit: new(schedulesChecked)})
+func (o operator) stoppedSchedules(v *visit, _ page.Request) (overviewCard, error) {
+	found, err := o.Schedules.List(v.Context(), v.Caller, page.Request{Limit: new(schedulesChecked)})
 	found.Items = slices.DeleteFunc(found.Items, func(job api.Schedule) bool { return job.State != api.ScheduleStopped })
-	calm := "No schedule has stopped."
+	emptyText := "No schedule has stopped."
 	if found.NextCursor != nil {
-		calm = "None of the first " + strconv.Itoa(schedulesChecked) + " has stopped."
+		emptyText = "None of the first " + strconv.Itoa(schedulesChecked) + " has stopped."
 	}
-	return concernOf(concern{Title: "Stopped schedules", Path: "/operate/schedules", Calm: calm}, found,
-		func(job api.Schedule) concernItem { return concernItem{job.Name, job.StateReason} }), err
+	return fillCard(overviewCard{Title: "Stopped schedules", Path: "/operate/schedules", EmptyText: emptyText}, found,
+		func(job api.Schedule) cardItem { return cardItem{job.Name, job.StateReason} }), err
 }
 
-func (d desk) dyingSkills(v *visit, request page.Request) (concern, error) {
-	found, err := d.Browse.Zombies(v.Caller, request)
-	return concernOf(concern{Title: "Zombies", Path: "/operate/zombies", Calm: "No skill is marked."}, found,
-		func(zombie api.Skill) concernItem {
-			return concernItem{zombie.Namespace + "/" + zombie.Name, zombie.StateReason}
+func (o operator) zombieSkills(v *visit, request page.Request) (overviewCard, error) {
+	found, err := o.Browse.Zombies(v.Caller, request)
+	return fillCard(overviewCard{Title: "Zombies", Path: "/operate/zombies", EmptyText: "No skill is marked."}, found,
+		func(zombie api.Skill) cardItem {
+			return cardItem{zombie.Namespace + "/" + zombie.Name, zombie.StateReason}
 		}), err
 }
 
-func (d desk) openRollouts(v *visit, request page.Request) (concern, error) {
-	found, err := d.Browse.Rollouts(v.Caller, request)
-	return concernOf(concern{Title: "Rollouts", Path: "/operate/rollouts", Calm: "No canary is out."}, found,
-		func(of api.Skill) concernItem {
-			return concernItem{of.Namespace + "/" + of.Name, of.Rollout.Version + " gets " + strconv.Itoa(of.Rollout.Percent) + "% of calls"}
+func (o operator) openRollouts(v *visit, request page.Request) (overviewCard, error) {
+	found, err := o.Browse.Rollouts(v.Caller, request)
+	return fillCard(overviewCard{Title: "Rollouts", Path: "/operate/rollouts", EmptyText: "No canary is out."}, found,
+		func(of api.Skill) cardItem {
+			return cardItem{of.Namespace + "/" + of.Name, of.Rollout.Version + " gets " + strconv.Itoa(of.Rollout.Percent) + "% of calls"}
 		}), err
 }

@@ -12,9 +12,9 @@ func (v *visit) pluginID() skill.ID {
 	return skill.ID{Namespace: v.param("namespace"), Name: v.param("name")}
 }
 
-func (d desk) plugins(v *visit) (any, error) {
-	found, err := d.Plugins.List(v.Context(), v.Caller, v.paging())
-	return deskRowsOf(v, found), err
+func (o operator) plugins(v *visit) (any, error) {
+	found, err := o.Plugins.List(v.Context(), v.Caller, v.paging())
+	return listPageOf(v, found), err
 }
 
 // pluginPage shows one version of a plugin in full, and names the others.
@@ -23,10 +23,10 @@ type pluginPage struct {
 	Shown api.PluginVersion
 }
 
-// YAML writes one of its hooks.
+// YAML formats one of the plugin's hooks.
 func (pluginPage) YAML(hook api.Hook) (string, error) { return hookYAML(hook) }
 
-// Exact writes a job's params.
+// Exact formats a job's params.
 func (pluginPage) Exact(params []byte) string { return exactJSON(params) }
 
 // Severe reports whether the scan found something that an admin must accept.
@@ -34,8 +34,8 @@ func (p pluginPage) Severe() bool {
 	return slices.ContainsFunc(p.Shown.Findings, func(found api.Finding) bool { return found.Severity == api.SeveritySevere })
 }
 
-func (d desk) plugin(v *visit) (any, error) {
-	found, err := d.Plugins.Get(v.Context(), v.Caller, v.pluginID())
+func (o operator) plugin(v *visit) (any, error) {
+	found, err := o.Plugins.Get(v.Context(), v.Caller, v.pluginID())
 	if err != nil {
 		return nil, err
 	}
@@ -47,24 +47,27 @@ func (d desk) plugin(v *visit) (any, error) {
 	return pluginPage{found, found.Versions[at]}, nil
 }
 
-// activate is also the rollback, which names the earlier version.
-func (d desk) activate(v *visit) (deskOutcome, error) {
+// activate also rolls back, when it is given an earlier version.
+func (o operator) activate(v *visit) (actionResult, error) {
 	id := v.pluginID()
-	wanted := api.Activation{Version: v.sent("version"), Namespaces: api.SplitList(v.sent("namespaces")), AcceptFindings: v.sent("accept_findings") != ""}
+	wanted := api.Activation{
+		Version: v.posted("version"), Namespaces: api.SplitList(v.posted("namespaces")),
+		AcceptFindings: v.posted("accept_findings") != "",
+	}
 	if !v.confirmed() {
-		return v.askFirst("Activate", fmt.Sprintf("Put %s@%s in force?", id, wanted.Version),
+		return v.askToConfirm("Activate", fmt.Sprintf("Put %s@%s in force?", id, wanted.Version),
 			"Its skills, hooks and jobs replace those of any other version at one moment. A job that it lacks is deleted, with its history.")
 	}
-	active, err := d.Plugins.Activate(v.Context(), v.Caller, id, wanted, v.sent("execute") != "")
-	return didf("%s@%s is active.", id, active.Active), err
+	active, err := o.Plugins.Activate(v.Context(), v.Caller, id, wanted, v.posted("execute") != "")
+	return resultf("%s@%s is active.", id, active.Active), err
 }
 
-func (d desk) deactivate(v *visit) (deskOutcome, error) {
+func (o operator) deactivate(v *visit) (actionResult, error) {
 	id := v.pluginID()
 	if !v.confirmed() {
-		return v.askFirst("Deactivate", fmt.Sprintf("Deactivate %s?", id),
+		return v.askToConfirm("Deactivate", fmt.Sprintf("Deactivate %s?", id),
 			"Its skills are retired, its hooks stop, and its jobs are deleted with their history. Its versions stay staged.")
 	}
-	_, err := d.Plugins.Deactivate(v.Context(), v.Caller, id)
-	return didf("%s is inactive.", id), err
+	_, err := o.Plugins.Deactivate(v.Context(), v.Caller, id)
+	return resultf("%s is inactive.", id), err
 }

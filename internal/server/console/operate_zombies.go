@@ -10,58 +10,58 @@ import (
 	"skillshub/internal/domain/skill"
 )
 
-const furthestForecast = 365
+const maxForecastDays = 365
 
-func (v *visit) sentSkill() (skill.ID, error) {
-	id, err := skill.ParseID(v.sent("skill"))
+func (v *visit) postedSkill() (skill.ID, error) {
+	id, err := skill.ParseID(v.posted("skill"))
 	if err != nil {
 		return id, api.Problemf(api.CodeMalformed, "%v", err)
 	}
 	return id, nil
 }
 
-func (d desk) zombies(v *visit) (any, error) {
-	found, err := d.Browse.Zombies(v.Caller, v.paging())
-	return deskRowsOf(v, found), err
+func (o operator) zombies(v *visit) (any, error) {
+	found, err := o.Browse.Zombies(v.Caller, v.paging())
+	return listPageOf(v, found), err
 }
 
-func (d desk) restore(v *visit) (deskOutcome, error) {
-	id, err := v.sentSkill()
+func (o operator) restore(v *visit) (actionResult, error) {
+	id, err := v.postedSkill()
 	if err != nil {
-		return deskOutcome{}, err
+		return actionResult{}, err
 	}
-	_, err = d.Registry.SetState(v.Context(), v.Caller, id, api.StateChange{State: api.StateActive}, v.confirmed())
+	_, err = o.Registry.SetState(v.Context(), v.Caller, id, api.StateChange{State: api.StateActive}, v.confirmed())
 	if api.CodeOf(err) == api.CodeSmokeWouldAct {
-		return v.askFirst("Call and restore", fmt.Sprintf("Test %s with a real call?", id),
+		return v.askToConfirm("Call and restore", fmt.Sprintf("Test %s with a real call?", id),
 			"A skill is tested before it is restored. This one has no harmless test, so the call may act.")
 	}
-	return didf("%s is active again.", id), err
+	return resultf("%s is active again.", id), err
 }
 
-func (d desk) pin(v *visit) (deskOutcome, error) {
-	id, err := v.sentSkill()
+func (o operator) pin(v *visit) (actionResult, error) {
+	id, err := v.postedSkill()
 	if err != nil {
-		return deskOutcome{}, err
+		return actionResult{}, err
 	}
-	pinned := v.sent("do") == "pin"
-	_, err = d.Registry.SetState(v.Context(), v.Caller, id, api.StateChange{Pinned: &pinned}, false)
+	pinned := v.posted("do") == "pin"
+	_, err = o.Registry.SetState(v.Context(), v.Caller, id, api.StateChange{Pinned: &pinned}, false)
 	if pinned {
-		return didf("%s is pinned: no sweep will retire it.", id), err
+		return resultf("%s is pinned: no sweep will retire it.", id), err
 	}
-	return didf("%s is no longer pinned.", id), err
+	return resultf("%s is no longer pinned.", id), err
 }
 
-// sweeps makes one dry run a page, since each reads the record of every skill that is due.
-func (d desk) sweeps(v *visit) (any, error) {
+// sweeps forecasts one date per page, because a dry run reads the usage of every skill that is due.
+func (o operator) sweeps(v *visit) (any, error) {
 	var days int
 	if text := v.field("days"); text != "" {
 		var err error
-		if days, err = strconv.Atoi(text); err != nil || days < 0 || days > furthestForecast {
-			return nil, api.Problemf(api.CodeMalformed, "days is %.20q: give 0 to %d", text, furthestForecast)
+		if days, err = strconv.Atoi(text); err != nil || days < 0 || days > maxForecastDays {
+			return nil, api.Problemf(api.CodeMalformed, "days is %.20q: give 0 to %d", text, maxForecastDays)
 		}
 	}
-	asOf := d.Now().Add(time.Duration(days) * 24 * time.Hour)
-	sweep, err := d.Lifecycle.Sweep(v.Context(), v.Caller, api.SweepRequest{DryRun: true, AsOf: &asOf})
+	asOf := o.Now().Add(time.Duration(days) * 24 * time.Hour)
+	sweep, err := o.Lifecycle.Sweep(v.Context(), v.Caller, api.SweepRequest{DryRun: true, AsOf: &asOf})
 	if err != nil {
 		return nil, err
 	}
@@ -71,19 +71,20 @@ func (d desk) sweeps(v *visit) (any, error) {
 	}
 	found, err := page.Of(v.paging(), "sweep", changes)
 	return struct {
-		deskRows[api.Transition]
+		listPage[api.Transition]
 		Days    int
 		AsOf    time.Time
 		Summary string
-	}{deskRowsOf(v, found), days, asOf, sweepSummary(sweep)}, err
+	}{listPageOf(v, found), days, asOf, sweepSummary(sweep)}, err
 }
 
-func (d desk) sweep(v *visit) (deskOutcome, error) {
-	sweep, err := d.Lifecycle.Sweep(v.Context(), v.Caller, api.SweepRequest{DryRun: !v.confirmed()})
+func (o operator) sweep(v *visit) (actionResult, error) {
+	sweep, err := o.Lifecycle.Sweep(v.Context(), v.Caller, api.SweepRequest{DryRun: !v.confirmed()})
 	if err == nil && !v.confirmed() {
-		return v.askFirst("Sweep", "Sweep now?", "As things stand: "+sweepSummary(sweep)+". Owners are told, and retired skills refuse calls.")
+		return v.askToConfirm("Sweep", "Sweep now?",
+			"As things stand: "+sweepSummary(sweep)+". Owners are told, and retired skills refuse calls.")
 	}
-	return didf("Swept: %s.", sweepSummary(sweep)), err
+	return resultf("Swept: %s.", sweepSummary(sweep)), err
 }
 
 func sweepSummary(sweep api.Sweep) string {
@@ -91,5 +92,6 @@ func sweepSummary(sweep api.Sweep) string {
 	for _, change := range sweep.Changes {
 		to[change.To]++
 	}
-	return fmt.Sprintf("%d marked, %d retired, %d revived", to[api.StateZombie], to[api.StateRetired], to[api.StateActive]+to[api.StateDeprecated])
+	return fmt.Sprintf("%d marked, %d retired, %d revived",
+		to[api.StateZombie], to[api.StateRetired], to[api.StateActive]+to[api.StateDeprecated])
 }

@@ -19,7 +19,7 @@ import (
 
 type publishData struct {
 	api.PublishOptions
-	// Source is the text in the form. It is a manifest, unless it is a SkillMD.
+	// Source is the text in the form: a manifest, or a SKILL.md if SkillMD is set.
 	Source           string
 	SkillMD, Archive bool
 	Published        *api.Published
@@ -27,7 +27,7 @@ type publishData struct {
 	Faults, Warnings []placedFault
 }
 
-// placedFault has the line of the form's text that a fault is about, if that is known.
+// placedFault is a fault with its line of the form's text, if that is known.
 type placedFault struct {
 	api.Fault
 	At numberedLine
@@ -46,10 +46,10 @@ func (c *console) publishFromForm(v *visit) (view, error) {
 		data.Smoke = api.SmokeExecute
 	}
 	published, err := c.submitForm(v, data)
-	if data.Problem, err = refused(err); data.Problem != nil {
-		data.Faults = data.place(data.Problem.Errors)
+	if data.Problem, err = splitProblem(err); data.Problem != nil {
+		data.Faults = data.withLines(data.Problem.Errors)
 	} else {
-		data.Published, data.Warnings = &published, data.place(published.Warnings)
+		data.Published, data.Warnings = &published, data.withLines(published.Warnings)
 	}
 	return view{template: "publish", Title: "Publish", Data: data, status: statusOfProblem(data.Problem)}, err
 }
@@ -73,8 +73,8 @@ func (c *console) submitForm(v *visit, data *publishData) (none api.Published, e
 	return c.Registry.PublishPackage(v.Context(), v.Caller, files, data.PublishOptions)
 }
 
-// content is the chosen file's exact bytes, or else the text. A file's text moves
-// into the form, to be mended there.
+// content returns the uploaded file's exact bytes, or else the typed text. It copies a file's text into
+// the form, so that the user can correct it there.
 func (d *publishData) content(v *visit) ([]byte, error) {
 	file, header, err := v.FormFile("file")
 	if err != nil {
@@ -95,18 +95,18 @@ func (d *publishData) content(v *visit) ([]byte, error) {
 
 var syntaxLine = regexp.MustCompile(`^line (\d+)\b`)
 
-func (d *publishData) place(faults []api.Fault) (placed []placedFault) {
+func (d *publishData) withLines(faults []api.Fault) (placed []placedFault) {
 	var lines []string
 	var root yaml.Node
 	if !d.Archive && len(d.Source) <= manifest.MaxBytes {
-		// Tabs may indent JSON, but not YAML. A text that does not parse has its lines in its faults.
+		// Tabs may indent JSON, but not YAML. If the text does not parse, its faults already have line numbers.
 		_ = yaml.Unmarshal([]byte(strings.ReplaceAll(d.Source, "\t", " ")), &root)
 		lines = strings.Split(d.Source, "\n")
 	}
 	for _, fault := range faults {
 		number := fault.Line
 		if match := syntaxLine.FindStringSubmatch(fault.Message); match != nil && number == 0 {
-			number, _ = strconv.Atoi(match[1]) // too many digits is no line
+			number, _ = strconv.Atoi(match[1]) // an overflow fails the range check below
 		} else if !d.SkillMD && len(root.Content) > 0 {
 			number = lineOfPointer(root.Content[0], fault.Pointer)
 		}
@@ -120,8 +120,8 @@ func (d *publishData) place(faults []api.Fault) (placed []placedFault) {
 	return placed
 }
 
-// lineOfPointer finds as much of a JSON Pointer as there is: a missing field gets
-// the line of the object that lacks it. It returns 0 if there is none of it.
+// lineOfPointer returns the line of the deepest part of a JSON Pointer that exists, or 0. So a missing
+// field gets the line of its parent.
 func lineOfPointer(node *yaml.Node, pointer string) (line int) {
 	for _, token := range strings.Split(pointer, "/")[1:] {
 		var child *yaml.Node

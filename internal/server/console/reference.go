@@ -82,7 +82,8 @@ func readOperation(root jsonyaml.Value, method, path string, item jsonyaml.Value
 	}
 	for _, parameter := range slices.Concat(item.Get("parameters").Items(), written.Get("parameters").Items()) {
 		parameter = shared.follow(parameter)
-		operation.Parameters = append(operation.Parameters, newAPIRow(parameter.Get("name").Str(), parameter.Get("in").Str(), parameter, parameter.Get("schema")))
+		row := newAPIRow(parameter.Get("name").Str(), parameter.Get("in").Str(), parameter, parameter.Get("schema"))
+		operation.Parameters = append(operation.Parameters, row)
 	}
 	for media, content := range shared.follow(written.Get("requestBody")).Get("content").Members() {
 		operation.Body = append(operation.Body, newAPIRow(media, "", content, content.Get("schema")))

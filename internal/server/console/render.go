@@ -32,7 +32,7 @@ var templates = sync.OnceValue(func() map[string]*template.Template {
 	return pages
 })
 
-// view is a page to show, or a place to go.
+// view is a page to render, or a redirect.
 type view struct {
 	// template names a file in templates/, which defines "main".
 	template string
@@ -49,8 +49,8 @@ func problemPage(problem *api.Problem) view {
 	return view{template: "problem", Title: problem.Title, Data: problem, status: problem.Status}
 }
 
-// frame is what a template sees.
-type frame struct {
+// layoutData is what a template sees.
+type layoutData struct {
 	view
 	Caller access.Caller
 	Path   string
@@ -58,7 +58,7 @@ type frame struct {
 }
 
 // In reports whether the page is at a path, or below it.
-func (f frame) In(section string) bool {
+func (f layoutData) In(section string) bool {
 	return f.Path == section || strings.HasPrefix(f.Path, section+"/")
 }
 
@@ -68,28 +68,29 @@ func (c *console) send(v *visit, shown view) error {
 		http.Redirect(v.w, v.Request, shown.location, http.StatusSeeOther)
 		return nil
 	}
-	return render(v.w, frame{shown, v.Caller, v.URL.Path, c.Now()})
+	return render(v.w, layoutData{shown, v.Caller, v.URL.Path, c.Now()})
 }
 
-// refuse is for a request that was not admitted, or that failed.
-func (c *console) refuse(w http.ResponseWriter, problem *api.Problem) {
-	if err := render(w, frame{view: problemPage(problem)}); err != nil {
+// writeError renders the error page for a request that was refused before it reached a page, or that
+// failed.
+func (c *console) writeError(w http.ResponseWriter, problem *api.Problem) {
+	if err := render(w, layoutData{view: problemPage(problem)}); err != nil {
 		c.Logger.Error("the page for a problem was not rendered", "error", err)
 	}
 }
 
-// render writes nothing unless the whole page could be made.
-func render(w http.ResponseWriter, f frame) error {
+// render buffers the page, so that a template error sends nothing.
+func render(w http.ResponseWriter, f layoutData) error {
 	var page bytes.Buffer
 	if err := templates()[f.template].ExecuteTemplate(&page, "layout", f); err != nil {
 		return err
 	}
 	header := w.Header()
 	header.Set("Content-Type", "text/html; charset=utf-8")
-	header.Set("Content-Security-Policy", policy)
+	header.Set("Content-Security-Policy", contentSecurityPolicy)
 	header.Set("Referrer-Policy", "same-origin")
 	header.Set("Cache-Control", "no-store")
 	w.WriteHeader(cmp.Or(f.status, http.StatusOK))
-	_, _ = w.Write(page.Bytes()) // a browser that has gone needs no more
+	_, _ = w.Write(page.Bytes()) // fails only if the browser has disconnected
 	return nil
 }

@@ -8,7 +8,7 @@ import (
 	"skillshub/internal/format/jsonyaml"
 )
 
-// A schema may refer to itself, or multiply through its references, so a table has bounds.
+// A schema can be recursive, or grow exponentially through its references, so the table is limited.
 const maxSchemaRows, maxSchemaDepth, maxSchemaText = 300, 4, 1 << 20
 
 // schemaRow is one property of a JSON Schema.
@@ -26,9 +26,9 @@ type schemaRow struct {
 // schemaTable lists properties in the order written.
 type schemaTable struct {
 	// root is where references are looked up. Without it they become links.
-	root  jsonyaml.Value
-	rows  []schemaRow
-	spent int
+	root      jsonyaml.Value
+	rows      []schemaRow
+	bytesRead int
 }
 
 func schemaRows(schema []byte) []schemaRow {
@@ -39,17 +39,17 @@ func schemaRows(schema []byte) []schemaRow {
 
 // follow returns what a local reference stands for, or else the schema itself.
 func (t *schemaTable) follow(schema jsonyaml.Value) jsonyaml.Value {
-	pointer, local := strings.CutPrefix(schema.Get("$ref").Str(), "#")
-	if !local || !t.root.Exists() {
+	pointer, safeNext := strings.CutPrefix(schema.Get("$ref").Str(), "#")
+	if !safeNext || !t.root.Exists() {
 		return schema
 	}
 	return t.root.At(pointer)
 }
 
-func (t *schemaTable) full() bool { return len(t.rows) >= maxSchemaRows || t.spent > maxSchemaText }
+func (t *schemaTable) full() bool { return len(t.rows) >= maxSchemaRows || t.bytesRead > maxSchemaText }
 
 func (t *schemaTable) add(object jsonyaml.Value, prefix string, depth int) {
-	if t.spent += len(object) + 1; depth > maxSchemaDepth || t.full() {
+	if t.bytesRead += len(object) + 1; depth > maxSchemaDepth || t.full() {
 		return
 	}
 	required := object.Get("required").Items()
@@ -73,10 +73,12 @@ func (t *schemaTable) add(object jsonyaml.Value, prefix string, depth int) {
 
 func (t *schemaTable) describe(written jsonyaml.Value) schemaRow {
 	schema := t.follow(written)
-	row := schemaRow{schema: schema, Description: cmp.Or(written.Get("description").Str(), schema.Get("description").Str()), Deprecated: schema.Get("deprecated") == "true"}
+	row := schemaRow{schema: schema, Deprecated: schema.Get("deprecated") == "true"}
+	row.Description = cmp.Or(written.Get("description").Str(), schema.Get("description").Str())
 	row.Type, row.Link = t.typeOf(schema, 0)
 	for _, rule := range [][2]string{
-		{"enum", "one of "}, {"items/enum", "each one of "}, {"const", "always "}, {"default", "default "}, {"format", ""}, {"pattern", "matches "},
+		{"enum", "one of "}, {"items/enum", "each one of "}, {"const", "always "}, {"default", "default "},
+		{"format", ""}, {"pattern", "matches "},
 		{"minimum", "≥ "}, {"exclusiveMinimum", "> "}, {"maximum", "≤ "}, {"exclusiveMaximum", "< "},
 		{"minLength", "length ≥ "}, {"maxLength", "length ≤ "}, {"minItems", "items ≥ "}, {"maxItems", "items ≤ "},
 	} {
@@ -92,7 +94,7 @@ func (t *schemaTable) describe(written jsonyaml.Value) schemaRow {
 }
 
 func (t *schemaTable) typeOf(schema jsonyaml.Value, depth int) (name, link string) {
-	t.spent += len(schema)
+	t.bytesRead += len(schema)
 	if reference := schema.Get("$ref").Str(); reference != "" {
 		link = reference[strings.LastIndexByte(reference, '/')+1:]
 		return link, link

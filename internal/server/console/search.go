@@ -29,14 +29,15 @@ type searchHit struct {
 	Why   *api.Explanation
 }
 
-// Words gives the weightiest matches. A Han character is left out beside a pair that holds it.
+// Words returns the highest-weighted matches. It omits a CJK character that is part of another matched
+// word.
 func (h searchHit) Words() (shown []string) {
 	const most = 5
 	for _, match := range h.Why.Matched {
-		covered := len(shown) == most || language(match.Word) != "en" && slices.ContainsFunc(h.Why.Matched, func(other api.MatchedWord) bool {
+		covered := language(match.Word) != "en" && slices.ContainsFunc(h.Why.Matched, func(other api.MatchedWord) bool {
 			return other.Word != match.Word && strings.Contains(other.Word, match.Word)
 		})
-		if !covered {
+		if !covered && len(shown) < most {
 			shown = append(shown, match.Word)
 		}
 	}
@@ -66,7 +67,7 @@ func (c *console) searchPage(v *visit) (_ view, err error) {
 	if data.Query == "" {
 		find = c.browseSkills
 	}
-	data.Problem, err = refused(find(v, &data))
+	data.Problem, err = splitProblem(find(v, &data))
 	return view{template: "search", Title: data.Query, Data: data, status: statusOfProblem(data.Problem)}, err
 }
 

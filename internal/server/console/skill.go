@@ -16,7 +16,7 @@ import (
 	"skillshub/internal/format/markdown"
 )
 
-// skillHead is what all of a skill's pages begin with.
+// skillHead is the data that all of a skill's pages share.
 type skillHead struct {
 	Skill api.Skill
 	ID    skill.ID
@@ -33,7 +33,7 @@ func (h skillHead) Retired() bool      { return h.Skill.State == api.StateRetire
 func (h skillHead) Callable() bool     { return h.Skill.Kind != api.KindInstructions && !h.Retired() }
 func (h skillHead) Title() string      { return cmp.Or(h.Spec.Title, h.Skill.Title, h.ID.Name) }
 
-// Pinned is the version on the page, unless that is the one which callers get anyway.
+// Pinned returns the version on the page, or "" if it is the current one.
 func (h skillHead) Pinned() string {
 	if h.Shown == nil || h.Shown.Current {
 		return ""
@@ -87,7 +87,7 @@ type overviewData struct {
 	Docs           template.HTML
 	Input, Output  []schemaRow
 	Commands       []commandLine
-	Record         skillRecord
+	Record         usageHistory
 	Dependents     []api.Dependent
 	MoreDependents bool
 }
@@ -111,9 +111,9 @@ func (c *console) overviewPage(v *visit) (view, error) {
 	}
 	dependents, err := c.Browse.Dependents(v.Caller, head.ID, page.Request{})
 	data := overviewData{
-		skillHead: head, Docs: markdown.Render(head.Spec.Usage, head.locator(".")),
+		skillHead: head, Docs: markdown.Render(head.Spec.Usage, head.linkResolver(".")),
 		Input: schemaRows(head.Spec.InputSchema), Output: schemaRows(head.Spec.OutputSchema),
-		Commands: commandLines(head, v.Caller.HubURL), Record: drawRecord(days), MoreDependents: dependents.NextCursor != nil,
+		Commands: commandLines(head, v.Caller.HubURL), Record: drawHistory(days), MoreDependents: dependents.NextCursor != nil,
 		Dependents: slices.DeleteFunc(dependents.Items, func(d api.Dependent) bool {
 			return !c.mayRead(v, skill.ID{Namespace: d.Namespace, Name: d.Name}, d.Version)
 		}),
@@ -156,10 +156,11 @@ func (c *console) versionsPage(v *visit) (view, error) {
 	}
 	listed, err := c.Browse.Versions(v.Caller, head.ID, v.paging())
 	readable := slices.DeleteFunc(listed.Items, func(version api.Version) bool { return !c.mayRead(v, head.ID, version.Version) })
-	return view{template: "skill-versions", Title: "Versions of " + head.ID.String(), Data: versionsData{head, readable, v.nextPage(listed.NextCursor)}}, err
+	data := versionsData{head, readable, v.nextPage(listed.NextCursor)}
+	return view{template: "skill-versions", Title: "Versions of " + head.ID.String(), Data: data}, err
 }
 
-// Tab names the tab that a path of the skill's is under: "" for the overview and its files.
+// Tab returns the tab that a skill's URL path belongs to: "" for the overview and the files.
 func (skillHead) Tab(path string) string {
 	if parts := strings.Split(strings.Trim(path, "/"), "/"); len(parts) == 4 {
 		return parts[3]

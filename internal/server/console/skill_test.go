@@ -56,8 +56,8 @@ func TestPackageFilesAndTheirChanges(t *testing.T) {
 
 	changes := r.get("/skills/team/guide/compare?from=1.0.0", http.StatusOK)
 	assert.Contains(t, changes.html, "<del>- two</del><ins>+ 2</ins>")
-	for _, said := range []string{"old.txt removed", "logo.bin added This file is not UTF-8 text.", "There is too much to show here"} {
-		assert.Contains(t, changes.text, said)
+	for _, message := range []string{"old.txt removed", "logo.bin added This file is not UTF-8 text.", "There is too much to show here"} {
+		assert.Contains(t, changes.text, message)
 	}
 	assert.NotContains(t, changes.text, "SKILL.md changed")
 	assert.Less(t, strings.Count(changes.html, "<ins>"), 3000)

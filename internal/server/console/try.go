@@ -26,7 +26,7 @@ type tryData struct {
 	AsJSON    bool
 	Example   int
 	MayInvoke bool
-	// RequestID makes a reload or a double click one call.
+	// RequestID keeps a reload or a double click from calling the skill twice.
 	RequestID string
 	Reply     *api.GatewayReply
 }
@@ -53,7 +53,7 @@ func (c *console) tryPage(v *visit) (view, error) {
 	}
 	data := &tryData{skillHead: head, MayInvoke: v.Caller.Has(api.ScopeInvoke), RequestID: "console-" + rand.Text()}
 	data.Example, _ = strconv.Atoi(v.field("example")) // anything else is the first
-	data.layOut(v.field("as"))
+	data.buildFields(v.field("as"))
 	shown := view{template: "skill-try", Title: "Try " + head.ID.String(), Data: data}
 	if v.Method == http.MethodPost {
 		shown.status, err = c.callFromForm(v, data)
@@ -61,8 +61,9 @@ func (c *console) tryPage(v *visit) (view, error) {
 	return shown, err
 }
 
-// layOut makes the fields, filled from an example. One that they cannot hold is shown as JSON.
-func (d *tryData) layOut(as string) {
+// buildFields makes the form's fields and fills them from an example. An example that does not fit them is
+// shown as JSON.
+func (d *tryData) buildFields(as string) {
 	sample := jsonyaml.ValueOf(sampleParams(d.Spec, d.Example))
 	unplaced := maps.Collect(sample.Members())
 	for _, row := range schemaRows(d.Spec.InputSchema) {
@@ -72,7 +73,8 @@ func (d *tryData) layOut(as string) {
 		}
 	}
 	if d.AsJSON = as == "json" || as == "" && len(unplaced) > 0 || d.Fields == nil; d.AsJSON {
-		d.Fields = []*paramField{{schemaRow: schemaRow{Path: "params", Type: "object"}, Name: "params", Control: "json", Value: prettyValue(sample)}}
+		row := schemaRow{Path: "params", Type: "object"}
+		d.Fields = []*paramField{{schemaRow: row, Name: "params", Control: "json", Value: prettyValue(sample)}}
 	}
 }
 
@@ -103,7 +105,7 @@ func newParamField(row schemaRow, sample jsonyaml.Value) *paramField {
 	return field
 }
 
-// read takes what was typed, and returns it as JSON: nil for nothing, or for a fault.
+// read returns the field's posted value as JSON, or nil if it is empty or invalid.
 func (f *paramField) read(v *visit) json.RawMessage {
 	f.Value = typedText(v, f.Name)
 	if strings.TrimSpace(f.Value) == "" {
@@ -114,7 +116,7 @@ func (f *paramField) read(v *visit) json.RawMessage {
 		return encoded
 	}
 	value, err := jsonyaml.JSON([]byte(f.Value))
-	if problem, _ := refused(err); problem != nil && f.Control == "number" {
+	if problem, _ := splitProblem(err); problem != nil && f.Control == "number" {
 		f.Faults = append(f.Faults, "this is not a number: write it like 1250 or -0.5, with no separators")
 	} else if problem != nil {
 		f.Faults = append(f.Faults, problem.Detail)
@@ -122,7 +124,7 @@ func (f *paramField) read(v *visit) json.RawMessage {
 	return value
 }
 
-// typedText undoes the line ends that a browser gives to every form.
+// typedText returns a posted field with LF line ends. Browsers always send CRLF.
 func typedText(v *visit, name string) string {
 	return strings.ReplaceAll(v.PostForm.Get(name), "\r\n", "\n")
 }
@@ -134,7 +136,7 @@ func (c *console) callFromForm(v *visit, data *tryData) (status int, err error) 
 			values[field.Path] = value
 		}
 	}
-	if slices.ContainsFunc(data.Fields, (*paramField).faulty) {
+	if data.hasFaults() {
 		return http.StatusBadRequest, nil
 	}
 	request := gateway.Request{GatewayRequest: api.GatewayRequest{RequestID: v.field("request_id"), Params: values["params"]}}
@@ -149,26 +151,29 @@ func (c *console) callFromForm(v *visit, data *tryData) (status int, err error) 
 		return 0, err
 	}
 	reply, err := c.Gateway.Invoke(v.Context(), v.Caller, skill.Dependency{ID: data.ID, Range: wanted}, request)
-	if problem, _ := refused(err); problem != nil {
+	if problem, _ := splitProblem(err); problem != nil {
 		reply, err = gateway.Refusal(problem), nil
 	}
 	data.Reply = &reply.GatewayReply
-	if data.Reply.Errors = slices.DeleteFunc(slices.Clone(reply.Errors), data.place); len(data.Reply.Errors) == 0 && slices.ContainsFunc(data.Fields, (*paramField).faulty) {
+	data.Reply.Errors = slices.DeleteFunc(slices.Clone(reply.Errors), data.attachFault)
+	if len(data.Reply.Errors) == 0 && data.hasFaults() {
 		data.Reply.Message = "The faults are shown at their fields."
 	}
 	if reply.HTTPStatus >= http.StatusInternalServerError {
-		return 0, err // the skill failed, and the page that says so did not
+		return 0, err // the page is a 200: only the skill failed
 	}
 	return reply.HTTPStatus, err
 }
 
-func (f *paramField) faulty() bool { return f.Faults != nil }
+func (d *tryData) hasFaults() bool {
+	return slices.ContainsFunc(d.Fields, func(field *paramField) bool { return field.Faults != nil })
+}
 
-// place puts a fault at the field that it points into, and reports whether there is one.
-func (d *tryData) place(fault api.Fault) (placed bool) {
+// attachFault adds a fault to the field that it points to, and reports whether there is such a field.
+func (d *tryData) attachFault(fault api.Fault) (placed bool) {
 	inner, found := strings.CutPrefix(fault.Pointer, "/params")
 	for _, field := range d.Fields {
-		// A missing parameter is a fault of the object that lacks it.
+		// The fault for a missing parameter points at its parent object.
 		if inner == "" && fault.Code == "required" && field.Required && strings.TrimSpace(field.Value) == "" {
 			field.Faults, placed = append(field.Faults, "this is required: fill it in"), true
 		}
@@ -184,7 +189,7 @@ func (d *tryData) place(fault api.Fault) (placed bool) {
 	return placed
 }
 
-// taskPage follows a task or an approval. The script reads it too.
+// taskPage shows the state of a task or an approval. forms.js polls it.
 func (c *console) taskPage(v *visit) (view, error) {
 	reply, err := c.Tasks.Get(v.Context(), v.Caller, v.param("id"))
 	reply.TaskID = cmp.Or(reply.TaskID, v.param("id"))

@@ -26,7 +26,7 @@ const (
 	maxAnonymousForm = 64 << 10
 )
 
-// visit is one request on its way to a page.
+// visit is one request to the console.
 type visit struct {
 	*http.Request
 	Caller access.Caller
@@ -35,7 +35,7 @@ type visit struct {
 
 func (v *visit) param(name string) string { return chi.URLParam(v.Request, name) }
 
-// field returns a value of the form or the URL, without the spaces that a paste brings.
+// field returns a trimmed value from the form or the URL.
 func (v *visit) field(name string) string { return strings.TrimSpace(v.Form.Get(name)) }
 
 func (v *visit) paging() page.Request { return page.Request{Cursor: v.field("cursor")} }
@@ -50,7 +50,7 @@ func (v *visit) nextPage(cursor *string) string {
 	return v.URL.EscapedPath() + "?" + query.Encode()
 }
 
-// readForm refuses at the edge what Postgres could not hold as text.
+// readForm parses the form. It rejects NULs and invalid UTF-8, which Postgres cannot store as text.
 func (v *visit) readForm() (err error) {
 	kind, _, _ := mime.ParseMediaType(v.Header.Get("Content-Type"))
 	limit, upload := int64(maxAnonymousForm), kind == "multipart/form-data"
@@ -83,8 +83,9 @@ func allText(form url.Values) bool {
 	return true
 }
 
-// refusal sends a visitor who has not signed in to do so, and explains anything else.
-func (v *visit) refusal(problem *api.Problem) view {
+// problemView redirects an anonymous visitor to the sign-in page on a 401, and otherwise shows the
+// problem.
+func (v *visit) problemView(problem *api.Problem) view {
 	if problem.Code == api.CodeUnauthorized && !v.Caller.Authenticated() {
 		next := "/"
 		if v.Method == http.MethodGet {
@@ -95,8 +96,8 @@ func (v *visit) refusal(problem *api.Problem) view {
 	return problemPage(problem)
 }
 
-// refused splits an error into the problem that a form shows in place, and any other.
-func refused(err error) (*api.Problem, error) {
+// splitProblem separates a client error (4xx), which a form shows inline, from any other error.
+func splitProblem(err error) (*api.Problem, error) {
 	if problem, ok := errors.AsType[*api.Problem](err); ok && problem.Status < http.StatusInternalServerError {
 		return problem, nil
 	}

@@ -1,13 +1,14 @@
 package mcp
 
 import (
+	"cmp"
 	"strings"
 
 	"skillshub/api"
 	"skillshub/internal/domain/skill"
 )
 
-// reference names a skill in any of the ways that a model might.
+// reference holds the arguments by which a model may name a skill.
 type reference struct {
 	Skill     string `json:"skill"`
 	Namespace string `json:"namespace"`
@@ -15,8 +16,8 @@ type reference struct {
 	Version   string `json:"version"`
 }
 
-// dependency puts the parts together. Either of skill and name may be a bare name
-// or a whole "namespace/name@range", and what is given twice must agree.
+// dependency combines the arguments. Both skill and name may be a bare name or a full
+// "namespace/name@range". Parts that are given twice must agree.
 func (r reference) dependency() (wanted skill.Dependency, err error) {
 	namespace, name, version := skill.Fold(r.Namespace), "", r.Version
 	for _, text := range []string{r.Skill, r.Name} {
@@ -25,14 +26,14 @@ func (r reference) dependency() (wanted skill.Dependency, err error) {
 		if !whole {
 			inNamespace, named = "", inNamespace
 		}
-		for _, err := range []error{merge("namespace", &namespace, inNamespace), merge("name", &name, named), merge("version", &version, versions)} {
-			if err != nil {
-				return wanted, err
-			}
+		err := cmp.Or(merge("namespace", &namespace, inNamespace), merge("name", &name, named), merge("version", &version, versions))
+		if err != nil {
+			return wanted, err
 		}
 	}
 	if namespace == "" || name == "" {
-		return wanted, badArgument("skill", "required", `the skill is not fully named: give skill as "namespace/name", from a result of discover_skills`)
+		return wanted, badArgument("skill", "required",
+			`the skill is not fully named: give skill as "namespace/name", from a result of discover_skills`)
 	}
 	wanted.ID = skill.ID{Namespace: namespace, Name: name}
 	if wanted.Range, err = skill.ParseRange(version); err != nil {
@@ -41,7 +42,7 @@ func (r reference) dependency() (wanted skill.Dependency, err error) {
 	return wanted, nil
 }
 
-// merge takes an argument that was given in another way.
+// merge fills an argument from its alias, and fails if the two disagree.
 func merge(argument string, into *string, other string) error {
 	switch {
 	case *into == "":

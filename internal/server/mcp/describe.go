@@ -14,8 +14,8 @@ import (
 // maxText keeps one file from filling a model's whole context.
 const maxText = 512 << 10
 
-// packageAnswer is what get_skill says of a package.
-type packageAnswer struct {
+// packageResult is get_skill's result for a package.
+type packageResult struct {
 	api.Skill
 	Text  string     `json:"text"`
 	Files []fileLink `json:"files"`
@@ -27,8 +27,9 @@ type fileLink struct {
 	URI  string `json:"uri"`
 }
 
-// fileAnswer is one more file of a package that the model has read of already.
-type fileAnswer struct {
+// fileResult is get_skill's result for any file but SKILL.md. It omits the metadata, which the model
+// already has.
+type fileResult struct {
 	fileLink
 	Version string `json:"version"`
 	Text    string `json:"text"`
@@ -55,22 +56,22 @@ func (s *server) getSkill(ctx context.Context, c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	home := homeOf(item)
+	base := packageURIOf(item)
 	if wanted.Range.String() != "" {
-		home.version = described.Version
+		base.version = described.Version
 	}
 	file, text, err := s.readText(ctx, item, path.Clean(cmp.Or(arguments.File, skillMD)))
 	if err != nil {
 		return nil, err
 	}
 	if file.Path != skillMD {
-		return fileAnswer{home.link(file), described.Version, text}, nil
+		return fileResult{base.link(file), described.Version, text}, nil
 	}
-	answer := packageAnswer{Skill: described, Text: text}
+	answer := packageResult{Skill: described, Text: text}
 	for _, file := range item.Export.Files {
-		answer.Files = append(answer.Files, home.link(file))
+		answer.Files = append(answer.Files, base.link(file))
 	}
-	// A package's usage is the same words as its SKILL.md.
+	// A package's usage duplicates its SKILL.md.
 	whole := jsonyaml.ValueOf(described.Manifest)
 	answer.Manifest = []byte(whole.With("skill", whole.Get("skill").Without("usage")))
 	return answer, nil
@@ -95,12 +96,15 @@ func (s *server) describe(ctx context.Context, c *call, wanted skill.Dependency)
 }
 
 func (s *server) readText(ctx context.Context, item *downloads.Item, name string) (api.File, string, error) {
-	file, found := exported(item, name)
+	file, found := exportedFile(item, name)
 	if !found {
-		return file, "", api.Problemf(api.CodeNotFound, "%s has no file %.200q: give a path from files, which get_skill lists", item.ID, name)
+		return file, "", api.Problemf(api.CodeNotFound, "%s has no file %.200q: give a path from files, which get_skill lists",
+			item.ID, name)
 	}
 	if file.Size > maxText && file.Path != skillMD {
-		return file, "", api.Problemf(api.CodeTooLarge, "%q has %d KiB, over this tool's limit of %d: read its uri as a resource, or install the skill", name, file.Size>>10, maxText>>10)
+		return file, "", api.Problemf(api.CodeTooLarge,
+			"%q has %d KiB, over this tool's limit of %d: read its uri as a resource, or install the skill",
+			name, file.Size>>10, maxText>>10)
 	}
 	data, err := s.read(ctx, item, file)
 	if err == nil && !isText(data) {

@@ -14,13 +14,13 @@ import (
 
 // protocolError leaves the SDK's own errors as they are.
 func (s *server) protocolError(ctx context.Context, err error) error {
-	if _, worded := errors.AsType[*jsonrpc.Error](err); worded {
+	if _, isRPC := errors.AsType[*jsonrpc.Error](err); isRPC {
 		return err
 	}
 	return rpcError(logging.Disclose(ctx, s.Logger, err), jsonrpc.CodeInvalidParams)
 }
 
-// rpcError carries a problem as its data. code is for one that is the caller's fault.
+// rpcError wraps a problem as a JSON-RPC error. code applies only to a client error (4xx).
 func rpcError(problem *api.Problem, code int64) *jsonrpc.Error {
 	if problem.Status >= http.StatusInternalServerError {
 		code = jsonrpc.CodeInternalError
@@ -29,8 +29,8 @@ func rpcError(problem *api.Problem, code int64) *jsonrpc.Error {
 	return &jsonrpc.Error{Code: code, Message: problem.Error(), Data: data}
 }
 
-// refuse answers a request whose message was never read, and so has no id.
-func refuse(w http.ResponseWriter, problem *api.Problem) {
+// writeError answers a request whose message was never parsed, so the reply has no id.
+func writeError(w http.ResponseWriter, problem *api.Problem) {
 	code := int64(jsonrpc.CodeInvalidRequest)
 	if problem.Code == api.CodeMalformed {
 		code = jsonrpc.CodeParseError

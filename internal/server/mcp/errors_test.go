@@ -27,7 +27,7 @@ func TestACauseIsLoggedAndNotSent(t *testing.T) {
 		func(context.Context, string, mcp.Request) (mcp.Result, error) { panic(cause) },
 	} {
 		log.Reset()
-		_, err := s.contain(method)(ctx, "skills/list", nil)
+		_, err := s.handleErrors(method)(ctx, "skills/list", nil)
 		var sent *jsonrpc.Error
 		require.ErrorAs(t, err, &sent)
 		assert.EqualValues(t, jsonrpc.CodeInternalError, sent.Code)

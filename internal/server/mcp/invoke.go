@@ -10,7 +10,7 @@ import (
 	"skillshub/internal/service/gateway"
 )
 
-// maxWait is shorter than a drain, and than the time that clients give a tool.
+// maxWait is shorter than the shutdown drain, and than clients' timeouts for a tool.
 const maxWait = 15 * time.Second
 
 func (s *server) invoke(ctx context.Context, c *call) (any, error) {
@@ -25,14 +25,14 @@ func (s *server) invoke(ctx context.Context, c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	arguments.Params = unquoted(arguments.Params)
+	arguments.Params = unquoteObject(arguments.Params)
 	reply, err := s.Gateway.Invoke(ctx, c.Caller, wanted, gateway.Request{GatewayRequest: arguments.GatewayRequest, Header: c.header})
-	return c.located(reply.GatewayReply), err
+	return c.withAbsoluteURL(reply.GatewayReply), err
 }
 
-// unquoted returns the object in a string of JSON, which is how models often
-// write an argument whose properties they were not told.
-func unquoted(params json.RawMessage) json.RawMessage {
+// unquoteObject accepts an object encoded as a JSON string. Models often send one when the schema lists no
+// properties.
+func unquoteObject(params json.RawMessage) json.RawMessage {
 	var text string
 	if len(params) == 0 || params[0] != '"' || json.Unmarshal(params, &text) != nil {
 		return params
@@ -63,7 +63,7 @@ func (s *server) getTask(ctx context.Context, c *call) (any, error) {
 
 	reply, err := s.Tasks.Get(ctx, c.Caller, arguments.TaskID)
 	if err != nil || reply.Status != api.StatusInProgress || arguments.WaitMS == 0 {
-		return c.located(reply), err
+		return c.withAbsoluteURL(reply), err
 	}
 	waiting, cancel := context.WithTimeout(ctx, time.Duration(arguments.WaitMS)*time.Millisecond)
 	defer cancel()
@@ -74,11 +74,11 @@ func (s *server) getTask(ctx context.Context, c *call) (any, error) {
 			return nil, err
 		}
 	}
-	return c.located(reply), nil
+	return c.withAbsoluteURL(reply), nil
 }
 
-// located makes a task's URL absolute.
-func (c *call) located(reply api.GatewayReply) api.GatewayReply {
+// withAbsoluteURL makes a task's URL absolute.
+func (c *call) withAbsoluteURL(reply api.GatewayReply) api.GatewayReply {
 	if reply.ProgressURL != "" {
 		reply.ProgressURL = c.Caller.HubURL + reply.ProgressURL
 	}

@@ -1,12 +1,11 @@
-// Package mcp is the Model Context Protocol front, at /mcp.
+// Package mcp serves the Model Context Protocol, at /mcp.
 //
-// It is stateless: each POST carries one message and its own token, and gets one
-// JSON reply, from any replica. Four tools find, describe and call skills, however
-// many there are. Packages are also served as resources and through the skills
-// extension, from their conforming copies.
+// It is stateless: each POST carries one message and its own token, and any replica answers it with one
+// JSON reply. Four fixed tools find, describe and call all the skills. Packages' exported copies are also
+// served as resources and through the skills extension.
 //
-// It only translates: what a caller may see and do is decided in the services. A
-// tool's refusal is a result with isError, so that the model can read the fix.
+// The services decide what a caller may see and do. A tool's error is a result with isError, so that the
+// model can read how to correct its call.
 package mcp
 
 import (
@@ -31,8 +30,7 @@ const instructions = `This server is a registry of skills: services that you can
 When a task needs something that you have no tool for, describe it to discover_skills. Read the best result with get_skill.
 Then call it with invoke_skill if its kind is "endpoint", or else follow the instructions that get_skill gave you.`
 
-// uncached is on every result that may be cached. What a caller sees depends on
-// its token, and changes with any publish.
+// uncached disables caching, because what a caller sees depends on its token and changes with any publish.
 var uncached = mcp.Cacheable{CacheScope: "private"}
 
 // Options holds the services, and the front's own settings.
@@ -53,9 +51,11 @@ type server struct{ Options }
 // Mount returns the front.
 func Mount(options Options) front.Mount {
 	s := &server{options}
-	// Without these, the SDK would promise notice of changes, which needs a session.
-	// There are no prompts, but the SDK answers for them, and so they must be declared.
-	capabilities := &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Resources: &mcp.ResourceCapabilities{}, Prompts: &mcp.PromptCapabilities{}}
+	// By default the SDK advertises change notifications, which need a session. The hub has no prompts, but
+	// the SDK answers prompt requests, so the capability must be declared.
+	capabilities := &mcp.ServerCapabilities{
+		Tools: &mcp.ToolCapabilities{}, Resources: &mcp.ResourceCapabilities{}, Prompts: &mcp.PromptCapabilities{},
+	}
 	capabilities.AddExtension(skillsExtension, nil)
 	protocol := mcp.NewServer(&mcp.Implementation{Name: "skillshub", Title: "Skills Hub", Version: version()}, &mcp.ServerOptions{
 		Instructions: instructions,
@@ -65,8 +65,8 @@ func Mount(options Options) front.Mount {
 	s.addTools(protocol)
 	s.addSkills(protocol)
 	s.addResources(protocol)
-	protocol.AddReceivingMiddleware(s.contain)
-	return front.Mount{Patterns: []string{"/mcp"}, Serve: newTransport(protocol, options.PublicURL).serve, WriteError: refuse}
+	protocol.AddReceivingMiddleware(s.handleErrors)
+	return front.Mount{Patterns: []string{"/mcp"}, Serve: newTransport(protocol, options.PublicURL).serve, WriteError: writeError}
 }
 
 func version() (built string) {
@@ -76,9 +76,9 @@ func version() (built string) {
 	return cmp.Or(built, "(devel)")
 }
 
-// contain words every method's errors. It also catches panics, since the SDK runs
-// handlers on goroutines of its own, where one would end the process.
-func (s *server) contain(next mcp.MethodHandler) mcp.MethodHandler {
+// handleErrors converts every method's errors to JSON-RPC errors. It also recovers panics, which would end
+// the process because the SDK runs handlers on its own goroutines.
+func (s *server) handleErrors(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (result mcp.Result, err error) {
 		defer func() {
 			if cause := recover(); cause != nil {

@@ -46,7 +46,7 @@ func (s *server) listResources(ctx context.Context, params *mcp.ListResourcesPar
 	result := &mcp.ListResourcesResult{Cacheable: uncached, Resources: []*mcp.Resource{}, NextCursor: next}
 	for _, item := range items {
 		result.Resources = append(result.Resources, &mcp.Resource{
-			URI: homeOf(item).uri(skillMD), Name: item.Export.Name, Description: item.Export.Description, MIMEType: markdown,
+			URI: packageURIOf(item).uri(skillMD), Name: item.Export.Name, Description: item.Export.Description, MIMEType: markdown,
 		})
 	}
 	return result, err
@@ -75,8 +75,8 @@ func (s *server) readResource(ctx context.Context, request *mcp.ReadResourceRequ
 	return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{contents}}, nil
 }
 
-// locate finds the file that a URI names. A hidden skill is refused as a missing one is.
-func (s *server) locate(ctx context.Context, uri string) (*downloads.Item, home, api.File, error) {
+// locate finds the file that a URI names. A hidden skill gets the same error as a missing one.
+func (s *server) locate(ctx context.Context, uri string) (*downloads.Item, packageURI, api.File, error) {
 	at, path, ok := parseURI(uri)
 	if !ok {
 		return nil, at, api.File{}, notFound(uri)
@@ -87,16 +87,16 @@ func (s *server) locate(ctx context.Context, uri string) (*downloads.Item, home,
 	} else if err != nil {
 		return nil, at, api.File{}, err
 	}
-	file, found := exported(item, path)
+	file, found := exportedFile(item, path)
 	if !found || item.Export.Name != at.name {
 		return nil, at, file, notFound(uri)
 	}
 	return item, at, file, nil
 }
 
-// skillAt undoes the naming of a conforming copy. Nearly every such name is a
-// spelling of the skill's own. The rest end in a hash, and must be looked for.
-func (s *server) skillAt(at home) skill.ID {
+// skillAt maps an exported name back to the skill. Most exported names fold to the skill's own name. The
+// others end in a hash, and need a scan of the namespace.
+func (s *server) skillAt(at packageURI) skill.ID {
 	id := skill.ID{Namespace: at.namespace, Name: at.name}
 	if skillfile.ExportName(at.name) == at.name {
 		return id
@@ -109,13 +109,13 @@ func (s *server) skillAt(at home) skill.ID {
 	return id
 }
 
-// notFound stands in for the SDK's error, whose data is not JSON for some URIs.
+// notFound replaces the SDK's error, whose data is invalid JSON for some URIs.
 func notFound(uri string) error {
 	data, _ := json.Marshal(map[string]string{"uri": uri})
 	return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "Resource not found", Data: data}
 }
 
-func exported(item *downloads.Item, path string) (api.File, bool) {
+func exportedFile(item *downloads.Item, path string) (api.File, bool) {
 	i := slices.IndexFunc(item.Export.Files, func(file api.File) bool { return file.Path == path })
 	if i < 0 {
 		return api.File{}, false
@@ -123,7 +123,7 @@ func exported(item *downloads.Item, path string) (api.File, bool) {
 	return item.Export.Files[i], true
 }
 
-// read returns a file's content. An agent that reads a SKILL.md is using the skill.
+// read returns a file's content. Reading a SKILL.md counts as use of the skill.
 func (s *server) read(ctx context.Context, item *downloads.Item, file api.File) ([]byte, error) {
 	data, err := s.Downloads.Read(ctx, file)
 	if err == nil && file.Path == skillMD {

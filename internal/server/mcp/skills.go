@@ -15,7 +15,7 @@ import (
 
 const (
 	skillsExtension = "io.modelcontextprotocol/skills"
-	// The extension obliges a host to take no larger skill than this.
+	// The extension does not require hosts to accept a larger skill.
 	maxSkillFiles = 512
 	maxSkillBytes = 16 << 20
 )
@@ -56,7 +56,7 @@ func (s *server) addSkills(protocol *mcp.Server) {
 		mcp.AddReceivingCustomMethod(protocol, "skills/list", s.listSkills),
 		mcp.AddReceivingCustomMethod(protocol, "skills/get", s.getSkillEntry),
 	); err != nil {
-		panic(err) // the SDK has made them standard methods
+		panic(err) // only if a later SDK defines these methods itself
 	}
 }
 
@@ -68,8 +68,8 @@ func (s *server) listSkills(ctx context.Context, _ *mcp.ServerSession, params *s
 	result := newSkillsResult()
 	result.Skills, result.NextCursor = []skillEntry{}, next
 	for _, item := range items {
-		if fitsHosts(item) {
-			result.Skills = append(result.Skills, entryOf(homeOf(item), item))
+		if withinExtensionLimits(item) {
+			result.Skills = append(result.Skills, entryOf(packageURIOf(item), item))
 		}
 	}
 	return result, err
@@ -85,15 +85,17 @@ func (s *server) getSkillEntry(ctx context.Context, _ *mcp.ServerSession, params
 		return nil, err
 	case file.Path != skillMD:
 		return nil, badArgument("uri", "not_a_skill", "%.200q is one of a skill's files: give %q", params.URI, at.uri(skillMD))
-	case !fitsHosts(item):
-		return nil, api.Problemf(api.CodeTooLarge, "%s is over the extension's limit of %d files or %d MiB: use the tool get_skill, or install it", item.ID, maxSkillFiles, maxSkillBytes>>20)
+	case !withinExtensionLimits(item):
+		return nil, api.Problemf(api.CodeTooLarge,
+			"%s is over the extension's limit of %d files or %d MiB: use the tool get_skill, or install it",
+			item.ID, maxSkillFiles, maxSkillBytes>>20)
 	}
 	result := newSkillsResult()
 	result.Skill = new(entryOf(at, item))
 	return result, nil
 }
 
-// packages returns one page of those that the caller may see, by name.
+// packages returns one page of the packages that the caller may see, ordered by name.
 func (s *server) packages(ctx context.Context, cursor string) (items []*downloads.Item, next string, err error) {
 	window, err := page.Request{Cursor: cursor}.Open("packages")
 	if err != nil {
@@ -101,7 +103,7 @@ func (s *server) packages(ctx context.Context, cursor string) (items []*download
 	}
 	caller, taken := callerOf(ctx), 0
 	entries := s.Catalog.Entries(func(entry *catalog.Entry) bool {
-		// A cursor names a skill, so hidden ones must be gone before the page is cut.
+		// Filter before paging, or the cursor could reveal a hidden skill's name.
 		wanted := taken <= window.Limit && entry.Kind.Packaged() && entry.Current != nil && entry.State != api.StateRetired &&
 			caller.Sees(entry.Settings()) && entry.Key() > window.After
 		if wanted {
@@ -123,7 +125,7 @@ func (s *server) packages(ctx context.Context, cursor string) (items []*download
 	return items, next, err
 }
 
-func fitsHosts(item *downloads.Item) bool {
+func withinExtensionLimits(item *downloads.Item) bool {
 	var size int64
 	for _, file := range item.Export.Files {
 		size += file.Size
@@ -131,7 +133,7 @@ func fitsHosts(item *downloads.Item) bool {
 	return len(item.Export.Files) <= maxSkillFiles && size <= maxSkillBytes
 }
 
-func entryOf(at home, item *downloads.Item) skillEntry {
+func entryOf(at packageURI, item *downloads.Item) skillEntry {
 	entry := skillEntry{URI: at.uri(skillMD), Frontmatter: item.Export.Frontmatter}
 	for _, file := range item.Export.Files {
 		entry.Resources = append(entry.Resources, skillResource{at.uri(file.Path), "sha256:" + file.SHA256, file.Size})

@@ -27,8 +27,8 @@ type call struct {
 	arguments json.RawMessage
 }
 
-// decode reads the arguments as REST reads a body, so that numbers and the order
-// of keys stay as they were written, and a slip in a name is refused with its fix.
+// decode parses the arguments like a REST body: numbers and key order are kept, and a misspelled name gets
+// a suggestion.
 func (c *call) decode(into any) error {
 	if len(c.arguments) == 0 || string(c.arguments) == "null" {
 		return nil
@@ -42,7 +42,7 @@ func (s *server) addTools(protocol *mcp.Server) {
 	tools := map[string]tool{"discover_skills": s.discover, "get_skill": s.getSkill, "invoke_skill": s.invoke, "get_task": s.getTask}
 	var definitions []struct {
 		mcp.Tool
-		// Raw, so that a model meets the properties in their order of importance.
+		// Raw keeps the properties in order, most important first.
 		Schema json.RawMessage `json:"inputSchema"`
 	}
 	compact, err := jsonyaml.JSONOrYAML(toolsYAML)
@@ -58,8 +58,8 @@ func (s *server) addTools(protocol *mcp.Server) {
 	}
 }
 
-// handler sends an answer both as structured content and as text, for the clients
-// that show a model only one of them. Every refusal is an envelope.
+// handler sends a result both as structured content and as text, because some clients show the model only
+// one of them. Errors are sent as gateway envelopes.
 func (s *server) handler(run tool) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		answer, err := run(ctx, &call{Caller: callerOf(ctx), header: request.Extra.Header, arguments: request.Params.Arguments})
@@ -79,7 +79,7 @@ func (s *server) handler(run tool) mcp.ToolHandler {
 	}
 }
 
-// encode leaves "<" and "&" as a model can read them.
+// encode does not escape "<" and "&", so that a model can read them.
 func encode(value any) (json.RawMessage, error) {
 	var buffer bytes.Buffer
 	encoder := json.NewEncoder(&buffer)
@@ -91,7 +91,7 @@ func encode(value any) (json.RawMessage, error) {
 func (s *server) discover(ctx context.Context, c *call) (any, error) {
 	var arguments struct {
 		api.DiscoverRequest
-		// What a model writes when it goes by habit, and not by the schema.
+		// Aliases for q and tag, which models often use instead.
 		LongQuery string   `json:"query"`
 		MoreTags  api.List `json:"tags"`
 	}

@@ -20,7 +20,7 @@ import (
 	"skillshub/internal/service/gateway"
 )
 
-// maxMessage has room for the largest invoke that REST takes, and its wrapping.
+// maxMessage fits the largest invoke that REST accepts, plus the JSON-RPC envelope.
 const maxMessage = gateway.MaxRequestBytes + 64<<10
 
 // transport checks a request, and hands it to the SDK.
@@ -34,7 +34,7 @@ func newTransport(protocol *mcp.Server, publicURL string) *transport {
 	t := &transport{origins: http.NewCrossOriginProtection()}
 	t.sdk = mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return protocol }, &mcp.StreamableHTTPOptions{
 		Stateless: true, JSONResponse: true, PropagateRequestCancellation: true, MaxRequestBodyBytes: maxMessage,
-		// It would refuse a reverse proxy on the same machine. rebound takes its place.
+		// The SDK's check would refuse a reverse proxy on the same machine. mayBeDNSRebinding replaces it.
 		DisableLocalhostProtection: true,
 	})
 	if public, err := url.Parse(publicURL); err == nil && t.origins.AddTrustedOrigin(public.Scheme+"://"+public.Host) == nil {
@@ -52,11 +52,14 @@ func (t *transport) serve(w http.ResponseWriter, r *http.Request, caller access.
 	switch {
 	case r.Method != http.MethodPost:
 		w.Header().Set("Allow", http.MethodPost)
-		return api.Problemf(api.CodeMethodNotAllowed, "this is an MCP endpoint, with no sessions or streams: give its URL to a client that speaks Streamable HTTP")
+		return api.Problemf(api.CodeMethodNotAllowed,
+			"this is an MCP endpoint, with no sessions or streams: give its URL to a client that speaks Streamable HTTP")
 	case t.origins.Check(r) != nil:
-		return api.Problemf(api.CodeForbidden, "a web page at %.200q may not call this hub: use a client that is not a browser", r.Header.Get("Origin"))
-	case !caller.Authenticated() && t.rebound(r):
-		return api.Problemf(api.CodeForbidden, "the host %.200q was reached on a loopback address: behind a proxy, start the hub with --public-url, or send a token", r.Host)
+		return api.Problemf(api.CodeForbidden,
+			"a web page at %.200q may not call this hub: use a client that is not a browser", r.Header.Get("Origin"))
+	case !caller.Authenticated() && t.mayBeDNSRebinding(r):
+		return api.Problemf(api.CodeForbidden,
+			"the host %.200q was reached on a loopback address: behind a proxy, start the hub with --public-url, or send a token", r.Host)
 	}
 	message, err := readMessage(w, r)
 	if err != nil {
@@ -68,9 +71,9 @@ func (t *transport) serve(w http.ResponseWriter, r *http.Request, caller access.
 	return nil
 }
 
-// rebound reports whether a stranger's name has led to a loopback address, as it
-// does when a web page attacks by DNS rebinding. Such a page holds no token.
-func (t *transport) rebound(r *http.Request) bool {
+// mayBeDNSRebinding reports whether a request for an unknown host name arrived on a loopback address. Only
+// anonymous requests need the check, since an attacking page has no token.
+func (t *transport) mayBeDNSRebinding(r *http.Request) bool {
 	local, _ := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
 	if local == nil || !local.IP.IsLoopback() {
 		return false
@@ -87,14 +90,14 @@ func readMessage(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	} else if err != nil {
 		return nil, api.Problemf(api.CodeMalformed, "the message did not arrive whole: send it again")
 	}
-	// The stricter check is kept for broken JSON, where it names the line. A flaw
-	// within a tool's arguments is for the tool to tell the model.
+	// Run the strict parser only on invalid JSON, for its line numbers. Mistakes inside a tool's arguments are
+	// left to the tool, which reports them to the model.
 	if !json.Valid(message) {
 		if message, err = jsonyaml.JSON(message); err != nil {
 			return nil, err
 		}
 	}
-	// A batch would make any number of calls for one turn of the rate limit.
+	// A batch would make any number of calls but count once against the rate limit.
 	if !bytes.HasPrefix(bytes.TrimSpace(message), []byte("{")) {
 		return nil, api.Problemf(api.CodeMalformed, "the body is not one JSON-RPC message: send an object, and no batch")
 	}

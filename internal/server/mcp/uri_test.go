@@ -13,7 +13,7 @@ var _ = flag.Set("rapid.seed", "1")
 
 func TestAURILeadsBackToItsFile(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		at := home{
+		at := packageURI{
 			namespace: rapid.StringMatching(`[a-z_-]+(\.[a-z0-9]+)?`).Draw(t, "namespace"),
 			version:   rapid.SampledFrom([]string{"", "1.0.0", "2.1.0-rc.1+build.5"}).Draw(t, "version"),
 			name:      rapid.StringMatching(`[a-z0-9]+(-[a-z0-9]+)?`).Draw(t, "name"),

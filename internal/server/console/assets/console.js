@@ -35,11 +35,6 @@ document.addEventListener("click", (event) => {
   if (button) copy(button);
 });
 
-document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
-});
-
 // A page's own script cannot import this one, whose URL changes with its content.
 document.addEventListener("swapped", (event) => {
   enhance(event.target);

@@ -7,14 +7,14 @@ function swap(old, fresh, news) {
   fresh.dispatchEvent(new CustomEvent("swapped", { bubbles: true, detail: news }));
 }
 
-function complain(textContent) {
+function showError(textContent) {
   const outcome = document.getElementById("outcome");
   outcome.replaceChildren(Object.assign(document.createElement("p"), { className: "fault", role: "alert", textContent }));
   outcome.scrollIntoView({ block: "nearest" });
 }
 
 function explain(reply, page) {
-  complain(reply.redirected ? "You have been signed out. Sign in again in another tab, then retry." : page.querySelector("main p")?.textContent ?? `The hub answered ${reply.status}.`);
+  showError(reply.redirected ? "You have been signed out. Sign in again in another tab, then retry." : page.querySelector("main p")?.textContent ?? `The hub answered ${reply.status}.`);
 }
 
 async function send(form, submitter) {
@@ -41,7 +41,7 @@ document.addEventListener("submit", async (event) => {
   try {
     await send(form, event.submitter);
   } catch {
-    complain("The hub did not answer. If you chose a file and have since changed it, choose it again.");
+    showError("The hub did not answer. If you chose a file and have since changed it, choose it again.");
   }
   form.ariaBusy = null;
 });

@@ -11,7 +11,7 @@ function address() {
   return filled.length ? `/?${new URLSearchParams(filled)}` : "/";
 }
 
-// A reply to older words must never land, even while the next request waits its turn.
+// Aborts at once, so that results for an older query never appear while the next one is debounced.
 function cancel() {
   clearTimeout(timer);
   pending?.abort();
@@ -29,7 +29,7 @@ async function search() {
     if (reply.redirected) return location.assign(reply.url);
     page = new DOMParser().parseFromString(await reply.text(), "text/html");
   } catch {
-    // Either newer words took over, or the notice below says so.
+    // Either a newer query aborted this one, or the notice below reports the failure.
   }
   if (signal.aborted) return;
   const found = page?.getElementById("results");
@@ -46,7 +46,7 @@ async function search() {
 
 function searchSoon(event) {
   cancel();
-  // While an input method composes, the field holds spelling, and not yet words.
+  // While an input method composes, the field holds unfinished input.
   if (!event.isComposing) timer = setTimeout(search, pause);
 }
 
