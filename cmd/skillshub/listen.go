@@ -52,7 +52,7 @@ func profiler() http.Handler {
 
 // markNotReady fails /readyz, then keeps serving for delay so that a load balancer can notice.
 func markNotReady(replica *hub.Hub, delay time.Duration, logger *slog.Logger) {
-	replica.API.Leave()
+	replica.API.BeginShutdown()
 	if delay > 0 {
 		logger.Info("no longer ready", "serving_for", delay)
 		time.Sleep(delay)

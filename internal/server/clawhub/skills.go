@@ -117,7 +117,8 @@ func (c *call) file(slug string) (any, error) {
 	path := c.param("path")
 	at := slices.IndexFunc(item.Files, func(file api.File) bool { return file.Path == path })
 	if at < 0 {
-		return nil, api.Problemf(api.CodeNotFound, "%s@%s has no file %.200q: inspect --files lists them", item.ID, item.Release.Version, path)
+		return nil, api.Problemf(api.CodeNotFound, "%s@%s has no file %.200q: inspect --files lists them",
+			item.ID, item.Release.Version, path)
 	}
 	content, err := c.Downloads.Read(c.Context(), item.Files[at])
 	return rawReply{"application/octet-stream", content}, err

@@ -8,19 +8,12 @@ import (
 	"skillshub/internal/service/registry"
 )
 
-func (s *Server) listNamespaces(c *call) (any, error) {
-	var request page.Request
-	if err := c.params(paging(&request)...); err != nil {
-		return nil, err
-	}
+func (s *Server) listNamespaces(c *call, request page.Request) (any, error) {
 	return s.Registry.Namespaces(c.caller, request)
 }
 
 func (s *Server) getNamespace(c *call) (any, error) {
-	if err := c.params(); err != nil {
-		return nil, err
-	}
-	return s.Registry.Namespace(c.caller, c.param("namespace"))
+	return s.Registry.Namespace(c.caller, c.pathParam("namespace"))
 }
 
 func (s *Server) putNamespace(c *call) (any, error) {
@@ -29,38 +22,28 @@ func (s *Server) putNamespace(c *call) (any, error) {
 	if err := c.decode(&change, param{"smoke", &execute}); err != nil {
 		return nil, err
 	}
-	return s.Registry.PutNamespace(c.ctx, c.caller, c.param("namespace"), change, bool(execute))
+	return s.Registry.PutNamespace(c.ctx, c.caller, c.pathParam("namespace"), change, bool(execute))
 }
 
-func (s *Server) createToken(c *call) (any, error) {
-	var request api.TokenRequest
-	if err := c.decode(&request); err != nil {
-		return nil, err
-	}
+func (s *Server) createToken(c *call, request api.TokenRequest) (any, error) {
 	c.status = http.StatusCreated
 	c.w.Header().Set("Cache-Control", "no-store")
 	return s.Auth.Create(c.ctx, c.caller, request)
 }
 
-func (s *Server) listTokens(c *call) (any, error) {
-	var request page.Request
-	if err := c.params(paging(&request)...); err != nil {
-		return nil, err
-	}
+func (s *Server) listTokens(c *call, request page.Request) (any, error) {
 	return s.Auth.List(c.caller, request)
 }
 
 func (s *Server) revokeToken(c *call) (any, error) {
-	if err := c.params(); err != nil {
-		return nil, err
-	}
-	return nil, s.Auth.Revoke(c.ctx, c.caller, c.param("id"))
+	return nil, s.Auth.Revoke(c.ctx, c.caller, c.pathParam("id"))
 }
 
 func (s *Server) listAudit(c *call) (any, error) {
 	var query registry.AuditQuery
 	var request page.Request
-	err := c.params(paging(&request, param{"namespace", &query.Namespace}, param{"skill", &query.Skill}, param{"action", &query.Action})...)
+	err := c.readQuery(paging(&request,
+		param{"namespace", &query.Namespace}, param{"skill", &query.Skill}, param{"action", &query.Action})...)
 	if err != nil {
 		return nil, err
 	}
@@ -68,16 +51,9 @@ func (s *Server) listAudit(c *call) (any, error) {
 }
 
 func (s *Server) getPermissions(c *call) (any, error) {
-	if err := c.params(); err != nil {
-		return nil, err
-	}
 	return s.Registry.Permissions(c.caller)
 }
 
-func (s *Server) setPermissions(c *call) (any, error) {
-	var permissions api.Permissions
-	if err := c.decode(&permissions); err != nil {
-		return nil, err
-	}
+func (s *Server) setPermissions(c *call, permissions api.Permissions) (any, error) {
 	return s.Registry.SetPermissions(c.ctx, c.caller, permissions)
 }

@@ -10,38 +10,39 @@ import (
 	"skillshub/internal/domain/access"
 )
 
-// admit identifies the caller, and holds it to the rate limit and the route's scope.
+// admit authenticates the caller, then checks the rate limit and the route's scope.
 func (s *Server) admit(c *call, needs api.Scope) error {
 	if !s.Catalog.Ready() {
 		return errLoading()
 	}
 	hubURL := s.hubURL(c)
-	var refused error
+	var authErr error
 	if header := c.Header.Get("Authorization"); header != "" {
 		if scheme, secret, _ := strings.Cut(header, " "); strings.EqualFold(scheme, "Bearer") {
-			c.caller, refused = s.Auth.Authenticate(strings.TrimSpace(secret))
+			c.caller, authErr = s.Auth.Authenticate(strings.TrimSpace(secret))
 		} else {
-			refused = api.Problemf(api.CodeUnauthorized, `the Authorization header is not a bearer token: write "Bearer TOKEN"`)
+			authErr = api.Problemf(api.CodeUnauthorized, `the Authorization header is not a bearer token: write "Bearer TOKEN"`)
 		}
 	} else if delegate := c.Header.Get(api.HeaderDelegate); delegate != "" {
-		c.caller, refused = s.Auth.Authenticate(delegate)
+		c.caller, authErr = s.Auth.Authenticate(delegate)
 	} else if c.mount.Identify != nil {
-		c.caller, refused = c.mount.Identify(c.Request, hubURL)
+		c.caller, authErr = c.mount.Identify(c.Request, hubURL)
 	}
 	if !c.caller.Authenticated() {
 		c.caller = access.Anonymous(s.clientAddress(c.Request))
 	}
 	c.caller.HubURL = hubURL
-	// A bad token counts against its address, so that inventing tokens buys no requests.
+	// An invalid token counts against the client's address, so that making up tokens cannot bypass the limit.
 	if !s.limiter.allow(c.caller.ID) && (!c.mount.WaitForRateLimit || !s.limiter.wait(c.ctx, c.caller.ID)) {
 		return api.Problemf(api.CodeRateLimited, "the limit is %d requests a second for each caller: wait as Retry-After says", s.RateLimit)
 	}
 	switch {
-	case refused != nil:
-		return refused
-	case c.caller.Delegation != nil && needs != api.ScopeInvoke && needs != aCaller:
-		return api.Problemf(api.CodeForbidden, "a delegate token only calls its skill's dependencies: use a token of the skill's own for this")
-	case needs == aCaller:
+	case authErr != nil:
+		return authErr
+	case c.caller.Delegation != nil && needs != api.ScopeInvoke && needs != tokenOrDelegate:
+		return api.Problemf(api.CodeForbidden,
+			"a delegate token only calls its skill's dependencies: use a token of the skill's own for this")
+	case needs == tokenOrDelegate:
 		return c.caller.Require(api.ScopeRead)
 	case needs != anyone:
 		return c.caller.Require(needs)
@@ -51,24 +52,25 @@ func (s *Server) admit(c *call, needs api.Scope) error {
 	return nil
 }
 
-// forwardedHTTPS reports whether a proxy that we trust took the request over TLS.
+// forwardedHTTPS reports whether a trusted proxy received the request over TLS.
 func (s *Server) forwardedHTTPS(r *http.Request) bool {
 	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
-	return r.Header.Get("X-Forwarded-Proto") == "https" &&
-		slices.ContainsFunc(s.TrustedProxies, func(prefix netip.Prefix) bool { return prefix.Contains(peer.Addr().Unmap()) })
+	return r.Header.Get("X-Forwarded-Proto") == "https" && s.isTrustedProxy(peer.Addr().Unmap())
 }
 
-// clientAddress walks X-Forwarded-For from the right, only as far as it was
-// written by proxies that we trust. An IPv6 host can choose any address in its
-// /64, so that is its name.
+func (s *Server) isTrustedProxy(address netip.Addr) bool {
+	return slices.ContainsFunc(s.TrustedProxies, func(prefix netip.Prefix) bool { return prefix.Contains(address) })
+}
+
+// clientAddress reads X-Forwarded-For from the right, for as long as trusted proxies wrote it. An IPv6
+// client is identified by its /64, since it can pick any address in it.
 func (s *Server) clientAddress(r *http.Request) string {
 	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
 	address := peer.Addr().Unmap()
-	trusted := func(prefix netip.Prefix) bool { return prefix.Contains(address) }
-	if slices.ContainsFunc(s.TrustedProxies, trusted) {
+	if s.isTrustedProxy(address) {
 		for _, hop := range slices.Backward(api.SplitList(r.Header.Values("X-Forwarded-For")...)) {
 			forwarded, err := netip.ParseAddr(hop)
-			if err != nil || !slices.ContainsFunc(s.TrustedProxies, trusted) {
+			if err != nil || !s.isTrustedProxy(address) {
 				break
 			}
 			address = forwarded.Unmap()

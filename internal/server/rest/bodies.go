@@ -13,75 +13,74 @@ import (
 )
 
 const (
-	// smallBody is what any request may send without waiting for room.
+	// smallBody is the largest body that needs no memory reservation.
 	smallBody = 64 << 10
-	// Callers with no token have room of their own, so that they cannot keep the others out.
-	bodyRoom, anonymousBodyRoom = 4 * bundle.MaxPacked, 16 << 20
-	bodyPatience                = 5 * time.Second
-	// bodyStart is what must arrive before a request takes a place in its lane.
+	// Anonymous callers have a separate memory budget, so that they cannot starve the others.
+	bodyMemory, anonymousBodyMemory = 4 * bundle.MaxPacked, 16 << 20
+	bodyMemoryWait                  = 5 * time.Second
+	// bodyStart is how much of a body must arrive before the request counts against its lane.
 	bodyStart = 16 << 10
-	// longestBody is how long a body may take, however steadily it comes.
-	longestBody = time.Minute
+	// maxBodyTime limits the whole body, even one that keeps arriving.
+	maxBodyTime = time.Minute
 )
 
-// paceBody gives up on a body that stops coming. That holds too for one that is
-// left unread, which net/http would wait for before it sends a refusal.
-// It returns nil if there is nothing to pace.
+// paceBody sets a read deadline, so that a stalled body times out. That covers an unread body too, which
+// net/http drains before it sends an error. It returns nil if there is no body to pace.
 func (c *call) paceBody() *pacedBody {
 	conn := c.conn()
 	if conn == nil || c.ContentLength == 0 {
 		return nil
 	}
-	_ = conn.SetReadDeadline(time.Now().Add(conn.door.patience))
-	// Until it has a place in a lane, it is no better than an idle connection.
-	conn.await()
+	_ = conn.SetReadDeadline(time.Now().Add(conn.listener.stepTimeout))
+	// Until the request enters a lane, its connection may be dropped like an idle one.
+	conn.markIdle()
 	body := &pacedBody{ReadCloser: c.Body, conn: conn, step: max(smallBody, c.ContentLength/steps)}
 	c.Body = body
 	return body
 }
 
-// tooLate asks for a retry, since an overloaded replica can itself be the slow one.
-func (c *call) tooLate() error {
-	// net/http has cancelled the request, as if its client were gone.
+// errBodyTimeout asks for a retry, since the delay may be this replica's own overload.
+func (c *call) errBodyTimeout() error {
+	// Undo net/http's cancellation, or the error would be reported as the client having disconnected.
 	c.Request = c.WithContext(context.WithoutCancel(c.Context()))
 	return api.Problemf(api.CodeUnavailable, "the body came too slowly, or this replica was too busy to read it: send it again")
 }
 
-// pacedBody moves the read deadline on for each step that arrives.
+// pacedBody extends the read deadline each time another step bytes have arrived.
 type pacedBody struct {
 	io.ReadCloser
-	conn       *conn
-	step, owed int64
-	last       time.Time
+	conn            *conn
+	step, remaining int64
+	last            time.Time
 	// end is nil until the body has ended, or failed.
 	end error
 }
 
 func (b *pacedBody) Read(into []byte) (int, error) {
-	// Past the end, a deadline would cancel the request.
-	if b.owed <= 0 && b.end == nil {
+	// A deadline that expires after the body has ended would cancel the request.
+	if b.remaining <= 0 && b.end == nil {
 		now := time.Now()
 		if b.last.IsZero() {
-			b.last = now.Add(longestBody)
+			b.last = now.Add(maxBodyTime)
 		}
-		_ = b.conn.SetReadDeadline(now.Add(min(b.conn.door.patience, b.last.Sub(now))))
-		b.owed = b.step
+		_ = b.conn.SetReadDeadline(now.Add(min(b.conn.listener.stepTimeout, b.last.Sub(now))))
+		b.remaining = b.step
 	}
 	count, err := b.ReadCloser.Read(into)
-	b.owed, b.end = b.owed-int64(count), cmp.Or(b.end, err)
+	b.remaining, b.end = b.remaining-int64(count), cmp.Or(b.end, err)
 	return count, err
 }
 
-// awaitBody reads a short body ahead, so that its sender's delays hold no place
-// in a lane. It reports whether the body is all here.
-func (c *call) awaitBody() (arrived bool, err error) {
+// readAhead buffers the start of a small body before the request enters a lane, so that a slow sender
+// holds no slot. It reports whether the whole body has arrived.
+func (c *call) readAhead() (arrived bool, err error) {
 	if c.ContentLength == 0 {
 		return true, nil
 	}
 	if conn := c.conn(); conn != nil {
-		defer conn.awaitedSince.Store(0)
+		defer conn.idleSince.Store(0)
 	}
-	// A long one may yet be refused, before a client that expects "100 Continue" sends it.
+	// Leave a large body unread: it may still be refused before the client gets "100 Continue" and sends it.
 	if c.ContentLength > smallBody {
 		return false, nil
 	}
@@ -97,32 +96,32 @@ func (c *call) awaitBody() (arrived bool, err error) {
 	return false, nil
 }
 
-// makeRoom holds memory for a request's body, before any front reads it.
-func (s *Server) makeRoom(c *call) error {
+// reserveBodyMemory reserves memory for a large body before any handler reads it.
+func (s *Server) reserveBodyMemory(c *call) error {
 	bodies := s.anonymousBodies
 	if c.caller.Authenticated() {
 		bodies = s.bodies
 	}
 	if c.ContentLength < 0 {
-		c.Body = &meteredBody{ReadCloser: c.Body, call: c, room: bodies, allowed: smallBody}
+		c.Body = &meteredBody{ReadCloser: c.Body, call: c, budget: bodies, allowed: smallBody}
 	} else if c.ContentLength > smallBody {
 		return bodies.Take(c.ctx, min(c.ContentLength, bundle.MaxPacked))
 	}
 	return nil
 }
 
-// meteredBody takes room as it goes, for a body that did not state its length.
+// meteredBody reserves memory as it is read, for a body without Content-Length.
 type meteredBody struct {
 	io.ReadCloser
 	call          *call
-	room          *limits.Budget
+	budget        *limits.Budget
 	read, allowed int64
 }
 
 func (b *meteredBody) Read(into []byte) (int, error) {
 	if b.read >= b.allowed {
 		const step = 16 * smallBody
-		if err := b.room.Take(b.call.ctx, step); err != nil {
+		if err := b.budget.Take(b.call.ctx, step); err != nil {
 			return 0, err
 		}
 		b.allowed += step

@@ -20,7 +20,7 @@ import (
 // maxBody is the limit for every body but a manifest or an invoke.
 const maxBody = 1 << 20
 
-// call is one request on its way to a reply.
+// call is one request and the state of its reply.
 type call struct {
 	*http.Request
 	w http.ResponseWriter
@@ -28,19 +28,19 @@ type call struct {
 	ctx    context.Context
 	id     string
 	caller access.Caller
-	// status is what a reply without an error is sent with.
+	// status is the HTTP status of a successful reply.
 	status int
 	// mount is empty for a REST route.
 	mount *front.Mount
 }
 
-func (c *call) param(name string) string { return chi.URLParam(c.Request, name) }
+func (c *call) pathParam(name string) string { return chi.URLParam(c.Request, name) }
 
 func (c *call) skill() skill.ID {
-	return skill.ID{Namespace: c.param("namespace"), Name: c.param("name")}
+	return skill.ID{Namespace: c.pathParam("namespace"), Name: c.pathParam("name")}
 }
 
-// peek returns the body's first bytes, and leaves them to be read.
+// peek returns the body's first bytes without consuming them.
 func (c *call) peek() []byte {
 	const magicLength = 4
 	buffered := bufio.NewReaderSize(c.Body, magicLength)
@@ -77,7 +77,7 @@ func size(bytes int64) string {
 
 // decode reads a JSON body, and the URL's parameters.
 func (c *call) decode(into any, params ...param) error {
-	if err := c.params(params...); err != nil {
+	if err := c.readQuery(params...); err != nil {
 		return err
 	}
 	data, err := c.body("body", maxBody)
@@ -90,7 +90,7 @@ func (c *call) decode(into any, params ...param) error {
 // decodeOptional is decode for a body that may be left out.
 func (c *call) decodeOptional(into any) error {
 	if c.ContentLength == 0 {
-		return c.params()
+		return c.readQuery()
 	}
 	return c.decode(into)
 }

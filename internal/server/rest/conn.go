@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// smallHeader is what any connection may send before its request is seen.
+	// smallHeader is the largest request header that does not count against connLimits.largeHeaders.
 	smallHeader = 16 << 10
-	// A large body or reply must keep moving: one of this many steps at a time.
+	// A large body or reply is split into this many steps, each with its own deadline.
 	steps      = 8
 	smallReply = 64 << 10
 
@@ -23,49 +23,50 @@ const (
 
 type connKey struct{}
 
-// conn serves HTTP/1, where only the goroutine of its present request writes.
+// conn is a TCP connection with limits on slow clients. Writes need no lock: in HTTP/1 only the current
+// request's goroutine writes.
 type conn struct {
 	*net.TCPConn
-	door *door
-	// held gathers what is written, unless it is nil.
-	held *bytes.Buffer
+	listener *limitedListener
+	// corked, if it is not nil, buffers all writes.
+	corked *bytes.Buffer
 
-	// awaitedSince is when, by the door's clock, we began to wait for a request's
-	// header or the start of its body. It is 0 while the next move is ours.
-	awaitedSince atomic.Int64
-	// header counts the bytes of the present request's header.
+	// idleSince is when, by listener.now, the server began to wait for a request's header or the start of its
+	// body. It is 0 while a request is being handled.
+	idleSince atomic.Int64
+	// header counts the bytes of the current request's header.
 	header        int
 	readingHeader bool
 }
 
-func (c *conn) moveTo(state http.ConnState) {
+func (c *conn) setState(state http.ConnState) {
 	if c.readingHeader = state == http.StateNew || state == http.StateIdle; c.readingHeader {
-		c.await()
+		c.markIdle()
 	} else {
-		c.awaitedSince.Store(0)
+		c.idleSince.Store(0)
 	}
 	if state == http.StateActive {
 		return
 	}
 	if c.header > smallHeader {
-		c.door.headersHeld.Add(-1)
+		c.listener.largeHeadersOpen.Add(-1)
 	}
 	c.header = 0
 	if !c.readingHeader {
-		c.door.forget(c)
+		c.listener.remove(c)
 	}
 }
 
-func (c *conn) await() { c.awaitedSince.Store(int64(c.door.now())) }
+func (c *conn) markIdle() { c.idleSince.Store(int64(c.listener.now())) }
 
-// Read keeps many large headers from filling memory, where no handler sees them yet.
+// Read limits how many large headers are in memory at once. A handler would see them too late for that.
 func (c *conn) Read(into []byte) (int, error) {
 	count, err := c.TCPConn.Read(into)
-	// net/http's read of one byte only watches for a hang-up, from another goroutine.
+	// A one-byte read is net/http's check for a disconnect, which runs on another goroutine.
 	if len(into) == 1 || !c.readingHeader || c.header > smallHeader {
 		return count, err
 	}
-	if c.header += count; c.header > smallHeader && int(c.door.headersHeld.Add(1)) > c.door.largeHeaders {
+	if c.header += count; c.header > smallHeader && int(c.listener.largeHeadersOpen.Add(1)) > c.listener.largeHeaders {
 		_, _ = io.WriteString(c, tooManyLargeHeaders)
 		_ = c.Close()
 		return 0, io.EOF
@@ -73,26 +74,26 @@ func (c *conn) Read(into []byte) (int, error) {
 	return count, err
 }
 
-// Write gives up on a client that stops reading, whichever front is replying.
+// Write times out a client that stops reading, for every protocol on the port.
 func (c *conn) Write(data []byte) (written int, err error) {
-	if c.held != nil {
-		return c.held.Write(data)
+	if c.corked != nil {
+		return c.corked.Write(data)
 	}
-	patience := c.door.patience
+	stepTimeout := c.listener.stepTimeout
 	if size := int64(len(data)); size > smallReply {
-		defer c.door.bytesUnsent.Add(-size)
-		if c.door.bytesUnsent.Add(size) > c.door.unsent {
-			patience = c.door.haste
+		defer c.listener.bytesUnsent.Add(-size)
+		if c.listener.bytesUnsent.Add(size) > c.listener.unsent {
+			stepTimeout = c.listener.shortTimeout
 		}
 	}
 	for step := max(smallReply, len(data)/steps+1); written < len(data) && err == nil; {
-		_ = c.SetWriteDeadline(time.Now().Add(patience))
+		_ = c.SetWriteDeadline(time.Now().Add(stepTimeout))
 		var count int
 		count, err = c.TCPConn.Write(data[written:min(written+step, len(data))])
 		written += count
 	}
 	if errors.Is(err, os.ErrDeadlineExceeded) {
-		// The kernel would otherwise keep the megabytes that it has taken.
+		// Reset on close, or the kernel keeps megabytes of unsent data.
 		_ = c.SetLinger(0)
 	}
 	return written, err

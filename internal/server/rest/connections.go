@@ -14,21 +14,23 @@ import (
 
 const maxConnections = 10_000
 
-// connLimits bound what clients can hold by connecting, and by being slow.
+// connLimits bound the resources that clients can hold by connecting, or by being slow.
 type connLimits struct {
 	connections, largeHeaders int
-	// unsent is the bytes of large replies that may wait for their readers at leisure.
+	// unsent is how many bytes of large replies may wait for their clients before shortTimeout applies.
 	unsent int64
-	// patience is how long a client may take over one step of a body or a reply.
-	// haste takes its place when others need what the client holds.
-	patience, haste time.Duration
+	// stepTimeout is how long a client may take over one step of a body or a reply. shortTimeout applies
+	// instead when connections or memory run short.
+	stepTimeout, shortTimeout time.Duration
 }
 
 // Serve is server.Serve within the limits on connections and slow clients. It
 // takes over the server's ConnContext and ConnState.
 func Serve(server *http.Server, listener net.Listener) error {
-	limits := connLimits{connections: maxConnections, largeHeaders: 256, unsent: 128 << 20, patience: 10 * time.Second, haste: time.Second}
-	// The database and the calls to skills need descriptors too.
+	limits := connLimits{
+		connections: maxConnections, largeHeaders: 256, unsent: 128 << 20, stepTimeout: 10 * time.Second, shortTimeout: time.Second,
+	}
+	// Leave a quarter of the file descriptors for the database and for calls to skills.
 	var files syscall.Rlimit
 	if syscall.Getrlimit(syscall.RLIMIT_NOFILE, &files) == nil {
 		limits.connections = int(min(maxConnections, files.Cur/4*3))
@@ -42,90 +44,90 @@ func serveWithin(server *http.Server, listener net.Listener, limits connLimits) 
 	}
 	server.ConnState = func(accepted net.Conn, state http.ConnState) {
 		if c, ok := accepted.(*conn); ok {
-			c.moveTo(state)
+			c.setState(state)
 		}
 	}
-	return server.Serve(&door{Listener: listener, connLimits: limits, opened: time.Now(), conns: map[*conn]struct{}{}})
+	return server.Serve(&limitedListener{Listener: listener, connLimits: limits, opened: time.Now(), conns: map[*conn]struct{}{}})
 }
 
-// door is a listener that counts its connections. Requests never take its lock.
-type door struct {
+// limitedListener limits the number of open connections. Requests never take its lock.
+type limitedListener struct {
 	net.Listener
 	connLimits
 	opened time.Time
 
-	// crowded is true while a new connection waits for a place.
-	crowded, closed atomic.Bool
-	headersHeld     atomic.Int32
-	bytesUnsent     atomic.Int64
+	// full is true while a new connection waits for a free slot.
+	full, closed     atomic.Bool
+	largeHeadersOpen atomic.Int32
+	bytesUnsent      atomic.Int64
 
 	mu    sync.Mutex
 	conns map[*conn]struct{}
 }
 
-// now is never 0.
-func (d *door) now() time.Duration { return time.Since(d.opened) + 1 }
+// now is a monotonic time that is never 0, which idleSince reserves for "not idle".
+func (l *limitedListener) now() time.Duration { return time.Since(l.opened) + 1 }
 
-func (d *door) Accept() (net.Conn, error) {
-	accepted, err := d.Listener.Accept()
+func (l *limitedListener) Accept() (net.Conn, error) {
+	accepted, err := l.Listener.Accept()
 	tcp, ok := accepted.(*net.TCPConn)
 	if !ok {
 		return accepted, err
 	}
-	c := &conn{TCPConn: tcp, door: d}
-	defer d.crowded.Store(false)
-	// Those behind it wait in the kernel's backlog, which costs us no memory.
-	for !d.admit(c) {
-		if d.crowded.Store(true); d.closed.Load() {
+	c := &conn{TCPConn: tcp, listener: l}
+	defer l.full.Store(false)
+	// Meanwhile, later connections wait in the kernel's backlog, which costs this process no memory.
+	for !l.admit(c) {
+		if l.full.Store(true); l.closed.Load() {
 			_ = tcp.Close()
 			return nil, net.ErrClosed
 		}
-		d.dropIdlest()
+		l.dropIdlest()
 		time.Sleep(10 * time.Millisecond)
 	}
 	return c, nil
 }
 
-func (d *door) Close() error {
-	d.closed.Store(true)
-	return d.Listener.Close()
+func (l *limitedListener) Close() error {
+	l.closed.Store(true)
+	return l.Listener.Close()
 }
 
-func (d *door) admit(c *conn) bool {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if len(d.conns) >= d.connections {
+func (l *limitedListener) admit(c *conn) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.conns) >= l.connections {
 		return false
 	}
-	d.conns[c] = struct{}{}
+	l.conns[c] = struct{}{}
 	return true
 }
 
-func (d *door) forget(c *conn) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	delete(d.conns, c)
+func (l *limitedListener) remove(c *conn) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	delete(l.conns, c)
 }
 
-// dropIdlest closes the connections that have longest owed us a request. It takes
-// up to an eighth of all, so that a flood does not cost a search for each.
-func (d *door) dropIdlest() {
-	type idler struct {
+// dropIdlest closes the connections that have been idle longest. It closes up to an eighth of the limit at
+// once, so that a flood does not cost a scan per connection.
+func (l *limitedListener) dropIdlest() {
+	type idleConn struct {
 		*conn
 		since int64
 	}
-	var idlers []idler
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	before := int64(d.now() - d.haste)
-	for c := range d.conns {
-		if since := c.awaitedSince.Load(); since != 0 && since < before {
-			idlers = append(idlers, idler{c, since})
+	var idleConns []idleConn
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	before := int64(l.now() - l.shortTimeout)
+	for c := range l.conns {
+		if since := c.idleSince.Load(); since != 0 && since < before {
+			idleConns = append(idleConns, idleConn{c, since})
 		}
 	}
-	slices.SortFunc(idlers, func(a, b idler) int { return cmp.Compare(a.since, b.since) })
-	for _, idle := range idlers[:min(len(idlers), d.connections/8+1)] {
+	slices.SortFunc(idleConns, func(a, b idleConn) int { return cmp.Compare(a.since, b.since) })
+	for _, idle := range idleConns[:min(len(idleConns), l.connections/8+1)] {
 		_ = idle.Close()
-		delete(d.conns, idle.conn)
+		delete(l.conns, idle.conn)
 	}
 }

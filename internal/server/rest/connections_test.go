@@ -40,14 +40,14 @@ func (c client) awaitClose(t *testing.T) {
 }
 
 // within serves a handler, and returns a way to connect and send an opening.
-func within(t *testing.T, limits connLimits, answer func(*call)) func(opening string) client {
+func within(t *testing.T, limits connLimits, handle func(*call)) func(opening string) client {
 	t.Helper()
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	server := &http.Server{ReadHeaderTimeout: forever, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		c := &call{Request: r.WithContext(r.Context()), w: w}
 		c.paceBody()
-		answer(c)
+		handle(c)
 	})}
 	go func() { _ = serveWithin(server, listener, limits) }()
 	t.Cleanup(func() { assert.NoError(t, server.Close()) })
@@ -70,17 +70,17 @@ func TestIdlersMakeWayAtTheLimitAndRequestsDoNot(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			working, finish := make(chan struct{}), make(chan struct{})
-			connect := within(t, connLimits{connections: 2, patience: forever, haste: brief}, func(c *call) {
-				if _, _ = c.awaitBody(); c.URL.Path == "/work" {
+			connect := within(t, connLimits{connections: 2, stepTimeout: forever, shortTimeout: brief}, func(c *call) {
+				if _, _ = c.readAhead(); c.URL.Path == "/work" {
 					close(working)
 					<-finish
 				}
 			})
 			busy := connect("POST /work HTTP/1.1\r\nHost: hub\r\nContent-Length: 2\r\n\r\n{}")
 			<-working
-			idler := connect(opening)
+			idleConn := connect(opening)
 			assert.Equal(t, http.StatusOK, connect(plainGet).status(t))
-			idler.awaitClose(t)
+			idleConn.awaitClose(t)
 			close(finish)
 			assert.Equal(t, http.StatusOK, busy.status(t))
 		})
@@ -90,7 +90,7 @@ func TestIdlersMakeWayAtTheLimitAndRequestsDoNot(t *testing.T) {
 func TestLargeHeadersAreCounted(t *testing.T) {
 	t.Parallel()
 	working, finish := make(chan struct{}, 2), make(chan struct{})
-	connect := within(t, connLimits{connections: 9, largeHeaders: 1, patience: forever}, func(c *call) {
+	connect := within(t, connLimits{connections: 9, largeHeaders: 1, stepTimeout: forever}, func(c *call) {
 		if c.URL.RawQuery != "" {
 			working <- struct{}{}
 			<-finish
@@ -108,7 +108,7 @@ func TestLargeHeadersAreCounted(t *testing.T) {
 
 func TestBodyThatStopsIsDroppedWhetherReadOrNot(t *testing.T) {
 	t.Parallel()
-	connect := within(t, connLimits{connections: 9, patience: brief}, func(c *call) {
+	connect := within(t, connLimits{connections: 9, stepTimeout: brief}, func(c *call) {
 		if c.URL.Path == "/read" {
 			_, err := io.ReadAll(c.Body)
 			assert.ErrorIs(t, err, os.ErrDeadlineExceeded)
@@ -121,7 +121,7 @@ func TestBodyThatStopsIsDroppedWhetherReadOrNot(t *testing.T) {
 
 func TestWorkMayOutlastTheBodysDeadline(t *testing.T) {
 	t.Parallel()
-	connect := within(t, connLimits{connections: 9, patience: 10 * brief}, func(c *call) {
+	connect := within(t, connLimits{connections: 9, stepTimeout: 10 * brief}, func(c *call) {
 		for range 2 {
 			_, _ = io.ReadAll(c.Body)
 		}
@@ -138,8 +138,8 @@ func TestWorkMayOutlastTheBodysDeadline(t *testing.T) {
 func TestReaderThatStopsIsDropped(t *testing.T) {
 	t.Parallel()
 	for _, limits := range []connLimits{
-		{connections: 9, unsent: 1 << 30, patience: brief, haste: forever},
-		{connections: 9, unsent: 1 << 20, patience: forever, haste: brief},
+		{connections: 9, unsent: 1 << 30, stepTimeout: brief, shortTimeout: forever},
+		{connections: 9, unsent: 1 << 20, stepTimeout: forever, shortTimeout: brief},
 	} {
 		failed := make(chan error)
 		within(t, limits, func(c *call) {

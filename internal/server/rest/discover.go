@@ -22,7 +22,7 @@ func (s *Server) discoverByURL(c *call) (any, error) {
 	for i, name := range discoverParams {
 		known = append(known, param{name, fields.Field(i).Addr().Interface()})
 	}
-	if err := c.params(known...); err != nil {
+	if err := c.readQuery(known...); err != nil {
 		return nil, err
 	}
 	return s.Discovery.Discover(c.ctx, c.caller, r)

@@ -18,7 +18,7 @@ import (
 
 const (
 	maxStreams = 1000
-	// keepAlive is more often than proxies drop a silent stream.
+	// keepAlive is shorter than proxies' idle timeouts.
 	keepAlive = 15 * time.Second
 )
 
@@ -32,12 +32,12 @@ func (s *Server) invoke(c *call) (any, error) {
 		return nil, err
 	}
 	reply, err := s.Gateway.Invoke(c.ctx, c.caller, skill.Dependency{ID: c.skill(), Range: wanted}, request)
-	return s.envelope(c, reply), err
+	return c.envelope(reply), err
 }
 
 func (s *Server) invokeCapability(c *call) (any, error) {
 	var named api.List
-	if err := c.params(param{"namespace", &named}); err != nil {
+	if err := c.readQuery(param{"namespace", &named}); err != nil {
 		return nil, err
 	}
 	request, err := c.gatewayRequest()
@@ -45,8 +45,8 @@ func (s *Server) invokeCapability(c *call) (any, error) {
 		return nil, err
 	}
 	request.Namespaces = append(request.Namespaces, named...)
-	reply, err := s.Gateway.InvokeCapability(c.ctx, c.caller, c.param("name"), request)
-	return s.envelope(c, reply), err
+	reply, err := s.Gateway.InvokeCapability(c.ctx, c.caller, c.pathParam("name"), request)
+	return c.envelope(reply), err
 }
 
 func (c *call) gatewayRequest() (request gateway.Request, err error) {
@@ -58,31 +58,28 @@ func (c *call) gatewayRequest() (request gateway.Request, err error) {
 	return request, err
 }
 
-func (s *Server) envelope(c *call, reply gateway.Reply) api.GatewayReply {
+func (c *call) envelope(reply gateway.Reply) api.GatewayReply {
 	if c.setStatus(reply.HTTPStatus); reply.RetryAfter > 0 {
 		c.w.Header().Set("Retry-After", strconv.Itoa(reply.RetryAfter))
 	}
-	return s.located(c, reply.GatewayReply)
+	return c.withAbsoluteURL(reply.GatewayReply)
 }
 
-// located makes a task's URL absolute.
-func (s *Server) located(c *call, reply api.GatewayReply) api.GatewayReply {
+// withAbsoluteURL makes a task's URL absolute.
+func (c *call) withAbsoluteURL(reply api.GatewayReply) api.GatewayReply {
 	if reply.ProgressURL != "" {
-		reply.ProgressURL = s.hubURL(c) + reply.ProgressURL
+		reply.ProgressURL = c.caller.HubURL + reply.ProgressURL
 	}
 	return reply
 }
 
 func (s *Server) getTask(c *call) (any, error) {
-	if err := c.params(); err != nil {
-		return nil, err
-	}
-	reply, err := s.Tasks.Get(c.ctx, c.caller, c.param("id"))
-	return s.located(c, reply), err
+	reply, err := s.Tasks.Get(c.ctx, c.caller, c.pathParam("id"))
+	return c.withAbsoluteURL(reply), err
 }
 
-// watchTask sends server-sent events. A stream that ends early is reopened by its
-// client, and begins with the task's present state, so nothing is lost.
+// watchTask sends server-sent events. Each stream starts with the task's current state, so a client that
+// reconnects loses nothing.
 func (s *Server) watchTask(c *call) (any, error) {
 	if _, err := s.getTask(c); err != nil {
 		return nil, err
@@ -98,11 +95,11 @@ func (s *Server) watchTask(c *call) (any, error) {
 	events := make(chan []byte)
 	go func() {
 		defer close(events)
-		for reply, err := range s.Tasks.Watch(ctx, c.caller, c.param("id")) {
+		for reply, err := range s.Tasks.Watch(ctx, c.caller, c.pathParam("id")) {
 			if err != nil {
 				return
 			}
-			data, _ := json.Marshal(s.located(c, reply)) // it was decoded from JSON
+			data, _ := json.Marshal(c.withAbsoluteURL(reply)) // it was decoded from JSON
 			select {
 			case events <- fmt.Appendf(nil, "data: %s\n\n", data):
 			case <-ctx.Done():
@@ -120,7 +117,7 @@ func (s *Server) watchTask(c *call) (any, error) {
 		case <-time.After(keepAlive):
 		}
 		if !open {
-			return sent{}, nil
+			return alreadySent{}, nil
 		}
 		if _, err := c.w.Write(event); err != nil || stream.Flush() != nil {
 			cancel()
@@ -134,7 +131,8 @@ func (s *Server) EndStreams() { s.endStreams() }
 func (s *Server) listCalls(c *call) (any, error) {
 	var query usage.CallQuery
 	var request page.Request
-	err := c.params(paging(&request, param{"request_id", &query.RequestID}, param{"trace_id", &query.TraceID}, param{"skill", &query.Skill})...)
+	err := c.readQuery(paging(&request,
+		param{"request_id", &query.RequestID}, param{"trace_id", &query.TraceID}, param{"skill", &query.Skill})...)
 	if err != nil {
 		return nil, err
 	}

@@ -23,13 +23,13 @@ const (
 	maxRequestID    = 128
 )
 
-// handler gives a route all that they share: an id, admission, the reply, one
-// log line and the metrics. mount is empty for a REST route.
+// handler wraps a route with what all routes share: a request id, admission, the reply, a log line and
+// metrics. mount is empty for a REST route.
 func (s *Server) handler(route route, mount front.Mount) http.HandlerFunc {
 	method := cmp.Or(route.method, "other")
 	duration := s.Metrics.RequestDuration.WithLabelValues(method, route.pattern)
 	level := slog.LevelInfo
-	if route.needs == nothing && route.method != "" {
+	if route.needs == noAuth && route.method != "" {
 		level = slog.LevelDebug
 	}
 
@@ -39,12 +39,12 @@ func (s *Server) handler(route route, mount front.Mount) http.HandlerFunc {
 		c.ctx = logging.WithRequestID(r.Context(), c.id)
 		w.Header()[headerRequestID] = []string{c.id}
 		w.Header()["X-Content-Type-Options"] = []string{"nosniff"}
-		// A connection that is closed between requests may cross with the next one.
-		if conn := c.conn(); s.leaving.Load() || conn != nil && conn.door.crowded.Load() {
+		// Tell the client to close: closing an idle connection from this side would race with its next request.
+		if conn := c.conn(); s.shuttingDown.Load() || conn != nil && conn.listener.full.Load() {
 			w.Header().Set("Connection", "close")
 		}
 
-		reply, err := s.answer(route, c)
+		reply, err := s.handle(route, c)
 		if err == nil {
 			err = c.send(reply)
 		}
@@ -53,7 +53,7 @@ func (s *Server) handler(route route, mount front.Mount) http.HandlerFunc {
 			c.setStatus(problem.Status)
 			mount.WriteError(w, &problem)
 		} else if err != nil {
-			s.refuse(c, err, route.needs == api.ScopeInvoke)
+			s.writeError(c, err, route.needs == api.ScopeInvoke)
 		}
 
 		elapsed := time.Since(began)
@@ -69,13 +69,13 @@ func (s *Server) handler(route route, mount front.Mount) http.HandlerFunc {
 	}
 }
 
-func (s *Server) answer(route route, c *call) (reply any, err error) {
+func (s *Server) handle(route route, c *call) (reply any, err error) {
 	body := c.paceBody()
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		} else if err != nil && body != nil && errors.Is(body.end, os.ErrDeadlineExceeded) {
-			err = c.tooLate()
+			err = c.errBodyTimeout()
 		}
 	}()
 	if !isText(c.URL.Path) {
@@ -88,11 +88,11 @@ func (s *Server) answer(route route, c *call) (reply any, err error) {
 		defer s.lanes.installers.leave()
 	}
 	arrived := true
-	if route.needs != nothing {
+	if route.needs != noAuth {
 		if err := s.admit(c, route.needs); err != nil {
 			return nil, err
 		}
-		if arrived, err = c.awaitBody(); err != nil {
+		if arrived, err = c.readAhead(); err != nil {
 			return nil, err
 		}
 	}
@@ -102,14 +102,14 @@ func (s *Server) answer(route route, c *call) (reply any, err error) {
 	}
 	defer lane.leave()
 	if !arrived {
-		if err := s.makeRoom(c); err != nil {
+		if err := s.reserveBodyMemory(c); err != nil {
 			return nil, err
 		}
 	}
-	return route.answer(c)
+	return route.handle(c)
 }
 
-// requestID keeps the id that a client or proxy sent, if it is a plain word.
+// requestID keeps the id that a client or proxy sent, if it is short, printable ASCII.
 func requestID(r *http.Request) string {
 	id := r.Header.Get(headerRequestID)
 	if id == "" || len(id) > maxRequestID || strings.ContainsFunc(id, func(c rune) bool { return c <= ' ' || c > '~' }) {

@@ -7,8 +7,8 @@ import (
 	"skillshub/internal/domain/limits"
 )
 
-// lane bounds one kind of request in flight. Kinds share no places, so that
-// requests which are stuck on a skill or the database keep out only their like.
+// lane limits the requests of one kind that are in flight. Lanes share no slots, so requests that are
+// stuck on a skill or the database block only their own kind.
 type lane struct {
 	what string
 	limits.Counter
@@ -16,7 +16,7 @@ type lane struct {
 
 func newLane(what string, size int) lane { return lane{what, limits.Counter{Max: size}} }
 
-// enter takes a place or refuses at once. Nil has room for all.
+// enter takes a slot, or fails at once. A nil lane has no limit.
 func (l *lane) enter() error {
 	if l != nil && !l.Acquire() {
 		return api.Problemf(api.CodeUnavailable, "this replica already has %d %s in flight: wait as Retry-After says", l.Max, l.what)
@@ -30,43 +30,43 @@ func (l *lane) leave() {
 	}
 }
 
-// lanes and the event streams come to less than maxConnections, so that a probe
-// always finds a connection that can make way for it.
+// lanes and event streams add up to less than maxConnections, so there is always an idle connection to
+// drop for a probe.
 type lanes struct {
 	discovery, calls, scrapes lane
-	// Callers with no token cannot keep the others out.
+	// Anonymous callers have their own lanes, so that they cannot starve the others.
 	rest, anonymousRest lane
-	// visits are to the other protocols. Without a token they cannot reach a skill.
-	visits, anonymousVisits lane
-	// installers includes those that wait for their turn under the rate limit.
+	// mounted is for the other protocols. Anonymous requests to them cannot reach a skill.
+	mounted, anonymousMounted lane
+	// installers includes the requests that are waiting for the rate limit.
 	installers lane
 }
 
 func newLanes() *lanes {
 	return &lanes{
-		discovery:       newLane("searches", 512),
-		calls:           newLane("calls to skills", 1024),
-		rest:            newLane("requests of this kind", 512),
-		anonymousRest:   newLane("anonymous requests of this kind", 512),
-		scrapes:         newLane("scrapes", 16),
-		visits:          newLane("MCP and console requests", 512),
-		anonymousVisits: newLane("anonymous MCP and console requests", 512),
-		installers:      newLane("installers' requests", 4096),
+		discovery:        newLane("searches", 512),
+		calls:            newLane("calls to skills", 1024),
+		rest:             newLane("requests of this kind", 512),
+		anonymousRest:    newLane("anonymous requests of this kind", 512),
+		scrapes:          newLane("scrapes", 16),
+		mounted:          newLane("MCP and console requests", 512),
+		anonymousMounted: newLane("anonymous MCP and console requests", 512),
+		installers:       newLane("installers' requests", 4096),
 	}
 }
 
-// of returns nil for a request that needs no place, or that has one already.
-// arrived tells whether its body is all here.
+// of picks a request's lane. It returns nil if the request needs no slot, or already has one. arrived says
+// whether the whole body has been read.
 func (l *lanes) of(route route, c *call, arrived bool) *lane {
 	switch {
 	case route.pattern == "/metrics":
 		return &l.scrapes
-	case route.needs == nothing, c.mount.WaitForRateLimit, strings.HasSuffix(route.pattern, "/{id}/events"):
+	case route.needs == noAuth, c.mount.WaitForRateLimit, strings.HasSuffix(route.pattern, "/{id}/events"):
 		return nil
 	case route.method == anyMethod && c.caller.Authenticated():
-		return &l.visits
+		return &l.mounted
 	case route.method == anyMethod:
-		return &l.anonymousVisits
+		return &l.anonymousMounted
 	case route.needs == api.ScopeInvoke:
 		return &l.calls
 	case route.pattern == "/v1/skills/discover" && arrived:

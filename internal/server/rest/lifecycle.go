@@ -6,11 +6,7 @@ import (
 	"skillshub/api"
 )
 
-func (s *Server) reportUsage(c *call) (any, error) {
-	var report api.UsageReport
-	if err := c.decode(&report); err != nil {
-		return nil, err
-	}
+func (s *Server) reportUsage(c *call, report api.UsageReport) (any, error) {
 	c.status = http.StatusAccepted
 	return s.Lifecycle.Report(c.ctx, c.caller, report)
 }

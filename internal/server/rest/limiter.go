@@ -8,14 +8,15 @@ import (
 	"golang.org/x/time/rate"
 )
 
-// maxCallers bounds the limiter's memory. The caller that it forgets is the one
-// that has been quiet longest, whose bucket is likely full anyway.
+// maxCallers bounds the limiter's memory. The least recently seen caller is evicted, and its bucket has
+// probably refilled anyway.
 const maxCallers = 1 << 16
 
-// longestWait lets an installer fetch a namespace of thousands of skills at once.
-const longestWait = 20 * time.Second
+// maxRateWait lets an installer fetch a namespace of thousands of skills at once.
+const maxRateWait = 20 * time.Second
 
-// limiter gives each caller a bucket of one second's requests. Nil allows all.
+// limiter gives each caller a token bucket that holds one second's requests. A nil limiter allows
+// everything.
 type limiter struct {
 	perSecond int
 	buckets   *lru.Cache[string, *rate.Limiter]
@@ -31,9 +32,9 @@ func newLimiter(perSecond int) *limiter {
 
 func (l *limiter) allow(caller string) bool { return l == nil || l.bucket(caller).Allow() }
 
-// wait refuses at once if the caller's turn is further off than longestWait.
+// wait blocks until the caller may proceed. It fails at once if that would take longer than maxRateWait.
 func (l *limiter) wait(ctx context.Context, caller string) bool {
-	ctx, cancel := context.WithTimeout(ctx, longestWait)
+	ctx, cancel := context.WithTimeout(ctx, maxRateWait)
 	defer cancel()
 	return l.bucket(caller).Wait(ctx) == nil
 }

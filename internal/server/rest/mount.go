@@ -19,7 +19,7 @@ func (s *Server) Mount(mount front.Mount) {
 			s.mountedRoutes = append(s.mountedRoutes, pattern)
 		}
 		s.mounted[pattern] = true
-		s.router.Handle(pattern, s.handler(route{method: anyMethod, pattern: pattern, needs: anyone, answer: s.visit(mount)}, mount))
+		s.router.Handle(pattern, s.handler(route{method: anyMethod, pattern: pattern, needs: anyone, handle: s.serveMounted(mount)}, mount))
 	}
 }
 
@@ -31,12 +31,12 @@ func (s *Server) Mounted(path string) bool {
 	return s.mounted[s.router.Find(chi.NewRouteContext(), http.MethodGet, cmp.Or(strings.TrimSuffix(path, "/"), "/"))]
 }
 
-func (s *Server) visit(mount front.Mount) func(*call) (any, error) {
+func (s *Server) serveMounted(mount front.Mount) handlerFunc {
 	return func(c *call) (any, error) {
 		w := middleware.NewWrapResponseWriter(c.w, c.ProtoMajor)
 		err := mount.Serve(w, c.WithContext(c.ctx), c.caller)
 		c.status = cmp.Or(w.Status(), http.StatusOK)
-		return sent{}, err
+		return alreadySent{}, err
 	}
 }
 

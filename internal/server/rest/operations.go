@@ -12,37 +12,37 @@ type probeReply struct {
 
 func alive(*call) (any, error) { return probeReply{"ok"}, nil }
 
-// ready stays true while Postgres is away, since discovery still answers.
+// ready passes even while Postgres is down, since discovery still works.
 func (s *Server) ready(*call) (any, error) {
 	if !s.Catalog.Ready() {
 		return nil, errLoading()
 	}
-	if s.leaving.Load() {
+	if s.shuttingDown.Load() {
 		return nil, api.Problemf(api.CodeUnavailable, "this replica is shutting down: send requests to another")
 	}
 	return probeReply{"ok"}, nil
 }
 
-// Leave fails the readiness probe, and ends each connection after its next reply.
+// BeginShutdown fails the readiness probe, and ends each connection after its next reply.
 // Requests are still served.
-func (s *Server) Leave() { s.leaving.Store(true) }
+func (s *Server) BeginShutdown() { s.shuttingDown.Store(true) }
 
 func errLoading() error {
 	return api.Problemf(api.CodeUnavailable, "this replica is still loading its snapshot: try again shortly")
 }
 
-func (s *Server) metrics() func(*call) (any, error) {
+func (s *Server) metrics() handlerFunc {
 	scrape := promhttp.HandlerFor(s.Metrics.Registry, promhttp.HandlerOpts{})
 	return func(c *call) (any, error) {
 		if s.MetricsElsewhere {
 			return nil, api.Problemf(api.CodeNotFound, "metrics are not on this port: scrape the address in --metrics-listen")
 		}
 		scrape.ServeHTTP(c.w, c.Request)
-		return sent{}, nil
+		return alreadySent{}, nil
 	}
 }
 
-func serveFile(contentType string, content []byte) func(*call) (any, error) {
+func serveFile(contentType string, content []byte) handlerFunc {
 	return func(c *call) (any, error) {
 		// Editors and API browsers fetch these from other origins.
 		c.w.Header().Set("Access-Control-Allow-Origin", "*")

@@ -10,10 +10,10 @@ import (
 )
 
 func (s *Server) item(c *call) (*downloads.Item, error) {
-	if err := c.params(); err != nil {
+	if err := c.readQuery(); err != nil {
 		return nil, err
 	}
-	return s.Downloads.Item(c.ctx, c.caller, c.skill(), c.param("version"))
+	return s.Downloads.Item(c.ctx, c.caller, c.skill(), c.pathParam("version"))
 }
 
 func (s *Server) getArchive(c *call) (any, error) {
@@ -31,32 +31,27 @@ func (s *Server) getArchive(c *call) (any, error) {
 	return raw{"application/zip", archive}, nil
 }
 
-// getFile names no type, so that a browser cannot run a publisher's page or script.
+// getFile always sends application/octet-stream, so that a browser cannot run a publisher's page or
+// script.
 func (s *Server) getFile(c *call) (any, error) {
 	item, err := s.item(c)
 	if err != nil {
 		return nil, err
 	}
-	path := c.param("*")
+	path := c.pathParam("*")
 	at := slices.IndexFunc(item.Files, func(file api.File) bool { return file.Path == path })
 	if at < 0 {
-		return nil, api.Problemf(api.CodeNotFound, "%s@%s has no file %.200q: the version lists its files", item.ID, item.Release.Version, path)
+		return nil, api.Problemf(api.CodeNotFound, "%s@%s has no file %.200q: the version lists its files",
+			item.ID, item.Release.Version, path)
 	}
 	content, err := s.Downloads.Read(c.ctx, item.Files[at])
 	return raw{"application/octet-stream", content}, err
 }
 
 func (s *Server) release(c *call) (any, error) {
-	if err := c.params(); err != nil {
-		return nil, err
-	}
-	return s.Registry.Release(c.ctx, c.caller, c.skill(), c.param("version"))
+	return s.Registry.Release(c.ctx, c.caller, c.skill(), c.pathParam("version"))
 }
 
-func (s *Server) listHolds(c *call) (any, error) {
-	var request page.Request
-	if err := c.params(paging(&request)...); err != nil {
-		return nil, err
-	}
+func (s *Server) listHolds(c *call, request page.Request) (any, error) {
 	return s.Browse.Holds(c.caller, request)
 }

@@ -18,7 +18,7 @@ import (
 
 const maxParamFaults = 20
 
-// param names a URL parameter, and points at where its value goes.
+// param is a query parameter's name, and a pointer to where its value goes.
 type param struct {
 	name string
 	into any
@@ -28,25 +28,59 @@ func paging(request *page.Request, more ...param) []param {
 	return append(more, param{"limit", &request.Limit}, param{"cursor", &request.Cursor})
 }
 
+// noQuery adapts a handler that takes no query parameters.
+func noQuery(handle handlerFunc) handlerFunc {
+	return func(c *call) (any, error) {
+		if err := c.readQuery(); err != nil {
+			return nil, err
+		}
+		return handle(c)
+	}
+}
+
+// paged adapts a handler that takes only limit and cursor.
+func paged(handle func(*call, page.Request) (any, error)) handlerFunc {
+	return func(c *call) (any, error) {
+		var request page.Request
+		if err := c.readQuery(paging(&request)...); err != nil {
+			return nil, err
+		}
+		return handle(c, request)
+	}
+}
+
+// withBody adapts a handler that takes a JSON body and no query parameters.
+func withBody[T any](handle func(*call, T) (any, error)) handlerFunc {
+	return func(c *call) (any, error) {
+		var body T
+		if err := c.decode(&body); err != nil {
+			return nil, err
+		}
+		return handle(c, body)
+	}
+}
+
 // executeFlag is ?smoke=execute.
 type executeFlag bool
 
-// params reads the URL's parameters. One that the route doesn't know is refused,
-// so that a mistyped dry_run cannot publish.
-func (c *call) params(known ...param) error {
+// readQuery reads the URL's query parameters. Unknown ones are rejected, so that a mistyped dry_run cannot
+// publish.
+func (c *call) readQuery(known ...param) error {
 	if c.URL.RawQuery == "" {
 		return nil
 	}
 	given, err := url.ParseQuery(c.URL.RawQuery)
 	if err != nil {
-		return api.Problemf(api.CodeMalformed, "the URL's parameters cannot be read (%.100s): percent-encode their values, writing %% as %%25 and ; as %%3B", err)
+		return api.Problemf(api.CodeMalformed,
+			"the URL's parameters cannot be read (%.100s): percent-encode their values, writing %% as %%25 and ; as %%3B", err)
 	}
 	var faults []api.Fault
 	for _, p := range known {
 		if values, found := given[p.name]; found {
 			delete(given, p.name)
 			if err := readParam(values, p.into); err != nil {
-				faults = append(faults, api.Faultf("/"+p.name, "invalid_parameter", "%s is %.70q: %v", p.name, strings.Join(values, ", "), err))
+				text := strings.Join(values, ", ")
+				faults = append(faults, api.Faultf("/"+p.name, "invalid_parameter", "%s is %.70q: %v", p.name, text, err))
 			}
 		}
 	}

@@ -11,7 +11,7 @@ import (
 func (s *Server) stagePlugin(c *call) (any, error) {
 	var options api.PublishOptions
 	var execute executeFlag
-	if err := c.params(param{"namespace", &options.Namespace}, param{"dry_run", &options.DryRun}, param{"smoke", &execute}); err != nil {
+	if err := c.readQuery(param{"namespace", &options.Namespace}, param{"dry_run", &options.DryRun}, param{"smoke", &execute}); err != nil {
 		return nil, err
 	}
 	if execute {
@@ -29,18 +29,11 @@ func (s *Server) stagePlugin(c *call) (any, error) {
 	return staged, err
 }
 
-func (s *Server) listPlugins(c *call) (any, error) {
-	var request page.Request
-	if err := c.params(paging(&request)...); err != nil {
-		return nil, err
-	}
+func (s *Server) listPlugins(c *call, request page.Request) (any, error) {
 	return s.Plugins.List(c.ctx, c.caller, request)
 }
 
 func (s *Server) getPlugin(c *call) (any, error) {
-	if err := c.params(); err != nil {
-		return nil, err
-	}
 	return s.Plugins.Get(c.ctx, c.caller, c.skill())
 }
 
@@ -54,15 +47,9 @@ func (s *Server) activatePlugin(c *call) (any, error) {
 }
 
 func (s *Server) deactivatePlugin(c *call) (any, error) {
-	if err := c.params(); err != nil {
-		return nil, err
-	}
 	return s.Plugins.Deactivate(c.ctx, c.caller, c.skill())
 }
 
 func (s *Server) removePlugin(c *call) (any, error) {
-	if err := c.params(); err != nil {
-		return nil, err
-	}
 	return nil, s.Plugins.Remove(c.ctx, c.caller, c.skill())
 }

@@ -12,19 +12,19 @@ import (
 	"skillshub/internal/service/gateway"
 )
 
-// maxPooled keeps one huge reply from pinning its buffer.
+// maxPooled keeps the buffer of a huge reply out of the pool.
 const maxPooled = 256 << 10
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
-// raw is a reply that is sent as it is.
+// raw is a reply that is not encoded as JSON.
 type raw struct {
 	contentType string
 	body        []byte
 }
 
-// sent is the reply of a route that has written its own.
-type sent struct{}
+// alreadySent is returned by a handler that wrote its own reply.
+type alreadySent struct{}
 
 // appender is a reply that encodes itself faster than reflection would.
 type appender interface {
@@ -33,7 +33,7 @@ type appender interface {
 
 func (c *call) send(reply any) error {
 	switch reply := reply.(type) {
-	case sent:
+	case alreadySent:
 	case nil:
 		c.status = http.StatusNoContent
 		c.w.WriteHeader(c.status)
@@ -73,15 +73,16 @@ func (c *call) write(contentType string, body []byte) {
 	c.w.Header()["Content-Type"] = []string{contentType}
 	c.w.Header()["Content-Length"] = []string{strconv.Itoa(len(body))}
 	c.w.WriteHeader(c.status)
-	c.writeWhole(body)
+	c.writeCorked(body)
 }
 
-// refuse sends an error as a problem, or in the envelope. Its cause is logged, not sent.
-func (s *Server) refuse(c *call, err error, inEnvelope bool) {
+// writeError sends an error as problem JSON, or as a gateway envelope. An internal error's cause is
+// logged, not sent.
+func (s *Server) writeError(c *call, err error, inEnvelope bool) {
 	problem := s.problemOf(c, err)
 	// Both always encode.
 	if inEnvelope {
-		_ = c.send(s.envelope(c, gateway.Refusal(&problem)))
+		_ = c.send(c.envelope(gateway.Refusal(&problem)))
 		return
 	}
 	c.setStatus(problem.Status)

@@ -5,40 +5,22 @@ import (
 	"skillshub/internal/domain/page"
 )
 
-func (s *Server) setRollout(c *call) (any, error) {
-	var change api.RolloutChange
-	if err := c.decode(&change); err != nil {
-		return nil, err
-	}
+func (s *Server) setRollout(c *call, change api.RolloutChange) (any, error) {
 	return s.Registry.SetRollout(c.ctx, c.caller, c.skill(), change)
 }
 
 func (s *Server) abortRollout(c *call) (any, error) {
-	if err := c.params(); err != nil {
-		return nil, err
-	}
 	return s.Registry.AbortRollout(c.ctx, c.caller, c.skill())
 }
 
-func (s *Server) listBindings(c *call) (any, error) {
-	var request page.Request
-	if err := c.params(paging(&request)...); err != nil {
-		return nil, err
-	}
+func (s *Server) listBindings(c *call, request page.Request) (any, error) {
 	return s.Registry.Bindings(c.caller, request)
 }
 
-func (s *Server) bind(c *call) (any, error) {
-	var binding api.Binding
-	if err := c.decode(&binding); err != nil {
-		return nil, err
-	}
-	return s.Registry.Bind(c.ctx, c.caller, c.param("name"), binding)
+func (s *Server) bind(c *call, binding api.Binding) (any, error) {
+	return s.Registry.Bind(c.ctx, c.caller, c.pathParam("name"), binding)
 }
 
 func (s *Server) unbind(c *call) (any, error) {
-	if err := c.params(); err != nil {
-		return nil, err
-	}
-	return nil, s.Registry.Unbind(c.ctx, c.caller, c.param("name"))
+	return nil, s.Registry.Unbind(c.ctx, c.caller, c.pathParam("name"))
 }

@@ -6,24 +6,25 @@ import (
 	"skillshub/api"
 )
 
-// route is one operation. One that needs the scope invoke answers in the envelope.
-// answer returns a value to send as JSON, a raw reply,
-// or nil for 204.
+// route is one operation. A route that needs the scope invoke sends its errors as gateway envelopes.
 type route struct {
 	method, pattern string
-	// needs turns away a hopeless caller before the body is read. The service
-	// makes the full check.
+	// needs is an early check, made before the body is read. The service makes the full check.
 	needs  api.Scope
-	answer func(*call) (any, error)
+	handle handlerFunc
 }
 
+// handlerFunc returns a value to send as JSON, a raw reply, or nil for 204.
+type handlerFunc func(*call) (any, error)
+
 const (
-	// nothing is for probes and scrapers: no token, no rate limit, no snapshot.
-	nothing api.Scope = "nothing"
+	// noAuth is for probes and scrapers. It skips authentication and the rate limit, and works before the
+	// catalog has loaded.
+	noAuth api.Scope = "nothing"
 	// anyone needs a token only under --require-auth.
 	anyone api.Scope = "anyone"
-	// aCaller is any token, or a delegate, which only these routes accept.
-	aCaller api.Scope = "caller"
+	// tokenOrDelegate accepts any token. Apart from the invoke routes, only these accept a delegate token.
+	tokenOrDelegate api.Scope = "caller"
 )
 
 // anyMethod is the method of another protocol's routes.
@@ -38,91 +39,91 @@ func (s *Server) routes() []route {
 		version   = skill + "/versions/{version}"
 	)
 	return []route{
-		{get, "/healthz", nothing, alive},
-		{get, "/readyz", nothing, s.ready},
-		{get, "/metrics", nothing, s.metrics()},
-		{get, "/openapi.yaml", nothing, serveFile("application/yaml", api.OpenAPI)},
-		{get, "/v1/manifest.schema.json", nothing, serveFile("application/schema+json", api.ManifestSchema)},
+		{get, "/healthz", noAuth, alive},
+		{get, "/readyz", noAuth, s.ready},
+		{get, "/metrics", noAuth, s.metrics()},
+		{get, "/openapi.yaml", noAuth, serveFile("application/yaml", api.OpenAPI)},
+		{get, "/v1/manifest.schema.json", noAuth, serveFile("application/schema+json", api.ManifestSchema)},
 
 		{get, "/v1/skills/discover", anyone, s.discoverByURL},
 		{post, "/v1/skills/discover", anyone, s.discoverByBody},
 
 		{post, "/v1/skills", api.ScopePublish, s.publish},
 		{get, "/v1/skills", anyone, s.listSkills},
-		{get, skill, anyone, s.getSkill},
+		{get, skill, anyone, noQuery(s.getSkill)},
 		{del, skill, api.ScopePublish, s.deleteSkill},
 		{put, skill + "/state", api.ScopePublish, s.setState},
 		{get, skill + "/resolve", anyone, s.resolve},
-		{get, skill + "/dependents", anyone, s.listDependents},
+		{get, skill + "/dependents", anyone, paged(s.listDependents)},
 
-		{get, skill + "/versions", anyone, s.listVersions},
-		{get, version, anyone, s.getVersion},
-		{get, version + "/manifest", anyone, s.getManifest},
-		{put, version + "/yank", api.ScopePublish, s.yank},
-		{del, version + "/yank", api.ScopePublish, s.yank},
+		{get, skill + "/versions", anyone, paged(s.listVersions)},
+		{get, version, anyone, noQuery(s.getVersion)},
+		{get, version + "/manifest", anyone, noQuery(s.getManifest)},
+		{put, version + "/yank", api.ScopePublish, noQuery(s.yank)},
+		{del, version + "/yank", api.ScopePublish, noQuery(s.yank)},
 		{put, version + "/endpoint", api.ScopePublish, s.move},
-		{get, version + "/signature", anyone, s.getSignature},
+		{get, version + "/signature", anyone, noQuery(s.getSignature)},
 		{get, version + "/archive", anyone, s.getArchive},
 		{get, version + "/files/*", anyone, s.getFile},
-		{del, version + "/hold", api.ScopeAdmin, s.release},
-		{get, "/v1/holds", api.ScopeAdmin, s.listHolds},
-		{put, version + "/trust", api.ScopeAdmin, s.trust},
+		{del, version + "/hold", api.ScopeAdmin, noQuery(s.release)},
+		{get, "/v1/holds", api.ScopeAdmin, paged(s.listHolds)},
+		{put, version + "/trust", api.ScopeAdmin, withBody(s.trust)},
 
 		{post, skill + "/invoke", api.ScopeInvoke, s.invoke},
 		{post, "/v1/capabilities/{name}/invoke", api.ScopeInvoke, s.invokeCapability},
-		{get, "/v1/tasks/{id}", aCaller, s.getTask},
-		{get, "/v1/tasks/{id}/events", aCaller, s.watchTask},
+		{get, "/v1/tasks/{id}", tokenOrDelegate, noQuery(s.getTask)},
+		{get, "/v1/tasks/{id}/events", tokenOrDelegate, noQuery(s.watchTask)},
 		{get, "/v1/calls", api.ScopeRead, s.listCalls},
-		{put, skill + "/rollout", api.ScopePublish, s.setRollout},
-		{del, skill + "/rollout", api.ScopePublish, s.abortRollout},
-		{get, "/v1/capabilities", anyone, s.listBindings},
-		{put, "/v1/capabilities/{name}", api.ScopeAdmin, s.bind},
-		{del, "/v1/capabilities/{name}", api.ScopeAdmin, s.unbind},
-		{post, "/v1/usage", api.ScopeRead, s.reportUsage},
+		{put, skill + "/rollout", api.ScopePublish, withBody(s.setRollout)},
+		{del, skill + "/rollout", api.ScopePublish, noQuery(s.abortRollout)},
+		{get, "/v1/capabilities", anyone, paged(s.listBindings)},
+		{put, "/v1/capabilities/{name}", api.ScopeAdmin, withBody(s.bind)},
+		{del, "/v1/capabilities/{name}", api.ScopeAdmin, noQuery(s.unbind)},
+		{post, "/v1/usage", api.ScopeRead, withBody(s.reportUsage)},
 
-		{get, "/v1/hooks", api.ScopeAdmin, s.listHooks},
-		{put, "/v1/hooks/{name}", api.ScopeAdmin, s.putHook},
-		{get, "/v1/hooks/{name}", api.ScopeAdmin, s.getHook},
-		{del, "/v1/hooks/{name}", api.ScopeAdmin, s.deleteHook},
-		{post, "/v1/events/{event}", api.ScopeRead, s.postEvent},
+		{get, "/v1/hooks", api.ScopeAdmin, paged(s.listHooks)},
+		{put, "/v1/hooks/{name}", api.ScopeAdmin, withBody(s.putHook)},
+		{get, "/v1/hooks/{name}", api.ScopeAdmin, noQuery(s.getHook)},
+		{del, "/v1/hooks/{name}", api.ScopeAdmin, noQuery(s.deleteHook)},
+		{post, "/v1/events/{event}", api.ScopeRead, noQuery(s.postEvent)},
 		{get, "/v1/approvals", api.ScopeApprove, s.listApprovals},
-		{get, "/v1/approvals/{id}", api.ScopeApprove, s.getApproval},
-		{post, "/v1/approvals/{id}", api.ScopeApprove, s.decide},
+		{get, "/v1/approvals/{id}", api.ScopeApprove, noQuery(s.getApproval)},
+		{post, "/v1/approvals/{id}", api.ScopeApprove, withBody(s.decide)},
 
-		{get, "/v1/schedules", api.ScopeRead, s.listSchedules},
+		{get, "/v1/schedules", api.ScopeRead, paged(s.listSchedules)},
 		{put, "/v1/schedules/{name}", api.ScopeRead, s.putSchedule},
-		{get, "/v1/schedules/{name}", api.ScopeRead, s.getSchedule},
-		{del, "/v1/schedules/{name}", api.ScopeRead, s.deleteSchedule},
-		{put, "/v1/schedules/{name}/pause", api.ScopeRead, s.pauseSchedule},
-		{del, "/v1/schedules/{name}/pause", api.ScopeRead, s.pauseSchedule},
-		{get, "/v1/schedules/{name}/runs", api.ScopeRead, s.listRuns},
-		{post, "/v1/schedules/{name}/runs", api.ScopeRead, s.runNow},
+		{get, "/v1/schedules/{name}", api.ScopeRead, noQuery(s.getSchedule)},
+		{del, "/v1/schedules/{name}", api.ScopeRead, noQuery(s.deleteSchedule)},
+		{put, "/v1/schedules/{name}/pause", api.ScopeRead, noQuery(s.pauseSchedule)},
+		{del, "/v1/schedules/{name}/pause", api.ScopeRead, noQuery(s.pauseSchedule)},
+		{get, "/v1/schedules/{name}/runs", api.ScopeRead, paged(s.listRuns)},
+		{post, "/v1/schedules/{name}/runs", api.ScopeRead, noQuery(s.runNow)},
 
 		{post, "/v1/plugins", api.ScopePublish, s.stagePlugin},
-		{get, "/v1/plugins", api.ScopePublish, s.listPlugins},
-		{get, "/v1/plugins/{namespace}/{name}", api.ScopePublish, s.getPlugin},
-		{del, "/v1/plugins/{namespace}/{name}", api.ScopeAdmin, s.removePlugin},
+		{get, "/v1/plugins", api.ScopePublish, paged(s.listPlugins)},
+		{get, "/v1/plugins/{namespace}/{name}", api.ScopePublish, noQuery(s.getPlugin)},
+		{del, "/v1/plugins/{namespace}/{name}", api.ScopeAdmin, noQuery(s.removePlugin)},
 		{put, "/v1/plugins/{namespace}/{name}/active", api.ScopeAdmin, s.activatePlugin},
-		{del, "/v1/plugins/{namespace}/{name}/active", api.ScopeAdmin, s.deactivatePlugin},
+		{del, "/v1/plugins/{namespace}/{name}/active", api.ScopeAdmin, noQuery(s.deactivatePlugin)},
 
-		{get, "/v1/namespaces", anyone, s.listNamespaces},
-		{get, namespace, anyone, s.getNamespace},
+		{get, "/v1/namespaces", anyone, paged(s.listNamespaces)},
+		{get, namespace, anyone, noQuery(s.getNamespace)},
 		{put, namespace, api.ScopeAdmin, s.putNamespace},
-		{post, namespace + "/keys", api.ScopeAdmin, s.addKey},
-		{get, namespace + "/keys", api.ScopeAdmin, s.listKeys},
-		{del, namespace + "/keys/{id}", api.ScopeAdmin, s.revokeKey},
-		{put, namespace + "/credentials", api.ScopeAdmin, s.putCredential},
-		{get, namespace + "/credentials", api.ScopeAdmin, s.listCredentials},
+		{post, namespace + "/keys", api.ScopeAdmin, withBody(s.addKey)},
+		{get, namespace + "/keys", api.ScopeAdmin, paged(s.listKeys)},
+		{del, namespace + "/keys/{id}", api.ScopeAdmin, noQuery(s.revokeKey)},
+		{put, namespace + "/credentials", api.ScopeAdmin, withBody(s.putCredential)},
+		{get, namespace + "/credentials", api.ScopeAdmin, paged(s.listCredentials)},
 		{del, namespace + "/credentials", api.ScopeAdmin, s.deleteCredential},
-		{get, namespace + "/signing-secret", api.ScopeAdmin, s.signingSecret},
-		{post, namespace + "/signing-secret", api.ScopeAdmin, s.signingSecret},
+		{get, namespace + "/signing-secret", api.ScopeAdmin, noQuery(s.signingSecret)},
+		{post, namespace + "/signing-secret", api.ScopeAdmin, noQuery(s.signingSecret)},
 
-		{post, "/v1/tokens", api.ScopeAdmin, s.createToken},
-		{get, "/v1/tokens", api.ScopeAdmin, s.listTokens},
-		{del, "/v1/tokens/{id}", api.ScopeAdmin, s.revokeToken},
+		{post, "/v1/tokens", api.ScopeAdmin, withBody(s.createToken)},
+		{get, "/v1/tokens", api.ScopeAdmin, paged(s.listTokens)},
+		{del, "/v1/tokens/{id}", api.ScopeAdmin, noQuery(s.revokeToken)},
 		{get, "/v1/audit", api.ScopeAdmin, s.listAudit},
 		{post, "/v1/admin/sweep", api.ScopeAdmin, s.sweep},
-		{get, "/v1/admin/permissions", api.ScopeAdmin, s.getPermissions},
-		{put, "/v1/admin/permissions", api.ScopeAdmin, s.setPermissions},
+		{get, "/v1/admin/permissions", api.ScopeAdmin, noQuery(s.getPermissions)},
+		{put, "/v1/admin/permissions", api.ScopeAdmin, withBody(s.setPermissions)},
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"skillshub/internal/domain/page"
 )
 
-// signature returns the file that a publish's header holds, or nil.
+// signature returns the signature file in a publish request's header, or nil.
 func (c *call) signature() ([]byte, error) {
 	header := c.Header.Get(api.HeaderSignature)
 	if header == "" {
@@ -23,68 +23,43 @@ func (c *call) signature() ([]byte, error) {
 }
 
 func (s *Server) getSignature(c *call) (any, error) {
-	if err := c.params(); err != nil {
-		return nil, err
-	}
-	content, err := s.Browse.Content(c.ctx, c.caller, c.skill(), c.param("version"))
+	content, err := s.Browse.Content(c.ctx, c.caller, c.skill(), c.pathParam("version"))
 	if err == nil && content.Signature == nil {
 		err = api.Problemf(api.CodeNotFound, "this version is not signed: publish the same bytes again with a signature to sign it")
 	}
 	return raw{"text/plain; charset=utf-8", content.Signature}, err
 }
 
-func (s *Server) addKey(c *call) (any, error) {
-	var request api.KeyRequest
-	if err := c.decode(&request); err != nil {
-		return nil, err
-	}
+func (s *Server) addKey(c *call, request api.KeyRequest) (any, error) {
 	c.status = http.StatusCreated
-	return s.Registry.AddKey(c.ctx, c.caller, c.param("namespace"), request)
+	return s.Registry.AddKey(c.ctx, c.caller, c.pathParam("namespace"), request)
 }
 
-func (s *Server) listKeys(c *call) (any, error) {
-	var request page.Request
-	if err := c.params(paging(&request)...); err != nil {
-		return nil, err
-	}
-	return s.Registry.Keys(c.ctx, c.caller, c.param("namespace"), request)
+func (s *Server) listKeys(c *call, request page.Request) (any, error) {
+	return s.Registry.Keys(c.ctx, c.caller, c.pathParam("namespace"), request)
 }
 
 func (s *Server) revokeKey(c *call) (any, error) {
-	if err := c.params(); err != nil {
-		return nil, err
-	}
-	return nil, s.Registry.RevokeKey(c.ctx, c.caller, c.param("namespace"), c.param("id"))
+	return nil, s.Registry.RevokeKey(c.ctx, c.caller, c.pathParam("namespace"), c.pathParam("id"))
 }
 
-func (s *Server) putCredential(c *call) (any, error) {
-	var request api.CredentialRequest
-	if err := c.decode(&request); err != nil {
-		return nil, err
-	}
-	return s.Vault.PutCredential(c.ctx, c.caller, c.param("namespace"), request)
+func (s *Server) putCredential(c *call, request api.CredentialRequest) (any, error) {
+	return s.Vault.PutCredential(c.ctx, c.caller, c.pathParam("namespace"), request)
 }
 
-func (s *Server) listCredentials(c *call) (any, error) {
-	var request page.Request
-	if err := c.params(paging(&request)...); err != nil {
-		return nil, err
-	}
-	return s.Vault.Credentials(c.ctx, c.caller, c.param("namespace"), request)
+func (s *Server) listCredentials(c *call, request page.Request) (any, error) {
+	return s.Vault.Credentials(c.ctx, c.caller, c.pathParam("namespace"), request)
 }
 
 func (s *Server) deleteCredential(c *call) (any, error) {
 	var origin string
-	if err := c.params(param{"origin", &origin}); err != nil {
+	if err := c.readQuery(param{"origin", &origin}); err != nil {
 		return nil, err
 	}
-	return nil, s.Vault.DeleteCredential(c.ctx, c.caller, c.param("namespace"), origin)
+	return nil, s.Vault.DeleteCredential(c.ctx, c.caller, c.pathParam("namespace"), origin)
 }
 
 func (s *Server) signingSecret(c *call) (any, error) {
-	if err := c.params(); err != nil {
-		return nil, err
-	}
 	c.w.Header().Set("Cache-Control", "no-store")
-	return s.Vault.SigningSecret(c.ctx, c.caller, c.param("namespace"), c.Method == http.MethodPost)
+	return s.Vault.SigningSecret(c.ctx, c.caller, c.pathParam("namespace"), c.Method == http.MethodPost)
 }

@@ -1,5 +1,5 @@
-// Package rest is the REST front. It only translates: what a caller may see
-// and do is decided in the services. openapi.yaml describes every route.
+// Package rest serves the REST API, which openapi.yaml describes. It only translates between HTTP and the
+// services, which decide what a caller may see and do.
 package rest
 
 import (
@@ -59,7 +59,7 @@ type Options struct {
 	RateLimit int
 	// TrustedProxies may name the client in X-Forwarded-For.
 	TrustedProxies []netip.Prefix
-	// PublicURL is how callers reach the hub. If it is empty, the request tells.
+	// PublicURL is how callers reach the hub. If it is empty, the request's Host is used.
 	PublicURL string
 	// MetricsElsewhere says that another listener serves /metrics.
 	MetricsElsewhere bool
@@ -77,24 +77,26 @@ type Server struct {
 
 	bodies, anonymousBodies *limits.Budget
 
-	leaving    atomic.Bool
-	streams    limits.Counter
-	draining   context.Context
-	endStreams context.CancelFunc
+	shuttingDown atomic.Bool
+	streams      limits.Counter
+	draining     context.Context
+	endStreams   context.CancelFunc
 }
 
 // New returns a server with every route.
 func New(options Options) *Server {
-	s := &Server{Options: options, router: chi.NewRouter(), limiter: newLimiter(options.RateLimit), lanes: newLanes(), mounted: map[string]bool{}}
-	s.bodies = limits.NewBudget("large requests", bodyRoom, bodyPatience)
-	s.anonymousBodies = limits.NewBudget("large requests", anonymousBodyRoom, bodyPatience)
+	s := &Server{
+		Options: options, router: chi.NewRouter(), limiter: newLimiter(options.RateLimit), lanes: newLanes(), mounted: map[string]bool{},
+	}
+	s.bodies = limits.NewBudget("large requests", bodyMemory, bodyMemoryWait)
+	s.anonymousBodies = limits.NewBudget("large requests", anonymousBodyMemory, bodyMemoryWait)
 	s.streams.Max = maxStreams
 	s.draining, s.endStreams = context.WithCancel(context.Background())
 	for _, route := range s.routes() {
 		s.router.Method(route.method, route.pattern, s.handler(route, front.Mount{}))
 	}
-	s.router.NotFound(s.handler(route{pattern: "unmatched", needs: nothing, answer: notFound}, front.Mount{}))
-	s.router.MethodNotAllowed(s.handler(route{pattern: "unmatched", needs: nothing, answer: s.methodNotAllowed}, front.Mount{}))
+	s.router.NotFound(s.handler(route{pattern: "unmatched", needs: noAuth, handle: notFound}, front.Mount{}))
+	s.router.MethodNotAllowed(s.handler(route{pattern: "unmatched", needs: noAuth, handle: s.methodNotAllowed}, front.Mount{}))
 	return s
 }
 
@@ -113,7 +115,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		r.URL.Path = strings.TrimSuffix(r.URL.Path, "/")
 	}
 	if r.Method == http.MethodHead {
-		// net/http remembers the request that it read, and still sends no body.
+		// Handle HEAD as GET. net/http keeps the original request, and so still sends no body.
 		r = r.WithContext(r.Context())
 		r.Method = http.MethodGet
 	}

@@ -14,7 +14,7 @@ import (
 func (s *Server) publish(c *call) (any, error) {
 	var options api.PublishOptions
 	var execute executeFlag
-	err := c.params(param{"endpoint", &options.Endpoint}, param{"dry_run", &options.DryRun}, param{"promote", &options.Promote},
+	err := c.readQuery(param{"endpoint", &options.Endpoint}, param{"dry_run", &options.DryRun}, param{"promote", &options.Promote},
 		param{"smoke", &execute}, param{"canary", &options.Canary},
 		param{"namespace", &options.Namespace}, param{"name", &options.Name}, param{"version", &options.Version})
 	if err != nil {
@@ -45,7 +45,7 @@ func (s *Server) publish(c *call) (any, error) {
 func (s *Server) listSkills(c *call) (any, error) {
 	var filter catalog.Filter
 	var request page.Request
-	err := c.params(paging(&request, param{"namespace", &filter.Namespace}, param{"state", &filter.State},
+	err := c.readQuery(paging(&request, param{"namespace", &filter.Namespace}, param{"state", &filter.State},
 		param{"tag", &filter.Tags}, param{"kind", &filter.Kind})...)
 	if err != nil {
 		return nil, err
@@ -54,15 +54,12 @@ func (s *Server) listSkills(c *call) (any, error) {
 }
 
 func (s *Server) getSkill(c *call) (any, error) {
-	if err := c.params(); err != nil {
-		return nil, err
-	}
 	return s.Browse.Get(c.caller, c.skill())
 }
 
 func (s *Server) deleteSkill(c *call) (any, error) {
 	var purge bool
-	if err := c.params(param{"purge", &purge}); err != nil {
+	if err := c.readQuery(param{"purge", &purge}); err != nil {
 		return nil, err
 	}
 	if purge {
@@ -91,7 +88,7 @@ func (s *Server) resolve(c *call) (any, error) {
 // versionRange reads a route's only URL parameter.
 func (c *call) versionRange(name string) (skill.Range, error) {
 	var text string
-	if err := c.params(param{name, &text}); err != nil {
+	if err := c.readQuery(param{name, &text}); err != nil {
 		return skill.Range{}, err
 	}
 	wanted, err := skill.ParseRange(text)
@@ -101,10 +98,6 @@ func (c *call) versionRange(name string) (skill.Range, error) {
 	return wanted, nil
 }
 
-func (s *Server) listDependents(c *call) (any, error) {
-	var request page.Request
-	if err := c.params(paging(&request)...); err != nil {
-		return nil, err
-	}
+func (s *Server) listDependents(c *call, request page.Request) (any, error) {
 	return s.Browse.Dependents(c.caller, c.skill(), request)
 }

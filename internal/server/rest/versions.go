@@ -8,26 +8,16 @@ import (
 	"skillshub/internal/domain/page"
 )
 
-func (s *Server) listVersions(c *call) (any, error) {
-	var request page.Request
-	if err := c.params(paging(&request)...); err != nil {
-		return nil, err
-	}
+func (s *Server) listVersions(c *call, request page.Request) (any, error) {
 	return s.Browse.Versions(c.caller, c.skill(), request)
 }
 
 func (s *Server) getVersion(c *call) (any, error) {
-	if err := c.params(); err != nil {
-		return nil, err
-	}
-	return s.Browse.Version(c.ctx, c.caller, c.skill(), c.param("version"))
+	return s.Browse.Version(c.ctx, c.caller, c.skill(), c.pathParam("version"))
 }
 
 func (s *Server) getManifest(c *call) (any, error) {
-	if err := c.params(); err != nil {
-		return nil, err
-	}
-	content, err := s.Browse.Source(c.ctx, c.caller, c.skill(), c.param("version"))
+	content, err := s.Browse.Source(c.ctx, c.caller, c.skill(), c.pathParam("version"))
 	reply := raw{"application/json", content.Source}
 	if content.Package != nil {
 		reply.contentType = "text/plain; charset=utf-8"
@@ -39,18 +29,11 @@ func (s *Server) getManifest(c *call) (any, error) {
 }
 
 func (s *Server) yank(c *call) (any, error) {
-	if err := c.params(); err != nil {
-		return nil, err
-	}
-	return s.Registry.Yank(c.ctx, c.caller, c.skill(), c.param("version"), c.Method == http.MethodPut)
+	return s.Registry.Yank(c.ctx, c.caller, c.skill(), c.pathParam("version"), c.Method == http.MethodPut)
 }
 
-func (s *Server) trust(c *call) (any, error) {
-	var trust api.Trust
-	if err := c.decode(&trust); err != nil {
-		return nil, err
-	}
-	return s.Registry.Trust(c.ctx, c.caller, c.skill(), c.param("version"), trust)
+func (s *Server) trust(c *call, trust api.Trust) (any, error) {
+	return s.Registry.Trust(c.ctx, c.caller, c.skill(), c.pathParam("version"), trust)
 }
 
 func (s *Server) move(c *call) (any, error) {
@@ -59,5 +42,5 @@ func (s *Server) move(c *call) (any, error) {
 	if err := c.decode(&change, param{"smoke", &execute}); err != nil {
 		return nil, err
 	}
-	return s.Registry.Move(c.ctx, c.caller, c.skill(), c.param("version"), change.URL, bool(execute))
+	return s.Registry.Move(c.ctx, c.caller, c.skill(), c.pathParam("version"), change.URL, bool(execute))
 }

@@ -102,7 +102,8 @@ func describe(item *downloads.Item) (listing, error) {
 	export := item.Export
 	hasMain := slices.ContainsFunc(export.Files, func(file api.File) bool { return file.Path == mainFile })
 	if !hasMain || len(export.Name) > maxName || !validName.MatchString(export.Name) {
-		return listing{}, api.Problemf(api.CodeNotFound, "%s has no copy that an installer would accept: use \"skillshub install\"", item.ID)
+		return listing{}, api.Problemf(api.CodeNotFound, "%s has no copy that an installer would accept: use \"skillshub install\"",
+			item.ID)
 	}
 	return listing{Name: export.Name, Description: truncate(cmp.Or(export.Description, export.Name))}, nil
 }
