@@ -10,7 +10,7 @@ type File struct {
 	Executable bool   `json:"executable"`
 }
 
-// Finding is one thing that the scan of a package turned up. It never quotes a secret.
+// Finding is one issue that the security scan found in a package. It never quotes a secret.
 type Finding struct {
 	Rule     string   `json:"rule"`
 	Severity Severity `json:"severity"`

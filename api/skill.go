@@ -5,13 +5,13 @@ import (
 	"time"
 )
 
-// Page is one part of a list. NextCursor is nil on the last.
+// Page is one page of a list. NextCursor is nil on the last.
 type Page[T any] struct {
 	Items      []T     `json:"items"`
 	NextCursor *string `json:"next_cursor"`
 }
 
-// State is a skill's place in its life.
+// State is a skill's lifecycle state.
 type State string
 
 // The states of a skill.
@@ -49,8 +49,8 @@ type Skill struct {
 	Health   Health          `json:"health"`
 }
 
-// Health is a skill's record. Calls, SuccessRate and the latencies cover 30 days,
-// and a figure with nothing to go on is nil.
+// Health is a skill's call statistics. Calls, SuccessRate and the latencies cover 30 days. A figure
+// without data is nil.
 type Health struct {
 	Calls       int64      `json:"calls"`
 	Refusals    int64      `json:"refusals"`
