@@ -18,11 +18,6 @@ import (
 	"skillshub/api"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/server/front"
-	"skillshub/internal/service/browse"
-	"skillshub/internal/service/catalog"
-	"skillshub/internal/service/discovery"
-	"skillshub/internal/service/downloads"
-	"skillshub/internal/service/registry"
 )
 
 const (
@@ -31,18 +26,9 @@ const (
 	discoveryPath = "/.well-known/clawhub.json"
 )
 
-// Options holds the services.
-type Options struct {
-	Catalog   *catalog.Catalog
-	Browse    *browse.Service
-	Discovery *discovery.Service
-	Registry  *registry.Service
-	Downloads *downloads.Service
-}
-
 // call is one request.
 type call struct {
-	Options
+	*front.Services
 	Caller access.Caller
 	*http.Request
 	w http.ResponseWriter
@@ -59,14 +45,14 @@ type rawReply struct {
 
 // Mount returns the routes. Requests over the rate limit wait, because a publish takes two requests per
 // file and the client gives up at the third 429.
-func Mount(options Options) front.Mount {
+func Mount(services front.Services) front.Mount {
 	return front.Mount{
 		Patterns:         []string{registryPath, registryPath + "/*", discoveryPath},
 		Routes:           listRoutes(),
 		WaitForRateLimit: true,
 		WriteError:       writeError,
 		Serve: func(w http.ResponseWriter, r *http.Request, caller access.Caller) error {
-			c := &call{Options: options, Caller: caller, Request: r, w: w}
+			c := &call{Services: &services, Caller: caller, Request: r, w: w}
 			reply, err := c.route()
 			if err != nil {
 				return err

@@ -17,20 +17,6 @@ import (
 	"skillshub/api"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/server/front"
-	"skillshub/internal/service/approval"
-	"skillshub/internal/service/auth"
-	"skillshub/internal/service/browse"
-	"skillshub/internal/service/catalog"
-	"skillshub/internal/service/discovery"
-	"skillshub/internal/service/downloads"
-	"skillshub/internal/service/gateway"
-	"skillshub/internal/service/hook"
-	"skillshub/internal/service/lifecycle"
-	"skillshub/internal/service/plugin"
-	"skillshub/internal/service/registry"
-	"skillshub/internal/service/schedule"
-	"skillshub/internal/service/task"
-	"skillshub/internal/service/usage"
 )
 
 // contentSecurityPolicy allows only the console's own files, in case a publisher's markup ever escapes
@@ -38,24 +24,11 @@ import (
 const contentSecurityPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
-// Options holds the services.
+// Options holds the services, and the console's own settings.
 type Options struct {
-	Auth      *auth.Service
-	Catalog   *catalog.Catalog
-	Browse    *browse.Service
-	Discovery *discovery.Service
-	Registry  *registry.Service
-	Downloads *downloads.Service
-	Gateway   *gateway.Service
-	Tasks     *task.Service
-	Approvals *approval.Service
-	Usage     *usage.Service
-	Lifecycle *lifecycle.Service
-	Hooks     *hook.Service
-	Schedules *schedule.Service
-	Plugins   *plugin.Service
-	Logger    *slog.Logger
-	Now       func() time.Time
+	front.Services
+	Logger *slog.Logger
+	Now    func() time.Time
 
 	// RequireAuth makes every page but the sign-in need a session.
 	RequireAuth bool

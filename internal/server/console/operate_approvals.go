@@ -37,7 +37,8 @@ func (o operator) approval(v *visit) (any, error) {
 }
 
 func (o operator) decide(v *visit) (actionResult, error) {
-	decided, err := o.Approvals.Decide(v.Context(), v.Caller, v.param("id"), api.Decision{Decision: v.posted("do"), Reason: v.posted("reason")})
+	decision := api.Decision{Decision: v.posted("do"), Reason: v.posted("reason")}
+	decided, err := o.Approvals.Decide(v.Context(), v.Caller, v.param("id"), decision)
 	return actionResult{message: fmt.Sprintf("The call to %s is %s.", decided.Skill, decided.State), next: "/operate/approvals"}, err
 }
 

@@ -12,8 +12,8 @@ import (
 	"skillshub/internal/server/demo"
 )
 
-// PublishDemo publishes the example skills, which are served at base, as any
-// publisher would. Those from an earlier run are moved there.
+// PublishDemo publishes the example skills, which are served at base. Examples from an earlier run are
+// moved to base, since its port changes.
 func (h *Hub) PublishDemo(ctx context.Context, base string) error {
 	var failures []error
 	for _, source := range demo.Manifests() {

@@ -21,9 +21,13 @@ func exportGauges(set *metrics.Set, snapshot *catalog.Catalog, store *postgres.S
 		func() float64 { return float64(snapshot.Backlog().Len()) })
 
 	const connections = "Database connections in the pool, by state."
-	set.Gauge("db_pool_connections", connections, prometheus.Labels{"state": "in_use"}, func() float64 { return float64(store.PoolStats().InUse) })
-	set.Gauge("db_pool_connections", connections, prometheus.Labels{"state": "idle"}, func() float64 { return float64(store.PoolStats().Idle) })
+	set.Gauge("db_pool_connections", connections, prometheus.Labels{"state": "in_use"},
+		func() float64 { return float64(store.PoolStats().InUse) })
+	set.Gauge("db_pool_connections", connections, prometheus.Labels{"state": "idle"},
+		func() float64 { return float64(store.PoolStats().Idle) })
 	set.Gauge("db_pool_max_connections", "The size of the pool.", nil, func() float64 { return float64(store.PoolStats().Max) })
-	set.Total("db_pool_waits_total", "Times that a query had to wait for a connection.", func() float64 { return float64(store.PoolStats().Waits) })
-	set.Total("db_pool_wait_seconds_total", "Time spent waiting for a connection.", func() float64 { return store.PoolStats().Waited.Seconds() })
+	set.Total("db_pool_waits_total", "Times that a query had to wait for a connection.",
+		func() float64 { return float64(store.PoolStats().Waits) })
+	set.Total("db_pool_wait_seconds_total", "Time spent waiting for a connection.",
+		func() float64 { return store.PoolStats().Waited.Seconds() })
 }

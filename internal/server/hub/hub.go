@@ -1,5 +1,5 @@
-// Package hub wires one replica together. The command and the tests both start
-// theirs here, so that what is tested is what runs.
+// Package hub wires one replica together. The command and the tests both start their hubs here, so the
+// tests cover the real wiring.
 package hub
 
 import (
@@ -16,6 +16,7 @@ import (
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/health"
 	"skillshub/internal/search/embedding"
+	"skillshub/internal/server/front"
 	"skillshub/internal/server/rest"
 	"skillshub/internal/service/approval"
 	"skillshub/internal/service/auth"
@@ -45,7 +46,7 @@ const (
 // Config is all that a replica needs to know.
 type Config struct {
 	DatabaseURL string
-	// AdminToken may be empty. KeepAdminToken gets the token whenever it is new.
+	// AdminToken may be empty. KeepAdminToken is called with the admin token whenever a new one is stored.
 	AdminToken     string
 	KeepAdminToken func(secret string) error
 
@@ -57,7 +58,7 @@ type Config struct {
 	SecretKeys     secrets.Keys
 	Gateway        gateway.Settings
 	Schedules      schedule.Settings
-	// MetricsElsewhere takes /metrics off the API.
+	// MetricsElsewhere removes /metrics from the API's port.
 	MetricsElsewhere bool
 	// SSO and Runner may be nil.
 	SSO    *oidc.Directory
@@ -68,19 +69,20 @@ type Config struct {
 	EmbeddingTimeout time.Duration
 
 	Policy health.Policy
-	// SweepInterval is 0 for no sweeps but those that are asked for.
+	// SweepInterval is 0 to sweep only on request.
 	SweepInterval time.Duration
 	// ProbeInterval is 0 for no probes.
 	ProbeInterval time.Duration
-	// StaleAfter is how long tokens outlast the database. 0 is five minutes.
+	// StaleAfter is how long tokens are still accepted while the database is unreachable. The default is five
+	// minutes.
 	StaleAfter time.Duration
 
 	Logger *slog.Logger
-	// Now is the clock that the registry's rules go by.
+	// Now is the services' clock, which tests replace.
 	Now func() time.Time
 }
 
-// Hub is one replica. Its API answers probes at once, and the rest after Start.
+// Hub is one replica. Its API answers probes at once, and other requests after Start.
 type Hub struct {
 	API *rest.Server
 
@@ -127,7 +129,9 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	sweeper.AddProbes(h.jobs, config.ProbeInterval)
 
 	tokens := &auth.Service{Catalog: snapshot, SSO: config.SSO, Now: now, StaleAfter: cmp.Or(config.StaleAfter, defaultStaleAfter)}
-	hooks := hook.New(hook.Options{Store: store, Catalog: snapshot, Vault: secrets, Client: h.client, Runner: config.Runner, Metrics: set, Logger: logger, Now: now})
+	hooks := hook.New(hook.Options{
+		Store: store, Catalog: snapshot, Vault: secrets, Client: h.client, Runner: config.Runner, Metrics: set, Logger: logger, Now: now,
+	})
 	hooks.AddJobs(h.jobs)
 	tasks := &task.Service{Store: store, Auth: tokens, Logger: logger, Now: now}
 	approvals := &approval.Service{Store: store, Tasks: tasks, Auth: tokens, Metrics: set, Now: now}
@@ -139,7 +143,8 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	calls.AddJobs(h.jobs)
 	h.loops = append(h.loops, calls.Run)
 	schedules := schedule.New(schedule.Options{
-		Store: store, Catalog: snapshot, Auth: tokens, Gateway: calls, Vault: secrets, Metrics: set, Logger: logger, Now: now, Settings: config.Schedules,
+		Store: store, Catalog: snapshot, Auth: tokens, Gateway: calls, Vault: secrets,
+		Metrics: set, Logger: logger, Now: now, Settings: config.Schedules,
 	})
 	h.loops = append(h.loops, schedules.Run)
 
@@ -157,35 +162,12 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	plugins.AddJobs(h.jobs)
 	hooks.PluginScript = plugins.Script
 
-	h.API = rest.New(rest.Options{
-		Auth:      tokens,
-		Gateway:   calls,
-		Tasks:     tasks,
-		Approvals: approvals,
-		Usage:     recorder,
-		Hooks:     hooks,
-		Schedules: schedules,
-		Plugins:   plugins,
-		Downloads: packages,
-		Vault:     secrets,
-		Catalog:   snapshot,
-		Browse:    reader,
-		Discovery: finder,
-		Registry:  publisher,
-		Lifecycle: sweeper,
-		Metrics:   set,
-		Logger:    logger,
-
-		RequireAuth:    config.RequireAuth,
-		RateLimit:      config.RateLimit,
-		TrustedProxies: config.TrustedProxies,
-		PublicURL:      config.PublicURL,
-
-		MetricsElsewhere: config.MetricsElsewhere,
-	})
-	for _, mount := range fronts(h.API.Options, now) {
-		h.API.Mount(mount)
+	services := front.Services{
+		Auth: tokens, Catalog: snapshot, Browse: reader, Discovery: finder, Registry: publisher, Lifecycle: sweeper,
+		Gateway: calls, Tasks: tasks, Approvals: approvals, Usage: recorder,
+		Hooks: hooks, Schedules: schedules, Plugins: plugins, Downloads: packages, Vault: secrets,
 	}
+	h.API = newServer(config, services, set)
 	exportGauges(set, snapshot, store)
 	return h, nil
 }

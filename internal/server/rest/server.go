@@ -16,42 +16,13 @@ import (
 	"skillshub/internal/adapter/metrics"
 	"skillshub/internal/domain/limits"
 	"skillshub/internal/server/front"
-	"skillshub/internal/service/approval"
-	"skillshub/internal/service/auth"
-	"skillshub/internal/service/browse"
-	"skillshub/internal/service/catalog"
-	"skillshub/internal/service/discovery"
-	"skillshub/internal/service/downloads"
-	"skillshub/internal/service/gateway"
-	"skillshub/internal/service/hook"
-	"skillshub/internal/service/lifecycle"
-	"skillshub/internal/service/plugin"
-	"skillshub/internal/service/registry"
-	"skillshub/internal/service/schedule"
-	"skillshub/internal/service/secrets"
-	"skillshub/internal/service/task"
-	"skillshub/internal/service/usage"
 )
 
-// Options holds the services, and the front's own settings.
+// Options holds the services, and the server's own settings.
 type Options struct {
-	Auth      *auth.Service
-	Catalog   *catalog.Catalog
-	Browse    *browse.Service
-	Discovery *discovery.Service
-	Registry  *registry.Service
-	Lifecycle *lifecycle.Service
-	Gateway   *gateway.Service
-	Tasks     *task.Service
-	Approvals *approval.Service
-	Usage     *usage.Service
-	Hooks     *hook.Service
-	Schedules *schedule.Service
-	Plugins   *plugin.Service
-	Downloads *downloads.Service
-	Vault     *secrets.Vault
-	Metrics   *metrics.Set
-	Logger    *slog.Logger
+	front.Services
+	Metrics *metrics.Set
+	Logger  *slog.Logger
 
 	// RequireAuth makes reads need a token too.
 	RequireAuth bool

@@ -27,7 +27,6 @@ import (
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/server/front"
 	"skillshub/internal/service/catalog"
-	"skillshub/internal/service/downloads"
 )
 
 // The folder of each draft, below .well-known.
@@ -37,29 +36,23 @@ const (
 	indexFile      = "index.json"
 )
 
-// Options holds the services.
-type Options struct {
-	Catalog   *catalog.Catalog
-	Downloads *downloads.Service
-}
-
 // Mount returns the routes. Requests over the rate limit wait, because a client that gets a 429 silently
 // skips the skill.
-func Mount(options Options) front.Mount {
+func Mount(services front.Services) front.Mount {
 	return front.Mount{
 		Patterns:         []string{"/s/*", "/.well-known/" + archivesFolder + "/*", "/.well-known/" + filesFolder + "/*"},
 		WaitForRateLimit: true,
 		Serve: func(w http.ResponseWriter, r *http.Request, caller access.Caller) error {
 			// A 404 is cacheable by default, but here it depends on the token.
 			w.Header().Set("Cache-Control", "no-store")
-			return (&call{Options: options, Caller: caller, w: w, r: r}).serve()
+			return (&call{Services: &services, Caller: caller, w: w, r: r}).serve()
 		},
 	}
 }
 
 // call is one request.
 type call struct {
-	Options
+	*front.Services
 	Caller access.Caller
 	w      http.ResponseWriter
 	r      *http.Request
