@@ -84,7 +84,7 @@ func (t *Trial) openScript(ctx context.Context) (*localPackage, error) {
 			return nil, problem
 		} else if err != nil {
 			return nil, fmt.Errorf("%s: %w", t.Dir, err)
-		} else if local.Kind == api.KindScript {
+		} else if local.Kind.Traits().Sandboxed {
 			return local, nil
 		}
 	}

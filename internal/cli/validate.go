@@ -76,7 +76,7 @@ func (c *validateCommand) validate(j *job) (*validated, error) {
 			return nil, err
 		}
 		return &validated{
-			Namespace: parsed.Namespace, Name: parsed.Name, Version: parsed.Version, Kind: api.KindEndpoint,
+			Namespace: parsed.Namespace, Name: parsed.Name, Version: parsed.Version, Kind: api.KindOf(&parsed.Spec),
 			Digest: parsed.Digest, Warnings: append([]api.Fault{}, parsed.Warnings...),
 		}, nil
 	}

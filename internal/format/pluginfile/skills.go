@@ -99,11 +99,11 @@ func (p *Plugin) skillsIn(folder string) []string {
 }
 
 func (p *Plugin) readSkill(found string, taken map[string]bool) {
-	s := &Skill{Kind: api.KindEndpoint, Path: found, file: found}
+	s := &Skill{Path: found, file: found}
 	var err error
 	if file := p.manifestAt(found); file != nil {
 		s.Path, s.file = file.Path, file.Path
-		err = p.readEndpoint(s, file)
+		err = p.readManifest(s, file)
 	} else {
 		err = p.readPackage(s)
 	}
@@ -141,7 +141,7 @@ func (p *Plugin) manifestAt(found string) *bundle.File {
 	return p.dataFile(found + "/manifest")
 }
 
-func (p *Plugin) readEndpoint(s *Skill, file *bundle.File) (err error) {
+func (p *Plugin) readManifest(s *Skill, file *bundle.File) (err error) {
 	s.Source = file.Data
 	// A file that cannot be read gets its faults from manifest.Parse.
 	if written := new(Plugin).parse(file); written.Get("skill").IsObject() {
@@ -153,7 +153,9 @@ func (p *Plugin) readEndpoint(s *Skill, file *bundle.File) (err error) {
 			}
 		}
 	}
-	s.Manifest, err = manifest.Parse(s.Source)
+	if s.Manifest, err = manifest.Parse(s.Source); err == nil {
+		s.Kind = api.KindOf(&s.Spec)
+	}
 	return err
 }
 

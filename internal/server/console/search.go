@@ -48,9 +48,7 @@ func (s searchData) Filtered() bool {
 	return s.Namespace != "" || s.Kind != "" || s.Signed != nil || s.State != "" || s.Tags != nil
 }
 
-func (searchData) Kinds() []api.Kind {
-	return []api.Kind{api.KindEndpoint, api.KindInstructions, api.KindScript}
-}
+func (searchData) Kinds() []api.Kind { return api.Kinds() }
 
 func (c *console) searchPage(v *visit) (_ view, err error) {
 	data := searchData{DiscoverRequest: api.DiscoverRequest{

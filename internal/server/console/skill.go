@@ -30,7 +30,7 @@ type skillHead struct {
 func (h skillHead) URL() string        { return "/skills/" + h.ID.String() }
 func (h skillHead) VersionURL() string { return h.URL() + "/versions/" + h.Shown.Version }
 func (h skillHead) Retired() bool      { return h.Skill.State == api.StateRetired }
-func (h skillHead) Callable() bool     { return h.Skill.Kind != api.KindInstructions && !h.Retired() }
+func (h skillHead) Callable() bool     { return h.Skill.Kind.Traits().Callable && !h.Retired() }
 func (h skillHead) Title() string      { return cmp.Or(h.Spec.Title, h.Skill.Title, h.ID.Name) }
 
 // Pinned returns the version on the page, or "" if it is the current one.

@@ -28,7 +28,7 @@ import (
 
 const instructions = `This server is a registry of skills: services that you can call, and instructions that you can follow.
 When a task needs something that you have no tool for, describe it to discover_skills. Read the best result with get_skill.
-Then call it with invoke_skill if its kind is "endpoint", or else follow the instructions that get_skill gave you.`
+If get_skill gave you the text of a SKILL.md, follow it. Otherwise call the skill with invoke_skill.`
 
 // uncached disables caching, because what a caller sees depends on its token and changes with any publish.
 var uncached = mcp.Cacheable{CacheScope: "private"}

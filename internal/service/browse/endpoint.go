@@ -19,8 +19,8 @@ const manifestTimeout = time.Second
 // NeedsGateway reports whether callers must reach a release through the gateway: the hub runs it,
 // or a hook may hold its calls for approval.
 func (s *Service) NeedsGateway(entry *catalog.Entry, release *skill.Release) bool {
-	if entry.Kind != api.KindEndpoint {
-		return entry.Kind == api.KindScript
+	if traits := entry.Kind.Traits(); !traits.Direct {
+		return !traits.TextOnly
 	}
 	if release == entry.Current {
 		return s.Catalog.Hooks().MayPark(release.Digest, entry.Category, func() *api.EventSkill {

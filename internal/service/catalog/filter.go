@@ -87,12 +87,15 @@ func (m Matcher) Accepts(e *Entry) bool {
 	return true
 }
 
+// kinds is listed once, since Check runs for every search.
+var kinds = api.Kinds()
+
 // Check returns a fault for each filter whose value is invalid.
 func (f *Filter) Check() (faults []api.Fault) {
 	if err := access.CheckPattern(cmp.Or(strings.ToLower(f.Namespace), access.Everywhere)); err != nil {
 		faults = append(faults, api.Faultf("/namespace", "invalid_pattern", "%v", err))
 	}
-	faults = append(faults, OneOf("kind", f.Kind, api.KindEndpoint, api.KindInstructions, api.KindScript)...)
+	faults = append(faults, OneOf("kind", f.Kind, kinds...)...)
 	faults = append(faults, OneOf("state", f.State, api.StateActive, api.StateDeprecated, api.StateZombie, api.StateRetired)...)
 	faults = append(faults, Between("level", f.Level, 0, 3)...)
 	faults = append(faults, Between("min_success_rate", f.MinSuccessRate, 0, 1)...)
