@@ -1,4 +1,4 @@
-// Package cron says when a schedule ticks, and what is owed for ticks that are due.
+// Package cron says when a schedule ticks, and what to do with the ticks that are due.
 //
 // An expression that names hours follows the wall clock. A time that the clock
 // shows twice ticks the first time only, and the times that it jumps over tick
@@ -19,7 +19,7 @@ import (
 
 const (
 	maxExpression = 500
-	longestEvery  = 3650 * 24 * time.Hour
+	maxEvery      = 3650 * 24 * time.Hour
 	allHours      = 1<<24 - 1
 	// searchYears spans the longest wait for 29 February.
 	searchYears = 9
@@ -50,13 +50,15 @@ func Parse(expression string, zone *time.Location) (Schedule, error) {
 	case len(expression) > maxExpression:
 		return Schedule{}, fmt.Errorf("the expression has %d bytes: shorten it to %d", len(expression), maxExpression)
 	case strings.Contains(expression, "="):
-		return Schedule{}, fmt.Errorf("%q holds a setting: give the time zone apart, as timezone", expression)
+		return Schedule{}, fmt.Errorf(`%q contains "=": give the time zone in the timezone field`, expression)
 	case len(words) > 0 && words[0] == "@every":
 		return parseEvery(strings.Join(words[1:], ""), zone)
 	case len(words) != 5 && (len(words) != 1 || words[0][0] != '@'):
-		return Schedule{}, fmt.Errorf(`%q has %d fields: write minute, hour, day, month and weekday, as in "0 8 * * mon", or else "@every 90s"`, expression, len(words))
+		return Schedule{}, fmt.Errorf(`%q has %d fields: write minute, hour, day, month and weekday, as in "0 8 * * mon", or else "@every 90s"`,
+			expression, len(words))
 	}
-	parser := gocron.MustNewParser(gocron.Minute | gocron.Hour | gocron.Dom | gocron.Month | gocron.Dow | gocron.Descriptor | gocron.DowOrDom | gocron.DomL)
+	const fiveFields = gocron.Minute | gocron.Hour | gocron.Dom | gocron.Month | gocron.Dow
+	parser := gocron.MustNewParser(fiveFields | gocron.Descriptor | gocron.DowOrDom | gocron.DomL)
 	parsed, err := parser.WithMaxSearchYears(searchYears).Parse(strings.Join(words, " "))
 	fields, ok := parsed.(*gocron.SpecSchedule)
 	if err != nil {
@@ -77,8 +79,8 @@ func parseEvery(text string, zone *time.Location) (Schedule, error) {
 		return Schedule{}, err
 	}
 	every := time.Duration(length)
-	if every < time.Second || every > longestEvery || every%time.Second != 0 {
-		return Schedule{}, fmt.Errorf("@every %s is out of range: give whole seconds, from 1s to %s", text, api.Duration(longestEvery))
+	if every < time.Second || every > maxEvery || every%time.Second != 0 {
+		return Schedule{}, fmt.Errorf("@every %s is out of range: give whole seconds, from 1s to %s", text, api.Duration(maxEvery))
 	}
 	return Schedule{zone: zone, every: every}, nil
 }
@@ -93,9 +95,9 @@ func (s Schedule) Next(after time.Time) time.Time {
 		return s.Local(after.Add(s.every))
 	}
 	byWallClock := s.fields.Hour&allHours != allHours
-	// Each round searches one stretch in which the zone's offset stays the same.
+	// Each round searches one period in which the zone's offset stays the same.
 	for within := after; ; {
-		start, end := s.stretch(within)
+		start, end := s.zonePeriod(within)
 		offset := s.offset(within)
 		from := after.Add(offset)
 		if byWallClock && !start.IsZero() {
@@ -128,7 +130,7 @@ func (s Schedule) offset(at time.Time) time.Duration {
 	return time.Duration(seconds) * time.Second
 }
 
-func (s Schedule) stretch(at time.Time) (start, end time.Time) {
+func (s Schedule) zonePeriod(at time.Time) (start, end time.Time) {
 	start, end = s.Local(at).ZoneBounds()
 	if !end.IsZero() && !end.After(at) {
 		// Past a zone's table, ZoneBounds ends a leap year one day early.

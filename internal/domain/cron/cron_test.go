@@ -70,7 +70,7 @@ func nearChange(t *rapid.T) (zone string, from time.Time) {
 		"America/New_York", "Europe/Dublin", "America/Santiago", "America/Havana", "Australia/Lord_Howe", "Pacific/Chatham", "Antarctica/Troll", "Africa/Cairo", "Pacific/Apia",
 	}).Draw(t, "zone")
 	from = time.Date(rapid.IntRange(2010, 2045).Draw(t, "year"), time.Month(rapid.IntRange(1, 12).Draw(t, "month")), 1, 0, 0, 0, 0, time.UTC)
-	if _, change := parse(t, "@daily", zone).stretch(from); !change.IsZero() {
+	if _, change := parse(t, "@daily", zone).zonePeriod(from); !change.IsZero() {
 		from = change.Truncate(time.Minute)
 	}
 	return zone, from.Add(-time.Duration(rapid.IntRange(1, 24*60).Draw(t, "lead")) * time.Minute)

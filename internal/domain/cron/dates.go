@@ -15,8 +15,8 @@ var (
 	relative    = regexp.MustCompile(`^([a-z_]+)(?:([+-]\d{1,4})(mo|[mhdwy]))?$`)
 )
 
-// Expand writes the dates in a JSON document out, for a tick in its zone. A
-// date is a name with an optional shift, as in {{date-7d}}; "{{{{" stands for "{{".
+// Expand replaces the date placeholders in a JSON document, for a tick in its zone. A placeholder is a name with an
+// optional shift, as in {{date-7d}}; "{{{{" stands for "{{".
 func Expand(document []byte, tick time.Time) ([]byte, error) {
 	var first error
 	expanded := placeholder.ReplaceAllFunc(document, func(match []byte) []byte {

@@ -24,8 +24,8 @@ type Span struct {
 	Count int
 }
 
-// Plan accounts for every tick that is due, oldest first: those that were
-// noticed too late, those that run, and those that found no room.
+// Plan sorts every tick that is due, oldest first: those noticed too late, those that run, and those that the queue
+// has no room for.
 type Plan struct {
 	Missed  Span
 	Runs    []Span

@@ -85,7 +85,10 @@ func (h *Hook) Guard(ctx context.Context, effects Effects, e *Event) (Decision, 
 }
 
 // OncePerCall reports whether a guard that let one tier of a call through is skipped for the next.
-func (h *Hook) OncePerCall() bool { return h.step.oncePerCall && h.Event == api.EventTaskStart }
+// So is a guard of the result, which a fallback and the first tier share.
+func (h *Hook) OncePerCall() bool {
+	return h.step.oncePerCall && h.Event == api.EventTaskStart || slices.Contains(afterEvents, h.Event)
+}
 
 // SkipIfApproved reports whether a guard is skipped when an approved call resumes.
 func (h *Hook) SkipIfApproved() bool { return h.step.skipIfApproved }

@@ -15,23 +15,22 @@ import (
 	"skillshub/internal/transport"
 )
 
-// delegateGrace lets a skill start its dependencies' work just as its own reply leaves.
+// delegateGrace keeps a delegate token valid for a while after the timeout, for calls that a skill starts as it
+// replies.
 const delegateGrace = 30 * time.Second
 
 // result is how one skill answered.
 type result struct {
 	Reply
-	// outcome is empty if it says nothing about the skill.
+	// outcome is what counts in the skill's health. It is empty if the result is no evidence either way.
 	outcome health.Outcome
-	// broken is true for trouble with the endpoint, rather than with this call.
+	// broken is true if the endpoint is at fault, and not just this call. It counts towards opening the breaker.
 	broken bool
-	// unsent is true if the skill cannot have received the call.
-	unsent bool
 }
 
 // attempt makes one call to one skill, and counts it.
 func (s *Service) attempt(ctx context.Context, c *call, t *target, tier int) (result, error) {
-	began := time.Now()
+	began, before := time.Now(), c.effects
 	r, err := s.send(ctx, c, t)
 	if err != nil {
 		return r, err
@@ -41,11 +40,11 @@ func (s *Service) attempt(ctx context.Context, c *call, t *target, tier int) (re
 	c.attempts = append(c.attempts, api.Attempt{ServedBy: *r.ServedBy, Status: r.Status, Code: r.Code, DurationMS: milliseconds(elapsed)})
 
 	if r.Status == api.StatusInProgress {
-		// It counts in health when it ends.
+		// A task counts in health when it ends.
 		r.Reply, err = s.openTask(ctx, c, t, r.Reply)
 		return r, err
 	}
-	if r.unsent {
+	if !c.effects.sentSince(before) {
 		elapsed = 0
 	}
 	s.count(c.caller, t, r.outcome, elapsed)
@@ -53,9 +52,9 @@ func (s *Service) attempt(ctx context.Context, c *call, t *target, tier int) (re
 }
 
 func (s *Service) send(ctx context.Context, c *call, t *target) (r result, err error) {
-	timeout, shortened := c.patience(t)
+	timeout, shortened := c.timeoutFor(t)
 	if timeout <= 0 {
-		return result{Reply: refusef(api.CodeSkillTimeout, "the call's deadline passed before %s could be tried", t.ID), unsent: true}, nil
+		return result{Reply: refusef(api.CodeSkillTimeout, "the call's deadline passed before %s could be tried", t.ID)}, nil
 	}
 	via, destination, err := s.transportTo(t, t.release.Endpoint)
 	if err != nil {
@@ -71,10 +70,12 @@ func (s *Service) send(ctx context.Context, c *call, t *target) (r result, err e
 		Request: api.InvokeRequest{RequestID: c.RequestID, Params: t.event.Params, Context: t.event.Context},
 		Header:  s.header(c, t, timeout), Timeout: timeout,
 	})
-	r, err = judge(t, reply, err)
-	c.sent, c.acted = c.sent || !r.unsent, c.acted || !r.unsent && t.acts()
+	if failure, failed := errors.AsType[*outbound.Failure](err); !failed || failure.Sent {
+		c.effects.recordSend(t.acts())
+	}
+	r, err = interpret(t, reply, err)
 	if shortened && r.Status == api.StatusTimeout {
-		// A caller's impatience must not mark a skill, or open its breaker.
+		// A caller's short deadline must not hurt a skill's health, or open its breaker.
 		r.outcome, r.broken = "", false
 	}
 	return r, err
@@ -92,12 +93,12 @@ func (s *Service) header(c *call, t *target, timeout time.Duration) http.Header 
 	return header
 }
 
-// judge turns whatever a skill did into the caller's envelope.
-func judge(t *target, reply transport.Reply, err error) (result, error) {
+// interpret turns a skill's reply, or the failure to get one, into the caller's envelope.
+func interpret(t *target, reply transport.Reply, err error) (result, error) {
 	if failure, ok := errors.AsType[*outbound.Failure](err); ok {
 		if !failure.Sent && failure.HTTPStatus == http.StatusTooManyRequests {
-			// A full runner says nothing of the script.
-			return result{Reply: refusef(api.CodeSkillBusy, "%s: %s", t.ID, failure.Message), unsent: true}, nil
+			// A busy runner is not the script's fault.
+			return result{Reply: refusef(api.CodeSkillBusy, "%s: %s", t.ID, failure.Message)}, nil
 		}
 		code := api.CodeSkillUnreachable
 		switch failure.Reason {
@@ -106,7 +107,7 @@ func judge(t *target, reply transport.Reply, err error) (result, error) {
 		case api.ReasonNotProtocol:
 			code = api.CodeBadReply
 		}
-		return result{refusef(code, "%s: %s", t.ID, failure.Message), health.Failure, true, !failure.Sent}, nil
+		return result{refusef(code, "%s: %s", t.ID, failure.Message), health.Failure, true}, nil
 	} else if err != nil {
 		return result{}, err
 	}
@@ -116,11 +117,13 @@ func judge(t *target, reply transport.Reply, err error) (result, error) {
 	serverError := reply.HTTPStatus >= http.StatusInternalServerError
 	switch {
 	case r.outcome == health.Success && reply.HTTPStatus >= http.StatusMultipleChoices:
-		return result{Reply: refusef(api.CodeBadReply, "%s answered %q with HTTP %d", t.ID, reply.Status, reply.HTTPStatus), outcome: health.Failure, broken: serverError}, nil
+		refusal := refusef(api.CodeBadReply, "%s answered %q with HTTP %d", t.ID, reply.Status, reply.HTTPStatus)
+		return result{Reply: refusal, outcome: health.Failure, broken: serverError}, nil
 	case reply.Status == api.StatusOK:
-		if misfits := t.manifest.CheckResult(reply.Result); len(misfits) > 0 {
-			r = result{Reply: refusef(api.CodeBadOutput, "the result of %s does not fit its output_schema: tell its owner", t.ID), outcome: health.Failure}
-			r.Errors = misfits
+		if faults := t.manifest.CheckResult(reply.Result); len(faults) > 0 {
+			r.Reply = refusef(api.CodeBadOutput, "the result of %s does not fit its output_schema: tell its owner", t.ID)
+			r.outcome = health.Failure
+			r.Errors = faults
 		} else {
 			r.HTTPStatus, r.Result = http.StatusOK, reply.Result
 		}
@@ -135,7 +138,7 @@ func judge(t *target, reply transport.Reply, err error) (result, error) {
 			r.outcome = health.Failure
 		}
 		r.HTTPStatus = errorStatus(r)
-		// An undeclared code is this call's trouble; the standard ones are the endpoint's.
+		// The standard failure codes point at the endpoint. A code that the manifest does not declare fails only this call.
 		r.broken = r.outcome == health.Failure && (serverError || health.Classify(r.Status, r.Code, nil) == health.Failure)
 	}
 	return r, nil

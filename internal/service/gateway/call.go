@@ -29,26 +29,25 @@ const (
 	maxTimeout = 300 * time.Second
 )
 
-// Request is what a front received.
+// Request is a call as a server received it.
 type Request struct {
 	api.GatewayRequest
-	// Header is read for the trace context and the depth, and goes no further.
+	// Header is read for the trace context and the depth. It is not passed on to the skill.
 	Header http.Header
-	// Scheduled holds the context that the hub gives a call of its own making. Such
-	// a call is made at most once for its request_id, even to an idempotent skill.
+	// Scheduled is the context that the scheduler adds to its calls. Such a call is made at most once for its request_id,
+	// even to an idempotent skill.
 	Scheduled map[string]any
 }
 
-// Reply is an envelope, with the HTTP status that tells its truth.
+// Reply is an envelope and its HTTP status. It is also the stored outcome of a claim, so its JSON names are fixed.
 type Reply struct {
 	api.GatewayReply
 	HTTPStatus int `json:"http_status"`
 	// Stopped is true if a hook refused the call, and RetryAfter is a quota's wait in seconds.
 	Stopped    bool `json:"stopped,omitempty"`
 	RetryAfter int  `json:"-"`
-	// Acted is false if the call may be made again: no skill but an idempotent one
-	// can have received it.
-	Acted bool `json:"acted,omitempty"`
+	// MayHaveActed is false if a retry is safe: only an idempotent skill can have received the call.
+	MayHaveActed bool `json:"acted,omitempty"`
 }
 
 // Refusal puts one of the hub's own problems in an envelope.
@@ -81,25 +80,22 @@ type call struct {
 	deadline time.Time
 
 	attempts []api.Attempt
-	// sent is true once any skill may have received the call.
-	sent bool
-	// claimed holds the names under which this call holds its request_id.
+	effects  effects
+	// claimed lists the names under which this call holds a claim at present.
 	claimed []string
-	// recorded is true once it has held any, and scheduled if it must hold one.
-	recorded, scheduled bool
-	// acted is true once a skill that is not idempotent may have received it.
-	acted bool
+	// everClaimed is true once it has held a claim. A scheduled call always needs one.
+	everClaimed, scheduled bool
 
 	hooks *hookrule.Set
 	// first is the tier that was asked for, once the chain has begun.
 	first *target
-	// asked holds the guards that need not be asked again at a later tier.
+	// asked lists the guards that have let the call through, and need not run again at a later tier.
 	asked []*hookrule.Hook
-	// deliveries holds what observers are due, until it is stored.
+	// deliveries are the observers' webhook deliveries that are not queued yet.
 	deliveries []river.JobArgs
-	announced  bool
-	// resumed is the task of a call that was approved.
-	resumed string
+	started    bool
+	// approvedTask is the id of the task, if the call waited for approval.
+	approvedTask string
 }
 
 // admit checks a request, and gives it its ids, depth and deadline.
@@ -138,27 +134,28 @@ func admit(caller access.Caller, request Request) (*call, error) {
 }
 
 func (c *call) check() (faults []api.Fault) {
-	for _, id := range [][2]string{{"request_id", c.RequestID}, {"trace_id", c.TraceID}} {
-		if len(id[1]) > maxID || strings.ContainsFunc(id[1], unicode.IsControl) {
-			faults = append(faults, api.Faultf("/"+id[0], "invalid_id", "%s is %.70q: give one line of at most %d bytes", id[0], id[1], maxID))
+	for _, id := range []struct{ field, value string }{{"request_id", c.RequestID}, {"trace_id", c.TraceID}} {
+		if len(id.value) > maxID || strings.ContainsFunc(id.value, unicode.IsControl) {
+			faults = append(faults, api.Faultf("/"+id.field, "invalid_id",
+				"%s is %.70q: give one line of at most %d bytes", id.field, id.value, maxID))
 		}
 	}
-	if c.TimeoutMS < 0 || int64(c.TimeoutMS) > maxTimeout.Milliseconds() {
-		faults = append(faults, api.Faultf("/timeout_ms", "out_of_range", "timeout_ms is %d: give 1 to %d", c.TimeoutMS, maxTimeout.Milliseconds()))
+	if most := maxTimeout.Milliseconds(); c.TimeoutMS < 0 || int64(c.TimeoutMS) > most {
+		faults = append(faults, api.Faultf("/timeout_ms", "out_of_range", "timeout_ms is %d: give 1 to %d", c.TimeoutMS, most))
 	}
 	return append(faults, access.Patterns(c.Namespaces).Check("/namespaces")...)
 }
 
-// user is what keeps a call on one side of a canary. A repeat stays there too.
-func (c *call) user() string {
+// canaryKey picks the side of a canary. It is the same for all of a user's calls, and for a repeat.
+func (c *call) canaryKey() string {
 	if id, found := c.Context["user_id"]; found && id != nil && id != "" {
 		return fmt.Sprint(id)
 	}
 	return c.RequestID
 }
 
-// patience returns how long a skill may take, and whether that is less than its due.
-func (c *call) patience(t *target) (timeout time.Duration, shortened bool) {
+// timeoutFor returns how long a skill may take, and whether the call's deadline made that less than its own timeout.
+func (c *call) timeoutFor(t *target) (timeout time.Duration, shortened bool) {
 	if left := time.Until(c.deadline); !c.deadline.IsZero() && left < t.timeout() {
 		return left, true
 	}

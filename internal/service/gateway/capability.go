@@ -14,7 +14,7 @@ import (
 const (
 	// maxProviders is how many are tried for one capability.
 	maxProviders = 3
-	// maxCandidates bounds how many schemas the params are held against.
+	// maxCandidates bounds how many schemas the params are validated against.
 	maxCandidates = 20
 )
 
@@ -22,28 +22,32 @@ const (
 func (s *Service) InvokeCapability(ctx context.Context, caller access.Caller, capability string, request Request) (Reply, error) {
 	return s.serve(ctx, caller, request, func(ctx context.Context, c *call) (*target, Reply, error) {
 		if caller.Delegation != nil {
-			return nil, Reply{}, api.Problemf(api.CodeForbidden, "a delegate token reaches only its skill's dependencies: call one of them by name")
+			return nil, Reply{}, api.Problemf(api.CodeForbidden,
+				"a delegate token reaches only its skill's dependencies: call one of them by name")
 		}
-		// A token's own namespaces count as named. "*" names nobody.
+		// By default the token's own namespaces are trusted, but "*" trusts none.
 		within := slices.DeleteFunc(slices.Clone(caller.Namespaces), func(pattern string) bool { return pattern == access.Everywhere })
 		if len(c.Namespaces) > 0 {
 			within = access.Patterns(c.Namespaces)
 		}
-		providers, misfit := s.providers(ctx, c, capability, within, 0)
+		providers, rejection := s.providers(ctx, c, capability, within, 0)
 		if len(providers) == 0 {
-			return nil, Reply{}, cmp.Or(misfit, error(api.Problemf(api.CodeNoProvider,
-				"no skill in the namespaces %q provides %.70q: name those that you trust with ?namespace=, or ask an admin to bind it", []string(within), capability)))
+			return nil, Reply{}, cmp.Or(rejection, error(api.Problemf(api.CodeNoProvider,
+				"no skill in the namespaces %q provides %.70q: name those that you trust with ?namespace=, or ask an admin to bind it",
+				[]string(within), capability)))
 		}
-		// A repeat may meet another provider, so the claim is on the capability;
-		// its name cannot be a skill's, which has a slash.
+		// A repeat may get another provider, so the claim is on the capability. Its name cannot clash with a skill's, which
+		// has a slash.
 		reply, err := s.start(ctx, c, providers[0], skill.Fold(capability), providers[1:])
 		return providers[0], reply, err
 	})
 }
 
-// providers returns the admin's choice, then the healthiest from the namespaces
-// within, that accept the params. misfit is why the best of the others did not.
-func (s *Service) providers(ctx context.Context, c *call, capability string, within access.Patterns, except int64) (found []*target, misfit error) {
+// providers returns the providers that accept the params: first the one that an admin bound, then the healthiest in
+// the namespaces within. The error says why the best of the others was left out.
+func (s *Service) providers(ctx context.Context, c *call, capability string, within access.Patterns, except int64) ([]*target, error) {
+	var found []*target
+	var rejection error
 	var candidates []skill.Dependency
 	if bound, ok := s.Catalog.Settings().Bindings[skill.Fold(capability)]; ok {
 		candidates = append(candidates, s.Catalog.Successor(c.caller, bound))
@@ -51,7 +55,7 @@ func (s *Service) providers(ctx context.Context, c *call, capability string, wit
 	entries := slices.DeleteFunc(s.Catalog.Providers(capability), func(entry *catalog.Entry) bool {
 		return entry.State == api.StateRetired || !within.Match(entry.Namespace) || !c.caller.Sees(entry.Settings())
 	})
-	slices.SortStableFunc(entries, func(a, b *catalog.Entry) int { return cmp.Compare(merit(b), merit(a)) })
+	slices.SortStableFunc(entries, func(a, b *catalog.Entry) int { return cmp.Compare(providerScore(b), providerScore(a)) })
 	for _, entry := range entries[:min(len(entries), maxCandidates)] {
 		candidates = append(candidates, skill.Dependency{ID: entry.ID})
 	}
@@ -59,22 +63,22 @@ func (s *Service) providers(ctx context.Context, c *call, capability string, wit
 	for _, candidate := range candidates {
 		t, err := s.route(ctx, c, candidate)
 		if api.CodeOf(err) == api.CodeUnavailable {
-			misfit = cmp.Or(misfit, err)
+			rejection = cmp.Or(rejection, err)
 		}
 		if err != nil || t.Row == except || slices.ContainsFunc(found, func(other *target) bool { return other.Row == t.Row }) {
 			continue
 		}
 		if err := s.prepare(ctx, c, t); err != nil {
-			misfit = cmp.Or(misfit, err)
+			rejection = cmp.Or(rejection, err)
 		} else if found = append(found, t); len(found) == maxProviders {
 			break
 		}
 	}
-	return found, misfit
+	return found, rejection
 }
 
-// merit puts zombies last, and lets an active skill win a tie with a deprecated one.
-func merit(entry *catalog.Entry) float64 {
+// providerScore puts zombies last, and lets an active skill win a tie with a deprecated one.
+func providerScore(entry *catalog.Entry) float64 {
 	switch entry.State {
 	case api.StateZombie:
 		return entry.Health.Score - 2

@@ -22,63 +22,63 @@ const (
 )
 
 var (
-	errBroken    = errors.New("the endpoint is broken")
-	errNoVerdict = errors.New("the call says nothing about the endpoint")
+	errBroken       = errors.New("the endpoint is broken")
+	errInconclusive = errors.New("the call says nothing about the endpoint")
 )
 
 // endpoints keeps one slow or broken skill from using up the gateway.
 type endpoints struct {
 	pause time.Duration
 
-	inFlight limits.KeyedCounter[line]
+	inFlight limits.KeyedCounter[endpointKey]
 	// A release has its own breaker, so a bad canary cannot shut out the current
 	// version on the same URL.
-	breakers *lru.Cache[line, *gobreaker.TwoStepCircuitBreaker[struct{}]]
+	breakers *lru.Cache[endpointKey, *gobreaker.TwoStepCircuitBreaker[struct{}]]
 }
 
-// line is a URL as one skill or release uses it. Were the URL alone the key, a
-// stranger could publish it too, and spend its owner's share.
-type line struct{ url, user string }
+// endpointKey is a URL as one skill or release uses it. If the URL alone were the key, a stranger could publish the
+// same URL and use up its owner's limit.
+type endpointKey struct{ url, owner string }
 
 func newEndpoints(most int, pause time.Duration) *endpoints {
 	e := &endpoints{pause: cmp.Or(pause, defaultBreakerPause)}
 	e.inFlight.Max = cmp.Or(most, defaultMaxConcurrent)
-	e.breakers, _ = lru.New[line, *gobreaker.TwoStepCircuitBreaker[struct{}]](maxBreakers) // fails only for a size below 1
+	e.breakers, _ = lru.New[endpointKey, *gobreaker.TwoStepCircuitBreaker[struct{}]](maxBreakers) // fails only for a size below 1
 	return e
 }
 
-// enter lets a call through, or answers for the endpoint at once.
+// enter admits a call, or refuses it at once if the endpoint is at its limit or its breaker is open.
 func (e *endpoints) enter(t *target) (leave func(result), refused *result) {
-	place := line{t.release.Endpoint, t.Key()}
-	if !e.inFlight.Acquire(place) {
-		return nil, &result{unsent: true, Reply: refusef(api.CodeSkillBusy, "%s already has %d calls under way: try again shortly", t.ID, e.inFlight.Max)}
+	key := endpointKey{t.release.Endpoint, t.Key()}
+	if !e.inFlight.Acquire(key) {
+		return nil, &result{Reply: refusef(api.CodeSkillBusy, "%s already has %d calls in flight: try again shortly", t.ID, e.inFlight.Max)}
 	}
-	report, err := e.breaker(line{t.release.Endpoint, t.release.Digest}).Allow()
+	report, err := e.breaker(endpointKey{t.release.Endpoint, t.release.Digest}).Allow()
 	if err != nil {
-		e.inFlight.Release(place)
-		return nil, &result{unsent: true, outcome: health.Failure,
-			Reply: refusef(api.CodeCircuitOpen, "%s failed %d times in a row, and is left alone for %s: try again then", t.ID, tripAfter, e.pause)}
+		e.inFlight.Release(key)
+		return nil, &result{outcome: health.Failure, Reply: refusef(api.CodeCircuitOpen,
+			"%s failed %d times in a row, so calls to it are paused for %s: try again then", t.ID, tripAfter, e.pause)}
 	}
 	return func(r result) {
-		e.inFlight.Release(place)
+		e.inFlight.Release(key)
 		switch {
 		case r.broken:
 			report(errBroken)
 		case r.outcome == "":
-			report(errNoVerdict)
+			report(errInconclusive)
 		default:
 			report(nil)
 		}
 	}, nil
 }
 
-func (e *endpoints) breaker(release line) *gobreaker.TwoStepCircuitBreaker[struct{}] {
+func (e *endpoints) breaker(release endpointKey) *gobreaker.TwoStepCircuitBreaker[struct{}] {
 	breaker, found := e.breakers.Get(release)
 	if !found {
 		breaker = gobreaker.NewTwoStepCircuitBreaker[struct{}](gobreaker.Settings{
 			Timeout:     e.pause,
 			ReadyToTrip: func(counts gobreaker.Counts) bool { return counts.ConsecutiveFailures >= tripAfter },
-			IsExcluded:  func(err error) bool { return errors.Is(err, errNoVerdict) },
+			IsExcluded:  func(err error) bool { return errors.Is(err, errInconclusive) },
 		})
 		if raced, found, _ := e.breakers.PeekOrAdd(release, breaker); found {
 			return raced

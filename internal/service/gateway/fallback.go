@@ -17,14 +17,14 @@ type tier struct {
 }
 
 // chain tries the first tier and, while they fail, the rest.
-func (s *Service) chain(ctx context.Context, c *call, first *target, spares []*target) (Reply, error) {
+func (s *Service) chain(ctx context.Context, c *call, first *target, alternates []*target) (Reply, error) {
 	c.first = first
-	reply, mayHaveActed, err := s.try(ctx, c, tier{first, 1})
-	if err != nil || !failed(reply) || len(spares)+len(first.manifest.Fallback) == 0 {
+	reply, err := s.try(ctx, c, tier{first, 1})
+	if err != nil || !failed(reply) || len(alternates)+len(first.manifest.Fallback) == 0 {
 		return reply, err
 	}
 
-	tiers := s.plan(ctx, c, first, spares)
+	tiers := s.plan(ctx, c, first, alternates)
 	if c.deadline.IsZero() {
 		// The fallback tiers share the time that the slowest of them may take.
 		var longest time.Duration
@@ -34,33 +34,31 @@ func (s *Service) chain(ctx context.Context, c *call, first *target, spares []*t
 		c.deadline = c.began.Add(min(first.timeout()+longest, maxTimeout))
 	}
 
-	rest := func(ctx context.Context) (Reply, error) {
-		return s.fallBack(ctx, c, first, tiers, reply, mayHaveActed)
-	}
+	rest := func(ctx context.Context) (Reply, error) { return s.fallBack(ctx, c, tiers, reply) }
 	if len(c.claimed) == 0 && slices.ContainsFunc(tiers, tier.needsClaim) {
-		// Or a repeat could stop at another tier than the first call did, and both would act.
-		return s.once(ctx, c, first.Key(), rest)
+		// Without this claim, a repeat could stop at another tier than the first call did, and both tiers would act.
+		return s.atMostOnce(ctx, c, first.Key(), rest)
 	}
 	return rest(ctx)
 }
 
 // fallBack goes on from the first tier's failed reply.
-func (s *Service) fallBack(ctx context.Context, c *call, first *target, tiers []tier, reply Reply, mayHaveActed bool) (Reply, error) {
+func (s *Service) fallBack(ctx context.Context, c *call, tiers []tier, reply Reply) (Reply, error) {
 	for _, next := range tiers {
-		if mayHaveActed || !failed(reply) || time.Until(c.deadline) <= 0 {
+		if c.effects.mayHaveActed || !failed(reply) || time.Until(c.deadline) <= 0 {
 			break
 		}
-		answer, acted, err := s.try(ctx, c, next)
+		answer, err := s.try(ctx, c, next)
 		if err != nil {
 			return Reply{}, err
 		}
-		// A tier that its guards keep the call from is passed over.
+		// A tier whose guards refused the call is skipped.
 		if !answer.Stopped || answer.ServedBy != nil {
-			reply, mayHaveActed = answer, acted
+			reply = answer
 		}
 	}
-	if steps := first.manifest.Fallback; failed(reply) && len(steps) > 0 && steps[len(steps)-1].Prompt != "" {
-		reply = promptTier(c, first, tiers, mayHaveActed)
+	if steps := c.first.manifest.Fallback; failed(reply) && len(steps) > 0 && steps[len(steps)-1].Prompt != "" {
+		reply = promptTier(c, c.first, tiers)
 	}
 	if !reply.Replayed {
 		reply.Attempts = c.attempts
@@ -73,26 +71,25 @@ func failed(reply Reply) bool {
 	return !reply.Stopped && (reply.HTTPStatus >= http.StatusInternalServerError || reply.HTTPStatus == http.StatusTooManyRequests)
 }
 
-// try guards a tier that is not idempotent with a claim in its own name, so that
-// it runs once whether it is reached directly, by capability or as a fallback.
-func (s *Service) try(ctx context.Context, c *call, next tier) (reply Reply, mayHaveActed bool, err error) {
-	unsent := false
+// try runs a tier. One that is not idempotent gets a claim in its own name, so that it runs once whether it is reached
+// directly, by capability or as a fallback.
+func (s *Service) try(ctx context.Context, c *call, next tier) (Reply, error) {
 	attempt := func(ctx context.Context) (Reply, error) {
-		r, err := s.pass(ctx, c, next.target, next.number)
-		unsent = r.unsent
+		r, err := s.runTier(ctx, c, next.target, next.number)
 		return r.Reply, err
 	}
 	if !next.needsClaim() {
-		reply, err = attempt(ctx)
-		return reply, false, err
+		return attempt(ctx)
 	}
-	reply, err = s.once(ctx, c, next.Key(), attempt)
-	return reply, !unsent, err
+	before := c.effects
+	reply, err := s.atMostOnce(ctx, c, next.Key(), attempt)
+	c.effects.recordClaimedTier(before)
+	return reply, err
 }
 
-// plan resolves the steps as the caller sees them. One that is hidden, missing or
-// that would refuse the params is passed over, and a tier's own steps are not followed.
-func (s *Service) plan(ctx context.Context, c *call, first *target, spares []*target) (tiers []tier) {
+// plan resolves the fallback steps with the caller's rights. It skips a step that is hidden, missing or would refuse
+// the params. A fallback's own fallbacks are not followed.
+func (s *Service) plan(ctx context.Context, c *call, first *target, alternates []*target) (tiers []tier) {
 	add := func(number int, candidates ...*target) {
 		for _, t := range candidates {
 			if !t.is(first) && !slices.ContainsFunc(tiers, func(planned tier) bool { return planned.is(t) }) {
@@ -100,7 +97,7 @@ func (s *Service) plan(ctx context.Context, c *call, first *target, spares []*ta
 			}
 		}
 	}
-	add(1, spares...)
+	add(1, alternates...)
 	for i, step := range first.manifest.Fallback {
 		if step.Capability != "" {
 			providers, _ := s.providers(ctx, c, step.Capability, access.Trusted(first.Settings()), first.Row)

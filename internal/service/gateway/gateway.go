@@ -1,10 +1,14 @@
 // Package gateway calls skills for agents.
 //
-// Every call takes one path, whatever its entrance. It is admitted and routed to
-// a release; set hooks run and its params are checked; its request_id is claimed,
-// unless the skill is idempotent; the tiers are tried in order, each through its
-// guards, cache and redactions; and the outcome is logged and counted in health.
-// An idempotent call that needs no task or quota touches no database on the way.
+// Every call takes the same path, however it arrives:
+//
+//  1. It is checked, and routed to a release.
+//  2. Set hooks run, and the params are validated.
+//  3. Unless the skill is idempotent, the request_id is claimed: stored, so that a repeat gets the first outcome.
+//  4. The tiers (the skill, then its fallbacks) are tried in order, each with its guards, cache and redactions.
+//  5. The outcome is logged, and counted in health.
+//
+// An idempotent call that needs no task or quota does not wait for the database.
 package gateway
 
 import (
@@ -29,7 +33,7 @@ import (
 	"skillshub/internal/transport"
 )
 
-// Options holds what the gateway works with, and its settings.
+// Options holds the gateway's dependencies and settings.
 type Options struct {
 	Store      *postgres.Store
 	Catalog    *catalog.Catalog
@@ -52,7 +56,7 @@ type Settings struct {
 	Tracer trace.Tracer
 	// MaxConcurrent is how many calls one endpoint may have from one replica.
 	MaxConcurrent int
-	// BreakerPause is how long an endpoint that keeps failing is left alone.
+	// BreakerPause is how long calls to an endpoint are refused once it keeps failing.
 	BreakerPause time.Duration
 	// Retention is how long calls and ended tasks are kept.
 	Retention time.Duration
@@ -69,7 +73,7 @@ type Service struct {
 	repeats limits.KeyedCounter[claimKey]
 }
 
-// New returns a gateway. Run must be running for it to keep its promises.
+// New returns a gateway. Unless Run is running, claims expire, tasks stall and calls are not logged.
 func New(options Options) *Service {
 	return &Service{
 		Options:   options,

@@ -12,44 +12,44 @@ import (
 	"skillshub/internal/service/hook"
 )
 
-// prepare gives a tier its own view of the call, as the set hooks leave it, and
-// checks that against its schema.
+// prepare builds a tier's event, runs the set and redact hooks on it, and validates the params that result.
 func (s *Service) prepare(ctx context.Context, c *call, t *target) error {
-	if t.event.Skill == nil {
-		t.event.Event = api.Event{
-			RequestID: c.RequestID, Tier: 1, Skill: hookrule.Describe(t.Skill, t.release, &t.manifest.Spec),
-			Caller: hookrule.Identify(c.caller), Params: c.Params, Context: c.Context,
+	if !t.prepared {
+		t.prepared = true
+		t.event.Event = api.Event{RequestID: c.RequestID, Tier: 1, Caller: hookrule.Identify(c.caller), Params: c.Params, Context: c.Context}
+		if len(c.hooks.Stored) > 0 {
+			t.describe()
 		}
 		if c.first != nil {
-			t.event.Params = c.first.hidden.JSON(c.Params)
+			t.event.Params = c.first.redactions.JSON(c.Params)
 		}
-		if t.unready = s.Hooks.Change(ctx, &c.hooks.Before, &t.event); t.unready != nil {
-			// They may still hold what the broken hook was to hide.
+		if t.brokenHook = s.Hooks.Change(ctx, &c.hooks.Before, &t.event); t.brokenHook != nil {
+			// The params may still hold what the broken hook should have redacted.
 			t.event.SetParams(nil)
 		}
-		t.hidden, t.parks = t.event.Redactions, c.hooks.Parks(&t.event)
+		t.redactions = t.event.Redactions
+		t.parks = c.hooks.Default(t.manifest.Category) != nil || t.event.Skill != nil && c.hooks.Parks(&t.event)
 	}
-	if t.unready != nil {
-		return t.unready.Problem
+	if t.brokenHook != nil {
+		return t.brokenHook.Problem
 	}
 	return api.Refuse(api.CodeInvalidParam, t.manifest.Input.Validate(t.event.Params, "/params")...)
 }
 
-// pass takes one prepared tier through the guards, the cache, the skill and the
-// hooks that follow it.
-func (s *Service) pass(ctx context.Context, c *call, t *target, tier int) (r result, err error) {
+// runTier takes a prepared tier through the guards, the cache, the skill and the after hooks.
+func (s *Service) runTier(ctx context.Context, c *call, t *target, tier int) (r result, err error) {
 	t.event.Tier, t.event.Asked = tier, c.asked
-	s.announce(ctx, c, t)
-	parks, stopped := s.Hooks.Guard(ctx, &c.hooks.Before, &t.event, c.resumed != "")
+	s.runStartHooks(ctx, c, t)
+	parks, stopped := s.Hooks.Guard(ctx, &c.hooks.Before, &t.event, c.approvedTask != "")
 	c.asked, t.event.Asked = t.event.Asked, nil
-	if parks == nil && c.resumed == "" {
+	if parks == nil && c.approvedTask == "" {
 		parks = c.hooks.Default(t.manifest.Category)
 	}
 	switch {
 	case stopped != nil:
-		r = result{Reply: refusalBy(stopped), unsent: true}
+		r = result{Reply: refusalBy(stopped)}
 		c.attempts = append(c.attempts, api.Attempt{ServedBy: t.asTier(tier), Status: r.Status, Code: r.Code})
-		s.conceal(ctx, c, t, &r.Reply)
+		s.redactReply(ctx, c, t, &r.Reply)
 		s.observe(ctx, c, api.EventError, t)
 		return r, nil
 	case parks != nil:
@@ -58,13 +58,13 @@ func (s *Service) pass(ctx context.Context, c *call, t *target, tier int) (r res
 	}
 
 	if s.observe(ctx, c, api.EventBeforeCall, t); t.acts() && len(c.deliveries) > 0 {
-		// An audit hook must hear of a call that acts, even if the hub dies in it.
-		if err := s.alongside(ctx, c, nil); err != nil {
+		// An audit hook must hear of a call that may act, even if the hub dies during the call.
+		if err := s.writeWithDeliveries(ctx, c, nil); err != nil {
 			return r, err
 		}
 	}
 	if r, err = s.throughCache(ctx, c, t, tier); err == nil && r.Status != api.StatusInProgress {
-		s.finish(ctx, c, t, &r.Reply)
+		s.runAfterHooks(ctx, c, t, &r.Reply)
 	}
 	return r, err
 }
@@ -75,7 +75,8 @@ func (s *Service) throughCache(ctx context.Context, c *call, t *target, tier int
 	}
 	slot := s.Hooks.Slot(ctx, c.hooks.Caches, &t.event, t.release.Digest, hashParams(t.event.Params))
 	cached := func(value json.RawMessage, stale bool) (r result) {
-		r.HTTPStatus, r.Status, r.Result, r.ServedBy, r.Cached, r.Stale = http.StatusOK, api.StatusOK, value, new(t.asTier(tier)), true, stale
+		r.HTTPStatus, r.Status, r.Result = http.StatusOK, api.StatusOK, value
+		r.ServedBy, r.Cached, r.Stale = new(t.asTier(tier)), true, stale
 		return r
 	}
 	if fresh := slot.Fresh(); fresh != nil {
@@ -95,26 +96,31 @@ func (s *Service) throughCache(ctx context.Context, c *call, t *target, tier int
 	return r, err
 }
 
-// finish runs the hooks that follow a skill's last answer. They come before the
-// answer is stored anywhere, so that a repeat or a poll finds it as redacted.
-func (s *Service) finish(ctx context.Context, c *call, t *target, reply *Reply) {
+// runAfterHooks runs the hooks on a skill's final answer. They run before the answer is stored anywhere, so a repeat
+// or a poll finds it already redacted.
+func (s *Service) runAfterHooks(ctx context.Context, c *call, t *target, reply *Reply) {
 	guards := c.hooks.After.Guards
-	s.review(ctx, c, t, guards, reply)
+	s.checkReply(ctx, c, t, guards, reply)
 	if first := c.first; first != nil && first != t {
-		// The caller takes this for the first skill's answer.
+		// To the caller this is the first skill's answer, so that skill's hooks apply too. No guard runs twice.
 		first.event.Tier, first.event.TaskID = t.event.Tier, t.event.TaskID
-		s.review(ctx, c, first, slices.DeleteFunc(slices.Clone(guards), func(guard *hookrule.Hook) bool {
-			asked, _ := guard.Fires(&t.event)
-			return asked
-		}), reply)
-		show(t, *reply)
+		first.event.Asked = t.event.Asked
+		if reply.Stopped {
+			// Asked lacks the guard that withheld the reply, and those after it.
+			guards = slices.DeleteFunc(slices.Clone(guards), func(guard *hookrule.Hook) bool {
+				fires, _ := guard.Fires(&t.event)
+				return fires
+			})
+		}
+		s.checkReply(ctx, c, first, guards, reply)
+		setReply(t, *reply)
 	}
 	s.observe(ctx, c, api.EventAfterCall, t)
 	s.observe(ctx, c, api.EventError, t)
 }
 
-func (s *Service) review(ctx context.Context, c *call, t *target, guards []*hookrule.Hook, reply *Reply) {
-	if !s.conceal(ctx, c, t, reply) {
+func (s *Service) checkReply(ctx context.Context, c *call, t *target, guards []*hookrule.Hook, reply *Reply) {
+	if !s.redactReply(ctx, c, t, reply) {
 		return
 	}
 	if _, stopped := s.Hooks.Guard(ctx, &hookrule.Phase{Guards: guards}, &t.event, false); stopped != nil {
@@ -123,11 +129,11 @@ func (s *Service) review(ctx context.Context, c *call, t *target, guards []*hook
 	reply.Result = t.event.Result
 }
 
-// conceal adds a reply to the tier's event, and redacts both. It reports false if
-// a broken hook made it withhold the reply.
-func (s *Service) conceal(ctx context.Context, c *call, t *target, reply *Reply) bool {
-	t.concealed = true
-	show(t, *reply)
+// redactReply adds a reply to the tier's event, and redacts both. It reports false if a broken hook made it withhold
+// the reply.
+func (s *Service) redactReply(ctx context.Context, c *call, t *target, reply *Reply) bool {
+	t.replyRedacted = true
+	setReply(t, *reply)
 	if stopped := s.Hooks.Change(ctx, &c.hooks.After, &t.event); stopped != nil {
 		t.event.SetParams(nil)
 		withhold(t, reply, stopped)
@@ -137,13 +143,13 @@ func (s *Service) conceal(ctx context.Context, c *call, t *target, reply *Reply)
 		reply.Message = t.event.Error.Message
 	}
 	if len(t.event.Redactions) > 0 && reply.Code == string(api.CodeBadOutput) {
-		// They quote the result.
+		// The schema errors quote the result.
 		reply.Errors = nil
 	}
 	return true
 }
 
-func show(t *target, reply Reply) {
+func setReply(t *target, reply Reply) {
 	t.event.SetResult(reply.Result)
 	if t.event.Error = nil; reply.Status != api.StatusOK {
 		t.event.Error = &api.EventFailure{Code: reply.Code, Message: reply.Message}
@@ -154,7 +160,7 @@ func withhold(t *target, reply *Reply, stopped *hook.Stop) {
 	servedBy := reply.ServedBy
 	*reply = refusalBy(stopped)
 	reply.ServedBy = servedBy
-	show(t, *reply)
+	setReply(t, *reply)
 }
 
 func refusalBy(stopped *hook.Stop) Reply {

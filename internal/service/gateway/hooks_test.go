@@ -198,3 +198,23 @@ func TestBlockingVerdicts(t *testing.T) {
 	calltest.PutHook(h.Caller, "judge", calltest.Before("", api.Action{Type: api.ActionWebhook, URL: judge.URL, Blocking: true, TimeoutMS: 50}))
 	calltest.Refused(t, calltest.Post(h.Caller, "acme/read", calltest.Hello), api.CodeHookFailed)
 }
+
+func TestResultGuardIsAskedOnceAboutAFallbacksAnswer(t *testing.T) {
+	h := calltest.Start(t)
+	calltest.Serve(t, h, calltest.Idempotent("acme/spare"))
+	front := calltest.Serve(t, h, calltest.FallingTo(calltest.Idempotent("acme/front"), "acme/spare"))
+	front.Play(calltest.Crash)
+	guard := hubtest.NewEndpoint(t).Play(hubtest.Answer(http.StatusOK, `{"verdict": "allow"}`))
+	calltest.PutHook(h.Caller, "check", calltest.After("error == null", blocking(guard.URL)))
+	assert.Equal(t, 2, calltest.Served(t, calltest.Post(h.Caller, "acme/front", calltest.Hello)).ServedBy.Tier)
+	assert.Len(t, guard.Calls(), 1)
+}
+
+func TestAHubsFirstHookReachesATaskThatIsAlreadyRunning(t *testing.T) {
+	h := calltest.Start(t)
+	endpoint := calltest.Serve(t, h, calltest.Acting("acme/long")).Play(calltest.Working("/jobs/1", 0))
+	task := calltest.TaskOf(t, calltest.Post(h.Caller, "acme/long", calltest.Hello))
+	calltest.PutHook(h.Caller, "late", calltest.After(`skill.name == "long" && params.text == "hello"`, deny))
+	endpoint.Play(calltest.Done)
+	assert.EqualValues(t, api.CodeDenied, calltest.Outcome(t, h.Caller, task).Code)
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"skillshub/api"
+	"skillshub/internal/adapter/logging"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/health"
 	"skillshub/internal/domain/skill"
@@ -18,7 +19,8 @@ func (s *Service) Invoke(ctx context.Context, caller access.Caller, wanted skill
 		if caller.Delegation != nil {
 			declared, found := caller.Delegation.Dependency(wanted.ID)
 			if !found {
-				return nil, Reply{}, api.Problemf(api.CodeForbidden, "a delegate token reaches only its skill's dependencies: add %.140q to them", wanted.ID.String())
+				return nil, Reply{}, api.Problemf(api.CodeForbidden,
+					"a delegate token reaches only its skill's dependencies: add %.140q to them", wanted.ID.String())
 			}
 			if wanted.Range.String() == "" {
 				wanted = declared
@@ -33,9 +35,12 @@ func (s *Service) Invoke(ctx context.Context, caller access.Caller, wanted skill
 	})
 }
 
-// serve gives every entrance what they share: admission, the trace, the depth
-// limit, the caller's ids on the reply, and the log.
-func (s *Service) serve(ctx context.Context, caller access.Caller, request Request, enter func(context.Context, *call) (*target, Reply, error)) (Reply, error) {
+// entryPoint picks the first tier of a call, and runs the call.
+type entryPoint func(context.Context, *call) (first *target, reply Reply, err error)
+
+// serve does what is common to every entry point: admission, the trace, the ids on the reply, the end hooks and the
+// log.
+func (s *Service) serve(ctx context.Context, caller access.Caller, request Request, enter entryPoint) (Reply, error) {
 	c, err := admit(caller, request)
 	if err != nil {
 		return Reply{}, err
@@ -44,53 +49,49 @@ func (s *Service) serve(ctx context.Context, caller access.Caller, request Reque
 
 	first, reply, err := enter(ctx, c)
 	if err != nil {
-		reply = s.explain(ctx, err)
+		reply = s.errorReply(ctx, err)
 	}
 	if !reply.Replayed {
 		reply.TraceID = c.TraceID
 	}
-	reply.RequestID, reply.Acted = c.RequestID, reply.Acted || c.acted
+	reply.RequestID = c.RequestID
+	c.effects.report(&reply, first)
 	if first != nil {
-		if reply.Code == string(api.CodeOutcomeUnknown) {
-			reply.Acted = first.acts() || len(first.manifest.Fallback) > 0
-		}
-		s.conclude(ctx, c, first, reply)
+		s.runEndHooks(ctx, c, first, reply)
 		s.log(ctx, c, first, reply)
 	}
 	end(reply)
 	return reply, nil
 }
 
-func (s *Service) explain(ctx context.Context, err error) Reply {
-	problem, ok := errors.AsType[*api.Problem](err)
-	switch {
-	case ok && problem.Code != api.CodeUnavailable:
-	case ctx.Err() != nil:
-		problem = api.Problemf(api.CodeUnavailable, "the caller hung up")
-	case ok:
-		s.Logger.WarnContext(ctx, "call not served", "error", err)
-	default:
-		s.Logger.ErrorContext(ctx, "call failed", "error", err)
-		problem = api.Problemf(api.CodeInternal, "the hub failed: its log has the cause")
+// errorReply puts an error in an envelope, without the cause if it is the hub's own failure.
+func (s *Service) errorReply(ctx context.Context, err error) Reply {
+	if problem, known := errors.AsType[*api.Problem](err); known && problem.Code != api.CodeUnavailable {
+		return Refusal(problem)
 	}
-	return Refusal(problem)
+	problem := logging.Disclose(ctx, s.Logger, err)
+	reply := Refusal(problem)
+	// The call log and the metrics count a caller that hung up as 503, not 499.
+	reply.HTTPStatus = problem.Code.Status()
+	return reply
 }
 
-// start checks a call against its first tier, and runs the chain. name is what a
-// repeat will ask for, and spares are other providers to try before the fallback.
-func (s *Service) start(ctx context.Context, c *call, first *target, name string, spares []*target) (Reply, error) {
+// start checks a call against its first tier, and runs the chain. name is the name to claim, and alternates are other
+// providers to try before the fallback.
+func (s *Service) start(ctx context.Context, c *call, first *target, name string, alternates []*target) (Reply, error) {
 	if c.depth > maxDepth {
-		return Reply{}, api.Problemf(api.CodeDepthExceeded, "this call is nested more than %d deep: look for skills that call each other in a loop", maxDepth)
+		return Reply{}, api.Problemf(api.CodeDepthExceeded,
+			"this call is nested more than %d deep: look for skills that call each other in a loop", maxDepth)
 	}
 	if err := s.prepare(ctx, c, first); err != nil {
-		if first.unready == nil {
+		if first.brokenHook == nil {
 			s.count(c.caller, first, health.Refusal, 0)
 		}
 		return Reply{}, err
 	}
-	// A repeat may meet the providers in another order, so any that acts needs the claim.
-	if !c.scheduled && !first.needsClaim() && !slices.ContainsFunc(spares, (*target).needsClaim) {
-		return s.chain(ctx, c, first, spares)
+	// A repeat may try the providers in another order, so the claim is needed if any of them needs one.
+	if !c.scheduled && !first.needsClaim() && !slices.ContainsFunc(alternates, (*target).needsClaim) {
+		return s.chain(ctx, c, first, alternates)
 	}
-	return s.once(ctx, c, name, func(ctx context.Context) (Reply, error) { return s.chain(ctx, c, first, spares) })
+	return s.atMostOnce(ctx, c, name, func(ctx context.Context) (Reply, error) { return s.chain(ctx, c, first, alternates) })
 }

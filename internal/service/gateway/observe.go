@@ -8,47 +8,48 @@ import (
 	"skillshub/internal/domain/hookrule"
 )
 
-// announce fires on_task_start, once for a call.
-func (s *Service) announce(ctx context.Context, c *call, t *target) {
-	if !c.announced {
-		c.announced = true
+// runStartHooks fires on_task_start, once for a call.
+func (s *Service) runStartHooks(ctx context.Context, c *call, t *target) {
+	if !c.started {
+		c.started = true
 		s.observe(ctx, c, api.EventTaskStart, t)
 	}
 }
 
-// conclude fires on_task_end, and what a call that no skill saw has not fired yet.
-func (s *Service) conclude(ctx context.Context, c *call, first *target, reply Reply) {
-	// A repeat has begun only if it tried an idempotent tier again.
-	if len(c.hooks.Observers) == 0 || reply.Replayed && !c.announced || reply.Status == api.StatusInProgress || first.event.Skill == nil {
+// runEndHooks fires on_task_end. For a call that reached no skill, it fires the skipped events first.
+func (s *Service) runEndHooks(ctx context.Context, c *call, first *target, reply Reply) {
+	// A repeat has fired on_task_start only if it tried an idempotent tier again.
+	onlyReplayed := reply.Replayed && !c.started
+	if len(c.hooks.Observers) == 0 || onlyReplayed || reply.Status == api.StatusInProgress || first.event.Skill == nil {
 		return
 	}
-	if !first.concealed {
-		s.announce(ctx, c, first)
-		s.conceal(ctx, c, first, &reply)
+	if !first.replyRedacted {
+		s.runStartHooks(ctx, c, first)
+		s.redactReply(ctx, c, first, &reply)
 		s.observe(ctx, c, api.EventError, first)
-	} else if shown := first.event.Error; shown == nil && reply.Status != api.StatusOK || shown != nil && shown.Code != reply.Code {
-		// The outcome came from no tier of this call: it is a prompt, a repeat's or a failure of the hub's.
-		s.conceal(ctx, c, first, &reply)
+	} else if seen := first.event.Error; seen == nil && reply.Status != api.StatusOK || seen != nil && seen.Code != reply.Code {
+		// No tier of this call gave the outcome: it is a prompt, a replay or the hub's own failure.
+		s.redactReply(ctx, c, first, &reply)
 	}
 	s.observe(ctx, c, api.EventTaskEnd, first)
 }
 
 func (s *Service) observe(ctx context.Context, c *call, event string, t *target) {
 	if observers := c.hooks.Observers[event]; len(observers) > 0 {
-		c.deliveries = append(c.deliveries, s.Hooks.Observe(ctx, observers, &t.event, c.shown(t))...)
+		c.deliveries = append(c.deliveries, s.Hooks.Observe(ctx, observers, &t.event, c.redactedEvent(t))...)
 	}
 }
 
-// shown returns a tier's event as observers and the log may see it.
-func (c *call) shown(t *target) *hookrule.Event {
-	if t.concealed {
+// redactedEvent returns a tier's event as observers and the log may see it.
+func (c *call) redactedEvent(t *target) *hookrule.Event {
+	if t.replyRedacted {
 		return &t.event
 	}
 	return c.hooks.RedactEarly(&t.event)
 }
 
-// alongside makes a write, if there is one, in one transaction with the call's deliveries so far.
-func (s *Service) alongside(ctx context.Context, c *call, write func(context.Context, *postgres.Store) error) error {
+// writeWithDeliveries queues the call's deliveries so far, in one transaction with write, which may be nil.
+func (s *Service) writeWithDeliveries(ctx context.Context, c *call, write func(context.Context, *postgres.Store) error) error {
 	err := s.Store.Alongside(ctx, c.deliveries, write)
 	if err == nil {
 		c.deliveries = nil
@@ -56,16 +57,18 @@ func (s *Service) alongside(ctx context.Context, c *call, write func(context.Con
 	return err
 }
 
-// stored returns what a tier's task must keep, for its hooks to run when it ends.
-func (c *call) stored(t *target) postgres.TaskCall {
+// toStored returns what a tier's task must keep, so that its hooks can run when it ends.
+func (c *call) toStored(t *target) postgres.TaskCall {
+	t.describe()
 	kept := postgres.TaskCall{Event: t.event.Event}
 	if c.first != nil && c.first != t {
+		c.first.describe()
 		kept.First = &c.first.event.Event
 	}
 	return kept
 }
 
-// restore is the reverse of stored. t is nil if its skill is gone: hooks need only the events.
+// restore is the reverse of toStored. t is nil if its skill was purged: hooks need only the events.
 func (c *call) restore(t *target, kept postgres.TaskCall) {
 	if c.first = t; t == nil {
 		c.first = &target{}
@@ -77,7 +80,7 @@ func (c *call) restore(t *target, kept postgres.TaskCall) {
 	}
 }
 
-// redactProgress hides in a task's message what its tier's hooks, or the first tier's, would.
+// redactProgress applies to a task's message the redactions of its tier, and those of the first tier.
 func (c *call) redactProgress(t *target, message string) string {
 	if message == "" || len(c.hooks.After.Changes) == 0 {
 		return message

@@ -19,14 +19,14 @@ import (
 )
 
 func (s *Service) poll(ctx context.Context, row postgres.Task) error {
-	var shown api.GatewayReply
-	if err := json.Unmarshal(row.Reply, &shown); err != nil {
+	var envelope api.GatewayReply
+	if err := json.Unmarshal(row.Reply, &envelope); err != nil {
 		return err
 	}
 	if row.ProgressURL == "" {
-		return s.resume(ctx, row, shown)
+		return s.resume(ctx, row, envelope)
 	}
-	t, r, err := s.ask(ctx, &row)
+	t, r, err := s.pollSkill(ctx, &row)
 	age := s.Now().Sub(row.CreatedAt)
 	// A replica that is stopping still stores what it heard.
 	stopping, ctx := ctx.Err() != nil, context.WithoutCancel(ctx)
@@ -38,43 +38,46 @@ func (s *Service) poll(ctx context.Context, row postgres.Task) error {
 	case err != nil, r.Status == api.StatusInProgress && age >= task.MaxAge:
 		r = result{Reply: refusef(api.CodeSkillTimeout, "the task did not end within %s", task.MaxAge), outcome: health.Failure}
 	}
-	c := s.callOf(row, shown)
-	// Most polls bring no words for a hook to hide, and need not read the call.
+	c := s.callFromTask(row, envelope)
+	// Most polls bring no message to redact, and can skip reading the stored call.
 	if r.Status != api.StatusInProgress || r.Message != "" && len(c.hooks.After.Changes) > 0 {
-		if err := s.recall(ctx, c, t, row); err != nil {
+		if err := s.loadCall(ctx, c, t, row); err != nil {
 			return err
 		}
 	}
 	if r.Status == api.StatusInProgress {
-		shown.Progress, shown.Message = cmp.Or(r.Progress, shown.Progress), cmp.Or(c.redactProgress(t, r.Message), shown.Message)
-		row.Reply = encode(shown)
+		envelope.Progress = cmp.Or(r.Progress, envelope.Progress)
+		envelope.Message = cmp.Or(c.redactProgress(t, r.Message), envelope.Message)
+		row.Reply = encode(envelope)
 		return s.Tasks.SaveProgress(ctx, row)
 	}
 
-	c.attempts = []api.Attempt{{ServedBy: *shown.ServedBy, Status: r.Status, Code: r.Code, DurationMS: milliseconds(age)}}
+	c.attempts = []api.Attempt{{ServedBy: *envelope.ServedBy, Status: r.Status, Code: r.Code, DurationMS: milliseconds(age)}}
 	if t != nil {
-		s.finish(ctx, c, t, &r.Reply)
+		s.runAfterHooks(ctx, c, t, &r.Reply)
 	}
-	s.conclude(ctx, c, c.first, r.Reply)
-	ended, err := s.endTask(ctx, c, t, row, shown, r.Reply)
+	s.runEndHooks(ctx, c, c.first, r.Reply)
+	r.ServedBy = envelope.ServedBy
+	ended, err := s.endTask(ctx, c, t, row, r.Reply)
 	if ended && t != nil {
 		s.count(c.caller, t, r.outcome, age)
 	}
 	return err
 }
 
-// callOf rebuilds enough of a task's call to end it.
-func (s *Service) callOf(row postgres.Task, shown api.GatewayReply) *call {
-	c := &call{caller: access.Caller{ID: row.Caller, Name: row.CallerName}, began: time.Now().Add(-s.Now().Sub(row.CreatedAt)), hooks: s.Catalog.Hooks(), announced: true}
-	c.RequestID, c.TraceID = shown.RequestID, shown.TraceID
+// callFromTask rebuilds enough of a task's call to end it.
+func (s *Service) callFromTask(row postgres.Task, envelope api.GatewayReply) *call {
+	c := &call{caller: access.Caller{ID: row.Caller, Name: row.CallerName}, hooks: s.Catalog.Hooks(), started: true}
+	c.began = time.Now().Add(-s.Now().Sub(row.CreatedAt))
+	c.RequestID, c.TraceID = envelope.RequestID, envelope.TraceID
 	return c
 }
 
-// recall reads the call behind a task.
-func (s *Service) recall(ctx context.Context, c *call, t *target, row postgres.Task) error {
+// loadCall reads the stored call behind a task.
+func (s *Service) loadCall(ctx context.Context, c *call, t *target, row postgres.Task) error {
 	kept, err := s.Store.TaskCall(ctx, row.ID)
 	if kept.Skill == nil && t != nil {
-		// An earlier release stored the task, and not its params.
+		// Older versions of the hub stored a task without its call.
 		kept.Event = api.Event{
 			RequestID: c.RequestID, TaskID: row.ID, Tier: 1, Caller: hookrule.Identify(c.caller),
 			Skill: hookrule.Describe(t.Skill, t.release, &t.manifest.Spec),
@@ -85,8 +88,8 @@ func (s *Service) recall(ctx context.Context, c *call, t *target, row postgres.T
 }
 
 // endTask stores a task's outcome and its deliveries, unless another poll was first.
-func (s *Service) endTask(ctx context.Context, c *call, t *target, row postgres.Task, shown api.GatewayReply, reply Reply) (ended bool, err error) {
-	reply.RequestID, reply.TraceID, reply.TaskID, reply.ServedBy = shown.RequestID, shown.TraceID, row.ID, shown.ServedBy
+func (s *Service) endTask(ctx context.Context, c *call, t *target, row postgres.Task, reply Reply) (ended bool, err error) {
+	reply.RequestID, reply.TraceID, reply.TaskID = c.RequestID, c.TraceID, row.ID
 	row.Reply = encode(reply.GatewayReply)
 	if ended, err = s.Tasks.End(ctx, row, c.deliveries); ended && t != nil {
 		c.deliveries = nil
@@ -95,12 +98,12 @@ func (s *Service) endTask(ctx context.Context, c *call, t *target, row postgres.
 	return ended, err
 }
 
-// ask gives "in progress" for a silence that may pass. The target is nil if the
-// skill is gone.
-func (s *Service) ask(ctx context.Context, row *postgres.Task) (*target, result, error) {
+// pollSkill asks a skill about its task. It reports "in progress" for a skill that has been silent only briefly. The
+// target is nil if the skill was purged.
+func (s *Service) pollSkill(ctx context.Context, row *postgres.Task) (*target, result, error) {
 	t, err := s.targetOf(ctx, row.Skill, row.Version)
 	if t == nil {
-		return nil, result{Reply: purgedUnder(row.Skill)}, err
+		return nil, result{Reply: purgedReply(row.Skill)}, err
 	}
 	via, destination, err := s.transportTo(t, row.ProgressURL)
 	if err != nil {
@@ -116,6 +119,6 @@ func (s *Service) ask(ctx context.Context, row *postgres.Task) (*target, result,
 	} else if (busy || unanswered && failure.Reason != api.ReasonNotFound) && s.Now().Sub(row.HeardAt) < task.MaxSilence {
 		reply, err = transport.Reply{Envelope: api.Envelope{Status: api.StatusInProgress}}, nil
 	}
-	r, err := judge(t, reply, err)
+	r, err := interpret(t, reply, err)
 	return t, r, err
 }

@@ -23,9 +23,9 @@ func (s *Service) AddJobs(jobs *postgres.Jobs) {
 	postgres.Every(jobs, pruneInterval, pruneJob{}, s.Prune)
 }
 
-// Prune deletes the calls, ended tasks and request ids that have had their time.
+// Prune deletes the calls, ended tasks and claims that are past their retention.
 func (s *Service) Prune(ctx context.Context) error {
 	now, retention := s.Now(), cmp.Or(s.Retention, defaultRetention)
-	// A task outlives the request_id whose repeat would point at it.
-	return s.Store.PruneGateway(ctx, now.Add(-retention), now.Add(-max(retention, task.MaxAge+remember)), now.Add(-remember))
+	// A task must outlast its claim, because a repeat's reply points at the task.
+	return s.Store.PruneGateway(ctx, now.Add(-retention), now.Add(-max(retention, task.MaxAge+claimTTL)), now.Add(-claimTTL))
 }

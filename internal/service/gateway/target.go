@@ -14,25 +14,26 @@ import (
 	"skillshub/internal/transport"
 )
 
-// target is one release, as one call meets it.
+// target is a release, with one call's state for it.
 type target struct {
 	*catalog.Entry
 	release  *skill.Release
 	manifest *manifest.Manifest
 
 	// event holds the params and context that this release gets, once it is prepared.
-	event hookrule.Event
-	// unready is the broken hook that kept it from being prepared.
-	unready *hook.Stop
-	// hidden is what was redacted on the way to it, and parks is true if it needs approval.
-	hidden hookrule.Redactions
-	parks  bool
-	// concealed is true once the event holds a reply, and has been redacted.
-	concealed bool
+	event    hookrule.Event
+	prepared bool
+	// brokenHook is set if a hook failed while the event was being prepared.
+	brokenHook *hook.Stop
+	// redactions were applied to its params, and parks is true if the call needs approval.
+	redactions hookrule.Redactions
+	parks      bool
+	// replyRedacted is true once the event holds a reply, and has been redacted.
+	replyRedacted bool
 }
 
-// route picks the release for a call. Only one that names no version can meet a
-// canary. The call keeps the hooks that stood when it met its first release.
+// route picks the release for a call. Only a call that names no version can go to a canary. The call keeps the hooks
+// that were in force when it was first routed.
 func (s *Service) route(ctx context.Context, c *call, wanted skill.Dependency) (*target, error) {
 	entry, release, hooks, err := s.Catalog.SelectWithHooks(c.caller, wanted)
 	if c.hooks == nil {
@@ -45,7 +46,7 @@ func (s *Service) route(ctx context.Context, c *call, wanted skill.Dependency) (
 		return nil, err
 	}
 	if wanted.Range.String() == "" && entry.Rollout != nil {
-		release = entry.Route(c.user())
+		release = entry.Route(c.canaryKey())
 	}
 	return s.load(ctx, entry, release)
 }
@@ -92,8 +93,15 @@ func (s *Service) targetOf(ctx context.Context, name, version string) (*target, 
 	return s.load(ctx, entry, release)
 }
 
-func purgedUnder(name string) Reply {
+func purgedReply(name string) Reply {
 	return refusef(api.CodeSkillRetired, "%s was purged before this task ended", name)
+}
+
+// describe adds the skill to the event. That allocates, so it waits until a hook or a task needs it.
+func (t *target) describe() {
+	if t.event.Skill == nil {
+		t.event.Skill = hookrule.Describe(t.Skill, t.release, &t.manifest.Spec)
+	}
 }
 
 func (t *target) asTier(tier int) api.ServedBy {

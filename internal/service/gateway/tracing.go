@@ -51,10 +51,11 @@ func endSpan(span trace.Span, c *call, reply Reply) {
 		}
 		span.AddEvent("attempt", trace.WithAttributes(
 			attribute.String("skill", attempt.Skill), attribute.String("version", attempt.Version), attribute.Int("tier", attempt.Tier),
-			attribute.String("status", string(attempt.Status)), attribute.String("code", clip(attempt.Code)), attribute.Float64("duration_ms", attempt.DurationMS)))
+			attribute.String("status", string(attempt.Status)), attribute.String("code", truncateCode(attempt.Code)),
+			attribute.Float64("duration_ms", attempt.DurationMS)))
 	}
 	if failed(reply) {
-		span.SetStatus(codes.Error, clip(reply.Code))
+		span.SetStatus(codes.Error, truncateCode(reply.Code))
 	}
 	span.End()
 }

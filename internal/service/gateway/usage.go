@@ -32,26 +32,27 @@ func (s *Service) log(ctx context.Context, c *call, first *target, reply Reply) 
 
 	row := api.Call{
 		At: s.Now().Add(-elapsed).UTC(), RequestID: c.RequestID, TraceID: c.TraceID, Caller: c.caller.ID, CallerName: c.caller.Name,
-		Skill: first.String(), Version: first.manifest.Version, Status: reply.Status, Code: clip(reply.Code),
-		HTTPStatus: reply.HTTPStatus, DurationMS: milliseconds(elapsed), Replayed: reply.Replayed, Attempts: append([]api.Attempt{}, c.attempts...),
+		Skill: first.String(), Version: first.manifest.Version, Status: reply.Status, Code: truncateCode(reply.Code),
+		HTTPStatus: reply.HTTPStatus, DurationMS: milliseconds(elapsed), Replayed: reply.Replayed,
+		Attempts: append([]api.Attempt{}, c.attempts...),
 	}
 	for i := range row.Attempts {
-		row.Attempts[i].Code = clip(row.Attempts[i].Code)
+		row.Attempts[i].Code = truncateCode(row.Attempts[i].Code)
 	}
-	if s.LogParams && first.event.Skill != nil {
-		if params := c.shown(first).Params; len(params) <= maxLoggedParams {
+	if s.LogParams && len(first.event.Params) > 0 {
+		if params := c.redactedEvent(first).Params; len(params) <= maxLoggedParams {
 			row.Params = params
 		}
 	}
 	// A crash loses the batch, so a call that needs the database anyway stores its deliveries at once.
-	if c.recorded && len(c.deliveries) > 0 {
+	if c.everClaimed && len(c.deliveries) > 0 {
 		s.Usage.LogNow(ctx, c.deliveries, row)
 	} else {
 		s.Usage.Log(c.deliveries, row)
 	}
 }
 
-func clip(code string) string {
+func truncateCode(code string) string {
 	if len(code) <= maxLoggedCode {
 		return code
 	}

@@ -17,27 +17,27 @@ import (
 )
 
 const (
-	// Retries wait twice as long each time, from firstBackOff up to longestBackOff.
-	firstBackOff, longestBackOff = 2 * time.Second, 5 * time.Minute
-	// repeatWithin stays inside the day for which the gateway remembers a request_id.
+	// Retries wait twice as long each time, from minBackOff up to maxBackOff.
+	minBackOff, maxBackOff = 2 * time.Second, 5 * time.Minute
+	// repeatWithin is a little less than the day for which the gateway keeps a claim.
 	repeatWithin = 23 * time.Hour
 	// maxKeptResult bounds the history. A notification carries the whole result.
 	maxKeptResult = 64 << 10
 )
 
-// attend holds a run's lease while it gets a reply and stores it. On an error it
-// lets the lease lapse, and whoever adopts the run goes on from there.
-func (s *Service) attend(ctx context.Context, run postgres.Run, get func(context.Context, postgres.Run) (gateway.Reply, error)) {
-	defer s.nudge()
+// execute holds a run's lease while it gets a reply and stores it. On an error it lets the lease expire, and the
+// replica that adopts the run carries on from there.
+func (s *Service) execute(ctx context.Context, run postgres.Run, get func(context.Context, postgres.Run) (gateway.Reply, error)) {
+	defer s.wake()
 	stop := background.KeepLease(ctx, s.Logger, func(ctx context.Context) error { return s.Store.RenewRun(ctx, run, background.Lease) })
 	defer stop()
 
 	reply, err := get(ctx, run)
 	if err == nil {
-		err = s.settle(ctx, run, reply)
+		err = s.saveReply(ctx, run, reply)
 	}
 	if err != nil && ctx.Err() == nil {
-		s.Logger.WarnContext(ctx, "a run will be picked up again", "schedule", run.Call.Job, "run_id", run.RunID, "error", err)
+		s.Logger.WarnContext(ctx, "a run failed, and will be adopted once its lease expires", "schedule", run.Call.Job, "run_id", run.RunID, "error", err)
 	}
 }
 
@@ -66,8 +66,8 @@ func (s *Service) call(ctx context.Context, run postgres.Run) (gateway.Reply, er
 	return reply, err
 }
 
-// confined lets a plugin's job see no private namespace but the plugin's. Its
-// publisher chose what it calls and where results go, and its creator is an admin.
+// confined keeps a plugin's job out of every private namespace but the plugin's own. The job runs as an admin, but the
+// plugin's publisher chose what it calls and where the results go.
 func confined(creator access.Caller, job string) access.Caller {
 	if namespace, _, ofPlugin := strings.Cut(job, ":"); ofPlugin && creator.Namespaces.Match(namespace) {
 		creator.Namespaces = access.Patterns{namespace}
@@ -77,8 +77,8 @@ func confined(creator access.Caller, job string) access.Caller {
 	return creator
 }
 
-// pickUp finds out what became of an attempt that this replica did not just begin.
-func (s *Service) pickUp(ctx context.Context, run postgres.Run) (gateway.Reply, error) {
+// recoverOutcome finds out what became of an adopted run's attempt.
+func (s *Service) recoverOutcome(ctx context.Context, run postgres.Run) (gateway.Reply, error) {
 	if run.TaskID != "" {
 		return s.taskOutcome(ctx, run)
 	}
@@ -100,7 +100,7 @@ func (s *Service) pickUp(ctx context.Context, run postgres.Run) (gateway.Reply, 
 	case code == api.CodeUnavailable:
 		return reply, api.Problemf(code, "%s", reply.Message)
 	}
-	// The repeat was turned away before it met the first call, which may have acted.
+	// The repeat was refused before it reached the claim of the first call, which may have acted.
 	return unknown(fmt.Sprintf("the hub stopped during this run, and could not ask what became of it (%s)", reply.Code)), nil
 }
 
@@ -110,18 +110,18 @@ func (s *Service) taskOutcome(ctx context.Context, run postgres.Run) (reply gate
 		return unknown("the run's task is no longer kept"), err
 	}
 	err = json.Unmarshal(task.Reply, &reply.GatewayReply)
-	reply.Acted = run.Acted
+	reply.MayHaveActed = run.Acted
 	return reply, err
 }
 
 func unknown(why string) gateway.Reply {
 	reply := gateway.Refusal(api.Problemf(api.CodeOutcomeUnknown, "%s: check whether the skill acted", why))
-	reply.Acted = true
+	reply.MayHaveActed = true
 	return reply
 }
 
-// settle stores a reply: the run waits for a task, is queued for a retry, or ends.
-func (s *Service) settle(ctx context.Context, run postgres.Run, reply gateway.Reply) error {
+// saveReply stores a reply: the run waits for a task, is queued for a retry, or ends.
+func (s *Service) saveReply(ctx context.Context, run postgres.Run, reply gateway.Reply) error {
 	ended := false
 	err := s.write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		stored, err := tx.ScheduleOf(ctx, run)
@@ -131,13 +131,14 @@ func (s *Service) settle(ctx context.Context, run postgres.Run, reply gateway.Re
 		run = advance(run, reply, stored.Retries, s.Now())
 		kept := run
 		if len(run.Result) > maxKeptResult {
-			kept.Result, kept.Message = nil, fmt.Sprintf("the result had %d bytes, and the history keeps none over %d", len(run.Result), maxKeptResult)
+			kept.Result = nil
+			kept.Message = fmt.Sprintf("the result had %d bytes, and the history keeps none over %d", len(run.Result), maxKeptResult)
 		}
 		held, err := tx.ReleaseRun(ctx, kept)
 		if ended = held && run.FinishedAt != nil; !ended {
 			return err
 		}
-		return s.conclude(ctx, tx, *stored, run)
+		return s.afterRun(ctx, tx, *stored, run)
 	})
 	if err == nil && ended {
 		s.Metrics.Runs.WithLabelValues(run.Status).Inc()
@@ -150,11 +151,11 @@ func advance(run postgres.Run, reply gateway.Reply, retries int, now time.Time) 
 	run.Result, run.Code, run.Message = reply.Result, reply.Code, reply.Message
 	switch {
 	case reply.Status == api.StatusInProgress:
-		run.TaskID, run.Acted = reply.TaskID, reply.Acted
+		run.TaskID, run.Acted = reply.TaskID, reply.MayHaveActed
 	case reply.Status == api.StatusOK:
 		run.Status, run.FinishedAt = api.RunSucceeded, &now
-	case run.Attempts <= retries && !reply.Acted && !reply.Stopped:
-		run.Status, run.AttemptAt = api.RunQueued, now.Add(min(firstBackOff<<(run.Attempts-1), longestBackOff))
+	case run.Attempts <= retries && !reply.MayHaveActed && !reply.Stopped:
+		run.Status, run.AttemptAt = api.RunQueued, now.Add(min(minBackOff<<(run.Attempts-1), maxBackOff))
 	case reply.Code == string(api.CodeOutcomeUnknown):
 		run.Status, run.FinishedAt = api.RunUnknown, &now
 	default:

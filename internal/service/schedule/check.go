@@ -29,8 +29,8 @@ const (
 // CheckJob lists what is wrong with a plugin's job, apart from its name. input is
 // the schema of a skill that comes with the plugin; with nil, the skill is looked up.
 func (s *Service) CheckJob(spec api.Schedule, input *schema.Schema, caller access.Caller) []api.Fault {
-	spec = s.define(spec, caller)
-	faults := checkForm(spec)
+	spec = s.normalize(spec, caller)
+	faults := checkFields(spec)
 	if len(faults) > 0 {
 		return faults
 	}
@@ -47,9 +47,9 @@ func (s *Service) CheckJob(spec api.Schedule, input *schema.Schema, caller acces
 	return s.checkParams(spec, input)
 }
 
-// define fills in the defaults, and drops what only the hub may set, so that a
-// schedule that was read can be sent back.
-func (s *Service) define(spec api.Schedule, creator access.Caller) api.Schedule {
+// normalize fills in the defaults, and drops what only the hub may set, so that a schedule that was read can be sent
+// back.
+func (s *Service) normalize(spec api.Schedule, creator access.Caller) api.Schedule {
 	defined := api.Schedule{
 		Name: spec.Name, Cron: strings.Join(strings.Fields(spec.Cron), " "), Timezone: cmp.Or(spec.Timezone, s.Timezone.String()),
 		Skill: spec.Skill, Params: spec.Params, Context: spec.Context,
@@ -65,8 +65,8 @@ func (s *Service) define(spec api.Schedule, creator access.Caller) api.Schedule 
 	return defined
 }
 
-// checkForm finds the faults that need no skill to be seen.
-func checkForm(spec api.Schedule) (faults []api.Fault) {
+// checkFields finds the faults that can be found without looking up the skill.
+func checkFields(spec api.Schedule) (faults []api.Fault) {
 	note := func(pointer, code string, err error) {
 		if err != nil {
 			faults = append(faults, api.Faultf(pointer, code, "%v", err))
@@ -91,7 +91,7 @@ func checkForm(spec api.Schedule) (faults []api.Fault) {
 		}
 	}
 	if grace := time.Duration(spec.MisfireGraceTime); grace < time.Second {
-		fault("/misfire_grace_time", "out_of_range", "misfire_grace_time is %s, and a tick takes a moment to notice: give 1 second or more", grace)
+		fault("/misfire_grace_time", "out_of_range", "misfire_grace_time is %s, so every tick would be missed: give 1 second or more", grace)
 	}
 	if spec.MaxInstances < 1 || spec.MaxInstances > maxInstances {
 		fault("/max_instances", "out_of_range", "max_instances is %d: give 1 to %d", spec.MaxInstances, maxInstances)
@@ -106,12 +106,13 @@ func checkForm(spec api.Schedule) (faults []api.Fault) {
 		}
 	}
 	if encoded, _ := json.Marshal(spec); len(encoded) > maxSpecBytes {
-		fault("/params", "too_large", "the schedule has %d bytes, with its params and context: keep it under %d, and pass large data by reference", len(encoded), maxSpecBytes)
+		fault("/params", "too_large", "the schedule has %d bytes, with its params and context: keep it under %d, and pass large data by reference",
+			len(encoded), maxSpecBytes)
 	}
 	return faults
 }
 
-// inputOf returns the input schema of the release that a run would meet now.
+// inputOf returns the input schema of the release that a run would call now.
 func (s *Service) inputOf(ctx context.Context, caller access.Caller, spec api.Schedule) (*schema.Schema, error) {
 	wanted, err := skill.ParseDependency(spec.Skill)
 	if err != nil {
@@ -137,7 +138,7 @@ func (s *Service) checkParams(spec api.Schedule, input *schema.Schema) []api.Fau
 	if err != nil {
 		return []api.Fault{api.Faultf("/cron", "invalid_cron", "%v", err)}
 	}
-	params, _ := cron.Expand(spec.Params, ticks.Next(s.Now())) // checkForm has seen its dates
+	params, _ := cron.Expand(spec.Params, ticks.Next(s.Now())) // checkFields has checked its dates
 	return input.Validate(params, "/params")
 }
 

@@ -12,11 +12,11 @@ import (
 
 var scheduler = access.System("scheduler")
 
-// creatorGone reports whether a token has been revoked or has expired. Stopping
-// is final, so it first makes sure that the token is not just new to this replica.
+// creatorGone reports whether a token has been revoked or has expired. A stop is final, so it first syncs, in case the
+// token is only new to this replica.
 func (s *Service) creatorGone(ctx context.Context, id string) (bool, error) {
 	if auth.FromProvider(id) {
-		// A grant that is unknown here may be in the file of a newer replica. It only fails the run.
+		// A newer replica's SSO file may have a grant that this one lacks, so an unknown grant fails only the run.
 		return s.Auth.SSO.Blocks(id), nil
 	}
 	if s.Auth.Stands(access.Caller{ID: id}) {
@@ -26,7 +26,7 @@ func (s *Service) creatorGone(ctx context.Context, id string) (bool, error) {
 	return err == nil && !s.Auth.Stands(access.Caller{ID: id}), err
 }
 
-// whyStopped returns "" for a schedule that may run. It does not wait for a stop to be stored.
+// whyStopped returns "" for a schedule that may run. It also reports a stop that has not been stored yet.
 func (s *Service) whyStopped(ctx context.Context, stored postgres.Schedule) (string, error) {
 	if stored.Stopped != "" {
 		return stored.Stopped, nil
@@ -38,14 +38,14 @@ func (s *Service) whyStopped(ctx context.Context, stored postgres.Schedule) (str
 	if auth.FromProvider(stored.Creator) {
 		return fmt.Sprintf("its creator %q is blocked: have someone else save the schedule, or activate its plugin, again", stored.CreatorName), nil
 	}
-	fate, fix := "was revoked", "save the schedule again"
+	cause, fix := "was revoked", "save the schedule again"
 	if s.Catalog.TokenByID(stored.Creator) != nil {
-		fate = "has expired"
+		cause = "has expired"
 	}
 	if stored.Plugin != "" {
 		fix = "activate its plugin again"
 	}
-	return fmt.Sprintf("its creator's token %q %s: %s with another token", stored.CreatorName, fate, fix), nil
+	return fmt.Sprintf("its creator's token %q %s: %s with another token", stored.CreatorName, cause, fix), nil
 }
 
 func (s *Service) refuseStopped(ctx context.Context, stored postgres.Schedule) error {
@@ -92,8 +92,9 @@ func (s *Service) stop(ctx context.Context, tx *postgres.Tx, stored postgres.Sch
 	stored.Stopped, stored.NextTick = why, nil
 	s.Logger.WarnContext(ctx, "schedule stopped", "schedule", stored.Name, "reason", why)
 	if stored.Notify != nil && stored.Notify.On != api.NotifySuccess {
-		// Whoever waits to hear of failures would otherwise hear nothing ever again.
-		if err := s.enqueue(ctx, tx, stored, runID(stored.ID, "stopped "+stored.Creator), api.RunNotice{Event: api.EventScheduleStopped, Reason: why}); err != nil {
+		// Someone who is notified of failures must learn that there will be no more runs.
+		notice := api.RunNotice{Event: api.EventScheduleStopped, Reason: why}
+		if err := s.enqueue(ctx, tx, stored, runID(stored.ID, "stopped "+stored.Creator), notice); err != nil {
 			return err
 		}
 	}

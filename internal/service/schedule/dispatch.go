@@ -13,14 +13,14 @@ import (
 
 const (
 	pollInterval = 250 * time.Millisecond
-	// orphanInterval is how soon a stop is stored. Reads and ticks do not wait for that.
+	// orphanInterval is how often stopOrphans runs. Reads and ticks do not depend on it.
 	orphanInterval = 2 * time.Second
 	adoptAtOnce    = 32
 	// drainTimeout leaves a stopping replica time for its requests and jobs.
 	drainTimeout = 15 * time.Second
 )
 
-// Run notices ticks and makes runs until ctx ends. Drain first, to let runs finish.
+// Run queues due ticks and executes runs until ctx ends. Call Drain first, to let runs finish.
 func (s *Service) Run(ctx context.Context) {
 	poll, orphans := time.NewTicker(pollInterval), time.NewTicker(orphanInterval)
 	defer poll.Stop()
@@ -33,7 +33,7 @@ func (s *Service) Run(ctx context.Context) {
 		case <-orphans.C:
 			work = s.stopOrphans
 		case <-poll.C:
-		case <-s.nudged:
+		case <-s.wakeups:
 		}
 		background.Report(ctx, s.Logger, work(ctx))
 	}
@@ -48,7 +48,7 @@ func (s *Service) Drain() {
 			s.dispatching.Lock()
 			s.draining = true
 			s.dispatching.Unlock()
-			s.underWay.Wait()
+			s.running.Wait()
 			close(finished)
 		}()
 		select {
@@ -62,7 +62,7 @@ func (s *Service) Drain() {
 func (s *Service) dispatch(ctx context.Context) error {
 	work, err := s.Store.ScheduleWork(ctx, s.Now())
 	if work.Ticks {
-		err = s.noticeTicks(ctx)
+		err = s.queueTicks(ctx)
 	}
 	s.dispatching.Lock()
 	defer s.dispatching.Unlock()
@@ -92,18 +92,18 @@ func (s *Service) dispatch(ctx context.Context) error {
 		return err
 	}
 	for _, run := range adopted {
-		s.underWay.Go(func() { s.attend(ctx, run, s.pickUp) })
+		s.running.Go(func() { s.execute(ctx, run, s.recoverOutcome) })
 	}
 	for _, run := range started {
 		if run.Attempts == 1 {
 			s.Metrics.RunDelay.Observe(run.AttemptAt.Sub(run.ScheduledAt).Seconds())
 		}
-		s.underWay.Go(func() { s.attend(ctx, run, s.call) })
+		s.running.Go(func() { s.execute(ctx, run, s.call) })
 	}
 	return nil
 }
 
-// begin records a run's next attempt. The first one fixes the call.
+// begin records a run's next attempt. The first attempt fixes the call, so that retries send the same one.
 func (s *Service) begin(ctx context.Context, tx *postgres.Tx, run *postgres.Run, holder string) error {
 	run.Attempts, run.AttemptAt, run.Holder, run.TaskID = run.Attempts+1, s.Now(), holder, ""
 	run.Status, run.Code, run.Message = api.RunRunning, "", ""
@@ -112,10 +112,13 @@ func (s *Service) begin(ctx context.Context, tx *postgres.Tx, run *postgres.Run,
 		if err != nil {
 			return err
 		}
-		tick := viewer(*stored)(*run).ScheduledAt
+		tick := runFormatter(*stored)(*run).ScheduledAt
 		params, _ := cron.Expand(stored.Params, tick) // checked when it was saved
 		run.StartedAt = new(run.AttemptAt)
-		run.Call = postgres.RunCall{Job: stored.Name, Creator: stored.Creator, Skill: stored.Skill, Params: params, Context: stored.Context, ScheduledAt: tick.Format(time.RFC3339)}
+		run.Call = postgres.RunCall{
+			Job: stored.Name, Creator: stored.Creator, Skill: stored.Skill, Params: params, Context: stored.Context,
+			ScheduledAt: tick.Format(time.RFC3339),
+		}
 	}
 	return tx.StartRun(ctx, *run, background.Lease)
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"slices"
 	"strings"
+	"time"
 
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
@@ -17,7 +18,7 @@ const maxPerCreator = 1000
 // Put saves a schedule under a name, and makes the caller its creator. A dry run stores nothing.
 func (s *Service) Put(ctx context.Context, caller access.Caller, name string, spec api.Schedule, dryRun bool) (api.Schedule, error) {
 	spec.Name = name
-	spec = s.define(spec, caller)
+	spec = s.normalize(spec, caller)
 	if err := s.check(ctx, caller, spec); err != nil {
 		return api.Schedule{}, err
 	}
@@ -27,10 +28,10 @@ func (s *Service) Put(ctx context.Context, caller access.Caller, name string, sp
 		if err != nil {
 			return err
 		}
-		if err := checkRoom(ctx, tx, caller, old); err != nil {
+		if err := checkNameAndQuota(ctx, tx, caller, old); err != nil {
 			return err
 		}
-		if saved, err = s.succeed(old, spec); err != nil || dryRun {
+		if saved, err = s.replacement(old, spec); err != nil || dryRun {
 			return err
 		}
 		return s.save(ctx, tx, caller, saved, "schedule_put")
@@ -38,14 +39,14 @@ func (s *Service) Put(ctx context.Context, caller access.Caller, name string, sp
 	if err != nil {
 		return api.Schedule{}, err
 	}
-	return s.show(ctx, saved, !dryRun)
+	return s.describe(ctx, saved, !dryRun)
 }
 
 func (s *Service) check(ctx context.Context, caller access.Caller, spec api.Schedule) error {
 	if err := caller.Require(api.ScopeInvoke); err != nil {
 		return err
 	}
-	faults := checkForm(spec)
+	faults := checkFields(spec)
 	if err := skill.CheckName(spec.Name); err != nil {
 		faults = append(faults, api.Faultf("/name", "invalid_name", "%v", err))
 	}
@@ -62,7 +63,7 @@ func (s *Service) check(ctx context.Context, caller access.Caller, spec api.Sche
 	return api.Refuse(api.CodeInvalidRequest, s.checkParams(spec, input)...)
 }
 
-func checkRoom(ctx context.Context, tx *postgres.Tx, caller access.Caller, old *postgres.Schedule) error {
+func checkNameAndQuota(ctx context.Context, tx *postgres.Tx, caller access.Caller, old *postgres.Schedule) error {
 	if old != nil {
 		if !owns(caller, old.Creator, old.Target()) {
 			return api.Problemf(api.CodeConflict, "the name %q is taken: choose another", old.Name)
@@ -76,9 +77,9 @@ func checkRoom(ctx context.Context, tx *postgres.Tx, caller access.Caller, old *
 	return err
 }
 
-// succeed makes the schedule that takes the place of old, which may be nil. It
-// keeps the id and the pause and, if the times are the same, the next tick.
-func (s *Service) succeed(old *postgres.Schedule, spec api.Schedule) (postgres.Schedule, error) {
+// replacement returns the schedule that takes the place of old, which may be nil. It keeps the id, the pause and, if
+// the times are the same, the next tick.
+func (s *Service) replacement(old *postgres.Schedule, spec api.Schedule) (postgres.Schedule, error) {
 	next := postgres.Schedule{Schedule: spec, ID: "schedule_" + rand.Text()}
 	if old != nil {
 		next.ID, next.Paused = old.ID, old.Paused
@@ -86,12 +87,12 @@ func (s *Service) succeed(old *postgres.Schedule, spec api.Schedule) (postgres.S
 			next.NextTick = old.NextTick
 		}
 	}
-	err := s.wind(&next)
+	err := s.ensureNextTick(&next)
 	return next, err
 }
 
-// wind gives a schedule that should tick, and has no next tick, its first from now.
-func (s *Service) wind(stored *postgres.Schedule) error {
+// ensureNextTick sets the next tick of a schedule that is not paused and has none.
+func (s *Service) ensureNextTick(stored *postgres.Schedule) error {
 	if stored.Paused || stored.NextTick != nil {
 		return nil
 	}
@@ -109,22 +110,22 @@ func (s *Service) ReplaceJobs(ctx context.Context, tx *postgres.Tx, creator acce
 	if err := tx.Lock(ctx, postgres.LockSchedules); err != nil {
 		return err
 	}
-	leaving, err := tx.PluginSchedules(ctx, plugin)
+	obsolete, err := tx.PluginSchedules(ctx, plugin)
 	if err != nil {
 		return err
 	}
 	id, _, _ := strings.Cut(plugin, "@")
 	for _, job := range jobs {
-		job = s.define(job, creator)
+		job = s.normalize(job, creator)
 		if job.Plugin = plugin; !strings.Contains(job.Name, ":") {
 			job.Name = strings.Replace(id, "/", ":", 1) + ":" + job.Name
 		}
 		var old *postgres.Schedule
-		if at := slices.IndexFunc(leaving, func(stored postgres.Schedule) bool { return stored.Name == job.Name }); at >= 0 {
-			old = new(leaving[at])
-			leaving = slices.Delete(leaving, at, at+1)
+		if at := slices.IndexFunc(obsolete, func(stored postgres.Schedule) bool { return stored.Name == job.Name }); at >= 0 {
+			old = new(obsolete[at])
+			obsolete = slices.Delete(obsolete, at, at+1)
 		}
-		next, err := s.succeed(old, job)
+		next, err := s.replacement(old, job)
 		if err != nil {
 			return err
 		}
@@ -132,7 +133,7 @@ func (s *Service) ReplaceJobs(ctx context.Context, tx *postgres.Tx, creator acce
 			return err
 		}
 	}
-	for _, old := range leaving {
+	for _, old := range obsolete {
 		if err := s.remove(ctx, tx, creator, old); err != nil {
 			return err
 		}
@@ -162,7 +163,7 @@ func (s *Service) SetPaused(ctx context.Context, caller access.Caller, name stri
 		if paused {
 			return s.halt(ctx, tx, caller, saved, "schedule_pause", "the schedule was paused")
 		}
-		if err := s.wind(&saved); err != nil {
+		if err := s.ensureNextTick(&saved); err != nil {
 			return err
 		}
 		return s.save(ctx, tx, caller, saved, "schedule_resume")
@@ -170,12 +171,12 @@ func (s *Service) SetPaused(ctx context.Context, caller access.Caller, name stri
 	if err != nil {
 		return api.Schedule{}, err
 	}
-	return s.show(ctx, saved, true)
+	return s.describe(ctx, saved, true)
 }
 
 // RunNow queues a run, even of a paused schedule. It waits its turn like any other.
-func (s *Service) RunNow(ctx context.Context, caller access.Caller, name string) (shown api.Run, err error) {
-	defer s.nudge()
+func (s *Service) RunNow(ctx context.Context, caller access.Caller, name string) (described api.Run, err error) {
+	defer s.wake()
 	err = s.edit(ctx, caller, name, func(ctx context.Context, tx *postgres.Tx, stored *postgres.Schedule) error {
 		if err := s.refuseStopped(ctx, *stored); err != nil {
 			return err
@@ -185,17 +186,21 @@ func (s *Service) RunNow(ctx context.Context, caller access.Caller, name string)
 		} else if waiting >= maxQueue {
 			return api.Problemf(api.CodeConflict, "the schedule has its limit of %d queued runs: wait for some to end", maxQueue)
 		}
-		run := postgres.Run{ScheduleID: stored.ID, Run: api.Run{RunID: runID(stored.ID, rand.Text()), ScheduledAt: wholeSecond(s.Now()), Status: api.RunQueued, Manual: true}}
+		run := postgres.Run{ScheduleID: stored.ID, Run: api.Run{
+			RunID: runID(stored.ID, rand.Text()), ScheduledAt: s.Now().Truncate(time.Second), Status: api.RunQueued, Manual: true,
+		}}
 		if _, err := tx.AddRun(ctx, run); err != nil {
 			return err
 		}
-		shown = viewer(*stored)(run)
+		described = runFormatter(*stored)(run)
 		return s.audit(ctx, tx, caller, *stored, "schedule_run")
 	})
-	return shown, err
+	return described, err
 }
 
-func (s *Service) edit(ctx context.Context, caller access.Caller, name string, change func(context.Context, *postgres.Tx, *postgres.Schedule) error) error {
+type editFunc func(context.Context, *postgres.Tx, *postgres.Schedule) error
+
+func (s *Service) edit(ctx context.Context, caller access.Caller, name string, change editFunc) error {
 	if err := caller.Require(api.ScopeInvoke); err != nil {
 		return err
 	}

@@ -24,7 +24,7 @@ func (s *Service) notify(ctx context.Context, tx *postgres.Tx, stored postgres.S
 		// The URL is the choice of a new creator, whose rights may be fewer.
 		run.Result, run.Message = nil, ""
 	}
-	return s.enqueue(ctx, tx, stored, run.RunID, api.RunNotice{Event: api.EventRunEnded, Skill: run.Call.Skill, Run: new(viewer(stored)(run))})
+	return s.enqueue(ctx, tx, stored, run.RunID, api.RunNotice{Event: api.EventRunEnded, Skill: run.Call.Skill, Run: new(runFormatter(stored)(run))})
 }
 
 func (s *Service) enqueue(ctx context.Context, tx *postgres.Tx, stored postgres.Schedule, about string, notice api.RunNotice) error {

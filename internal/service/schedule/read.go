@@ -21,7 +21,7 @@ func (s *Service) Get(ctx context.Context, caller access.Caller, name string) (a
 	if err != nil {
 		return api.Schedule{}, err
 	}
-	return s.show(ctx, *stored, true)
+	return s.describe(ctx, *stored, true)
 }
 
 // List pages through the caller's schedules and those that it administers, by name.
@@ -40,8 +40,8 @@ func (s *Service) List(ctx context.Context, caller access.Caller, request page.R
 	rows, err := s.Store.Schedules(ctx, caller.ID, administered, window.After, window.Limit+1)
 	found := page.Fill(window, func(yield func(string, api.Schedule) bool) {
 		for _, stored := range rows {
-			var shown api.Schedule
-			if shown, err = s.show(ctx, stored, false); err != nil || !yield(stored.Name, shown) {
+			var described api.Schedule
+			if described, err = s.describe(ctx, stored, false); err != nil || !yield(stored.Name, described) {
 				return
 			}
 		}
@@ -60,10 +60,10 @@ func (s *Service) Runs(ctx context.Context, caller access.Caller, name string, r
 		return none, err
 	}
 	runs, err := s.Store.Runs(ctx, stored.ID, before, window.Limit+1)
-	view := viewer(*stored)
+	view := runFormatter(*stored)
 	return page.Fill(window, func(yield func(string, api.Run) bool) {
 		for _, run := range runs {
-			// The schedule may since have passed to another creator or namespace.
+			// The schedule may have changed its creator or namespace since this run.
 			if called, _ := skill.ParseDependency(run.Call.Skill); run.Attempts > 0 && !owns(caller, run.Call.Creator, called.ID) {
 				run.Result, run.Message = nil, ""
 			}
@@ -88,27 +88,27 @@ func owns(caller access.Caller, creator string, called skill.ID) bool {
 	return caller.ID == creator || caller.Can(api.ScopeAdmin, called.Namespace)
 }
 
-func (s *Service) show(ctx context.Context, stored postgres.Schedule, withSecret bool) (shown api.Schedule, err error) {
-	shown = stored.Schedule
-	if withSecret && shown.Notify != nil {
-		shown.Secret = s.Vault.WebhookSecret(stored.ID)
+func (s *Service) describe(ctx context.Context, stored postgres.Schedule, withSecret bool) (described api.Schedule, err error) {
+	described = stored.Schedule
+	if withSecret && described.Notify != nil {
+		described.Secret = s.Vault.WebhookSecret(stored.ID)
 	}
-	switch shown.StateReason, err = s.whyStopped(ctx, stored); {
-	case shown.StateReason != "":
-		shown.State = api.ScheduleStopped
+	switch described.StateReason, err = s.whyStopped(ctx, stored); {
+	case described.StateReason != "":
+		described.State = api.ScheduleStopped
 	case stored.Paused:
-		shown.State = api.SchedulePaused
+		described.State = api.SchedulePaused
 	default:
-		shown.State = api.ScheduleActive
-		if ticks, err := ticksOf(shown); err == nil {
-			shown.NextRuns = ticks.Preview(*stored.NextTick, previewLength)
+		described.State = api.ScheduleActive
+		if ticks, err := ticksOf(described); err == nil {
+			described.NextRuns = ticks.Preview(*stored.NextTick, previewLength)
 		}
 	}
-	return shown, err
+	return described, err
 }
 
-// viewer shows a schedule's runs, with their times in its zone.
-func viewer(stored postgres.Schedule) func(postgres.Run) api.Run {
+// runFormatter returns a function that describes a schedule's runs, with times in its zone.
+func runFormatter(stored postgres.Schedule) func(postgres.Run) api.Run {
 	zone, err := cron.Zone(stored.Timezone)
 	if err != nil {
 		zone = time.UTC

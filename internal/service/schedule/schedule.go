@@ -1,10 +1,10 @@
 // Package schedule calls skills on time, once across replicas.
 //
-// Every replica polls. Under one lock it turns due ticks into queued runs, and
-// starts those that have an instance of their schedule and one of the hub's
-// slots. A run is leased to the replica that makes its call. If the lease lapses,
-// another replica repeats the same request_id, and the gateway either gives the
-// first outcome, says that it is unknown, or makes a call that was never sent.
+// Every replica polls. Under one lock it turns due ticks into queued runs, and starts
+// as many as the schedule's max_instances and the hub's MaxRuns allow. A run is leased
+// to the replica that makes its call. If the lease expires, another replica adopts the
+// run and repeats its request_id. The gateway then returns the first outcome, says
+// that it is unknown, or makes the call if it was never sent.
 // The transaction that ends a run also queues its notification.
 package schedule
 
@@ -26,7 +26,7 @@ import (
 // DefaultMaxRuns is how many runs go at once across the hub, unless the operator says otherwise.
 const DefaultMaxRuns = 2
 
-// Options holds what the service works with, and its settings.
+// Options holds the service's dependencies and settings.
 type Options struct {
 	Store   *postgres.Store
 	Catalog *catalog.Catalog
@@ -47,22 +47,22 @@ type Settings struct {
 	MaxRuns int
 }
 
-// Service is one replica's part in keeping schedules.
+// Service manages schedules, and executes this replica's share of their runs.
 type Service struct {
 	Options
-	nudged chan struct{}
+	wakeups chan struct{}
 
-	// dispatching is held while runs are taken, so that none is after draining is set.
+	// dispatching is held while runs are taken, so that none is taken after draining is set.
 	dispatching sync.Mutex
 	draining    bool
-	underWay    sync.WaitGroup
+	running     sync.WaitGroup
 	drained     sync.Once
 }
 
 // New returns a service. Nothing ticks until Run runs.
 func New(options Options) *Service {
 	options.Timezone, options.MaxRuns = cmp.Or(options.Timezone, time.UTC), cmp.Or(options.MaxRuns, DefaultMaxRuns)
-	return &Service{Options: options, nudged: make(chan struct{}, 1)}
+	return &Service{Options: options, wakeups: make(chan struct{}, 1)}
 }
 
 // write runs a transaction that holds the lock on schedules.
@@ -75,10 +75,10 @@ func (s *Service) write(ctx context.Context, work func(context.Context, *postgre
 	})
 }
 
-// nudge saves a run that can start now the wait for the next poll.
-func (s *Service) nudge() {
+// wake makes Run dispatch at once, without waiting for the next poll.
+func (s *Service) wake() {
 	select {
-	case s.nudged <- struct{}{}:
+	case s.wakeups <- struct{}{}:
 	default:
 	}
 }

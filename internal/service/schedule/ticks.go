@@ -22,16 +22,16 @@ const (
 	runPrefix = "run_"
 )
 
-// noticeTicks turns due ticks into rows. Lateness is judged here and nowhere
-// else, so no wait in the queue makes a misfire.
-func (s *Service) noticeTicks(ctx context.Context) error {
+// queueTicks turns due ticks into runs. Only here is a tick found to be late, so waiting in the queue never causes a
+// misfire.
+func (s *Service) queueTicks(ctx context.Context) error {
 	counts := map[string]int{}
 	err := s.write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		now := s.Now()
 		due, err := tx.DueSchedules(ctx, now, schedulesAtOnce)
 		for i, stored := range due {
 			if i == schedulesAtOnce-1 || counts[api.RunQueued] >= runsAtOnce {
-				s.nudge()
+				s.wake()
 				break
 			}
 			if err := s.tick(ctx, tx, stored, now, counts); err != nil {
@@ -48,7 +48,7 @@ func (s *Service) noticeTicks(ctx context.Context) error {
 	return err
 }
 
-// tick accounts for all that is due of one schedule, and counts it by status.
+// tick records each of a schedule's due ticks as queued, missed or skipped, and counts them by status.
 func (s *Service) tick(ctx context.Context, tx *postgres.Tx, stored postgres.Schedule, now time.Time, counts map[string]int) error {
 	why, err := s.whyStopped(ctx, stored)
 	if err != nil {
@@ -77,7 +77,8 @@ func (s *Service) tick(ctx context.Context, tx *postgres.Tx, stored postgres.Sch
 			return nil
 		}
 		run := postgres.Run{ScheduleID: stored.ID, Run: api.Run{
-			RunID: runID(stored.ID, strconv.FormatInt(span.Last.Unix(), 10)), ScheduledAt: span.Last, Coalesced: span.Count - 1, Status: status, Message: message,
+			RunID: runID(stored.ID, strconv.FormatInt(span.Last.Unix(), 10)), ScheduledAt: span.Last, Coalesced: span.Count - 1,
+			Status: status, Message: message,
 		}}
 		if status == api.RunQueued {
 			counts[status]++
@@ -87,7 +88,8 @@ func (s *Service) tick(ctx context.Context, tx *postgres.Tx, stored postgres.Sch
 		}
 		return s.addTick(ctx, tx, stored, run)
 	}
-	if err := record(plan.Missed, api.RunMissed, fmt.Sprintf("no replica noticed it within the grace of %s", api.Duration(policy.Grace))); err != nil {
+	late := fmt.Sprintf("no replica noticed it within the grace of %s", api.Duration(policy.Grace))
+	if err := record(plan.Missed, api.RunMissed, late); err != nil {
 		return err
 	}
 	for _, span := range plan.Runs {
@@ -101,8 +103,8 @@ func (s *Service) tick(ctx context.Context, tx *postgres.Tx, stored postgres.Sch
 	return tx.AdvanceSchedule(ctx, stored.ID, plan.Next)
 }
 
-// addTick lets skipped ticks in a row share one row, so that they cannot flush the
-// history. With coalescing, a tick likewise joins a run that is still queued.
+// addTick merges consecutive skipped ticks into one row, so that they cannot push real runs out of the history. With
+// coalescing, a tick also merges into a run that is still queued.
 func (s *Service) addTick(ctx context.Context, tx *postgres.Tx, stored postgres.Schedule, run postgres.Run) error {
 	if run.Status == api.RunSkipped || run.Status == api.RunQueued && *stored.Coalesce {
 		if folded, err := tx.FoldRun(ctx, run); folded || err != nil {
@@ -112,20 +114,18 @@ func (s *Service) addTick(ctx context.Context, tx *postgres.Tx, stored postgres.
 	if added, err := tx.AddRun(ctx, run); !added || run.Status != api.RunMissed {
 		return err
 	}
-	return s.conclude(ctx, tx, stored, run)
+	return s.afterRun(ctx, tx, stored, run)
 }
 
-// conclude does what follows from a run's end.
-func (s *Service) conclude(ctx context.Context, tx *postgres.Tx, stored postgres.Schedule, run postgres.Run) error {
+// afterRun trims the history, and queues the run's notification.
+func (s *Service) afterRun(ctx context.Context, tx *postgres.Tx, stored postgres.Schedule, run postgres.Run) error {
 	if err := tx.PruneRuns(ctx, stored.ID, historyLength); err != nil {
 		return err
 	}
 	return s.notify(ctx, tx, stored, run)
 }
 
-func runID(scheduleID, occasion string) string {
-	sum := sha256.Sum256([]byte(scheduleID + " " + occasion))
+func runID(scheduleID, seed string) string {
+	sum := sha256.Sum256([]byte(scheduleID + " " + seed))
 	return fmt.Sprintf("%s%x", runPrefix, sum[:12])
 }
-
-func wholeSecond(at time.Time) time.Time { return at.Truncate(time.Second) }

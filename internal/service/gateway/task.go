@@ -12,13 +12,12 @@ import (
 	"skillshub/internal/service/task"
 )
 
-// openTask takes over a skill's long work. The caller never learns the skill's
-// own task id or URL.
+// openTask stores a task for a skill's long work. The caller never learns the skill's own task id or URL.
 func (s *Service) openTask(ctx context.Context, c *call, t *target, reply Reply) (Reply, error) {
 	progressURL, ok := onOrigin(t.release.Endpoint, reply.ProgressURL)
 	if !ok {
 		s.count(c.caller, t, health.Failure, 0)
-		refused := refusef(api.CodeBadReply, "%s gave a progress_url that is not on its own origin, which is all that the hub polls", t.ID)
+		refused := refusef(api.CodeBadReply, "%s gave a progress_url on another origin than its endpoint: the hub will not poll it", t.ID)
 		refused.ServedBy = reply.ServedBy
 		c.attempts[len(c.attempts)-1].Status, c.attempts[len(c.attempts)-1].Code = refused.Status, refused.Code
 		return refused, nil
@@ -27,7 +26,7 @@ func (s *Service) openTask(ctx context.Context, c *call, t *target, reply Reply)
 	row := s.newTask(c, t, &reply)
 	row.ProgressURL = progressURL
 	err := s.Store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
-		if err := tx.CreateTask(ctx, row, c.stored(t)); err != nil {
+		if err := tx.CreateTask(ctx, row, c.toStored(t)); err != nil {
 			return err
 		}
 		return tx.Enqueue(ctx, c.deliveries...)
@@ -38,9 +37,9 @@ func (s *Service) openTask(ctx context.Context, c *call, t *target, reply Reply)
 	return reply, err
 }
 
-// newTask also makes the reply point at the task.
+// newTask returns the task for a call, and makes the reply point at it.
 func (s *Service) newTask(c *call, t *target, reply *Reply) postgres.Task {
-	reply.RequestID, reply.TraceID, reply.TaskID = c.RequestID, c.TraceID, cmp.Or(c.resumed, task.NewID())
+	reply.RequestID, reply.TraceID, reply.TaskID = c.RequestID, c.TraceID, cmp.Or(c.approvedTask, task.NewID())
 	reply.ProgressURL, t.event.TaskID = "/v1/tasks/"+reply.TaskID, reply.TaskID
 	if reply.Progress == nil {
 		reply.Progress = new(0.0)

@@ -21,7 +21,7 @@ func (s *Service) park(ctx context.Context, c *call, t *target, by *hookrule.Hoo
 	reply.Status, reply.ServedBy = api.StatusInProgress, new(t.asTier(t.event.Tier))
 	reply.Message = "waiting for approval: " + cmp.Or(by.Action.Message, "the hook "+by.Name+" asks for it")
 	row := s.newTask(c, t, &reply)
-	pending := postgres.Approval{TaskID: row.ID, Call: c.stored(t), Message: by.Action.Message, Depth: c.depth}
+	pending := postgres.Approval{TaskID: row.ID, Call: c.toStored(t), Message: by.Action.Message, Depth: c.depth}
 	pending.Call.Hook, pending.Call.At, pending.ExpiresAt = by.Name, s.Now().UTC(), s.Now().Add(by.Expiry())
 
 	earlier := c.deliveries
@@ -30,13 +30,14 @@ func (s *Service) park(ctx context.Context, c *call, t *target, by *hookrule.Hoo
 		c.deliveries, t.event.TaskID = earlier, ""
 		return Reply{}, err
 	}
-	c.attempts, c.sent, c.acted = append(c.attempts, api.Attempt{ServedBy: *reply.ServedBy, Status: reply.Status}), true, true
+	c.attempts = append(c.attempts, api.Attempt{ServedBy: *reply.ServedBy, Status: reply.Status})
+	c.effects.recordSend(true)
 	c.deliveries = nil
 	return reply, nil
 }
 
-// resume moves a parked task on, once it has been decided or its time is up.
-func (s *Service) resume(ctx context.Context, row postgres.Task, shown api.GatewayReply) error {
+// resume polls a parked task. Once it is decided or has expired, it makes the call or refuses it.
+func (s *Service) resume(ctx context.Context, row postgres.Task, envelope api.GatewayReply) error {
 	decided, err := s.Approvals.Poll(ctx, row.ID)
 	if err != nil || decided == nil {
 		return err
@@ -45,66 +46,69 @@ func (s *Service) resume(ctx context.Context, row postgres.Task, shown api.Gatew
 		return err
 	}
 
-	c := s.callOf(row, shown)
+	c := s.callFromTask(row, envelope)
 	c.Params, c.Context, c.depth, c.began = decided.Call.Params, maps.Clone(decided.Call.Context), decided.Depth, time.Now()
 	t, reply, err := s.runApproved(ctx, c, decided, s.Now().Sub(row.CreatedAt))
 	if err != nil || reply.Status == api.StatusInProgress {
-		// In progress, it has become a task like any other.
+		// A call that is still in progress is polled like any other task from here on.
 		return err
 	}
-	s.conclude(ctx, c, c.first, reply)
-	_, err = s.endTask(context.WithoutCancel(ctx), c, t, row, shown, reply)
+	s.runEndHooks(ctx, c, c.first, reply)
+	reply.ServedBy = envelope.ServedBy
+	_, err = s.endTask(context.WithoutCancel(ctx), c, t, row, reply)
 	return err
 }
 
 // runApproved makes the one call that was approved, with no fallback. The target is
 // nil if its skill is gone.
-func (s *Service) runApproved(ctx context.Context, c *call, decided *postgres.Approval, sinceDecision time.Duration) (*target, Reply, error) {
+func (s *Service) runApproved(ctx context.Context, c *call, decided *postgres.Approval, age time.Duration) (*target, Reply, error) {
 	t, err := s.targetOf(ctx, decided.Call.Skill.ID, decided.Call.Skill.Version)
 	if c.restore(t, decided.Call); t == nil {
-		return nil, purgedUnder(decided.Call.Skill.ID), err
+		return nil, purgedReply(decided.Call.Skill.ID), err
 	}
 	switch decided.State {
 	case api.ApprovalRejected:
 		return t, refusef(api.CodeDenied, "%s rejected this call: %s", decided.DecidedBy, cmp.Or(decided.Reason, "they gave no reason")), nil
 	case api.ApprovalExpired:
-		return t, refusef(api.CodeApprovalExpired, "nobody decided this call in time, so it was not made: send it again with a new request_id"), nil
+		return t, refusef(api.CodeApprovalExpired,
+			"nobody decided this call in time, so it was not made: send it again with a new request_id"), nil
 	}
 
-	if sinceDecision >= remember {
-		// Its claim, if it made one, has been forgotten.
-		return t, refusef(api.CodeOutcomeUnknown, "the hub was stopped for a day after this call was approved: check whether it acted before you send it again"), nil
+	if age >= claimTTL {
+		// If the call was made, its claim has been pruned by now.
+		return t, refusef(api.CodeOutcomeUnknown,
+			"the hub was stopped for a day after this call was approved: check whether it acted before you send it again"), nil
 	}
 
-	c.resumed = decided.TaskID
+	c.approvedTask = decided.TaskID
 	end := s.startTrace(ctx, c, nil)
 	stopRenewing := s.Tasks.KeepLease(ctx, decided.TaskID)
-	// The claim is what makes it once: a replica that takes the task over finds the outcome, or that it is unknown.
-	reply, err := s.once(ctx, c, decided.TaskID, func(ctx context.Context) (Reply, error) {
+	// Thanks to the claim, a replica that takes over the task finds the outcome, or that it is unknown. It never calls
+	// again.
+	reply, err := s.atMostOnce(ctx, c, decided.TaskID, func(ctx context.Context) (Reply, error) {
 		if err := s.reauthorize(c, t); api.CodeOf(err) == api.CodeUnavailable {
 			return Reply{}, err
 		} else if err != nil {
-			return s.explain(ctx, err), nil
+			return s.errorReply(ctx, err), nil
 		}
-		r, err := s.pass(ctx, c, t, decided.Call.Tier)
-		if err != nil && !c.sent && api.CodeOf(err) != api.CodeUnavailable {
-			// Another try would fail alike, for ever.
-			return s.explain(ctx, err), nil
+		r, err := s.runTier(ctx, c, t, decided.Call.Tier)
+		if err != nil && c.effects.sends == 0 && api.CodeOf(err) != api.CodeUnavailable {
+			// Returning the error would retry the task for ever, with the same result.
+			return s.errorReply(ctx, err), nil
 		}
 		return r.Reply, err
 	})
 	stopRenewing()
 	end(reply)
 	if reply.Replayed {
-		// The replica that made the call has told of all but its end.
-		shown := reply
-		s.conceal(ctx, c, c.first, &shown)
+		// The replica that made the call has fired every event but on_task_end, which needs the redacted reply.
+		s.redactReply(ctx, c, c.first, new(reply))
 		reply.Replayed = false
 	}
 	return t, reply, err
 }
 
-// reauthorize holds a parked call to its caller's rights as they are now.
+// reauthorize checks a parked call against its caller's present rights.
 func (s *Service) reauthorize(c *call, t *target) (err error) {
 	caller, err := s.Auth.Recall(c.caller.ID)
 	if err != nil {
