@@ -86,13 +86,14 @@ func (s *Service) List(ctx context.Context, caller access.Caller, state string, 
 	if err != nil {
 		return none, err
 	}
-	rows, err := s.Store.Approvals(ctx, postgres.ApprovalFilter{Within: caller.Namespaces, State: state, Before: before, Most: window.Limit + 1})
+	filter := postgres.ApprovalFilter{Within: caller.Namespaces, State: state, Before: before, Most: window.Limit + 1}
+	rows, err := s.Store.Approvals(ctx, filter)
 	stored := page.Numbered(window, rows, func(row postgres.Approval) int64 { return row.Number })
-	shown := api.Page[api.Approval]{Items: make([]api.Approval, len(stored.Items)), NextCursor: stored.NextCursor}
+	described := api.Page[api.Approval]{Items: make([]api.Approval, len(stored.Items)), NextCursor: stored.NextCursor}
 	for i, row := range stored.Items {
-		shown.Items[i] = describe(row)
+		described.Items[i] = describe(row)
 	}
-	return shown, err
+	return described, err
 }
 
 // Get returns one parked call, to those who may decide it.
@@ -119,7 +120,7 @@ func (s *Service) Decide(ctx context.Context, caller access.Caller, taskID strin
 		return api.Approval{}, api.Refuse(api.CodeInvalidRequest,
 			api.Faultf("/reason", "too_long", "the reason has %d bytes: shorten it to %d", len(decision.Reason), maxReason))
 	case s.Auth.SSO.Same(caller.ID, approval.Call.Caller.ID):
-		return api.Approval{}, api.Problemf(api.CodeForbidden, "this token made the call, so it cannot approve or reject it: use another token")
+		return api.Approval{}, api.Problemf(api.CodeForbidden, "this token made the call, so it cannot decide it: use another token")
 	case !s.Now().Before(approval.ExpiresAt):
 		// The poll that would expire it may be late.
 		if err := s.expire(ctx, *approval); err != nil {
@@ -164,10 +165,10 @@ func (s *Service) record(ctx context.Context, by access.Caller, decided *postgre
 }
 
 func auditEntry(state string, approval postgres.Approval) postgres.Act {
-	subject := approval.Call.Skill
+	call, subject := approval.Call, approval.Call.Skill
 	return postgres.Act{
 		Action: "approval_" + state, Subject: skill.ID{Namespace: subject.Namespace, Name: subject.Name}, Version: subject.Version,
-		Detail: map[string]any{"task_id": approval.TaskID, "caller": approval.Call.Caller.ID, "hook": approval.Call.Hook, "reason": approval.Reason},
+		Detail: map[string]any{"task_id": approval.TaskID, "caller": call.Caller.ID, "hook": call.Hook, "reason": approval.Reason},
 	}
 }
 

@@ -1,7 +1,7 @@
-// Package downloads hands out the files of published packages, to every front.
+// Package downloads hands out the files of published packages, for every protocol.
 //
-// A package has two faces: the files exactly as they were uploaded, and an Export
-// for clients that hold to the Agent Skills format. Both are fixed at publish, so
+// A package comes in two forms: the files exactly as they were uploaded, and an Export
+// for clients that insist on the Agent Skills format. Both are fixed at publish, so
 // what describes them is cached by digest. Their content stays in Postgres.
 package downloads
 
@@ -25,10 +25,10 @@ import (
 const (
 	cachedPackages = 4096
 	// A download is in memory about three times over: as read, as files and as a zip.
-	downloadRoom, downloadPatience = bundle.MaxUnpacked + 16<<20, 20 * time.Second
+	memoryBudget, maxMemoryWait = bundle.MaxUnpacked + 16<<20, 20 * time.Second
 )
 
-// Options holds what the shelf works with.
+// Options holds the service's dependencies.
 type Options struct {
 	Store   *postgres.Store
 	Catalog *catalog.Catalog
@@ -40,20 +40,20 @@ type Options struct {
 // Service reads packages.
 type Service struct {
 	Options
-	packages  *lru.Cache[string, *postgres.Package]
-	installs  *lru.Cache[install, struct{}]
-	downloads *limits.Budget
+	packages *lru.Cache[string, *postgres.Package]
+	installs *lru.Cache[install, struct{}]
+	memory   *limits.Budget
 }
 
-// New returns a shelf.
+// New returns a service with empty caches.
 func New(options Options) *Service {
 	// Both fail only for a size below 1.
 	packages, _ := lru.New[string, *postgres.Package](cachedPackages)
 	installs, _ := lru.New[install, struct{}](rememberedInstalls)
-	return &Service{options, packages, installs, limits.NewBudget("downloads", downloadRoom, downloadPatience)}
+	return &Service{options, packages, installs, limits.NewBudget("downloads", memoryBudget, maxMemoryWait)}
 }
 
-// Export is a package's conforming copy.
+// Export is the copy of a package that conforms to the Agent Skills format.
 type Export = postgres.Export
 
 // Item is one version of a package. It is shared, and must not be changed.
@@ -75,9 +75,10 @@ func (s *Service) Item(ctx context.Context, caller access.Caller, id skill.ID, v
 		return nil, err
 	}
 	if !item.Kind.Packaged() {
-		return nil, api.Problemf(api.CodeNotFound, "%s is an endpoint, and has no files to install: call it with POST /v1/skills/%[1]s/invoke", item.ID)
+		return nil, api.Problemf(api.CodeNotFound,
+			"%s is an endpoint, and has no files to install: call it with POST /v1/skills/%[1]s/invoke", item.ID)
 	}
-	if err := s.fill(ctx, []*Item{item}); err != nil {
+	if err := s.loadPackages(ctx, []*Item{item}); err != nil {
 		return nil, err
 	}
 	if item.Package == nil {
@@ -86,8 +87,7 @@ func (s *Service) Item(ctx context.Context, caller access.Caller, id skill.ID, v
 	return item, nil
 }
 
-// Items returns the current version of each entry that is a package in service,
-// and that the caller may see.
+// Items returns the current version of each entry that is a package, is not retired, and is visible to the caller.
 func (s *Service) Items(ctx context.Context, caller access.Caller, entries []*catalog.Entry) ([]*Item, error) {
 	var items []*Item
 	for _, entry := range entries {
@@ -95,20 +95,20 @@ func (s *Service) Items(ctx context.Context, caller access.Caller, entries []*ca
 			items = append(items, &Item{Entry: entry, Release: entry.Current})
 		}
 	}
-	if err := s.fill(ctx, items); err != nil {
+	if err := s.loadPackages(ctx, items); err != nil {
 		return nil, err
 	}
-	whole := items[:0]
+	loaded := items[:0]
 	for _, item := range items {
 		if item.Package != nil {
-			whole = append(whole, item)
+			loaded = append(loaded, item)
 		}
 	}
-	return whole, nil
+	return loaded, nil
 }
 
-// fill leaves an item without its Package only if it was purged just now.
-func (s *Service) fill(ctx context.Context, items []*Item) error {
+// loadPackages sets each item's Package, from the cache if it can. It stays nil if the skill has just been purged.
+func (s *Service) loadPackages(ctx context.Context, items []*Item) error {
 	var rows []int64
 	var digests []string
 	for _, item := range items {
@@ -131,20 +131,20 @@ func (s *Service) fill(ctx context.Context, items []*Item) error {
 
 // Archive returns the zip of an item's Files, or of its Export's.
 func (s *Service) Archive(ctx context.Context, files []api.File) ([]byte, error) {
-	filled, err := s.fetch(ctx, files)
+	loaded, err := s.fetch(ctx, files)
 	if err != nil {
 		return nil, err
 	}
-	return filled.Zip(), nil
+	return loaded.Zip(), nil
 }
 
-// fetch holds room for the files until ctx ends.
+// fetch reads files, and holds their share of the memory budget until ctx ends.
 func (s *Service) fetch(ctx context.Context, files []api.File) (*bundle.Bundle, error) {
 	var size int64
 	for _, file := range files {
 		size += file.Size
 	}
-	if err := s.downloads.Take(ctx, size); err != nil {
+	if err := s.memory.Take(ctx, size); err != nil {
 		return nil, err
 	}
 	return s.Store.Bundle(ctx, files)
@@ -152,9 +152,9 @@ func (s *Service) fetch(ctx context.Context, files []api.File) (*bundle.Bundle, 
 
 // Read returns the content of one of an item's files.
 func (s *Service) Read(ctx context.Context, file api.File) ([]byte, error) {
-	filled, err := s.fetch(ctx, []api.File{file})
+	loaded, err := s.fetch(ctx, []api.File{file})
 	if err != nil {
 		return nil, err
 	}
-	return filled.Files[0].Data, nil
+	return loaded.Files[0].Data, nil
 }

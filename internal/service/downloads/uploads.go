@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	keepUploads = time.Hour
+	uploadTTL = time.Hour
 	// A caller may have this many of the largest packages waiting.
 	waitingPackages = 4
 )
@@ -53,7 +53,7 @@ func (pruneJob) Kind() string { return "prune_uploads" }
 
 // AddJobs schedules the pruning of staged files.
 func (s *Service) AddJobs(jobs *postgres.Jobs) {
-	postgres.Every(jobs, keepUploads/6, pruneJob{}, func(ctx context.Context) error {
-		return s.Store.PruneUploads(ctx, s.Now().Add(-keepUploads))
+	postgres.Every(jobs, uploadTTL/6, pruneJob{}, func(ctx context.Context) error {
+		return s.Store.PruneUploads(ctx, s.Now().Add(-uploadTTL))
 	})
 }

@@ -13,7 +13,8 @@ import (
 
 const rememberedInstalls = 1 << 16
 
-// install is one caller's use of one package on one day, between two marks.
+// install is one caller's use of one package on one day. It counts again once the skill has been marked or given a
+// fresh start.
 type install struct {
 	caller string
 	row    int64

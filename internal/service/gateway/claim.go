@@ -101,8 +101,7 @@ func (s *Service) runClaimed(ctx context.Context, c *call, claim postgres.Claim,
 	return reply, err
 }
 
-// awaitFirstCall waits for the call that holds the claim, and returns its outcome. freed is true if it gave up the
-// claim.
+// awaitFirstCall waits for the outcome of the call that holds the claim. freed is true if that call gave it up.
 func (s *Service) awaitFirstCall(ctx context.Context, c *call, claim postgres.Claim) (reply Reply, freed bool, err error) {
 	for wait := minClaimPoll; ; wait = min(2*wait, maxClaimPoll) {
 		first, err := s.Store.ReadClaim(ctx, claim)

@@ -129,8 +129,7 @@ func (s *Service) checkReply(ctx context.Context, c *call, t *target, guards []*
 	reply.Result = t.event.Result
 }
 
-// redactReply adds a reply to the tier's event, and redacts both. It reports false if a broken hook made it withhold
-// the reply.
+// redactReply adds a reply to the tier's event, and redacts both. It reports false if a broken hook withheld it.
 func (s *Service) redactReply(ctx context.Context, c *call, t *target, reply *Reply) bool {
 	t.replyRedacted = true
 	setReply(t, *reply)

@@ -103,9 +103,9 @@ func TestGuardsHoldAtEveryTier(t *testing.T) {
 	h := calltest.Start(t)
 	spare := calltest.Serve(t, h, calltest.Idempotent("vendor/spare"))
 	calltest.Serve(t, h, calltest.FallingTo(calltest.Idempotent("acme/front"), "vendor/spare")).Play(calltest.Crash)
-	judge := hubtest.NewEndpoint(t).Play(hubtest.Answer(http.StatusOK, `{"verdict": "deny"}`))
+	checker := hubtest.NewEndpoint(t).Play(hubtest.Answer(http.StatusOK, `{"verdict": "deny"}`))
 	vendor := h.With(api.ScopeAdmin, "vendor")
-	for _, action := range []api.Action{deny, blocking(judge.URL)} {
+	for _, action := range []api.Action{deny, blocking(checker.URL)} {
 		calltest.PutHook(vendor, "guard", api.Hook{Event: api.EventTaskStart, Action: action})
 		assert.Contains(t, tried(calltest.Refused(t, calltest.Post(h.Caller, "acme/front", calltest.Hello), api.CodeFallbackPrompt)), "2 vendor/spare DENIED")
 	}
@@ -181,8 +181,8 @@ func TestCacheIsForOneCallerOfAnIdempotentSkill(t *testing.T) {
 func TestBlockingVerdicts(t *testing.T) {
 	h := calltest.Start(t)
 	calltest.Serve(t, h, calltest.Idempotent("acme/read"))
-	judge := hubtest.NewEndpoint(t)
-	calltest.PutHook(h.Caller, "judge", calltest.After("", blocking(judge.URL)))
+	checker := hubtest.NewEndpoint(t)
+	calltest.PutHook(h.Caller, "checker", calltest.After("", blocking(checker.URL)))
 	for answer, want := range map[string]string{
 		``: "hello", `ok`: "hello", `{}`: "hello", `{"verdict": "allow", "result": null}`: "hello",
 		`{"verdict": "allow", "result": {"text": "tidied"}}`: "tidied",
@@ -191,11 +191,11 @@ func TestBlockingVerdicts(t *testing.T) {
 		`{"verdict": "maybe"}`:                               "HOOK_FAILED",
 		`{"verdict": "de`:                                    "HOOK_FAILED",
 	} {
-		judge.Play(hubtest.Answer(http.StatusOK, answer))
+		checker.Play(hubtest.Answer(http.StatusOK, answer))
 		assert.Contains(t, string(calltest.Post(h.Caller, "acme/read", calltest.Hello).Body), want, answer)
 	}
-	judge.Play(hubtest.Hang)
-	calltest.PutHook(h.Caller, "judge", calltest.Before("", api.Action{Type: api.ActionWebhook, URL: judge.URL, Blocking: true, TimeoutMS: 50}))
+	checker.Play(hubtest.Hang)
+	calltest.PutHook(h.Caller, "checker", calltest.Before("", api.Action{Type: api.ActionWebhook, URL: checker.URL, Blocking: true, TimeoutMS: 50}))
 	calltest.Refused(t, calltest.Post(h.Caller, "acme/read", calltest.Hello), api.CodeHookFailed)
 }
 

@@ -37,7 +37,7 @@ func (s *Service) execute(ctx context.Context, run postgres.Run, get func(contex
 		err = s.saveReply(ctx, run, reply)
 	}
 	if err != nil && ctx.Err() == nil {
-		s.Logger.WarnContext(ctx, "a run failed, and will be adopted once its lease expires", "schedule", run.Call.Job, "run_id", run.RunID, "error", err)
+		s.Logger.WarnContext(ctx, "a run failed, and will be adopted later", "schedule", run.Call.Job, "run_id", run.RunID, "error", err)
 	}
 }
 

@@ -67,13 +67,13 @@ func (s *Service) normalize(spec api.Schedule, creator access.Caller) api.Schedu
 
 // checkFields finds the faults that can be found without looking up the skill.
 func checkFields(spec api.Schedule) (faults []api.Fault) {
-	note := func(pointer, code string, err error) {
-		if err != nil {
-			faults = append(faults, api.Faultf(pointer, code, "%v", err))
-		}
-	}
 	fault := func(pointer, code, format string, args ...any) {
 		faults = append(faults, api.Faultf(pointer, code, format, args...))
+	}
+	note := func(pointer, code string, err error) {
+		if err != nil {
+			fault(pointer, code, "%v", err)
+		}
 	}
 	_, err := cron.Parse(spec.Cron, time.UTC)
 	note("/cron", "invalid_cron", err)
@@ -91,7 +91,7 @@ func checkFields(spec api.Schedule) (faults []api.Fault) {
 		}
 	}
 	if grace := time.Duration(spec.MisfireGraceTime); grace < time.Second {
-		fault("/misfire_grace_time", "out_of_range", "misfire_grace_time is %s, so every tick would be missed: give 1 second or more", grace)
+		fault("/misfire_grace_time", "out_of_range", "misfire_grace_time is %s, too short to notice a tick: give 1 second or more", grace)
 	}
 	if spec.MaxInstances < 1 || spec.MaxInstances > maxInstances {
 		fault("/max_instances", "out_of_range", "max_instances is %d: give 1 to %d", spec.MaxInstances, maxInstances)
@@ -106,7 +106,8 @@ func checkFields(spec api.Schedule) (faults []api.Fault) {
 		}
 	}
 	if encoded, _ := json.Marshal(spec); len(encoded) > maxSpecBytes {
-		fault("/params", "too_large", "the schedule has %d bytes, with its params and context: keep it under %d, and pass large data by reference",
+		fault("/params", "too_large",
+			"the schedule has %d bytes, with its params and context: keep it under %d, and pass large data by reference",
 			len(encoded), maxSpecBytes)
 	}
 	return faults

@@ -24,7 +24,8 @@ func (s *Service) notify(ctx context.Context, tx *postgres.Tx, stored postgres.S
 		// The URL is the choice of a new creator, whose rights may be fewer.
 		run.Result, run.Message = nil, ""
 	}
-	return s.enqueue(ctx, tx, stored, run.RunID, api.RunNotice{Event: api.EventRunEnded, Skill: run.Call.Skill, Run: new(runFormatter(stored)(run))})
+	notice := api.RunNotice{Event: api.EventRunEnded, Skill: run.Call.Skill, Run: new(runFormatter(stored)(run))}
+	return s.enqueue(ctx, tx, stored, run.RunID, notice)
 }
 
 func (s *Service) enqueue(ctx context.Context, tx *postgres.Tx, stored postgres.Schedule, about string, notice api.RunNotice) error {
@@ -33,5 +34,6 @@ func (s *Service) enqueue(ctx context.Context, tx *postgres.Tx, stored postgres.
 	if err != nil {
 		return err
 	}
-	return tx.Enqueue(ctx, hook.Delivery{ID: "msg_" + strings.TrimPrefix(about, runPrefix), Body: body, URL: stored.Notify.URL, Signer: stored.ID})
+	id := "msg_" + strings.TrimPrefix(about, runPrefix)
+	return tx.Enqueue(ctx, hook.Delivery{ID: id, Body: body, URL: stored.Notify.URL, Signer: stored.ID})
 }
