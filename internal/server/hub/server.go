@@ -20,10 +20,7 @@ func newServer(config Config, services front.Services, set *metrics.Set) *rest.S
 	for _, mount := range console.Mounts(pages) {
 		server.Mount(mount)
 	}
-	server.Mount(mcp.Mount(mcp.Options{
-		Catalog: services.Catalog, Browse: services.Browse, Discovery: services.Discovery, Gateway: services.Gateway,
-		Tasks: services.Tasks, Downloads: services.Downloads, Logger: config.Logger, PublicURL: config.PublicURL,
-	}))
+	server.Mount(mcp.Mount(mcp.Options{Services: services, Logger: config.Logger, PublicURL: config.PublicURL}))
 	server.Mount(wellknown.Mount(services))
 	server.Mount(clawhub.Mount(services))
 	return server

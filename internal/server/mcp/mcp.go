@@ -18,12 +18,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"skillshub/internal/server/front"
-	"skillshub/internal/service/browse"
-	"skillshub/internal/service/catalog"
-	"skillshub/internal/service/discovery"
-	"skillshub/internal/service/downloads"
-	"skillshub/internal/service/gateway"
-	"skillshub/internal/service/task"
 )
 
 const instructions = `This server is a registry of skills: services that you can call, and instructions that you can follow.
@@ -33,22 +27,17 @@ If get_skill gave you the text of a SKILL.md, follow it. Otherwise call the skil
 // uncached disables caching, because what a caller sees depends on its token and changes with any publish.
 var uncached = mcp.Cacheable{CacheScope: "private"}
 
-// Options holds the services, and the front's own settings.
+// Options holds the services, and the server's own settings.
 type Options struct {
-	Catalog   *catalog.Catalog
-	Browse    *browse.Service
-	Discovery *discovery.Service
-	Gateway   *gateway.Service
-	Tasks     *task.Service
-	Downloads *downloads.Service
-	Logger    *slog.Logger
+	front.Services
+	Logger *slog.Logger
 	// PublicURL is the name under which a proxy serves the hub, or empty.
 	PublicURL string
 }
 
 type server struct{ Options }
 
-// Mount returns the front.
+// Mount returns the route /mcp.
 func Mount(options Options) front.Mount {
 	s := &server{options}
 	// By default the SDK advertises change notifications, which need a session. The hub has no prompts, but
