@@ -101,9 +101,9 @@ func (s Set) For(kind api.Kind) (Transport, *Unavailable) {
 	case traits.Callable && s[kind] != nil:
 		return s[kind], nil
 	case traits.TextOnly:
-		return nil, &Unavailable{"not_invokable", "is instructions for an agent to read, and cannot be called: install it, or get its SKILL.md"}
+		return nil, &Unavailable{"not_invokable", "is instructions for an agent to read: install it, or get its SKILL.md"}
 	case traits.Sandboxed:
-		return nil, &Unavailable{"no_runner", "is a script, and this hub has no runner: run it yourself, or start the hub with --runner-url"}
+		return nil, &Unavailable{"no_runner", "is a script, and this hub has no runner: run it yourself, or give the hub --runner-url"}
 	}
 	return nil, &Unavailable{"not_invokable", fmt.Sprintf("is of the kind %q, which this hub cannot call: upgrade the hub", kind)}
 }

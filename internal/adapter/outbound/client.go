@@ -1,9 +1,9 @@
-// Package outbound makes every call that leaves the hub: invokes and webhooks.
+// Package outbound sends the HTTP requests that go to skills and webhooks.
 //
 // Publishers choose the URLs, so nothing about the far end is trusted:
 //
 //   - A [Guard] checks the resolved address at each dial. No proxy is used and no
-//     redirect is followed, since either would step around it.
+//     redirect is followed, since either would bypass it.
 //   - A reply is at most 4 MiB once decompressed, and one timeout covers all of it.
 //   - A request that may have arrived is never sent again. [Failure.Sent] tells
 //     the caller whether it is safe to do so.
@@ -44,7 +44,7 @@ func New(guard *Guard) *Client { return newClient(guard.dialer()) }
 func NewUnguarded() *Client { return newClient(new(net.Dialer)) }
 
 func newClient(dialer *net.Dialer) *Client {
-	// The HTTP/2 transport has its own rules for sending a request again.
+	// HTTP/1 only: the HTTP/2 transport may retry a request that has already arrived.
 	var protocols http.Protocols
 	protocols.SetHTTP1(true)
 	return &Client{transport: &http.Transport{
@@ -66,7 +66,7 @@ func (c *Client) Close() { c.transport.CloseIdleConnections() }
 func (c *Client) Post(ctx context.Context, url string, header http.Header, body []byte) error {
 	_, err := c.Ask(ctx, url, header, body, webhookTimeout)
 	if failure, ok := errors.AsType[*Failure](err); ok && failure.HTTPStatus/100 == 2 {
-		// It has arrived, whatever became of the reply.
+		// The webhook arrived, even if its reply could not be read.
 		return nil
 	}
 	return err

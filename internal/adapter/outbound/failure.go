@@ -50,8 +50,8 @@ func StatusFailure(status int, fault string) *Failure {
 	return failure
 }
 
-// transportFailure explains err in fixed words. The errors of net/http quote
-// what the peer sent, and those of the resolver name our DNS server.
+// transportFailure explains err in our own words, because net/http's errors quote
+// what the peer sent, and the resolver's name our DNS server.
 func transportFailure(ctx context.Context, err error, timeout time.Duration, sent bool) *Failure {
 	if blocked, ok := errors.AsType[*Failure](err); ok {
 		return Failf(blocked.Reason, "%s", blocked.Message)

@@ -14,8 +14,8 @@ import (
 	"skillshub/api"
 )
 
-// forbidden holds what no allowlist opens. Clouds hand out credentials on
-// link-local addresses, and some of them outside that range too.
+// forbidden holds the addresses that no allowlist can open. Cloud metadata services, which
+// hand out credentials, are on link-local addresses and a few others.
 var forbidden = []netip.Prefix{
 	netip.MustParsePrefix("169.254.0.0/16"),     // link-local
 	netip.MustParsePrefix("fe80::/10"),          // link-local
@@ -60,13 +60,13 @@ func NewGuard(allow []netip.Prefix) *Guard {
 	return guard
 }
 
-// AllowListener opens one port of the hub's own, and no other on its address.
-// It must come before the first call.
+// AllowListener allows one port that the hub itself listens on, and no other port of that address.
+// Call it before the first request.
 func (g *Guard) AllowListener(listener netip.AddrPort) { g.own = append(g.own, listener) }
 
 // Check returns a *Failure if the hub must not call addr, on any port.
 func (g *Guard) Check(addr netip.Addr) error {
-	// A prefix contains neither a zoned address nor the mapped form of its own.
+	// Prefix.Contains matches neither a zoned address nor an IPv4-mapped one.
 	addr = addr.WithZone("").Unmap()
 	target := tunnelled(addr)
 	if !addr.IsValid() || contains(forbidden, target) {
@@ -94,8 +94,7 @@ func (g *Guard) dialer() *net.Dialer {
 	return &net.Dialer{Control: g.control, Timeout: 30 * time.Second}
 }
 
-// control runs between resolving a name and connecting, so a name that changes
-// its answer gains nothing.
+// control runs after a name is resolved and before connecting, which defeats DNS rebinding.
 func (g *Guard) control(_, address string, _ syscall.RawConn) error {
 	resolved, err := netip.ParseAddrPort(address)
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 )
 
-// Identity is how a call shows a skill that it comes from the hub.
+// Identity is how a request proves that it comes from the hub.
 type Identity struct {
 	// Secret signs the call, as Standard Webhooks describes, unless it is empty.
 	Secret []byte
@@ -19,8 +19,8 @@ type Identity struct {
 	Header, Value string
 }
 
-// Apply adds the identity to a message's header. Each attempt at one message
-// should give the same id; an empty one is made up.
+// Apply adds the identity to a message's header. Every attempt at one message
+// should pass the same id. An empty id is replaced with a random one.
 func (i Identity) Apply(header http.Header, id string, body []byte) error {
 	if i.Header != "" {
 		header.Set(i.Header, i.Value)

@@ -33,7 +33,7 @@ func TestSweeperBoundaries(t *testing.T) {
 		assert.Equal(t, to, policy.Due(e, due.Add(365*day)).To)
 	}
 	step(start.Add(60*day), api.StateZombie)
-	e.Condemn(skill.Idle, "idle", start.Add(60*day))
+	e.MarkZombie(skill.Idle, "idle", start.Add(60*day))
 	step(start.Add(90*day), api.StateRetired)
 	e.Pinned = true
 	assert.Nil(t, policy.Due(e, start.Add(365*day)))
@@ -73,7 +73,7 @@ func TestRevival(t *testing.T) {
 	revives := func(cause skill.Cause, counts Counts) bool {
 		life := skill.Life{State: api.StateActive}
 		require.Nil(t, Revival(Evidence{Life: life}))
-		life.Condemn(cause, "", start)
+		life.MarkZombie(cause, "", start)
 		return Revival(Evidence{life, []Tally{{Counts: counts}}}) != nil
 	}
 	assert.True(t, revives(skill.Idle, Counts{Successes: 1}))

@@ -9,9 +9,8 @@ import (
 // offered reports whether a release may be picked without being named exactly.
 func (r *Release) offered() bool { return !r.Yanked && r.Hold == "" }
 
-// Current returns the release that discovery shows and that a call with no
-// version gets, or nil if there is none: the highest promoted one on offer,
-// where any stable release beats every pre-release.
+// Current returns the release that discovery shows, and that a call with no version gets, or nil.
+// It is the highest promoted release on offer, and any stable release beats every pre-release.
 //
 // It is derived from the releases each time, so no order of publishes and yanks
 // can leave it stale.
@@ -28,10 +27,9 @@ func (s *Skill) Current() *Release {
 	return current
 }
 
-// Waits reports whether a new version must be promoted before it can become
-// current. breaksCurrent says whether it is incompatible with the current one,
-// which decides the matter for a 0.x minor.
-func (s *Skill) Waits(version *semver.Version, breaksCurrent bool) bool {
+// NeedsPromotion reports whether a new version must be promoted before it can become current.
+// breaksCurrent, whether it is incompatible with the current one, decides that for a 0.x minor.
+func (s *Skill) NeedsPromotion(version *semver.Version, breaksCurrent bool) bool {
 	current := s.Current()
 	switch {
 	case s.Kind.Traits().TextOnly:
@@ -39,19 +37,18 @@ func (s *Skill) Waits(version *semver.Version, breaksCurrent bool) bool {
 	case current != nil && SameLine(current.Version, version):
 		return false
 	case current != nil && !stable(version) && stable(current.Version):
-		// Were it promoted, its stable successor would become current unasked.
+		// If it were promoted, its stable release would become current without anyone asking.
 		return true
 	case current != nil && version.GreaterThan(current.Version):
 		return version.Major() != current.Version.Major() || breaksCurrent
 	}
-	// A backport shares the standing of its line.
+	// A backport needs promotion only if no release of its line has been promoted.
 	line := slices.DeleteFunc(slices.Clone(s.Releases), func(r *Release) bool { return !SameLine(r.Version, version) })
 	return current != nil && len(line) > 0 && !slices.ContainsFunc(line, func(r *Release) bool { return r.Promoted })
 }
 
-// Promote lets a release become current, and the stable ones of its line too, so
-// that a yank falls back within the line. It returns those that it changed.
-// A pre-release is never promoted over a stable release.
+// Promote lets a release become current, along with the stable releases of its line, so that a yank falls back
+// within the line. It returns those that it changed. A pre-release is never promoted over a stable release.
 func (s *Skill) Promote(release *Release) (changed []*Release) {
 	if current := s.Current(); current != nil && stable(current.Version) && !stable(release.Version) {
 		return nil
@@ -86,12 +83,12 @@ func (s *Skill) Select(wanted Range) *Release {
 	return nil
 }
 
-// Neighbours returns the unyanked releases of a version's line that it must stay
-// compatible with, on each side. Pre-releases promise nothing, so they are
-// passed over.
+// Neighbours returns the nearest releases below and above a version in its line, with which it must be compatible.
+// It skips withdrawn releases, and pre-releases, which promise nothing.
 func (s *Skill) Neighbours(version *semver.Version) (below, above *Release) {
 	for _, release := range s.Releases {
-		if release.Yanked || release.Hold == RolledBack || release.Hold == Held || !stable(release.Version) || !SameLine(release.Version, version) {
+		withdrawn := release.Yanked || release.Hold == RolledBack || release.Hold == Held
+		if withdrawn || !stable(release.Version) || !SameLine(release.Version, version) {
 			continue
 		}
 		if release.Version.LessThan(version) {

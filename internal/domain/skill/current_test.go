@@ -23,7 +23,7 @@ func play(s *Skill, steps string) *Skill {
 		case '^':
 			s.Promote(s.Release(version))
 		default:
-			s.Add(&Release{Version: version, Level: 1, Promoted: !s.Waits(version, step[0] == '!')})
+			s.Add(&Release{Version: version, Level: 1, Promoted: !s.NeedsPromotion(version, step[0] == '!')})
 		}
 	}
 	return s
@@ -68,7 +68,7 @@ func TestCurrentInAnyOrder(t *testing.T) {
 			release := s.Release(version)
 			switch {
 			case release == nil:
-				waits := s.Waits(version, false)
+				waits := s.NeedsPromotion(version, false)
 				after := play(s, text).Current()
 				onStable := before != nil && stable(before.Version)
 				if waits || onStable && (!stable(version) || version.LessThan(before.Version)) {

@@ -39,13 +39,13 @@ func ParseID(text string) (ID, error) {
 
 func (id ID) String() string { return id.Namespace + "/" + id.Name }
 
-// Key is the same for every spelling of one skill.
+// Key is equal for every spelling of one skill.
 func (id ID) Key() string { return Fold(id.String()) }
 
 // Fold gives the form in which names are compared: lower case, with "-" as "_".
 func Fold(name string) string { return strings.ReplaceAll(lowerASCII(name), "-", "_") }
 
-// Skeleton is the same for namespaces that a reader could take for each other.
+// Skeleton is equal for namespaces that look alike, such as "paypal" and "paypa1".
 func Skeleton(namespace string) string { return lookAlikes.Replace(Fold(namespace)) }
 
 // Parent returns the namespace above this one, or "" at the top.
@@ -64,16 +64,16 @@ func CheckNamespace(namespace string) error {
 		"lower-case ASCII letters, digits, _ and -, with dots between its parts")
 }
 
-func checkSpelling(what, text string, valid, stray *regexp.Regexp, rule string) error {
+func checkSpelling(what, text string, valid, invalid *regexp.Regexp, rule string) error {
 	if valid.MatchString(text) {
 		if len(text) > maxNameLength {
 			return fmt.Errorf("the %s %.70q has %d characters: shorten it to %d", what, text, len(text), maxNameLength)
 		}
 		return nil
 	}
-	mended := strings.Trim(stray.ReplaceAllString(lowerASCII(text), "_"), "._")
-	if valid.MatchString(mended) && len(mended) <= maxNameLength {
-		return fmt.Errorf("the %s %.70q may hold only %s: write %q", what, text, rule, mended)
+	suggestion := strings.Trim(invalid.ReplaceAllString(lowerASCII(text), "_"), "._")
+	if valid.MatchString(suggestion) && len(suggestion) <= maxNameLength {
+		return fmt.Errorf("the %s %.70q may hold only %s: write %q", what, text, rule, suggestion)
 	}
 	return fmt.Errorf("the %s %.70q is not valid: write it in %s", what, text, rule)
 }

@@ -51,7 +51,7 @@ func Resolve(root ID, dependencies []Dependency, lookup Lookup) Closure {
 
 type resolver struct {
 	lookup Lookup
-	// skills holds each as it was first seen, whatever is published meanwhile.
+	// skills caches the lookups, so that a concurrent publish cannot change the result halfway.
 	skills map[string]*Skill
 	// needs holds the direct dependencies of each release in pins.
 	needs  map[*Release][]Pinned
@@ -83,17 +83,19 @@ func (r *resolver) visit(path []ID, dependency Dependency) (*Release, *api.Fault
 		return refuse("not_found", "one of its dependencies is not available: ask its owner, or depend on another version")
 	case found == nil:
 		return refuse("not_found", "%s is not published: publish it first, or check the name", dependency.ID)
+	case found.State == api.StateRetired && found.Successor != "":
+		return refuse("retired", "%s is retired: depend on its successor", found.ID)
 	case found.State == api.StateRetired:
-		return refuse("retired", "%s is retired: depend on %s", found.ID, found.replacement())
+		return refuse("retired", "%s is retired: depend on another skill", found.ID)
 	}
 	release := found.Select(dependency.Range)
 	if exact := dependency.Range.Exact(); release == nil && exact != nil && found.Release(exact) != nil {
 		return refuse("held", "%s is held by its scan: depend on another version, or ask an admin to release it", dependency)
 	} else if release == nil {
-		return refuse("no_matching_version", "no version matches %s: %s", dependency, found.Offer())
+		return refuse("no_matching_version", "no version matches %s: %s", dependency, found.VersionHint())
 	}
 	if _, done := r.needs[release]; done {
-		if back := r.wayBack(path, Pinned{found, release}); back != nil {
+		if back := r.findCycle(path, Pinned{found, release}); back != nil {
 			return refuse("cycle", "%s is a cycle: remove one of its dependencies", describePath(back))
 		}
 		return release, nil
@@ -114,9 +116,9 @@ func (r *resolver) visit(path []ID, dependency Dependency) (*Release, *api.Fault
 	return release, nil
 }
 
-// wayBack extends a path through a release that is already pinned, to another
-// version of a skill on that path. It returns nil if there is no such way.
-func (r *resolver) wayBack(path []ID, from Pinned) []ID {
+// findCycle looks for a path from an already pinned release back to another version of
+// a skill on the given path. It returns the whole cycle, or nil.
+func (r *resolver) findCycle(path []ID, from Pinned) []ID {
 	targets := map[*Skill]bool{}
 	for _, id := range path {
 		if s := r.skills[id.Key()]; r.pinned[s] {
@@ -146,8 +148,8 @@ func (r *resolver) wayBack(path []ID, from Pinned) []ID {
 	return search(path, from)
 }
 
-// Offer tells someone whose range matched nothing what they could ask for.
-func (s *Skill) Offer() string {
+// VersionHint suggests what to ask for when a range matched nothing.
+func (s *Skill) VersionHint() string {
 	if current := s.Current(); current != nil {
 		return fmt.Sprintf("the current version is %s, so try ^%[1]s", current.Version)
 	}
@@ -155,13 +157,6 @@ func (s *Skill) Offer() string {
 		return "its scan found something severe, so it is held until an admin releases it"
 	}
 	return "every version is yanked or waits for promotion, so only an exact version works"
-}
-
-func (s *Skill) replacement() string {
-	if s.Successor != "" {
-		return "its successor"
-	}
-	return "another skill"
 }
 
 func describePath(path []ID) string {

@@ -9,7 +9,7 @@ import (
 	"skillshub/api"
 )
 
-// Hold says why a release is not on offer. All but Held leave its exact version working.
+// Hold says why ranges do not pick a release. Unless it is Held, its exact version still works.
 type Hold string
 
 // The holds on a release.
@@ -18,11 +18,11 @@ const (
 	RolledBack Hold = "rolled_back"
 	// Inactive is a release of a plugin's skill that its active version does not have.
 	Inactive Hold = "inactive"
-	// Held follows a severe finding, and only an admin lifts it.
+	// Held is set by a severe scan finding, and only an admin can lift it.
 	Held Hold = api.HoldHeld
 )
 
-// Rollout is the share of calls that the canary gets, and how it has fared.
+// Rollout is the share of calls that the canary gets, and the results of both sides so far.
 type Rollout struct {
 	Percent         int
 	Since           time.Time
@@ -32,8 +32,8 @@ type Rollout struct {
 // Sample counts one side's gateway calls.
 type Sample struct{ Calls, Failures int64 }
 
-// Canary returns the release that is being rolled out, or nil. One that was
-// yanked, or that the current version has overtaken, is none: Settle ends it.
+// Canary returns the release that is being rolled out, or nil. A release that was yanked,
+// or overtaken by the current version, does not count: Reconcile ends its rollout.
 func (s *Skill) Canary() *Release {
 	if s.Rollout == nil {
 		return nil
@@ -69,17 +69,16 @@ func (s *Skill) EndRollout() (changed []*Release) {
 	return changed
 }
 
-// Settle follows any change to the releases, given the one that was current
-// before it. It ends a rollout that cannot go on, which a later yank or unyank
-// would otherwise revive unasked, and returns the releases that it changed.
-func (s *Skill) Settle(before *Release) (changed []*Release) {
+// Reconcile must be called after any change to the releases, with the one that was current before. It ends
+// a rollout that cannot continue, which a later yank or unyank could restart, and returns the releases that it changed.
+func (s *Skill) Reconcile(before *Release) (changed []*Release) {
 	if s.Canary() == nil {
 		changed = s.EndRollout()
 	}
 	if s.Current() == before {
 		return changed
 	}
-	// Other code now serves the skill, and the old one's record says nothing of it.
+	// Another version serves the skill, so the previous one's failures do not count against it.
 	s.Down = false
 	if s.State != api.StateZombie {
 		s.Era++
@@ -90,8 +89,7 @@ func (s *Skill) Settle(before *Release) (changed []*Release) {
 	return changed
 }
 
-// Graduate lifts a rollout's hold on a release, and promotes it. It returns the releases that
-// it changed.
+// Graduate promotes a release, and clears any hold but the scan's. It returns the releases that it changed.
 func (s *Skill) Graduate(release *Release) (changed []*Release) {
 	if release.Hold == AsCanary {
 		s.Rollout = nil
@@ -102,9 +100,8 @@ func (s *Skill) Graduate(release *Release) (changed []*Release) {
 	return append(changed, s.Promote(release)...)
 }
 
-// Route returns the release for a call that names no version. A user stays on
-// one side, on every replica, and on the canary's as its share grows. Another
-// canary meets other users first.
+// Route returns the release for a call that names no version. A user gets the same side on every
+// replica, and stays on the canary as its share grows. Each canary starts with different users.
 func (s *Skill) Route(user string) *Release {
 	if canary := s.Canary(); canary != nil {
 		sum := sha256.Sum256([]byte(s.Key() + "@" + VersionKey(canary.Version) + " " + user))
@@ -115,25 +112,24 @@ func (s *Skill) Route(user string) *Release {
 	return s.Current()
 }
 
-// Failed reports whether the canary fails clearly more than the current version:
-// even its best likely rate is worse than the other's worst. The test is rerun
-// after every batch, so its bounds are stricter than one test would need.
+// Failed reports whether the canary fails clearly more often than the current version: the lower bound of
+// its failure rate is above the other's upper bound. It runs after every batch, so the bounds are wider than one test needs.
 func (r *Rollout) Failed() bool {
 	const (
-		leastFailures = 5
-		margin        = 0.02
-		// A current version with hardly any calls may be as bad as the canary. One that
-		// has never failed loses most of that doubt once the canary has failed this often.
-		patience, mostDoubt = 30, 0.25
+		minFailures = 5
+		margin      = 0.02
+		// With few calls, the current version has a high upper bound. If it has never
+		// failed and the canary has failed manyFailures times, that bound is capped.
+		manyFailures, cappedRate = 30, 0.25
 	)
 	worst := 1.0
 	if r.Control.Calls > 0 {
 		worst = r.Control.bound(2.33)
 	}
-	if r.Control.Failures == 0 && r.Canary.Failures >= patience {
-		worst = min(worst, mostDoubt)
+	if r.Control.Failures == 0 && r.Canary.Failures >= manyFailures {
+		worst = min(worst, cappedRate)
 	}
-	return r.Canary.Failures >= leastFailures && r.Canary.bound(-2.58) > worst+margin
+	return r.Canary.Failures >= minFailures && r.Canary.bound(-2.58) > worst+margin
 }
 
 // bound is one end of Wilson's interval for the failure rate, z deviations away.

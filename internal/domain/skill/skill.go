@@ -15,7 +15,7 @@ type Skill struct {
 	// Row is the skill's number in the store.
 	Row  int64
 	Kind api.Kind
-	// Purged is true once an admin has removed the content. The name stays spent.
+	// Purged is true once an admin has deleted the content. The name cannot be used again.
 	Purged bool
 	// Down is true while the last probe found the current version's endpoint dead.
 	Down bool
@@ -41,8 +41,8 @@ type Life struct {
 	// from LastUsed if that is later.
 	RenewedAt time.Time
 	LastUsed  time.Time
-	// Era numbers the stretches between marks and fresh starts. Calls are filed
-	// under it, so that the failure rule never judges a skill on spent evidence.
+	// Era goes up at each zombie mark, restore and change of current version. Calls are counted
+	// under it, so that earlier failures cannot mark the skill again.
 	Era int
 	// WarnedOf is the due date of the change that the owner was last warned of.
 	WarnedOf time.Time
@@ -74,8 +74,8 @@ func (l *Life) Enter(state api.State, reason string) {
 	l.State, l.Reason, l.Mark = state, reason, nil
 }
 
-// Condemn marks a live skill as a zombie.
-func (l *Life) Condemn(cause Cause, reason string, now time.Time) {
+// MarkZombie marks a live skill as a zombie.
+func (l *Life) MarkZombie(cause Cause, reason string, now time.Time) {
 	l.Mark = &Mark{Cause: cause, At: now, Before: l.State, BeforeReason: l.Reason}
 	l.State, l.Reason = api.StateZombie, reason
 	l.Era++
@@ -95,8 +95,7 @@ type Release struct {
 	Dependencies []Dependency
 	PublishedAt  time.Time
 	Yanked       bool
-	// Promoted is false for a release that waits for its owner's word before it
-	// may become current.
+	// Promoted is false for a release that cannot become current until its owner promotes it.
 	Promoted bool
 	Hold     Hold
 	// Signer is the fingerprint of the key that signed it, or empty.
@@ -123,4 +122,17 @@ func (s *Skill) position(version *semver.Version) (int, bool) {
 	return slices.BinarySearchFunc(s.Releases, version, func(r *Release, v *semver.Version) int {
 		return r.Version.Compare(v)
 	})
+}
+
+// Clone returns a copy whose state and releases may be changed.
+func (s *Skill) Clone() *Skill {
+	clone := *s
+	clone.Releases = make([]*Release, len(s.Releases))
+	for i, release := range s.Releases {
+		clone.Releases[i] = new(*release)
+	}
+	if s.Rollout != nil {
+		clone.Rollout = new(*s.Rollout)
+	}
+	return &clone
 }

@@ -120,7 +120,7 @@ func (c *Catalog) Select(caller access.Caller, id skill.ID, wanted skill.Range) 
 			return nil, nil, errHeld(entry, entry.Release(exact))
 		}
 		asked := skill.Dependency{ID: entry.ID, Range: wanted}
-		return nil, nil, api.Problemf(api.CodeNoMatchingVersion, "no version matches %s: %s", asked, entry.Offer())
+		return nil, nil, api.Problemf(api.CodeNoMatchingVersion, "no version matches %s: %s", asked, entry.VersionHint())
 	}
 	return entry, release, nil
 }

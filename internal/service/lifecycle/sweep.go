@@ -197,7 +197,7 @@ func apply(ctx context.Context, tx *postgres.Tx, locked *skill.Skill, verdict *h
 	from := locked.State
 	switch {
 	case verdict.To == api.StateZombie:
-		locked.Condemn(verdict.Cause, verdict.Reason, now)
+		locked.MarkZombie(verdict.Cause, verdict.Reason, now)
 	case verdict.To.Live():
 		locked.Revive()
 	default:

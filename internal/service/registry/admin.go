@@ -16,7 +16,7 @@ func (s *Service) Permissions(caller access.Caller) (api.Permissions, error) {
 	return api.Permissions{Allow: s.Catalog.Permissions()}, caller.Require(api.ScopeAdmin)
 }
 
-// SetPermissions replaces the allowlist. It binds later publishes only.
+// SetPermissions replaces the allowlist. Versions that are already published are not checked again.
 func (s *Service) SetPermissions(ctx context.Context, caller access.Caller, permissions api.Permissions) (api.Permissions, error) {
 	if err := caller.RequireHubAdmin(); err != nil {
 		return api.Permissions{}, err
@@ -55,13 +55,13 @@ func (s *Service) Audit(ctx context.Context, caller access.Caller, query AuditQu
 		Before: before, Most: window.Limit + 1,
 	})
 	for i, entry := range entries {
-		entries[i] = s.auditShown(caller, entry)
+		entries[i] = s.redactAudit(caller, entry)
 	}
 	return page.Numbered(window, entries, func(entry api.AuditEntry) int64 { return entry.ID }), err
 }
 
-// auditShown keeps from a limited admin what may name a namespace that it cannot see.
-func (s *Service) auditShown(caller access.Caller, entry api.AuditEntry) api.AuditEntry {
+// redactAudit removes whatever could name a namespace that a limited admin cannot see.
+func (s *Service) redactAudit(caller access.Caller, entry api.AuditEntry) api.AuditEntry {
 	if caller.Namespaces.Cover(access.Everywhere) {
 		return entry
 	}
@@ -70,7 +70,7 @@ func (s *Service) auditShown(caller access.Caller, entry api.AuditEntry) api.Aud
 		delete(entry.Detail, "successor")
 	}
 	if entry.Action == "publish_refused" && entry.Actor != caller.ID {
-		// It was worded for another caller's eyes.
+		// The message may name skills that only its own caller can see.
 		delete(entry.Detail, "detail")
 	}
 	return entry

@@ -15,16 +15,16 @@ import (
 
 const parallelSmokes = 8
 
-// followers returns the skills that have a release served at the base URL.
-func (s *Service) followers(namespace string) []*catalog.Entry {
+// skillsAtBaseURL returns the skills that have a release whose endpoint comes from the namespace's base URL.
+func (s *Service) skillsAtBaseURL(namespace string) []*catalog.Entry {
 	return slices.DeleteFunc(s.Catalog.EntriesIn(namespace), func(entry *catalog.Entry) bool {
 		return !slices.ContainsFunc(entry.Releases, func(release *skill.Release) bool { return release.FollowsBase })
 	})
 }
 
-// witness returns the release whose smoke invoke speaks for a skill when the
-// base URL moves: the current one, or else the highest that moves with it.
-func witness(of *skill.Skill) *skill.Release {
+// releaseToTest returns the one release of a skill that is smoke-tested when the base URL
+// changes: the current one if it moves, or else the highest that does.
+func releaseToTest(of *skill.Skill) *skill.Release {
 	if of.State == api.StateRetired {
 		return nil
 	}
@@ -39,17 +39,16 @@ func witness(of *skill.Skill) *skill.Release {
 	return nil
 }
 
-// testBase smoke-invokes a namespace's skills at a new base URL, and returns the
-// digests that passed.
-func (s *Service) testBase(ctx context.Context, name string, base *string, execute bool) (map[string]bool, error) {
+// testBaseURL smoke-tests a namespace's skills at a new base URL, and returns the digests that it tested.
+func (s *Service) testBaseURL(ctx context.Context, name string, base *string, execute bool) (map[string]bool, error) {
 	tested := map[string]bool{}
 	if known := s.Catalog.Namespace(name); base == nil || known == nil || *base == known.BaseURL {
 		return tested, nil
 	}
 	smokes, ctx := errgroup.WithContext(ctx)
 	smokes.SetLimit(parallelSmokes)
-	for _, entry := range s.followers(name) {
-		release := witness(entry.Skill)
+	for _, entry := range s.skillsAtBaseURL(name) {
+		release := releaseToTest(entry.Skill)
 		if release == nil {
 			continue
 		}
@@ -65,11 +64,11 @@ func (s *Service) testBase(ctx context.Context, name string, base *string, execu
 	return tested, smokes.Wait()
 }
 
-// rebase moves the releases that follow a namespace's base URL. If it was
-// cleared, those that nobody is offered stay where they were.
-func (s *Service) rebase(ctx context.Context, tx *postgres.Tx, namespace *api.Namespace, tested map[string]bool) error {
+// moveToBaseURL updates the endpoints that come from a namespace's base URL. If the base URL
+// was cleared, only retired or yanked releases can be left, and they keep their endpoints.
+func (s *Service) moveToBaseURL(ctx context.Context, tx *postgres.Tx, namespace *api.Namespace, tested map[string]bool) error {
 	var ids []skill.ID
-	for _, entry := range s.followers(namespace.Name) {
+	for _, entry := range s.skillsAtBaseURL(namespace.Name) {
 		ids = append(ids, entry.ID)
 	}
 	skills, err := tx.LockSkills(ctx, ids...)
@@ -77,12 +76,13 @@ func (s *Service) rebase(ctx context.Context, tx *postgres.Tx, namespace *api.Na
 		return err
 	}
 	for _, locked := range skills {
-		if release := witness(locked.Skill); release != nil && !tested[release.Digest] {
+		if release := releaseToTest(locked.Skill); release != nil && !tested[release.Digest] {
 			return api.Problemf(api.CodeConflict, "%s changed during the smoke invokes: send the request again", locked.ID)
 		}
 		var moved []*skill.Release
 		for _, release := range locked.Releases {
-			if endpoint, err := manifest.Endpoint(namespace.BaseURL, locked.ID, release.Version.String()); release.FollowsBase && err == nil {
+			endpoint, err := manifest.Endpoint(namespace.BaseURL, locked.ID, release.Version.String())
+			if release.FollowsBase && err == nil {
 				release.Endpoint, moved = endpoint, append(moved, release)
 			}
 		}

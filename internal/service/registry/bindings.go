@@ -21,7 +21,7 @@ func (s *Service) Bind(ctx context.Context, caller access.Caller, capability str
 	capability = skill.Fold(capability)
 	var faults []api.Fault
 	if skill.CheckNamespace(capability) != nil {
-		faults = append(faults, api.Faultf("/name", "invalid_name", "%.70q is not a capability: write up to 64 lower-case letters, digits, _, - and dots", capability))
+		faults = oneFault("/name", "invalid_name", "%.70q is not a capability: write up to 64 lower-case letters, digits, _, - and dots", capability)
 	}
 	provider, err := skill.ParseDependency(binding.Skill)
 	if err == nil {
@@ -33,15 +33,16 @@ func (s *Service) Bind(ctx context.Context, caller access.Caller, capability str
 	if err := api.Refuse(api.CodeInvalidRequest, faults...); err != nil {
 		return api.Binding{}, err
 	}
-	return api.Binding{Name: capability, Skill: provider.String()}, s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+	bound := api.Binding{Name: capability, Skill: provider.String()}
+	return bound, s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		if err := tx.SaveBinding(ctx, capability, provider); err != nil {
 			return err
 		}
-		return tx.Audit(ctx, caller, s.Now(), postgres.Act{Action: "bind", Detail: map[string]any{"capability": capability, "skill": provider.String()}})
+		return tx.Audit(ctx, caller, s.Now(), postgres.Act{Action: "bind", Detail: map[string]any{"capability": capability, "skill": bound.Skill}})
 	})
 }
 
-// Unbind leaves a capability to its providers' health.
+// Unbind removes a binding, so that the healthiest provider is picked.
 func (s *Service) Unbind(ctx context.Context, caller access.Caller, capability string) error {
 	if err := caller.RequireHubAdmin(); err != nil {
 		return err

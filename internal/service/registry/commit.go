@@ -12,7 +12,7 @@ import (
 	"skillshub/internal/service/lifecycle"
 )
 
-// commit plans again under the skill's lock, and stores the outcome.
+// commit plans again under the skill's lock, since it may have changed during the smoke test, and stores the result.
 func (s *Service) commit(ctx context.Context, sub *submission, tested *plan) (final *plan, err error) {
 	err = s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		if len(sub.Needs) > 0 || s.Catalog.Namespace(sub.Namespace) == nil {
@@ -20,7 +20,7 @@ func (s *Service) commit(ctx context.Context, sub *submission, tested *plan) (fi
 				return err
 			}
 		}
-		namespace, err := s.homeOf(ctx, tx, sub.caller, sub.Namespace)
+		namespace, err := s.ensureNamespace(ctx, tx, sub.caller, sub.Namespace)
 		if err != nil {
 			return err
 		}
@@ -39,7 +39,7 @@ func (s *Service) commit(ctx context.Context, sub *submission, tested *plan) (fi
 		if err := s.store(ctx, tx, sub, final, tested); err != nil {
 			return err
 		}
-		return s.settle(ctx, tx, sub.caller, locked, before, final.changed...)
+		return s.saveReleases(ctx, tx, sub.caller, locked, before, final.changed...)
 	})
 	return final, err
 }
@@ -48,7 +48,7 @@ func (s *Service) commit(ctx context.Context, sub *submission, tested *plan) (fi
 func (s *Service) store(ctx context.Context, tx *postgres.Tx, sub *submission, final, tested *plan) error {
 	switch {
 	case sub.packaged != nil && !bytes.HasPrefix(sub.source, []byte(final.skill.String()+"@")):
-		return api.Problemf(api.CodeConflict, "%s was published under that spelling just now: publish again", final.skill.ID)
+		return api.Problemf(api.CodeConflict, "%s was just published under another spelling of its name: publish again", final.skill.ID)
 	case !final.isNew:
 		return s.storeRepeat(ctx, tx, sub, final)
 	case final.release.Endpoint != tested.release.Endpoint:
@@ -58,8 +58,8 @@ func (s *Service) store(ctx context.Context, tx *postgres.Tx, sub *submission, f
 	return s.storeRelease(ctx, tx, sub, final)
 }
 
-// homeOf holds a namespace steady, and makes it if need be.
-func (s *Service) homeOf(ctx context.Context, tx *postgres.Tx, caller access.Caller, name string) (*api.Namespace, error) {
+// ensureNamespace locks a namespace against changes, and creates it if it is missing.
+func (s *Service) ensureNamespace(ctx context.Context, tx *postgres.Tx, caller access.Caller, name string) (*api.Namespace, error) {
 	namespace, err := tx.ShareNamespace(ctx, name)
 	if err != nil || namespace != nil {
 		return namespace, err
@@ -77,7 +77,7 @@ func (s *Service) storeRepeat(ctx context.Context, tx *postgres.Tx, sub *submiss
 			return err
 		}
 	}
-	if !p.resigned {
+	if !p.newSignature {
 		return nil
 	}
 	if err := tx.SignRelease(ctx, p.skill, p.release, sub.options.Signature); err != nil {
@@ -99,23 +99,21 @@ func (s *Service) storeRelease(ctx context.Context, tx *postgres.Tx, sub *submis
 	if err := tx.CreateRelease(ctx, p.skill, p.release, content); err != nil {
 		return err
 	}
+	current, held := p.skill.Current() == p.release, p.release.Hold == skill.Held
 	err := tx.Audit(ctx, sub.caller, now, postgres.Act{Action: "publish", Subject: p.skill.ID, Version: sub.Version, Detail: map[string]any{
-		"digest": sub.Digest, "endpoint": p.release.Endpoint, "smoke": p.smoke.Level, "current": p.skill.Current() == p.release,
-		"signer": p.release.Signer, "canary": sub.options.Canary, "held": p.release.Hold == skill.Held,
+		"digest": sub.Digest, "endpoint": p.release.Endpoint, "smoke": p.smoke.Level, "current": current,
+		"signer": p.release.Signer, "canary": sub.options.Canary, "held": held,
 	}})
 	if err != nil {
 		return err
 	}
-
-	err = hook.Announce(ctx, tx, sub.caller, now, api.EventPublished, p.skill, p.release, map[string]any{
-		"digest": sub.Digest, "current": p.skill.Current() == p.release, "held": p.release.Hold == skill.Held,
-	})
-	if err != nil {
+	details := map[string]any{"digest": sub.Digest, "current": current, "held": held}
+	if err := hook.Announce(ctx, tx, sub.caller, now, api.EventPublished, p.skill, p.release, details); err != nil {
 		return err
 	}
 
 	p.skill.RenewedAt = now
-	if p.skill.State != api.StateZombie || p.release.Hold == skill.Held {
+	if p.skill.State != api.StateZombie || held {
 		return nil
 	}
 	p.skill.Revive()

@@ -10,17 +10,16 @@ import (
 	"skillshub/internal/format/manifest"
 )
 
-// noticeMajors is for how many majors a field should be deprecated before it goes.
+// noticeMajors is how many major versions should mark a field deprecated before it is removed.
 const noticeMajors = 2
 
 type compatibility struct {
 	breaking, warnings []api.Fault
-	// breaksCurrent is for a 0.x minor, which may break, but then waits.
+	// breaksCurrent is true for a 0.x minor that breaks the current version. That is allowed, but it must be promoted.
 	breaksCurrent bool
 }
 
-// compare holds a submission against the releases that callers of its line may
-// get instead of it.
+// compare checks a submission against the releases that the same version range could pick instead.
 func compare(ctx context.Context, db postgres.Reader, sub *submission, target *skill.Skill) (result compatibility, err error) {
 	if target.Kind.Traits().TextOnly {
 		return result, nil
@@ -36,18 +35,18 @@ func compare(ctx context.Context, db postgres.Reader, sub *submission, target *s
 		}
 		return &loaded
 	}
-	hold := func(older, newer *api.Spec, preface string) {
+	check := func(older, newer *api.Spec, prefix string) {
 		breaking, warnings := manifest.Compare(older, newer)
-		result.breaking = append(result.breaking, prefaced(preface, breaking)...)
-		result.warnings = append(result.warnings, prefaced(preface, warnings)...)
+		result.breaking = append(result.breaking, withPrefix(prefix, breaking)...)
+		result.warnings = append(result.warnings, withPrefix(prefix, warnings)...)
 	}
 
 	below, above := target.Neighbours(sub.version)
 	if below != nil {
-		hold(spec(below), &sub.Spec, fmt.Sprintf("against %s", below.Version))
+		check(spec(below), &sub.Spec, fmt.Sprintf("against %s", below.Version))
 	}
 	if above != nil {
-		hold(&sub.Spec, spec(above), fmt.Sprintf("going on from this version to the published %s", above.Version))
+		check(&sub.Spec, spec(above), fmt.Sprintf("going on from this version to the published %s", above.Version))
 	}
 	if current := target.Current(); current != nil && sub.version.Major() == 0 && !skill.SameLine(current.Version, sub.version) {
 		breaking, _ := manifest.Compare(spec(current), &sub.Spec)
@@ -63,9 +62,9 @@ func compare(ctx context.Context, db postgres.Reader, sub *submission, target *s
 	return result, err
 }
 
-func prefaced(preface string, faults []api.Fault) []api.Fault {
+func withPrefix(prefix string, faults []api.Fault) []api.Fault {
 	for i := range faults {
-		faults[i].Message = preface + ": " + faults[i].Message
+		faults[i].Message = prefix + ": " + faults[i].Message
 	}
 	return faults
 }

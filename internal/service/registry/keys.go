@@ -26,28 +26,29 @@ func (s *Service) AddKey(ctx context.Context, caller access.Caller, namespace st
 		return api.Key{}, api.Refuse(api.CodeInvalidRequest, api.Faultf("/public_key", "invalid_key", "%v", err))
 	}
 	sum := sha256.Sum256([]byte(fingerprint))
-	key := api.Key{ID: fmt.Sprintf("key_%x", sum[:12]), Fingerprint: fingerprint, PublicKey: publicKey, CreatedAt: s.Now().UTC().Truncate(time.Microsecond)}
-	return s.changeKey(ctx, caller, namespace, key.ID, "key_add", func(held *api.Key) (api.Key, error) {
-		if held == nil {
+	now := s.Now().UTC().Truncate(time.Microsecond)
+	key := api.Key{ID: fmt.Sprintf("key_%x", sum[:12]), Fingerprint: fingerprint, PublicKey: publicKey, CreatedAt: now}
+	return s.changeKey(ctx, caller, namespace, key.ID, "key_add", func(stored *api.Key) (api.Key, error) {
+		if stored == nil {
 			return key, nil
-		} else if held.RevokedAt != nil {
-			return api.Key{}, api.Problemf(api.CodeConflict, "the key %s was revoked, and cannot return: make a new one", fingerprint)
+		} else if stored.RevokedAt != nil {
+			return api.Key{}, api.Problemf(api.CodeConflict, "the key %s was revoked, and cannot be added again: make a new one", fingerprint)
 		}
-		return *held, nil
+		return *stored, nil
 	})
 }
 
-// RevokeKey leaves whatever a key signed unverified.
+// RevokeKey revokes a key, so that the versions it signed count as unverified.
 func (s *Service) RevokeKey(ctx context.Context, caller access.Caller, namespace, id string) error {
 	namespace, err := s.Catalog.Administered(ctx, caller, namespace)
 	if err != nil {
 		return err
 	}
-	_, err = s.changeKey(ctx, caller, namespace, id, "key_revoke", func(held *api.Key) (api.Key, error) {
-		if held == nil {
+	_, err = s.changeKey(ctx, caller, namespace, id, "key_revoke", func(stored *api.Key) (api.Key, error) {
+		if stored == nil {
 			return api.Key{}, api.Problemf(api.CodeNotFound, "%s has no key %.70q: give an id from its list of keys", namespace, id)
 		}
-		revoked := *held
+		revoked := *stored
 		if revoked.RevokedAt == nil {
 			revoked.RevokedAt = new(s.Now())
 		}
@@ -56,8 +57,8 @@ func (s *Service) RevokeKey(ctx context.Context, caller access.Caller, namespace
 	return err
 }
 
-// changeKey holds the namespace's lock, which a publish shares while it checks a signature.
-func (s *Service) changeKey(ctx context.Context, caller access.Caller, namespace, id, action string, change func(held *api.Key) (api.Key, error)) (key api.Key, err error) {
+// changeKey takes the namespace's lock, so that no key changes while a publish checks a signature.
+func (s *Service) changeKey(ctx context.Context, caller access.Caller, namespace, id, action string, change func(stored *api.Key) (api.Key, error)) (key api.Key, err error) {
 	err = s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		if _, err := tx.LockNamespace(ctx, namespace); err != nil {
 			return err
@@ -66,17 +67,18 @@ func (s *Service) changeKey(ctx context.Context, caller access.Caller, namespace
 		if err != nil {
 			return err
 		}
-		var held *api.Key
+		var stored *api.Key
 		if at := slices.IndexFunc(keyring.Keys, func(key api.Key) bool { return key.ID == id }); at >= 0 {
-			held = &keyring.Keys[at]
+			stored = &keyring.Keys[at]
 		}
-		if key, err = change(held); err != nil || held != nil && key == *held {
+		if key, err = change(stored); err != nil || stored != nil && key == *stored {
 			return err
 		}
 		if err := tx.SaveKey(ctx, namespace, key); err != nil {
 			return err
 		}
-		return tx.Audit(ctx, caller, s.Now(), postgres.Act{Action: action, Subject: skill.ID{Namespace: namespace}, Detail: map[string]any{"id": id, "fingerprint": key.Fingerprint}})
+		detail := map[string]any{"id": id, "fingerprint": key.Fingerprint}
+		return tx.Audit(ctx, caller, s.Now(), postgres.Act{Action: action, Subject: skill.ID{Namespace: namespace}, Detail: detail})
 	})
 	return key, err
 }
@@ -98,17 +100,17 @@ func checkSignature(ctx context.Context, db postgres.Reader, sub *submission, na
 	const pointer = "/" + api.HeaderSignature
 	if sub.options.Signature == nil {
 		if namespace.RequireSignature {
-			faults = warn(pointer, "required", "%s takes only signed versions: publish with --sign KEY, or send the header %s", namespace.Name, api.HeaderSignature)
+			faults = oneFault(pointer, "required", "%s takes only signed versions: publish with --sign KEY, or send the header %s", namespace.Name, api.HeaderSignature)
 		}
 		return "", faults, nil
 	}
 	signer, invalid := signature.Verify(sub.source, sub.options.Signature)
 	if invalid != nil {
-		return "", warn(pointer, "invalid", "%v", invalid), nil
+		return "", oneFault(pointer, "invalid", "%v", invalid), nil
 	}
 	keyring, err := db.Keyring(ctx, namespace.Name)
 	if err == nil && !keyring.HasActiveKey(signer) {
-		faults = warn(pointer, "unknown_key", "the key %s is revoked, or is not one of %s's: have an admin add it, or sign with another", signer, namespace.Name)
+		faults = oneFault(pointer, "unknown_key", "the key %s is revoked, or is not one of %s's: have an admin add it, or sign with another", signer, namespace.Name)
 	}
 	return signer, faults, err
 }

@@ -10,7 +10,7 @@ import (
 	"skillshub/internal/domain/skill"
 )
 
-// newNamespace has the visibility of its nearest parent, else public.
+// newNamespace returns a namespace with its nearest parent's visibility, or a public one if it has no parent.
 func (s *Service) newNamespace(name string) *api.Namespace {
 	namespace := &api.Namespace{Name: name, Visibility: api.Public, Trusts: []string{}}
 	for above := skill.Parent(name); above != ""; above = skill.Parent(above) {
@@ -22,7 +22,7 @@ func (s *Service) newNamespace(name string) *api.Namespace {
 	return namespace
 }
 
-// createNamespace needs the graph's lock, and checkLookAlike under it.
+// createNamespace stores a new namespace. The caller must hold the graph lock, and have run checkLookAlike under it.
 func (s *Service) createNamespace(ctx context.Context, tx *postgres.Tx, caller access.Caller, name string) (*api.Namespace, error) {
 	namespace := s.newNamespace(name)
 	if err := tx.SaveNamespace(ctx, namespace); err != nil {
@@ -34,8 +34,8 @@ func (s *Service) createNamespace(ctx context.Context, tx *postgres.Tx, caller a
 	return namespace, tx.Audit(ctx, caller, s.Now(), postgres.Act{Action: "namespace_create", Subject: skill.ID{Namespace: name}})
 }
 
-// checkLookAlike compares a new namespace with the others part by part, since
-// paypa1.tools passes for a sibling of paypal.api.
+// checkLookAlike refuses a new namespace that could be mistaken for another. It compares
+// part by part, since paypa1.tools looks like a sibling of paypal.api.
 func (s *Service) checkLookAlike(caller access.Caller, pointer, name string) []api.Fault {
 	parts := strings.Split(skill.Fold(name), ".")
 	for key, other := range s.Catalog.Namespaces() {
@@ -47,9 +47,9 @@ func (s *Service) checkLookAlike(caller access.Caller, pointer, name string) []a
 				break
 			}
 			if caller.Sees(other) {
-				return warn(pointer, "look_alike", "the namespace %q could be taken for %q: use that one, or a name that looks different", name, other.Name)
+				return oneFault(pointer, "look_alike", "the namespace %q could be taken for %q: use that one, or a name that looks different", name, other.Name)
 			}
-			return warn(pointer, "look_alike", "the namespace %q is not available: choose a name that looks different", name)
+			return oneFault(pointer, "look_alike", "the namespace %q is not available: choose a name that looks different", name)
 		}
 	}
 	return nil

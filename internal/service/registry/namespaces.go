@@ -21,7 +21,7 @@ func (s *Service) Namespace(caller access.Caller, name string) (api.Namespace, e
 	if namespace == nil || !caller.Sees(namespace) {
 		return api.Namespace{}, api.Problemf(api.CodeNotFound, "there is no namespace %.70q: publish into it, or PUT it, to make it", name)
 	}
-	return shown(caller, namespace), nil
+	return redactNamespace(caller, namespace), nil
 }
 
 // Namespaces pages through the namespaces that the caller may see.
@@ -29,14 +29,14 @@ func (s *Service) Namespaces(caller access.Caller, request page.Request) (api.Pa
 	visible := map[string]api.Namespace{}
 	for key, namespace := range s.Catalog.Namespaces() {
 		if caller.Sees(namespace) {
-			visible[key] = shown(caller, namespace)
+			visible[key] = redactNamespace(caller, namespace)
 		}
 	}
 	return page.Of(request, "namespaces", visible)
 }
 
-// shown keeps the settings that may hold secrets or private names for admins.
-func shown(caller access.Caller, namespace *api.Namespace) api.Namespace {
+// redactNamespace shows only admins the settings that may hold secrets or private names.
+func redactNamespace(caller access.Caller, namespace *api.Namespace) api.Namespace {
 	if caller.Can(api.ScopeAdmin, namespace.Name) {
 		return *namespace
 	}
@@ -49,13 +49,13 @@ func (s *Service) PutNamespace(ctx context.Context, caller access.Caller, name s
 	if err := caller.RequireIn(api.ScopeAdmin, name); err != nil {
 		return api.Namespace{}, err
 	}
-	if err := checkNamespaceChange(name, change); err != nil {
+	if err := api.Refuse(api.CodeInvalidRequest, checkNamespaceChange(name, change)...); err != nil {
 		return api.Namespace{}, err
 	}
 	if err := s.Catalog.Sync(ctx); err != nil {
 		return api.Namespace{}, err
 	}
-	tested, err := s.testBase(ctx, name, change.BaseURL, execute)
+	tested, err := s.testBaseURL(ctx, name, change.BaseURL, execute)
 	if err != nil {
 		return api.Namespace{}, err
 	}
@@ -68,7 +68,7 @@ func (s *Service) PutNamespace(ctx context.Context, caller access.Caller, name s
 		if namespace, err = tx.LockNamespace(ctx, name); err != nil {
 			return err
 		}
-		// With both locks held, no publish that matters is under way.
+		// With both locks held, no publish can change what the checks below read.
 		if err := s.Catalog.Sync(ctx); err != nil {
 			return err
 		}
@@ -90,22 +90,22 @@ func (s *Service) PutNamespace(ctx context.Context, caller access.Caller, name s
 
 func (s *Service) changeNamespace(ctx context.Context, tx *postgres.Tx, caller access.Caller, namespace *api.Namespace, change api.NamespaceChange, tested map[string]bool) error {
 	detail := map[string]any{}
-	if set(&namespace.Visibility, change.Visibility) {
+	if setIfGiven(&namespace.Visibility, change.Visibility) {
 		detail["visibility"] = namespace.Visibility
 		if err := s.checkVisibility(caller, namespace); err != nil {
 			return err
 		}
 	}
-	if set(&namespace.BaseURL, change.BaseURL) {
+	if setIfGiven(&namespace.BaseURL, change.BaseURL) {
 		detail["base_url"] = namespace.BaseURL
-		if err := s.rebase(ctx, tx, namespace, tested); err != nil {
+		if err := s.moveToBaseURL(ctx, tx, namespace, tested); err != nil {
 			return err
 		}
 	}
-	if set(&namespace.RequireSignature, change.RequireSignature) {
+	if setIfGiven(&namespace.RequireSignature, change.RequireSignature) {
 		detail["require_signature"] = namespace.RequireSignature
 	}
-	if set(&namespace.NotifyURL, change.NotifyURL) {
+	if setIfGiven(&namespace.NotifyURL, change.NotifyURL) {
 		// A webhook's URL is often its secret.
 		detail["notify_url"] = "changed"
 	}
@@ -118,8 +118,8 @@ func (s *Service) changeNamespace(ctx context.Context, tx *postgres.Tx, caller a
 	return tx.Audit(ctx, caller, s.Now(), postgres.Act{Action: "namespace_change", Subject: skill.ID{Namespace: namespace.Name}, Detail: detail})
 }
 
-// set stores a value that was given, and reports whether it differs.
-func set[T comparable](field, given *T) bool {
+// setIfGiven sets a field unless given is nil, and reports whether the field changed.
+func setIfGiven[T comparable](field, given *T) bool {
 	if given == nil || *given == *field {
 		return false
 	}
@@ -127,26 +127,25 @@ func set[T comparable](field, given *T) bool {
 	return true
 }
 
-func checkNamespaceChange(name string, change api.NamespaceChange) error {
-	var refused refusal
+func checkNamespaceChange(name string, change api.NamespaceChange) (faults []api.Fault) {
 	if err := skill.CheckNamespace(name); err != nil {
-		refused.add(api.CodeInvalidRequest, api.Faultf("/namespace", "invalid_name", "%v", err))
+		faults = oneFault("/namespace", "invalid_name", "%v", err)
 	}
 	if v := change.Visibility; v != nil && *v != api.Public && *v != api.Private {
-		refused.add(api.CodeInvalidRequest, api.Faultf("/visibility", "enum", `visibility is %.70q: give "public" or "private"`, *v))
+		faults = append(faults, api.Faultf("/visibility", "enum", `visibility is %.70q: give "public" or "private"`, *v))
 	}
 	if change.BaseURL != nil && *change.BaseURL != "" {
 		if err := manifest.CheckEndpoint(*change.BaseURL); err != nil {
-			refused.add(api.CodeInvalidRequest, api.Faultf("/base_url", "invalid_endpoint", "%v", err))
+			faults = append(faults, api.Faultf("/base_url", "invalid_endpoint", "%v", err))
 		}
 	}
 	if change.NotifyURL != nil && *change.NotifyURL != "" && !isWebURL(*change.NotifyURL) {
-		refused.add(api.CodeInvalidRequest, api.Faultf("/notify_url", "invalid_url", "notify_url must be an http or https URL of at most %d bytes, or empty for none", maxURL))
+		faults = append(faults, api.Faultf("/notify_url", "invalid_url", "notify_url must be an http or https URL of at most %d bytes, or empty for none", maxURL))
 	}
 	if change.Trusts != nil {
-		refused.add(api.CodeInvalidRequest, access.Patterns(*change.Trusts).Check("/trusts")...)
+		faults = append(faults, access.Patterns(*change.Trusts).Check("/trusts")...)
 	}
-	return refused.err()
+	return faults
 }
 
 func isWebURL(text string) bool {

@@ -2,7 +2,6 @@ package registry
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/Masterminds/semver/v3"
@@ -19,8 +18,8 @@ import (
 
 const (
 	firstVersion = "0.1.0"
-	// numberings is how often a package with no version may lose the race for a number.
-	numberings = 20
+	// versionAttempts is how many numbers a package with no version tries, while concurrent publishes take them.
+	versionAttempts = 20
 )
 
 // packaged is the part of a submission that only packages have.
@@ -31,8 +30,8 @@ type packaged struct {
 	blobs map[string][]byte
 }
 
-// NewUnpacking returns room for two packages at once. An archive's size says
-// nothing of what it unpacks to, so each counts as one of the largest.
+// NewUnpacking limits how many packages are checked at once. An archive's size says
+// nothing about its unpacked size, so the limit is a count.
 func NewUnpacking() *limits.Budget { return limits.NewBudget("packages to check", 2, 30*time.Second) }
 
 // PublishArchive is PublishPackage for a zip or a tar.gz.
@@ -53,8 +52,8 @@ func (s *Service) publishFiles(ctx context.Context, sub *submission, open func()
 	if sub.options.Endpoint != "" {
 		return published, api.Refuse(api.CodeMalformed, api.Faultf("/endpoint", "not_allowed", "a package has no endpoint: leave the parameter out"))
 	}
-	ctx, leave := context.WithCancel(ctx)
-	defer leave()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	if err := s.Unpacking.Take(ctx, 1); err != nil {
 		return published, err
 	}
@@ -69,25 +68,23 @@ func (s *Service) publishFiles(ctx context.Context, sub *submission, open func()
 	if err := sub.caller.RequireIn(api.ScopePublish, read.ID.Namespace); err != nil {
 		return published, err
 	}
-	if sub.packaged, err = examine(files, read); err != nil {
+	if sub.packaged, err = scanPackage(files, read); err != nil {
 		return published, err
 	}
 	sub.kind = read.Kind
 
-	for range numberings {
+	for range versionAttempts {
 		if err := s.Catalog.Sync(ctx); err != nil {
 			return published, err
 		}
 		version := read.Version
 		if version == "" {
-			version = s.number(read.ID, sub.Files)
+			version = s.pickVersion(read.ID, sub.Files)
 		}
 		if sub.Manifest, err = read.Manifest(version); err != nil {
 			return published, err
 		}
-		// As the skill is spelled here, so that a client can rebuild the document from any reply.
-		sub.source = bundle.Document(s.spelling(read.ID), sub.Version, sub.Files)
-		sub.Digest = bundle.Digest(sub.source)
+		s.setDocument(sub)
 		if published, err = s.publish(ctx, sub); read.Version != "" || api.CodeOf(err) != api.CodeVersionExists {
 			break
 		}
@@ -95,7 +92,14 @@ func (s *Service) publishFiles(ctx context.Context, sub *submission, open func()
 	return published, err
 }
 
-func examine(files *bundle.Bundle, read *skillfile.Skill) (*packaged, error) {
+// setDocument sets what a package's digest and signature cover. It names the skill
+// as the hub spells it, so that a client can rebuild the document from any reply.
+func (s *Service) setDocument(sub *submission) {
+	sub.source = bundle.Document(s.storedID(sub.ID()), sub.Version, sub.Files)
+	sub.Digest = bundle.Digest(sub.source)
+}
+
+func scanPackage(files *bundle.Bundle, read *skillfile.Skill) (*packaged, error) {
 	export, err := read.Conform()
 	if err != nil {
 		return nil, err
@@ -104,12 +108,12 @@ func examine(files *bundle.Bundle, read *skillfile.Skill) (*packaged, error) {
 		Findings: scan.Package(files, read.ID.Name),
 		Export:   postgres.Export{Name: export.Name, Description: export.Description, Frontmatter: export.Frontmatter},
 	}}
-	p.Files, p.ArchiveDigest = p.keep(files)
-	p.Export.Files, p.Export.ArchiveDigest = p.keep(export.Bundle)
+	p.Files, p.ArchiveDigest = p.addBlobs(files)
+	p.Export.Files, p.Export.ArchiveDigest = p.addBlobs(export.Bundle)
 	return p, nil
 }
 
-func (p *packaged) keep(files *bundle.Bundle) (listing []api.File, archiveDigest string) {
+func (p *packaged) addBlobs(files *bundle.Bundle) (listing []api.File, archiveDigest string) {
 	listing = files.Listing()
 	for i, file := range listing {
 		p.blobs[file.SHA256] = files.Files[i].Data
@@ -117,8 +121,8 @@ func (p *packaged) keep(files *bundle.Bundle) (listing []api.File, archiveDigest
 	return listing, bundle.Digest(files.Zip())
 }
 
-// spelling returns a skill's name as it was first written, "-" or "_".
-func (s *Service) spelling(id skill.ID) skill.ID {
+// storedID returns an id as the hub spells it: with "-" or "_", whichever was published first.
+func (s *Service) storedID(id skill.ID) skill.ID {
 	if entry := s.Catalog.Entry(id); entry != nil {
 		return entry.ID
 	}
@@ -128,19 +132,18 @@ func (s *Service) spelling(id skill.ID) skill.ID {
 	return id
 }
 
-// number gives a version to files that name none: that of the newest or the
-// current release if they are the same files, and else the next patch.
-func (s *Service) number(id skill.ID, files []api.File) string {
+// pickVersion returns the version for a package that declares none: that of the current or
+// newest release if it has the same files, or else the next free patch.
+func (s *Service) pickVersion(id skill.ID, files []api.File) string {
 	entry := s.Catalog.Entry(id)
 	if entry == nil || len(entry.Releases) == 0 {
 		return firstVersion
 	}
 	newest := entry.Releases[len(entry.Releases)-1]
-	candidates := []*skill.Release{entry.Current, newest}
-	if at := slices.IndexFunc(candidates, func(release *skill.Release) bool {
-		return release != nil && release.Digest == bundle.Digest(bundle.Document(entry.ID, release.Version.String(), files))
-	}); at >= 0 {
-		return candidates[at].Version.String()
+	for _, release := range []*skill.Release{entry.Current, newest} {
+		if release != nil && release.Digest == bundle.Digest(bundle.Document(entry.ID, release.Version.String(), files)) {
+			return release.Version.String()
+		}
 	}
 	return freeVersion(entry.Skill, newest.Version)
 }
@@ -153,9 +156,9 @@ func freeVersion(target *skill.Skill, taken *semver.Version) string {
 	return next.String()
 }
 
-// Release lets a version that its scan held be offered.
+// Release lifts the hold that a severe scan finding put on a version.
 func (s *Service) Release(ctx context.Context, caller access.Caller, id skill.ID, version string) (api.Version, error) {
-	if _, err := s.owned(ctx, caller, api.ScopeAdmin, id); err != nil {
+	if _, err := s.findOwned(ctx, caller, api.ScopeAdmin, id); err != nil {
 		return api.Version{}, err
 	}
 	return s.changeRelease(ctx, caller, id, version, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill, release *skill.Release) (string, error) {
@@ -163,6 +166,6 @@ func (s *Service) Release(ctx context.Context, caller access.Caller, id skill.ID
 			return "", nil
 		}
 		release.Hold = ""
-		return "release", checkReturn(ctx, tx.Reader, locked, release)
+		return "release", checkStillCompatible(ctx, tx.Reader, locked, release)
 	})
 }

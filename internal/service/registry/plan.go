@@ -12,18 +12,18 @@ import (
 	"skillshub/internal/format/manifest"
 )
 
-// plan is a skill as a submission would leave it.
+// plan is the state that a submission would leave a skill in.
 type plan struct {
 	skill   *skill.Skill
 	release *skill.Release
-	// isNew is false if the same content is there already.
+	// isNew is false if the same content is already published.
 	isNew bool
-	// changed holds the releases whose standing the submission changes.
+	// changed holds the releases that the submission promotes, holds or rolls back.
 	changed []*skill.Release
-	// resigned is true if content that is there already gets a new signature.
-	resigned bool
-	smoke    api.Smoke
-	warnings []api.Fault
+	// newSignature is true if content that is already published gets a new signature.
+	newSignature bool
+	smoke        api.Smoke
+	warnings     []api.Fault
 }
 
 // plan runs every check but the smoke invoke, and applies the submission to
@@ -33,16 +33,16 @@ func (s *Service) plan(ctx context.Context, db postgres.Reader, sub *submission,
 	var err error
 	switch {
 	case target.Claim != "" && sub.provision == nil:
-		return nil, claimed(target)
+		return nil, ownedByPlugin(target)
 	case p.release != nil && target.Purged:
-		return nil, api.Refuse(api.CodeVersionExists, api.Faultf("/skill/version", "version_exists", "%s was purged, and its name and versions stay spent: choose another name", target.ID))
+		return nil, api.Refuse(api.CodeVersionExists, api.Faultf("/skill/version", "version_exists", "%s was purged, and its name and versions cannot be used again: choose another name", target.ID))
 	case p.release != nil && p.release.Digest != sub.Digest:
 		return nil, api.Refuse(api.CodeVersionExists, api.Faultf("/skill/version", "version_exists",
 			"%s@%s is taken by other content, and versions never change: publish this as %s", target.ID, p.release.Version, freeVersion(target, sub.version)))
 	case target.Purged:
-		return nil, spent(target)
+		return nil, purgedError(target)
 	case target.Kind != sub.kind:
-		return nil, api.Problemf(api.CodeConflict, "%s is of the kind %q, and stays so: publish this %q under another name", target.ID, target.Kind, sub.kind)
+		return nil, api.Problemf(api.CodeConflict, "%s is of the kind %q, which cannot change: publish this %q under another name", target.ID, target.Kind, sub.kind)
 	case p.release != nil:
 		err = planRepeat(ctx, db, sub, p, namespace)
 	case target.State == api.StateRetired:
@@ -54,26 +54,26 @@ func (s *Service) plan(ctx context.Context, db postgres.Reader, sub *submission,
 	}
 	switch percent := sub.options.Canary; {
 	case err != nil:
-	case sub.options.Promote || percent == wholeRollout:
+	case sub.options.Promote || percent == fullRollout:
 		if p.release.Hold == skill.RolledBack {
-			err = checkReturn(ctx, db, target, p.release)
+			err = checkStillCompatible(ctx, db, target, p.release)
 		}
 		p.changed = target.Graduate(p.release)
 	case percent > 0 && p.isNew && p.release.Hold != skill.Held:
-		// Not for a repeat, which must not revive a canary that was rolled back.
+		// Only a new release starts a canary: publishing again must not restart one that was rolled back.
 		p.changed, err = s.rollOut(target, p.release, percent)
 	}
 	return p, err
 }
 
-// planRepeat lets a new signature replace one that is missing or by another key.
+// planRepeat handles content that is already published. Only its signature can change.
 func planRepeat(ctx context.Context, db postgres.Reader, sub *submission, p *plan, namespace *api.Namespace) error {
 	content, err := db.Content(ctx, p.skill, p.release)
 	if p.smoke = content.Smoke; err != nil || sub.options.Signature == nil {
 		return err
 	}
 	signer, faults, err := checkSignature(ctx, db, sub, namespace)
-	p.resigned, p.release.Signer = signer != p.release.Signer, signer
+	p.newSignature, p.release.Signer = signer != p.release.Signer, signer
 	return cmp.Or(err, api.Refuse(api.CodeSignatureInvalid, faults...))
 }
 
@@ -87,7 +87,7 @@ func (s *Service) planRelease(ctx context.Context, db postgres.Reader, sub *subm
 	p.release = &skill.Release{Version: sub.version, Digest: sub.Digest, Dependencies: sub.Needs, PublishedAt: s.Now(), Trust: inheritedTrust(p.skill)}
 
 	if sub.kind.Traits().Remote {
-		placeEndpoint(sub, p, namespace, &refused)
+		setEndpoint(sub, p, namespace, &refused)
 	}
 	if sub.packaged != nil && scan.Severe(sub.Findings) && (sub.provision == nil || !sub.provision.Accepted) {
 		p.release.Hold = skill.Held
@@ -114,12 +114,12 @@ func (s *Service) planRelease(ctx context.Context, db postgres.Reader, sub *subm
 	}
 
 	p.warnings = slices.Concat(compatibility.warnings, sharedEndpoint(sub, p))
-	p.release.Promoted = !p.skill.Waits(sub.version, compatibility.breaksCurrent)
+	p.release.Promoted = !p.skill.NeedsPromotion(sub.version, compatibility.breaksCurrent)
 	p.skill.Add(p.release)
 	return refused.err()
 }
 
-func placeEndpoint(sub *submission, p *plan, namespace *api.Namespace, refused *refusal) {
+func setEndpoint(sub *submission, p *plan, namespace *api.Namespace, refused *refusal) {
 	template := cmp.Or(sub.options.Endpoint, sub.Endpoint)
 	if p.release.FollowsBase = template == ""; p.release.FollowsBase {
 		template = namespace.BaseURL

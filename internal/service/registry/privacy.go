@@ -8,13 +8,12 @@ import (
 	"skillshub/internal/domain/skill"
 )
 
-// A public skill cannot depend on a private one. Each change that could bring
-// that about has its check here, and makes it under the graph's lock.
+// A public skill cannot depend on a private one. This file has a check for each
+// change that could break that rule. Each check runs under the graph lock.
 
 const maxPrivacyFaults = 100
 
-// checkPrivacy is for a publish. A dependency that the caller cannot see is
-// refused elsewhere, as a missing one is.
+// checkPrivacy checks a publish. A dependency that the caller cannot see is refused elsewhere, as if it were missing.
 func (s *Service) checkPrivacy(sub *submission, namespace *api.Namespace) (faults []api.Fault) {
 	for i, dependency := range sub.Needs {
 		needed := s.Catalog.Visible(sub.caller, dependency.ID)
@@ -26,16 +25,15 @@ func (s *Service) checkPrivacy(sub *submission, namespace *api.Namespace) (fault
 	return faults
 }
 
-// checkComeback is for a restore or an unyank: a dependency may have gone
-// private while the releases were out of service.
-func (s *Service) checkComeback(caller access.Caller, of *skill.Skill, releases ...*skill.Release) error {
+// checkStillPublic checks a restore or an unyank: a dependency may have become private in the meantime.
+func (s *Service) checkStillPublic(caller access.Caller, of *skill.Skill, releases ...*skill.Release) error {
 	if s.Catalog.Namespace(of.Namespace).Visibility != api.Public || of.State == api.StateRetired {
 		return nil
 	}
 	return api.Refuse(api.CodeDependencyUnresolved, s.privateNeeds(caller, "", of, releases)...)
 }
 
-// checkVisibility is for a namespace that has just been given its new visibility.
+// checkVisibility checks a change of a namespace's visibility. namespace already has the new value.
 func (s *Service) checkVisibility(caller access.Caller, namespace *api.Namespace) error {
 	var faults []api.Fault
 	for _, entry := range s.Catalog.EntriesIn(namespace.Name) {

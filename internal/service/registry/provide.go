@@ -11,15 +11,15 @@ import (
 	"skillshub/internal/service/lifecycle"
 )
 
-// Provide plans a checked provision again under the skills' locks, and leaves
-// exactly its releases in service. The transaction must hold the graph's lock.
+// Provide stores a checked provision, after planning it again under the skills' locks, and retires
+// the plugin's other skills. The transaction must hold the graph lock.
 func (s *Service) Provide(ctx context.Context, tx *postgres.Tx, p *Provision) error {
 	plugin := p.Plugin.ID
-	namespace, err := s.homeOf(ctx, tx, p.Caller, plugin.Namespace)
+	namespace, err := s.ensureNamespace(ctx, tx, p.Caller, plugin.Namespace)
 	if err != nil {
 		return err
 	}
-	ids := s.madeBy(plugin)
+	ids := s.skillsOf(plugin)
 	for _, m := range p.members {
 		id := skill.ID{Namespace: namespace.Name, Name: m.Name}
 		if err := tx.CreateSkill(ctx, id, m.kind, s.Now()); err != nil {
@@ -35,7 +35,7 @@ func (s *Service) Provide(ctx context.Context, tx *postgres.Tx, p *Provision) er
 	clear(p.planned)
 	for _, m := range p.members {
 		at := slices.IndexFunc(locked, func(stored postgres.Stored) bool { return stored.Key() == m.ID().Key() })
-		if err := p.note(m.written, s.provide(ctx, tx, m, locked[at].Skill, namespace)); err != nil {
+		if err := p.collect(m.written, s.provide(ctx, tx, m, locked[at].Skill, namespace)); err != nil {
 			return err
 		}
 	}
@@ -43,7 +43,7 @@ func (s *Service) Provide(ctx context.Context, tx *postgres.Tx, p *Provision) er
 		return err
 	}
 	dropped := slices.DeleteFunc(locked, func(stored postgres.Stored) bool { return p.has(stored.ID) })
-	return s.shelve(ctx, tx, p.Caller, dropped, skill.Reserved, "version "+p.Plugin.Version+" of the plugin "+plugin.String()+" does not provide it")
+	return s.retireAll(ctx, tx, p.Caller, dropped, skill.Reserved, "version "+p.Plugin.Version+" of the plugin "+plugin.String()+" does not provide it")
 }
 
 func (s *Service) provide(ctx context.Context, tx *postgres.Tx, m *member, locked *skill.Skill, namespace *api.Namespace) error {
@@ -60,26 +60,26 @@ func (s *Service) provide(ctx context.Context, tx *postgres.Tx, m *member, locke
 			return err
 		}
 	}
-	return s.settle(ctx, tx, m.caller, locked, before, m.changed...)
+	return s.saveReleases(ctx, tx, m.caller, locked, before, m.changed...)
 }
 
-// Withdraw retires all of a plugin's skills, and leaves them with this claim. The
-// transaction must hold the graph's lock.
+// Withdraw retires all of a plugin's skills, and sets their claim. The transaction must hold the graph lock.
 func (s *Service) Withdraw(ctx context.Context, tx *postgres.Tx, caller access.Caller, plugin skill.ID, claim skill.Claim, reason string) error {
-	locked, err := tx.LockSkills(ctx, s.madeBy(plugin)...)
+	locked, err := tx.LockSkills(ctx, s.skillsOf(plugin)...)
 	if err != nil {
 		return err
 	}
-	return s.shelve(ctx, tx, caller, locked, claim, reason)
+	return s.retireAll(ctx, tx, caller, locked, claim, reason)
 }
 
-func (s *Service) shelve(ctx context.Context, tx *postgres.Tx, caller access.Caller, skills []postgres.Stored, claim skill.Claim, reason string) error {
+func (s *Service) retireAll(ctx context.Context, tx *postgres.Tx, caller access.Caller, skills []postgres.Stored, claim skill.Claim, reason string) error {
 	for _, locked := range skills {
 		if locked.Claim == "" || locked.Claim == claim {
 			continue
 		}
 		if locked.Claim = claim; locked.State != api.StateRetired {
-			if err := s.enter(ctx, tx, caller, locked.Skill, api.StateChange{State: api.StateRetired, Reason: reason, Successor: locked.Successor}, false); err != nil {
+			retire := api.StateChange{State: api.StateRetired, Reason: reason, Successor: locked.Successor}
+			if err := s.changeState(ctx, tx, caller, locked.Skill, retire, false); err != nil {
 				return err
 			}
 		}
@@ -90,7 +90,7 @@ func (s *Service) shelve(ctx context.Context, tx *postgres.Tx, caller access.Cal
 	return nil
 }
 
-func (s *Service) madeBy(plugin skill.ID) (ids []skill.ID) {
+func (s *Service) skillsOf(plugin skill.ID) (ids []skill.ID) {
 	for _, entry := range s.Catalog.EntriesIn(plugin.Namespace) {
 		if entry.MadeBy(plugin) {
 			ids = append(ids, entry.ID)
@@ -99,7 +99,7 @@ func (s *Service) madeBy(plugin skill.ID) (ids []skill.ID) {
 	return ids
 }
 
-// claimed refuses a change that only a skill's plugin may make.
-func claimed(target *skill.Skill) error {
+// ownedByPlugin refuses a change that only the skill's plugin may make.
+func ownedByPlugin(target *skill.Skill) error {
 	return api.Problemf(api.CodeConflict, "%s belongs to the plugin %s: stage and activate a version of that, or remove it", target.ID, target.Plugin)
 }

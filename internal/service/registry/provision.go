@@ -14,12 +14,10 @@ import (
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/skill"
-	"skillshub/internal/format/bundle"
 	"skillshub/internal/format/pluginfile"
 )
 
-// Provision is the skills of one version of a plugin, on their way through the
-// pipeline together. Check comes first, and Provide may follow.
+// Provision publishes the skills of one version of a plugin together. Call Check, and then Provide.
 type Provision struct {
 	Plugin *pluginfile.Plugin
 	Caller access.Caller
@@ -32,9 +30,9 @@ type Provision struct {
 	Faults, Warnings []api.Fault
 	Findings         []api.Finding
 
-	// members holds each skill after those of the plugin that it depends on.
+	// members holds the plugin's skills, each after those that it depends on.
 	members []*member
-	// planned holds the plugin's skills, by key, as this version leaves them.
+	// planned holds the same skills by key, in the state that this version would leave them in.
 	planned map[string]*skill.Skill
 }
 
@@ -42,10 +40,10 @@ type member struct {
 	*submission
 	written *pluginfile.Skill
 	tested  *plan
-	// changed holds the releases that the latest plan put on offer, or took off it.
+	// changed holds the releases that the latest plan activated or deactivated.
 	changed []*skill.Release
-	// untried is true if the latest plan needs a smoke invoke.
-	untried bool
+	// needsSmoke is true if the latest plan needs a smoke test.
+	needsSmoke bool
 }
 
 func (p *Provision) has(id skill.ID) bool {
@@ -53,8 +51,8 @@ func (p *Provision) has(id skill.ID) bool {
 	return found != nil
 }
 
-// note lists a skill's refusal among the faults, and returns any other error.
-func (p *Provision) note(about *pluginfile.Skill, err error) error {
+// collect adds a skill's refusal to Faults. It returns any other error, which is the hub's own.
+func (p *Provision) collect(about *pluginfile.Skill, err error) error {
 	if problem, ok := errors.AsType[*api.Problem](err); !ok || problem.Status >= http.StatusInternalServerError {
 		return err
 	}
@@ -62,8 +60,7 @@ func (p *Provision) note(about *pluginfile.Skill, err error) error {
 	return nil
 }
 
-// lookup finds a submission's dependencies. A plugin's skills see each other as
-// its version has them.
+// lookup finds a submission's dependencies. A plugin's skills see each other as planned, not as published.
 func (s *Service) lookup(sub *submission) skill.Lookup {
 	published := s.Catalog.Lookup(sub.caller)
 	if sub.provision == nil {
@@ -79,8 +76,8 @@ func (s *Service) lookup(sub *submission) skill.Lookup {
 	}
 }
 
-// Check scans, plans and smoke-invokes a plugin's skills, with the snapshot up to
-// date, and stores nothing. What is wrong with them goes into Faults.
+// Check scans, plans and smoke-tests a plugin's skills, and stores nothing. What is wrong
+// with them goes into Faults. The snapshot must be up to date.
 func (s *Service) Check(ctx context.Context, p *Provision) error {
 	namespace := s.Catalog.Namespace(p.Plugin.ID.Namespace)
 	if namespace == nil {
@@ -91,8 +88,8 @@ func (s *Service) Check(ctx context.Context, p *Provision) error {
 		p.Faults = p.Plugin.At("").Fault("signature_required", "%s takes only signed versions, and a plugin cannot be signed: use another namespace", namespace.Name)
 		return nil
 	}
-	for _, written := range inOrder(p.Plugin) {
-		if err := p.note(written, s.enlist(p, written)); err != nil {
+	for _, written := range dependencyOrder(p.Plugin) {
+		if err := p.collect(written, s.addMember(p, written)); err != nil {
 			return err
 		}
 	}
@@ -102,11 +99,11 @@ func (s *Service) Check(ctx context.Context, p *Provision) error {
 	var smokes errgroup.Group
 	smokes.SetLimit(parallelSmokes)
 	for i, m := range p.members {
-		if m.tested, failures[i] = s.planMember(ctx, s.Store.Reader, m, s.known(m.submission), namespace); failures[i] != nil {
+		if m.tested, failures[i] = s.planMember(ctx, s.Store.Reader, m, s.skillToPlan(m.submission), namespace); failures[i] != nil {
 			continue
 		}
 		p.Warnings = append(p.Warnings, m.written.Locate(s.warnings(m.submission, m.tested)...)...)
-		if m.tested.smoke.Level = cmp.Or(m.tested.smoke.Level, api.SmokeNone); m.untried {
+		if m.tested.smoke.Level = cmp.Or(m.tested.smoke.Level, api.SmokeNone); m.needsSmoke {
 			smokes.Go(func() error {
 				failures[i] = s.smokeTest(ctx, m.submission, m.tested)
 				return nil
@@ -115,15 +112,15 @@ func (s *Service) Check(ctx context.Context, p *Provision) error {
 	}
 	_ = smokes.Wait() // each failure is kept, so that one does not hide another
 	for i, m := range p.members {
-		if err := p.note(m.written, failures[i]); err != nil {
+		if err := p.collect(m.written, failures[i]); err != nil {
 			return err
 		}
 	}
 	return ctx.Err()
 }
 
-// inOrder lists a plugin's skills, each after those that it needs. A cycle is left for the plan to refuse.
-func inOrder(plugin *pluginfile.Plugin) (ordered []*pluginfile.Skill) {
+// dependencyOrder lists a plugin's skills, each after those that it needs. A cycle is left for the plan to refuse.
+func dependencyOrder(plugin *pluginfile.Plugin) (ordered []*pluginfile.Skill) {
 	seen := map[*pluginfile.Skill]bool{}
 	var visit func(*pluginfile.Skill)
 	visit = func(written *pluginfile.Skill) {
@@ -143,7 +140,7 @@ func inOrder(plugin *pluginfile.Plugin) (ordered []*pluginfile.Skill) {
 	return ordered
 }
 
-func (s *Service) enlist(p *Provision, written *pluginfile.Skill) (err error) {
+func (s *Service) addMember(p *Provision, written *pluginfile.Skill) (err error) {
 	sub := &submission{Manifest: written.Manifest, caller: p.Caller, kind: written.Kind, source: written.Source, provision: p}
 	if p.Execute {
 		sub.options.Smoke = api.SmokeExecute
@@ -152,11 +149,10 @@ func (s *Service) enlist(p *Provision, written *pluginfile.Skill) (err error) {
 		return err
 	}
 	if written.Package != nil {
-		if sub.packaged, err = examine(written.Files, written.Package); err != nil {
+		if sub.packaged, err = scanPackage(written.Files, written.Package); err != nil {
 			return err
 		}
-		sub.source = bundle.Document(s.spelling(sub.ID()), sub.Version, sub.Files)
-		sub.Digest = bundle.Digest(sub.source)
+		s.setDocument(sub)
 		for _, finding := range sub.Findings {
 			finding.File = path.Join(written.Path, finding.File)
 			p.Findings = append(p.Findings, finding)
@@ -171,16 +167,20 @@ func (s *Service) planMember(ctx context.Context, db postgres.Reader, m *member,
 	plugin := m.provision.Plugin.ID
 	switch {
 	case target.Purged:
-		return nil, spent(target)
+		return nil, purgedError(target)
 	case len(target.Releases) > 0 && !target.MadeBy(plugin):
 		return nil, api.Refuse(api.CodeConflict, api.Faultf("/skill/name", "not_its_own", "%s is already published, and not by this plugin: give the skill another name", target.ID))
 	}
 	var serving *skill.Release
 	if target.State.Live() {
 		serving = target.Current()
-	} else if target.RenewedAt, target.Down = s.Now(), false; target.State == api.StateZombie {
-		target.Revive()
 	} else {
+		target.RenewedAt, target.Down = s.Now(), false
+	}
+	switch target.State {
+	case api.StateZombie:
+		target.Revive()
+	case api.StateRetired:
 		target.Enter(api.StateActive, "")
 		target.Successor = ""
 	}
@@ -190,8 +190,9 @@ func (s *Service) planMember(ctx context.Context, db postgres.Reader, m *member,
 	if p == nil || p.release == nil {
 		return nil, err
 	}
-	// A release that has passed before comes back without a call that could act.
-	m.untried = p.release != serving && p.release.Hold != skill.Held && (p.isNew || len(s.Smoke.WouldAct(m.kind, m.Manifest, m.provision.Execute)) == 0)
+	// A release that passed before is tested again only if the test cannot act.
+	mayTest := p.isNew || len(s.Smoke.WouldAct(m.kind, m.Manifest, m.provision.Execute)) == 0
+	m.needsSmoke = mayTest && p.release != serving && p.release.Hold != skill.Held
 	m.changed, m.provision.planned[target.Key()] = target.Serve(p.release), target
 	if err != nil || p.isNew {
 		return p, err

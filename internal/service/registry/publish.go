@@ -16,13 +16,13 @@ import (
 	"skillshub/internal/format/manifest"
 )
 
-// submission is one publish on its way through the pipeline.
+// submission is one publish in progress.
 type submission struct {
 	*manifest.Manifest
 	options api.PublishOptions
 	caller  access.Caller
 	kind    api.Kind
-	// source is the signed document.
+	// source is the document that a signature covers.
 	source  []byte
 	version *semver.Version
 	// packaged is nil for a skill that is only a manifest.
@@ -38,7 +38,7 @@ func (s *Service) Publish(ctx context.Context, caller access.Caller, source []by
 			return api.Published{}, err
 		}
 		sub.kind, sub.source = api.KindOf(&sub.Spec), source
-		if err := api.Refuse(api.CodeMalformed, sub.overridden()...); err != nil {
+		if err := api.Refuse(api.CodeMalformed, sub.conflictingOptions()...); err != nil {
 			return api.Published{}, err
 		}
 		if err := caller.RequireIn(api.ScopePublish, sub.Namespace); err != nil {
@@ -51,17 +51,20 @@ func (s *Service) Publish(ctx context.Context, caller access.Caller, source []by
 	})
 }
 
-// overridden lists the options that contradict a manifest, whose bytes are kept as they are.
-func (sub *submission) overridden() (faults []api.Fault) {
-	for _, field := range [][3]string{{"namespace", sub.options.Namespace, sub.Namespace}, {"name", sub.options.Name, sub.Name}, {"version", sub.options.Version, sub.Version}} {
-		if name, asked, written := field[0], field[1], field[2]; asked != "" && skill.Fold(asked) != skill.Fold(written) {
+// conflictingOptions lists the options that contradict the manifest. They cannot override it, since it is stored byte for byte.
+func (sub *submission) conflictingOptions() (faults []api.Fault) {
+	check := func(name, asked, written string) {
+		if asked != "" && skill.Fold(asked) != skill.Fold(written) {
 			faults = append(faults, api.Faultf("/"+name, "contradicts", "%s is %.70q, but the manifest says %q: edit the manifest, or leave the parameter out", name, asked, written))
 		}
 	}
+	check("namespace", sub.options.Namespace, sub.Namespace)
+	check("name", sub.options.Name, sub.Name)
+	check("version", sub.options.Version, sub.Version)
 	return faults
 }
 
-// submit gives every kind of publish its admission, its metric, and the audit of a refusal.
+// submit wraps every publish: it checks the scope, counts the outcome and audits a refusal.
 func (s *Service) submit(ctx context.Context, caller access.Caller, options api.PublishOptions, publish func(*submission) (api.Published, error)) (api.Published, error) {
 	if err := caller.Require(api.ScopePublish); err != nil {
 		return api.Published{}, err
@@ -85,16 +88,16 @@ func (s *Service) submit(ctx context.Context, caller access.Caller, options api.
 	return published, err
 }
 
-// publish takes a submission that has been read, with the snapshot up to date.
+// publish plans, tests and stores a parsed submission. The snapshot must be up to date.
 func (s *Service) publish(ctx context.Context, sub *submission) (_ api.Published, err error) {
-	if percent := sub.options.Canary; percent < 0 || percent > wholeRollout || percent > 0 && sub.options.Promote {
+	if percent := sub.options.Canary; percent < 0 || percent > fullRollout || percent > 0 && sub.options.Promote {
 		return api.Published{}, api.Refuse(api.CodeMalformed, api.Faultf("/canary", "out_of_range", "canary is %d: give 1 to 100, and not together with promote", percent))
 	}
 	if sub.version, err = skill.ParseVersion(sub.Version); err != nil {
 		return api.Published{}, err
 	}
 
-	draft, err := s.plan(ctx, s.Store.Reader, sub, s.known(sub), s.Catalog.Namespace(sub.Namespace))
+	draft, err := s.plan(ctx, s.Store.Reader, sub, s.skillToPlan(sub), s.Catalog.Namespace(sub.Namespace))
 	if err != nil {
 		return api.Published{}, err
 	}
@@ -103,7 +106,7 @@ func (s *Service) publish(ctx context.Context, sub *submission) (_ api.Published
 			return api.Published{}, err
 		}
 	}
-	if !sub.options.DryRun && (draft.isNew || draft.resigned || len(draft.changed) > 0) {
+	if !sub.options.DryRun && (draft.isNew || draft.newSignature || len(draft.changed) > 0) {
 		if draft, err = s.commit(ctx, sub, draft); err != nil {
 			return api.Published{}, err
 		}
@@ -119,15 +122,15 @@ func (s *Service) publish(ctx context.Context, sub *submission) (_ api.Published
 	return published, nil
 }
 
-// known returns a copy of the skill that a submission is for, or a new one.
-func (s *Service) known(sub *submission) *skill.Skill {
+// skillToPlan returns a copy of the skill that a submission is for, or a new skill.
+func (s *Service) skillToPlan(sub *submission) *skill.Skill {
 	if entry := s.Catalog.Entry(sub.ID()); entry != nil {
 		return entry.Clone()
 	}
-	return &skill.Skill{ID: s.spelling(sub.ID()), Kind: sub.kind, Life: skill.Life{State: api.StateActive}}
+	return &skill.Skill{ID: s.storedID(sub.ID()), Kind: sub.kind, Life: skill.Life{State: api.StateActive}}
 }
 
-// auditRefusal is all that a refused publish stores.
+// auditRefusal records a refused publish, which stores nothing else.
 func (s *Service) auditRefusal(ctx context.Context, sub *submission, cause error) {
 	problem, ok := errors.AsType[*api.Problem](cause)
 	if !ok || sub.options.DryRun || problem.Status >= http.StatusInternalServerError {

@@ -31,15 +31,15 @@ type Service struct {
 	Discovery *discovery.Service
 	Smoke     *smoke.Tester
 	Vault     *secrets.Vault
-	// Unpacking holds the packages that are being checked. NewUnpacking makes it.
+	// Unpacking limits the packages that are checked at once. NewUnpacking makes it.
 	Unpacking *limits.Budget
 	Metrics   *metrics.Set
 	Logger    *slog.Logger
 	Now       func() time.Time
 }
 
-// owned returns the latest state of a skill that the caller may change.
-func (s *Service) owned(ctx context.Context, caller access.Caller, scope api.Scope, id skill.ID) (*catalog.Entry, error) {
+// findOwned returns the latest state of a skill, if the caller may change it.
+func (s *Service) findOwned(ctx context.Context, caller access.Caller, scope api.Scope, id skill.ID) (*catalog.Entry, error) {
 	if err := caller.Require(scope); err != nil {
 		return nil, err
 	}
@@ -53,8 +53,8 @@ func (s *Service) owned(ctx context.Context, caller access.Caller, scope api.Sco
 	return entry, caller.RequireIn(scope, entry.Namespace)
 }
 
-// edit runs change on a locked skill, in a transaction. Edits are rare, so all
-// take the graph's lock, which those that bring a release back need.
+// edit runs change on a locked skill, in a transaction. Only edits that restore a release
+// need the graph lock, but edits are rare, so all take it.
 func (s *Service) edit(ctx context.Context, id skill.ID, change func(context.Context, *postgres.Tx, *skill.Skill) error) error {
 	return s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		if err := s.lockGraph(ctx, tx); err != nil {
@@ -65,18 +65,18 @@ func (s *Service) edit(ctx context.Context, id skill.ID, change func(context.Con
 			return err
 		}
 		if locked.Purged {
-			return spent(locked)
+			return purgedError(locked)
 		}
 		return change(ctx, tx, locked)
 	})
 }
 
-func spent(purged *skill.Skill) error {
-	return api.Problemf(api.CodeConflict, "%s was purged, and its name stays spent: choose another", purged.ID)
+func purgedError(purged *skill.Skill) error {
+	return api.Problemf(api.CodeConflict, "%s was purged, and its name cannot be used again: choose another", purged.ID)
 }
 
-// lockGraph makes the snapshot a true and steady picture of namespaces and
-// dependencies for the rest of the transaction.
+// lockGraph takes the graph lock and syncs the snapshot. Its namespaces and dependencies
+// are then exact, and cannot change until the transaction ends.
 func (s *Service) lockGraph(ctx context.Context, tx *postgres.Tx) error {
 	if err := tx.Lock(ctx, postgres.LockGraph); err != nil {
 		return err
@@ -84,7 +84,7 @@ func (s *Service) lockGraph(ctx context.Context, tx *postgres.Tx) error {
 	return s.Catalog.Sync(ctx)
 }
 
-// refusal gathers the faults of several checks under the first one's code.
+// refusal collects the faults of several checks. Its code is that of the first check that failed.
 type refusal struct {
 	code   api.Code
 	faults []api.Fault

@@ -10,18 +10,18 @@ import (
 	"skillshub/internal/service/lifecycle"
 )
 
-const wholeRollout = 100
+const fullRollout = 100
 
 // SetRollout gives a version a share of the calls, or at 100 makes it current.
 func (s *Service) SetRollout(ctx context.Context, caller access.Caller, id skill.ID, change api.RolloutChange) (api.Skill, error) {
-	if _, err := s.owned(ctx, caller, api.ScopePublish, id); err != nil {
+	if _, err := s.findOwned(ctx, caller, api.ScopePublish, id); err != nil {
 		return api.Skill{}, err
 	}
 	var faults []api.Fault
 	if _, err := skill.ParseVersion(change.Version); err != nil {
 		faults = append(faults, api.Faultf("/version", "invalid_version", "%v", err))
 	}
-	if change.Percent < 1 || change.Percent > wholeRollout {
+	if change.Percent < 1 || change.Percent > fullRollout {
 		faults = append(faults, api.Faultf("/percent", "out_of_range", "percent is %d: give 1 to 100, or DELETE the rollout to abort it", change.Percent))
 	}
 	if err := api.Refuse(api.CodeInvalidRequest, faults...); err != nil {
@@ -34,7 +34,7 @@ func (s *Service) SetRollout(ctx context.Context, caller access.Caller, id skill
 	return s.changeRollout(ctx, caller, id, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill) ([]*skill.Release, error) {
 		release := locked.Release(known.Version)
 		if release.Hold == skill.RolledBack {
-			if err := checkReturn(ctx, tx.Reader, locked, release); err != nil {
+			if err := checkStillCompatible(ctx, tx.Reader, locked, release); err != nil {
 				return nil, err
 			}
 		}
@@ -50,7 +50,7 @@ func (s *Service) SetRollout(ctx context.Context, caller access.Caller, id skill
 
 // AbortRollout rolls the canary back.
 func (s *Service) AbortRollout(ctx context.Context, caller access.Caller, id skill.ID) (api.Skill, error) {
-	if _, err := s.owned(ctx, caller, api.ScopePublish, id); err != nil {
+	if _, err := s.findOwned(ctx, caller, api.ScopePublish, id); err != nil {
 		return api.Skill{}, err
 	}
 	return s.changeRollout(ctx, caller, id, func(_ context.Context, _ *postgres.Tx, locked *skill.Skill) ([]*skill.Release, error) {
@@ -61,20 +61,23 @@ func (s *Service) AbortRollout(ctx context.Context, caller access.Caller, id ski
 	})
 }
 
-func (s *Service) changeRollout(ctx context.Context, caller access.Caller, id skill.ID, change func(context.Context, *postgres.Tx, *skill.Skill) ([]*skill.Release, error)) (api.Skill, error) {
+// rolloutChange changes a locked skill's rollout, and returns the releases that it changed.
+type rolloutChange func(context.Context, *postgres.Tx, *skill.Skill) ([]*skill.Release, error)
+
+func (s *Service) changeRollout(ctx context.Context, caller access.Caller, id skill.ID, change rolloutChange) (api.Skill, error) {
 	if _, err := s.Catalog.FindInService(caller, id); err != nil {
 		return api.Skill{}, err
 	}
 	err := s.edit(ctx, id, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill) error {
 		if locked.Claim != "" {
-			return claimed(locked)
+			return ownedByPlugin(locked)
 		}
 		before := servingOf(locked)
 		changed, err := change(ctx, tx, locked)
 		if err != nil {
 			return err
 		}
-		return s.settle(ctx, tx, caller, locked, before, changed...)
+		return s.saveReleases(ctx, tx, caller, locked, before, changed...)
 	})
 	if err != nil {
 		return api.Skill{}, err
@@ -87,12 +90,13 @@ type serving struct{ current, canary *skill.Release }
 
 func servingOf(locked *skill.Skill) serving { return serving{locked.Current(), locked.Canary()} }
 
-// settle saves a skill whose releases have changed, and audits the end of a
-// canary that the change aborted, yanked, overtook or replaced.
-func (s *Service) settle(ctx context.Context, tx *postgres.Tx, caller access.Caller, locked *skill.Skill, before serving, changed ...*skill.Release) error {
-	changed = append(changed, locked.Settle(before.current)...)
+// saveReleases saves a skill whose releases have changed. If the change ended a rollout,
+// by aborting, yanking, overtaking or replacing the canary, it audits and announces that.
+func (s *Service) saveReleases(ctx context.Context, tx *postgres.Tx, caller access.Caller, locked *skill.Skill, before serving, changed ...*skill.Release) error {
+	changed = append(changed, locked.Reconcile(before.current)...)
 	if ended := before.canary; ended != nil && ended.Hold == skill.RolledBack {
-		if err := tx.Audit(ctx, caller, s.Now(), postgres.Act{Action: "rollback", Subject: locked.ID, Version: ended.Version.String()}); err != nil {
+		act := postgres.Act{Action: "rollback", Subject: locked.ID, Version: ended.Version.String()}
+		if err := tx.Audit(ctx, caller, s.Now(), act); err != nil {
 			return err
 		}
 	}
@@ -104,7 +108,7 @@ func (s *Service) settle(ctx context.Context, tx *postgres.Tx, caller access.Cal
 	return tx.SaveSkill(ctx, locked, changed...)
 }
 
-// rollOut changes target even when it refuses, so target must then be dropped.
+// rollOut gives a release its share of the calls. After an error target may be half changed, and must be dropped.
 func (s *Service) rollOut(target *skill.Skill, release *skill.Release, percent int) (changed []*skill.Release, err error) {
 	if release.Yanked {
 		return nil, api.Problemf(api.CodeConflict, "%s is yanked: DELETE its /yank first", release.Version)
@@ -112,10 +116,10 @@ func (s *Service) rollOut(target *skill.Skill, release *skill.Release, percent i
 	if release.Hold == skill.Held {
 		return nil, api.Problemf(api.CodeConflict, "%s is held by its scan: have an admin release it first", release.Version)
 	}
-	if target.Kind.Traits().TextOnly && percent < wholeRollout {
-		return nil, api.Problemf(api.CodeConflict, "instructions get no calls to share with a canary: publish a pre-release to try a version out")
+	if target.Kind.Traits().TextOnly && percent < fullRollout {
+		return nil, api.Problemf(api.CodeConflict, "instructions get no calls to share with a canary: publish a pre-release instead")
 	}
-	if percent == wholeRollout {
+	if percent == fullRollout {
 		if changed = target.Graduate(release); target.Current() != release {
 			return nil, api.Problemf(api.CodeConflict, "%s cannot displace %s, which is higher or stable: publish a higher stable version", release.Version, target.Current().Version)
 		}

@@ -20,8 +20,9 @@ var settableStates = []api.State{api.StateActive, api.StateDeprecated, api.State
 // SetState deprecates, retires, restores or pins a skill. Bringing a zombie or a
 // retired skill back to life reruns its smoke invoke.
 func (s *Service) SetState(ctx context.Context, caller access.Caller, id skill.ID, change api.StateChange, execute bool) (api.Skill, error) {
-	known, err := s.owned(ctx, caller, api.ScopePublish, id)
-	if err == nil && change.Pinned != nil && *change.Pinned != known.Pinned {
+	known, err := s.findOwned(ctx, caller, api.ScopePublish, id)
+	repins := err == nil && change.Pinned != nil && *change.Pinned != known.Pinned
+	if repins {
 		err = caller.RequireIn(api.ScopeAdmin, known.Namespace)
 	}
 	if err != nil {
@@ -38,14 +39,15 @@ func (s *Service) SetState(ctx context.Context, caller access.Caller, id skill.I
 	}
 
 	err = s.edit(ctx, id, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill) error {
-		if change.Pinned != nil && *change.Pinned != known.Pinned {
+		if repins {
 			locked.Pinned = *change.Pinned
-			if err := tx.Audit(ctx, caller, s.Now(), postgres.Act{Action: "pin", Subject: locked.ID, Detail: map[string]any{"pinned": locked.Pinned}}); err != nil {
+			act := postgres.Act{Action: "pin", Subject: locked.ID, Detail: map[string]any{"pinned": locked.Pinned}}
+			if err := tx.Audit(ctx, caller, s.Now(), act); err != nil {
 				return err
 			}
 		}
 		if change.State != "" {
-			if err := s.enter(ctx, tx, caller, locked, change, restores); err != nil {
+			if err := s.changeState(ctx, tx, caller, locked, change, restores); err != nil {
 				return err
 			}
 		}
@@ -57,14 +59,14 @@ func (s *Service) SetState(ctx context.Context, caller access.Caller, id skill.I
 	return s.Browse.Describe(caller, s.Catalog.Entry(id)), nil
 }
 
-func (s *Service) enter(ctx context.Context, tx *postgres.Tx, caller access.Caller, locked *skill.Skill, change api.StateChange, tested bool) error {
+func (s *Service) changeState(ctx context.Context, tx *postgres.Tx, caller access.Caller, locked *skill.Skill, change api.StateChange, tested bool) error {
 	from := locked.State
-	bare := change.Reason == "" && change.Successor == ""
-	if from == change.State && (bare || change.Reason == locked.Reason && change.Successor == locked.Successor) {
+	noDetails := change.Reason == "" && change.Successor == ""
+	if from == change.State && (noDetails || change.Reason == locked.Reason && change.Successor == locked.Successor) {
 		return nil
 	}
-	if bare && change.State == api.StateRetired && from != api.StateActive {
-		// Callers need the deprecation's reason and successor now more than ever.
+	if noDetails && change.State == api.StateRetired && from != api.StateActive {
+		// Keep the reason and successor that the deprecation gave, since callers still need them.
 		change.Reason, change.Successor = locked.Reason, locked.Successor
 	}
 	if change.State.Live() && !from.Live() {
@@ -75,24 +77,24 @@ func (s *Service) enter(ctx context.Context, tx *postgres.Tx, caller access.Call
 	}
 	if from == api.StateRetired && change.State != from {
 		if locked.Claim == skill.Reserved {
-			return claimed(locked)
+			return ownedByPlugin(locked)
 		}
 		if locked.Claim == "" {
-			// Whoever restores what a removed plugin left behind makes it their own.
+			// Restoring a skill of a removed plugin makes it an ordinary skill.
 			locked.Plugin = ""
 		}
 	}
 	locked.Enter(change.State, change.Reason)
 	locked.Successor = change.Successor
 	if from == api.StateRetired {
-		if err := s.checkComeback(caller, locked, locked.Releases...); err != nil {
+		if err := s.checkStillPublic(caller, locked, locked.Releases...); err != nil {
 			return err
 		}
 	}
 	return lifecycle.Announce(ctx, tx, caller, s.Now(), locked, from, change.Reason)
 }
 
-// checkStateChange also gives the successor its own spelling.
+// checkStateChange also rewrites the successor as the hub spells it.
 func (s *Service) checkStateChange(caller access.Caller, known *catalog.Entry, change *api.StateChange) (faults []api.Fault) {
 	onlyPins := change.State == "" && change.Pinned != nil && change.Reason == "" && change.Successor == ""
 	if !onlyPins && !slices.Contains(settableStates, change.State) {
@@ -118,22 +120,21 @@ func (s *Service) checkStateChange(caller access.Caller, known *catalog.Entry, c
 	return faults
 }
 
-// Purge removes a skill's content for good. Its names stay spent, and its audit
-// trail is kept.
+// Purge deletes a skill's content for good. Its name and versions cannot be used again, and its audit log is kept.
 func (s *Service) Purge(ctx context.Context, caller access.Caller, id skill.ID) error {
-	known, err := s.owned(ctx, caller, api.ScopeAdmin, id)
+	known, err := s.findOwned(ctx, caller, api.ScopeAdmin, id)
 	if err != nil || known.Purged {
 		return err
 	}
 	return s.edit(ctx, id, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill) error {
 		if locked.Claim != "" {
-			return claimed(locked)
+			return ownedByPlugin(locked)
 		}
 		act := postgres.Act{Action: "purge", Subject: locked.ID, Detail: map[string]any{"versions": len(locked.Releases)}}
 		if err := tx.Audit(ctx, caller, s.Now(), act); err != nil {
 			return err
 		}
-		if err := s.enter(ctx, tx, caller, locked, api.StateChange{State: api.StateRetired, Reason: "purged"}, false); err != nil {
+		if err := s.changeState(ctx, tx, caller, locked, api.StateChange{State: api.StateRetired, Reason: "purged"}, false); err != nil {
 			return err
 		}
 		if err := tx.Purge(ctx, locked); err != nil {

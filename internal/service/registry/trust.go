@@ -14,8 +14,8 @@ const maxFolders = 20
 
 var trustLevels = []string{api.TrustSandboxed, api.TrustWritable, api.TrustSubprocess}
 
-// inheritedTrust passes writable folders on to a new version, which stays in its
-// sandbox. Leaving the sandbox is granted to code that an admin could read.
+// inheritedTrust passes writable folders on to a new version, since it stays in the sandbox.
+// The subprocess level is not passed on: an admin granted it to code that they could read.
 func inheritedTrust(of *skill.Skill) api.Trust {
 	if current := of.Current(); current != nil && current.Trust.Level == api.TrustWritable {
 		return current.Trust
@@ -46,10 +46,10 @@ func (s *Service) Trust(ctx context.Context, caller access.Caller, id skill.ID, 
 
 func checkTrust(trust api.Trust) (faults []api.Fault) {
 	if !slices.Contains(trustLevels, trust.Level) {
-		return warn("/level", "enum", "level is %.70q: give one of %q", trust.Level, trustLevels)
+		return oneFault("/level", "enum", "level is %.70q: give one of %q", trust.Level, trustLevels)
 	}
 	if count := len(trust.Folders); count > maxFolders || (count > 0) != (trust.Level == api.TrustWritable) {
-		return warn("/folders", "out_of_range", `there are %d folders: name 1 to %d with the level "writable", and none with another`, count, maxFolders)
+		return oneFault("/folders", "out_of_range", `there are %d folders: name 1 to %d with the level "writable", and none with another`, count, maxFolders)
 	}
 	for _, folder := range trust.Folders {
 		if skill.CheckName(folder) != nil {

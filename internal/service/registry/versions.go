@@ -19,10 +19,10 @@ func (s *Service) Yank(ctx context.Context, caller access.Caller, id skill.ID, v
 		if release.Yanked = yanked; yanked {
 			return "yank", nil
 		}
-		if err := s.checkComeback(caller, locked, release); err != nil {
+		if err := s.checkStillPublic(caller, locked, release); err != nil {
 			return "", err
 		}
-		return "unyank", checkReturn(ctx, tx.Reader, locked, release)
+		return "unyank", checkStillCompatible(ctx, tx.Reader, locked, release)
 	})
 }
 
@@ -31,7 +31,7 @@ func (s *Service) Yank(ctx context.Context, caller access.Caller, id skill.ID, v
 type releaseChange func(context.Context, *postgres.Tx, *skill.Skill, *skill.Release) (action string, err error)
 
 func (s *Service) changeRelease(ctx context.Context, caller access.Caller, id skill.ID, version string, change releaseChange) (api.Version, error) {
-	_, known, err := s.ownedRelease(ctx, caller, id, version)
+	_, known, err := s.findOwnedRelease(ctx, caller, id, version)
 	if err != nil {
 		return api.Version{}, err
 	}
@@ -44,7 +44,7 @@ func (s *Service) changeRelease(ctx context.Context, caller access.Caller, id sk
 		if err := tx.Audit(ctx, caller, s.Now(), postgres.Act{Action: action, Subject: locked.ID, Version: release.Version.String()}); err != nil {
 			return err
 		}
-		return s.settle(ctx, tx, caller, locked, before, release)
+		return s.saveReleases(ctx, tx, caller, locked, before, release)
 	})
 	if err != nil {
 		return api.Version{}, err
@@ -52,9 +52,9 @@ func (s *Service) changeRelease(ctx context.Context, caller access.Caller, id sk
 	return s.Browse.Version(ctx, caller, id, version)
 }
 
-// checkReturn refuses to bring back a yanked, held or rolled-back release that no longer
-// fits its neighbours, which were published without regard to it.
-func checkReturn(ctx context.Context, db postgres.Reader, target *skill.Skill, release *skill.Release) error {
+// checkStillCompatible refuses to restore a yanked, held or rolled-back release that is
+// incompatible with the versions around it, which were not checked against it.
+func checkStillCompatible(ctx context.Context, db postgres.Reader, target *skill.Skill, release *skill.Release) error {
 	content, err := db.Content(ctx, target, release)
 	if err != nil {
 		return err
@@ -72,7 +72,7 @@ func checkReturn(ctx context.Context, db postgres.Reader, target *skill.Skill, r
 
 // Move points a version at another URL, once that passes the smoke invoke.
 func (s *Service) Move(ctx context.Context, caller access.Caller, id skill.ID, version, template string, execute bool) (api.Version, error) {
-	known, release, err := s.ownedRelease(ctx, caller, id, version)
+	known, release, err := s.findOwnedRelease(ctx, caller, id, version)
 	if err != nil {
 		return api.Version{}, err
 	}
@@ -102,8 +102,8 @@ func (s *Service) Move(ctx context.Context, caller access.Caller, id skill.ID, v
 	return s.Browse.Version(ctx, caller, id, version)
 }
 
-func (s *Service) ownedRelease(ctx context.Context, caller access.Caller, id skill.ID, version string) (*skill.Skill, *skill.Release, error) {
-	if _, err := s.owned(ctx, caller, api.ScopePublish, id); err != nil {
+func (s *Service) findOwnedRelease(ctx context.Context, caller access.Caller, id skill.ID, version string) (*skill.Skill, *skill.Release, error) {
+	if _, err := s.findOwned(ctx, caller, api.ScopePublish, id); err != nil {
 		return nil, nil, err
 	}
 	entry, release, err := s.Catalog.FindRelease(caller, id, version)

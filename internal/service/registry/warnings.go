@@ -9,12 +9,13 @@ import (
 	"skillshub/internal/format/manifest"
 )
 
-// warnings adds what only the catalog can tell to the manifest's own.
+// warnings returns the manifest's own warnings, after those that depend on the hub's state. It is never nil.
 func (s *Service) warnings(sub *submission, p *plan) []api.Fault {
-	return append([]api.Fault{}, slices.Concat(notCurrent(p), unmoved(sub, p), s.noRunner(sub), p.warnings, s.weakDependencies(sub), s.missingTiers(sub), s.twin(sub), sub.Warnings)...)
+	return append([]api.Fault{}, slices.Concat(notCurrent(p), endpointIgnored(sub, p), s.noRunner(sub), p.warnings,
+		s.weakDependencies(sub), s.missingTiers(sub), s.nearDuplicate(sub), sub.Warnings)...)
 }
 
-func warn(pointer, code, format string, args ...any) []api.Fault {
+func oneFault(pointer, code, format string, args ...any) []api.Fault {
 	return []api.Fault{api.Faultf(pointer, code, format, args...)}
 }
 
@@ -25,19 +26,19 @@ func notCurrent(p *plan) []api.Fault {
 	case current == p.release:
 		return nil
 	case p.release.Yanked:
-		return warn(pointer, "yanked", "%s is yanked, and stays so: DELETE its /yank to bring it back", version)
+		return oneFault(pointer, "yanked", "%s is yanked, and stays so: DELETE its /yank to bring it back", version)
 	case p.release.Hold == skill.Held:
-		return warn(pointer, "held", "%s is held, since its scan found something severe: mend the findings and publish again, or ask an admin to release it", version)
+		return oneFault(pointer, "held", "%s is held, since its scan found something severe: fix the findings and publish again, or ask an admin to release it", version)
 	case p.skill.Canary() == p.release:
-		return warn(pointer, "canary", "%s gets %d%% of the calls that name no version: PUT its skill's /rollout with 100 to promote it", version, p.skill.Rollout.Percent)
+		return oneFault(pointer, "canary", "%s gets %d%% of the calls that name no version: PUT its skill's /rollout with 100 to promote it", version, p.skill.Rollout.Percent)
 	case p.release.Hold == skill.RolledBack:
-		return warn(pointer, "rolled_back", "%s was rolled back, and stays so: PUT its skill's /rollout to try it again", version)
+		return oneFault(pointer, "rolled_back", "%s was rolled back, and stays so: PUT its skill's /rollout to try it again", version)
 	case current != nil && current.Version.GreaterThan(version):
-		return warn(pointer, "not_current", "%s stays current, being higher: this version is reached by range or by its number", current.Version)
+		return oneFault(pointer, "not_current", "%s stays current, being higher: this version is reached by range or by its number", current.Version)
 	case current != nil && version.Prerelease() != "" && current.Version.Prerelease() == "":
-		return warn(pointer, "not_current", "%s stays current: a pre-release never displaces a stable version", current.Version)
+		return oneFault(pointer, "not_current", "%s stays current: a pre-release never displaces a stable version", current.Version)
 	}
-	return warn(pointer, "awaits_promotion",
+	return oneFault(pointer, "awaits_promotion",
 		"%s may break callers, so it is not current yet: send the same manifest with ?promote=true when they are ready", version)
 }
 
@@ -45,26 +46,27 @@ func (s *Service) noRunner(sub *submission) []api.Fault {
 	if !sub.kind.Traits().Sandboxed || !s.Smoke.Skips(sub.kind) {
 		return nil
 	}
-	return warn("/skill/entry", "no_runner", "this hub has no runner, so the script was not tried, and can be installed but not invoked")
+	return oneFault("/skill/entry", "no_runner", "this hub has no runner, so the script was not tried, and can be installed but not invoked")
 }
 
-func unmoved(sub *submission, p *plan) []api.Fault {
+func endpointIgnored(sub *submission, p *plan) []api.Fault {
 	if p.isNew || sub.options.Endpoint == "" {
 		return nil
 	}
 	if asked, err := manifest.Endpoint(sub.options.Endpoint, sub.ID(), sub.Version); err == nil && asked == p.release.Endpoint {
 		return nil
 	}
-	return warn("/endpoint", "endpoint_unchanged", "this version is already published at %s, and stays there: PUT its /endpoint to move it", p.release.Endpoint)
+	return oneFault("/endpoint", "endpoint_unchanged", "this version is already published at %s, and stays there: PUT its /endpoint to move it", p.release.Endpoint)
 }
 
-// sharedEndpoint looks at a plan whose release is not yet among the skill's.
+// sharedEndpoint warns of a new major or a canary at the current version's URL. It runs before the release is added.
 func sharedEndpoint(sub *submission, p *plan) []api.Fault {
 	current := p.skill.Current()
-	if current == nil || !sub.kind.Traits().Remote || current.Endpoint != p.release.Endpoint || current.Version.Major() >= p.release.Version.Major() && sub.options.Canary == 0 {
+	sameURL := current != nil && sub.kind.Traits().Remote && current.Endpoint == p.release.Endpoint
+	if !sameURL || current.Version.Major() >= p.release.Version.Major() && sub.options.Canary == 0 {
 		return nil
 	}
-	return warn("/skill/endpoint", "shared_endpoint",
+	return oneFault("/skill/endpoint", "shared_endpoint",
 		"%s is served at the same URL: the endpoint must tell the two apart by the header %s, or have {version} in its URL", current.Version, api.HeaderVersion)
 }
 
@@ -92,7 +94,7 @@ func (s *Service) missingTiers(sub *submission) (warnings []api.Fault) {
 	return warnings
 }
 
-func (s *Service) twin(sub *submission) []api.Fault {
+func (s *Service) nearDuplicate(sub *submission) []api.Fault {
 	if len(sub.Keywords) > 0 {
 		return nil
 	}
@@ -100,6 +102,6 @@ func (s *Service) twin(sub *submission) []api.Fault {
 	if other == nil {
 		return nil
 	}
-	return warn("/skill/description", "near_twin",
+	return oneFault("/skill/description", "near_twin",
 		`the description is nearly the same as that of %s: say how they differ, and add "keywords" that tell them apart`, other.ID)
 }

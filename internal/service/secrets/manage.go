@@ -23,8 +23,8 @@ const (
 	maxCredentials = 100
 )
 
-// ownHeaders begins each header that the protocol, or HTTP itself, needs.
-var ownHeaders = []string{
+// reservedHeaders holds the prefixes of the headers that the invoke protocol, or HTTP itself, needs.
+var reservedHeaders = []string{
 	"accept", "connection", "content-", "expect", "host", "keep-alive", "proxy-", "skillshub-",
 	"trace", "trailer", "transfer-", "upgrade", "webhook-",
 }
@@ -44,22 +44,23 @@ func (v *Vault) PutCredential(ctx context.Context, caller access.Caller, namespa
 		return api.Credential{}, api.Problemf(api.CodeConflict, "credentials are stored only encrypted: start the hub with %s", KeyVariable)
 	}
 	secret := v.seal(namespace, postgres.Secret{Origin: Origin(request.Origin), Header: request.Header, Value: []byte(request.Value)})
-	if held := v.Catalog.Keyring(namespace).Secrets; len(held) > maxCredentials &&
-		!slices.ContainsFunc(held, func(other postgres.Secret) bool { return other.Origin == secret.Origin }) {
+	if stored := v.Catalog.Keyring(namespace).Secrets; len(stored) > maxCredentials &&
+		!slices.ContainsFunc(stored, func(other postgres.Secret) bool { return other.Origin == secret.Origin }) {
 		return api.Credential{}, api.Problemf(api.CodeConflict, "a namespace may store %d credentials: delete one first", maxCredentials)
 	}
 	return describe(secret), v.save(ctx, caller, namespace, "credential_set", secret)
 }
 
-// checkCredential never repeats the value, nor an origin that may hold a password.
+// checkCredential never quotes the value, or the origin, which may hold a password.
 func checkCredential(request api.CredentialRequest) (faults []api.Fault) {
 	parsed, err := url.Parse(request.Origin)
-	if err != nil || len(request.Origin) > maxName || Origin(request.Origin) == "" || parsed.User != nil || strings.Trim(parsed.Path, "/")+parsed.RawQuery != "" {
+	onlyOrigin := err == nil && parsed.User == nil && strings.Trim(parsed.Path, "/")+parsed.RawQuery == ""
+	if !onlyOrigin || len(request.Origin) > maxName || Origin(request.Origin) == "" {
 		faults = append(faults, api.Faultf("/origin", "invalid_origin", `the origin must be a scheme, a host and perhaps a port, such as "https://skills.example.com"`))
 	}
-	taken := slices.ContainsFunc(ownHeaders, func(own string) bool { return strings.HasPrefix(strings.ToLower(request.Header), own) })
-	if taken || len(request.Header) > maxName || !httpguts.ValidHeaderFieldName(request.Header) {
-		faults = append(faults, api.Faultf("/header", "invalid_header", "the header is not a name that is free for a credential: use one such as Authorization or X-Api-Key"))
+	reserved := func(prefix string) bool { return strings.HasPrefix(strings.ToLower(request.Header), prefix) }
+	if slices.ContainsFunc(reservedHeaders, reserved) || len(request.Header) > maxName || !httpguts.ValidHeaderFieldName(request.Header) {
+		faults = append(faults, api.Faultf("/header", "invalid_header", "the header's name is invalid or reserved: use one such as Authorization or X-Api-Key"))
 	}
 	if request.Value == "" || len(request.Value) > maxValue || !httpguts.ValidHeaderFieldValue(request.Value) {
 		faults = append(faults, api.Faultf("/value", "invalid_value", "the value must be one line of 1 to %d bytes", maxValue))
@@ -81,7 +82,7 @@ func (v *Vault) Credentials(ctx context.Context, caller access.Caller, namespace
 	return page.Of(request, "credentials", credentials)
 }
 
-// DeleteCredential forgets the header for an origin.
+// DeleteCredential deletes a namespace's credential for an origin.
 func (v *Vault) DeleteCredential(ctx context.Context, caller access.Caller, namespace, origin string) error {
 	namespace, err := v.Catalog.Administered(ctx, caller, namespace)
 	if err != nil {
@@ -94,20 +95,21 @@ func (v *Vault) DeleteCredential(ctx context.Context, caller access.Caller, name
 		if deleted, err := tx.DeleteSecret(ctx, namespace, origin); err != nil || !deleted {
 			return cmp.Or(err, error(api.Problemf(api.CodeNotFound, "%s has no credential for %.300q", namespace, origin)))
 		}
-		return tx.Audit(ctx, caller, v.Now(), postgres.Act{Action: "credential_delete", Subject: skill.ID{Namespace: namespace}, Detail: map[string]any{"origin": origin}})
+		act := postgres.Act{Action: "credential_delete", Subject: skill.ID{Namespace: namespace}, Detail: map[string]any{"origin": origin}}
+		return tx.Audit(ctx, caller, v.Now(), act)
 	})
 }
 
-// SigningSecret returns a namespace's secret, after making a new one if asked to.
+// SigningSecret returns a namespace's signing secret. With rotate, it replaces the secret first.
 func (v *Vault) SigningSecret(ctx context.Context, caller access.Caller, namespace string, rotate bool) (api.SigningSecret, error) {
 	namespace, err := v.Catalog.Administered(ctx, caller, namespace)
 	if err != nil {
 		return api.SigningSecret{}, err
 	}
-	held := v.Catalog.Keyring(namespace).Secrets
+	stored := v.Catalog.Keyring(namespace).Secrets
 	var secret postgres.Secret
-	if at := slices.IndexFunc(held, func(s postgres.Secret) bool { return s.Origin == "" }); at >= 0 && !rotate {
-		secret = held[at]
+	if at := slices.IndexFunc(stored, func(s postgres.Secret) bool { return s.Origin == "" }); at >= 0 && !rotate {
+		secret = stored[at]
 	} else {
 		secret = v.NewSigningSecret(namespace)
 		if err := v.save(ctx, caller, namespace, "signing_secret_rotate", secret); err != nil {

@@ -1,9 +1,9 @@
 // Package secrets keeps what the hub adds to a namespace's calls: the secret that
 // signs them, and stored credentials.
 //
-// A secret is sealed with AES-256-GCM under the operator's key, and bound to its
-// namespace and origin, so that a row copied elsewhere in the table opens for
-// nobody. Without a key, credentials are refused and signing secrets are plain.
+// A secret is encrypted with AES-256-GCM under the operator's key, and bound to its namespace
+// and origin, so a row that is copied elsewhere in the table cannot be decrypted. Without a key,
+// credentials are refused and signing secrets are stored unencrypted.
 package secrets
 
 import (
@@ -25,14 +25,14 @@ import (
 )
 
 const (
-	// KeyVariable holds the operator's keys, separated by commas. The first seals,
-	// and all are tried to open, so that a key can be replaced.
+	// KeyVariable holds the operator's keys, separated by commas. The first encrypts,
+	// and all are tried to decrypt, so that a key can be rotated.
 	KeyVariable  = "SKILLSHUB_SECRET_KEY"
 	minKeyLength = 16
 	secretBytes  = 32
 )
 
-// Keys are the operator's. There may be none.
+// Keys are the operator's encryption keys. There may be none.
 type Keys []cipher.AEAD
 
 // ParseKeys reads the value of KeyVariable.
@@ -55,14 +55,14 @@ func ParseKeys(text string) (keys Keys, err error) {
 	return keys, nil
 }
 
-// Vault seals and opens secrets.
+// Vault stores secrets, and decrypts them for calls.
 type Vault struct {
 	Catalog *catalog.Catalog
 	Keys    Keys
 	Now     func() time.Time
 }
 
-// Identity returns what a namespace's call to a URL carries.
+// Identity returns the signing secret of a namespace, and its credential for a URL's origin if it has one.
 func (v *Vault) Identity(namespace, target string) (identity outbound.Identity, err error) {
 	for _, secret := range v.Catalog.Keyring(namespace).Secrets {
 		if secret.Origin != "" && secret.Origin != Origin(target) {
@@ -88,7 +88,7 @@ func (v *Vault) NewSigningSecret(namespace string) postgres.Secret {
 	return v.seal(namespace, postgres.Secret{Value: value})
 }
 
-// Origin returns a URL's scheme, host and port in one spelling, or "" if it has none.
+// Origin returns a URL's scheme, host and port in canonical form, or "" if it is not an HTTP URL.
 func Origin(target string) string {
 	parsed, err := url.Parse(target)
 	if err != nil || parsed.Hostname() == "" {
@@ -104,7 +104,8 @@ func Origin(target string) string {
 func (v *Vault) seal(namespace string, secret postgres.Secret) postgres.Secret {
 	secret.UpdatedAt = v.Now().UTC().Truncate(time.Microsecond)
 	if len(v.Keys) > 0 {
-		secret.Value, secret.Sealed = v.Keys[0].Seal(nil, nil, secret.Value, binding(namespace, secret)), true // this AEAD draws its own nonce
+		// This AEAD generates its own nonce.
+		secret.Value, secret.Sealed = v.Keys[0].Seal(nil, nil, secret.Value, additionalData(namespace, secret)), true
 	}
 	return secret
 }
@@ -114,15 +115,15 @@ func (v *Vault) open(namespace string, secret postgres.Secret) ([]byte, error) {
 		return secret.Value, nil
 	}
 	for _, key := range v.Keys {
-		if value, err := key.Open(nil, nil, secret.Value, binding(namespace, secret)); err == nil {
+		if value, err := key.Open(nil, nil, secret.Value, additionalData(namespace, secret)); err == nil {
 			return value, nil
 		}
 	}
 	return nil, errors.Join(
-		api.Problemf(api.CodeUnavailable, "this replica cannot open the namespace's secrets: its operator must set %s to the key that sealed them", KeyVariable),
+		api.Problemf(api.CodeUnavailable, "this replica cannot decrypt the namespace's secrets: its operator must set %s to the key that encrypted them", KeyVariable),
 		fmt.Errorf("namespace %s", namespace))
 }
 
-func binding(namespace string, secret postgres.Secret) []byte {
+func additionalData(namespace string, secret postgres.Secret) []byte {
 	return []byte(skill.Fold(namespace) + " " + secret.Origin + " " + secret.Header)
 }

@@ -8,11 +8,11 @@ import (
 	"skillshub/internal/adapter/outbound"
 )
 
-// WebhookIdentity signs the messages of the hook or schedule with this id. The
-// secret is derived from the hub's own key, so a queued message needs to hold none.
+// WebhookIdentity signs the messages of the hook or schedule with this id. The secret
+// is derived from the hub's own key, so a queued message does not have to store it.
 func (v *Vault) WebhookIdentity(id string) outbound.Identity {
 	mac := hmac.New(sha256.New, v.Catalog.Settings().DelegateKey)
-	// No delegate token holds a space, so neither use of the key can forge the other.
+	// The key also signs delegate tokens. They contain no space, so one use cannot forge the other.
 	mac.Write([]byte("webhook " + id))
 	return outbound.Identity{Secret: mac.Sum(nil)}
 }

@@ -88,7 +88,8 @@ func (t *Transport) send(ctx context.Context, target transport.Target, call tran
 	maps.Copy(header, call.Header)
 	header.Set("Authorization", "Bearer "+t.secret)
 	header.Set("Content-Type", "application/octet-stream")
-	status, answer, err := t.client.Do(ctx, outbound.Request{URL: t.url, Header: header, Body: append(body, zip...), Timeout: left + replyGrace})
+	request := outbound.Request{URL: t.url, Header: header, Body: append(body, zip...), Timeout: left + replyGrace}
+	status, answer, err := t.client.Do(ctx, request)
 	if failure, ok := errors.AsType[*outbound.Failure](err); ok {
 		failure.Message = strings.ReplaceAll(failure.Message, "the endpoint", "the runner")
 	}
