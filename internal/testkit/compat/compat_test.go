@@ -21,8 +21,9 @@ func TestMain(m *testing.M) { pgtest.Main(m) }
 
 // A surface is a list of facts, one a line, so that additions are free and each loss has a name.
 func TestAllThatWasReleasedIsStillOffered(t *testing.T) {
-	h := hubtest.Start(t)
-	offered := slices.Concat(commandLine(t), routes(h), series(t, h), mcpTools(t, h), manifestFields(t), faultCodes(t), frozenFiles(t))
+	h, source := hubtest.Start(t), goSource(t)
+	offered := slices.Concat(
+		commandLine(t), routes(h), series(t, h), mcpTools(t, h), manifestFields(t), faultCodes(source), jobKinds(source), frozenFiles(t))
 	slices.Sort(offered)
 	offered = slices.Compact(offered)
 	if *record != "" {
@@ -32,7 +33,6 @@ func TestAllThatWasReleasedIsStillOffered(t *testing.T) {
 	baselines, err := filepath.Glob("testdata/*/surface.txt")
 	require.NoError(t, err)
 	require.NotEmpty(t, baselines)
-	source := goSource(t)
 	for _, baseline := range baselines {
 		released, err := os.ReadFile(baseline)
 		require.NoError(t, err)

@@ -130,9 +130,23 @@ func fields(path string, schema any) (facts []string) {
 }
 
 // faultCodes lists the codes of faults and warnings. They are not exported, so apidiff does not see them.
-func faultCodes(t *testing.T) []string {
-	t.Helper()
-	return matches(goSource(t), `(?i:fault|warn|refuse|note)f?\((?:[^\n]*?, )?"([a-z]+(?:_[a-z0-9]+)*)",\s+"[^"\n]* `, "code $1")
+func faultCodes(source string) []string {
+	return slices.Concat(
+		matches(source, `(?i:fault|warn|refuse|note)f?\((?:[^\n]*?, )?"([a-z]+(?:_[a-z0-9]+)*)",\s+"[^"\n]* `, "code $1"),
+		// A name with an underscore is a code wherever a message or an error follows it.
+		matches(source, `"([a-z]+(?:_[a-z0-9]+)+)",\s+(?:\x60|"%|"[a-z][^"\n]* |err\b|fmt\.Sprintf)`, "code $1"))
+}
+
+func TestFaultCodesAreFoundHoweverTheirMessageIsWritten(t *testing.T) {
+	for _, message := range []string{`"it is wrong"`, "`write \"this\"`", `"%v", err`, `err`, "\n\tfmt.Sprintf(text)"} {
+		require.Contains(t, faultCodes(`report(pointer, "some_code", `+message+`)`), "code some_code", message)
+	}
+	require.Empty(t, faultCodes(`counter("calls_total", "Calls, by status.")`))
+}
+
+// jobKinds lists the kinds of River job. A job that a release stored is never worked if its kind is renamed.
+func jobKinds(source string) []string {
+	return matches(source, `\) Kind\(\) string\s+\{\s+return "(\w+)"`, "job $1")
 }
 
 func goSource(t *testing.T) string {
