@@ -39,8 +39,8 @@ func schemaRows(schema []byte) []schemaRow {
 
 // follow returns what a local reference stands for, or else the schema itself.
 func (t *schemaTable) follow(schema jsonyaml.Value) jsonyaml.Value {
-	pointer, safeNext := strings.CutPrefix(schema.Get("$ref").Str(), "#")
-	if !safeNext || !t.root.Exists() {
+	pointer, local := strings.CutPrefix(schema.Get("$ref").Str(), "#")
+	if !local || !t.root.Exists() {
 		return schema
 	}
 	return t.root.At(pointer)
