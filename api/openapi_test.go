@@ -98,6 +98,14 @@ func TestOpenAPIListsEveryCode(t *testing.T) {
 	assert.ElementsMatch(t, declared, documented)
 }
 
+func TestOpenAPIListsEveryKind(t *testing.T) {
+	var declared []any
+	for _, kind := range api.Kinds() {
+		declared = append(declared, string(kind))
+	}
+	assert.ElementsMatch(t, declared, loadOpenAPI(t).Components.Schemas["Kind"].Value.Enum)
+}
+
 func jsonFields(value any) map[string]reflect.StructField {
 	fields := map[string]reflect.StructField{}
 	for _, field := range reflect.VisibleFields(reflect.TypeOf(value)) {

@@ -19,7 +19,7 @@ type discoverCommand struct {
 	Tag            []string  `env:"-" group:"Filters" help:"Tags that must all be there."`
 	Category       string    `env:"-" group:"Filters" placeholder:"NAME" help:"A category."`
 	Capability     string    `env:"-" group:"Filters" placeholder:"NAME" help:"A capability that the skill provides."`
-	Kind           api.Kind  `env:"-" group:"Filters" help:"endpoint, instructions or script."`
+	Kind           api.Kind  `env:"-" group:"Filters" help:"One of ${kinds}."`
 	Level          int       `env:"-" group:"Filters" help:"1, 2 or 3: how deep its dependencies go."`
 	State          api.State `env:"-" group:"Filters" help:"active, deprecated or zombie."`
 	Permissions    *string   `env:"-" group:"Filters" placeholder:"LIST" help:"The most that you will grant, with commas; '' for none."`

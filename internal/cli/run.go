@@ -17,8 +17,11 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"skillshub/api"
 )
 
 const (
@@ -97,12 +100,16 @@ func Run(ctx context.Context, grammar any, args []string, stdout, stderr io.Writ
 }
 
 func newParser(grammar any, vars kong.Vars, options ...kong.Option) (*kong.Kong, error) {
+	var kinds []string
+	for _, kind := range api.Kinds() {
+		kinds = append(kinds, string(kind))
+	}
 	return kong.New(grammar, append(options,
 		kong.Name("skillshub"),
 		kong.Description("A registry of skills that agents can find, trust and call."),
 		kong.DefaultEnvars("SKILLSHUB"),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.Vars{"version": "devel", "data_dir": "", "hub_url": defaultURL}.CloneWith(vars),
+		kong.Vars{"version": "devel", "data_dir": "", "hub_url": defaultURL, "kinds": strings.Join(kinds, ", ")}.CloneWith(vars),
 	)...)
 }
 

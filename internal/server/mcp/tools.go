@@ -45,7 +45,8 @@ func (s *server) addTools(protocol *mcp.Server) {
 		// Raw keeps the properties in order, most important first.
 		Schema json.RawMessage `json:"inputSchema"`
 	}
-	compact, err := jsonyaml.JSONOrYAML(toolsYAML)
+	kinds, _ := json.Marshal(api.Kinds()) // strings always encode
+	compact, err := jsonyaml.JSONOrYAML(bytes.ReplaceAll(toolsYAML, []byte("$kinds"), kinds))
 	if err == nil {
 		err = json.Unmarshal(compact, &definitions)
 	}

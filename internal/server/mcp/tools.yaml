@@ -1,4 +1,5 @@
 # Models read these, so they say when to use a tool and what to do with its answer.
+# $kinds stands for the list of the kinds of skill.
 - name: discover_skills
   title: Find skills
   description: >-
@@ -18,7 +19,7 @@
           What to add to each result: manifest (with input_schema, which saves a get_skill), usage (the author's
           notes), params (suggested_params, taken from q).
       namespace: {type: string, description: "Only this namespace, or a pattern such as 'finance.*'."}
-      kind: {type: string, enum: [endpoint, instructions, script], description: Only this kind. An endpoint is called with invoke_skill.}
+      kind: {type: string, enum: $kinds, description: Only this kind. An endpoint is called with invoke_skill.}
       tag: {type: array, items: {type: string}, description: Only skills with all these tags.}
       category: {type: string, description: Only this category.}
       capability: {type: string, description: Only skills that declare this capability.}

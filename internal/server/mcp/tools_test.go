@@ -1,6 +1,7 @@
 package mcp_test
 
 import (
+	"fmt"
 	"maps"
 	"net/http"
 	"reflect"
@@ -28,6 +29,7 @@ func TestDiscoverOffersEveryFieldOfTheRESTRoute(t *testing.T) {
 	require.Equal(t, "discover_skills", listed.Tools[0].Name)
 	properties := listed.Tools[0].InputSchema.(map[string]any)["properties"].(map[string]any)
 	assert.ElementsMatch(t, fields, slices.Collect(maps.Keys(properties)))
+	assert.Equal(t, fmt.Sprint(api.Kinds()), fmt.Sprint(properties["kind"].(map[string]any)["enum"]))
 }
 
 func TestDiscoverAnswersAsTheRESTRouteDoes(t *testing.T) {
