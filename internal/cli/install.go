@@ -144,7 +144,7 @@ func (o *Output) change(change install.Change) {
 	}
 	switch {
 	case change.Action == install.Noted:
-		o.line("%s is needed too, and is an endpoint: there is nothing to install", release)
+		o.line("%s is needed too, and is not a package: there is nothing to install", release)
 	case change.Action == install.Removed:
 		o.line("Removed %s, which nothing needs any more", release)
 	case change.Action == install.Unchanged:

@@ -40,7 +40,7 @@ const (
 	Unchanged Action = "unchanged"
 	// Removed is for a dependency that nothing needs any more.
 	Removed Action = "removed"
-	// Noted is for a dependency that is an endpoint, and so has no files.
+	// Noted is for a dependency that is not a package, and so has no files.
 	Noted Action = "noted"
 )
 

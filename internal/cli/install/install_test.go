@@ -173,7 +173,7 @@ func TestDependencies(t *testing.T) {
 	assert.Equal(t, "unchanged a/base@1.2.0", p.update("base"))
 	assert.Contains(t, p.install("a/new"), "^1 by a/one@1.0.0 and at ^2 by a/new@1.0.0 and at ~1.2 by a/two@1.0.0")
 	assert.Contains(t, p.install("a/base@2.0.0"), "2.0.0 by you")
-	assert.Contains(t, p.install("a/get_rate"), "it is an endpoint")
+	assert.Contains(t, p.install("a/get_rate"), "it is not a package")
 
 	p.publish("a/one@1.1.0", "a/base@^2")
 	p.publish("a/two@1.1.0", "a/base@^2")

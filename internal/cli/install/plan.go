@@ -65,7 +65,7 @@ func (in *Installer) plan(ctx context.Context, dir string, requests []request, u
 			return nil, err
 		}
 		if release := p.chosen[one.ID.Key()]; one.direct && !release.Kind.Packaged() {
-			return nil, fmt.Errorf("it is an endpoint, which has no files to install: call it with 'skillshub invoke %s'", release.ID)
+			return nil, fmt.Errorf("it is not a package, so it has no files to install: call it with 'skillshub invoke %s'", release.ID)
 		}
 	}
 	return p, p.buildSteps()

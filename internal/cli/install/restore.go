@@ -70,7 +70,7 @@ func (in *Installer) restore(ctx context.Context, group []Entry) ([]Change, erro
 			return nil, err
 		}
 		if !release.Kind.Packaged() {
-			return nil, fmt.Errorf("on this hub %s is an endpoint, and not the package that %s pins: check --url", entry.Skill, LockName)
+			return nil, fmt.Errorf("on this hub %s is not a package, though %s pins it as one: check --url", entry.Skill, LockName)
 		}
 		next := entry
 		if locked := in.Lock.find(entry.Dir(), entry.id()); locked != nil {

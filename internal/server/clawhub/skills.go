@@ -40,7 +40,7 @@ func (c *call) find(slug string) (*catalog.Entry, error) {
 	case err != nil:
 		return nil, err
 	case !entry.Kind.Packaged():
-		return nil, errNotFound("%[1]s is an endpoint, with no files to install. Call it with POST %[2]s/v1/skills/%[1]s/invoke",
+		return nil, errNotFound("%[1]s is not a package, so it has no files to install. Call it with POST %[2]s/v1/skills/%[1]s/invoke",
 			entry.ID, c.Caller.HubURL)
 	case entry.Current == nil:
 		return nil, errNotFound("each version of %s is held or yanked", entry.ID)

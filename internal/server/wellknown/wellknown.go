@@ -123,7 +123,7 @@ func (c *call) find(name string) (*catalog.Entry, error) {
 		return nil, err
 	case !entry.Kind.Packaged():
 		return nil, api.Problemf(api.CodeNotFound,
-			"%[1]s is an endpoint, with no files to install: call it with POST %[2]s/v1/skills/%[1]s/invoke, "+
+			"%[1]s is not a package, so it has no files to install: call it with POST %[2]s/v1/skills/%[1]s/invoke, "+
 				"or with the tool invoke_skill at %[2]s/mcp",
 			entry.ID, c.Caller.HubURL)
 	}

@@ -76,7 +76,7 @@ func (s *Service) Item(ctx context.Context, caller access.Caller, id skill.ID, v
 	}
 	if !item.Kind.Packaged() {
 		return nil, api.Problemf(api.CodeNotFound,
-			"%s is an endpoint, and has no files to install: call it with POST /v1/skills/%[1]s/invoke", item.ID)
+			"%s is not a package, so it has no files to install: call it with POST /v1/skills/%[1]s/invoke", item.ID)
 	}
 	if err := s.loadPackages(ctx, []*Item{item}); err != nil {
 		return nil, err
