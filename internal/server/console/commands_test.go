@@ -21,7 +21,10 @@ func TestCallLineKeepsParamsAsOneWord(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		params, err := json.Marshal(map[string]string{"text": rapid.String().Draw(t, "text") + "' $(x) `y` \\ \u202e\U000e0041"})
 		require.NoError(t, err)
-		head := skillHead{ID: skill.ID{Namespace: "a", Name: "b"}, Shown: &api.Version{Current: true}, Spec: api.Spec{Examples: []api.Example{{Params: params}}}}
+		head := skillHead{
+			ID: skill.ID{Namespace: "a", Name: "b"}, Skill: api.Skill{Kind: api.KindEndpoint},
+			Shown: &api.Version{Current: true}, Spec: api.Spec{Examples: []api.Example{{Params: params}}},
+		}
 		words, err := shellquote.Split(commandLines(head, "http://[::1]:80")[0].Text)
 		require.NoError(t, err)
 		require.Len(t, words, 7)
