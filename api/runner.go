@@ -15,9 +15,24 @@ type ScriptCall struct {
 	// TimeoutMS is how long the hub waits, if that is less than the manifest allows.
 	TimeoutMS int64 `json:"timeout_ms,omitempty"`
 	// Smoke is true if the reply goes to the publisher, who may see the script's stderr.
-	Smoke   bool          `json:"smoke,omitempty"`
+	Smoke bool `json:"smoke,omitempty"`
+	// CheckEntry has the runner first read the entry without running it, and refuse one that cannot work.
+	CheckEntry bool `json:"check_entry,omitempty"`
+	// Hook is set if the script runs as a hook.
+	Hook    *ScriptHook   `json:"hook,omitempty"`
 	Request InvokeRequest `json:"request"`
 }
+
+// ScriptHook says how a script runs as a hook.
+type ScriptHook struct {
+	// Function names a decorated Python function to call, in place of running the entry.
+	Function string `json:"function,omitempty"`
+	// ShowStderr is true if the hook's admins also own the script, and so may see its stderr.
+	ShowStderr bool `json:"show_stderr,omitempty"`
+}
+
+// HookRaised is the code with which a runner reports that a decorated function raised an exception.
+const HookRaised = "HOOK_RAISED"
 
 // Values of NotStarted.Cause.
 const (
@@ -27,6 +42,8 @@ const (
 	CauseBusy = "busy"
 	// CauseUnable is permanent until the runner's operator or the publisher changes something.
 	CauseUnable = "unable"
+	// CauseBadEntry answers CheckEntry: the script cannot work as it is written.
+	CauseBadEntry = "bad_entry"
 	// CauseBadCall is a call that no hub of this version would make.
 	CauseBadCall = "bad_call"
 )

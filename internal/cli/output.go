@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"regexp"
 	"strings"
 
@@ -121,8 +122,12 @@ func (o *Output) printProblem(subject string, problem *api.Problem) {
 	if problem.Code == api.CodeUnauthorized {
 		o.note("  give a token with --token or SKILLSHUB_TOKEN")
 	}
-	if problem.Code == api.CodeInternal && problem.RequestID != "" {
+	switch {
+	case problem.Code != api.CodeInternal || problem.RequestID == "":
+	case problem.Status == http.StatusInternalServerError:
 		o.note("  the hub's log has the cause under request %s", problem.RequestID)
+	default: // the skill failed, and the hub's log knows nothing of the cause
+		o.note("  request id: %s", problem.RequestID)
 	}
 }
 

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"bytes"
-	_ "embed"
 	"io"
 	"os"
 	"os/exec"
@@ -17,9 +16,6 @@ import (
 
 const maxShebang = 512
 
-//go:embed launch.py
-var pythonLauncher string
-
 var (
 	// systemRoots hold the programs that every sandbox can see.
 	systemRoots = []string{"/usr/local", "/usr", "/"}
@@ -27,19 +23,46 @@ var (
 	python      = regexp.MustCompile(`^(python|pypy)[\d.]*$`)
 )
 
-// commandFor returns the command that runs an entry of the package in folder.
-func (r *Runner) commandFor(folder, entry string, unconfined bool) ([]string, error) {
+// A command is an entry, and the interpreter that reads it.
+type command struct {
+	// interpreter is the program's path, and the arguments from the entry's shebang.
+	interpreter []string
+	entry       string
+}
+
+func (c command) program() string { return path.Base(c.interpreter[0]) }
+
+func (c command) isPython() bool { return python.MatchString(c.program()) }
+
+// with returns the command line that has these arguments before the entry.
+func (c command) with(arguments ...string) []string {
+	return slices.Concat(c.interpreter, arguments, []string{"$SKILL_DIR/" + c.entry})
+}
+
+// toRun returns the command line that answers a call.
+func (c command) toRun(hook *api.ScriptHook) []string {
+	switch {
+	case !c.isPython():
+		return c.with()
+	case hook != nil && hook.Function != "":
+		return c.with(pythonArguments(pythonHook)...)
+	}
+	return c.with(pythonArguments(pythonLaunch)...)
+}
+
+// commandFor finds the interpreter for an entry of the package in folder.
+func (r *Runner) commandFor(folder, entry string, unconfined bool) (command, error) {
 	entry = path.Clean(entry)
 	head, err := readHead(folder, entry)
 	if err != nil {
-		return nil, notStarted(api.CauseUnable, "the package has no file %.200q; name one in entry", entry)
+		return command{}, notStarted(api.CauseUnable, "the package has no file %.200q; name one in entry", entry)
 	}
 	words := shebang(head)
 	if len(words) == 0 {
 		words = strings.Fields(byExtension[strings.ToLower(path.Ext(entry))])
 	}
 	if len(words) == 0 {
-		return nil, notStarted(api.CauseUnable,
+		return command{}, notStarted(api.CauseUnable,
 			"it cannot tell what runs %.200q; end the name in .py, .sh or .js, or begin the file with #!", entry)
 	}
 	name := path.Base(words[0])
@@ -47,13 +70,10 @@ func (r *Runner) commandFor(folder, entry string, unconfined bool) ([]string, er
 		name = "python3"
 	}
 	if words[0] = r.findProgram(name, unconfined); words[0] == "" {
-		return nil, notStarted(api.CauseUnable,
+		return command{}, notStarted(api.CauseUnable,
 			"%.70q, which runs %.200q, is not installed under /usr; install it on the runner, or give its --runtime", name, entry)
 	}
-	if python.MatchString(name) {
-		words = append(words, "-B", "-X", "utf8", "-c", pythonLauncher)
-	}
-	return append(words, "$SKILL_DIR/"+entry), nil
+	return command{words, entry}, nil
 }
 
 func readHead(folder, entry string) ([]byte, error) {

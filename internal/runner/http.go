@@ -28,10 +28,11 @@ const (
 )
 
 var refusalStatus = map[string]int{
-	api.CauseNoFiles: http.StatusPreconditionFailed,
-	api.CauseBusy:    http.StatusTooManyRequests,
-	api.CauseUnable:  http.StatusUnprocessableEntity,
-	api.CauseBadCall: http.StatusBadRequest,
+	api.CauseNoFiles:  http.StatusPreconditionFailed,
+	api.CauseBusy:     http.StatusTooManyRequests,
+	api.CauseUnable:   http.StatusUnprocessableEntity,
+	api.CauseBadEntry: http.StatusUnprocessableEntity,
+	api.CauseBadCall:  http.StatusBadRequest,
 }
 
 // CheckSecret reports a secret that is too short or not printable. The error never quotes it.

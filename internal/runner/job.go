@@ -38,6 +38,9 @@ func (r *Runner) job(call Call, m *manifest.Manifest) (sandbox.Job, error) {
 			job.Env = append(job.Env, passed[1]+"="+value)
 		}
 	}
+	if call.Hook != nil {
+		job.Env = append(job.Env, "SKILL_HOOK=1", "SKILL_HOOK_FUNCTION="+call.Hook.Function)
+	}
 	var stdin bytes.Buffer
 	encoder := json.NewEncoder(&stdin)
 	encoder.SetEscapeHTML(false)

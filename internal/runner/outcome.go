@@ -49,12 +49,16 @@ func failed(kind, format string, args ...any) Outcome {
 	}
 }
 
-// outcomeOf turns a script's run into an envelope. Only a smoke invoke's includes any stderr.
-func outcomeOf(result sandbox.Result, limits sandbox.Limits, smoke bool) Outcome {
+// outcomeOf turns a script's run into an envelope. Only one for the script's owners includes any stderr.
+func outcomeOf(result sandbox.Result, limits sandbox.Limits, forOwners bool) Outcome {
 	outcome := classify(result, limits)
 	outcome.Stderr = tail(result.Stderr, stderrBytesLogged)
-	if smoke && outcome.HTTPStatus != http.StatusOK && outcome.Stderr != "" {
+	switch {
+	case outcome.HTTPStatus == http.StatusOK || outcome.Stderr == "":
+	case forOwners:
 		outcome.Envelope.Message += "; its stderr ends: " + tail(result.Stderr, stderrBytesShown)
+	default:
+		outcome.Envelope.Message += "; the runner's log has its stderr, under the request id"
 	}
 	return outcome
 }

@@ -11,7 +11,7 @@
 //
 // A script gets the permissions in its manifest, limited to the paths and variables that the operator
 // configured, plus what an admin's trust adds. Its stderr goes to the log, and a little of it to the
-// publisher during a smoke invoke, but never to a caller.
+// script's owners, during a smoke invoke or when their hook fails, but never to a caller.
 package runner
 
 import (
@@ -81,6 +81,16 @@ type Call struct {
 	Header http.Header
 }
 
+// A readyCall is a call whose files have arrived.
+type readyCall struct {
+	Call
+	manifest *manifest.Manifest
+	folder   string
+	command  command
+	began    time.Time
+	timeout  time.Duration
+}
+
 // Open makes a runner. It works without confinement, for the scripts that need none.
 func Open(box *sandbox.Sandbox, options Options) (*Runner, error) {
 	packages, err := openCache(options.CacheDir, options.CacheBytes)
@@ -128,8 +138,7 @@ func (r *Runner) run(ctx context.Context, call Call, m *manifest.Manifest, began
 	if call.TimeoutMS > 0 && call.TimeoutMS < timeout.Milliseconds() {
 		timeout = time.Duration(call.TimeoutMS) * time.Millisecond
 	}
-	// Waiting may take half of the time, so that no script is started only to be killed.
-	waitCtx, cancel := context.WithDeadline(ctx, began.Add(timeout/2))
+	waitCtx, cancel := context.WithDeadline(ctx, lastStart(began, timeout))
 	defer cancel()
 
 	folder, release, err := r.fetch(waitCtx, call)
@@ -137,9 +146,14 @@ func (r *Runner) run(ctx context.Context, call Call, m *manifest.Manifest, began
 		return Outcome{}, err
 	}
 	defer release()
-	command, err := r.commandFor(folder, m.Entry, call.Trust.Level == api.TrustSubprocess)
-	if err != nil {
+	s := readyCall{Call: call, manifest: m, folder: folder, began: began, timeout: timeout}
+	if s.command, err = r.commandFor(folder, m.Entry, call.Trust.Level == api.TrustSubprocess); err != nil {
 		return Outcome{}, err
+	}
+	if call.CheckEntry {
+		if err := r.checkEntry(ctx, s); err != nil {
+			return Outcome{}, err
+		}
 	}
 	if len(call.Request.Params) == 0 {
 		call.Request.Params = []byte("{}")
@@ -153,27 +167,42 @@ func (r *Runner) run(ctx context.Context, call Call, m *manifest.Manifest, began
 	if err != nil {
 		return Outcome{}, err
 	}
-	leave, err := r.queue.enter(waitCtx)
+	job.Command = s.command.toRun(call.Hook)
+	result, err := r.execute(ctx, s, job)
 	if err != nil {
 		return Outcome{}, err
 	}
+	job.Limits.Timeout = timeout
+	return outcomeOf(result, job.Limits, call.Smoke || call.Hook != nil && call.Hook.ShowStderr), nil
+}
+
+// execute waits for a turn, and runs a job in the time that the call has left.
+func (r *Runner) execute(ctx context.Context, s readyCall, job sandbox.Job) (sandbox.Result, error) {
+	waitCtx, cancel := context.WithDeadline(ctx, lastStart(s.began, s.timeout))
+	defer cancel()
+	leave, err := r.queue.enter(waitCtx)
+	if err != nil {
+		return sandbox.Result{}, err
+	}
 	defer leave()
 
-	job.Command, job.Package, job.Limits.Timeout = command, folder, timeout-time.Since(began)
+	job.Package, job.Limits.Timeout = s.folder, s.timeout-time.Since(s.began)
 	if job.Limits.Timeout <= 0 {
-		return Outcome{}, notStarted(api.CauseBusy, "the call's time ran out while its files arrived; try again")
+		return sandbox.Result{}, notStarted(api.CauseBusy, "the call's time ran out before its script could start; try again")
 	}
 	result, err := r.sandbox.Run(ctx, job)
 	if ctx.Err() != nil {
-		return Outcome{}, ctx.Err()
+		return result, ctx.Err()
 	} else if err != nil {
 		// The cause may name the operator's paths.
 		r.options.Logger.ErrorContext(ctx, "the sandbox failed", "error", err)
-		return Outcome{}, notStarted(api.CauseUnable, "its sandbox failed; its log has the cause")
+		return result, notStarted(api.CauseUnable, "its sandbox failed; its log has the cause")
 	}
-	job.Limits.Timeout = timeout
-	return outcomeOf(result, job.Limits, call.Smoke), nil
+	return result, nil
 }
+
+// lastStart lets waiting take half of a call's time, so that no script is started only to be killed.
+func lastStart(began time.Time, timeout time.Duration) time.Time { return began.Add(timeout / 2) }
 
 func (r *Runner) compile(compact []byte) (*manifest.Manifest, error) {
 	key := sha256.Sum256(compact)

@@ -67,6 +67,8 @@ type Call struct {
 	Header http.Header
 	// Timeout covers the whole call, from connecting to the reply's last byte.
 	Timeout time.Duration
+	// Hook is set for a script that runs as a hook.
+	Hook *api.ScriptHook
 }
 
 // Reply is a valid envelope, which may report an error of the skill's.

@@ -162,7 +162,8 @@ func TestE2ERunawayScriptsAreStoppedAndTheRunnerCarriesOn(t *testing.T) {
 	}
 	assert.Zero(t, reached.Load())
 
-	assert.Equal(t, "INTERNAL: the script exited with code 1", s.eval("plain", "raise ValueError('for the log')"))
+	assert.Equal(t, "INTERNAL: the script exited with code 1; the runner's log has its stderr, under the request id",
+		s.eval("plain", "raise ValueError('for the log')"))
 	s.runner.Await("ValueError: for the log")
 }
 

@@ -36,8 +36,28 @@ type Transport struct {
 // New returns a transport for the runner at url.
 func New(url, secret string) *Transport {
 	t := &Transport{client: outbound.NewUnguarded(), url: strings.TrimRight(url, "/") + api.RunnerPath, secret: secret}
-	t.Verifier = protocol.NewVerifier(t.Invoke, func(transport.Target) string { return "the script on the runner" })
+	t.Verifier = protocol.NewVerifier(t.Invoke, locate)
 	return t
+}
+
+func locate(transport.Target) string { return "the script on the runner" }
+
+// Verify has the runner check the entry with the first call of a full test. The runner
+// itself refuses bad params, so that call alone may never start the script.
+func (t *Transport) Verify(ctx context.Context, target transport.Target, check transport.Check) (transport.Report, error) {
+	checkEntry := check == transport.Full
+	invoke := func(ctx context.Context, target transport.Target, call transport.Call) (transport.Reply, error) {
+		defer func() { checkEntry = false }()
+		return t.invoke(ctx, target, scriptCall{Call: call, checkEntry: checkEntry})
+	}
+	return protocol.NewVerifier(invoke, locate).Verify(ctx, target, check)
+}
+
+// scriptCall is a call on its way to the runner.
+type scriptCall struct {
+	transport.Call
+	checkEntry bool
+	deadline   time.Time
 }
 
 // Poll always fails: a script has ended by the time it replies.
@@ -48,8 +68,12 @@ func (*Transport) Poll(context.Context, transport.Target, string, time.Duration)
 // Invoke runs the script, and sends its files only if the runner lacks them.
 // A failure's Sent is false whenever the script cannot have started.
 func (t *Transport) Invoke(ctx context.Context, target transport.Target, call transport.Call) (transport.Reply, error) {
-	deadline := time.Now().Add(call.Timeout)
-	reply, err := t.send(ctx, target, call, deadline, nil)
+	return t.invoke(ctx, target, scriptCall{Call: call})
+}
+
+func (t *Transport) invoke(ctx context.Context, target transport.Target, call scriptCall) (transport.Reply, error) {
+	call.deadline = time.Now().Add(call.Timeout)
+	reply, err := t.send(ctx, target, call, nil)
 	if refusal, ok := errors.AsType[*api.NotStarted](err); ok && refusal.Cause == api.CauseNoFiles {
 		files, readErr := target.Files(ctx)
 		if errors.Is(ctx.Err(), context.Canceled) {
@@ -58,27 +82,30 @@ func (t *Transport) Invoke(ctx context.Context, target transport.Target, call tr
 			return transport.Reply{}, outbound.Failf(api.ReasonUnreachable, "the hub could not read the script's files for the runner; try again")
 		}
 		// Behind a load balancer this may reach another runner, so the whole call is sent again.
-		reply, err = t.send(ctx, target, call, deadline, files.Zip())
+		reply, err = t.send(ctx, target, call, files.Zip())
 	}
 	if refusal, ok := errors.AsType[*api.NotStarted](err); ok {
 		failure := outbound.Failf(api.ReasonUnreachable, "the runner did not start the script: %.1000s", refusal.Message)
-		if refusal.Cause == api.CauseBusy {
+		switch refusal.Cause {
+		case api.CauseBusy:
 			failure.HTTPStatus = http.StatusTooManyRequests
+		case api.CauseBadEntry:
+			failure = outbound.Failf(api.ReasonSkillError, "its entry does not load: %.1000s", refusal.Message)
 		}
 		return transport.Reply{}, failure
 	}
 	return reply, err
 }
 
-func (t *Transport) send(ctx context.Context, target transport.Target, call transport.Call, deadline time.Time, zip []byte) (transport.Reply, error) {
-	left := time.Until(deadline)
+func (t *Transport) send(ctx context.Context, target transport.Target, call scriptCall, zip []byte) (transport.Reply, error) {
+	left := time.Until(call.deadline)
 	if left < time.Millisecond {
 		return transport.Reply{}, outbound.Failf(api.ReasonTimeout,
 			"the call's time ran out before the runner had the script's files; try again, or raise timeout")
 	}
 	body, err := protocol.Encode(api.ScriptCall{
 		Digest: target.Digest, Manifest: target.Manifest.JSON, Trust: target.Trust,
-		TimeoutMS: left.Milliseconds(), Smoke: isSmoke(call), Request: call.Request,
+		TimeoutMS: left.Milliseconds(), Smoke: isSmoke(call.Call), CheckEntry: call.checkEntry, Hook: call.Hook, Request: call.Request,
 	})
 	if err != nil {
 		return transport.Reply{}, err

@@ -1,34 +1,5 @@
 """Runs a Python entry once, whether it speaks the protocol or defines run(params)."""
 
-import ast
-import json
-import os
-import sys
-import types
-
-ENTRY = sys.argv[1]
-FOLDERS = [os.path.dirname(ENTRY), os.environ["SKILL_DIR"]]
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-
-
-def module_level(node):
-    """Yield the nodes outside every function and class."""
-    for child in ast.iter_child_nodes(node):
-        yield child
-        if not isinstance(child, (*FUNCTIONS, ast.ClassDef, ast.Lambda)):
-            yield from module_level(child)
-
-
-def gives_run(node):
-    if isinstance(node, ast.ImportFrom) and node.module:
-        # Not subprocess.run, nor asyncio.run.
-        top = node.module.partition(".")[0]
-        ours = any(os.path.exists(os.path.join(f, top + end)) for f in FOLDERS for end in ("", ".py"))
-        return ours and any((alias.asname or alias.name) == "run" for alias in node.names)
-    if isinstance(node, ast.Name):
-        return node.id == "run" and isinstance(node.ctx, ast.Store)
-    return isinstance(node, FUNCTIONS) and node.name == "run"
-
 
 def speaks_protocol(tree):
     """Tell a main block that answers the request from one that is a demonstration."""
@@ -40,12 +11,6 @@ def speaks_protocol(tree):
         for node in nodes
     )
     return reads and any("status" in (getattr(node, "value", ""), getattr(node, "arg", "")) for node in nodes)
-
-
-def execute(tree, name, **extra):
-    module = sys.modules[name] = types.ModuleType(name)
-    vars(module).update(extra, __file__=ENTRY)
-    exec(compile(tree, ENTRY, "exec"), vars(module))
 
 
 def scratch(content=b""):
@@ -77,11 +42,7 @@ def load(tree, request):
             for part in ast.walk(mark):
                 ast.copy_location(part, node)
             node.body.insert(ast.get_docstring(node) is not None, mark)
-    name = os.path.splitext(os.path.basename(ENTRY))[0]
-    if speaks_protocol(tree):
-        name = "__main__"
-    elif name in sys.modules:
-        name = "__skill__"
+    name = "__main__" if speaks_protocol(tree) else module_name()
     with scratch(request) as stdin, scratch() as stdout:
         os.dup2(stdin.fileno(), 0)
         os.dup2(stdout.fileno(), 1)
@@ -108,16 +69,19 @@ def call(run, request):
         required = len(positional) - len(run.__defaults__ or ())
         keywords = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
     if "context" in keywords:
-        result = run(params, context=context)
-    elif required == 2 or positional[1:2] == ("context",):
-        result = run(params, context)
-    else:
-        result = run(params)
-    if isinstance(result, types.CoroutineType):
-        import asyncio
+        return run(params, context=context)
+    if required == 2 or positional[1:2] == ("context",):
+        return run(params, context)
+    return run(params)
 
-        result = asyncio.run(result)
-    return json.dumps({"status": "ok", "result": result}, allow_nan=False, ensure_ascii=False).encode()
+
+def envelope_for(result):
+    """Wrap what run returned, unless it is an error envelope already."""
+    if isinstance(result, dict) and result.get("status") == "error":
+        if result.get("code") or result.keys() <= {"status", "code", "message", "error"}:
+            message = result.get("message") or result.get("error") or ""
+            return encode(status="error", code=str(result.get("code") or "ERROR"), message=str(message))
+    return encode(status="ok", result=result)
 
 
 def answer(tree, request):
@@ -131,19 +95,20 @@ def answer(tree, request):
     if calls or not callable(names.get("run")):
         sys.exit("the top level did its work but printed no envelope: leave the calling of run to the runner")
     sys.stdout = sys.stderr
-    return call(names["run"], json.loads(request))
+    return envelope_for(awaited(call(names["run"], json.loads(request))))
 
 
 def main():
-    sys.argv, sys.path[:] = [ENTRY], FOLDERS + [folder for folder in sys.path if folder]
-    with open(ENTRY, "rb") as source:
-        tree = ast.parse(source.read(), ENTRY)
+    enter_package()
+    tree = parse(ENTRY)
     if not any(gives_run(node) for node in module_level(tree)):
         return execute(tree, "__main__")
     with open(0, "rb", closefd=False) as stdin, open(os.dup(1), "wb") as reply:
         try:
             reply.write(answer(tree, stdin.read()))
         except Exception as error:
+            if "SKILL_HOOK" in os.environ and (verdict := denial(error)):
+                return reply.write(encode(status="ok", result=verdict))
             # Known by its name, so that a script imports nothing of ours and runs anywhere.
             if not error.args or all(kind.__name__ != "Refusal" for kind in type(error).__mro__):
                 raise
@@ -151,14 +116,4 @@ def main():
             reply.write(json.dumps({"status": "error", "code": code, "message": " ".join(message)}).encode())
 
 
-def report(kind, error, trace):
-    """Leave this file's frames out of a traceback."""
-    while trace and trace.tb_frame.f_code.co_filename in ("<string>", ast.__file__):
-        trace = trace.tb_next
-    sys.__excepthook__(kind, error.with_traceback(trace), trace)
-
-
-sys.excepthook = report
-# The entry may take the name __main__, which must not free this module.
-launcher = sys.modules["__main__"]
 main()

@@ -1,0 +1,82 @@
+"""What the other files here share. The runner puts it before each of them, as one program for python -c."""
+
+import ast
+import json
+import os
+import sys
+import types
+
+ENTRY = sys.argv[1]
+FOLDERS = [os.path.dirname(ENTRY), os.environ["SKILL_DIR"]]
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+
+
+def module_level(node):
+    """Yield the nodes outside every function and class."""
+    for child in ast.iter_child_nodes(node):
+        yield child
+        if not isinstance(child, (*FUNCTIONS, ast.ClassDef, ast.Lambda)):
+            yield from module_level(child)
+
+
+def gives_run(node):
+    if isinstance(node, ast.ImportFrom) and node.module:
+        # Not subprocess.run, nor asyncio.run.
+        top = node.module.partition(".")[0]
+        ours = any(os.path.exists(os.path.join(f, top + end)) for f in FOLDERS for end in ("", ".py"))
+        return ours and any((alias.asname or alias.name) == "run" for alias in node.names)
+    if isinstance(node, ast.Name):
+        return node.id == "run" and isinstance(node.ctx, ast.Store)
+    return isinstance(node, FUNCTIONS) and node.name == "run"
+
+
+def execute(tree, name, **extra):
+    module = sys.modules[name] = types.ModuleType(name)
+    vars(module).update(extra, __file__=ENTRY)
+    exec(compile(tree, ENTRY, "exec"), vars(module))
+
+
+def enter_package():
+    """Let the entry import its package's modules, which could shadow any that this program imports later."""
+    sys.argv, sys.path[:] = [ENTRY], FOLDERS + [folder for folder in sys.path if folder]
+
+
+def parse(path):
+    with open(path, "rb") as source:
+        return ast.parse(source.read(), path)
+
+
+def module_name():
+    name = os.path.splitext(os.path.basename(ENTRY))[0]
+    return "__skill__" if name in sys.modules else name
+
+
+def awaited(result):
+    if not isinstance(result, types.CoroutineType):
+        return result
+    import asyncio
+
+    return asyncio.run(result)
+
+
+def encode(**envelope):
+    return json.dumps(envelope, allow_nan=False, ensure_ascii=False).encode()
+
+
+def denial(error):
+    """Return the verdict of a hook that raised PermissionError. One with an errno is the system's, and is a crash."""
+    if isinstance(error, PermissionError) and error.errno is None:
+        return {"verdict": "deny", "message": str(error)}
+    return None
+
+
+def report(kind, error, trace):
+    """Leave this file's frames out of a traceback."""
+    while trace and trace.tb_frame.f_code.co_filename in ("<string>", ast.__file__):
+        trace = trace.tb_next
+    sys.__excepthook__(kind, error.with_traceback(trace), trace)
+
+
+sys.excepthook = report
+# The entry may take the name __main__, which must not free this module.
+launcher = sys.modules["__main__"]
