@@ -59,6 +59,14 @@ type Hook struct {
 	Plugin string `json:"plugin,omitempty"`
 	// Secret signs its webhooks. The hub sets it, and lists leave it out.
 	Secret string `json:"secret,omitempty"`
+	// LastFailure is the latest failure of its webhook or script since it was saved. The hub sets it.
+	LastFailure *HookFailure `json:"last_failure,omitempty"`
+}
+
+// HookFailure says when and why a hook's webhook or script failed.
+type HookFailure struct {
+	At      time.Time `json:"at"`
+	Message string    `json:"message"`
 }
 
 // Action is what a hook does. Each type takes only its own fields.
@@ -99,6 +107,8 @@ type Action struct {
 	Skill string `json:"skill,omitempty"`
 	// Entry is the file to run instead, in a plugin.
 	Entry string `json:"entry,omitempty"`
+	// Function is the function of Entry to call, for a hook that was written with @agent.hook.
+	Function string `json:"function,omitempty"`
 	// Blocking makes the call wait for a webhook's or a script's verdict.
 	Blocking bool `json:"blocking,omitempty"`
 	// TimeoutMS is how long a blocking hook may take.

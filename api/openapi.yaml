@@ -2393,6 +2393,15 @@ components:
         namespaces: {$ref: '#/components/schemas/List'}
         plugin: {type: string, description: "The plugin version that provides it. The hub sets it."}
         secret: {type: string, description: "Signs its webhooks. The hub sets it, and lists leave it out."}
+        last_failure: {$ref: '#/components/schemas/HookFailure'}
+    HookFailure:
+      description: "The latest failure of a hook's webhook or script, since the hook was saved. The hub sets it."
+      type: object
+      additionalProperties: false
+      required: [at, message]
+      properties:
+        at: {type: string, format: date-time}
+        message: {type: string}
     HookPage:
       description: One part of a list.
       type: object
@@ -2424,6 +2433,7 @@ components:
         url: {type: string}
         skill: {type: string, description: "The script skill to run, as \"namespace/name@range\"."}
         entry: {type: string, description: "The file to run instead, in a plugin."}
+        function: {type: string, description: "The function of entry to call, for a hook that was written with @agent.hook."}
         blocking: {type: boolean, description: "Makes the call wait for a webhook's or a script's verdict."}
         timeout_ms: {type: integer, description: "How long a blocking hook may take."}
     Event:

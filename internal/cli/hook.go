@@ -76,6 +76,11 @@ func (c *hookListCommand) Run(ctx context.Context, out *Output) error {
 			})
 		}
 		out.tableOr(rows, "There are no hooks.")
+		for _, hook := range hooks {
+			if failure := hook.LastFailure; failure != nil {
+				out.note("%s last failed at %s: %s", hook.Name, formatTime(&failure.At), failure.Message)
+			}
+		}
 	})
 }
 

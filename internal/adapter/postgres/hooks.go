@@ -45,6 +45,21 @@ func (t *Tx) DeleteHook(ctx context.Context, name string) error {
 	return t.q.DeleteHook(ctx, name)
 }
 
+// SetHookFailure stores a hook's latest failure, unless the hook is gone.
+func (s *Store) SetHookFailure(ctx context.Context, id string, failure api.HookFailure) error {
+	return s.q.SetHookFailure(ctx, failure.At, failure.Message, id)
+}
+
+// HookFailures returns the latest failure of each of these hooks that has one, by name.
+func (r Reader) HookFailures(ctx context.Context, names []string) (map[string]*api.HookFailure, error) {
+	rows, err := r.q.HookFailures(ctx, names)
+	failures := map[string]*api.HookFailure{}
+	for _, row := range rows {
+		failures[row.Name] = &api.HookFailure{At: row.FailedAt.UTC(), Message: row.Failure}
+	}
+	return failures, err
+}
+
 // SpendQuota counts one call under a hook's key. It returns when the window ends,
 // and whether the call was within the limit.
 func (s *Store) SpendQuota(ctx context.Context, hook *hookrule.Hook, key string, now time.Time) (ends time.Time, allowed bool, err error) {

@@ -23,11 +23,14 @@ func remoteStep(c *checker, settings api.Action) step {
 	if !settings.Blocking {
 		return step{observes: true, failsOpen: true}
 	}
-	if slices.Contains(pastEvents, c.Event) {
+	if !CanBlock(c.Event) {
 		c.fault("/action/blocking", "not_allowed", "%s has already happened, so it cannot be blocked: leave blocking out", c.Event)
 	}
 	return step{guard: c.askForVerdict, oncePerCall: true}
 }
+
+// CanBlock reports whether a hook on this event can still stop something.
+func CanBlock(event string) bool { return !slices.Contains(pastEvents, event) }
 
 // askForVerdict allows the call if the answer holds no verdict.
 func (h *Hook) askForVerdict(ctx context.Context, effects Effects, e *Event) (Decision, error) {

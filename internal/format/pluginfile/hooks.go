@@ -46,9 +46,8 @@ func (p *Plugin) readHooks() {
 		read(found)
 	}
 	for _, found := range p.hooksIn("hooks") {
-		// A script that is not named after an event is a hook's entry, or is imported by one.
 		isEntry := slices.ContainsFunc(p.Hooks, func(hook Hook) bool { return hook.Spec.Action.Entry == found })
-		if used[found] || isEntry || !isData(found) && !slices.Contains(events, skill.Fold(stem(found))) {
+		if used[found] || isEntry || !p.describesHooks(found) {
 			continue
 		}
 		if !explicit {
@@ -57,6 +56,11 @@ func (p *Plugin) readHooks() {
 			p.warn(Place{File: found}, "not_declared", "%s was left out, since provides does not list it: add it to provides", found)
 		}
 	}
+}
+
+// describesHooks is false for a script that is only another hook's entry, or is imported by one.
+func (p *Plugin) describesHooks(file string) bool {
+	return isData(file) || slices.Contains(events, skill.Fold(stem(file))) || len(p.decorators(file)) > 0
 }
 
 // hooksIn lists a folder's files, with those that describe hooks before the scripts.
@@ -82,11 +86,13 @@ func (p *Plugin) readHookFile(found string, taken map[string]bool) {
 			listed.name = cmp.Or(listed.name, name)
 			p.readHook(listed, taken)
 		}
+	} else if decorators := p.decorators(found); len(decorators) > 0 {
+		p.addFunctions(found, decorators, taken)
 	} else if event := skill.Fold(name); slices.Contains(events, event) {
 		p.addHook(Hook{at, api.Hook{Name: event, Event: event, Action: api.Action{Type: api.ActionScript, Entry: found}}}, taken)
 	} else {
 		p.refuse(at, "no_event",
-			"the script %s has no event: name it after an event, such as %s%s, or describe it in %s.yaml",
+			"the script %s has no event: name it after an event, such as %s%s, use @agent.hook, or describe it in %s.yaml",
 			found, api.EventTaskEnd, path.Ext(found), name)
 	}
 }
@@ -121,7 +127,7 @@ func (p *Plugin) findEntry(at Place, entry string) string {
 }
 
 func (p *Plugin) addHook(hook Hook, taken map[string]bool) {
-	hook.Spec.Plugin, hook.Spec.Secret = p.ID.String()+"@"+p.Version, ""
+	hook.Spec.Plugin, hook.Spec.Secret, hook.Spec.LastFailure = p.ID.String()+"@"+p.Version, "", nil
 	_, faults := hookrule.Compile(hook.Spec)
 	p.Faults = append(p.Faults, hook.Locate(faults...)...)
 	if p.claimName(hook.Place, "hook", hook.Spec.Name, taken) {

@@ -16,12 +16,12 @@ import (
 )
 
 func (o operator) hooks(v *visit) (any, error) {
-	found, err := o.Hooks.List(v.Caller, v.paging())
+	found, err := o.Hooks.List(v.Context(), v.Caller, v.paging())
 	return listPageOf(v, found), err
 }
 
 func (o operator) hook(v *visit) (any, error) {
-	found, err := o.Hooks.Get(v.Caller, v.param("name"))
+	found, err := o.Hooks.Get(v.Context(), v.Caller, v.param("name"))
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +34,7 @@ func (o operator) hook(v *visit) (any, error) {
 
 func (o operator) addHook(v *visit) (actionResult, error) {
 	name := v.posted("name")
-	if _, err := o.Hooks.Get(v.Caller, name); err == nil {
+	if _, err := o.Hooks.Get(v.Context(), v.Caller, name); err == nil {
 		return actionResult{}, api.Problemf(api.CodeConflict, "there is already a hook named %q: choose another name, or edit that one",
 			name)
 	}
@@ -83,7 +83,7 @@ func placeHookFaults(source []byte, faults []api.Fault) {
 // hookYAML returns a hook's editable fields as YAML. It converts from JSON, to keep the API's field names
 // and exact numbers.
 func hookYAML(hook api.Hook) (string, error) {
-	hook.Name, hook.Plugin, hook.Secret = "", "", ""
+	hook.Name, hook.Plugin, hook.Secret, hook.LastFailure = "", "", "", nil
 	encoded, err := json.Marshal(hook)
 	if err != nil {
 		return "", err

@@ -153,7 +153,7 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 
 	publisher := &registry.Service{
 		Store: store, Catalog: snapshot, Browse: reader, Discovery: finder,
-		Smoke: tester, Vault: secrets, Unpacking: registry.NewUnpacking(), Metrics: set, Logger: logger, Now: now,
+		Smoke: tester, Vault: secrets, Intake: registry.NewIntake(), Metrics: set, Logger: logger, Now: now,
 	}
 	plugins := plugin.New(plugin.Options{
 		Store: store, Catalog: snapshot, Registry: publisher, Hooks: hooks, Schedules: schedules, Transports: transports,

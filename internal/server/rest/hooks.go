@@ -12,7 +12,7 @@ func (s *Server) putHook(c *call, spec api.Hook) (any, error) {
 }
 
 func (s *Server) getHook(c *call) (any, error) {
-	return s.Hooks.Get(c.caller, c.pathParam("name"))
+	return s.Hooks.Get(c.ctx, c.caller, c.pathParam("name"))
 }
 
 func (s *Server) deleteHook(c *call) (any, error) {
@@ -20,7 +20,7 @@ func (s *Server) deleteHook(c *call) (any, error) {
 }
 
 func (s *Server) listHooks(c *call, request page.Request) (any, error) {
-	return s.Hooks.List(c.caller, request)
+	return s.Hooks.List(c.ctx, c.caller, request)
 }
 
 func (s *Server) postEvent(c *call) (any, error) {

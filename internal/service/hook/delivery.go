@@ -44,9 +44,13 @@ type Delivery struct {
 	Signer string `json:"signer,omitempty"`
 
 	// A script is a skill, or an entry of a plugin's version.
-	Skill  string `json:"skill,omitempty"`
-	Plugin string `json:"plugin,omitempty"`
-	Entry  string `json:"entry,omitempty"`
+	Skill  string         `json:"skill,omitempty"`
+	Plugin string         `json:"plugin,omitempty"`
+	Entry  string         `json:"entry,omitempty"`
+	Script api.ScriptHook `json:"script,omitzero"`
+
+	// Action is the type of the hook that caused it, if a hook did. Signer is then that hook's id.
+	Action string `json:"action,omitempty"`
 }
 
 // newDelivery returns the message that tells a hook of an event.
@@ -56,6 +60,7 @@ func newDelivery(hook *hookrule.Hook, event api.Event, now time.Time) Delivery {
 	return Delivery{
 		ID: "msg_" + rand.Text(), Body: body, URL: hook.Action.URL, Signer: hook.ID,
 		Skill: hook.Action.Skill, Plugin: hook.Plugin, Entry: hook.Action.Entry,
+		Script: api.ScriptHook{Function: hook.Action.Function, ShowStderr: hook.OwnsScript()}, Action: hook.Action.Type,
 	}
 }
 
@@ -77,6 +82,10 @@ func (s *Service) deliver(ctx context.Context, job *river.Job[Delivery]) (err er
 		err = s.post(ctx, job.Args, s.Vault.WebhookIdentity(job.Args.Signer))
 	}
 	s.Metrics.Deliveries.WithLabelValues(metrics.Outcome(err)).Inc()
+	if job.Args.Action != "" {
+		s.count(job.Args.Action, err)
+		s.keepFailure(ctx, job.Args.Signer, err)
+	}
 	if err != nil {
 		s.Logger.WarnContext(ctx, "a delivery failed", "id", job.Args.ID, "attempt", job.Attempt, "error", err)
 	}
@@ -106,8 +115,13 @@ func (s *Service) runScript(ctx context.Context, delivery Delivery, timeout time
 	reply, err := s.Runner.Invoke(ctx, script, transport.Call{
 		Timeout: cmp.Or(timeout, manifest.Timeout(&script.Manifest.Spec)),
 		Request: api.InvokeRequest{RequestID: delivery.ID, Params: delivery.Body, Context: map[string]any{"source": "hook"}},
+		Hook:    &delivery.Script,
 	})
-	if err == nil && reply.Status != api.StatusOK {
+	switch {
+	case err != nil || reply.Status == api.StatusOK:
+	case reply.Code == api.HookRaised && delivery.Script.Function != "":
+		err = fmt.Errorf("%w %.300q", hookrule.ErrRaised, reply.Message)
+	default:
 		err = fmt.Errorf("the script answered %s %.70q: %.300q", reply.Status, reply.Code, reply.Message)
 	}
 	return reply.Result, err

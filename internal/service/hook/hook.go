@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/riverqueue/river"
 
 	"skillshub/internal/adapter/metrics"
@@ -40,10 +41,15 @@ type Service struct {
 	PluginScript func(ctx context.Context, plugin, entry string) (transport.Target, error)
 
 	cache *cache
+	// failedAt holds when each hook's failure was last stored, by its id.
+	failedAt *lru.Cache[string, time.Time]
 }
 
 // New returns a service with an empty cache.
-func New(options Options) *Service { return &Service{Options: options, cache: newCache()} }
+func New(options Options) *Service {
+	failedAt, _ := lru.New[string, time.Time](MaxHooks) // fails only for a size below 1
+	return &Service{Options: options, cache: newCache(), failedAt: failedAt}
+}
 
 type pruneJob struct{}
 

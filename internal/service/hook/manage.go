@@ -26,7 +26,7 @@ func (s *Service) Put(ctx context.Context, caller access.Caller, name string, sp
 	if len(spec.Namespaces) == 0 {
 		spec.Namespaces = api.List(caller.Namespaces)
 	}
-	spec.Name, spec.Plugin = name, ""
+	spec.Name, spec.Plugin, spec.LastFailure = name, "", nil
 	_, faults := hookrule.Compile(spec)
 	if err := skill.CheckName(name); err != nil {
 		faults = append(faults, api.Faultf("/name", "invalid_name", "%v", err))
@@ -113,7 +113,7 @@ func (s *Service) edit(ctx context.Context, caller access.Caller, name string, c
 }
 
 // Get returns a hook, with its secret.
-func (s *Service) Get(caller access.Caller, name string) (api.Hook, error) {
+func (s *Service) Get(ctx context.Context, caller access.Caller, name string) (api.Hook, error) {
 	if err := caller.Require(api.ScopeAdmin); err != nil {
 		return api.Hook{}, err
 	}
@@ -121,11 +121,13 @@ func (s *Service) Get(caller access.Caller, name string) (api.Hook, error) {
 	if hook == nil || !administers(caller, hook.Hook) {
 		return api.Hook{}, missing(name)
 	}
-	return s.withSecret(hook.ID, hook.Hook), nil
+	found := []api.Hook{s.withSecret(hook.ID, hook.Hook)}
+	err := s.addFailures(ctx, found)
+	return found[0], err
 }
 
 // List pages through the hooks that the caller administers, by name.
-func (s *Service) List(caller access.Caller, request page.Request) (api.Page[api.Hook], error) {
+func (s *Service) List(ctx context.Context, caller access.Caller, request page.Request) (api.Page[api.Hook], error) {
 	if err := caller.Require(api.ScopeAdmin); err != nil {
 		return api.Page[api.Hook]{}, err
 	}
@@ -135,7 +137,11 @@ func (s *Service) List(caller access.Caller, request page.Request) (api.Page[api
 			hooks[hook.Name] = hook.Hook
 		}
 	}
-	return page.Of(request, "hooks", hooks)
+	found, err := page.Of(request, "hooks", hooks)
+	if err == nil {
+		err = s.addFailures(ctx, found.Items)
+	}
+	return found, err
 }
 
 func (s *Service) find(name string) *hookrule.Hook {

@@ -3,6 +3,7 @@ package hook
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -46,7 +47,7 @@ func (s *Service) Guard(ctx context.Context, phase *hookrule.Phase, e *hookrule.
 		if fires {
 			decision, err = hook.Guard(ctx, effects{s}, e)
 		}
-		if s.record(ctx, hook, fires, err); err != nil && hook.FailsClosed() {
+		if s.record(ctx, hook, fires, err); err != nil && hook.FailsClosed() && !errors.Is(err, hookrule.ErrRaised) {
 			decision = failure(hook)
 		}
 		switch {
@@ -65,7 +66,8 @@ func (s *Service) Guard(ctx context.Context, phase *hookrule.Phase, e *hookrule.
 func (s *Service) Observe(ctx context.Context, observers []*hookrule.Hook, e, redacted *hookrule.Event) (due []river.JobArgs) {
 	for _, hook := range observers {
 		fires, err := hook.Fires(e)
-		if s.record(ctx, hook, fires, err); fires {
+		// It has acted only when its delivery succeeds.
+		if s.record(ctx, hook, false, err); fires {
 			due = append(due, newDelivery(hook, redacted.Event, s.Now()))
 		}
 	}
@@ -74,12 +76,20 @@ func (s *Service) Observe(ctx context.Context, observers []*hookrule.Hook, e, re
 
 // record counts a hook's run, and logs its error.
 func (s *Service) record(ctx context.Context, hook *hookrule.Hook, fired bool, err error) {
-	if err != nil {
-		s.Metrics.Hooks.WithLabelValues(hook.Action.Type, "broken").Inc()
-		s.Logger.WarnContext(ctx, "a hook is broken", "hook", hook.Name, "error", fmt.Sprintf("%.500v", err))
-	} else if fired {
-		s.Metrics.Hooks.WithLabelValues(hook.Action.Type, "acted").Inc()
+	if fired || err != nil {
+		s.count(hook.Action.Type, err)
 	}
+	if err != nil {
+		s.Logger.WarnContext(ctx, "a hook is broken", "hook", hook.Name, "error", fmt.Sprintf("%.500v", err))
+	}
+}
+
+func (s *Service) count(action string, err error) {
+	outcome := "acted"
+	if err != nil {
+		outcome = "broken"
+	}
+	s.Metrics.Hooks.WithLabelValues(action, outcome).Inc()
 }
 
 // failure does not tell the caller the cause, which could quote what the hook protects.
@@ -102,7 +112,8 @@ func (s effects) SpendQuota(ctx context.Context, hook *hookrule.Hook, key string
 	return s.Store.SpendQuota(ctx, hook, key, s.Now())
 }
 
-func (s effects) Ask(ctx context.Context, hook *hookrule.Hook, e *hookrule.Event, timeout time.Duration) ([]byte, error) {
+func (s effects) Ask(ctx context.Context, hook *hookrule.Hook, e *hookrule.Event, timeout time.Duration) (_ []byte, err error) {
+	defer func() { s.keepFailure(ctx, hook.ID, err) }()
 	delivery := newDelivery(hook, e.Event, s.Now())
 	if delivery.URL == "" {
 		return s.runScript(ctx, delivery, timeout)

@@ -21,6 +21,7 @@ import (
 type candidate struct {
 	*pluginfile.Plugin
 	caller access.Caller
+	files  *bundle.Bundle
 	digest string
 	skills *registry.Provision
 	// plugins holds all plugins, as they were when it was opened.
@@ -29,7 +30,8 @@ type candidate struct {
 
 // open reads an archive, and reserves memory for its files until ctx ends.
 func (s *Service) open(ctx context.Context, caller access.Caller, namespace string, archive func() ([]byte, error), execute bool) (*candidate, error) {
-	if err := s.Registry.Unpacking.Take(ctx, 1); err != nil {
+	scanned, err := s.Registry.Intake.Enter(ctx)
+	if err != nil {
 		return nil, err
 	}
 	files, err := unpack(archive)
@@ -42,7 +44,7 @@ func (s *Service) open(ctx context.Context, caller access.Caller, namespace stri
 	if known := s.Catalog.Namespace(namespace); known != nil {
 		namespace = known.Name
 	}
-	c := &candidate{caller: caller}
+	c := &candidate{caller: caller, files: files}
 	if c.Plugin, err = pluginfile.Read(files, namespace); err != nil {
 		return nil, err
 	}
@@ -53,7 +55,7 @@ func (s *Service) open(ctx context.Context, caller access.Caller, namespace stri
 		c.ID = known.ID
 	}
 	c.digest = bundle.Digest(bundle.Document(c.ID, c.Version, files.Listing()))
-	c.skills = &registry.Provision{Plugin: c.Plugin, Caller: caller, Execute: execute}
+	c.skills = &registry.Provision{Plugin: c.Plugin, Caller: caller, Execute: execute, Scanned: func() error { return scanned(files) }}
 	return c, nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/bundle"
 	"skillshub/internal/format/manifest"
+	"skillshub/internal/format/pluginfile"
 	"skillshub/internal/service/hook"
 	"skillshub/internal/transport"
 )
@@ -111,11 +112,6 @@ func (s *Service) Script(ctx context.Context, reference, entry string) (transpor
 		version = &api.PluginVersion{Version: stored.Version, Digest: stored.Digest, Permissions: stored.Permissions}
 		s.versions.Add(key, version)
 	}
-	described := &manifest.Manifest{Spec: api.Spec{
-		Namespace: id.Namespace, Name: id.Name, Version: version.Version, Description: "A hook of the plugin " + name + ".",
-		InputSchema: json.RawMessage(`{"type":"object"}`), Permissions: version.Permissions, Entry: entry, TimeoutMS: scriptTimeoutMS,
-	}}
-	described.JSON, err = json.Marshal(api.Manifest{SchemaVersion: "1.2", Skill: described.Spec})
 	files := func(ctx context.Context) (*bundle.Bundle, error) {
 		ctx, release := context.WithCancel(ctx)
 		defer release()
@@ -124,5 +120,50 @@ func (s *Service) Script(ctx context.Context, reference, entry string) (transpor
 		}
 		return unpack(func() ([]byte, error) { return s.Store.PluginArchive(ctx, id, number) })
 	}
-	return transport.Target{Digest: bundle.Digest([]byte(version.Digest + " " + entry)), Manifest: described, Files: files}, err
+	script, err := scriptOf(id, version, entry, `{"type":"object"}`)
+	script.Files = files
+	return script, err
+}
+
+// scriptOf describes a file of a plugin as a script skill. Files is left to the caller.
+func scriptOf(id skill.ID, version *api.PluginVersion, entry, inputSchema string) (_ transport.Target, err error) {
+	described := &manifest.Manifest{Spec: api.Spec{
+		Namespace: id.Namespace, Name: id.Name, Version: version.Version, Description: "A hook of the plugin " + id.String() + ".",
+		InputSchema: json.RawMessage(inputSchema), Permissions: version.Permissions, Entry: entry, TimeoutMS: scriptTimeoutMS,
+	}}
+	described.JSON, err = json.Marshal(api.Manifest{SchemaVersion: "1.2", Skill: described.Spec})
+	return transport.Target{Digest: bundle.Digest([]byte(version.Digest + " " + entry)), Manifest: described}, err
+}
+
+// checkScripts has the runner load each file that a hook runs. Its smoke test starts none of them, since it requires a param.
+func (s *Service) checkScripts(ctx context.Context, c *candidate) (faults []api.Fault, err error) {
+	runner, unavailable := s.Transports.For(api.KindScript)
+	if unavailable != nil {
+		return nil, nil
+	}
+	version := &api.PluginVersion{Version: c.Version, Digest: c.digest, Permissions: c.Permissions}
+	checked := map[string]bool{"": true}
+	for _, hook := range c.Hooks {
+		entry := hook.Spec.Action.Entry
+		if checked[entry] {
+			continue
+		}
+		checked[entry] = true
+		script, err := scriptOf(c.ID, version, entry, `{"type":"object","required":["event"]}`)
+		if err != nil {
+			return nil, err
+		}
+		if script.Manifest, err = manifest.Compile(script.Manifest.JSON); err != nil {
+			return nil, err
+		}
+		script.Files = func(context.Context) (*bundle.Bundle, error) { return c.files, nil }
+		if _, err := runner.Verify(ctx, script, transport.Full); api.CodeOf(err) == api.CodeSmokeFailed {
+			for _, fault := range pluginfile.FaultsOf(err) {
+				faults = append(faults, pluginfile.Place{File: entry}.Fault(fault.Code, "%s", fault.Message)...)
+			}
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return faults, nil
 }

@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -44,6 +45,9 @@ func (s *Service) Stage(ctx context.Context, caller access.Caller, archive []byt
 	}
 	if err := s.check(ctx, c); err != nil {
 		return staged, err
+	}
+	if faults, err := s.checkScripts(ctx, c); err != nil || len(faults) > 0 {
+		return staged, cmp.Or(err, api.Refuse(api.CodeInvalidPlugin, faults...))
 	}
 
 	staged = c.summary()

@@ -2,14 +2,12 @@ package registry
 
 import (
 	"context"
-	"time"
 
 	"github.com/Masterminds/semver/v3"
 
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/access"
-	"skillshub/internal/domain/limits"
 	"skillshub/internal/domain/scan"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/bundle"
@@ -29,10 +27,6 @@ type packaged struct {
 	// blobs holds the content of the files and of their export, by hash.
 	blobs map[string][]byte
 }
-
-// NewUnpacking limits how many packages are checked at once. An archive's size says
-// nothing about its unpacked size, so the limit is a count.
-func NewUnpacking() *limits.Budget { return limits.NewBudget("packages to check", 2, 30*time.Second) }
 
 // PublishArchive is PublishPackage for a zip or a tar.gz.
 func (s *Service) PublishArchive(ctx context.Context, caller access.Caller, archive []byte, options api.PublishOptions) (api.Published, error) {
@@ -54,7 +48,8 @@ func (s *Service) publishFiles(ctx context.Context, sub *submission, open func()
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	if err := s.Unpacking.Take(ctx, 1); err != nil {
+	scanned, err := s.Intake.Enter(ctx)
+	if err != nil {
 		return published, err
 	}
 	files, err := open()
@@ -71,7 +66,11 @@ func (s *Service) publishFiles(ctx context.Context, sub *submission, open func()
 	if sub.packaged, err = scanPackage(files, read); err != nil {
 		return published, err
 	}
-	sub.kind = read.Kind
+	if sub.kind = read.Kind; !s.Smoke.Skips(sub.kind) {
+		if err := scanned(files); err != nil {
+			return published, err
+		}
+	}
 
 	for range versionAttempts {
 		if err := s.Catalog.Sync(ctx); err != nil {

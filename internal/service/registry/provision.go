@@ -25,6 +25,8 @@ type Provision struct {
 	Execute bool
 	// Accepted is true if an admin has accepted what the scan finds.
 	Accepted bool
+	// Scanned is called between the scan and the smoke tests. See Intake.
+	Scanned func() error
 
 	// Check fills these in.
 	Faults, Warnings []api.Fault
@@ -92,6 +94,10 @@ func (s *Service) Check(ctx context.Context, p *Provision) error {
 		if err := p.collect(written, s.addMember(p, written)); err != nil {
 			return err
 		}
+	}
+
+	if err := p.Scanned(); err != nil {
+		return err
 	}
 
 	p.planned = map[string]*skill.Skill{}

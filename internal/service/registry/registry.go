@@ -14,7 +14,6 @@ import (
 	"skillshub/internal/adapter/metrics"
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/access"
-	"skillshub/internal/domain/limits"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/service/browse"
 	"skillshub/internal/service/catalog"
@@ -31,8 +30,7 @@ type Service struct {
 	Discovery *discovery.Service
 	Smoke     *smoke.Tester
 	Vault     *secrets.Vault
-	// Unpacking limits the packages that are checked at once. NewUnpacking makes it.
-	Unpacking *limits.Budget
+	Intake    *Intake
 	Metrics   *metrics.Set
 	Logger    *slog.Logger
 	Now       func() time.Time

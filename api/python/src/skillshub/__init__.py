@@ -6,8 +6,11 @@ other exception is logged and answered as INTERNAL, without its text. The hub's 
 reach it unless it is `harmless`.
 
 `Client` and `AsyncClient` discover, publish and invoke skills, and follow their tasks.
+
+`agent.hook` marks a function of a plugin as a hook.
 """
 
+from ._agent import HookContext, agent
 from ._call import Call, ainvoke, current_call, invoke, progress
 from ._client import AsyncClient, Client
 from ._errors import HubError, InvokeError, NotAHub, Problem, Refusal, StillRunning, Unreachable
@@ -24,6 +27,7 @@ __all__ = [
     "Fault",
     "Health",
     "Hit",
+    "HookContext",
     "HubError",
     "InvokeError",
     "Listing",
@@ -40,6 +44,7 @@ __all__ = [
     "Tier",
     "Unreachable",
     "Verdict",
+    "agent",
     "ainvoke",
     "current_call",
     "invoke",

@@ -46,6 +46,15 @@ func (q *Queries) Claim(ctx context.Context, arg ClaimParams) (int64, error) {
 	return result.RowsAffected(), nil
 }
 
+const finishClaim = `-- name: FinishClaim :exec
+UPDATE claims SET outcome = $2 WHERE holder = $1 AND outcome IS NULL
+`
+
+func (q *Queries) FinishClaim(ctx context.Context, holder string, outcome []byte) error {
+	_, err := q.db.Exec(ctx, finishClaim, holder, outcome)
+	return err
+}
+
 const freeClaim = `-- name: FreeClaim :exec
 DELETE FROM claims WHERE holder = $1 AND outcome IS NULL
 `
@@ -109,14 +118,5 @@ WHERE (caller, target, request_id) IN (
 // Rows whose outcome is being stored are skipped: they need no lease.
 func (q *Queries) RenewClaims(ctx context.Context, lease float64, holders []string) error {
 	_, err := q.db.Exec(ctx, renewClaims, lease, holders)
-	return err
-}
-
-const finishClaim = `-- name: FinishClaim :exec
-UPDATE claims SET outcome = $2 WHERE holder = $1 AND outcome IS NULL
-`
-
-func (q *Queries) FinishClaim(ctx context.Context, holder string, outcome []byte) error {
-	_, err := q.db.Exec(ctx, finishClaim, holder, outcome)
 	return err
 }

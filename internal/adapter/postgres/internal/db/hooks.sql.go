@@ -7,6 +7,7 @@ package db
 
 import (
 	"context"
+	"time"
 )
 
 const deleteHook = `-- name: DeleteHook :exec
@@ -18,19 +19,57 @@ func (q *Queries) DeleteHook(ctx context.Context, name string) error {
 	return err
 }
 
+const hookFailures = `-- name: HookFailures :many
+SELECT name, failed_at::timestamptz, failure FROM hooks WHERE name = ANY($1::text[]) AND failed_at IS NOT NULL
+`
+
+type HookFailuresRow struct {
+	Name     string
+	FailedAt time.Time
+	Failure  string
+}
+
+func (q *Queries) HookFailures(ctx context.Context, names []string) ([]HookFailuresRow, error) {
+	rows, err := q.db.Query(ctx, hookFailures, names)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []HookFailuresRow
+	for rows.Next() {
+		var i HookFailuresRow
+		if err := rows.Scan(&i.Name, &i.FailedAt, &i.Failure); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const hooks = `-- name: Hooks :many
 SELECT name, id, event, plugin, spec FROM hooks WHERE $1::text = '' OR event = $1 ORDER BY name
 `
 
-func (q *Queries) Hooks(ctx context.Context, event string) ([]Hook, error) {
+type HooksRow struct {
+	Name   string
+	ID     string
+	Event  string
+	Plugin string
+	Spec   []byte
+}
+
+func (q *Queries) Hooks(ctx context.Context, event string) ([]HooksRow, error) {
 	rows, err := q.db.Query(ctx, hooks, event)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []Hook
+	var items []HooksRow
 	for rows.Next() {
-		var i Hook
+		var i HooksRow
 		if err := rows.Scan(
 			&i.Name,
 			&i.ID,
@@ -50,7 +89,7 @@ func (q *Queries) Hooks(ctx context.Context, event string) ([]Hook, error) {
 
 const saveHook = `-- name: SaveHook :one
 INSERT INTO hooks (name, id, event, plugin, spec) VALUES ($1, $2, $3, $4, $5)
-ON CONFLICT (name) DO UPDATE SET event = excluded.event, spec = excluded.spec
+ON CONFLICT (name) DO UPDATE SET event = excluded.event, spec = excluded.spec, failed_at = NULL, failure = ''
 RETURNING id
 `
 
@@ -73,4 +112,13 @@ func (q *Queries) SaveHook(ctx context.Context, arg SaveHookParams) (string, err
 	var id string
 	err := row.Scan(&id)
 	return id, err
+}
+
+const setHookFailure = `-- name: SetHookFailure :exec
+UPDATE hooks SET failed_at = $1::timestamptz, failure = $2 WHERE id = $3
+`
+
+func (q *Queries) SetHookFailure(ctx context.Context, failedAt time.Time, failure string, iD string) error {
+	_, err := q.db.Exec(ctx, setHookFailure, failedAt, failure, iD)
+	return err
 }

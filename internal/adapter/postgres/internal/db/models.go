@@ -45,14 +45,6 @@ type Blob struct {
 	Content []byte
 }
 
-type Hook struct {
-	Name   string
-	ID     string
-	Event  string
-	Plugin string
-	Spec   []byte
-}
-
 type Namespace struct {
 	Key              string
 	Name             string
