@@ -23,6 +23,8 @@ type Approval struct {
 	CallerName string          `json:"caller_name"`
 	Params     json.RawMessage `json:"params"`
 	Context    map[string]any  `json:"context"`
+	// Omitted is true if a list left out a large call's params and context. Get the approval by its id to see them.
+	Omitted bool `json:"omitted,omitempty"`
 	// Hook is the hook that required the approval, and Message is that hook's message.
 	Hook      string    `json:"hook"`
 	Message   string    `json:"message,omitempty"`

@@ -1032,6 +1032,49 @@ paths:
         '422': {$ref: '#/components/responses/Invalid'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/namespaces/{namespace}/storage:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+    get:
+      operationId: getStorage
+      tags: [access]
+      summary: Get how much a namespace has published, and its quota
+      description: "Needs the `publish` scope."
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: The namespace's use and quota.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Storage'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    put:
+      operationId: setStorageQuota
+      tags: [access]
+      summary: Set a namespace's storage quota
+      description: "Needs an admin of the whole hub. A publish that would pass the quota gets 413, with the fault `storage_quota`."
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/StorageChange'}}
+      responses:
+        '200':
+          description: The namespace's use and quota.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Storage'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/namespaces/{namespace}/signing-secret:
     parameters:
       - {$ref: '#/components/parameters/Namespace'}
@@ -2061,6 +2104,21 @@ components:
         require_signature: {type: boolean}
         trusts: {type: array, items: {type: string}}
         notify_url: {type: string}
+    Storage:
+      description: How much a namespace has published, and how much it may.
+      type: object
+      additionalProperties: false
+      required: [used_bytes, quota_bytes]
+      properties:
+        used_bytes: {type: integer, format: int64, description: "Counts manifests, the files of packages, and plugins' archives."}
+        quota_bytes: {type: integer, format: int64}
+    StorageChange:
+      description: Sets a namespace's quota.
+      type: object
+      additionalProperties: false
+      required: [quota_bytes]
+      properties:
+        quota_bytes: {type: integer, format: int64, minimum: 1}
     TokenRequest:
       description: A request for a token.
       type: object
@@ -2522,6 +2580,7 @@ components:
         caller_name: {type: string}
         params: {nullable: true}
         context: {type: object}
+        omitted: {type: boolean, description: "True if a list left out the params and context of a call over 64 KiB. Get the approval by its id to see them."}
         hook: {type: string, description: "Names the hook that parked it, and Message is that hook's."}
         message: {type: string}
         created_at: {type: string, format: date-time}

@@ -24,6 +24,16 @@ func (c *Client) SetNamespace(ctx context.Context, name string, change api.Names
 	return call[api.Namespace](ctx, c, http.MethodPut, namespacePath(name), change)
 }
 
+// Storage gets how much a namespace has published, and its quota.
+func (c *Client) Storage(ctx context.Context, namespace string) (*api.Storage, error) {
+	return call[api.Storage](ctx, c, http.MethodGet, namespacePath(namespace)+"/storage", nil)
+}
+
+// SetStorageQuota sets how many bytes a namespace may hold. It needs an admin of the whole hub.
+func (c *Client) SetStorageQuota(ctx context.Context, namespace string, bytes int64) (*api.Storage, error) {
+	return call[api.Storage](ctx, c, http.MethodPut, namespacePath(namespace)+"/storage", api.StorageChange{QuotaBytes: bytes})
+}
+
 // CreateToken makes a token. Only this reply holds its secret.
 func (c *Client) CreateToken(ctx context.Context, request api.TokenRequest) (*api.Token, error) {
 	return call[api.Token](ctx, c, http.MethodPost, "/v1/tokens", request)

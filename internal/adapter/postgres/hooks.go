@@ -14,7 +14,16 @@ import (
 
 // Hooks returns the hooks of one event, or all of them for "".
 func (r Reader) Hooks(ctx context.Context, event string) ([]*hookrule.Hook, error) {
-	rows, err := r.q.Hooks(ctx, event)
+	return hooksOf(r.q.Hooks(ctx, event))
+}
+
+// HooksNamed returns the hooks that exist among these.
+func (r Reader) HooksNamed(ctx context.Context, names []string) ([]*hookrule.Hook, error) {
+	rows, err := r.q.HooksNamed(ctx, names)
+	return hooksOf(each(rows, func(row db.HooksNamedRow) db.HooksRow { return db.HooksRow(row) }), err)
+}
+
+func hooksOf(rows []db.HooksRow, err error) ([]*hookrule.Hook, error) {
 	hooks := make([]*hookrule.Hook, len(rows))
 	for i, row := range rows {
 		var spec api.Hook

@@ -1,14 +1,15 @@
 package postgres
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres/internal/db"
+	"skillshub/internal/domain/limits"
 )
 
 // Run is one tick of a schedule: queued, running or ended.
@@ -57,6 +58,18 @@ func (o outcome) encode() []byte {
 	return encoded
 }
 
+// decodeOutcome also reads the start of an outcome, which ends within its code or message. It closes
+// that string, at the last place that is not within an escape or between the two.
+func decodeOutcome(encoded []byte) (o outcome, err error) {
+	const maxDropped = len(`","message":"`)
+	err = json.Unmarshal(encoded, &o)
+	for end := len(encoded); err != nil && end > max(0, len(encoded)-maxDropped-1); end-- {
+		err = json.Unmarshal(slices.Concat(encoded[:end], []byte(`"}`)), &o)
+	}
+	limits.CutFailure(&o.Code, &o.Message)
+	return o, err
+}
+
 func (r Run) outcome() []byte { return outcome{r.Result, r.Code, r.Message}.encode() }
 
 // AddRun stores a run that has had no attempt, and reports false if its tick has one already.
@@ -90,9 +103,27 @@ func (t *Tx) SkipWaitingRuns(ctx context.Context, scheduleID, why string, now ti
 	return skipped, err
 }
 
-// StartableRuns returns the queued runs that fit within both their schedule's max_instances and the hub's slots, in order.
-func (t *Tx) StartableRuns(ctx context.Context, now time.Time, slots int) ([]Run, error) {
-	return runsOf(t.q.StartableRuns(ctx, now, int64(slots)))
+// SlotHolders returns the creator of each run that holds one of the hub's slots.
+func (t *Tx) SlotHolders(ctx context.Context) ([]string, error) {
+	return t.q.SlotHolders(ctx)
+}
+
+// Slots says how many runs may start, and whose.
+type Slots struct {
+	Free int
+	// Holders is as SlotHolders returns it.
+	Holders []string
+	// Skipped is a creator that gets none, or is empty.
+	Skipped string
+}
+
+// StartableRuns returns the queued runs that fit within both their schedule's max_instances and the free slots.
+// Their creators take turns.
+func (t *Tx) StartableRuns(ctx context.Context, now time.Time, slots Slots) ([]Run, error) {
+	rows, err := t.q.StartableRuns(ctx, db.StartableRunsParams{
+		Now: now, Most: int32(slots.Free), Holders: orEmpty(slots.Holders), Skipped: slots.Skipped,
+	})
+	return runsOf(rows, err, wholeCall)
 }
 
 // StartRun records an attempt, and leases the run to its holder.
@@ -103,13 +134,14 @@ func (t *Tx) StartRun(ctx context.Context, r Run, lease time.Duration) error {
 	}
 	return t.q.StartRun(ctx, db.StartRunParams{
 		Number: r.Number, Attempts: int32(r.Attempts), AttemptAt: r.AttemptAt, Call: call, StartedAt: r.StartedAt,
-		Holder: r.Holder, Lease: lease.Seconds(),
+		ScheduleID: r.ScheduleID, Holder: r.Holder, Lease: lease.Seconds(),
 	})
 }
 
 // AdoptRuns leases runs whose holder died, or whose task has ended.
 func (t *Tx) AdoptRuns(ctx context.Context, holder string, lease time.Duration, most int) ([]Run, error) {
-	return runsOf(t.q.AdoptRuns(ctx, holder, lease.Seconds(), int32(most)))
+	rows, err := t.q.AdoptRuns(ctx, holder, lease.Seconds(), int32(most))
+	return runsOf(rows, err, wholeCall)
 }
 
 // RenewRun extends a lease, unless another holder has taken it.
@@ -131,16 +163,26 @@ func (t *Tx) PruneRuns(ctx context.Context, scheduleID string, keep int) error {
 	return t.q.PruneRuns(ctx, scheduleID, int32(keep))
 }
 
-// Runs returns a schedule's runs, newest first.
+// Runs returns a schedule's runs, newest first. Their calls have only the creator and the skill.
 func (r Reader) Runs(ctx context.Context, scheduleID string, before int64, most int) ([]Run, error) {
-	return runsOf(r.q.Runs(ctx, scheduleID, before, int32(most)))
+	rows, err := r.q.Runs(ctx, scheduleID, before, int32(most))
+	return runsOf(each(rows, func(row db.RunsRow) db.ScheduleRun { return db.ScheduleRun(row) }), err, whoCalled)
 }
 
-func runsOf(rows []db.ScheduleRun, err error) ([]Run, error) {
+func wholeCall(encoded []byte, call *RunCall) error { return decodeExactly(encoded, call) }
+
+func whoCalled(encoded []byte, call *RunCall) error {
+	var who struct{ Creator, Skill string }
+	err := json.Unmarshal(encoded, &who)
+	call.Creator, call.Skill = who.Creator, who.Skill
+	return err
+}
+
+func runsOf(rows []db.ScheduleRun, err error, decodeCall func([]byte, *RunCall) error) ([]Run, error) {
 	runs := make([]Run, len(rows))
 	for i, row := range rows {
-		var ended outcome
-		if err := json.Unmarshal(row.Outcome, &ended); err != nil {
+		ended, err := decodeOutcome(row.Outcome)
+		if err != nil {
 			return nil, err
 		}
 		r := &runs[i]
@@ -150,17 +192,10 @@ func runsOf(rows []db.ScheduleRun, err error) ([]Run, error) {
 			StartedAt: row.StartedAt, FinishedAt: row.FinishedAt, Result: ended.Result, Code: ended.Code, Message: ended.Message,
 		}}
 		if row.Call != nil {
-			if err := decodeExactly(row.Call, &r.Call); err != nil {
+			if err := decodeCall(row.Call, &r.Call); err != nil {
 				return nil, err
 			}
 		}
 	}
 	return runs, err
-}
-
-// decodeExactly keeps every digit of the numbers in a context.
-func decodeExactly(encoded []byte, into any) error {
-	decoder := json.NewDecoder(bytes.NewReader(encoded))
-	decoder.UseNumber()
-	return decoder.Decode(into)
 }

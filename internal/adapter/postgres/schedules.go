@@ -33,6 +33,15 @@ func (s Schedule) Target() skill.ID {
 	return wanted.ID
 }
 
+// DecodedContext returns the context as a call needs it. A schedule that was read holds its values still encoded.
+func (s Schedule) DecodedContext() (decoded map[string]any, err error) {
+	encoded, err := json.Marshal(s.Context)
+	if err == nil {
+		err = decodeExactly(encoded, &decoded)
+	}
+	return decoded, err
+}
+
 // SaveSchedule adds a schedule, or replaces the one of its name.
 func (t *Tx) SaveSchedule(ctx context.Context, s Schedule) error {
 	spec, err := json.Marshal(s.Schedule)
@@ -120,10 +129,15 @@ func pluginKeyOf(plugin string) string {
 func schedulesOf(rows []db.Schedule, err error) ([]Schedule, error) {
 	schedules := make([]Schedule, len(rows))
 	for i, row := range rows {
-		schedules[i] = Schedule{ID: row.ID, Paused: row.Paused, Stopped: row.Stopped, NextTick: row.NextTick}
-		if err := decodeExactly(row.Spec, &schedules[i].Schedule); err != nil {
+		var spec struct {
+			api.Schedule
+			Context shallowContext `json:"context"`
+		}
+		if err := json.Unmarshal(row.Spec, &spec); err != nil {
 			return nil, err
 		}
+		spec.Schedule.Context = spec.Context.values()
+		schedules[i] = Schedule{Schedule: spec.Schedule, ID: row.ID, Paused: row.Paused, Stopped: row.Stopped, NextTick: row.NextTick}
 	}
 	return schedules, err
 }

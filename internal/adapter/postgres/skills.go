@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -38,16 +39,30 @@ func (s *Store) TakeDueProbes(ctx context.Context, now time.Time, every time.Dur
 	return s.q.TakeDueProbes(ctx, now, every.Seconds(), most)
 }
 
+// Known holds, by row, skills that were read earlier from the same database, with no restore in between.
+type Known map[int64]*skill.Skill
+
 // Skills returns the skills in these rows.
 func (r Reader) Skills(ctx context.Context, ids []int64) ([]Stored, error) {
-	rows, err := r.q.Skills(ctx, ids)
+	return r.SkillsAgain(ctx, ids, nil)
+}
+
+// SkillsAgain is Skills, but shares the known releases that have not changed, instead of reading them.
+func (r Reader) SkillsAgain(ctx context.Context, ids []int64, known Known) ([]Stored, error) {
+	after := int64(math.MaxInt64)
+	for _, id := range ids {
+		after = min(after, orZero(known[id]).Revision)
+	}
+	rows, err := r.q.Skills(ctx, ids, after)
 	if err != nil {
 		return nil, err
 	}
 	var skills []Stored
 	for _, row := range rows {
 		if len(skills) == 0 || skills[len(skills)-1].Row != row.Skill.ID {
-			skills = append(skills, Stored{Skill: skillOf(row.Skill)})
+			read, earlier := skillOf(row.Skill), orZero(known[row.Skill.ID])
+			read.Releases, read.Revision = slices.Clone(earlier.Releases), earlier.Revision
+			skills = append(skills, Stored{Skill: read})
 		}
 		if row.Version == nil {
 			continue
@@ -57,13 +72,11 @@ func (r Reader) Skills(ctx context.Context, ids []int64) ([]Stored, error) {
 		if err != nil {
 			return nil, fmt.Errorf("stored version of %s: %w", last.ID, err)
 		}
-		last.Releases = append(last.Releases, release)
+		last.Add(release)
+		last.Revision = max(last.Revision, *row.Revision)
 		if row.Manifest != nil {
 			last.Manifest = row.Manifest
 		}
-	}
-	for _, stored := range skills {
-		slices.SortFunc(stored.Releases, func(a, b *skill.Release) int { return a.Version.Compare(b.Version) })
 	}
 	return skills, nil
 }
@@ -77,17 +90,26 @@ func (t *Tx) CreateSkill(ctx context.Context, id skill.ID, kind api.Kind, now ti
 
 // LockSkills returns the skills that exist among these, locked for update.
 func (t *Tx) LockSkills(ctx context.Context, ids ...skill.ID) ([]Stored, error) {
+	return t.lockSkills(ctx, ids, nil)
+}
+
+func (t *Tx) lockSkills(ctx context.Context, ids []skill.ID, known Known) ([]Stored, error) {
 	// They are read in a second statement, because only that sees what the lock's last holder wrote.
 	rows, err := t.q.LockSkills(ctx, each(ids, skill.ID.Key))
 	if err != nil {
 		return nil, err
 	}
-	return t.Skills(ctx, rows)
+	return t.SkillsAgain(ctx, rows, known)
 }
 
 // LockSkill is LockSkills for one skill that is known to exist.
 func (t *Tx) LockSkill(ctx context.Context, id skill.ID) (*skill.Skill, error) {
-	skills, err := t.LockSkills(ctx, id)
+	return t.LockSkillAgain(ctx, id, nil)
+}
+
+// LockSkillAgain is LockSkill that reads as SkillsAgain does. The caller may change the releases, so known must hold a copy.
+func (t *Tx) LockSkillAgain(ctx context.Context, id skill.ID, known Known) (*skill.Skill, error) {
+	skills, err := t.lockSkills(ctx, []skill.ID{id}, known)
 	if err != nil {
 		return nil, err
 	}

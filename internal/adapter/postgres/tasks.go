@@ -19,6 +19,8 @@ type Task struct {
 	Reply              []byte
 	CreatedAt, HeardAt time.Time
 	Ended              bool
+	// Revision changes with Reply, and is never 0.
+	Revision int64
 }
 
 // TaskCall is the call behind a task, as hooks see it.
@@ -70,6 +72,21 @@ func (s *Store) Task(ctx context.Context, id string) (*Task, error) {
 	return first(each(rows, taskOf), err)
 }
 
+// TaskSize returns the size of a task's reply without reading it, or 0 if there is no such task.
+func (s *Store) TaskSize(ctx context.Context, id string) (int64, error) {
+	return s.q.TaskSize(ctx, id)
+}
+
+// TaskRevisions returns the revisions of the tasks that exist among these.
+func (s *Store) TaskRevisions(ctx context.Context, ids []string) (map[string]int64, error) {
+	rows, err := s.q.TaskRevisions(ctx, ids)
+	revisions := make(map[string]int64, len(rows))
+	for _, row := range rows {
+		revisions[row.ID] = row.Revision
+	}
+	return revisions, err
+}
+
 // TakeDueTasks returns tasks to poll, which nobody else gets until the lease ends.
 func (s *Store) TakeDueTasks(ctx context.Context, lease time.Duration, most int) ([]Task, error) {
 	rows, err := s.q.TakeDueTasks(ctx, lease.Seconds(), int32(most))
@@ -87,6 +104,6 @@ func (s *Store) SaveTask(ctx context.Context, task Task, wait time.Duration) (bo
 func taskOf(row db.Task) Task {
 	return Task{
 		ID: row.ID, Caller: row.Caller, CallerName: row.CallerName, Skill: row.Skill, Version: row.Version, ProgressURL: row.ProgressUrl,
-		Reply: row.Reply, CreatedAt: row.CreatedAt, HeardAt: row.HeardAt, Ended: row.NextPollAt == nil,
+		Reply: row.Reply, CreatedAt: row.CreatedAt, HeardAt: row.HeardAt, Ended: row.NextPollAt == nil, Revision: row.Revision,
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"skillshub/api"
+	"skillshub/internal/domain/limits"
 	"skillshub/internal/format/jsonyaml"
 )
 
@@ -46,7 +47,7 @@ func (h *Hook) askForVerdict(ctx context.Context, effects Effects, e *Event) (De
 	}
 	switch verdict.Verdict {
 	case api.VerdictDeny:
-		return h.deny(fmt.Sprintf("%.*s", maxMessage, verdict.Message)), nil
+		return h.deny(limits.Cut(verdict.Message, limits.MaxMessage)), nil
 	case api.VerdictAllow:
 		// Only an agent's params can be replaced. A skill's have been validated, and perhaps approved.
 		if Present(verdict.Params) && e.Skill == nil {

@@ -57,6 +57,12 @@ func NewSet(stored []*Hook) *Set {
 	return s
 }
 
+// Replace returns a set without the hooks of these names, and with others in their place. The rest are not compiled again.
+func (s *Set) Replace(names []string, hooks []*Hook) *Set {
+	kept := slices.DeleteFunc(slices.Clone(s.Stored), func(h *Hook) bool { return slices.Contains(names, h.Name) })
+	return NewSet(append(kept, hooks...))
+}
+
 func (s *Set) add(hook *Hook) {
 	phase := cmp.Or(s.Agent[hook.Event], &s.After)
 	if slices.Contains(beforeEvents, hook.Event) {

@@ -11,12 +11,16 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"skillshub/api"
+	"skillshub/internal/domain/limits"
 )
 
 const (
 	maxFaults     = 100
 	maxShownBytes = 120
 )
+
+// maxPointerBytes bounds a fault, whose pointer holds keys of the value.
+const maxPointerBytes = 1024
 
 // report collects up to maxFaults distinct faults.
 type report struct {
@@ -28,7 +32,7 @@ func (r *report) add(place, code, format string, args ...any) {
 	if len(r.faults) == maxFaults {
 		return
 	}
-	fault := api.Fault{Pointer: r.prefix + place, Code: code, Message: fmt.Sprintf(format, args...)}
+	fault := api.Fault{Pointer: r.prefix + limits.Cut(place, maxPointerBytes), Code: code, Message: fmt.Sprintf(format, args...)}
 	if !slices.Contains(r.faults, fault) {
 		r.faults = append(r.faults, fault)
 	}

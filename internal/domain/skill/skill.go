@@ -27,6 +27,8 @@ type Skill struct {
 	Life
 	// Releases is in rising order of version.
 	Releases []*Release
+	// Revision is that of the last stored change to its releases.
+	Revision int64
 }
 
 // Life is the part of a skill that its owner and the sweeper change.
@@ -112,10 +114,13 @@ func (s *Skill) Release(version *semver.Version) *Release {
 	return nil
 }
 
-// Add puts a new release in its place.
+// Add puts a release in its place, and replaces any of the same version.
 func (s *Skill) Add(release *Release) {
-	at, _ := s.position(release.Version)
-	s.Releases = slices.Insert(s.Releases, at, release)
+	if at, found := s.position(release.Version); found {
+		s.Releases[at] = release
+	} else {
+		s.Releases = slices.Insert(s.Releases, at, release)
+	}
 }
 
 func (s *Skill) position(version *semver.Version) (int, bool) {
@@ -128,8 +133,9 @@ func (s *Skill) position(version *semver.Version) (int, bool) {
 func (s *Skill) Clone() *Skill {
 	clone := *s
 	clone.Releases = make([]*Release, len(s.Releases))
+	copies := make([]Release, len(s.Releases))
 	for i, release := range s.Releases {
-		clone.Releases[i] = new(*release)
+		copies[i], clone.Releases[i] = *release, &copies[i]
 	}
 	if s.Rollout != nil {
 		clone.Rollout = new(*s.Rollout)

@@ -133,7 +133,7 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 		Store: store, Catalog: snapshot, Vault: secrets, Client: h.client, Runner: config.Runner, Metrics: set, Logger: logger, Now: now,
 	})
 	hooks.AddJobs(h.jobs)
-	tasks := &task.Service{Store: store, Auth: tokens, Logger: logger, Now: now}
+	tasks := &task.Service{Store: store, Auth: tokens, Reading: task.NewReading(), Logger: logger, Now: now}
 	approvals := &approval.Service{Store: store, Tasks: tasks, Auth: tokens, Metrics: set, Now: now}
 	recorder := &usage.Service{Store: store, Catalog: snapshot, Metrics: set, Logger: logger, Now: now}
 	calls := gateway.New(gateway.Options{

@@ -25,6 +25,14 @@ func (s *Server) putNamespace(c *call) (any, error) {
 	return s.Registry.PutNamespace(c.ctx, c.caller, c.pathParam("namespace"), change, bool(execute))
 }
 
+func (s *Server) getStorage(c *call) (any, error) {
+	return s.Registry.Storage(c.ctx, c.caller, c.pathParam("namespace"))
+}
+
+func (s *Server) setStorageQuota(c *call, change api.StorageChange) (any, error) {
+	return s.Registry.SetStorageQuota(c.ctx, c.caller, c.pathParam("namespace"), change.QuotaBytes)
+}
+
 func (s *Server) createToken(c *call, request api.TokenRequest) (any, error) {
 	c.status = http.StatusCreated
 	c.w.Header().Set("Cache-Control", "no-store")

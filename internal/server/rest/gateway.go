@@ -81,13 +81,17 @@ func (s *Server) getTask(c *call) (any, error) {
 // watchTask sends server-sent events. Each stream starts with the task's current state, so a client that
 // reconnects loses nothing.
 func (s *Server) watchTask(c *call) (any, error) {
-	if _, err := s.getTask(c); err != nil {
+	if ok, full := s.streams.Acquire(c.caller.ID); full {
+		return nil, api.Problemf(api.CodeUnavailable, "this replica already has %d event streams: poll the task instead", maxStreams)
+	} else if !ok {
+		return nil, api.Problemf(api.CodeRateLimited, "this token has its share of the replica's event streams: close some, or poll the task")
+	}
+	defer s.streams.Release(c.caller.ID)
+	checking, checked := context.WithCancel(c.ctx)
+	_, err := s.Tasks.Get(checking, c.caller, c.pathParam("id"))
+	if checked(); err != nil {
 		return nil, err
 	}
-	if !s.streams.Acquire() {
-		return nil, api.Problemf(api.CodeUnavailable, "this replica already has %d event streams: poll the task instead", maxStreams)
-	}
-	defer s.streams.Release()
 	ctx, cancel := context.WithCancel(c.ctx)
 	defer cancel()
 	defer context.AfterFunc(s.draining, cancel)()

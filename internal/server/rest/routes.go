@@ -109,6 +109,8 @@ func (s *Server) routes() []route {
 		{get, "/v1/namespaces", anyone, paged(s.listNamespaces)},
 		{get, namespace, anyone, noQuery(s.getNamespace)},
 		{put, namespace, api.ScopeAdmin, s.putNamespace},
+		{get, namespace + "/storage", api.ScopePublish, noQuery(s.getStorage)},
+		{put, namespace + "/storage", api.ScopeAdmin, withBody(s.setStorageQuota)},
 		{post, namespace + "/keys", api.ScopeAdmin, withBody(s.addKey)},
 		{get, namespace + "/keys", api.ScopeAdmin, paged(s.listKeys)},
 		{del, namespace + "/keys/{id}", api.ScopeAdmin, noQuery(s.revokeKey)},

@@ -49,7 +49,7 @@ type Server struct {
 	bodies, anonymousBodies *limits.Budget
 
 	shuttingDown atomic.Bool
-	streams      limits.Counter
+	streams      limits.Pool
 	draining     context.Context
 	endStreams   context.CancelFunc
 }

@@ -5,6 +5,7 @@ package approval
 
 import (
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -21,7 +22,13 @@ import (
 	"skillshub/internal/service/task"
 )
 
-const maxReason = 1000
+const (
+	maxReason = 1000
+	// maxListed is the size of the largest call whose params and context a list shows.
+	maxListed = 64 << 10
+	// A caller that has this much waiting may park no more.
+	maxParkedCalls, maxParkedBytes = 200, 64 << 20
+)
 
 var states = []string{api.ApprovalPending, api.ApprovalApproved, api.ApprovalRejected, api.ApprovalExpired}
 
@@ -39,6 +46,9 @@ type Service struct {
 // Request stores a call that waits for approval, in one transaction with its task and its webhook deliveries.
 func (s *Service) Request(ctx context.Context, by access.Caller, parked Parked) error {
 	err := s.Store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		if err := checkRoom(ctx, tx, by); err != nil {
+			return err
+		}
 		if err := tx.Park(ctx, parked.Task, parked.Approval); err != nil {
 			return err
 		}
@@ -53,6 +63,16 @@ func (s *Service) Request(ctx context.Context, by access.Caller, parked Parked) 
 	return err
 }
 
+func checkRoom(ctx context.Context, tx *postgres.Tx, caller access.Caller) error {
+	calls, bytes, err := tx.LockParked(ctx, caller.ID)
+	if calls >= maxParkedCalls || bytes >= maxParkedBytes {
+		return api.Problemf(api.CodeQuotaExceeded,
+			"this token has %d calls of %d MiB in all waiting for approval, and the limit is %d or %d MiB: have some decided first",
+			calls, bytes>>20, maxParkedCalls, maxParkedBytes>>20)
+	}
+	return err
+}
+
 // Parked is all that is stored when a call starts to wait.
 type Parked struct {
 	Task       postgres.Task
@@ -60,10 +80,10 @@ type Parked struct {
 	Deliveries []river.JobArgs
 }
 
-// Poll returns a task's approval once it is decided or has expired. Until then it returns
-// nil, and sees to it that the task is polled again.
+// Poll returns a task's approval, without its params and context, once it is decided or has
+// expired. Until then it returns nil, and sees to it that the task is polled again.
 func (s *Service) Poll(ctx context.Context, taskID string) (*postgres.Approval, error) {
-	approval, err := s.Store.Approval(ctx, taskID)
+	approval, err := s.Store.Approval(ctx, taskID, 0)
 	if approval == nil || approval.State != api.ApprovalPending {
 		return approval, err
 	}
@@ -74,7 +94,7 @@ func (s *Service) Poll(ctx context.Context, taskID string) (*postgres.Approval, 
 	return nil, s.expire(ctx, *approval)
 }
 
-// List pages through the parked calls that the caller may decide, newest first.
+// List pages through the parked calls that the caller may decide, newest first. It omits the params and context of large ones.
 func (s *Service) List(ctx context.Context, caller access.Caller, state string, request page.Request) (none api.Page[api.Approval], err error) {
 	if err := caller.Require(api.ScopeApprove); err != nil {
 		return none, err
@@ -86,7 +106,7 @@ func (s *Service) List(ctx context.Context, caller access.Caller, state string, 
 	if err != nil {
 		return none, err
 	}
-	filter := postgres.ApprovalFilter{Within: caller.Namespaces, State: state, Before: before, Most: window.Limit + 1}
+	filter := postgres.ApprovalFilter{Within: caller.Namespaces, State: state, Before: before, Most: window.Limit + 1, MaxSize: maxListed}
 	rows, err := s.Store.Approvals(ctx, filter)
 	stored := page.Numbered(window, rows, func(row postgres.Approval) int64 { return row.Number })
 	described := api.Page[api.Approval]{Items: make([]api.Approval, len(stored.Items)), NextCursor: stored.NextCursor}
@@ -176,7 +196,7 @@ func (s *Service) find(ctx context.Context, caller access.Caller, taskID string)
 	if err := caller.Require(api.ScopeApprove); err != nil {
 		return nil, err
 	}
-	approval, err := s.Store.Approval(ctx, taskID)
+	approval, err := s.Store.Approval(ctx, taskID, math.MaxInt32)
 	if err == nil && (approval == nil || !caller.Can(api.ScopeApprove, approval.Call.Skill.Namespace)) {
 		return nil, api.Problemf(api.CodeNotFound, "there is no parked call %.70q for this token: GET /v1/approvals lists them", taskID)
 	}
@@ -184,9 +204,13 @@ func (s *Service) find(ctx context.Context, caller access.Caller, taskID string)
 }
 
 func describe(a postgres.Approval) api.Approval {
+	if a.Omitted {
+		a.Call.Context = map[string]any{}
+	}
 	return api.Approval{
 		TaskID: a.TaskID, State: a.State, Skill: a.Call.Skill.ID, Version: a.Call.Skill.Version,
 		Caller: a.Call.Caller.ID, CallerName: a.Call.Caller.Name, Params: a.Call.Params, Context: a.Call.Context,
 		Hook: a.Call.Hook, Message: a.Message, CreatedAt: a.Call.At, ExpiresAt: a.ExpiresAt, DecidedBy: a.DecidedBy, Reason: a.Reason,
+		Omitted: a.Omitted,
 	}
 }

@@ -135,7 +135,7 @@ func (f *Follower) applyLog(ctx context.Context, s *snapshot, position *postgres
 		}
 	}
 	if err == nil {
-		err = f.applySkills(ctx, s, keys, len(changes[postgres.HooksChanged]) > 0, head)
+		err = f.applySkills(ctx, s, keys, changes.Keys(postgres.HooksChanged), head)
 	}
 	if errors.Is(err, errHooksChanged) {
 		return f.applyLog(ctx, s, position)
@@ -149,14 +149,15 @@ func (f *Follower) applyLog(ctx context.Context, s *snapshot, position *postgres
 var errHooksChanged = errors.New("the hooks changed during the read")
 
 // applySkills reads the changed skills and hooks, and then swaps both in at once.
-func (f *Follower) applySkills(ctx context.Context, s *snapshot, keys []string, withHooks bool, head postgres.Position) error {
+func (f *Follower) applySkills(ctx context.Context, s *snapshot, keys, hookNames []string, head postgres.Position) error {
+	withHooks := len(hookNames) > 0
 	if len(keys) == 0 && !withHooks {
 		return nil
 	}
-	skills, err := f.readSkillsByKey(ctx, keys)
+	skills, err := f.readSkillsByKey(ctx, s, keys)
 	var hooks []*hookrule.Hook
 	if err == nil && withHooks {
-		hooks, err = f.store.Feed.Hooks(ctx, "")
+		hooks, err = f.store.Feed.HooksNamed(ctx, hookNames)
 	}
 	if err != nil {
 		return err
@@ -170,7 +171,7 @@ func (f *Follower) applySkills(ctx context.Context, s *snapshot, keys []string, 
 		}
 	}
 	if withHooks {
-		set := hookrule.NewSet(hooks)
+		set := s.hooks.Load().Replace(hookNames, hooks)
 		s.switching.Lock()
 		defer s.switching.Unlock()
 		s.hooks.Store(set)

@@ -50,7 +50,7 @@ func (f *Follower) load(ctx context.Context, position *postgres.Position) (s *sn
 		}
 		after = rows[len(rows)-1]
 		batches.Go(func() error {
-			skills, err := f.readSkills(batchCtx, rows)
+			skills, err := f.readSkills(batchCtx, rows, nil)
 			return cmp.Or(err, s.putSkills(skills))
 		})
 	}
@@ -96,13 +96,19 @@ type skillWithHealth struct {
 	health api.Health
 }
 
-func (f *Follower) readSkillsByKey(ctx context.Context, keys []string) (all []skillWithHealth, err error) {
+func (f *Follower) readSkillsByKey(ctx context.Context, s *snapshot, keys []string) (all []skillWithHealth, err error) {
+	known := postgres.Known{}
+	for _, key := range keys {
+		if entry := s.entry(key); entry != nil {
+			known[entry.Row] = entry.Skill
+		}
+	}
 	for batch := range slices.Chunk(keys, batchSize) {
 		rows, err := f.store.Feed.RowsOf(ctx, batch)
 		if err != nil {
 			return nil, err
 		}
-		skills, err := f.readSkills(ctx, rows)
+		skills, err := f.readSkills(ctx, rows, known)
 		if err != nil {
 			return nil, err
 		}
@@ -111,8 +117,8 @@ func (f *Follower) readSkillsByKey(ctx context.Context, keys []string) (all []sk
 	return all, nil
 }
 
-func (f *Follower) readSkills(ctx context.Context, rows []int64) ([]skillWithHealth, error) {
-	skills, err := f.store.Feed.Skills(ctx, rows)
+func (f *Follower) readSkills(ctx context.Context, rows []int64, known postgres.Known) ([]skillWithHealth, error) {
+	skills, err := f.store.Feed.SkillsAgain(ctx, rows, known)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,13 @@ import (
 	"skillshub/internal/service/approval"
 )
 
+// Calls that were parked together expire together, so the large ones take turns in memory.
+// One waits for its turn for less than its lease.
+const (
+	smallCall, resumingBytes = 64 << 10, 8 << 20
+	resumeWait               = time.Second
+)
+
 // park turns a call into a task that waits for approval. It runs under the tier's
 // claim, so a repeat gets the same task, even if the skill is idempotent.
 func (s *Service) park(ctx context.Context, c *call, t *target, by *hookrule.Hook) (Reply, error) {
@@ -40,6 +47,14 @@ func (s *Service) park(ctx context.Context, c *call, t *target, by *hookrule.Hoo
 func (s *Service) resume(ctx context.Context, row postgres.Task, envelope api.GatewayReply) error {
 	decided, err := s.Approvals.Poll(ctx, row.ID)
 	if err != nil || decided == nil {
+		return err
+	}
+	ctx, release := context.WithCancel(ctx)
+	defer release()
+	if decided.Size > smallCall && s.resuming.Take(ctx, int64(decided.Size)) != nil {
+		return s.Tasks.Postpone(ctx, row.ID, resumeWait)
+	}
+	if decided.Call, err = s.Store.TaskCall(ctx, row.ID); err != nil {
 		return err
 	}
 	if err := s.Catalog.Sync(ctx); err != nil {

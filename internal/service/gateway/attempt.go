@@ -11,6 +11,7 @@ import (
 	"skillshub/api"
 	"skillshub/internal/adapter/outbound"
 	"skillshub/internal/domain/health"
+	"skillshub/internal/domain/limits"
 	"skillshub/internal/service/auth"
 	"skillshub/internal/transport"
 )
@@ -112,6 +113,7 @@ func interpret(t *target, reply transport.Reply, err error) (result, error) {
 		return result{}, err
 	}
 
+	reply.Code = limits.Cut(reply.Code, limits.MaxCode)
 	r := result{outcome: health.Classify(reply.Status, reply.Code, t.manifest.Errors)}
 	r.Status = reply.Status
 	serverError := reply.HTTPStatus >= http.StatusInternalServerError

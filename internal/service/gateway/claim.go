@@ -13,6 +13,7 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/limits"
 	"skillshub/internal/service/background"
 )
 
@@ -113,6 +114,7 @@ func (s *Service) awaitFirstCall(ctx context.Context, c *call, claim postgres.Cl
 				"the request_id %q was used with other params: give each new call its own", c.RequestID)
 		case first.Outcome != nil:
 			err := json.Unmarshal(first.Outcome, &reply)
+			limits.CutFailure(&reply.Code, &reply.Message)
 			reply.Replayed = true
 			return reply, false, err
 		case first.Lapsed:

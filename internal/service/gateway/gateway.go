@@ -70,7 +70,8 @@ type Service struct {
 	// holders has a key for each claim whose call this replica is making.
 	holders sync.Map
 	// repeats counts the calls with each request_id on this replica, including the first.
-	repeats limits.KeyedCounter[claimKey]
+	repeats  limits.KeyedCounter[claimKey]
+	resuming *limits.Budget
 }
 
 // New returns a gateway. Unless Run is running, claims expire, tasks stall and calls are not logged.
@@ -79,6 +80,7 @@ func New(options Options) *Service {
 		Options:   options,
 		endpoints: newEndpoints(options.MaxConcurrent, options.BreakerPause),
 		repeats:   limits.KeyedCounter[claimKey]{Max: 1 + maxRepeats},
+		resuming:  limits.NewBudget("large parked calls", resumingBytes, resumeWait),
 	}
 }
 

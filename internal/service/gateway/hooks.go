@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"math"
@@ -9,6 +10,7 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/domain/hookrule"
+	"skillshub/internal/domain/limits"
 	"skillshub/internal/service/hook"
 )
 
@@ -114,6 +116,12 @@ func (s *Service) runAfterHooks(ctx context.Context, c *call, t *target, reply *
 		}
 		s.checkReply(ctx, c, first, guards, reply)
 		setReply(t, *reply)
+	}
+	if len(reply.Message) > limits.MaxMessage {
+		// It is cut last, because a redaction would not match half of a secret.
+		reply.Message = limits.Cut(reply.Message, limits.MaxMessage)
+		setReply(t, *reply)
+		setReply(cmp.Or(c.first, t), *reply)
 	}
 	s.observe(ctx, c, api.EventAfterCall, t)
 	s.observe(ctx, c, api.EventError, t)

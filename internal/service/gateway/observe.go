@@ -6,6 +6,7 @@ import (
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/hookrule"
+	"skillshub/internal/domain/limits"
 )
 
 // runStartHooks fires on_task_start, once for a call.
@@ -80,13 +81,12 @@ func (c *call) restore(t *target, kept postgres.TaskCall) {
 	}
 }
 
-// redactProgress applies to a task's message the redactions of its tier, and those of the first tier.
-func (c *call) redactProgress(t *target, message string) string {
-	if message == "" || len(c.hooks.After.Changes) == 0 {
-		return message
+// progressMessage applies to a task's message the redactions of its tier and those of the first tier, and then cuts it.
+func (c *call) progressMessage(t *target, message string) string {
+	if message != "" && len(c.hooks.After.Changes) > 0 {
+		if message = c.hooks.RedactProgress(&t.event, message); c.first != nil && c.first != t {
+			message = c.hooks.RedactProgress(&c.first.event, message)
+		}
 	}
-	if message = c.hooks.RedactProgress(&t.event, message); c.first != nil && c.first != t {
-		return c.hooks.RedactProgress(&c.first.event, message)
-	}
-	return message
+	return limits.Cut(message, limits.MaxMessage)
 }

@@ -3,7 +3,6 @@ package gateway
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"net/http"
 	"time"
@@ -19,8 +18,8 @@ import (
 )
 
 func (s *Service) poll(ctx context.Context, row postgres.Task) error {
-	var envelope api.GatewayReply
-	if err := json.Unmarshal(row.Reply, &envelope); err != nil {
+	envelope, err := task.Envelope(row)
+	if err != nil {
 		return err
 	}
 	if row.ProgressURL == "" {
@@ -47,7 +46,7 @@ func (s *Service) poll(ctx context.Context, row postgres.Task) error {
 	}
 	if r.Status == api.StatusInProgress {
 		envelope.Progress = cmp.Or(r.Progress, envelope.Progress)
-		envelope.Message = cmp.Or(c.redactProgress(t, r.Message), envelope.Message)
+		envelope.Message = cmp.Or(c.progressMessage(t, r.Message), envelope.Message)
 		row.Reply = encode(envelope)
 		return s.Tasks.SaveProgress(ctx, row)
 	}

@@ -22,7 +22,7 @@ func (s *Service) openTask(ctx context.Context, c *call, t *target, reply Reply)
 		c.attempts[len(c.attempts)-1].Status, c.attempts[len(c.attempts)-1].Code = refused.Status, refused.Code
 		return refused, nil
 	}
-	reply.Message = c.redactProgress(t, reply.Message)
+	reply.Message = c.progressMessage(t, reply.Message)
 	row := s.newTask(c, t, &reply)
 	row.ProgressURL = progressURL
 	err := s.Store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {

@@ -12,9 +12,6 @@ import (
 	"skillshub/internal/domain/skill"
 )
 
-// MaxHooks limits the time that hooks add to every call.
-const MaxHooks = 1000
-
 // Put saves a hook under a name. It acts from the next call on.
 func (s *Service) Put(ctx context.Context, caller access.Caller, name string, spec api.Hook) (api.Hook, error) {
 	if err := caller.Require(api.ScopeAdmin); err != nil {
@@ -44,9 +41,11 @@ func (s *Service) Put(ctx context.Context, caller access.Caller, name string, sp
 
 	var id string
 	err := s.edit(ctx, caller, name, func(ctx context.Context, tx *postgres.Tx, old *hookrule.Hook) (_ string, err error) {
-		if old == nil && len(s.Catalog.Hooks().Stored) >= MaxHooks {
-			return "", api.Problemf(api.CodeConflict, "the hub has its limit of %d hooks: delete one, or merge their conditions", MaxHooks)
-		} else if old != nil && !administers(caller, old.Hook) {
+		if old == nil {
+			if err := CheckRoom(caller, s.Catalog.Hooks().Stored, 1); err != nil {
+				return "", err
+			}
+		} else if !administers(caller, old.Hook) {
 			return "", api.Problemf(api.CodeConflict, "another admin has a hook named %q: choose another name", name)
 		}
 		id, err = tx.SaveHook(ctx, spec)

@@ -84,7 +84,7 @@ func (s *Service) switchTo(ctx context.Context, tx *postgres.Tx, c *candidate, p
 		return err
 	}
 
-	if err := s.replaceHooks(ctx, tx, c.ID, confine(c.hooks(), plugin.Reach)); err != nil {
+	if err := s.replaceHooks(ctx, tx, c.caller, c.ID, confine(c.hooks(), plugin.Reach)); err != nil {
 		return err
 	}
 	if err := s.Registry.Provide(ctx, tx, c.skills); err != nil {
@@ -165,7 +165,7 @@ func (s *Service) withdraw(ctx context.Context, caller access.Caller, id skill.I
 		if err := s.Registry.Withdraw(ctx, tx, caller, plugin.ID, how.claim, reason); err != nil {
 			return err
 		}
-		if err := s.replaceHooks(ctx, tx, plugin.ID, nil); err != nil {
+		if err := s.replaceHooks(ctx, tx, caller, plugin.ID, nil); err != nil {
 			return err
 		}
 		if err := s.Schedules.ReplaceJobs(ctx, tx, caller, plugin.String()+"@"+plugin.Active, nil); err != nil {

@@ -10,6 +10,7 @@ import (
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/hookrule"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/bundle"
 	"skillshub/internal/format/manifest"
@@ -66,21 +67,22 @@ func confine(hooks []api.Hook, reach access.Patterns) (confined []api.Hook) {
 }
 
 // replaceHooks keeps the secret and the quotas of a hook whose name stays.
-func (s *Service) replaceHooks(ctx context.Context, tx *postgres.Tx, id skill.ID, hooks []api.Hook) error {
+func (s *Service) replaceHooks(ctx context.Context, tx *postgres.Tx, caller access.Caller, id skill.ID, hooks []api.Hook) error {
 	tx.SwitchTogether(id)
-	total := len(hooks)
+	var others []*hookrule.Hook
 	for _, old := range s.Catalog.Hooks().Stored {
 		if owner, _, _ := strings.Cut(old.Plugin, "@"); skill.Fold(owner) != id.Key() {
-			total++
+			others = append(others, old)
 		} else if !slices.ContainsFunc(hooks, func(spec api.Hook) bool { return spec.Name == old.Name }) {
 			if err := tx.DeleteHook(ctx, old.Name); err != nil {
 				return err
 			}
 		}
 	}
-	if len(hooks) > 0 && total > hook.MaxHooks {
-		return api.Problemf(api.CodeConflict, "the hub would have %d hooks, and may have %d: delete some, or merge their conditions",
-			total, hook.MaxHooks)
+	if had := len(s.Catalog.Hooks().Stored) - len(others); len(hooks) > had {
+		if err := hook.CheckRoom(caller, others, len(hooks)); err != nil {
+			return err
+		}
 	}
 	for _, spec := range hooks {
 		if _, err := tx.SaveHook(ctx, spec); err != nil {

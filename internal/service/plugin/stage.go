@@ -12,6 +12,7 @@ import (
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/scan"
 	"skillshub/internal/domain/skill"
+	"skillshub/internal/service/registry"
 )
 
 // Stage checks a version of a plugin, and keeps it for an admin to activate. It uses
@@ -74,6 +75,9 @@ func (s *Service) store(ctx context.Context, tx *postgres.Tx, c *candidate, know
 		}
 	}
 	if err := tx.StagePluginVersion(ctx, c.ID, *staged, archive); err != nil {
+		return err
+	}
+	if err := registry.CheckStorage(ctx, tx.Reader, c.ID.Namespace); err != nil {
 		return err
 	}
 	staged.Created = true

@@ -28,7 +28,7 @@ func (s *Service) commit(ctx context.Context, sub *submission, tested *plan) (fi
 		if err := tx.CreateSkill(ctx, id, sub.kind, s.Now()); err != nil {
 			return err
 		}
-		locked, err := tx.LockSkill(ctx, id)
+		locked, err := s.lockToPublish(ctx, tx, id)
 		if err != nil {
 			return err
 		}
@@ -42,6 +42,21 @@ func (s *Service) commit(ctx context.Context, sub *submission, tested *plan) (fi
 		return s.saveReleases(ctx, tx, sub.caller, locked, before, final.changed...)
 	})
 	return final, err
+}
+
+// lockToPublish locks a skill, and takes its unchanged releases from the snapshot, so that a long history costs nothing to read.
+func (s *Service) lockToPublish(ctx context.Context, tx *postgres.Tx, id skill.ID) (*skill.Skill, error) {
+	known := postgres.Known{}
+	if s.Catalog.Entry(id) != nil {
+		// If the database was restored during the smoke test, the snapshot must be loaded again first.
+		if err := s.Catalog.Sync(ctx); err != nil {
+			return nil, err
+		}
+		if entry := s.Catalog.Entry(id); entry != nil {
+			known[entry.Row] = entry.Clone()
+		}
+	}
+	return tx.LockSkillAgain(ctx, id, known)
 }
 
 // store writes the final plan's release, if it is still the one that was tested.
@@ -97,6 +112,9 @@ func (s *Service) storeRelease(ctx context.Context, tx *postgres.Tx, sub *submis
 		}
 	}
 	if err := tx.CreateRelease(ctx, p.skill, p.release, content); err != nil {
+		return err
+	}
+	if err := CheckStorage(ctx, tx.Reader, p.skill.Namespace); err != nil {
 		return err
 	}
 	current, held := p.skill.Current() == p.release, p.release.Hold == skill.Held

@@ -102,6 +102,9 @@ func (s *Service) publish(ctx context.Context, sub *submission) (_ api.Published
 		return api.Published{}, err
 	}
 	if draft.isNew {
+		if err := CheckStorage(ctx, s.Store.Reader, sub.Namespace); err != nil {
+			return api.Published{}, err
+		}
 		if err := s.smokeTest(ctx, sub, draft); err != nil {
 			return api.Published{}, err
 		}

@@ -2,7 +2,6 @@ package schedule
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/service/background"
 	"skillshub/internal/service/gateway"
+	"skillshub/internal/service/task"
 )
 
 const (
@@ -105,11 +105,11 @@ func (s *Service) recoverOutcome(ctx context.Context, run postgres.Run) (gateway
 }
 
 func (s *Service) taskOutcome(ctx context.Context, run postgres.Run) (reply gateway.Reply, err error) {
-	task, err := s.Store.Task(ctx, run.TaskID)
-	if task == nil {
+	row, err := s.Store.Task(ctx, run.TaskID)
+	if row == nil {
 		return unknown("the run's task is no longer kept"), err
 	}
-	err = json.Unmarshal(task.Reply, &reply.GatewayReply)
+	reply.GatewayReply, err = task.Envelope(*row)
 	reply.MayHaveActed = run.Acted
 	return reply, err
 }

@@ -3,6 +3,7 @@ package schedule
 import (
 	"context"
 	"crypto/rand"
+	"slices"
 	"time"
 
 	"skillshub/api"
@@ -78,7 +79,7 @@ func (s *Service) dispatch(ctx context.Context) error {
 				return err
 			}
 		}
-		if started, err = tx.StartableRuns(ctx, s.Now(), s.MaxRuns); err != nil {
+		if started, err = s.startable(ctx, tx); err != nil {
 			return err
 		}
 		for i := range started {
@@ -103,6 +104,20 @@ func (s *Service) dispatch(ctx context.Context) error {
 	return nil
 }
 
+// startable returns the runs to start. A call cannot be interrupted, so when one creator holds every
+// slot, a spare one opens for the others. A hub with one slot has none: its runs never overlap.
+func (s *Service) startable(ctx context.Context, tx *postgres.Tx) ([]postgres.Run, error) {
+	holders, err := tx.SlotHolders(ctx)
+	slots := postgres.Slots{Free: s.MaxRuns - len(holders), Holders: holders}
+	if slots.Free == 0 && s.MaxRuns > 1 && slices.Min(holders) == slices.Max(holders) {
+		slots.Free, slots.Skipped = 1, holders[0]
+	}
+	if err != nil || slots.Free <= 0 {
+		return nil, err
+	}
+	return tx.StartableRuns(ctx, s.Now(), slots)
+}
+
 // begin records a run's next attempt. The first attempt fixes the call, so that retries send the same one.
 func (s *Service) begin(ctx context.Context, tx *postgres.Tx, run *postgres.Run, holder string) error {
 	run.Attempts, run.AttemptAt, run.Holder, run.TaskID = run.Attempts+1, s.Now(), holder, ""
@@ -112,11 +127,15 @@ func (s *Service) begin(ctx context.Context, tx *postgres.Tx, run *postgres.Run,
 		if err != nil {
 			return err
 		}
+		callContext, err := stored.DecodedContext()
+		if err != nil {
+			return err
+		}
 		tick := runFormatter(*stored)(*run).ScheduledAt
 		params, _ := cron.Expand(stored.Params, tick) // checked when it was saved
 		run.StartedAt = new(run.AttemptAt)
 		run.Call = postgres.RunCall{
-			Job: stored.Name, Creator: stored.Creator, Skill: stored.Skill, Params: params, Context: stored.Context,
+			Job: stored.Name, Creator: stored.Creator, Skill: stored.Skill, Params: params, Context: callContext,
 			ScheduledAt: tick.Format(time.RFC3339),
 		}
 	}

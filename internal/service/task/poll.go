@@ -34,7 +34,9 @@ const (
 
 // Run leases each task that is due and passes it to poll, until ctx ends and the polls
 // have returned. A task that poll does not save is due again when its lease expires.
+// Meanwhile it wakes the watchers of tasks that change.
 func (s *Service) Run(ctx context.Context, poll func(context.Context, postgres.Task) error) {
+	defer background.Every(ctx, s.Logger, watchInterval, s.wakeWatchers)()
 	var polls sync.WaitGroup
 	slots := limits.Counter{Max: maxPolls}
 	stop := background.Every(ctx, s.Logger, takeInterval, func(ctx context.Context) error {

@@ -7,26 +7,24 @@
 package task
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"iter"
 	"log/slog"
 	"strings"
+	"sync"
 	"time"
 
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/limits"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/service/auth"
-	"skillshub/internal/service/background"
 )
 
-// watchInterval is how often a watcher reads its task. It reads the database
-// because any replica may be the one that polls the skill.
-const watchInterval = 250 * time.Millisecond
+// smallReply is the size of the largest reply that is read outside the budget.
+const smallReply = 64 << 10
 
 // Service reads tasks and schedules their polls.
 type Service struct {
@@ -34,47 +32,47 @@ type Service struct {
 	Auth   *auth.Service
 	Logger *slog.Logger
 	Now    func() time.Time
+	// Reading limits the large replies that are in memory at once. NewReading makes it.
+	Reading *limits.Budget
+
+	// watchers has a key for each *watcher.
+	watchers sync.Map
+}
+
+// NewReading returns the budget for reading tasks. Without it, every stream of a task would load its result at the same moment.
+func NewReading() *limits.Budget {
+	return limits.NewBudget("large task results", 32<<20, 20*time.Second)
 }
 
 // NewID returns an id for a task.
 func NewID() string { return "task_" + strings.ToLower(rand.Text()) }
 
 // Get returns a task's envelope, to its caller or to an admin of its skill.
-func (s *Service) Get(ctx context.Context, caller access.Caller, id string) (reply api.GatewayReply, err error) {
+func (s *Service) Get(ctx context.Context, caller access.Caller, id string) (api.GatewayReply, error) {
 	task, err := s.find(ctx, caller, id)
 	if err != nil {
-		return reply, err
+		return api.GatewayReply{}, err
 	}
+	return Envelope(*task)
+}
+
+// Envelope decodes a task's reply.
+func Envelope(task postgres.Task) (reply api.GatewayReply, err error) {
 	err = json.Unmarshal(task.Reply, &reply)
+	limits.CutFailure(&reply.Code, &reply.Message)
 	return reply, err
 }
 
-// Watch yields a task's envelope at once and at each change, until the task, ctx or the caller's token ends.
-func (s *Service) Watch(ctx context.Context, caller access.Caller, id string) iter.Seq2[api.GatewayReply, error] {
-	return func(yield func(api.GatewayReply, error) bool) {
-		var last []byte
-		for {
-			task, err := s.find(ctx, caller, id)
-			if err != nil {
-				yield(api.GatewayReply{}, err)
-				return
-			}
-			if !bytes.Equal(task.Reply, last) {
-				var reply api.GatewayReply
-				err := json.Unmarshal(task.Reply, &reply)
-				if last = task.Reply; !yield(reply, err) || err != nil {
-					return
-				}
-			}
-			if task.Ended || !background.Sleep(ctx, watchInterval) || !s.Auth.Stands(caller) {
-				return
-			}
-		}
-	}
-}
-
+// find holds the memory of a large task until ctx ends.
 func (s *Service) find(ctx context.Context, caller access.Caller, id string) (*postgres.Task, error) {
 	if err := caller.Require(api.ScopeRead); err != nil {
+		return nil, err
+	}
+	size, err := s.Store.TaskSize(ctx, id)
+	if size > smallReply {
+		err = s.Reading.Take(ctx, size)
+	}
+	if err != nil {
 		return nil, err
 	}
 	task, err := s.Store.Task(ctx, id)

@@ -7,17 +7,19 @@ import (
 	"net/url"
 	"os"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/stretchr/testify/require"
 )
 
-// Proxy is a link to a database that a test can cut or stall.
+// Proxy is a link to a database that a test can cut, stall or meter.
 type Proxy struct {
 	url              string
 	network, address string
 	relays           sync.WaitGroup
+	received         atomic.Int64
 
 	mu    sync.Mutex
 	cut   bool
@@ -68,6 +70,9 @@ func NewProxy(t testing.TB, databaseURL string) *Proxy {
 
 // URL returns the database's URL by way of the proxy.
 func (p *Proxy) URL() string { return p.url }
+
+// Received returns how many bytes the database has sent so far.
+func (p *Proxy) Received() int64 { return p.received.Load() }
 
 // Cut closes every connection, and each new one until Restore.
 func (p *Proxy) Cut() {
@@ -136,7 +141,18 @@ func (p *Proxy) relay(client net.Conn) {
 		_, _ = io.Copy(database, stallable{client, p})
 		_ = database.Close()
 	})
-	_, _ = io.Copy(client, stallable{database, p})
+	_, _ = io.Copy(metered{client, &p.received}, stallable{database, p})
+}
+
+// metered counts the bytes that are written to it.
+type metered struct {
+	io.Writer
+	total *atomic.Int64
+}
+
+func (m metered) Write(data []byte) (int, error) {
+	m.total.Add(int64(len(data)))
+	return m.Writer.Write(data)
 }
 
 func (p *Proxy) admit(client net.Conn) bool {

@@ -1,6 +1,9 @@
 -- name: Hooks :many
 SELECT name, id, event, plugin, spec FROM hooks WHERE @event::text = '' OR event = @event ORDER BY name;
 
+-- name: HooksNamed :many
+SELECT name, id, event, plugin, spec FROM hooks WHERE name = ANY (@names::text[]);
+
 -- name: SaveHook :one
 INSERT INTO hooks (name, id, event, plugin, spec) VALUES ($1, $2, $3, $4, $5)
 ON CONFLICT (name) DO UPDATE SET event = excluded.event, spec = excluded.spec, failed_at = NULL, failure = ''

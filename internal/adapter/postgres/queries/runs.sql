@@ -16,17 +16,26 @@ FROM schedule_runs WHERE schedule_id = $1 AND finished_at IS NULL;
 UPDATE schedule_runs SET status = 'skipped', finished_at = @at, outcome = @outcome
 WHERE schedule_id = @schedule_id AND finished_at IS NULL AND attempts = 0 AND NOT manual;
 
+-- name: SlotHolders :many
+SELECT s.creator FROM schedule_runs r JOIN schedules s ON s.id = r.schedule_id
+WHERE r.finished_at IS NULL AND r.status = 'running' AND r.task_id = '';
+
+-- Creators take turns. The one that would hold the fewest slots is first, and then the one that has waited longest for a turn.
 -- name: StartableRuns :many
 SELECT r.* FROM schedule_runs r
 JOIN schedules s ON s.id = r.schedule_id
 JOIN (SELECT o.number, row_number() OVER (PARTITION BY o.schedule_id ORDER BY o.attempts = 0, o.number) AS place
-      FROM schedule_runs o WHERE o.finished_at IS NULL) line ON line.number = r.number
+      FROM schedule_runs o JOIN schedules os ON os.id = o.schedule_id
+      WHERE o.finished_at IS NULL AND os.creator <> @skipped::text) line ON line.number = r.number
+JOIN (SELECT c.creator, max(c.last_started_at) AS last_started_at FROM schedules c GROUP BY c.creator) turn ON turn.creator = s.creator
 WHERE r.finished_at IS NULL AND r.status = 'queued'
   AND CASE WHEN r.attempts = 0 THEN line.place <= s.max_instances ELSE r.attempt_at <= sqlc.arg(now)::timestamptz END
-ORDER BY r.number
-LIMIT greatest(0, sqlc.arg(slots)::bigint - (SELECT count(*) FROM schedule_runs b WHERE b.finished_at IS NULL AND b.status = 'running' AND b.task_id = ''));
+ORDER BY cardinality(array_positions(@holders::text[], s.creator)) + row_number() OVER (PARTITION BY s.creator ORDER BY r.number),
+         turn.last_started_at, r.number
+LIMIT @most;
 
 -- name: StartRun :exec
+WITH turn AS (UPDATE schedules SET last_started_at = clock_timestamp() WHERE id = @schedule_id)
 UPDATE schedule_runs SET status = 'running', attempts = @attempts, attempt_at = @attempt_at, call = @call, started_at = @started_at,
                          task_id = '', holder = @holder, lease_ends = clock_timestamp() + make_interval(secs => sqlc.arg(lease)::float8)
 WHERE number = @number;
@@ -44,8 +53,12 @@ UPDATE schedule_runs SET status = @status, attempt_at = @attempt_at, task_id = @
                          holder = '', lease_ends = 'epoch'
 WHERE number = @number AND holder = @holder;
 
+-- A result was bounded when it was stored. Earlier releases stored a message whole, so only its start is read.
 -- name: Runs :many
-SELECT * FROM schedule_runs WHERE schedule_id = @schedule_id AND number < @before ORDER BY number DESC LIMIT @most;
+SELECT number, schedule_id, run_id, scheduled_at, status, manual, coalesced, attempts, attempt_at, call, task_id, acted,
+       holder, lease_ends, started_at, finished_at,
+       (CASE WHEN substr(outcome, 1, 9) = '{"result"' THEN outcome ELSE substr(outcome, 1, 32768) END)::bytea AS outcome
+FROM schedule_runs WHERE schedule_id = @schedule_id AND number < @before ORDER BY number DESC LIMIT @most;
 
 -- name: PruneRuns :exec
 DELETE FROM schedule_runs r WHERE r.schedule_id = @schedule_id AND r.finished_at IS NOT NULL AND r.number <= (

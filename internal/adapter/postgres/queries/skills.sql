@@ -14,11 +14,13 @@ SELECT id FROM skills WHERE key = ANY (@keys::text[]);
 SELECT id FROM skills WHERE id > @after ORDER BY id LIMIT @most;
 
 -- One statement, so that a skill and its versions are read at one moment.
+-- Of the versions up to a revision, it reads only the current one.
 -- name: Skills :many
 SELECT sqlc.embed(s), v.version, v.digest, v.endpoint, v.follows_base, v.level, v.dependencies,
-       v.yanked, v.promoted, v.published_at, v.hold, v.signer, v.trust_level, v.trust_folders,
+       v.yanked, v.promoted, v.published_at, v.hold, v.signer, v.trust_level, v.trust_folders, v.revision,
        (CASE WHEN v.key = s.current_version THEN v.manifest END)::bytea AS manifest
 FROM skills s LEFT JOIN versions v ON v.skill_id = s.id AND v.skill_id = ANY (@ids::bigint[])
+                                  AND (v.revision > @after OR v.key = s.current_version)
 WHERE s.id = ANY (@ids::bigint[])
 ORDER BY s.id;
 

@@ -9,6 +9,12 @@ WHERE tasks.next_poll_at IS NOT NULL;
 -- name: Task :many
 SELECT * FROM tasks WHERE id = $1;
 
+-- name: TaskSize :one
+SELECT coalesce(max(octet_length(reply)), 0)::bigint FROM tasks WHERE id = $1;
+
+-- name: TaskRevisions :many
+SELECT id, revision FROM tasks WHERE id = ANY (@ids::text[]);
+
 -- Taking a task puts its next poll off by a lease, which runs out if the taker dies.
 -- name: TakeDueTasks :many
 UPDATE tasks SET next_poll_at = now() + make_interval(secs => sqlc.arg(lease)::float8)

@@ -11,27 +11,38 @@ import (
 )
 
 const approvals = `-- name: Approvals :many
-SELECT a.task_id, a.number, a.namespace_key, a.state, a.hook, a.message, a.depth, a.expires_at, a.decided_by, a.reason, c.event FROM approvals a JOIN task_calls c USING (task_id)
-WHERE a.number < $1 AND a.namespace_key ~ $2::text
-  AND ($3::text = '' OR a.task_id = $3) AND ($4::text = '' OR a.state = $4)
-ORDER BY a.number DESC LIMIT $5
+SELECT a.task_id, a.number, a.namespace_key, a.state, a.hook, a.message, a.depth, a.expires_at, a.decided_by, a.reason, a.parked_at, t.caller, t.caller_name, t.skill, t.version, t.created_at, octet_length(c.event) AS size,
+       (CASE WHEN octet_length(c.event) <= $1::int THEN c.event END)::bytea AS event
+FROM approvals a JOIN task_calls c USING (task_id) JOIN tasks t ON t.id = a.task_id
+WHERE a.number < $2 AND a.namespace_key ~ $3::text
+  AND ($4::text = '' OR a.task_id = $4) AND ($5::text = '' OR a.state = $5)
+ORDER BY a.number DESC LIMIT $6
 `
 
 type ApprovalsParams struct {
-	Before int64
-	Within string
-	TaskID string
-	State  string
-	Most   int32
+	MaxSize int32
+	Before  int64
+	Within  string
+	TaskID  string
+	State   string
+	Most    int32
 }
 
 type ApprovalsRow struct {
-	Approval Approval
-	Event    []byte
+	Approval   Approval
+	Caller     string
+	CallerName string
+	Skill      string
+	Version    string
+	CreatedAt  time.Time
+	Size       int32
+	Event      []byte
 }
 
+// octet_length does not read the value.
 func (q *Queries) Approvals(ctx context.Context, arg ApprovalsParams) ([]ApprovalsRow, error) {
 	rows, err := q.db.Query(ctx, approvals,
+		arg.MaxSize,
 		arg.Before,
 		arg.Within,
 		arg.TaskID,
@@ -56,6 +67,13 @@ func (q *Queries) Approvals(ctx context.Context, arg ApprovalsParams) ([]Approva
 			&i.Approval.ExpiresAt,
 			&i.Approval.DecidedBy,
 			&i.Approval.Reason,
+			&i.Approval.ParkedAt,
+			&i.Caller,
+			&i.CallerName,
+			&i.Skill,
+			&i.Version,
+			&i.CreatedAt,
+			&i.Size,
 			&i.Event,
 		); err != nil {
 			return nil, err
@@ -69,7 +87,7 @@ func (q *Queries) Approvals(ctx context.Context, arg ApprovalsParams) ([]Approva
 }
 
 const createApproval = `-- name: CreateApproval :exec
-INSERT INTO approvals (task_id, namespace_key, hook, message, depth, expires_at) VALUES ($1, $2, $3, $4, $5, $6)
+INSERT INTO approvals (task_id, namespace_key, hook, message, depth, expires_at, parked_at) VALUES ($1, $2, $3, $4, $5, $6, $7)
 `
 
 type CreateApprovalParams struct {
@@ -79,6 +97,7 @@ type CreateApprovalParams struct {
 	Message      string
 	Depth        int32
 	ExpiresAt    time.Time
+	ParkedAt     *time.Time
 }
 
 func (q *Queries) CreateApproval(ctx context.Context, arg CreateApprovalParams) error {
@@ -89,6 +108,7 @@ func (q *Queries) CreateApproval(ctx context.Context, arg CreateApprovalParams) 
 		arg.Message,
 		arg.Depth,
 		arg.ExpiresAt,
+		arg.ParkedAt,
 	)
 	return err
 }
@@ -115,4 +135,22 @@ func (q *Queries) DecideApproval(ctx context.Context, arg DecideApprovalParams) 
 		return 0, err
 	}
 	return result.RowsAffected(), nil
+}
+
+const parkedTotals = `-- name: ParkedTotals :one
+SELECT count(*) AS calls, coalesce(sum(octet_length(c.event)), 0)::bigint AS bytes
+FROM approvals a JOIN task_calls c USING (task_id) JOIN tasks t ON t.id = a.task_id
+WHERE a.state = 'pending' AND t.caller = $1
+`
+
+type ParkedTotalsRow struct {
+	Calls int64
+	Bytes int64
+}
+
+func (q *Queries) ParkedTotals(ctx context.Context, caller string) (ParkedTotalsRow, error) {
+	row := q.db.QueryRow(ctx, parkedTotals, caller)
+	var i ParkedTotalsRow
+	err := row.Scan(&i.Calls, &i.Bytes)
+	return i, err
 }

@@ -87,6 +87,44 @@ func (q *Queries) Hooks(ctx context.Context, event string) ([]HooksRow, error) {
 	return items, nil
 }
 
+const hooksNamed = `-- name: HooksNamed :many
+SELECT name, id, event, plugin, spec FROM hooks WHERE name = ANY ($1::text[])
+`
+
+type HooksNamedRow struct {
+	Name   string
+	ID     string
+	Event  string
+	Plugin string
+	Spec   []byte
+}
+
+func (q *Queries) HooksNamed(ctx context.Context, names []string) ([]HooksNamedRow, error) {
+	rows, err := q.db.Query(ctx, hooksNamed, names)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []HooksNamedRow
+	for rows.Next() {
+		var i HooksNamedRow
+		if err := rows.Scan(
+			&i.Name,
+			&i.ID,
+			&i.Event,
+			&i.Plugin,
+			&i.Spec,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const saveHook = `-- name: SaveHook :one
 INSERT INTO hooks (name, id, event, plugin, spec) VALUES ($1, $2, $3, $4, $5)
 ON CONFLICT (name) DO UPDATE SET event = excluded.event, spec = excluded.spec, failed_at = NULL, failure = ''

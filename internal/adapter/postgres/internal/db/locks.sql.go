@@ -26,3 +26,13 @@ func (q *Queries) AdvisoryShare(ctx context.Context, pgAdvisoryXactLockShared in
 	_, err := q.db.Exec(ctx, advisoryShare, pgAdvisoryXactLockShared)
 	return err
 }
+
+const lockCaller = `-- name: LockCaller :exec
+SELECT pg_advisory_xact_lock(7564140, hashtext($1::text))
+`
+
+// Locks with two keys are apart from those with one.
+func (q *Queries) LockCaller(ctx context.Context, caller string) error {
+	_, err := q.db.Exec(ctx, lockCaller, caller)
+	return err
+}

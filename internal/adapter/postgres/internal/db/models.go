@@ -19,6 +19,7 @@ type Approval struct {
 	ExpiresAt    time.Time
 	DecidedBy    string
 	Reason       string
+	ParkedAt     *time.Time
 }
 
 type Audit struct {
@@ -67,17 +68,18 @@ type Plugin struct {
 }
 
 type Schedule struct {
-	Name         string
-	ID           string
-	Spec         []byte
-	NamespaceKey string
-	SkillKey     string
-	MaxInstances int32
-	Plugin       string
-	Creator      string
-	Paused       bool
-	Stopped      string
-	NextTick     *time.Time
+	Name          string
+	ID            string
+	Spec          []byte
+	NamespaceKey  string
+	SkillKey      string
+	MaxInstances  int32
+	Plugin        string
+	Creator       string
+	Paused        bool
+	Stopped       string
+	NextTick      *time.Time
+	LastStartedAt time.Time
 }
 
 type ScheduleRun struct {
@@ -174,6 +176,7 @@ type Task struct {
 	CreatedAt   time.Time
 	HeardAt     time.Time
 	NextPollAt  *time.Time
+	Revision    int64
 }
 
 type Token struct {

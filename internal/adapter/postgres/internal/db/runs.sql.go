@@ -191,18 +191,42 @@ func (q *Queries) RenewRun(ctx context.Context, lease float64, number int64, hol
 }
 
 const runs = `-- name: Runs :many
-SELECT number, schedule_id, run_id, scheduled_at, status, manual, coalesced, attempts, attempt_at, call, task_id, acted, holder, lease_ends, started_at, finished_at, outcome FROM schedule_runs WHERE schedule_id = $1 AND number < $2 ORDER BY number DESC LIMIT $3
+SELECT number, schedule_id, run_id, scheduled_at, status, manual, coalesced, attempts, attempt_at, call, task_id, acted,
+       holder, lease_ends, started_at, finished_at,
+       (CASE WHEN substr(outcome, 1, 9) = '{"result"' THEN outcome ELSE substr(outcome, 1, 32768) END)::bytea AS outcome
+FROM schedule_runs WHERE schedule_id = $1 AND number < $2 ORDER BY number DESC LIMIT $3
 `
 
-func (q *Queries) Runs(ctx context.Context, scheduleID string, before int64, most int32) ([]ScheduleRun, error) {
+type RunsRow struct {
+	Number      int64
+	ScheduleID  string
+	RunID       string
+	ScheduledAt time.Time
+	Status      string
+	Manual      bool
+	Coalesced   int64
+	Attempts    int32
+	AttemptAt   time.Time
+	Call        []byte
+	TaskID      string
+	Acted       bool
+	Holder      string
+	LeaseEnds   time.Time
+	StartedAt   *time.Time
+	FinishedAt  *time.Time
+	Outcome     []byte
+}
+
+// A result was bounded when it was stored. Earlier releases stored a message whole, so only its start is read.
+func (q *Queries) Runs(ctx context.Context, scheduleID string, before int64, most int32) ([]RunsRow, error) {
 	rows, err := q.db.Query(ctx, runs, scheduleID, before, most)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []ScheduleRun
+	var items []RunsRow
 	for rows.Next() {
-		var i ScheduleRun
+		var i RunsRow
 		if err := rows.Scan(
 			&i.Number,
 			&i.ScheduleID,
@@ -245,20 +269,47 @@ func (q *Queries) SkipWaitingRuns(ctx context.Context, at *time.Time, outcome []
 	return result.RowsAffected(), nil
 }
 
+const slotHolders = `-- name: SlotHolders :many
+SELECT s.creator FROM schedule_runs r JOIN schedules s ON s.id = r.schedule_id
+WHERE r.finished_at IS NULL AND r.status = 'running' AND r.task_id = ''
+`
+
+func (q *Queries) SlotHolders(ctx context.Context) ([]string, error) {
+	rows, err := q.db.Query(ctx, slotHolders)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var creator string
+		if err := rows.Scan(&creator); err != nil {
+			return nil, err
+		}
+		items = append(items, creator)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const startRun = `-- name: StartRun :exec
+WITH turn AS (UPDATE schedules SET last_started_at = clock_timestamp() WHERE id = $8)
 UPDATE schedule_runs SET status = 'running', attempts = $1, attempt_at = $2, call = $3, started_at = $4,
                          task_id = '', holder = $5, lease_ends = clock_timestamp() + make_interval(secs => $6::float8)
 WHERE number = $7
 `
 
 type StartRunParams struct {
-	Attempts  int32
-	AttemptAt time.Time
-	Call      []byte
-	StartedAt *time.Time
-	Holder    string
-	Lease     float64
-	Number    int64
+	Attempts   int32
+	AttemptAt  time.Time
+	Call       []byte
+	StartedAt  *time.Time
+	Holder     string
+	Lease      float64
+	Number     int64
+	ScheduleID string
 }
 
 func (q *Queries) StartRun(ctx context.Context, arg StartRunParams) error {
@@ -270,6 +321,7 @@ func (q *Queries) StartRun(ctx context.Context, arg StartRunParams) error {
 		arg.Holder,
 		arg.Lease,
 		arg.Number,
+		arg.ScheduleID,
 	)
 	return err
 }
@@ -278,15 +330,31 @@ const startableRuns = `-- name: StartableRuns :many
 SELECT r.number, r.schedule_id, r.run_id, r.scheduled_at, r.status, r.manual, r.coalesced, r.attempts, r.attempt_at, r.call, r.task_id, r.acted, r.holder, r.lease_ends, r.started_at, r.finished_at, r.outcome FROM schedule_runs r
 JOIN schedules s ON s.id = r.schedule_id
 JOIN (SELECT o.number, row_number() OVER (PARTITION BY o.schedule_id ORDER BY o.attempts = 0, o.number) AS place
-      FROM schedule_runs o WHERE o.finished_at IS NULL) line ON line.number = r.number
+      FROM schedule_runs o JOIN schedules os ON os.id = o.schedule_id
+      WHERE o.finished_at IS NULL AND os.creator <> $1::text) line ON line.number = r.number
+JOIN (SELECT c.creator, max(c.last_started_at) AS last_started_at FROM schedules c GROUP BY c.creator) turn ON turn.creator = s.creator
 WHERE r.finished_at IS NULL AND r.status = 'queued'
-  AND CASE WHEN r.attempts = 0 THEN line.place <= s.max_instances ELSE r.attempt_at <= $1::timestamptz END
-ORDER BY r.number
-LIMIT greatest(0, $2::bigint - (SELECT count(*) FROM schedule_runs b WHERE b.finished_at IS NULL AND b.status = 'running' AND b.task_id = ''))
+  AND CASE WHEN r.attempts = 0 THEN line.place <= s.max_instances ELSE r.attempt_at <= $2::timestamptz END
+ORDER BY cardinality(array_positions($3::text[], s.creator)) + row_number() OVER (PARTITION BY s.creator ORDER BY r.number),
+         turn.last_started_at, r.number
+LIMIT $4
 `
 
-func (q *Queries) StartableRuns(ctx context.Context, now time.Time, slots int64) ([]ScheduleRun, error) {
-	rows, err := q.db.Query(ctx, startableRuns, now, slots)
+type StartableRunsParams struct {
+	Skipped string
+	Now     time.Time
+	Holders []string
+	Most    int32
+}
+
+// Creators take turns. The one that would hold the fewest slots is first, and then the one that has waited longest for a turn.
+func (q *Queries) StartableRuns(ctx context.Context, arg StartableRunsParams) ([]ScheduleRun, error) {
+	rows, err := q.db.Query(ctx, startableRuns,
+		arg.Skipped,
+		arg.Now,
+		arg.Holders,
+		arg.Most,
+	)
 	if err != nil {
 		return nil, err
 	}

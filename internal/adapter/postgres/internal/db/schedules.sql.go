@@ -40,7 +40,7 @@ func (q *Queries) DeleteSchedule(ctx context.Context, id string) error {
 }
 
 const dueSchedules = `-- name: DueSchedules :many
-SELECT name, id, spec, namespace_key, skill_key, max_instances, plugin, creator, paused, stopped, next_tick FROM schedules WHERE next_tick <= $1::timestamptz ORDER BY next_tick LIMIT $2
+SELECT name, id, spec, namespace_key, skill_key, max_instances, plugin, creator, paused, stopped, next_tick, last_started_at FROM schedules WHERE next_tick <= $1::timestamptz ORDER BY next_tick LIMIT $2
 `
 
 func (q *Queries) DueSchedules(ctx context.Context, now time.Time, most int32) ([]Schedule, error) {
@@ -64,6 +64,7 @@ func (q *Queries) DueSchedules(ctx context.Context, now time.Time, most int32) (
 			&i.Paused,
 			&i.Stopped,
 			&i.NextTick,
+			&i.LastStartedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -76,7 +77,7 @@ func (q *Queries) DueSchedules(ctx context.Context, now time.Time, most int32) (
 }
 
 const pluginSchedules = `-- name: PluginSchedules :many
-SELECT name, id, spec, namespace_key, skill_key, max_instances, plugin, creator, paused, stopped, next_tick FROM schedules WHERE plugin = $1 AND plugin <> '' ORDER BY name
+SELECT name, id, spec, namespace_key, skill_key, max_instances, plugin, creator, paused, stopped, next_tick, last_started_at FROM schedules WHERE plugin = $1 AND plugin <> '' ORDER BY name
 `
 
 func (q *Queries) PluginSchedules(ctx context.Context, plugin string) ([]Schedule, error) {
@@ -100,6 +101,7 @@ func (q *Queries) PluginSchedules(ctx context.Context, plugin string) ([]Schedul
 			&i.Paused,
 			&i.Stopped,
 			&i.NextTick,
+			&i.LastStartedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -151,7 +153,7 @@ func (q *Queries) SaveSchedule(ctx context.Context, arg SaveScheduleParams) erro
 }
 
 const scheduleByID = `-- name: ScheduleByID :many
-SELECT name, id, spec, namespace_key, skill_key, max_instances, plugin, creator, paused, stopped, next_tick FROM schedules WHERE id = $1
+SELECT name, id, spec, namespace_key, skill_key, max_instances, plugin, creator, paused, stopped, next_tick, last_started_at FROM schedules WHERE id = $1
 `
 
 func (q *Queries) ScheduleByID(ctx context.Context, id string) ([]Schedule, error) {
@@ -175,6 +177,7 @@ func (q *Queries) ScheduleByID(ctx context.Context, id string) ([]Schedule, erro
 			&i.Paused,
 			&i.Stopped,
 			&i.NextTick,
+			&i.LastStartedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -187,7 +190,7 @@ func (q *Queries) ScheduleByID(ctx context.Context, id string) ([]Schedule, erro
 }
 
 const scheduleByName = `-- name: ScheduleByName :many
-SELECT name, id, spec, namespace_key, skill_key, max_instances, plugin, creator, paused, stopped, next_tick FROM schedules WHERE name = $1
+SELECT name, id, spec, namespace_key, skill_key, max_instances, plugin, creator, paused, stopped, next_tick, last_started_at FROM schedules WHERE name = $1
 `
 
 func (q *Queries) ScheduleByName(ctx context.Context, name string) ([]Schedule, error) {
@@ -211,6 +214,7 @@ func (q *Queries) ScheduleByName(ctx context.Context, name string) ([]Schedule, 
 			&i.Paused,
 			&i.Stopped,
 			&i.NextTick,
+			&i.LastStartedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -278,7 +282,7 @@ func (q *Queries) SkillIsScheduled(ctx context.Context, skillKey string) (bool, 
 }
 
 const unstoppedSchedules = `-- name: UnstoppedSchedules :many
-SELECT name, id, spec, namespace_key, skill_key, max_instances, plugin, creator, paused, stopped, next_tick FROM schedules WHERE creator = $1 AND stopped = ''
+SELECT name, id, spec, namespace_key, skill_key, max_instances, plugin, creator, paused, stopped, next_tick, last_started_at FROM schedules WHERE creator = $1 AND stopped = ''
 `
 
 func (q *Queries) UnstoppedSchedules(ctx context.Context, creator string) ([]Schedule, error) {
@@ -302,6 +306,7 @@ func (q *Queries) UnstoppedSchedules(ctx context.Context, creator string) ([]Sch
 			&i.Paused,
 			&i.Stopped,
 			&i.NextTick,
+			&i.LastStartedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -314,7 +319,7 @@ func (q *Queries) UnstoppedSchedules(ctx context.Context, creator string) ([]Sch
 }
 
 const visibleSchedules = `-- name: VisibleSchedules :many
-SELECT name, id, spec, namespace_key, skill_key, max_instances, plugin, creator, paused, stopped, next_tick FROM schedules WHERE name > $1 AND (creator = $2 OR namespace_key ~ $3::text) ORDER BY name LIMIT $4
+SELECT name, id, spec, namespace_key, skill_key, max_instances, plugin, creator, paused, stopped, next_tick, last_started_at FROM schedules WHERE name > $1 AND (creator = $2 OR namespace_key ~ $3::text) ORDER BY name LIMIT $4
 `
 
 type VisibleSchedulesParams struct {
@@ -350,6 +355,7 @@ func (q *Queries) VisibleSchedules(ctx context.Context, arg VisibleSchedulesPara
 			&i.Paused,
 			&i.Stopped,
 			&i.NextTick,
+			&i.LastStartedAt,
 		); err != nil {
 			return nil, err
 		}

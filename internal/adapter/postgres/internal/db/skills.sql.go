@@ -185,9 +185,10 @@ func (q *Queries) SkillIDsAfter(ctx context.Context, after int64, most int32) ([
 
 const skills = `-- name: Skills :many
 SELECT s.id, s.key, s.namespace_key, s.namespace, s.name, s.kind, s.current_version, s.state, s.reason, s.successor, s.pinned, s.purged, s.marked_at, s.mark_cause, s.state_before, s.reason_before, s.era, s.renewed_at, s.last_used_at, s.warned_of, s.canary_percent, s.canary_since, s.canary_calls, s.canary_failures, s.control_calls, s.control_failures, s.probed_at, s.down, s.plugin, s.claim, v.version, v.digest, v.endpoint, v.follows_base, v.level, v.dependencies,
-       v.yanked, v.promoted, v.published_at, v.hold, v.signer, v.trust_level, v.trust_folders,
+       v.yanked, v.promoted, v.published_at, v.hold, v.signer, v.trust_level, v.trust_folders, v.revision,
        (CASE WHEN v.key = s.current_version THEN v.manifest END)::bytea AS manifest
 FROM skills s LEFT JOIN versions v ON v.skill_id = s.id AND v.skill_id = ANY ($1::bigint[])
+                                  AND (v.revision > $2 OR v.key = s.current_version)
 WHERE s.id = ANY ($1::bigint[])
 ORDER BY s.id
 `
@@ -207,12 +208,14 @@ type SkillsRow struct {
 	Signer       *string
 	TrustLevel   *string
 	TrustFolders []string
+	Revision     *int64
 	Manifest     []byte
 }
 
 // One statement, so that a skill and its versions are read at one moment.
-func (q *Queries) Skills(ctx context.Context, ids []int64) ([]SkillsRow, error) {
-	rows, err := q.db.Query(ctx, skills, ids)
+// Of the versions up to a revision, it reads only the current one.
+func (q *Queries) Skills(ctx context.Context, ids []int64, after int64) ([]SkillsRow, error) {
+	rows, err := q.db.Query(ctx, skills, ids, after)
 	if err != nil {
 		return nil, err
 	}
@@ -264,6 +267,7 @@ func (q *Queries) Skills(ctx context.Context, ids []int64) ([]SkillsRow, error) 
 			&i.Signer,
 			&i.TrustLevel,
 			&i.TrustFolders,
+			&i.Revision,
 			&i.Manifest,
 		); err != nil {
 			return nil, err

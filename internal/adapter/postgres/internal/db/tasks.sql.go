@@ -118,7 +118,7 @@ func (q *Queries) SaveTaskCall(ctx context.Context, taskID string, event []byte)
 const takeDueTasks = `-- name: TakeDueTasks :many
 UPDATE tasks SET next_poll_at = now() + make_interval(secs => $1::float8)
 WHERE id IN (SELECT t.id FROM tasks t WHERE t.next_poll_at <= now() ORDER BY t.next_poll_at LIMIT $2 FOR UPDATE SKIP LOCKED)
-RETURNING id, caller, caller_name, skill, version, progress_url, reply, created_at, heard_at, next_poll_at
+RETURNING id, caller, caller_name, skill, version, progress_url, reply, created_at, heard_at, next_poll_at, revision
 `
 
 // Taking a task puts its next poll off by a lease, which runs out if the taker dies.
@@ -142,6 +142,7 @@ func (q *Queries) TakeDueTasks(ctx context.Context, lease float64, most int32) (
 			&i.CreatedAt,
 			&i.HeardAt,
 			&i.NextPollAt,
+			&i.Revision,
 		); err != nil {
 			return nil, err
 		}
@@ -154,7 +155,7 @@ func (q *Queries) TakeDueTasks(ctx context.Context, lease float64, most int32) (
 }
 
 const task = `-- name: Task :many
-SELECT id, caller, caller_name, skill, version, progress_url, reply, created_at, heard_at, next_poll_at FROM tasks WHERE id = $1
+SELECT id, caller, caller_name, skill, version, progress_url, reply, created_at, heard_at, next_poll_at, revision FROM tasks WHERE id = $1
 `
 
 func (q *Queries) Task(ctx context.Context, id string) ([]Task, error) {
@@ -177,6 +178,7 @@ func (q *Queries) Task(ctx context.Context, id string) ([]Task, error) {
 			&i.CreatedAt,
 			&i.HeardAt,
 			&i.NextPollAt,
+			&i.Revision,
 		); err != nil {
 			return nil, err
 		}
@@ -210,4 +212,44 @@ func (q *Queries) TaskCall(ctx context.Context, taskID string) ([][]byte, error)
 		return nil, err
 	}
 	return items, nil
+}
+
+const taskRevisions = `-- name: TaskRevisions :many
+SELECT id, revision FROM tasks WHERE id = ANY ($1::text[])
+`
+
+type TaskRevisionsRow struct {
+	ID       string
+	Revision int64
+}
+
+func (q *Queries) TaskRevisions(ctx context.Context, ids []string) ([]TaskRevisionsRow, error) {
+	rows, err := q.db.Query(ctx, taskRevisions, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TaskRevisionsRow
+	for rows.Next() {
+		var i TaskRevisionsRow
+		if err := rows.Scan(&i.ID, &i.Revision); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const taskSize = `-- name: TaskSize :one
+SELECT coalesce(max(octet_length(reply)), 0)::bigint FROM tasks WHERE id = $1
+`
+
+func (q *Queries) TaskSize(ctx context.Context, id string) (int64, error) {
+	row := q.db.QueryRow(ctx, taskSize, id)
+	var column_1 int64
+	err := row.Scan(&column_1)
+	return column_1, err
 }
