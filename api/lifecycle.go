@@ -44,6 +44,34 @@ type Transition struct {
 	Reason string `json:"reason"`
 }
 
+// Keeper is something that still needs a zombie, and so keeps it from being retired.
+type Keeper struct {
+	Kind string `json:"kind"`
+	// Name is empty if the caller may not see it.
+	Name string `json:"name,omitempty"`
+}
+
+// Values of Keeper.Kind.
+const (
+	KeeperDependent = "dependent"
+	KeeperFallback  = "fallback"
+	KeeperBinding   = "binding"
+	KeeperHook      = "hook"
+	KeeperPlugin    = "plugin"
+	KeeperSchedule  = "schedule"
+)
+
+// String describes the keeper to a person: "the dependent acme/report", or "a dependent".
+func (k Keeper) String() string {
+	switch {
+	case k.Name == "":
+		return "a " + k.Kind
+	case k.Kind == KeeperFallback:
+		return "the fallback of " + k.Name
+	}
+	return "the " + k.Kind + " " + k.Name
+}
+
 // Notice is what a namespace's notify_url receives.
 type Notice struct {
 	Event string `json:"event"`

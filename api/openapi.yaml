@@ -1895,7 +1895,17 @@ components:
         state_reason: {type: string}
         successor: {type: string}
         pinned: {type: boolean, description: A pinned skill is exempt from the sweeper.}
-        retire_at: {type: string, format: date-time, nullable: true, description: When a zombie is due to retire.}
+        retire_at: {type: string, format: date-time, nullable: true, description: When a zombie is due to retire. Null while it is pinned or kept.}
+        kept_by:
+          description: Up to 20 of the things that keep a zombie from being retired.
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [kind]
+            properties:
+              kind: {type: string, enum: [dependent, fallback, binding, hook, plugin, schedule]}
+              name: {type: string, description: Left out if the caller may not see it.}
         endpoint: {type: string}
         digest: {type: string}
         signature: {$ref: '#/components/schemas/Signature'}

@@ -40,6 +40,7 @@ type Skill struct {
 	Successor   string     `json:"successor,omitempty"`
 	Pinned      bool       `json:"pinned"`
 	RetireAt    *time.Time `json:"retire_at"`
+	KeptBy      []Keeper   `json:"kept_by,omitempty"`
 	Endpoint    string     `json:"endpoint"`
 	Digest      string     `json:"digest"`
 	Signature   *Signature `json:"signature,omitempty"`

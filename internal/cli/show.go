@@ -110,6 +110,7 @@ func (o *Output) skill(skill *api.Skill) {
 		{"Reason", skill.StateReason},
 		{"Successor", skill.Successor},
 		{"Retires", formatTime(skill.RetireAt)},
+		{"Kept by", describeKeepers(skill.KeptBy)},
 		{"Health", describeHealth(skill.Health)},
 		{"Last used", formatTime(skill.Health.LastUsedAt)},
 		{"Endpoint", skill.Endpoint},
@@ -207,4 +208,12 @@ func describeHealth(health api.Health) string {
 		figures = append(figures, fmt.Sprintf("p50 %d ms, p95 %d ms", *health.P50MS, *health.P95MS))
 	}
 	return commaList(figures)
+}
+
+func describeKeepers(keepers []api.Keeper) string {
+	described := make([]string, len(keepers))
+	for i, keeper := range keepers {
+		described[i] = keeper.String()
+	}
+	return strings.Join(described, ", ")
 }

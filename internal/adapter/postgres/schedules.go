@@ -3,6 +3,8 @@ package postgres
 import (
 	"context"
 	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -48,6 +50,10 @@ func (t *Tx) SaveSchedule(ctx context.Context, s Schedule) error {
 	if err != nil {
 		return err
 	}
+	if err := t.logTarget(ctx, s.ID); err != nil {
+		return err
+	}
+	t.changed.add(SkillChanged, s.Target().Key())
 	return t.q.SaveSchedule(ctx, db.SaveScheduleParams{
 		Name: s.Name, ID: s.ID, Spec: spec, NamespaceKey: skill.Fold(s.Target().Namespace), SkillKey: s.Target().Key(),
 		MaxInstances: int32(s.MaxInstances), Plugin: pluginKeyOf(s.Plugin),
@@ -62,6 +68,9 @@ func (t *Tx) AdvanceSchedule(ctx context.Context, id string, next time.Time) err
 
 // DeleteSchedule removes a schedule and its runs.
 func (t *Tx) DeleteSchedule(ctx context.Context, id string) error {
+	if err := t.logTarget(ctx, id); err != nil {
+		return err
+	}
 	return t.q.DeleteSchedule(ctx, id)
 }
 
@@ -107,9 +116,32 @@ func (r Reader) ScheduleCreators(ctx context.Context) ([]string, error) {
 	return r.q.ScheduleCreators(ctx)
 }
 
-// IsScheduled reports whether an unstopped schedule names a skill.
-func (r Reader) IsScheduled(ctx context.Context, id skill.ID) (bool, error) {
-	return r.q.SkillIsScheduled(ctx, id.Key())
+// addSchedules fills in the Schedules of the zombies among these skills.
+func (r Reader) addSchedules(ctx context.Context, skills []Stored) error {
+	zombies := map[string]*skill.Skill{}
+	for _, stored := range skills {
+		if stored.State == api.StateZombie {
+			zombies[stored.Key()] = stored.Skill
+		}
+	}
+	if len(zombies) == 0 {
+		return nil
+	}
+	rows, err := r.q.ActiveSchedulesOf(ctx, slices.Collect(maps.Keys(zombies)))
+	for _, row := range rows {
+		zombie := zombies[row.SkillKey]
+		zombie.Schedules = append(zombie.Schedules, skill.Schedule{Name: row.Name, Creator: row.Creator})
+	}
+	return err
+}
+
+// logTarget has replicas reread the skill that a stored schedule calls, before the schedule changes.
+func (t *Tx) logTarget(ctx context.Context, id string) error {
+	rows, err := t.q.ScheduleByID(ctx, id)
+	for _, row := range rows {
+		t.changed.add(SkillChanged, row.SkillKey)
+	}
+	return err
 }
 
 // ScheduleWork says whether there are ticks that are due, runs that may be able to start, and runs to adopt.

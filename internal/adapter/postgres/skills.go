@@ -78,7 +78,7 @@ func (r Reader) SkillsAgain(ctx context.Context, ids []int64, known Known) ([]St
 			last.Manifest = row.Manifest
 		}
 	}
-	return skills, nil
+	return skills, r.addSchedules(ctx, skills)
 }
 
 // CreateSkill adds a skill with no releases, unless it exists.

@@ -16,6 +16,7 @@ func (r Reader) Tallies(ctx context.Context, ids []int64, since time.Time) (map[
 	for _, row := range rows {
 		tallies[row.SkillID] = append(tallies[row.SkillID], health.Tally{
 			Day: row.Day, Caller: row.Caller, Outside: row.Outside, Era: int(row.Era), Latency: row.Latency,
+			Latest: row.Latest, At: orZero(row.LastCallAt),
 			Counts: health.Counts{Successes: row.Successes, Refusals: row.Refusals, Failures: row.Failures},
 		})
 	}
@@ -28,6 +29,7 @@ func (t *Tx) AddTally(ctx context.Context, s *skill.Skill, tally health.Tally, a
 	err := t.q.AddTally(ctx, db.AddTallyParams{
 		SkillID: s.Row, Day: health.DayOf(at), Caller: tally.Caller, Outside: tally.Outside, Era: int32(s.Era),
 		Successes: tally.Successes, Refusals: tally.Refusals, Failures: tally.Failures, Latency: orEmpty(tally.Latency),
+		Latest: tally.Latest, LastCallAt: &tally.At, KeepLatest: health.LatestCalls,
 	})
 	if err != nil {
 		return err

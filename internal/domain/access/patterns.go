@@ -36,6 +36,12 @@ func (p Patterns) Cover(patterns ...string) bool {
 	return true
 }
 
+// Overlap reports whether some namespace is in both sets.
+func (p Patterns) Overlap(other Patterns) bool {
+	inOther := func(pattern string) bool { return other.Cover(pattern) }
+	return slices.ContainsFunc(p, inOther) || slices.ContainsFunc(other, func(pattern string) bool { return p.Cover(pattern) })
+}
+
 // Check lists the patterns that are not well formed.
 func (p Patterns) Check(pointer string) (faults []api.Fault) {
 	if len(p) > maxPatterns {

@@ -2,6 +2,7 @@ package health
 
 import (
 	"math"
+	"strings"
 	"time"
 )
 
@@ -23,7 +24,43 @@ type Tally struct {
 	Era int
 	Counts
 	Latency Histogram
+	// Latest has one character for each of the last LatestCalls calls, oldest first, and At is the time of the last.
+	// Both are zero in a tally that was stored without them.
+	Latest string
+	At     time.Time
 }
+
+// LatestCalls is how many calls are remembered in order.
+const LatestCalls = 20
+
+// The characters of Tally.Latest, which is stored. A refusal is a correct answer, so the call worked.
+const worked, failed = "+", "-"
+
+// Count adds one call.
+func (t *Tally) Count(outcome Outcome, at time.Time) {
+	character := worked
+	switch outcome {
+	case Success:
+		t.Successes++
+	case Refusal:
+		t.Refusals++
+	case Failure:
+		t.Failures++
+		character = failed
+	}
+	t.Latest, t.At = keepLatest(t.Latest+character), at
+}
+
+// latest is Latest. If the order was not stored, the skill has the benefit of the doubt: the successes came last.
+func (t Tally) latest() string {
+	if t.Latest != "" {
+		return t.Latest
+	}
+	failures, successes := int(min(t.Failures, LatestCalls)), int(min(t.Successes, LatestCalls))
+	return keepLatest(strings.Repeat(failed, failures) + strings.Repeat(worked, successes))
+}
+
+func keepLatest(calls string) string { return calls[max(0, len(calls)-LatestCalls):] }
 
 // Counts is a number of calls by outcome.
 type Counts struct {
@@ -33,20 +70,13 @@ type Counts struct {
 // Calls is the number of calls of any outcome.
 func (c Counts) Calls() int64 { return c.Successes + c.Refusals + c.Failures }
 
-// Count adds one call.
-func (c *Counts) Count(outcome Outcome) {
-	switch outcome {
-	case Success:
-		c.Successes++
-	case Refusal:
-		c.Refusals++
-	case Failure:
-		c.Failures++
-	}
-}
-
-// Add adds another tally's calls.
+// Add adds another tally's calls, whether they came earlier or later.
 func (t *Tally) Add(other Tally) {
+	if other.At.Before(t.At) {
+		t.Latest = keepLatest(other.Latest + t.Latest)
+	} else {
+		t.Latest, t.At = keepLatest(t.Latest+other.Latest), other.At
+	}
 	t.Counts = t.plus(other.Counts)
 	for bucket, count := range other.Latency {
 		t.Latency.add(bucket, count)

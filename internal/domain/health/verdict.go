@@ -2,7 +2,6 @@ package health
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -10,13 +9,7 @@ import (
 	"skillshub/internal/domain/skill"
 )
 
-const (
-	// failingDays and minCalls are the evidence that the failure rule needs.
-	failingDays = 3
-	minCalls    = 20
-
-	warningLead = 7 * 24 * time.Hour
-)
+const warningLead = 7 * 24 * time.Hour
 
 // Policy holds the sweeper's durations.
 type Policy struct {
@@ -24,18 +17,6 @@ type Policy struct {
 	ZombieAfter time.Duration
 	// Grace is how long a zombie has before it is retired.
 	Grace time.Duration
-}
-
-// Evidence is what the sweeper knows of one skill.
-type Evidence struct {
-	skill.Life
-	// Tallies holds the calls of the skill's current era.
-	Tallies []Tally
-}
-
-// NewEvidence keeps only the tallies of the skill's current era.
-func NewEvidence(life skill.Life, tallies []Tally) Evidence {
-	return Evidence{life, slices.DeleteFunc(slices.Clone(tallies), func(t Tally) bool { return t.Era != life.Era })}
 }
 
 // Verdict is a change of state that is due.
@@ -58,7 +39,7 @@ func (p Policy) Due(e Evidence, now time.Time) *Verdict {
 			return revival
 		}
 	default:
-		if counts, failing := failing(e.Tallies); failing {
+		if counts, failing := e.failing(); failing {
 			reason := fmt.Sprintf("failing: %d of %d calls failed on its last %d days with calls", counts.Failures, counts.Calls(), failingDays)
 			return &Verdict{To: api.StateZombie, Reason: reason, Cause: skill.Failing}
 		}
@@ -82,7 +63,7 @@ func (p Policy) Warning(e Evidence, now time.Time) (*Verdict, time.Time) {
 	}
 	// Postgres keeps microseconds.
 	due = due.Truncate(time.Microsecond)
-	if e.WarnedOf.Equal(due) || !now.Before(due) || now.Before(due.Add(-lead(period))) {
+	if next.To.Live() || e.WarnedOf.Equal(due) || !now.Before(due) || now.Before(due.Add(-lead(period))) {
 		return nil, time.Time{}
 	}
 	return next, due
@@ -93,7 +74,7 @@ func (p Policy) IdleBefore(now time.Time) time.Time {
 	return now.Add(lead(p.ZombieAfter) - p.ZombieAfter)
 }
 
-// RetireAt returns when a zombie will be retired, or nil for a pinned one or any other skill.
+// RetireAt returns when a zombie's grace ends, or nil for a pinned one or any other skill.
 func (p Policy) RetireAt(life skill.Life) *time.Time {
 	if life.Mark == nil || life.Pinned {
 		return nil
@@ -108,67 +89,33 @@ func lead(period time.Duration) time.Duration { return min(warningLead, period/2
 // next returns the change that time alone will bring.
 func (p Policy) next(e Evidence) (*Verdict, time.Time) {
 	if e.State == api.StateZombie {
+		if e.lastCallWorked() {
+			return &Verdict{To: e.Mark.Before, Reason: "revived at the end of its grace: its last call worked"}, *p.RetireAt(e.Life)
+		}
 		reason := fmt.Sprintf("a zombie for %s; %s", api.Duration(p.Grace), e.Reason)
 		return &Verdict{To: api.StateRetired, Reason: reason}, *p.RetireAt(e.Life)
 	}
-	since := e.RenewedAt
-	if e.LastUsed.After(since) {
-		since = e.LastUsed
+	since, what := e.RenewedAt, "no use"
+	if e.lastWorked.After(since) {
+		since = e.lastWorked
 	}
-	reason := fmt.Sprintf("idle: no use for %s, since %s", api.Duration(p.ZombieAfter), since.UTC().Format(time.RFC3339))
+	if e.LastUsed.After(since) {
+		what = "no call has worked"
+	}
+	reason := fmt.Sprintf("idle: %s for %s, since %s", what, api.Duration(p.ZombieAfter), since.UTC().Format(time.RFC3339))
 	return &Verdict{To: api.StateZombie, Reason: reason, Cause: skill.Idle}, since.Add(p.ZombieAfter)
 }
 
-// Revival returns the change that revives a zombie, if its calls since it became one are good enough, or nil.
+// Revival returns the change that revives a zombie at once, if its calls since it became one are good enough, or nil.
 func Revival(e Evidence) *Verdict {
-	var since Counts
-	for _, tally := range e.Tallies {
-		since = since.plus(tally.Counts)
-	}
-	switch {
-	case e.Mark == nil:
+	if e.Mark == nil {
 		return nil
-	case e.Mark.Cause == skill.Idle && since.Successes > 0:
+	}
+	if e.Mark.Cause == skill.Idle && slices.ContainsFunc(e.current, func(t Tally) bool { return t.Successes > 0 }) {
 		return &Verdict{To: e.Mark.Before, Reason: "revived by a successful use"}
-	case e.Mark.Cause == skill.Failing && since.Calls() >= minCalls && 2*since.Failures < since.Calls():
-		return &Verdict{To: e.Mark.Before, Reason: fmt.Sprintf("revived: only %d of %d later calls failed", since.Failures, since.Calls())}
+	}
+	if good, of, ok := e.recovered(); ok {
+		return &Verdict{To: e.Mark.Before, Reason: fmt.Sprintf("revived: %d of its last %d calls worked", good, of)}
 	}
 	return nil
-}
-
-// failing applies the failure rule, and returns the calls that it counted.
-func failing(tallies []Tally) (Counts, bool) {
-	byDay := map[int64]Counts{}
-	for _, tally := range tallies {
-		if tally.Calls() > 0 {
-			byDay[tally.Day.Unix()] = byDay[tally.Day.Unix()].plus(tally.Counts)
-		}
-	}
-	days := slices.Sorted(maps.Keys(byDay))
-	if len(days) < failingDays {
-		return Counts{}, false
-	}
-	days = days[len(days)-failingDays:]
-
-	var total Counts
-	for _, day := range days {
-		if !byDay[day].mostlyFailed() {
-			return Counts{}, false
-		}
-		total = total.plus(byDay[day])
-	}
-
-	// No single outside caller may decide it: most calls must have failed even without that caller's.
-	outsiders := map[string]Counts{}
-	for _, tally := range tallies {
-		if tally.Outside && tally.Day.Unix() >= days[0] {
-			outsiders[tally.Caller] = outsiders[tally.Caller].plus(tally.Counts)
-		}
-	}
-	for _, own := range outsiders {
-		if 2*(total.Failures-own.Failures) <= total.Calls()-own.Calls() {
-			return Counts{}, false
-		}
-	}
-	return total, total.Calls() >= minCalls
 }

@@ -29,7 +29,12 @@ type Skill struct {
 	Releases []*Release
 	// Revision is that of the last stored change to its releases.
 	Revision int64
+	// Schedules holds the active schedules that call the skill. It is read only for a zombie, which they may keep.
+	Schedules []Schedule
 }
+
+// Schedule names a schedule, and the id of its creator.
+type Schedule struct{ Name, Creator string }
 
 // Life is the part of a skill that its owner and the sweeper change.
 type Life struct {

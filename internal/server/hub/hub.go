@@ -122,13 +122,14 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	secrets := &secrets.Vault{Catalog: snapshot, Keys: config.SecretKeys, Now: now}
 	transports := newTransports(config, h.client)
 	tester := &smoke.Tester{Transports: transports, Vault: secrets, Metrics: set}
+	tokens := &auth.Service{Catalog: snapshot, SSO: config.SSO, Now: now, StaleAfter: cmp.Or(config.StaleAfter, defaultStaleAfter)}
 	sweeper := &lifecycle.Service{
-		Store: store, Catalog: snapshot, Smoke: tester, Policy: config.Policy, Metrics: set, Logger: logger, Now: now,
+		Store: store, Catalog: snapshot, Auth: tokens, Smoke: tester, Policy: config.Policy, Metrics: set, Logger: logger, Now: now,
 	}
+	reader.KeptBy = sweeper.KeptBy
 	sweeper.AddJobs(h.jobs, config.SweepInterval)
 	sweeper.AddProbes(h.jobs, config.ProbeInterval)
 
-	tokens := &auth.Service{Catalog: snapshot, SSO: config.SSO, Now: now, StaleAfter: cmp.Or(config.StaleAfter, defaultStaleAfter)}
 	hooks := hook.New(hook.Options{
 		Store: store, Catalog: snapshot, Vault: secrets, Client: h.client, Runner: config.Runner, Metrics: set, Logger: logger, Now: now,
 	})

@@ -19,6 +19,8 @@ type Service struct {
 	Catalog *catalog.Catalog
 	Store   *postgres.Store
 	Policy  health.Policy
+	// KeptBy lists what keeps a zombie from being retired.
+	KeptBy func(access.Caller, *skill.Skill) []api.Keeper
 }
 
 // Get returns a skill at its current version.
@@ -35,7 +37,10 @@ func (s *Service) Describe(caller access.Caller, entry *catalog.Entry) api.Skill
 	described := api.Skill{
 		Namespace: entry.Namespace, Name: entry.Name, Title: entry.Title, Description: entry.Description,
 		Kind: entry.Kind, Level: 1, State: entry.State, StateReason: entry.Reason, Successor: s.Catalog.VisibleSuccessor(caller, entry),
-		Pinned: entry.Pinned, RetireAt: s.Policy.RetireAt(entry.Life), Health: entry.Health,
+		Pinned: entry.Pinned, KeptBy: s.KeptBy(caller, entry.Skill), Health: entry.Health,
+	}
+	if len(described.KeptBy) == 0 {
+		described.RetireAt = s.Policy.RetireAt(entry.Life)
 	}
 	if current := entry.Current; current != nil {
 		described.Version, described.Level = current.Version.String(), current.Level

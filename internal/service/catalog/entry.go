@@ -36,6 +36,7 @@ type Entry struct {
 type facets struct {
 	Title, Description, Category    string
 	Tags, Capabilities, Permissions []string
+	fallbacks                       []string
 }
 
 // newEntry also returns the text to index, or nil if the index already has it from old.
@@ -55,7 +56,7 @@ func newEntry(stored postgres.Stored, record api.Health, cell *namespaceCell, ol
 		if err != nil {
 			return nil, nil, fmt.Errorf("stored manifest of %s: %w", entry.ID, err)
 		}
-		entry.facets = facets{spec.Title, spec.Description, spec.Category, spec.Tags, spec.Capabilities, spec.Permissions}
+		entry.facets = facets{spec.Title, spec.Description, spec.Category, spec.Tags, spec.Capabilities, spec.Permissions, fallbackKeys(spec.Fallback)}
 		text = search.Analyze(documentOf(entry.key, &spec))
 	}
 	encoded, err := json.Marshal(entry.Hit())

@@ -36,8 +36,12 @@ type snapshot struct {
 	dependents keySets
 	// providers holds, for a capability, the keys of those that declare it.
 	providers keySets
-	tokens    map[string]*postgres.Token
-	byHash    map[[sha256.Size]byte]*postgres.Token
+	// fallbacks holds, for each of fallbackKeys, the keys of those that have such a step.
+	fallbacks keySets
+	// replaced holds, for a skill's key, the keys of the retired ones that name it as their successor.
+	replaced keySets
+	tokens   map[string]*postgres.Token
+	byHash   map[[sha256.Size]byte]*postgres.Token
 }
 
 // namespaceCell is shared by a namespace's entries, so that making it private
@@ -59,6 +63,8 @@ func (k keySets) add(name, key string) {
 	k[name][key] = struct{}{}
 }
 
+func (k keySets) remove(name, key string) { delete(k[name], key) }
+
 func newSnapshot() *snapshot {
 	s := &snapshot{
 		index:      search.NewIndex[*Entry](),
@@ -67,6 +73,8 @@ func newSnapshot() *snapshot {
 		entries:    btree.NewG(32, func(a, b *Entry) bool { return a.key < b.key }),
 		dependents: keySets{},
 		providers:  keySets{},
+		fallbacks:  keySets{},
+		replaced:   keySets{},
 		tokens:     map[string]*postgres.Token{},
 		byHash:     map[[sha256.Size]byte]*postgres.Token{},
 	}
@@ -131,20 +139,10 @@ func (s *snapshot) putSkill(stored postgres.Stored, record api.Health) error {
 	s.entries.ReplaceOrInsert(entry)
 	if old != nil {
 		cell.states[old.State]--
-		for key := range old.dependencyKeys() {
-			delete(s.dependents[key], old.key)
-		}
-		for _, capability := range old.Capabilities {
-			delete(s.providers[skill.Fold(capability)], old.key)
-		}
+		s.link(old, keySets.remove)
 	}
 	cell.states[entry.State]++
-	for key := range entry.dependencyKeys() {
-		s.dependents.add(key, entry.key)
-	}
-	for _, capability := range entry.Capabilities {
-		s.providers.add(skill.Fold(capability), entry.key)
-	}
+	s.link(entry, keySets.add)
 	s.mu.Unlock()
 
 	switch {
@@ -158,6 +156,22 @@ func (s *snapshot) putSkill(stored postgres.Stored, record api.Health) error {
 		s.index.Update(entry.key, entry, entry.signals())
 	}
 	return nil
+}
+
+// link adds an entry to each reverse index, or removes it. It needs s.mu to be held.
+func (s *snapshot) link(entry *Entry, change func(sets keySets, name, key string)) {
+	for key := range entry.dependencyKeys() {
+		change(s.dependents, key, entry.key)
+	}
+	for _, capability := range entry.Capabilities {
+		change(s.providers, skill.Fold(capability), entry.key)
+	}
+	for _, key := range entry.fallbacks {
+		change(s.fallbacks, key, entry.key)
+	}
+	if key := entry.replacedBy(); key != "" {
+		change(s.replaced, key, entry.key)
+	}
 }
 
 func (s *snapshot) scan(prefix, after string, limit int, wanted func(*Entry) bool) (entries []*Entry) {

@@ -85,6 +85,7 @@ func (s *Service) throughCache(ctx context.Context, c *call, t *target, tier int
 		if len(c.attempts) > 0 {
 			c.attempts = append(c.attempts, api.Attempt{ServedBy: t.asTier(tier), Status: api.StatusOK})
 		}
+		s.countCacheHit(c.caller, t)
 		return cached(fresh, false), nil
 	}
 	r, err := s.attempt(ctx, c, t, tier)

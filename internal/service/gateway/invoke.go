@@ -8,7 +8,6 @@ import (
 	"skillshub/api"
 	"skillshub/internal/adapter/logging"
 	"skillshub/internal/domain/access"
-	"skillshub/internal/domain/health"
 	"skillshub/internal/domain/skill"
 )
 
@@ -84,9 +83,6 @@ func (s *Service) start(ctx context.Context, c *call, first *target, name string
 			"this call is nested more than %d deep: look for skills that call each other in a loop", maxDepth)
 	}
 	if err := s.prepare(ctx, c, first); err != nil {
-		if first.brokenHook == nil {
-			s.count(c.caller, first, health.Refusal, 0)
-		}
 		return Reply{}, err
 	}
 	// A repeat may try the providers in another order, so the claim is needed if any of them needs one.

@@ -22,6 +22,11 @@ func (s *Service) count(caller access.Caller, t *target, outcome health.Outcome,
 	}
 }
 
+// countCacheHit counts a use of the skill, but of no release: the endpoint was not asked.
+func (s *Service) countCacheHit(caller access.Caller, t *target) {
+	s.Usage.Count(t.ID, usage.Key{Caller: caller.ID}, health.Success, 0)
+}
+
 // log adds a call to the call log and the metrics.
 func (s *Service) log(ctx context.Context, c *call, first *target, reply Reply) {
 	elapsed, tier := time.Since(c.began), 1

@@ -11,6 +11,7 @@ import (
 	"skillshub/internal/adapter/metrics"
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/health"
+	"skillshub/internal/service/auth"
 	"skillshub/internal/service/catalog"
 	"skillshub/internal/service/smoke"
 )
@@ -27,6 +28,7 @@ const (
 type Service struct {
 	Store   *postgres.Store
 	Catalog *catalog.Catalog
+	Auth    *auth.Service
 	Smoke   *smoke.Tester
 	Policy  health.Policy
 	Metrics *metrics.Set
@@ -45,7 +47,9 @@ func (pruneJob) Kind() string { return "prune_usage" }
 // AddJobs schedules the pruning of usage and, unless interval is 0, the sweeper.
 func (s *Service) AddJobs(jobs *postgres.Jobs, interval time.Duration) {
 	postgres.Every(jobs, pruneInterval, pruneJob{}, func(ctx context.Context) error {
-		return s.Store.Prune(ctx, s.Now().Add(-keepTallies), s.Now().Add(-keepRequestIDs))
+		// The idle rule looks in the tallies for the last call that worked.
+		keep := max(keepTallies, s.Policy.ZombieAfter+health.Window)
+		return s.Store.Prune(ctx, s.Now().Add(-keep), s.Now().Add(-keepRequestIDs))
 	})
 	if interval > 0 {
 		postgres.Every(jobs, interval, sweepJob{}, func(ctx context.Context) error {

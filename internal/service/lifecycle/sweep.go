@@ -10,9 +10,7 @@ import (
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/health"
-	"skillshub/internal/domain/hookrule"
 	"skillshub/internal/domain/skill"
-	"skillshub/internal/service/catalog"
 	"skillshub/internal/service/hook"
 )
 
@@ -132,39 +130,12 @@ func (s *Service) findDue(ctx context.Context, db postgres.Reader, skills []post
 		if found.Verdict == nil {
 			found.Verdict, found.warnAbout = s.Policy.Warning(evidence, now)
 		}
-		if found.Verdict == nil {
+		if found.Verdict == nil || found.To == api.StateRetired && len(s.KeptBy(sweeper, stored.Skill)) > 0 {
 			continue
-		}
-		if found.To == api.StateRetired {
-			if scheduled, err := db.IsScheduled(ctx, stored.ID); err != nil {
-				return nil, err
-			} else if scheduled || s.stillNeeded(stored.Skill) {
-				continue
-			}
 		}
 		due = append(due, found)
 	}
 	return due, nil
-}
-
-// stillNeeded reports whether a plugin, a binding, a hook or a live skill uses a zombie. Only skills
-// in namespaces that it trusts count: a stranger must not be able to keep a dead skill listed.
-func (s *Service) stillNeeded(zombie *skill.Skill) bool {
-	if zombie.Claim == skill.Provided {
-		return true
-	}
-	for _, bound := range s.Catalog.Settings().Bindings {
-		if bound.ID.Key() == zombie.Key() {
-			return true
-		}
-	}
-	if slices.ContainsFunc(s.Catalog.Hooks().Stored, func(h *hookrule.Hook) bool { return h.Runs(zombie.ID) }) {
-		return true
-	}
-	namespace := s.Catalog.Namespace(zombie.Namespace)
-	return namespace != nil && slices.ContainsFunc(s.Catalog.Referrers(zombie.ID), func(user *catalog.Entry) bool {
-		return user.State.Live() && access.Trusted(namespace).Match(user.Namespace)
-	})
 }
 
 // applyDue applies the changes and sends the warnings that are due for locked skills.

@@ -128,7 +128,7 @@ func (s *Service) tallyReport(
 				return tally, err
 			}
 		}
-		tally.Count(health.Classify(call.Status, call.Code, declared[call.Version]))
+		tally.Count(health.Classify(call.Status, call.Code, declared[call.Version]), s.Now())
 		if call.DurationMS != nil {
 			tally.Latency.Observe(time.Duration(*call.DurationMS * float64(time.Millisecond)))
 		}

@@ -71,8 +71,8 @@ func TestFailureRule(t *testing.T) {
 		owner.ReportCalls("acme/half", 13-calls, "")
 		owner.ReportCalls("acme/refuses", 20, "RATE_NOT_FOUND")
 		outsider.ReportCalls("acme/one_outsider", 100, "INTERNAL")
-		outsider.ReportCalls("acme/two_outsiders", 5, "INTERNAL")
-		second.ReportCalls("acme/two_outsiders", 5, "INTERNAL")
+		outsider.ReportCalls("acme/two_outsiders", 7, "INTERNAL")
+		second.ReportCalls("acme/two_outsiders", 7, "INTERNAL")
 	}
 	assert.ElementsMatch(t, []string{"acme/twenty: active to zombie", "acme/two_outsiders: active to zombie"}, h.Sweep(nil))
 

@@ -23,7 +23,7 @@ func (s *Service) Put(ctx context.Context, caller access.Caller, name string, sp
 		return api.Schedule{}, err
 	}
 	var saved postgres.Schedule
-	err := s.write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+	err := s.writeAndSync(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		old, err := tx.Schedule(ctx, name)
 		if err != nil {
 			return err
@@ -204,7 +204,7 @@ func (s *Service) edit(ctx context.Context, caller access.Caller, name string, c
 	if err := caller.Require(api.ScopeInvoke); err != nil {
 		return err
 	}
-	return s.write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+	return s.writeAndSync(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		stored, err := find(ctx, tx.Reader, caller, name)
 		if err != nil {
 			return err

@@ -67,12 +67,21 @@ func New(options Options) *Service {
 
 // write runs a transaction that holds the lock on schedules.
 func (s *Service) write(ctx context.Context, work func(context.Context, *postgres.Tx) error) error {
-	return s.Store.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+	return s.Store.Write(ctx, withLock(work))
+}
+
+// writeAndSync is write for a change to a schedule itself, which may be what keeps a zombie in the catalog.
+func (s *Service) writeAndSync(ctx context.Context, work func(context.Context, *postgres.Tx) error) error {
+	return s.Catalog.Write(ctx, withLock(work))
+}
+
+func withLock(work func(context.Context, *postgres.Tx) error) func(context.Context, *postgres.Tx) error {
+	return func(ctx context.Context, tx *postgres.Tx) error {
 		if err := tx.Lock(ctx, postgres.LockSchedules); err != nil {
 			return err
 		}
 		return work(ctx, tx)
-	})
+	}
 }
 
 // wake makes Run dispatch at once, without waiting for the next poll.

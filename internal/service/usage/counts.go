@@ -2,6 +2,7 @@ package usage
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"skillshub/internal/adapter/postgres"
@@ -12,8 +13,8 @@ import (
 
 const skillsPerWrite = 200
 
-// Key says whose calls to which release are counted. An install has no Digest, so it
-// is no evidence for or against a canary.
+// Key says whose calls to which release are counted. An install or a cache hit has no Digest, so it
+// is no evidence for or against a canary or an endpoint.
 type Key struct{ Caller, Digest string }
 
 type tallies map[skill.ID]map[Key]*health.Tally
@@ -23,7 +24,7 @@ func (s *Service) Count(id skill.ID, key Key, outcome health.Outcome, latency ti
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	tally := s.tally(id, key)
-	tally.Count(outcome)
+	tally.Count(outcome, s.Now())
 	if latency > 0 {
 		tally.Latency.Observe(latency)
 	}
@@ -71,6 +72,8 @@ func (s *Service) writeTallies(ctx context.Context, ids []skill.ID, counts talli
 				}
 				byDigest[key.Digest].Add(*tally)
 			}
+			// One caller's tallies for several releases are stored as one, in this order.
+			slices.SortFunc(all, func(a, b health.Tally) int { return a.At.Compare(b.At) })
 			if _, err := lifecycle.RecordUsage(ctx, tx, locked.Skill, s.Now(), all...); err != nil {
 				return err
 			}

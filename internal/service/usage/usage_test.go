@@ -86,7 +86,7 @@ func TestCallsFeedHealthAndTheSweeper(t *testing.T) {
 		calltest.HealthOf(h, "acme/used")
 	}
 	used, broken := calltest.HealthOf(h, "acme/used"), calltest.HealthOf(h, "acme/broken")
-	assert.Equal(t, []any{int64(3), new(1.0), new(0.0)}, []any{used.Refusals, used.SuccessRate, broken.SuccessRate})
+	assert.Equal(t, []any{int64(0), new(1.0), new(0.0)}, []any{used.Refusals, used.SuccessRate, broken.SuccessRate})
 	assert.NotNil(t, used.P50MS)
 
 	h.Post("/v1/admin/sweep", nil).Want(http.StatusOK)

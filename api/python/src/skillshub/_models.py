@@ -70,6 +70,7 @@ class Listing(_Described):
 
     digest: str
     level: int
+    kept_by: list[dict[str, str]] = []
 
 
 class Hit(_Described):

@@ -35,8 +35,8 @@ SELECT count(*) FROM schedules WHERE creator = $1;
 -- name: ScheduleCreators :many
 SELECT DISTINCT creator FROM schedules WHERE stopped = '';
 
--- name: SkillIsScheduled :one
-SELECT EXISTS (SELECT FROM schedules WHERE skill_key = $1 AND stopped = '');
+-- name: ActiveSchedulesOf :many
+SELECT skill_key, name, creator FROM schedules WHERE skill_key = ANY (@keys::text[]) AND NOT paused AND stopped = '';
 
 -- The only query that an idle replica makes: three index lookups.
 -- name: ScheduleWork :one

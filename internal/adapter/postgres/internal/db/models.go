@@ -154,15 +154,17 @@ type Skill struct {
 }
 
 type Tally struct {
-	SkillID   int64
-	Day       time.Time
-	Caller    string
-	Outside   bool
-	Era       int32
-	Successes int64
-	Refusals  int64
-	Failures  int64
-	Latency   []int64
+	SkillID    int64
+	Day        time.Time
+	Caller     string
+	Outside    bool
+	Era        int32
+	Successes  int64
+	Refusals   int64
+	Failures   int64
+	Latency    []int64
+	Latest     string
+	LastCallAt *time.Time
 }
 
 type Task struct {

@@ -10,6 +10,36 @@ import (
 	"time"
 )
 
+const activeSchedulesOf = `-- name: ActiveSchedulesOf :many
+SELECT skill_key, name, creator FROM schedules WHERE skill_key = ANY ($1::text[]) AND NOT paused AND stopped = ''
+`
+
+type ActiveSchedulesOfRow struct {
+	SkillKey string
+	Name     string
+	Creator  string
+}
+
+func (q *Queries) ActiveSchedulesOf(ctx context.Context, keys []string) ([]ActiveSchedulesOfRow, error) {
+	rows, err := q.db.Query(ctx, activeSchedulesOf, keys)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ActiveSchedulesOfRow
+	for rows.Next() {
+		var i ActiveSchedulesOfRow
+		if err := rows.Scan(&i.SkillKey, &i.Name, &i.Creator); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const advanceSchedule = `-- name: AdvanceSchedule :exec
 UPDATE schedules SET next_tick = $2 WHERE id = $1
 `
@@ -268,17 +298,6 @@ func (q *Queries) ScheduleWork(ctx context.Context, now time.Time) (ScheduleWork
 	var i ScheduleWorkRow
 	err := row.Scan(&i.Ticks, &i.Queued, &i.Unattended)
 	return i, err
-}
-
-const skillIsScheduled = `-- name: SkillIsScheduled :one
-SELECT EXISTS (SELECT FROM schedules WHERE skill_key = $1 AND stopped = '')
-`
-
-func (q *Queries) SkillIsScheduled(ctx context.Context, skillKey string) (bool, error) {
-	row := q.db.QueryRow(ctx, skillIsScheduled, skillKey)
-	var exists bool
-	err := row.Scan(&exists)
-	return exists, err
 }
 
 const unstoppedSchedules = `-- name: UnstoppedSchedules :many

@@ -11,23 +11,27 @@ import (
 )
 
 const addTally = `-- name: AddTally :exec
-INSERT INTO tallies AS t (skill_id, day, caller, outside, era, successes, refusals, failures, latency)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+INSERT INTO tallies AS t (skill_id, day, caller, outside, era, successes, refusals, failures, latency, latest, last_call_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
 ON CONFLICT (skill_id, day, caller, outside, era) DO UPDATE
 SET successes = t.successes + excluded.successes, refusals = t.refusals + excluded.refusals,
-    failures = t.failures + excluded.failures, latency = add_histograms(t.latency, excluded.latency)
+    failures = t.failures + excluded.failures, latency = add_histograms(t.latency, excluded.latency),
+    latest = right(t.latest || excluded.latest, $12::integer), last_call_at = greatest(t.last_call_at, excluded.last_call_at)
 `
 
 type AddTallyParams struct {
-	SkillID   int64
-	Day       time.Time
-	Caller    string
-	Outside   bool
-	Era       int32
-	Successes int64
-	Refusals  int64
-	Failures  int64
-	Latency   []int64
+	SkillID    int64
+	Day        time.Time
+	Caller     string
+	Outside    bool
+	Era        int32
+	Successes  int64
+	Refusals   int64
+	Failures   int64
+	Latency    []int64
+	Latest     string
+	LastCallAt *time.Time
+	KeepLatest int32
 }
 
 func (q *Queries) AddTally(ctx context.Context, arg AddTallyParams) error {
@@ -41,6 +45,9 @@ func (q *Queries) AddTally(ctx context.Context, arg AddTallyParams) error {
 		arg.Refusals,
 		arg.Failures,
 		arg.Latency,
+		arg.Latest,
+		arg.LastCallAt,
+		arg.KeepLatest,
 	)
 	return err
 }
@@ -59,7 +66,7 @@ func (q *Queries) PruneTallies(ctx context.Context, before time.Time, most int32
 }
 
 const tallies = `-- name: Tallies :many
-SELECT skill_id, day, caller, outside, era, successes, refusals, failures, latency FROM tallies WHERE skill_id = ANY ($1::bigint[]) AND day >= $2
+SELECT skill_id, day, caller, outside, era, successes, refusals, failures, latency, latest, last_call_at FROM tallies WHERE skill_id = ANY ($1::bigint[]) AND day >= $2
 `
 
 func (q *Queries) Tallies(ctx context.Context, ids []int64, since time.Time) ([]Tally, error) {
@@ -81,6 +88,8 @@ func (q *Queries) Tallies(ctx context.Context, ids []int64, since time.Time) ([]
 			&i.Refusals,
 			&i.Failures,
 			&i.Latency,
+			&i.Latest,
+			&i.LastCallAt,
 		); err != nil {
 			return nil, err
 		}

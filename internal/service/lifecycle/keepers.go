@@ -1,0 +1,64 @@
+package lifecycle
+
+import (
+	"cmp"
+	"slices"
+
+	"skillshub/api"
+	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/service/catalog"
+)
+
+const maxKeepers = 20
+
+// KeptBy lists what keeps a zombie from being retired, with the names that the viewer may see.
+// Only admins and the namespaces that it trusts count: a stranger must not be able to keep a dead skill listed.
+func (s *Service) KeptBy(viewer access.Caller, zombie *skill.Skill) (keepers []api.Keeper) {
+	if zombie.State != api.StateZombie {
+		return nil
+	}
+	namespace := s.Catalog.Namespace(zombie.Namespace)
+	if namespace == nil {
+		return nil
+	}
+	trusted, isAdmin := access.Trusted(namespace), viewer.Can(api.ScopeAdmin, zombie.Namespace)
+	add := func(kind, name string, visible bool) {
+		if !visible {
+			name = ""
+		}
+		keepers = append(keepers, api.Keeper{Kind: kind, Name: name})
+	}
+	addUsers := func(kind string, users []*catalog.Entry) {
+		for _, user := range users {
+			if user.State.Live() && trusted.Match(user.Namespace) {
+				add(kind, user.String(), viewer.Sees(user.Settings()))
+			}
+		}
+	}
+
+	addUsers(api.KeeperDependent, s.Catalog.Referrers(zombie.ID))
+	addUsers(api.KeeperFallback, s.Catalog.FallingBackOn(zombie.ID))
+	if zombie.Claim == skill.Provided {
+		add(api.KeeperPlugin, zombie.Plugin, true)
+	}
+	for capability, bound := range s.Catalog.Settings().Bindings {
+		if s.Catalog.Successor(sweeper, bound).ID.Key() == zombie.Key() {
+			add(api.KeeperBinding, capability, true)
+		}
+	}
+	for _, hook := range s.Catalog.Hooks().Stored {
+		if hook.Runs(zombie.ID) {
+			add(api.KeeperHook, hook.Name, isAdmin && viewer.Namespaces.Cover(hook.Namespaces...))
+		}
+	}
+	for _, schedule := range zombie.Schedules {
+		if creator, err := s.Auth.Recall(schedule.Creator); err == nil && creator.Namespaces.Overlap(trusted) {
+			add(api.KeeperSchedule, schedule.Name, isAdmin || viewer.ID == schedule.Creator)
+		}
+	}
+
+	slices.SortFunc(keepers, func(a, b api.Keeper) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name)) })
+	keepers = slices.Compact(keepers)
+	return keepers[:min(len(keepers), maxKeepers)]
+}
