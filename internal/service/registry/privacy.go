@@ -70,3 +70,23 @@ func (s *Service) privateNeeds(caller access.Caller, pointer string, of *skill.S
 	}
 	return faults
 }
+
+// privateTiers warns of the fallback steps that would show a private name in a public manifest. Unlike a dependency,
+// such a step is allowed, since the callers who cannot see it skip it.
+func (s *Service) privateTiers(sub *submission) (warnings []api.Fault) {
+	own := s.Catalog.Namespace(sub.Namespace)
+	if own == nil {
+		own = s.newNamespace(sub.Namespace)
+	}
+	for i, step := range sub.Fallback {
+		wanted, err := skill.ParseDependency(step.Skill)
+		if err != nil || own.Visibility != api.Public {
+			continue
+		}
+		if other := s.Catalog.Namespace(wanted.ID.Namespace); other != nil && other.Visibility == api.Private && sub.caller.Sees(other) {
+			warnings = append(warnings, api.Faultf(fmt.Sprintf("/skill/fallback/%d", i), "private_tier",
+				"%s is private, but anyone can read its name in this public manifest: if the name is a secret, fall back to a capability", wanted.ID))
+		}
+	}
+	return warnings
+}

@@ -12,7 +12,7 @@ import (
 // warnings returns the manifest's own warnings, after those that depend on the hub's state. It is never nil.
 func (s *Service) warnings(sub *submission, p *plan) []api.Fault {
 	return append([]api.Fault{}, slices.Concat(notCurrent(p), endpointIgnored(sub, p), s.noRunner(sub), p.warnings,
-		s.weakDependencies(sub), s.missingTiers(sub), s.nearDuplicate(sub), sub.Warnings)...)
+		s.weakDependencies(sub), s.missingTiers(sub), s.privateTiers(sub), s.nearDuplicate(sub), sub.Warnings)...)
 }
 
 func oneFault(pointer, code, format string, args ...any) []api.Fault {
