@@ -5,10 +5,7 @@ import (
 	"maps"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"skillshub/api"
 	"skillshub/internal/domain/access"
@@ -30,6 +27,9 @@ type Provider struct {
 	ClientID string `json:"client_id"`
 	// Scopes are asked for at sign-in, beside openid.
 	Scopes api.List `json:"scopes"`
+	// SubjectClaim names the claim that identifies a person in every kind of token, if sub does not. Of several, the
+	// first that a token has is used.
+	SubjectClaim api.List `json:"subject_claim"`
 	// Blocked holds subjects who get nothing, whatever their claims.
 	Blocked []string `json:"blocked"`
 	Grants  []Grant  `json:"grants"`
@@ -111,36 +111,4 @@ func isSecureURL(issuer string) bool {
 	}
 	address, _ := netip.ParseAddr(parsed.Hostname())
 	return parsed.Scheme == "https" || parsed.Scheme == "http" && (address.IsLoopback() || parsed.Hostname() == "localhost")
-}
-
-// matches reports whether the claims meet every condition. A list matches if any of its items does.
-func (g Grant) matches(claims jsonyaml.Value) bool {
-	for name, wanted := range g.When {
-		claim := claims.Get(name)
-		if !claim.Exists() {
-			claim = claims.Get(strings.Split(name, ".")...)
-		}
-		pattern := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(formatClaim(wanted)), `\*`, ".*") + "$")
-		fits := func(item jsonyaml.Value) bool {
-			return !item.IsContainer() && pattern.MatchString(item.NormalText())
-		}
-		if name == "email" && !emailVerified(claims) || !slices.ContainsFunc(claim.Items(), fits) {
-			return false
-		}
-	}
-	return true
-}
-
-// formatClaim writes a long number, such as a repository's id, without an exponent.
-func formatClaim(value any) string {
-	if number, ok := value.(float64); ok {
-		return strconv.FormatFloat(number, 'f', -1, 64)
-	}
-	return fmt.Sprint(value)
-}
-
-// emailVerified also accepts "true" in quotes, which some providers send.
-func emailVerified(claims jsonyaml.Value) bool {
-	verified, _ := strconv.ParseBool(strings.ToLower(claims.Get("email_verified").Text()))
-	return verified
 }

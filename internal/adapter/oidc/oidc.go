@@ -103,21 +103,46 @@ func (i *issuer) callerFor(token *oidc.IDToken) (access.Caller, error) {
 	if err := token.Claims(&raw); err != nil {
 		return access.Caller{}, err
 	}
-	claims, subject := jsonyaml.ValueOf(raw), token.Subject
-	at := slices.IndexFunc(i.Grants, func(grant Grant) bool { return grant.matches(claims) })
-	if at < 0 || !isSafeText(subject) || slices.Contains(i.Blocked, subject) {
-		return access.Caller{}, api.Problemf(api.CodeForbidden,
-			"%s knows %.100q, but no grant of this hub matches those claims: ask its operator for one", i.Issuer, subject)
+	claims, subject := claimSet{jsonyaml.ValueOf(raw)}, token.Subject
+	if len(i.SubjectClaim) > 0 {
+		if subject = claims.subject(i.SubjectClaim); subject == "" {
+			return access.Caller{}, api.Problemf(api.CodeForbidden,
+				"the token has no usable claim among %q, this hub's subject_claim: have the provider send one, "+
+					"or the operator add one that it has, as in [uid, sub] for Okta", []string(i.SubjectClaim))
+		}
 	}
-	caller := i.Grants[at].caller(subject)
+	grant, hint := i.grantFor(claims)
+	// The sub is checked too, so that a list from before subject_claim was set still blocks new tokens.
+	if grant == nil || !isSafeText(subject) || i.blocks(subject) || i.blocks(token.Subject) {
+		return access.Caller{}, api.Problemf(api.CodeForbidden, "%s knows %.100q, but no grant of this hub matches those claims: %s",
+			i.Issuer, subject, cmp.Or(hint, "ask its operator for one"))
+	}
+	caller := grant.caller(subject)
+	caller.Hint = hint
 	name := claims.Get("preferred_username").Str()
-	if emailVerified(claims) {
+	if claims.trusts("email") {
 		name = cmp.Or(claims.Get("email").Str(), name)
 	}
 	if isSafeText(name) {
 		caller.Name = name
 	}
 	return caller, nil
+}
+
+// grantFor returns the first grant that matches, or nil. hint says why an earlier one could not be checked.
+func (i *issuer) grantFor(claims claimSet) (_ *Grant, hint string) {
+	for _, grant := range i.Grants {
+		matches, why := grant.match(claims)
+		if matches {
+			return &grant, hint
+		}
+		hint = cmp.Or(hint, why)
+	}
+	return nil, hint
+}
+
+func (i *issuer) blocks(subject string) bool {
+	return slices.ContainsFunc(i.Blocked, func(blocked string) bool { return sameSubject(blocked, subject) })
 }
 
 // isSafeText reports whether a provider's text can go into an id, a log and a database.
@@ -150,19 +175,19 @@ func (d *Directory) Same(id, other string) bool {
 	}
 	from, _, subject := d.find(id)
 	otherFrom, _, otherSubject := d.find(other)
-	return subject == otherSubject && (from == otherFrom || from == nil || otherFrom == nil)
+	return sameSubject(subject, otherSubject) && (from == otherFrom || from == nil || otherFrom == nil)
 }
 
 // Blocks reports whether an id's subject is on its provider's blocked list.
 func (d *Directory) Blocks(id string) bool {
 	from, _, subject := d.find(id)
-	return from != nil && slices.Contains(from.Blocked, subject)
+	return from != nil && from.blocks(subject)
 }
 
 // Recall returns a caller with its grant's rights as they are now.
 func (d *Directory) Recall(id string) (access.Caller, error) {
 	from, grant, subject := d.find(id)
-	if from != nil && !slices.Contains(from.Blocked, subject) {
+	if from != nil && !from.blocks(subject) {
 		return grant.caller(subject), nil
 	}
 	return access.Caller{}, api.Problemf(api.CodeUnauthorized,

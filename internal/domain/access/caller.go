@@ -21,6 +21,8 @@ type Caller struct {
 	Namespaces Patterns
 	// Delegation is set when a skill acts for the caller.
 	Delegation *Delegation
+	// Hint says why the caller may have fewer rights than it expects. Refusals end with it.
+	Hint string
 	// HubURL is how the caller reaches the hub, with no "/" at its end.
 	HubURL string
 }
@@ -78,7 +80,7 @@ func (c Caller) Require(scope api.Scope) error {
 	case !c.Authenticated():
 		return api.Problemf(api.CodeUnauthorized, "this needs a token with the scope %q: send it as \"Authorization: Bearer TOKEN\"", scope)
 	case !c.Has(scope):
-		return api.Problemf(api.CodeForbidden, "the token %q has the scopes %v: use one with %q", c.Name, c.Scopes, scope)
+		return c.forbidden("the token %q has the scopes %v: use one with %q", c.Name, c.Scopes, scope)
 	}
 	return nil
 }
@@ -89,7 +91,7 @@ func (c Caller) RequireIn(scope api.Scope, namespace string) error {
 	if err := c.Require(scope); err != nil || c.Namespaces.Match(namespace) {
 		return err
 	}
-	return api.Problemf(api.CodeForbidden,
+	return c.forbidden(
 		"the token %q covers the namespaces %q: use one that covers %q", c.Name, []string(c.Namespaces), namespace)
 }
 
@@ -98,8 +100,16 @@ func (c Caller) RequireHubAdmin() error {
 	if err := c.Require(api.ScopeAdmin); err != nil || c.Namespaces.Cover(Everywhere) {
 		return err
 	}
-	return api.Problemf(api.CodeForbidden,
+	return c.forbidden(
 		"this affects the whole hub, and the token %q is limited to %q: use an admin token for \"*\"", c.Name, []string(c.Namespaces))
+}
+
+func (c Caller) forbidden(format string, args ...any) error {
+	problem := api.Problemf(api.CodeForbidden, format, args...)
+	if c.Hint != "" {
+		problem.Detail += " (a grant was passed over, because " + c.Hint + ")"
+	}
+	return problem
 }
 
 // Scopes lists every scope.

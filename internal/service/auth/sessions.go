@@ -17,6 +17,7 @@ type session struct {
 	Caller  string    `json:"caller"`
 	Name    string    `json:"name"`
 	Expires time.Time `json:"expires"`
+	Hint    string    `json:"hint,omitempty"`
 }
 
 // OpenSession returns the value of the cookie that keeps a browser signed in.
@@ -24,7 +25,7 @@ func (s *Service) OpenSession(caller access.Caller) (string, error) {
 	if caller.Delegation != nil {
 		return "", api.Problemf(api.CodeForbidden, "a delegate token only calls its skill's dependencies: sign in with your own")
 	}
-	payload := encodePayload(session{caller.ID, caller.Name, s.Now().Add(SessionLength)})
+	payload := encodePayload(session{caller.ID, caller.Name, s.Now().Add(SessionLength), caller.Hint})
 	return payload + "." + s.signSession(payload, caller.ID), nil
 }
 
@@ -41,7 +42,7 @@ func (s *Service) Resume(cookie string) (access.Caller, error) {
 	}
 	caller, err := s.Recall(claims.Caller)
 	if err == nil {
-		caller.Name = claims.Name
+		caller.Name, caller.Hint = claims.Name, claims.Hint
 	}
 	return caller, err
 }
