@@ -20,6 +20,8 @@ def surface():
     for name in skillshub.__all__:
         exported = getattr(skillshub, name)
         yield name
+        if not callable(exported):
+            continue
         if not inspect.isclass(exported):
             yield from parameters(name, exported)
             continue
