@@ -39,13 +39,15 @@ type scriptFlags struct {
 	MaxProcesses uint16       `group:"Limits" default:"64" help:"A script's processes and threads."`
 	MaxOutput    size         `group:"Limits" default:"4MiB" help:"A script's stdout, and its stderr."`
 	MaxDisk      size         `group:"Limits" default:"64MiB" help:"Files in a script's working and temporary folders."`
+	MaxCPUs      uint16       `name:"max-cpus" group:"Limits" default:"1" help:"Cores that a script may keep busy."`
+	Cgroup       []string     `group:"Limits" sep:"none" type:"path" placeholder:"PATH" help:"A delegated cgroup, in which the kernel holds each script to its memory and CPU. For cgroup v1, give two."`
 }
 
 func (f *scriptFlags) check() error {
 	var faults []error
 	faultf := func(format string, args ...any) { faults = append(faults, fmt.Errorf(format, args...)) }
-	if f.MaxTimeout == 0 || f.MaxProcesses == 0 {
-		faultf("--max-timeout and --max-processes must be above 0")
+	if f.MaxTimeout == 0 || f.MaxProcesses == 0 || f.MaxCPUs == 0 {
+		faultf("--max-timeout, --max-processes and --max-cpus must be above 0")
 	}
 	if f.MaxOutput > maxReply {
 		faultf("--max-output must be 4MiB or less: the hub reads no more")
@@ -76,7 +78,7 @@ func (f *scriptFlags) check() error {
 
 // open makes a runner with the flags added to options.
 func (f *scriptFlags) open(ctx context.Context, options runner.Options, logger *slog.Logger) (*runner.Runner, error) {
-	box, err := sandbox.Open(ctx, sandbox.Options{Runtimes: f.Runtime})
+	box, err := sandbox.Open(ctx, sandbox.Options{Runtimes: f.Runtime, Cgroups: f.Cgroup})
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +86,7 @@ func (f *scriptFlags) open(ctx context.Context, options runner.Options, logger *
 		logger.Warn(`only scripts with the trust "subprocess" will run`, "error", err)
 	}
 	options.Limits = sandbox.Limits{
-		Timeout: time.Duration(f.MaxTimeout), Processes: int(f.MaxProcesses),
+		Timeout: time.Duration(f.MaxTimeout), Processes: int(f.MaxProcesses), CPUs: int(f.MaxCPUs),
 		MemoryBytes: int64(f.MaxMemory), OutputBytes: int64(f.MaxOutput), DiskBytes: int64(f.MaxDisk),
 	}
 	options.Read, options.Writable, options.Runtimes = f.Read, f.Writable, f.Runtime

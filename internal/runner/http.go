@@ -74,7 +74,7 @@ func (r *Runner) requireSecret(secret string) func(http.Handler) http.Handler {
 }
 
 func (r *Runner) ready(w http.ResponseWriter, _ *http.Request) {
-	status, report := http.StatusOK, map[string]string{"status": "ready", "sandbox": "ok"}
+	status, report := http.StatusOK, map[string]string{"status": "ready", "sandbox": "ok", "limits": r.sandbox.LimitedBy()}
 	if err := r.sandbox.Unavailable(); err != nil {
 		report["sandbox"] = err.Error()
 	}

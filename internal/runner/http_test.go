@@ -179,6 +179,7 @@ func TestReadiness(t *testing.T) {
 	status, body := get(t, r.Handler(secret), "/readyz")
 	assert.Equal(t, http.StatusOK, status)
 	assert.Contains(t, body, "cannot be confined")
+	assert.Contains(t, body, `"limits":"rlimits"`)
 	r.Drain()
 	for path, want := range map[string]int{"/readyz": http.StatusServiceUnavailable, "/healthz": http.StatusOK} {
 		status, _ = get(t, r.Handler(secret), path)

@@ -42,7 +42,7 @@ type jail struct {
 	users, groups []syscall.SysProcIDMap
 }
 
-func (j *jail) run(ctx context.Context, job Job) (Result, error) {
+func (j *jail) run(ctx context.Context, job Job, share share) (Result, error) {
 	mounts, v, err := j.mounts(job)
 	if err != nil {
 		return Result{}, err
@@ -93,7 +93,7 @@ func (j *jail) run(ctx context.Context, job Job) (Result, error) {
 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	c := &confinedRun{dial: job.Network}
+	c := &confinedRun{dial: job.Network, share: share}
 	defer c.close()
 	return supervise(ctx, cmd, job, j.user, c)
 }
@@ -115,6 +115,7 @@ func pipeOf(data []byte) (*os.File, error) {
 // A confinedRun is a chain of processes: bubblewrap, the init of a PID namespace, and the keeper.
 type confinedRun struct {
 	dial               dialFunc
+	share              share
 	init               *os.Process
 	bubblewrap, keeper int
 	scratch            []*os.File
@@ -148,7 +149,7 @@ func (c *confinedRun) awaitReady(ctx context.Context, p *process) (err error) {
 		}
 		c.scratch = append(c.scratch, folder)
 	}
-	return nil
+	return c.share.admit(c.keeper)
 }
 
 // processes includes init and the keeper. They do not count against the script's process limit, but their memory does, since a script
@@ -162,6 +163,8 @@ func (c *confinedRun) processes() []processUsage {
 	}
 	return processes
 }
+
+func (c *confinedRun) socketBytes() int64 { return socketMemory(c.init.Pid) }
 
 func (c *confinedRun) diskBytes(bool) (total int64) {
 	for _, folder := range c.scratch {

@@ -21,6 +21,7 @@ type Limits struct {
 	OutputBytes int64         // stdout and stderr, each; default 4 MiB
 	DiskBytes   int64         // the working and temporary folders; default 64 MiB
 	Processes   int           // threads count too, and Node starts about 11; default 64
+	CPUs        int           // the cores that it may keep busy; default 1
 }
 
 // A Job is one run of a script.
@@ -48,7 +49,7 @@ type Job struct {
 // A Reason is the limit that a script was stopped at.
 type Reason string
 
-// The reasons, one for each of the [Limits].
+// The reasons, one for each of the [Limits] but CPUs, which only slows a script.
 const (
 	Timeout   Reason = "timeout"
 	Memory    Reason = "memory"
@@ -112,7 +113,7 @@ func (j Job) normalized() (Job, error) {
 	}
 
 	l := j.Limits
-	if min(int64(l.Timeout), l.MemoryBytes, l.OutputBytes, l.DiskBytes, int64(l.Processes)) < 0 {
+	if min(int64(l.Timeout), l.MemoryBytes, l.OutputBytes, l.DiskBytes, int64(l.Processes), int64(l.CPUs)) < 0 {
 		faults = append(faults, fmt.Errorf("no limit may be negative: %+v", l))
 	}
 	j.Limits = Limits{
@@ -121,6 +122,7 @@ func (j Job) normalized() (Job, error) {
 		OutputBytes: cmp.Or(l.OutputBytes, 4<<20),
 		DiskBytes:   cmp.Or(l.DiskBytes, 64<<20),
 		Processes:   cmp.Or(l.Processes, 64),
+		CPUs:        cmp.Or(l.CPUs, 1),
 	}
 	return j, errors.Join(faults...)
 }

@@ -34,7 +34,7 @@ func TestAJobIsCompletedWithoutChangingTheCallers(t *testing.T) {
 	given := Job{Command: []string{"true"}, Readable: []string{"data"}, Writable: map[string]string{"out": "out"}, Limits: Limits{Processes: 3}}
 	job, err := given.normalized()
 	require.NoError(t, err)
-	assert.Equal(t, Limits{30 * time.Second, 512 << 20, 4 << 20, 64 << 20, 3}, job.Limits)
+	assert.Equal(t, Limits{30 * time.Second, 512 << 20, 4 << 20, 64 << 20, 3, 1}, job.Limits)
 	assert.True(t, filepath.IsAbs(job.Readable[0]) && filepath.IsAbs(job.Writable["out"]))
 	assert.Equal(t, []string{"data", "out"}, []string{given.Readable[0], given.Writable["out"]})
 }

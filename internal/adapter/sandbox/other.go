@@ -20,9 +20,16 @@ func Init() {}
 
 type jail struct{}
 
-func (*jail) run(context.Context, Job) (Result, error) { return Result{}, errNotLinux }
+func (*jail) run(context.Context, Job, share) (Result, error) { return Result{}, errNotLinux }
 
 func (*Sandbox) probe(context.Context) error { return errNotLinux }
+
+func newLimiter(cgroupFolders []string) (limiter, error) {
+	if len(cgroupFolders) > 0 {
+		return nil, errors.New("only Linux has cgroups")
+	}
+	return func(Limits) (share, error) { return wholeMachine{}, nil }, nil
+}
 
 // asSubreaper changes nothing here: only Linux lets a process adopt orphans.
 func asSubreaper(command []string) []string { return command }

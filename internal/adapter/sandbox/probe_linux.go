@@ -40,7 +40,7 @@ func (s *Sandbox) probe(ctx context.Context) (err error) {
 	}
 
 	job, _ := Job{Command: []string{"/bin/sh", "-c", ": >file"}}.normalized()
-	result, err := j.run(ctx, job)
+	result, err := j.run(ctx, job, wholeMachine{})
 	if err == nil && result.ExitCode != 0 {
 		err = fmt.Errorf("a trial script ended with code %d: %s", result.ExitCode, result.Stderr)
 	}

@@ -7,9 +7,10 @@
 // folders that the [Job] names. It has no network but an HTTP proxy that dials through
 // [Job.Network], and it is never root: a root caller's scripts run as user 65534.
 //
-// No cgroup is used, since few users may make one. The tree is measured every 10 to 50 ms
-// instead, so it can pass a limit by what it does in that time. For a confined run the kernel
-// holds hard bounds just above the limits on processes and disk.
+// The tree is measured every 10 to 50 ms, so it can pass a limit by what it does in that time. For
+// a confined run the kernel holds hard bounds just above the limits on processes and disk. Given
+// [Options.Cgroups], it also holds one on memory, and a quota of CPU time. Few users may make
+// a cgroup, so without one a run is pinned to its share of the cores instead.
 //
 // A program that uses this package calls [Init] first, in main and in TestMain.
 package sandbox
@@ -31,11 +32,15 @@ type Options struct {
 	// Runtimes are installations outside /usr, such as /opt/node. Every script can read them,
 	// and has their bin folders first in its PATH.
 	Runtimes []string
+	// Cgroups are folders in which this process may make a cgroup for each run: one of
+	// cgroup v2, or those of v1's memory and cpu controllers.
+	Cgroups []string
 }
 
 // A Sandbox runs jobs, any number at once.
 type Sandbox struct {
 	options     Options
+	limiter     limiter
 	jail        *jail
 	unavailable error
 }
@@ -49,7 +54,11 @@ func Open(ctx context.Context, options Options) (*Sandbox, error) {
 	}
 	closeInheritedOnExec()
 	options.Bubblewrap = cmp.Or(options.Bubblewrap, "bwrap")
-	s := &Sandbox{options: options}
+	limiter, err := newLimiter(options.Cgroups)
+	if err != nil {
+		return nil, err
+	}
+	s := &Sandbox{options: options, limiter: limiter}
 	if err := s.probe(ctx); err != nil {
 		s.unavailable = fmt.Errorf("scripts cannot be confined here: %w", err)
 	}
@@ -73,6 +82,14 @@ func closeInheritedOnExec() {
 // Unavailable says why confinement does not work here, and how to fix that. It is nil if it works.
 func (s *Sandbox) Unavailable() error { return s.unavailable }
 
+// LimitedBy names what bounds a run's memory and CPU: "cgroup" or "rlimits".
+func (s *Sandbox) LimitedBy() string {
+	if len(s.options.Cgroups) > 0 {
+		return "cgroup"
+	}
+	return "rlimits"
+}
+
 // Run runs job to its end. A script that fails or is stopped gives a Result. An error means that
 // it could not be started, or that ctx ended. A confined job never runs without confinement.
 func (s *Sandbox) Run(ctx context.Context, job Job) (Result, error) {
@@ -80,11 +97,22 @@ func (s *Sandbox) Run(ctx context.Context, job Job) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if job.Unconfined {
-		return runUnconfined(ctx, job, s.options.Runtimes)
-	}
-	if s.unavailable != nil {
+	if s.unavailable != nil && !job.Unconfined {
 		return Result{}, s.unavailable
 	}
-	return s.jail.run(ctx, job)
+	share, err := s.limiter(job.Limits)
+	if err != nil {
+		return Result{}, err
+	}
+	defer share.release()
+	var result Result
+	if job.Unconfined {
+		result, err = runUnconfined(ctx, job, s.options.Runtimes, share)
+	} else {
+		result, err = s.jail.run(ctx, job, share)
+	}
+	if err == nil && share.outOfMemory() {
+		result.Stopped, result.ExitCode = Memory, -1
+	}
+	return result, err
 }

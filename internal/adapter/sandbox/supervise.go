@@ -26,6 +26,8 @@ type processTree interface {
 	// processes lists the script's processes.
 	processes() []processUsage
 	diskBytes(final bool) int64
+	// socketBytes is 0 if the script's sockets cannot be told from others.
+	socketBytes() int64
 	// kill ends every process of the run, even if awaitReady failed.
 	kill(p *process)
 }
@@ -119,7 +121,8 @@ func watch(ctx context.Context, p *process, limits Limits, tree processTree) Res
 // sample returns the limit that the script exceeds, if any, and an upper bound on its memory.
 func sample(limits Limits, tree processTree, final bool) (over Reason, memory int64) {
 	processes := tree.processes()
-	threads := 0
+	threads, sockets := 0, tree.socketBytes()
+	memory = sockets
 	for _, m := range processes {
 		threads += m.threads
 		memory += m.memory
@@ -130,7 +133,7 @@ func sample(limits Limits, tree processTree, final bool) (over Reason, memory in
 	case tree.diskBytes(final) > limits.DiskBytes:
 		over = Disk
 	// The plain sum counts a shared page once for each fork. The exact figure is slow to get, so it is only read to confirm.
-	case memory > limits.MemoryBytes && distinctMemory(processes) > limits.MemoryBytes:
+	case memory > limits.MemoryBytes && sockets+distinctMemory(processes) > limits.MemoryBytes:
 		over = Memory
 	}
 	return over, memory

@@ -31,6 +31,9 @@ func descendants(root int) []processUsage {
 				break
 			}
 		}
+		// Any descriptor might be a pipe. distinctMemory looks closer.
+		_, open := m.descriptors()
+		m.memory += int64(len(open)) * pipeBytes
 		processes = append(processes, m)
 		queue = append(queue, children(pid, threads)...)
 	}
@@ -64,7 +67,7 @@ func numbers(words []string) (all []int) {
 	return all
 }
 
-// distinctMemory counts a page that several processes share only once.
+// distinctMemory counts a page or a pipe that several processes share only once.
 func distinctMemory(processes []processUsage) (total int64) {
 	for _, m := range processes {
 		if share, ok := m.sum("smaps_rollup", "Pss_Anon", "Pss_Shmem", "SwapPss"); ok {
@@ -75,7 +78,7 @@ func distinctMemory(processes []processUsage) (total int64) {
 			total += whole
 		}
 	}
-	return total
+	return total + pipeMemory(processes)
 }
 
 // sum adds up the "Name: 12 kB" lines with these names, in one of the process's files.

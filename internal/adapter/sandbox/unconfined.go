@@ -13,13 +13,14 @@ import (
 // An unconfinedRun is a plain subprocess. Its keeper adopts the script's orphans, so that setsid and double forks stay in the tree.
 type unconfinedRun struct {
 	folder string
+	share  share
 	keeper int
 
 	disk     int64
 	nextWalk time.Time
 }
 
-func runUnconfined(ctx context.Context, job Job, runtimes []string) (Result, error) {
+func runUnconfined(ctx context.Context, job Job, runtimes []string, share share) (Result, error) {
 	folder, err := os.MkdirTemp("", "skillshub-run-")
 	if err != nil {
 		return Result{}, err
@@ -38,7 +39,7 @@ func runUnconfined(ctx context.Context, job Job, runtimes []string) (Result, err
 	cmd := exec.Command(args[0], args[1:]...) //nolint:gosec,noctx // running it is the point, and supervise ends it
 	cmd.Dir, cmd.Env = v.work, []string{packEnvironment(v.environment(job.Env))}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	return supervise(ctx, cmd, job, -1, &unconfinedRun{folder: folder})
+	return supervise(ctx, cmd, job, -1, &unconfinedRun{folder: folder, share: share})
 }
 
 func (s *unconfinedRun) awaitReady(_ context.Context, p *process) error {
@@ -47,10 +48,12 @@ func (s *unconfinedRun) awaitReady(_ context.Context, p *process) error {
 		return err
 	}
 	lowerPriority(s.keeper)
-	return nil
+	return s.share.admit(s.keeper)
 }
 
 func (s *unconfinedRun) processes() []processUsage { return descendants(s.keeper) }
+
+func (*unconfinedRun) socketBytes() int64 { return 0 }
 
 // diskBytes walks the folder, but spends at most a tenth of the time doing so.
 func (s *unconfinedRun) diskBytes(final bool) int64 {
