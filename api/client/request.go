@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"skillshub/api"
+	"skillshub/api/internal/exactjson"
 )
 
 // The largest reply is a package's zip: 64 MiB of files, and their headers.
@@ -47,7 +48,7 @@ func call[T any](ctx context.Context, c *Client, method, path string, body any) 
 // decode rejects JSON that sets no field of T, since it must come from some other service.
 func decode[T any](answer *reply) (*T, error) {
 	var value T
-	if json.Unmarshal(answer.body, &value) != nil || reflect.ValueOf(value).IsZero() {
+	if exactjson.Unmarshal(answer.body, &value) != nil || reflect.ValueOf(value).IsZero() {
 		return nil, answer.notHub()
 	}
 	return &value, nil

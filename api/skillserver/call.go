@@ -11,6 +11,7 @@ import (
 
 	"skillshub/api"
 	"skillshub/api/client"
+	"skillshub/api/internal/exactjson"
 )
 
 // Call describes the call that a function is serving.
@@ -80,7 +81,7 @@ func Invoke[R any](ctx context.Context, dependency string, params any) (result R
 		reply, err = hub.Wait(ctx, reply.TaskID, nil)
 	}
 	if err == nil {
-		err = json.Unmarshal(reply.Result, &result)
+		err = exactjson.Unmarshal(reply.Result, &result)
 	}
 	if err != nil {
 		return result, fmt.Errorf("call %s: %w", dependency, err)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"skillshub/api"
+	"skillshub/api/internal/exactjson"
 )
 
 const maxRequestBytes = 4 << 20
@@ -37,7 +38,7 @@ func (s *Skill) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (s *Skill) serveCall(r *http.Request, body []byte) outcome {
 	var request api.InvokeRequest
-	if len(body) > 0 && json.Unmarshal(body, &request) != nil {
+	if len(body) > 0 && exactjson.Unmarshal(body, &request) != nil {
 		return failure(api.CodeInvalidParam, `the body is not a call: send JSON such as {"request_id": "r1", "params": {...}}`)
 	}
 	call := newCall(s, request, r.Header)

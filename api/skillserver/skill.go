@@ -24,6 +24,7 @@ import (
 
 	"skillshub/api"
 	"skillshub/api/client"
+	"skillshub/api/internal/exactjson"
 )
 
 const defaultTimeoutMS = 3000
@@ -101,7 +102,7 @@ func New[P, R any](manifest []byte, run func(context.Context, P) (R, error), opt
 	}
 	s.bind = func(raw json.RawMessage) (work, error) {
 		var params P
-		err := json.Unmarshal(raw, &params)
+		err := exactjson.Unmarshal(raw, &params)
 		return func(ctx context.Context) (any, error) { return run(ctx, params) }, err
 	}
 	if err := s.applySettings(); err != nil {
