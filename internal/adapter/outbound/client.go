@@ -91,10 +91,13 @@ type Request struct {
 }
 
 // Do sends a request once. It reads up to MaxReplyBytes+1 bytes, so that the caller can tell a reply that
-// is too long. status is set if it arrived, even with an error. The error is as for Post.
+// is too long. status is set if it arrived, even with an error. The error is as for Post, or UNAVAILABLE
+// if the hub had no memory for the reply.
 func (c *Client) Do(caller context.Context, r Request) (status int, reply []byte, err error) {
-	ctx, cancel := context.WithTimeout(caller, r.Timeout)
+	ctx, cancel := context.WithCancel(caller)
 	defer cancel()
+	clock := timeout{time.AfterFunc(r.Timeout, cancel), time.Now().Add(r.Timeout)}
+	defer clock.Stop()
 
 	// The transport asks for a second connection only if it wrote nothing to the first.
 	var sent atomic.Bool
@@ -110,13 +113,16 @@ func (c *Client) Do(caller context.Context, r Request) (status int, reply []byte
 	if err == nil {
 		defer response.Body.Close()
 		status = response.StatusCode
-		reply, err = io.ReadAll(io.LimitReader(response.Body, MaxReplyBytes+1))
+		reply, err = readReply(caller, response, clock)
 	}
 	if err == nil {
 		return status, reply, nil
 	}
 	if errors.Is(caller.Err(), context.Canceled) {
 		return status, nil, caller.Err()
+	}
+	if api.CodeOf(err) == api.CodeUnavailable {
+		return status, nil, err
 	}
 	failure := transportFailure(ctx, err, r.Timeout, sent.Load())
 	failure.HTTPStatus, failure.Sent = status, sent.Load()

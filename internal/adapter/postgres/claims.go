@@ -10,7 +10,8 @@ import (
 // Claim is a caller's request_id, recorded before a call that must not run twice.
 type Claim struct {
 	Caller, Target, RequestID string
-	ParamsHash                []byte
+	// ParamsHash rounds fractions, and ExactHash does not. Replicas of earlier releases know only the first.
+	ParamsHash, ExactHash []byte
 	// Holder is unique to the one attempt that may make the call.
 	Holder string
 	At     time.Time
@@ -18,7 +19,8 @@ type Claim struct {
 
 // Claimed is the earlier claim that a repeated request finds.
 type Claimed struct {
-	ParamsHash []byte
+	// ExactHash is nil if an earlier release made the claim.
+	ParamsHash, ExactHash []byte
 	// Outcome is nil until the call has ended.
 	Outcome []byte
 	// Lapsed is true once the holder has stopped renewing its lease.
@@ -29,7 +31,7 @@ type Claimed struct {
 func (s *Store) Claim(ctx context.Context, claim Claim, window, lease time.Duration) (bool, error) {
 	won, err := s.q.Claim(ctx, db.ClaimParams{
 		Caller: claim.Caller, Target: claim.Target, RequestID: claim.RequestID, ParamsHash: claim.ParamsHash,
-		At: claim.At, Holder: claim.Holder, Lease: lease.Seconds(), ExpiredBefore: claim.At.Add(-window),
+		ExactHash: claim.ExactHash, At: claim.At, Holder: claim.Holder, Lease: lease.Seconds(), ExpiredBefore: claim.At.Add(-window),
 	})
 	return won > 0, err
 }
@@ -40,7 +42,7 @@ func (s *Store) ReadClaim(ctx context.Context, claim Claim) (*Claimed, error) {
 	if len(rows) == 0 {
 		return nil, err
 	}
-	return &Claimed{rows[0].ParamsHash, rows[0].Outcome, rows[0].Lapsed}, nil
+	return &Claimed{rows[0].ParamsHash, rows[0].ExactHash, rows[0].Outcome, rows[0].Lapsed}, nil
 }
 
 // RenewClaims extends the leases of calls that are still running.

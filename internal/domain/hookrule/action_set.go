@@ -79,7 +79,7 @@ func (s setter) apply(e *Event) error {
 			return err
 		}
 		if computed.inContext {
-			context[computed.name] = contextValue(value)
+			context[computed.name] = decode(value)
 		} else {
 			values[computed.name] = value
 		}
@@ -96,15 +96,4 @@ func (s setter) apply(e *Event) error {
 	}
 	e.Context = context
 	return nil
-}
-
-// contextValue decodes a computed value to plain Go, keeping an integer exact.
-func contextValue(value json.RawMessage) any {
-	parsed := jsonyaml.ValueOf(value)
-	if parsed.IsNumber() {
-		return scalar(parsed)
-	}
-	var decoded any
-	_ = json.Unmarshal(value, &decoded) // an expression's result is valid JSON
-	return decoded
 }

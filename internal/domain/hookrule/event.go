@@ -3,7 +3,6 @@ package hookrule
 import (
 	"cmp"
 	"encoding/json"
-	"strconv"
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/types"
@@ -11,7 +10,6 @@ import (
 	"skillshub/api"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/skill"
-	"skillshub/internal/format/jsonyaml"
 )
 
 // Event is what hooks act on. It decodes its JSON only if a condition reads it,
@@ -43,6 +41,15 @@ func (e *Event) SetParams(params json.RawMessage) { e.Params, e.params = params,
 
 // SetResult replaces the result.
 func (e *Event) SetResult(result json.RawMessage) { e.Result, e.result = result, nil }
+
+// FreeDecoded forgets the decoded form of large params, which can be many times their size. A condition that reads them
+// again decodes them again.
+func (e *Event) FreeDecoded() {
+	const large = 2 << 10
+	if len(e.Params) > large {
+		e.params = nil
+	}
+}
 
 type variable struct {
 	kind *cel.Type
@@ -85,12 +92,14 @@ func ofSkill(kind *cel.Type, read func(*api.EventSkill) any) variable {
 }
 
 // ResolveName implements cel.Activation, so that an expression reads its variables from the event.
-func (e *Event) ResolveName(name string) (any, bool) {
+func (e *Event) ResolveName(name string) (any, bool) { return e.resolve(name, adapter{}) }
+
+func (e *Event) resolve(name string, values adapter) (any, bool) {
 	variable, found := variables[name]
 	if !found {
 		return nil, false
 	}
-	return variable.read(e), true
+	return values.NativeToValue(variable.read(e)), true
 }
 
 // Parent implements cel.Activation.
@@ -98,23 +107,7 @@ func (*Event) Parent() cel.Activation { return nil }
 
 func decodeOnce(cache *any, raw json.RawMessage) any {
 	if *cache == nil {
-		*cache = jsonyaml.ValueOf(raw).Tree(scalar)
+		*cache = decode(raw)
 	}
 	return *cache
-}
-
-// scalar keeps whole numbers whole: as floats, neighbouring ids would be equal.
-func scalar(value jsonyaml.Value) any {
-	switch {
-	case value.IsNull():
-		return types.NullValue
-	case value.IsNumber():
-		if whole, err := strconv.ParseInt(string(value), 10, 64); err == nil {
-			return whole
-		}
-		return value.Float()
-	case value.IsString():
-		return value.Str()
-	}
-	return value == "true"
 }

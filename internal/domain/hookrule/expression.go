@@ -1,6 +1,7 @@
 package hookrule
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -34,11 +35,21 @@ var environment = sync.OnceValues(func() (*cel.Env, error) {
 	return cel.NewEnv(options...)
 })
 
+var exactEnvironment = sync.OnceValues(func() (*cel.Env, error) {
+	env, err := environment()
+	if err != nil {
+		return nil, err
+	}
+	return env.Extend(plainOperands()...)
+})
+
 // expression is a compiled CEL expression.
 type expression struct {
 	program cel.Program
 	// partial can be run when only the skill is known. Only conditions have it.
-	partial     cel.Program
+	partial cel.Program
+	// exact is program for writtenNumbers. Only values have it.
+	exact       cel.Program
 	readsResult bool
 }
 
@@ -72,8 +83,22 @@ func compile(text string, condition bool) (*expression, error) {
 	}
 	if compiled.program, err = env.Program(checked, cel.EvalOptions(cel.OptOptimize), cel.CostLimit(costLimit)); err == nil && condition {
 		compiled.partial, err = env.Program(checked, cel.EvalOptions(cel.OptPartialEval), cel.CostLimit(costLimit))
+	} else if err == nil {
+		compiled.exact, err = compileExact(text)
 	}
 	return compiled, err
+}
+
+func compileExact(text string) (cel.Program, error) {
+	env, err := exactEnvironment()
+	if err != nil {
+		return nil, err
+	}
+	checked, issues := env.Compile(text)
+	if issues.Err() != nil {
+		return nil, issues.Err()
+	}
+	return env.Program(checked, cel.EvalOptions(cel.OptOptimize), cel.CostLimit(costLimit))
 }
 
 func (x *expression) holds(e *Event) (bool, error) {
@@ -105,11 +130,19 @@ func (x *expression) mayHold(subject *api.EventSkill) bool {
 }
 
 func (x *expression) json(e *Event) (json.RawMessage, error) {
-	value, _, err := x.program.Eval(e)
+	value, _, err := x.exact.Eval(withWrittenNumbers{e})
+	if err != nil {
+		// Some of the library's functions take only its own doubles.
+		value, _, err = x.program.Eval(e)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(native(value))
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	err = encoder.Encode(native(value))
+	return bytes.TrimSpace(encoded.Bytes()), err
 }
 
 // native converts a CEL value to Go. The library's own conversion turns a large integer into a string.
@@ -117,6 +150,8 @@ func native(value ref.Val) any {
 	switch value := value.(type) {
 	case types.Null:
 		return nil
+	case writtenNumber:
+		return value.text
 	case traits.Mapper:
 		object := map[string]any{}
 		for keys := value.Iterator(); keys.HasNext() == types.True; {

@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"golang.org/x/sync/semaphore"
-
-	"skillshub/api"
 )
 
 // Budget is an amount, usually bytes of memory, that requests share. A request
@@ -31,7 +29,7 @@ func (b *Budget) Take(ctx context.Context, amount int64) error {
 		waiting, cancel := context.WithTimeout(ctx, b.maxWait)
 		defer cancel()
 		if b.free.Acquire(waiting, amount) != nil {
-			return api.Problemf(api.CodeUnavailable, "this replica is busy with too many %s: retry after the time in Retry-After", b.what)
+			return errBusy(b.what)
 		}
 	}
 	context.AfterFunc(ctx, func() { b.free.Release(amount) })

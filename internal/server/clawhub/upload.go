@@ -10,7 +10,9 @@ import (
 	"strings"
 
 	"skillshub/api"
+	"skillshub/internal/domain/limits"
 	"skillshub/internal/format/bundle"
+	"skillshub/internal/server/front"
 )
 
 const (
@@ -39,9 +41,20 @@ func (c *call) upload() (any, error) {
 	return object{"storageId": id}, err
 }
 
+func (c *call) decode(metadata io.Reader, into *submission) error {
+	text, err := io.ReadAll(metadata)
+	if err == nil {
+		err = front.AdmissionOf(c.Context()).ReserveDecoding(limits.DecodeCost(text))
+	}
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, into)
+}
+
 // readStaged reads the format of current clients: JSON that refers to earlier uploads.
 func (c *call) readStaged() (sub submission, files []bundle.File, err error) {
-	if err := json.NewDecoder(http.MaxBytesReader(c.w, c.Body, maxMetadata)).Decode(&sub); err != nil {
+	if err := c.decode(http.MaxBytesReader(c.w, c.Body, maxMetadata), &sub); err != nil {
 		return sub, nil, errUnreadable(err)
 	}
 	size := 0
@@ -79,7 +92,7 @@ func (c *call) readMultipart() (sub submission, files []bundle.File, err error) 
 		_, disposition, err := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
 		switch disposition["name"] {
 		case "payload":
-			err = json.NewDecoder(io.LimitReader(part, maxMetadata)).Decode(&sub)
+			err = c.decode(io.LimitReader(part, maxMetadata), &sub)
 		case "files":
 			file := bundle.File{Path: disposition["filename"]}
 			file.Data, err = io.ReadAll(part)
@@ -104,6 +117,9 @@ func errPackageTooLarge() error {
 }
 
 func errUnreadable(err error) error {
+	if api.CodeOf(err) == api.CodeUnavailable {
+		return err
+	}
 	if over, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return api.Problemf(api.CodeTooLarge, "the request is over %d MiB: send less", over.Limit>>20)
 	}

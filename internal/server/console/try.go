@@ -16,6 +16,7 @@ import (
 	"skillshub/api"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/jsonyaml"
+	"skillshub/internal/server/front"
 	"skillshub/internal/service/gateway"
 )
 
@@ -148,6 +149,9 @@ func (c *console) callFromForm(v *visit, data *tryData) (status int, err error) 
 	}
 	wanted, err := skill.ParseRange(data.Pinned())
 	if err != nil {
+		return 0, err
+	}
+	if err := front.AdmissionOf(v.Context()).CountAsCall(); err != nil {
 		return 0, err
 	}
 	reply, err := c.Gateway.Invoke(v.Context(), v.Caller, skill.Dependency{ID: data.ID, Range: wanted}, request)

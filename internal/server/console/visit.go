@@ -12,8 +12,11 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/limits"
 	"skillshub/internal/domain/page"
 	"skillshub/internal/format/bundle"
+	"skillshub/internal/format/manifest"
+	"skillshub/internal/server/front"
 	"skillshub/internal/service/gateway"
 )
 
@@ -71,7 +74,18 @@ func (v *visit) readForm() (err error) {
 	} else if err != nil || !allText(v.Form) {
 		return api.Problemf(api.CodeMalformed, "the form or the URL cannot be read: send UTF-8, with no NUL")
 	}
-	return nil
+	return front.AdmissionOf(v.Context()).ReserveDecoding(v.decodeCost())
+}
+
+// decodeCost assumes that each posted field is YAML, and that each file is as dense as a manifest can be.
+func (v *visit) decodeCost() (cost int64) {
+	for _, values := range v.PostForm {
+		cost += limits.DecodeCost([]byte(strings.Join(values, "")))
+	}
+	if v.MultipartForm != nil && len(v.MultipartForm.File) > 0 {
+		cost += manifest.MaxBytes / 2 * limits.DecodeCost([]byte("0,"))
+	}
+	return limits.YAMLFactor * cost
 }
 
 func allText(form url.Values) bool {

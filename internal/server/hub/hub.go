@@ -15,6 +15,7 @@ import (
 	"skillshub/internal/adapter/outbound"
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/health"
+	"skillshub/internal/domain/limits"
 	"skillshub/internal/search/embedding"
 	"skillshub/internal/server/front"
 	"skillshub/internal/server/rest"
@@ -120,8 +121,8 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 		h.loops = append(h.loops, vectors.Follow)
 	}
 	secrets := &secrets.Vault{Catalog: snapshot, Keys: config.SecretKeys, Now: now}
-	transports := newTransports(config, h.client)
-	tester := &smoke.Tester{Transports: transports, Vault: secrets, Metrics: set}
+	transports, memory := newTransports(config, h.client), limits.NewCallMemory()
+	tester := &smoke.Tester{Transports: transports, Vault: secrets, Memory: memory, Metrics: set}
 	tokens := &auth.Service{Catalog: snapshot, SSO: config.SSO, Now: now, StaleAfter: cmp.Or(config.StaleAfter, defaultStaleAfter)}
 	sweeper := &lifecycle.Service{
 		Store: store, Catalog: snapshot, Auth: tokens, Smoke: tester, Policy: config.Policy, Metrics: set, Logger: logger, Now: now,
@@ -138,7 +139,7 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	approvals := &approval.Service{Store: store, Tasks: tasks, Auth: tokens, Metrics: set, Now: now}
 	recorder := &usage.Service{Store: store, Catalog: snapshot, Metrics: set, Logger: logger, Now: now}
 	calls := gateway.New(gateway.Options{
-		Store: store, Catalog: snapshot, Auth: tokens, Vault: secrets, Transports: transports, Hooks: hooks,
+		Store: store, Catalog: snapshot, Auth: tokens, Vault: secrets, Transports: transports, Hooks: hooks, Memory: memory,
 		Tasks: tasks, Approvals: approvals, Usage: recorder, Metrics: set, Logger: logger, Now: now, Settings: config.Gateway,
 	})
 	calls.AddJobs(h.jobs)

@@ -1,6 +1,6 @@
 // Package mcp serves the Model Context Protocol, at /mcp.
 //
-// It is stateless: each POST carries one message and its own token, and any replica answers it with one
+// It is stateless: each POST carries its own token, and any replica answers it with one
 // JSON reply. Four fixed tools find, describe and call all the skills. Packages' exported copies are also
 // served as resources and through the skills extension.
 //
@@ -55,7 +55,8 @@ func Mount(options Options) front.Mount {
 	s.addSkills(protocol)
 	s.addResources(protocol)
 	protocol.AddReceivingMiddleware(s.handleErrors)
-	return front.Mount{Patterns: []string{"/mcp"}, Serve: newTransport(protocol, options.PublicURL).serve, WriteError: writeError}
+	serve := newTransport(protocol, options.PublicURL, options.Logger).serve
+	return front.Mount{Patterns: []string{"/mcp"}, Serve: serve, WriteError: writeError}
 }
 
 func version() (built string) {

@@ -63,7 +63,8 @@ func (s *server) addTools(protocol *mcp.Server) {
 // one of them. Errors are sent as gateway envelopes.
 func (s *server) handler(run tool) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		answer, err := run(ctx, &call{Caller: callerOf(ctx), header: request.Extra.Header, arguments: request.Params.Arguments})
+		header := withTraceOf(request.Params.Meta, request.Extra.Header)
+		answer, err := run(ctx, &call{Caller: callerOf(ctx), header: header, arguments: argumentsOf(ctx)})
 		if err != nil {
 			answer = gateway.Refusal(logging.Disclose(ctx, s.Logger, err)).GatewayReply
 		}

@@ -1,11 +1,12 @@
 package mcp
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"io"
+	"log/slog"
+	"maps"
 	"net"
 	"net/http"
 	"net/netip"
@@ -15,8 +16,10 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"skillshub/api"
+	"skillshub/internal/adapter/logging"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/format/jsonyaml"
+	"skillshub/internal/server/front"
 	"skillshub/internal/service/gateway"
 )
 
@@ -28,10 +31,11 @@ type transport struct {
 	sdk        http.Handler
 	origins    *http.CrossOriginProtection
 	publicHost string
+	logger     *slog.Logger
 }
 
-func newTransport(protocol *mcp.Server, publicURL string) *transport {
-	t := &transport{origins: http.NewCrossOriginProtection()}
+func newTransport(protocol *mcp.Server, publicURL string, logger *slog.Logger) *transport {
+	t := &transport{origins: http.NewCrossOriginProtection(), logger: logger}
 	t.sdk = mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return protocol }, &mcp.StreamableHTTPOptions{
 		Stateless: true, JSONResponse: true, PropagateRequestCancellation: true, MaxRequestBodyBytes: maxMessage,
 		// The SDK's check would refuse a reverse proxy on the same machine. mayBeDNSRebinding replaces it.
@@ -43,10 +47,19 @@ func newTransport(protocol *mcp.Server, publicURL string) *transport {
 	return t
 }
 
-type callerKey struct{}
+type (
+	callerKey    struct{}
+	argumentsKey struct{}
+)
 
 // callerOf returns the caller of the request that is being handled.
 func callerOf(ctx context.Context) access.Caller { return ctx.Value(callerKey{}).(access.Caller) }
+
+// argumentsOf returns the arguments of the tool call that is being handled, as they were sent.
+func argumentsOf(ctx context.Context) json.RawMessage {
+	arguments, _ := ctx.Value(argumentsKey{}).(jsonyaml.Value)
+	return json.RawMessage(arguments)
+}
 
 func (t *transport) serve(w http.ResponseWriter, r *http.Request, caller access.Caller) error {
 	switch {
@@ -61,13 +74,51 @@ func (t *transport) serve(w http.ResponseWriter, r *http.Request, caller access.
 		return api.Problemf(api.CodeForbidden,
 			"the host %.200q was reached on a loopback address: behind a proxy, start the hub with --public-url, or send a token", r.Host)
 	}
-	message, err := readMessage(w, r)
+	body, err := readBody(w, r)
 	if err != nil {
 		return err
 	}
 	r = r.WithContext(context.WithValue(r.Context(), callerKey{}, caller))
-	r.Body = io.NopCloser(bytes.NewReader(message))
+	if body.IsArray() {
+		return t.serveBatch(w, r, body)
+	}
+	m, err := parseMessage(body)
+	if err == nil && m.idWouldBeRounded() {
+		err = t.handOverAndRestoreID(w, r, m)
+	} else if err == nil {
+		err = t.handOver(w, r, m)
+	}
+	if err != nil {
+		writeErrorTo(w, m.id, logging.Disclose(r.Context(), t.logger, err))
+	}
+	return nil
+}
+
+// handOver admits a message, and has the SDK answer it. After an error, nothing has been written.
+func (t *transport) handOver(w http.ResponseWriter, r *http.Request, m message) error {
+	admission := front.AdmissionOf(r.Context())
+	if m.waitsForSkill() {
+		if err := admission.CountAsCall(); err != nil {
+			return err
+		}
+	}
+	if err := admission.ReserveDecoding(m.decodeCost()); err != nil {
+		return err
+	}
+	r = r.WithContext(context.WithValue(r.Context(), argumentsKey{}, m.arguments))
+	r.Body = io.NopCloser(strings.NewReader(string(m.envelope)))
 	t.sdk.ServeHTTP(w, r)
+	return nil
+}
+
+func (t *transport) handOverAndRestoreID(w http.ResponseWriter, r *http.Request, m message) error {
+	reply := newRecorder()
+	if err := t.handOver(reply, r, m); err != nil {
+		return err
+	}
+	maps.Copy(w.Header(), reply.header)
+	w.WriteHeader(reply.status)
+	_, _ = io.WriteString(w, string(reply.withID(m.id)))
 	return nil
 }
 
@@ -83,23 +134,19 @@ func (t *transport) mayBeDNSRebinding(r *http.Request) bool {
 	return err != nil && host != "localhost" && !strings.EqualFold(host, t.publicHost)
 }
 
-func readMessage(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+func readBody(w http.ResponseWriter, r *http.Request) (jsonyaml.Value, error) {
 	message, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxMessage))
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		return nil, api.Problemf(api.CodeTooLarge, "the message is over the limit of %d KiB: send less", maxMessage>>10)
+		return "", api.Problemf(api.CodeTooLarge, "the message is over the limit of %d KiB: send less", maxMessage>>10)
 	} else if err != nil {
-		return nil, api.Problemf(api.CodeMalformed, "the message did not arrive whole: send it again")
+		return "", api.Problemf(api.CodeMalformed, "the message did not arrive whole: send it again")
 	}
 	// Run the strict parser only on invalid JSON, for its line numbers. Mistakes inside a tool's arguments are
 	// left to the tool, which reports them to the model.
 	if !json.Valid(message) {
 		if message, err = jsonyaml.JSON(message); err != nil {
-			return nil, err
+			return "", err
 		}
 	}
-	// A batch would make any number of calls but count once against the rate limit.
-	if !bytes.HasPrefix(bytes.TrimSpace(message), []byte("{")) {
-		return nil, api.Problemf(api.CodeMalformed, "the body is not one JSON-RPC message: send an object, and no batch")
-	}
-	return message, nil
+	return jsonyaml.ValueOf(message), nil
 }

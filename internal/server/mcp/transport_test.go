@@ -26,7 +26,7 @@ func toolCall(tool, arguments string) string {
 	return `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "` + tool + `", "arguments": ` + arguments + `}}`
 }
 
-func TestOnlyOneBoundedMessageIsTaken(t *testing.T) {
+func TestOnlyBoundedValidJSONIsTaken(t *testing.T) {
 	t.Parallel()
 	caller := hubtest.Start(t).Anonymous()
 
@@ -38,7 +38,7 @@ func TestOnlyOneBoundedMessageIsTaken(t *testing.T) {
 		status        int
 		code          int64
 	}{
-		{"[" + ping + "]", "no batch", http.StatusBadRequest, jsonrpc.CodeParseError},
+		{`{"jsonrpc": "2.0", "id": 1, "method": "ping", "method": "tools/list"}`, "more than once", http.StatusBadRequest, jsonrpc.CodeInvalidRequest},
 		{"{\n  'id': 1}", "line 2", http.StatusBadRequest, jsonrpc.CodeParseError},
 		{toolCall("discover_skills", strings.Repeat("[", 1<<20)), "64", http.StatusBadRequest, jsonrpc.CodeParseError},
 		{toolCall("discover_skills", `{"q": "`+strings.Repeat("a", 4<<20+64<<10)+`"}`), "4160 KiB", http.StatusRequestEntityTooLarge, jsonrpc.CodeInvalidRequest},

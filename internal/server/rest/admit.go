@@ -33,8 +33,8 @@ func (s *Server) admit(c *call, needs api.Scope) error {
 	}
 	c.caller.HubURL = hubURL
 	// An invalid token counts against the client's address, so that making up tokens cannot bypass the limit.
-	if !s.limiter.allow(c.caller.ID) && (!c.mount.WaitForRateLimit || !s.limiter.wait(c.ctx, c.caller.ID)) {
-		return api.Problemf(api.CodeRateLimited, "the limit is %d requests a second for each caller: wait as Retry-After says", s.RateLimit)
+	if err := s.spendRate(c); err != nil {
+		return err
 	}
 	switch {
 	case authErr != nil:
@@ -48,6 +48,13 @@ func (s *Server) admit(c *call, needs api.Scope) error {
 		return c.caller.Require(needs)
 	case s.RequireAuth && !c.mount.ChecksAuth:
 		return c.caller.Require(api.ScopeRead)
+	}
+	return nil
+}
+
+func (s *Server) spendRate(c *call) error {
+	if !s.limiter.allow(c.caller.ID) && (!c.mount.WaitForRateLimit || !s.limiter.wait(c.ctx, c.caller.ID)) {
+		return api.Problemf(api.CodeRateLimited, "the limit is %d requests a second for each caller: wait as Retry-After says", s.RateLimit)
 	}
 	return nil
 }

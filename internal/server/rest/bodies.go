@@ -8,16 +8,17 @@ import (
 	"time"
 
 	"skillshub/api"
-	"skillshub/internal/domain/limits"
 	"skillshub/internal/format/bundle"
 )
 
 const (
 	// smallBody is the largest body that needs no memory reservation.
 	smallBody = 64 << 10
-	// Anonymous callers have a separate memory budget, so that they cannot starve the others.
+	// Anonymous callers have a separate memory budget, so that they cannot starve the others. One caller may hold half.
 	bodyMemory, anonymousBodyMemory = 4 * bundle.MaxPacked, 16 << 20
 	bodyMemoryWait                  = 5 * time.Second
+	// decodingWait is longer, because the body has been read, and the queue moves at the speed of the CPU.
+	decodingWait = 30 * time.Second
 	// bodyStart is how much of a body must arrive before the request counts against its lane.
 	bodyStart = 16 << 10
 	// maxBodyTime limits the whole body, even one that keeps arriving.
@@ -97,15 +98,11 @@ func (c *call) readAhead() (arrived bool, err error) {
 }
 
 // reserveBodyMemory reserves memory for a large body before any handler reads it.
-func (s *Server) reserveBodyMemory(c *call) error {
-	bodies := s.anonymousBodies
-	if c.caller.Authenticated() {
-		bodies = s.bodies
-	}
+func (c *call) reserveBodyMemory() error {
 	if c.ContentLength < 0 {
-		c.Body = &meteredBody{ReadCloser: c.Body, call: c, budget: bodies, allowed: smallBody}
+		c.Body = &meteredBody{ReadCloser: c.Body, call: c, allowed: smallBody}
 	} else if c.ContentLength > smallBody {
-		return bodies.Take(c.ctx, min(c.ContentLength, bundle.MaxPacked))
+		return c.reserveBody(min(c.ContentLength, bundle.MaxPacked))
 	}
 	return nil
 }
@@ -114,15 +111,16 @@ func (s *Server) reserveBodyMemory(c *call) error {
 type meteredBody struct {
 	io.ReadCloser
 	call          *call
-	budget        *limits.Budget
 	read, allowed int64
 }
 
 func (b *meteredBody) Read(into []byte) (int, error) {
 	if b.read >= b.allowed {
 		const step = 16 * smallBody
-		if err := b.budget.Take(b.call.ctx, step); err != nil {
-			return 0, err
+		if b.read < bundle.MaxPacked {
+			if err := b.call.reserveBody(step); err != nil {
+				return 0, err
+			}
 		}
 		b.allowed += step
 	}

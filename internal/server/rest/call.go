@@ -12,6 +12,7 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/limits"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/jsonyaml"
 	"skillshub/internal/server/front"
@@ -32,6 +33,7 @@ type call struct {
 	status int
 	// mount is empty for a REST route.
 	mount *front.Mount
+	admission
 }
 
 func (c *call) pathParam(name string) string { return chi.URLParam(c.Request, name) }
@@ -47,6 +49,15 @@ func (c *call) peek() []byte {
 	head, _ := buffered.Peek(magicLength) // the next read meets the same error
 	c.Body = io.NopCloser(buffered)
 	return head
+}
+
+// jsonBody is body for JSON that is decoded whole. It reserves the memory for that.
+func (c *call) jsonBody(what string, limit int64) ([]byte, error) {
+	data, err := c.body(what, limit)
+	if err != nil {
+		return nil, err
+	}
+	return data, c.ReserveDecoding(limits.DecodeCost(data))
 }
 
 // body reads the whole body, whatever its Content-Type claims.
@@ -80,7 +91,7 @@ func (c *call) decode(into any, params ...param) error {
 	if err := c.readQuery(params...); err != nil {
 		return err
 	}
-	data, err := c.body("body", maxBody)
+	data, err := c.jsonBody("body", maxBody)
 	if err != nil {
 		return err
 	}

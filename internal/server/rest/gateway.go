@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"skillshub/api"
+	"skillshub/internal/domain/limits"
 	"skillshub/internal/domain/page"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/jsonyaml"
@@ -52,6 +53,10 @@ func (s *Server) invokeCapability(c *call) (any, error) {
 func (c *call) gatewayRequest() (request gateway.Request, err error) {
 	request.Header = c.Header
 	body, err := c.body("request", gateway.MaxRequestBytes)
+	if err == nil && limits.DecodeCost(body) > limits.Negligible {
+		// The gateway reserves memory for the params itself, and only while it decodes them.
+		err = c.ReserveDecoding(limits.DecodeCost([]byte(jsonyaml.ValueOf(body).Without("params"))))
+	}
 	if err == nil && len(body) > 0 {
 		err = jsonyaml.Decode(body, &request.GatewayRequest)
 	}

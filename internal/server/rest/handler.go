@@ -35,7 +35,8 @@ func (s *Server) handler(route route, mount front.Mount) http.HandlerFunc {
 
 	return func(w http.ResponseWriter, r *http.Request) {
 		began := time.Now()
-		c := &call{Request: r, w: w, id: requestID(r), status: http.StatusOK, mount: &mount}
+		c := &call{Request: r, w: w, id: requestID(r), status: http.StatusOK, mount: &mount, admission: admission{server: s}}
+		defer c.releaseMemory()
 		c.ctx = logging.WithRequestID(r.Context(), c.id)
 		w.Header()[headerRequestID] = []string{c.id}
 		w.Header()["X-Content-Type-Options"] = []string{"nosniff"}
@@ -82,10 +83,10 @@ func (s *Server) handle(route route, c *call) (reply any, err error) {
 		return nil, api.Problemf(api.CodeMalformed, "the path holds a NUL or is not UTF-8: check its percent-encoding")
 	}
 	if c.mount.WaitForRateLimit {
-		if err := s.lanes.installers.enter(); err != nil {
+		if err := s.lanes.installers.enter(""); err != nil {
 			return nil, err
 		}
-		defer s.lanes.installers.leave()
+		defer s.lanes.installers.leave("")
 	}
 	arrived := true
 	if route.needs != noAuth {
@@ -96,13 +97,12 @@ func (s *Server) handle(route route, c *call) (reply any, err error) {
 			return nil, err
 		}
 	}
-	lane := s.lanes.of(route, c, arrived)
-	if err := lane.enter(); err != nil {
+	if err := c.enter(s.lanes.of(route, c, arrived)); err != nil {
 		return nil, err
 	}
-	defer lane.leave()
+	defer c.leaveLane()
 	if !arrived {
-		if err := s.reserveBodyMemory(c); err != nil {
+		if err := c.reserveBodyMemory(); err != nil {
 			return nil, err
 		}
 	}

@@ -25,7 +25,7 @@ func (s *Server) listHooks(c *call, request page.Request) (any, error) {
 
 func (s *Server) postEvent(c *call) (any, error) {
 	var request api.EventRequest
-	body, err := c.body("event", gateway.MaxRequestBytes)
+	body, err := c.jsonBody("event", gateway.MaxRequestBytes)
 	if err == nil && len(body) > 0 {
 		err = jsonyaml.Decode(body, &request)
 	}

@@ -12,21 +12,31 @@ import (
 type lane struct {
 	what string
 	limits.Counter
+	// callers limits each caller's slots. It is nil if one caller may have them all.
+	callers *limits.KeyedCounter[string]
 }
 
-func newLane(what string, size int) lane { return lane{what, limits.Counter{Max: size}} }
+func newLane(what string, size int) lane { return lane{what: what, Counter: limits.Counter{Max: size}} }
 
 // enter takes a slot, or fails at once. A nil lane has no limit.
-func (l *lane) enter() error {
-	if l != nil && !l.Acquire() {
+func (l *lane) enter(caller string) error {
+	switch {
+	case l == nil:
+	case !l.Acquire():
 		return api.Problemf(api.CodeUnavailable, "this replica already has %d %s in flight: wait as Retry-After says", l.Max, l.what)
+	case l.callers != nil && !l.callers.Acquire(caller):
+		l.Release()
+		return api.Problemf(api.CodeUnavailable, "this caller already has %d %s in flight: wait as Retry-After says", l.callers.Max, l.what)
 	}
 	return nil
 }
 
-func (l *lane) leave() {
-	if l != nil {
-		l.Release()
+func (l *lane) leave(caller string) {
+	if l == nil {
+		return
+	}
+	if l.Release(); l.callers != nil {
+		l.callers.Release(caller)
 	}
 }
 
@@ -36,16 +46,16 @@ type lanes struct {
 	discovery, calls, scrapes lane
 	// Anonymous callers have their own lanes, so that they cannot starve the others.
 	rest, anonymousRest lane
-	// mounted is for the other protocols. Anonymous requests to them cannot reach a skill.
+	// mounted is for the other protocols. A request to them that will wait for a skill moves on to calls.
 	mounted, anonymousMounted lane
 	// installers includes the requests that are waiting for the rate limit.
 	installers lane
 }
 
 func newLanes() *lanes {
-	return &lanes{
+	l := &lanes{
 		discovery:        newLane("searches", 512),
-		calls:            newLane("calls to skills", 1024),
+		calls:            newLane("calls to skills", 1536),
 		rest:             newLane("requests of this kind", 512),
 		anonymousRest:    newLane("anonymous requests of this kind", 512),
 		scrapes:          newLane("scrapes", 16),
@@ -53,6 +63,8 @@ func newLanes() *lanes {
 		anonymousMounted: newLane("anonymous MCP and console requests", 512),
 		installers:       newLane("installers' requests", 4096),
 	}
+	l.calls.callers = &limits.KeyedCounter[string]{Max: 1024}
+	return l
 }
 
 // of picks a request's lane. It returns nil if the request needs no slot, or already has one. arrived says

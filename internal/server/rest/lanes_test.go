@@ -44,7 +44,7 @@ func TestFullLaneShedsUntilOneLeaves(t *testing.T) {
 	}
 	for path, full := range map[string]*lane{"/metrics": &s.lanes.scrapes, "/install": &s.lanes.installers} {
 		for range full.Max {
-			require.NoError(t, full.enter())
+			require.NoError(t, full.enter(""))
 		}
 		shed := get(path)
 		assert.Equal(t, http.StatusServiceUnavailable, shed.Code)
@@ -52,8 +52,22 @@ func TestFullLaneShedsUntilOneLeaves(t *testing.T) {
 		assert.Contains(t, shed.Body.String(), api.CodeUnavailable)
 		assert.Equal(t, http.StatusOK, get("/healthz").Code)
 	}
-	s.lanes.scrapes.leave()
+	s.lanes.scrapes.leave("")
 	for range 2 {
 		assert.Equal(t, http.StatusOK, get("/metrics").Code)
 	}
+}
+
+func TestOneCallerCannotFillTheLaneOfCalls(t *testing.T) {
+	t.Parallel()
+	calls := &newLanes().calls
+	for range calls.callers.Max {
+		require.NoError(t, calls.enter("greedy"))
+	}
+	for range calls.Max {
+		require.ErrorContains(t, calls.enter("greedy"), "this caller")
+	}
+	assert.NoError(t, calls.enter("other"))
+	calls.leave("greedy")
+	assert.NoError(t, calls.enter("greedy"))
 }

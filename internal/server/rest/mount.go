@@ -34,7 +34,7 @@ func (s *Server) Mounted(path string) bool {
 func (s *Server) serveMounted(mount front.Mount) handlerFunc {
 	return func(c *call) (any, error) {
 		w := middleware.NewWrapResponseWriter(c.w, c.ProtoMajor)
-		err := mount.Serve(w, c.WithContext(c.ctx), c.caller)
+		err := mount.Serve(w, c.WithContext(front.WithAdmission(c.ctx, c)), c.caller)
 		c.status = cmp.Or(w.Status(), http.StatusOK)
 		return alreadySent{}, err
 	}

@@ -46,7 +46,7 @@ type Server struct {
 
 	mountedRoutes []string
 
-	bodies, anonymousBodies *limits.Budget
+	bodies, anonymousBodies, decoding *limits.FairBudget
 
 	shuttingDown atomic.Bool
 	streams      limits.Pool
@@ -59,8 +59,9 @@ func New(options Options) *Server {
 	s := &Server{
 		Options: options, router: chi.NewRouter(), limiter: newLimiter(options.RateLimit), lanes: newLanes(), mounted: map[string]bool{},
 	}
-	s.bodies = limits.NewBudget("large requests", bodyMemory, bodyMemoryWait)
-	s.anonymousBodies = limits.NewBudget("large requests", anonymousBodyMemory, bodyMemoryWait)
+	s.bodies = limits.NewFairBudget("large requests", bodyMemory, bodyMemory/2, bodyMemoryWait)
+	s.anonymousBodies = limits.NewFairBudget("large requests", anonymousBodyMemory, anonymousBodyMemory/2, bodyMemoryWait)
+	s.decoding = limits.NewDecodingBudget(decodingWait)
 	s.streams.Max = maxStreams
 	s.draining, s.endStreams = context.WithCancel(context.Background())
 	for _, route := range s.routes() {

@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"skillshub/api"
+	"skillshub/internal/domain/limits"
 	"skillshub/internal/domain/page"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/bundle"
@@ -31,6 +32,9 @@ func (s *Server) publish(c *call) (any, error) {
 		what, limit, publish = "package", bundle.MaxPacked, s.Registry.PublishArchive
 	}
 	source, err := c.body(what, limit)
+	if err == nil && what == "manifest" {
+		err = c.ReserveDecoding(limits.YAMLFactor * limits.DecodeCost(source))
+	}
 	if err != nil {
 		return nil, err
 	}

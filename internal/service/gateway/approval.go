@@ -10,6 +10,7 @@ import (
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/hookrule"
+	"skillshub/internal/domain/limits"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/service/approval"
 )
@@ -58,6 +59,10 @@ func (s *Service) resume(ctx context.Context, row postgres.Task, envelope api.Ga
 		return err
 	}
 	if err := s.Catalog.Sync(ctx); err != nil {
+		return err
+	}
+
+	if err := limits.ReservationOf(ctx).ForDecoding(ctx, decided.Call.Params); err != nil {
 		return err
 	}
 

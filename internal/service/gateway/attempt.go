@@ -67,6 +67,8 @@ func (s *Service) send(ctx context.Context, c *call, t *target) (r result, err e
 	}
 	defer func() { leave(r) }()
 
+	t.event.FreeDecoded()
+	limits.ReservationOf(ctx).DoneDecoding()
 	reply, err := via.Invoke(ctx, destination, transport.Call{
 		Request: api.InvokeRequest{RequestID: c.RequestID, Params: t.event.Params, Context: t.event.Context},
 		Header:  s.header(c, t, timeout), Timeout: timeout,

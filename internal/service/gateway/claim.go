@@ -4,12 +4,9 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"encoding/json"
 	"slices"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
@@ -38,7 +35,8 @@ func (s *Service) atMostOnce(ctx context.Context, c *call, name string, work fun
 		return work(ctx)
 	}
 	claim := postgres.Claim{
-		Caller: c.caller.ID, Target: name, RequestID: c.RequestID, ParamsHash: hashParams(c.Params), Holder: rand.Text(), At: s.Now(),
+		Caller: c.caller.ID, Target: name, RequestID: c.RequestID, Holder: rand.Text(), At: s.Now(),
+		ParamsHash: roundedHash(c.Params), ExactHash: hashParams(c.Params),
 	}
 	key := claimKey{c.caller.ID, name, c.RequestID}
 	if !s.repeats.Acquire(key) {
@@ -104,12 +102,14 @@ func (s *Service) runClaimed(ctx context.Context, c *call, claim postgres.Claim,
 
 // awaitFirstCall waits for the outcome of the call that holds the claim. freed is true if that call gave it up.
 func (s *Service) awaitFirstCall(ctx context.Context, c *call, claim postgres.Claim) (reply Reply, freed bool, err error) {
+	// The first call may need this memory for its reply.
+	limits.ReservationOf(ctx).End()
 	for wait := minClaimPoll; ; wait = min(2*wait, maxClaimPoll) {
 		first, err := s.Store.ReadClaim(ctx, claim)
 		switch {
 		case err != nil || first == nil:
 			return Reply{}, err == nil, err
-		case !bytes.Equal(first.ParamsHash, claim.ParamsHash):
+		case !sameParams(first, claim):
 			return Reply{}, false, api.Problemf(api.CodeRequestIDReused,
 				"the request_id %q was used with other params: give each new call its own", c.RequestID)
 		case first.Outcome != nil:
@@ -138,15 +138,6 @@ func (s *Service) renewClaims(ctx context.Context) error {
 		return nil
 	}
 	return s.Store.RenewClaims(ctx, holders, background.Lease)
-}
-
-// hashParams ignores the order of keys and how strings are escaped, which a client's retry may change. Whole numbers
-// keep every digit.
-func hashParams(params []byte) []byte {
-	canonical := jsontext.Value(slices.Clone(params))
-	_ = canonical.Canonicalize(jsontext.CanonicalizeRawInts(false)) // on an error it is left as it was
-	sum := sha256.Sum256(canonical)
-	return sum[:]
 }
 
 // encode leaves HTML unescaped, which could make a result six times larger.

@@ -44,6 +44,7 @@ type Options struct {
 	Tasks      *task.Service
 	Approvals  *approval.Service
 	Usage      *usage.Service
+	Memory     *limits.CallMemory
 	Metrics    *metrics.Set
 	Logger     *slog.Logger
 	Now        func() time.Time

@@ -16,6 +16,10 @@ import (
 
 // prepare builds a tier's event, runs the set and redact hooks on it, and validates the params that result.
 func (s *Service) prepare(ctx context.Context, c *call, t *target) error {
+	// A fallback tier is prepared after the call has given up its memory to wait for a skill.
+	if err := limits.ReservationOf(ctx).ForDecoding(ctx, c.Params); err != nil {
+		return err
+	}
 	if !t.prepared {
 		t.prepared = true
 		t.event.Event = api.Event{RequestID: c.RequestID, Tier: 1, Caller: hookrule.Identify(c.caller), Params: c.Params, Context: c.Context}
@@ -35,6 +39,7 @@ func (s *Service) prepare(ctx context.Context, c *call, t *target) error {
 	if t.brokenHook != nil {
 		return t.brokenHook.Problem
 	}
+	t.event.FreeDecoded()
 	return api.Refuse(api.CodeInvalidParam, t.manifest.Input.Validate(t.event.Params, "/params")...)
 }
 
@@ -140,6 +145,10 @@ func (s *Service) checkReply(ctx context.Context, c *call, t *target, guards []*
 
 // redactReply adds a reply to the tier's event, and redacts both. It reports false if a broken hook withheld it.
 func (s *Service) redactReply(ctx context.Context, c *call, t *target, reply *Reply) bool {
+	if len(c.hooks.Stored) > 0 {
+		// The skill may have acted, so the hooks run even if the wait fails.
+		_ = limits.ReservationOf(ctx).ForDecoding(context.WithoutCancel(ctx), t.event.Params, reply.Result)
+	}
 	t.replyRedacted = true
 	setReply(t, *reply)
 	if stopped := s.Hooks.Change(ctx, &c.hooks.After, &t.event); stopped != nil {

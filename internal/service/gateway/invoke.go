@@ -44,6 +44,11 @@ func (s *Service) serve(ctx context.Context, caller access.Caller, request Reque
 	if err != nil {
 		return Reply{}, err
 	}
+	ctx, memory := s.Memory.Begin(ctx, caller.ID)
+	defer memory.End()
+	if err := memory.ForDecoding(ctx, c.Params); err != nil {
+		return Reply{}, err
+	}
 	end := s.startTrace(ctx, c, request.Header)
 
 	first, reply, err := enter(ctx, c)

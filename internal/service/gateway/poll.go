@@ -22,6 +22,8 @@ func (s *Service) poll(ctx context.Context, row postgres.Task) error {
 	if err != nil {
 		return err
 	}
+	ctx, memory := s.Memory.Begin(ctx, row.Caller)
+	defer memory.End()
 	if row.ProgressURL == "" {
 		return s.resume(ctx, row, envelope)
 	}

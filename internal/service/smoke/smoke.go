@@ -9,6 +9,7 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/adapter/metrics"
+	"skillshub/internal/domain/limits"
 	"skillshub/internal/format/manifest"
 	"skillshub/internal/service/secrets"
 	"skillshub/internal/transport"
@@ -18,6 +19,7 @@ import (
 type Tester struct {
 	Transports transport.Set
 	Vault      *secrets.Vault
+	Memory     *limits.CallMemory
 	Metrics    *metrics.Set
 }
 
@@ -95,6 +97,8 @@ func (t *Tester) verify(ctx context.Context, kind api.Kind, target transport.Tar
 			return transport.Report{}, err
 		}
 	}
+	ctx, memory := t.Memory.Begin(ctx, "namespace "+target.Manifest.Namespace)
+	defer memory.End()
 	return via.Verify(ctx, target, check)
 }
 

@@ -3,6 +3,7 @@ package hubtest
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"mime"
 	"net/http"
@@ -101,7 +102,9 @@ func (c *contract) check(r *http.Request, status int, contentType string, body [
 
 func fits(schema *openapi3.SchemaRef, body []byte) error {
 	var value any
-	if err := json.Unmarshal(body, &value); err != nil {
+	// A caller's own number may be too large for a float64. The rest is still decoded.
+	err := json.Unmarshal(body, &value)
+	if _, outOfRange := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !outOfRange {
 		return err
 	}
 	return schema.Value.VisitJSON(value, openapi3.VisitAsResponse())

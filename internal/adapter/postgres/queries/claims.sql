@@ -1,12 +1,13 @@
 -- name: Claim :execrows
-INSERT INTO claims AS c (caller, target, request_id, params_hash, at, holder, lease_ends)
-VALUES (@caller, @target, @request_id, @params_hash, @at, @holder, now() + make_interval(secs => sqlc.arg(lease)::float8))
+INSERT INTO claims AS c (caller, target, request_id, params_hash, exact_hash, at, holder, lease_ends)
+VALUES (@caller, @target, @request_id, @params_hash, @exact_hash, @at, @holder, now() + make_interval(secs => sqlc.arg(lease)::float8))
 ON CONFLICT (caller, target, request_id) DO UPDATE
-SET params_hash = excluded.params_hash, at = excluded.at, holder = excluded.holder, lease_ends = excluded.lease_ends, outcome = NULL
+SET params_hash = excluded.params_hash, exact_hash = excluded.exact_hash,
+    at = excluded.at, holder = excluded.holder, lease_ends = excluded.lease_ends, outcome = NULL
 WHERE c.at <= @expired_before::timestamptz;
 
 -- name: ReadClaim :many
-SELECT params_hash, outcome, (lease_ends < now())::boolean AS lapsed FROM claims
+SELECT params_hash, exact_hash, outcome, (lease_ends < now())::boolean AS lapsed FROM claims
 WHERE caller = $1 AND target = $2 AND request_id = $3;
 
 -- Rows whose outcome is being stored are skipped: they need no lease.

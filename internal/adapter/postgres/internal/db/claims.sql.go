@@ -11,11 +11,12 @@ import (
 )
 
 const claim = `-- name: Claim :execrows
-INSERT INTO claims AS c (caller, target, request_id, params_hash, at, holder, lease_ends)
-VALUES ($1, $2, $3, $4, $5, $6, now() + make_interval(secs => $7::float8))
+INSERT INTO claims AS c (caller, target, request_id, params_hash, exact_hash, at, holder, lease_ends)
+VALUES ($1, $2, $3, $4, $5, $6, $7, now() + make_interval(secs => $8::float8))
 ON CONFLICT (caller, target, request_id) DO UPDATE
-SET params_hash = excluded.params_hash, at = excluded.at, holder = excluded.holder, lease_ends = excluded.lease_ends, outcome = NULL
-WHERE c.at <= $8::timestamptz
+SET params_hash = excluded.params_hash, exact_hash = excluded.exact_hash,
+    at = excluded.at, holder = excluded.holder, lease_ends = excluded.lease_ends, outcome = NULL
+WHERE c.at <= $9::timestamptz
 `
 
 type ClaimParams struct {
@@ -23,6 +24,7 @@ type ClaimParams struct {
 	Target        string
 	RequestID     string
 	ParamsHash    []byte
+	ExactHash     []byte
 	At            time.Time
 	Holder        string
 	Lease         float64
@@ -35,6 +37,7 @@ func (q *Queries) Claim(ctx context.Context, arg ClaimParams) (int64, error) {
 		arg.Target,
 		arg.RequestID,
 		arg.ParamsHash,
+		arg.ExactHash,
 		arg.At,
 		arg.Holder,
 		arg.Lease,
@@ -78,12 +81,13 @@ func (q *Queries) PruneClaims(ctx context.Context, before time.Time, most int32)
 }
 
 const readClaim = `-- name: ReadClaim :many
-SELECT params_hash, outcome, (lease_ends < now())::boolean AS lapsed FROM claims
+SELECT params_hash, exact_hash, outcome, (lease_ends < now())::boolean AS lapsed FROM claims
 WHERE caller = $1 AND target = $2 AND request_id = $3
 `
 
 type ReadClaimRow struct {
 	ParamsHash []byte
+	ExactHash  []byte
 	Outcome    []byte
 	Lapsed     bool
 }
@@ -97,7 +101,12 @@ func (q *Queries) ReadClaim(ctx context.Context, caller string, target string, r
 	var items []ReadClaimRow
 	for rows.Next() {
 		var i ReadClaimRow
-		if err := rows.Scan(&i.ParamsHash, &i.Outcome, &i.Lapsed); err != nil {
+		if err := rows.Scan(
+			&i.ParamsHash,
+			&i.ExactHash,
+			&i.Outcome,
+			&i.Lapsed,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
