@@ -1,6 +1,9 @@
 package search
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // vectorBlock is how many components dot takes at a time.
 const vectorBlock = 32
@@ -14,9 +17,10 @@ type vector struct {
 }
 
 // meanOf returns the mean without normalising it, so its dot product with a query is the mean
-// of the cosines, and having more passages gives a skill no advantage. It returns no vector
-// for inputs of unequal lengths, or whose sum is zero or not finite.
+// of the cosines, and having more passages gives a skill no advantage. It leaves out zero vectors,
+// and returns no vector for inputs of unequal lengths, or whose sum is zero or not finite.
 func meanOf(vectors [][]float32) vector {
+	vectors = slices.DeleteFunc(slices.Clone(vectors), IsZero)
 	if len(vectors) == 0 {
 		return vector{}
 	}
@@ -43,6 +47,11 @@ func meanOf(vectors [][]float32) vector {
 	mean := vector{components: components, scale: float32(largest / math.MaxInt8 / float64(len(vectors)))}
 	mean.agreement = mean.cosine(&mean)
 	return mean
+}
+
+// IsZero is true of the vector of a text that could not be embedded.
+func IsZero(v []float32) bool {
+	return !slices.ContainsFunc(v, func(component float32) bool { return component != 0 })
 }
 
 // cosine needs vectors of one length.

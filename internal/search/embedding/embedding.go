@@ -3,7 +3,7 @@
 // There are two sources. In process, it runs a sentence-transformers model made of a BERT
 // encoder, a Unigram tokenizer and mean pooling, from a folder or from Hugging Face; other kinds
 // are refused before their weights are fetched. Over HTTP, it asks an OpenAI-compatible server.
-// It neither queues nor retries: the caller bounds the work with its context.
+// It fits its requests to that server's limits, and retries no other failure. The caller bounds the work with its context.
 package embedding
 
 import (
@@ -26,16 +26,18 @@ type Options struct {
 	APIKey string
 	// CacheDir holds downloads. Empty means the standard Hugging Face cache.
 	CacheDir string
-	// Progress, if set, shows downloads.
+	// Progress, if set, shows downloads and warnings.
 	Progress io.Writer
 }
 
 // Embedder is safe for concurrent use.
 type Embedder interface {
-	// ID changes whenever the vectors would.
+	// ID changes whenever Embed's vectors would.
 	ID() string
-	// Embed returns a unit vector for each text, or a zero vector for a text with no tokens.
+	// Embed returns a unit vector for each text, or a zero vector for one that is blank or that the server refuses.
 	Embed(ctx context.Context, texts []string) ([][]float32, error)
+	// EmbedQueries is Embed for texts that search, which some models read differently.
+	EmbedQueries(ctx context.Context, texts []string) ([][]float32, error)
 	Close() error
 }
 

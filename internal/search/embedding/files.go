@@ -1,6 +1,7 @@
 package embedding
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -17,18 +18,20 @@ import (
 	"skillshub/internal/search/embedding/huggingface"
 )
 
-// modelFiles reads a model's files, from a folder or the hub, and hashes everything it reads.
+// modelFiles reads a model's files, from a folder or the hub, and hashes those that it requires.
 type modelFiles struct {
-	locate func(ctx context.Context, name string) (path string, err error)
-	digest hash.Hash
+	locate   func(ctx context.Context, name string) (path string, err error)
+	digest   hash.Hash
+	warnings io.Writer
 }
 
 func findModel(options Options) (*modelFiles, error) {
+	warnings := cmp.Or(options.Progress, io.Discard)
 	if info, err := os.Stat(options.Model); err == nil && info.IsDir() {
 		inFolder := func(_ context.Context, name string) (string, error) {
 			return filepath.Join(options.Model, name), nil
 		}
-		return &modelFiles{inFolder, sha256.New()}, nil
+		return &modelFiles{inFolder, sha256.New(), warnings}, nil
 	}
 	if !huggingface.IsName(options.Model) {
 		return nil, errors.New("it is neither a folder nor a Hugging Face name, such as " + Recommended)
@@ -38,7 +41,7 @@ func findModel(options Options) (*modelFiles, error) {
 		return nil, err
 	}
 	settings.Progress = options.Progress
-	return &modelFiles{huggingface.NewRepository(settings, options.Model).File, sha256.New()}, nil
+	return &modelFiles{huggingface.NewRepository(settings, options.Model).File, sha256.New(), warnings}, nil
 }
 
 // lfsPointer starts the placeholder that a clone without Git LFS has for a large file.
@@ -74,11 +77,31 @@ func (m *modelFiles) parse(ctx context.Context, name string, parse func([]byte) 
 	if err != nil {
 		return err
 	}
-	return unusable(file, parse(data))
+	return unusable(file.Name(), parse(data))
 }
 
 func (m *modelFiles) decode(ctx context.Context, name string, into any) error {
 	return m.parse(ctx, name, func(data []byte) error { return json.Unmarshal(data, into) })
+}
+
+// decodeOptional does nothing if the model has no such file, and hashes nothing. If the hub can't say
+// whether there is one it only warns, so that a model in the cache still starts with no network.
+func (m *modelFiles) decodeOptional(ctx context.Context, name string, into any) error {
+	path, err := m.locate(ctx, name)
+	if err != nil {
+		if !errors.Is(err, fs.ErrNotExist) {
+			fmt.Fprintf(m.warnings, "warning: the embedding model runs without its %s: %v\n", name, err)
+		}
+		return nil
+	}
+	data, err := os.ReadFile(path)
+	if err == nil {
+		err = json.Unmarshal(data, into)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return unusable(path, err)
+	}
+	return nil
 }
 
 // mapped is parse for a large file. The caller unmaps it.
@@ -94,19 +117,19 @@ func (m *modelFiles) mapped(ctx context.Context, name string, parse func([]byte)
 	}
 	data, err := mmap.Map(file, mmap.RDONLY, 0)
 	if err != nil {
-		return nil, unusable(file, err)
+		return nil, unusable(file.Name(), err)
 	}
 	if err := parse(data); err != nil {
-		return nil, errors.Join(unusable(file, err), data.Unmap())
+		return nil, errors.Join(unusable(file.Name(), err), data.Unmap())
 	}
 	return data, nil
 }
 
-func unusable(file *os.File, cause error) error {
+func unusable(path string, cause error) error {
 	if cause == nil {
 		return nil
 	}
-	return unsupported(fmt.Errorf("%s: %w (if the file is damaged, delete it and download it again)", file.Name(), cause))
+	return unsupported(fmt.Errorf("%s: %w (if the file is damaged, delete it and download it again)", path, cause))
 }
 
 func unsupported(cause error) error {

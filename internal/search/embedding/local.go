@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/edsrzf/mmap-go"
@@ -61,27 +62,40 @@ func (l *local) load(ctx context.Context, options Options) error {
 func (l *local) ID() string { return l.id }
 
 func (l *local) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	return l.embedAll(ctx, l.prompts.document, texts)
+}
+
+func (l *local) EmbedQueries(ctx context.Context, texts []string) ([][]float32, error) {
+	return l.embedAll(ctx, l.prompts.query, texts)
+}
+
+func (l *local) embedAll(ctx context.Context, prompt string, texts []string) ([][]float32, error) {
 	vectors := make([][]float32, len(texts))
 	for i, text := range texts {
 		var err error
-		if vectors[i], err = l.embed(ctx, text); err != nil {
+		if vectors[i], err = l.embed(ctx, prompt, text); err != nil {
 			return nil, err
 		}
 	}
 	return vectors, nil
 }
 
-func (l *local) embed(ctx context.Context, text string) ([]float32, error) {
+func (l *local) embed(ctx context.Context, prompt, text string) ([]float32, error) {
 	l.mapping.RLock()
 	defer l.mapping.RUnlock()
 	if l.weights == nil {
 		return nil, errors.New("the embedding model is closed")
 	}
-	tokens := l.tokenizer.Encode(text, l.maxTokens)
-	if len(tokens) == 0 {
+	tokens := l.tokenizer.Encode(prompt+text, l.maxTokens)
+	if len(tokens) == 0 || strings.TrimSpace(text) == "" {
 		return make([]float32, l.network.Width), ctx.Err()
 	}
-	vector, err := l.model.Mean(ctx, tokens)
+	skipped := 0
+	if l.prompts.leftOut {
+		// The start marker counts as part of the prompt, and the end marker does not.
+		skipped = max(0, min(len(l.tokenizer.Encode(prompt, l.maxTokens)), len(tokens))-1)
+	}
+	vector, err := l.model.Mean(ctx, tokens, skipped)
 	if err != nil {
 		return nil, err
 	}

@@ -60,7 +60,11 @@ func TestModelByNameHasItsFoldersIDAndOutlivesTheHub(t *testing.T) {
 	files := tinyModel(t, 1)
 	mux := http.NewServeMux()
 	mux.HandleFunc("/acme/tiny/resolve/{revision}/{file...}", func(w http.ResponseWriter, r *http.Request) {
-		content := files[r.PathValue("file")]
+		content, found := files[r.PathValue("file")]
+		if !found {
+			http.NotFound(w, r)
+			return
+		}
 		w.Header().Set("X-Repo-Commit", strings.Repeat("a", 40))
 		w.Header().Set("Etag", fmt.Sprintf(`"%x"`, sha256.Sum256([]byte(content))))
 		fmt.Fprint(w, content)
@@ -142,4 +146,52 @@ func TestDamagedFilesGiveErrorsOrUnitVectors(t *testing.T) {
 			require.InDelta(t, 1, dot(v[0], v[0]), 1e-6)
 		}
 	})
+}
+
+func TestLengthComesFromTheTokenizerWhenTheModelGivesNone(t *testing.T) {
+	t.Parallel()
+	text := strings.Repeat("send mail mail ", 10)
+	for tokenizerConfig, length := range map[string]int{
+		`{"model_max_length": 8}`: 8, `{"model_max_length": 1000000000000000019884624838656}`: 12, `{}`: 12,
+	} {
+		old, current := tinyModel(t, 1), tinyModel(t, 1)
+		old["sentence_bert_config.json"] = fmt.Sprintf(`{"max_seq_length": %d}`, length)
+		current["sentence_bert_config.json"] = `{"transformer_task": "feature-extraction", "module_output_name": "token_embeddings"}`
+		current["1_Pooling/config.json"] = `{"embedding_dimension": 16, "pooling_mode": "mean", "include_prompt": true}`
+		current["tokenizer_config.json"] = tokenizerConfig
+		assert.Equal(t, mustEmbed(t, mustOpen(t, inFolder(t, old)), text), mustEmbed(t, mustOpen(t, inFolder(t, current)), text))
+	}
+}
+
+func TestPromptsAreUsed(t *testing.T) {
+	t.Parallel()
+	plain := mustOpen(t, inFolder(t, tinyModel(t, 1)))
+	for config, want := range map[string]struct{ query, document string }{
+		`{"prompts": {"query": "", "document": ""}, "default_prompt_name": null}`: {},
+		`{"prompts": {"query": "send ", "document": ""}}`:                         {query: "send "},
+		`{"prompts": {"query": "send ", "document": "", "passage": "mail "}}`:     {"send ", "mail "},
+		`{"prompts": {"any": "mail "}, "default_prompt_name": "any"}`:             {"mail ", "mail "},
+	} {
+		files := tinyModel(t, 1)
+		files["config_sentence_transformers.json"] = config
+		model := mustOpen(t, inFolder(t, files))
+		assert.Equal(t, mustEmbed(t, plain, want.document+"send", ""), mustEmbed(t, model, "send", ""), config)
+		assert.Equal(t, want.document == "", model.ID() == plain.ID(), "stored vectors are kept unless they change: %s", config)
+		query, err := model.EmbedQueries(t.Context(), []string{"send"})
+		require.NoError(t, err)
+		assert.Equal(t, mustEmbed(t, plain, want.query+"send"), query, config)
+	}
+	assert.Equal(t, "bert:f9e2fb39455e88f11bbf8778", plain.ID(), "the ID under which its vectors are stored")
+}
+
+func TestPromptMayBeLeftOutOfTheMean(t *testing.T) {
+	t.Parallel()
+	files := tinyModel(t, 1)
+	files["config_sentence_transformers.json"] = `{"prompts": {"document": "send "}}`
+	files["1_Pooling/config.json"] = `{"pooling_mode": "mean", "include_prompt": false}`
+	model := mustOpen(t, inFolder(t, files)).(*local)
+	want, err := model.model.Mean(t.Context(), []int32{0, 4, 5, 1}, 2) // <s> send | mail </s>
+	require.NoError(t, err)
+	require.NoError(t, normalize(want))
+	assert.Equal(t, want, mustEmbed(t, model, "mail")[0])
 }

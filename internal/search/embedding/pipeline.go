@@ -14,50 +14,70 @@ import (
 type pipeline struct {
 	network   bert.Config
 	maxTokens int
+	prompts   prompts
 }
 
 // readPipeline refuses any step that the runtime would otherwise leave out silently.
-func readPipeline(ctx context.Context, files *modelFiles) (pipeline, error) {
-	if err := checkModules(ctx, files); err != nil {
-		return pipeline{}, err
+func readPipeline(ctx context.Context, files *modelFiles) (p pipeline, err error) {
+	pooling, err := readPooling(ctx, files)
+	if err != nil {
+		return p, err
 	}
-	var network bert.Config
-	if err := files.decode(ctx, "config.json", &network); err != nil {
-		return pipeline{}, err
+	if err := files.decode(ctx, "config.json", &p.network); err != nil {
+		return p, err
 	}
-	if err := network.Check(); err != nil {
-		return pipeline{}, unsupported(err)
+	if err := p.network.Check(); err != nil {
+		return p, unsupported(err)
 	}
+	if p.maxTokens, err = readMaxTokens(ctx, files, p.network.Positions); err != nil {
+		return p, err
+	}
+	p.prompts, err = readPrompts(ctx, files)
+	p.prompts.leftOut = pooling["include_prompt"] == false
+	return p, err
+}
+
+func readMaxTokens(ctx context.Context, files *modelFiles, positions int) (int, error) {
 	var input struct {
 		MaxTokens int  `json:"max_seq_length"`
 		LowerCase bool `json:"do_lower_case"`
 	}
 	if err := files.decode(ctx, "sentence_bert_config.json", &input); err != nil {
-		return pipeline{}, err
+		return 0, err
 	}
-	if input.LowerCase || input.MaxTokens < 3 || input.MaxTokens > network.Positions {
-		return pipeline{}, unsupported(fmt.Errorf("do_lower_case is %t and max_seq_length %d, not false and 3 to %d",
-			input.LowerCase, input.MaxTokens, network.Positions))
+	// Newer releases of sentence-transformers keep the length with the tokenizer, which writes 1e30 for no limit.
+	if input.MaxTokens == 0 {
+		tokenizer := struct {
+			MaxTokens float64 `json:"model_max_length"`
+		}{float64(positions)}
+		if err := files.decode(ctx, "tokenizer_config.json", &tokenizer); err != nil {
+			return 0, err
+		}
+		input.MaxTokens = int(min(tokenizer.MaxTokens, float64(positions)))
 	}
-	return pipeline{network, input.MaxTokens}, nil
+	if input.LowerCase || input.MaxTokens < 3 || input.MaxTokens > positions {
+		return 0, unsupported(fmt.Errorf("do_lower_case is %t and max_seq_length %d, not false and 3 to %d",
+			input.LowerCase, input.MaxTokens, positions))
+	}
+	return input.MaxTokens, nil
 }
 
-func checkModules(ctx context.Context, files *modelFiles) error {
+// readPooling checks the model's modules, and returns the settings of the one that pools.
+func readPooling(ctx context.Context, files *modelFiles) (pooling map[string]any, err error) {
 	var modules []struct{ Type, Path string }
 	if err := files.decode(ctx, "modules.json", &modules); err != nil {
-		return err
+		return nil, err
 	}
 	var steps []string
 	for _, module := range modules {
 		steps = append(steps, strings.TrimPrefix(path.Ext(module.Type), "."))
 	}
 	if !slices.Equal(steps, []string{"Transformer", "Pooling"}) && !slices.Equal(steps, []string{"Transformer", "Pooling", "Normalize"}) {
-		return unsupported(fmt.Errorf("its modules are %q", steps))
+		return nil, unsupported(fmt.Errorf("its modules are %q", steps))
 	}
 
-	var pooling map[string]any
 	if err := files.decode(ctx, path.Join(modules[1].Path, "config.json"), &pooling); err != nil {
-		return err
+		return nil, err
 	}
 	var modes []string
 	for key, value := range pooling {
@@ -67,7 +87,7 @@ func checkModules(ctx context.Context, files *modelFiles) error {
 	}
 	// Newer releases of sentence-transformers write one field in place of the switches.
 	if !slices.Equal(modes, []string{"mean_tokens"}) && pooling["pooling_mode"] != "mean" {
-		return unsupported(fmt.Errorf("it does not pool by the mean alone: %q", modes))
+		return nil, unsupported(fmt.Errorf("it does not pool by the mean alone: %q", modes))
 	}
-	return nil
+	return pooling, nil
 }

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// batchSize is the most that Text Embeddings Inference takes by default.
-	batchSize = 32
+	// maxBatchSize is the most that Text Embeddings Inference takes by default.
+	maxBatchSize = 32
 	// maxTextBytes keeps a text within the 8,192 tokens that hosted models take.
 	maxTextBytes = 8000
 	// maxReplyPerText has room for 8,192 numbers, each on an indented line.
@@ -31,6 +31,8 @@ type remote struct {
 	model, apiKey string
 	client        *http.Client
 	width         atomic.Int64 // of the first vectors received; all later ones must match
+	batchSize     atomic.Int64 // shrinks to what the server takes
+	pausedUntil   atomic.Int64 // in Unix milliseconds, from Retry-After
 }
 
 func openRemote(options Options) (Embedder, error) {
@@ -53,7 +55,9 @@ func openRemote(options Options) (Embedder, error) {
 		IdleConnTimeout:     time.Minute,
 	}
 	client := &http.Client{Transport: transport, Timeout: requestTimeout}
-	return &remote{endpoint: endpoint, model: options.Model, apiKey: strings.TrimSpace(options.APIKey), client: client}, nil
+	r := &remote{endpoint: endpoint, model: options.Model, apiKey: strings.TrimSpace(options.APIKey), client: client}
+	r.batchSize.Store(maxBatchSize)
+	return r, nil
 }
 
 // ID includes the address, because a server with one model ignores the name.
@@ -67,19 +71,24 @@ func (r *remote) Close() error {
 	return nil
 }
 
+func (r *remote) EmbedQueries(ctx context.Context, texts []string) ([][]float32, error) {
+	return r.Embed(ctx, texts)
+}
+
 func (r *remote) Embed(ctx context.Context, texts []string) ([][]float32, error) {
 	// Servers refuse blank input, so it is not sent.
 	inputs := make([]string, len(texts))
 	for i, text := range texts {
-		inputs[i] = strings.TrimSpace(strings.ToValidUTF8(text[:min(len(text), maxTextBytes)], ""))
+		inputs[i] = cut(text, maxTextBytes)
 	}
 	sent := slices.DeleteFunc(slices.Clone(inputs), func(input string) bool { return input == "" })
 	if len(sent) == 0 && len(texts) > 0 && r.width.Load() == 0 {
-		sent = []string{"width"} // only the server knows how long a zero vector is
+		sent = []string{probeText} // only the server knows how long a zero vector is
 	}
 	var received [][]float32
-	for batch := range slices.Chunk(sent, batchSize) {
-		vectors, err := r.embedBatch(ctx, batch)
+	for len(received) < len(sent) {
+		rest := sent[len(received):]
+		vectors, _, err := r.embedToFit(ctx, rest[:min(len(rest), int(r.batchSize.Load()))])
 		if err != nil {
 			return nil, fmt.Errorf("embedding server %s: %w", r.address(), err)
 		}
@@ -136,7 +145,12 @@ func (r *remote) post(ctx context.Context, texts []string) ([]byte, error) {
 	defer response.Body.Close()
 	limit := len(texts) * maxReplyPerText
 	reply, err := io.ReadAll(io.LimitReader(response.Body, int64(limit)+1))
-	switch status := response.StatusCode; {
+	switch status, pause := response.StatusCode, pauseOf(response); {
+	case pause > 0:
+		r.pausedUntil.Store(time.Now().Add(pause).UnixMilli())
+		return nil, errRateLimited
+	case refusesInput(status, reply):
+		return nil, fmt.Errorf("%w with %d: %.300q", errRefused, status, reply)
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		// Such replies often quote the key.
 		return nil, fmt.Errorf("it answered %d; check SKILLSHUB_EMBEDDING_API_KEY", status)

@@ -33,7 +33,7 @@ func lengthServer(t *testing.T) string {
 		}
 		assert.NoError(t, json.NewDecoder(r.Body).Decode(&request))
 		assert.Equal(t, "POST /v1/embeddings Bearer key m", fmt.Sprint(r.Method, " ", r.URL, " ", r.Header.Get("Authorization"), " ", request.Model))
-		assert.LessOrEqual(t, len(request.Input), batchSize)
+		assert.LessOrEqual(t, len(request.Input), maxBatchSize)
 		assert.NotContains(t, request.Input, "")
 		var data []any
 		for i, text := range slices.Backward(request.Input) {
@@ -48,7 +48,7 @@ func TestRemoteKeepsOrderAcrossBatchesAndBlanks(t *testing.T) {
 	server := mustOpen(t, Options{URL: lengthServer(t), Model: "m", APIKey: "key"})
 	assert.Equal(t, [][]float32{{0, 0}}, mustEmbed(t, server, " "))
 	rapid.Check(t, func(rt *rapid.T) {
-		lengths := make([]int, rapid.IntRange(0, 3*batchSize).Draw(rt, "count"))
+		lengths := make([]int, rapid.IntRange(0, 3*maxBatchSize).Draw(rt, "count"))
 		texts := make([]string, len(lengths))
 		for i := range lengths {
 			lengths[i] = rapid.IntRange(0, 9).Draw(rt, "length")

@@ -3,6 +3,7 @@ package vectors
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -15,7 +16,8 @@ import (
 )
 
 const (
-	embedBatch = 64
+	// embedBatch skills are saved together, and passageBatch of their passages are embedded together.
+	embedBatch, passageBatch = 64, 32
 	// jobPeriod is the longest that one job works. Jobs are unique only within one
 	// period, so a job that died with its replica blocks the next for no longer than that.
 	jobPeriod = 30 * time.Second
@@ -75,19 +77,31 @@ func (s *Service) embed(ctx context.Context, keys []string) error {
 		s.backlog.Recheck(keys)
 		return err
 	}
-	bounded, cancel := context.WithTimeout(ctx, 4*jobPeriod)
-	defer cancel()
-	computed, err := s.Embedder.Embed(bounded, missing)
-	if err != nil {
+	// What was computed before a failure is saved too, or a tight rate limit would allow no progress.
+	vectors, err := s.compute(ctx, missing)
+	if len(vectors) == 0 {
 		return err
 	}
-	vectors := map[string][]float32{}
-	for i, passage := range missing {
-		vectors[passage] = computed[i]
-	}
-	return s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+	return errors.Join(err, s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		return tx.SaveVectors(ctx, s.Embedder.ID(), vectors, keys)
-	})
+	}))
+}
+
+// compute returns the vectors that it got, by passage, even with an error.
+func (s *Service) compute(ctx context.Context, passages []string) (map[string][]float32, error) {
+	ctx, cancel := context.WithTimeout(ctx, 4*jobPeriod)
+	defer cancel()
+	vectors := map[string][]float32{}
+	for batch := range slices.Chunk(passages, passageBatch) {
+		computed, err := s.Embedder.Embed(ctx, batch)
+		if err != nil {
+			return vectors, err
+		}
+		for i, passage := range batch {
+			vectors[passage] = computed[i]
+		}
+	}
+	return vectors, nil
 }
 
 const (

@@ -59,7 +59,7 @@ func New(options Options) *Service {
 	s.breaker = gobreaker.NewCircuitBreaker[[][]float32](gobreaker.Settings{
 		Timeout:     retryDelay,
 		ReadyToTrip: func(counts gobreaker.Counts) bool { return counts.ConsecutiveFailures >= tripAfter },
-		IsExcluded:  func(err error) bool { return errors.Is(err, context.Canceled) },
+		IsExcluded:  func(err error) bool { return errors.Is(err, context.Canceled) || errors.Is(err, embedding.ErrTooLong) },
 		OnStateChange: func(_ string, from, to gobreaker.State) {
 			if from == gobreaker.StateClosed {
 				s.Logger.Warn("the embedder is failing; answering lexically")
@@ -71,7 +71,7 @@ func New(options Options) *Service {
 	return s
 }
 
-// EmbedQuery returns a query's vectors, or nil if the embedder is busy, slow or failing.
+// EmbedQuery returns a query's vectors, or nil if the embedder is busy, slow or failing, or refuses the query.
 func (s *Service) EmbedQuery(ctx context.Context, query string) [][]float32 {
 	if strings.TrimSpace(query) == "" {
 		return nil
@@ -84,13 +84,15 @@ func (s *Service) EmbedQuery(ctx context.Context, query string) [][]float32 {
 	vectors, err := s.breaker.Execute(func() ([][]float32, error) {
 		ctx, cancel := context.WithTimeout(ctx, s.Timeout)
 		defer cancel()
-		return s.Embedder.Embed(ctx, search.QueryPassages(query))
+		return s.Embedder.EmbedQueries(ctx, search.QueryPassages(query))
 	})
 	if errors.Is(err, context.DeadlineExceeded) {
 		s.Metrics.LexicalFallbacks.WithLabelValues("slow").Inc()
 		return nil
 	} else if err != nil {
 		s.Metrics.LexicalFallbacks.WithLabelValues("down").Inc()
+		return nil
+	} else if search.IsZero(vectors[0]) {
 		return nil
 	}
 	return vectors

@@ -2,7 +2,9 @@ package vectors_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -96,7 +98,14 @@ func TestVectorsAreComputedOnceForEachModel(t *testing.T) {
 
 func TestAFailingEmbedderCostsOnlyMeaning(t *testing.T) {
 	t.Parallel()
-	for name, trouble := range map[string]hubtest.Script{"down": hubtest.Answer(http.StatusBadGateway, "no"), "slow": hubtest.Hang} {
+	down := hubtest.Answer(http.StatusBadGateway, "no")
+	slow := func(w http.ResponseWriter, call hubtest.Call) {
+		if inputs(call)[0] == "weather" { // the job would wait for minutes
+			hubtest.Hang(w, call)
+		}
+		down(w, call)
+	}
+	for name, trouble := range map[string]hubtest.Script{"down": down, "slow": slow} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			server := hubtest.NewEndpoint(t).Play(trouble)
@@ -107,10 +116,75 @@ func TestAFailingEmbedderCostsOnlyMeaning(t *testing.T) {
 			assert.Contains(t, string(h.Get("/metrics").Body), "\nskillshub_embeddings_pending 6\n")
 
 			server.Play(embed)
+			awaitVectors(t, h)
 			hubtest.Eventually(t, "queries are hybrid again", func() bool { return mode(h, "q=weather") == api.ModeHybrid })
-			if name == "down" {
-				awaitVectors(t, h)
-			}
 		})
 	}
+}
+
+// strict refuses what DashScope refuses, in its words, but with a lower limit on a text's length.
+func strict(w http.ResponseWriter, call hubtest.Call) {
+	refuse := func(message string) {
+		problem := map[string]any{"code": "InvalidParameter", "message": "<400> InternalError.Algo.InvalidParameter: " + message}
+		hubtest.Answer(http.StatusBadRequest, map[string]any{"error": problem})(w, call)
+	}
+	switch texts := inputs(call); {
+	case len(texts) > 10:
+		refuse("Value error, batch size is invalid, it should not be larger than 10.: input.contents")
+	case slices.ContainsFunc(texts, func(text string) bool { return len(text) > 200 }):
+		refuse("Range of input length should be [1, 200]")
+	default:
+		embed(w, call)
+	}
+}
+
+func TestServerWithLimitsEmbedsEverySkill(t *testing.T) {
+	t.Parallel()
+	plain := hubtest.Start(t)
+	publishTopics(plain)
+	for i := range 12 {
+		plain.Publish(hubtest.Manifest(fmt.Sprint("a/other_", i)))
+	}
+	plain.Publish(hubtest.Manifest("a/long").With("description", strings.Repeat("A long story. ", 30)))
+
+	h := plain.Join(using(t, hubtest.NewEndpoint(t).Play(strict), "one", time.Minute))
+	awaitVectors(t, h)
+	for range 5 {
+		assert.Equal(t, "a/get_weather", h.Find("天气" + strings.Repeat("啊", 500))[0])
+	}
+}
+
+func TestModeIsLexicalUntilASkillHasAVector(t *testing.T) {
+	t.Parallel()
+	server := hubtest.NewEndpoint(t).Play(func(w http.ResponseWriter, call hubtest.Call) {
+		if inputs(call)[0] == "weather" {
+			embed(w, call)
+		} else {
+			w.WriteHeader(http.StatusBadGateway)
+		}
+	})
+	h := hubtest.Start(t, using(t, server, "one", time.Minute))
+	publishTopics(h)
+	assert.Equal(t, api.ModeLexical, mode(h, "q=weather"))
+	server.Play(embed)
+	awaitVectors(t, h)
+	assert.Equal(t, api.ModeHybrid, mode(h, "q=weather"))
+}
+
+func TestRetryAfterStopsAllRequests(t *testing.T) {
+	t.Parallel()
+	server := hubtest.NewEndpoint(t).Play(embed)
+	h := hubtest.Start(t, using(t, server, "one", time.Minute))
+	publishTopics(h)
+	awaitVectors(t, h)
+
+	before := len(server.Calls())
+	server.Play(func(w http.ResponseWriter, _ hubtest.Call) {
+		w.Header().Set("Retry-After", "600")
+		w.WriteHeader(http.StatusTooManyRequests)
+	})
+	for range 3 {
+		assert.Equal(t, api.ModeLexical, mode(h, "q=weather"))
+	}
+	assert.Len(t, server.Calls(), before+1)
 }

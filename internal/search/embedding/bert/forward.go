@@ -5,9 +5,9 @@ import (
 	"math"
 )
 
-// Mean returns the mean of the last layer's states. The caller passes from one token up to
-// Config.Positions of them, each below Config.Vocabulary.
-func (m *Model) Mean(ctx context.Context, tokens []int32) ([]float32, error) {
+// Mean returns the mean of the last layer's states, without the first skipped ones. The caller passes
+// more than skipped tokens and at most Config.Positions, each below Config.Vocabulary.
+func (m *Model) Mean(ctx context.Context, tokens []int32, skipped int) ([]float32, error) {
 	p := newPass(m.config, len(tokens))
 	for i, token := range tokens {
 		state := p.states.row(i)
@@ -24,10 +24,10 @@ func (m *Model) Mean(ctx context.Context, tokens []int32) ([]float32, error) {
 		p.feedForward(&m.layers[i])
 	}
 	mean := make([]float32, m.config.Width)
-	for i := range tokens {
+	for i := skipped; i < len(tokens); i++ {
 		add(mean, p.states.row(i))
 	}
-	scale(mean, 1/float32(len(tokens)))
+	scale(mean, 1/float32(len(tokens)-skipped))
 	return mean, nil
 }
 

@@ -1,7 +1,7 @@
 // Package bert runs a BERT encoder on the CPU, one text at a time, in float32.
 //
 // It reads the weights in place, so a mapped file is never copied. It runs absolute
-// positions and the exact GELU, and pools by the mean over all tokens.
+// positions and the exact GELU, and pools by the mean.
 package bert
 
 import (

@@ -14,45 +14,33 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 )
 
-// download runs under the repository's lock.
+var checksumPattern = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
+
+// download runs under the repository's lock. What it has received stays on disk, for the next start to resume.
 func (r *Repository) download(ctx context.Context, file string) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	idle := time.AfterFunc(r.settings.IdleTimeout, func() {
-		cancel(fmt.Errorf("the model hub sent nothing for %s; try again, or raise HF_HUB_DOWNLOAD_TIMEOUT", r.settings.IdleTimeout))
-	})
-	defer idle.Stop()
-
-	etag, err := r.fetchChecksum(ctx, file)
+	checksum, err := r.fetchChecksum(ctx, file)
 	if err != nil {
 		return err
 	}
-	response, err := r.request(ctx, http.DefaultClient, http.MethodGet, file)
+	// The checksum names it, so that only the same content is ever appended.
+	partial, err := os.OpenFile(filepath.Join(r.dir, checksum+".incomplete"), os.O_CREATE|os.O_RDWR|os.O_APPEND, fileMode)
 	if err != nil {
 		return err
 	}
-	defer response.Body.Close()
-
-	// The name is fixed, so that what a killed process left is overwritten.
-	partial, err := os.Create(filepath.Join(r.dir, ".incomplete"))
-	if err != nil {
-		return err
-	}
-	defer os.Remove(partial.Name())
 	defer partial.Close()
-	sink := io.MultiWriter(partial, watchdog{idle, r.settings.IdleTimeout}, r.bar(file, response.ContentLength))
-	size, err := io.Copy(sink, response.Body)
+	size, err := r.complete(ctx, file, partial)
 	if err != nil {
 		return err
 	}
-	if err := verify(io.NewSectionReader(partial, 0, size), etag); err != nil {
-		return err
+	if err := verify(io.NewSectionReader(partial, 0, size), checksum); err != nil {
+		return errors.Join(err, os.Remove(partial.Name()))
 	}
 	if err := errors.Join(partial.Sync(), partial.Close(), os.MkdirAll(filepath.Dir(r.path(file)), folderMode)); err != nil {
 		return err
@@ -60,9 +48,53 @@ func (r *Repository) download(ctx context.Context, file string) error {
 	return os.Rename(partial.Name(), r.path(file))
 }
 
+// complete fetches the rest of a file, and tries again for as long as each try gets further. It returns the size.
+func (r *Repository) complete(ctx context.Context, file string, partial *os.File) (int64, error) {
+	size, err := partial.Seek(0, io.SeekEnd)
+	if err != nil {
+		return 0, err
+	}
+	for {
+		before := size
+		if size, err = r.fetchFrom(ctx, file, partial, before); err == nil || size <= before {
+			return size, err
+		}
+	}
+}
+
+// fetchFrom appends to a partial file of that size, and returns its new size.
+func (r *Repository) fetchFrom(ctx context.Context, file string, partial *os.File, size int64) (int64, error) {
+	ctx, idle, stop := r.watch(ctx)
+	defer stop()
+	request, err := r.newRequest(ctx, http.MethodGet, file)
+	if err != nil {
+		return size, err
+	}
+	if size > 0 {
+		request.Header.Set("Range", fmt.Sprintf("bytes=%d-", size))
+	}
+	response, err := ask(http.DefaultClient, request)
+	if err != nil {
+		return size, err
+	}
+	defer response.Body.Close()
+	switch response.StatusCode {
+	case http.StatusRequestedRangeNotSatisfiable:
+		return size, nil // nothing is left
+	case http.StatusOK: // a mirror may ignore the range
+		if size, err = 0, partial.Truncate(0); err != nil {
+			return size, err
+		}
+	}
+	added, err := io.Copy(io.MultiWriter(partial, idle, r.bar(file, response.ContentLength)), response.Body)
+	return size + added, err
+}
+
 // fetchChecksum returns a file's checksum, and pins the commit if none is known.
 // It takes a HEAD request, because some mirrors describe a file in no other reply.
-func (r *Repository) fetchChecksum(ctx context.Context, file string) (etag string, err error) {
+func (r *Repository) fetchChecksum(ctx context.Context, file string) (string, error) {
+	ctx, _, stop := r.watch(ctx)
+	defer stop()
 	// A large file's checksum is in the hub's redirect, and not in the reply of the store that it points to.
 	client := &http.Client{CheckRedirect: func(next *http.Request, via []*http.Request) error {
 		if next.Response.Header.Get("X-Linked-Etag") != "" || len(via) >= 10 {
@@ -70,18 +102,29 @@ func (r *Repository) fetchChecksum(ctx context.Context, file string) (etag strin
 		}
 		return nil
 	}}
-	response, err := r.request(ctx, client, http.MethodHead, file)
+	request, err := r.newRequest(ctx, http.MethodHead, file)
+	if err != nil {
+		return "", err
+	}
+	response, err := ask(client, request)
 	if err != nil {
 		return "", err
 	}
 	defer response.Body.Close()
 	if r.commit == "" {
-		err = r.pin(response.Header.Get("X-Repo-Commit"))
+		if err := r.pin(response.Header.Get("X-Repo-Commit")); err != nil {
+			return "", err
+		}
 	}
-	return cmp.Or(response.Header.Get("X-Linked-Etag"), response.Header.Get("Etag")), err
+	etag := cmp.Or(response.Header.Get("X-Linked-Etag"), response.Header.Get("Etag"))
+	checksum := strings.Trim(strings.TrimPrefix(etag, "W/"), `"`)
+	if !checksumPattern.MatchString(checksum) {
+		return "", fmt.Errorf("its ETag %.80q is not a checksum; check that HF_ENDPOINT is a Hugging Face hub", etag)
+	}
+	return checksum, nil
 }
 
-func (r *Repository) request(ctx context.Context, client *http.Client, method, file string) (*http.Response, error) {
+func (r *Repository) newRequest(ctx context.Context, method, file string) (*http.Request, error) {
 	path := url.URL{Path: "/" + r.name + "/resolve/" + cmp.Or(r.commit, "main") + "/" + file}
 	request, err := http.NewRequestWithContext(ctx, method, r.settings.Endpoint+path.EscapedPath(), nil)
 	if err != nil {
@@ -91,8 +134,13 @@ func (r *Repository) request(ctx context.Context, client *http.Client, method, f
 	if r.settings.Token != "" {
 		request.Header.Set("Authorization", "Bearer "+r.settings.Token)
 	}
+	return request, nil
+}
+
+// ask turns a refusal into an error that names the fix.
+func ask(client *http.Client, request *http.Request) (*http.Response, error) {
 	response, err := client.Do(request)
-	if err != nil || response.StatusCode < http.StatusBadRequest {
+	if err != nil || response.StatusCode < http.StatusBadRequest || response.StatusCode == http.StatusRequestedRangeNotSatisfiable {
 		return response, err
 	}
 	response.Body.Close()
@@ -106,9 +154,8 @@ func (r *Repository) request(ctx context.Context, client *http.Client, method, f
 	}
 }
 
-// verify checks an ETag, which is the SHA-256 of a large file and the Git hash of a small one.
-func verify(content *io.SectionReader, etag string) error {
-	want := strings.Trim(strings.TrimPrefix(etag, "W/"), `"`)
+// verify checks a checksum, which is the SHA-256 of a large file and the Git hash of a small one.
+func verify(content *io.SectionReader, want string) error {
 	hash := sha256.New()
 	if len(want) == 2*sha1.Size {
 		hash = sha1.New() //nolint:gosec // see the import
@@ -137,6 +184,19 @@ func (r *Repository) bar(file string, size int64) io.Writer {
 		progressbar.OptionThrottle(250*time.Millisecond),
 		progressbar.OptionOnCompletion(func() { fmt.Fprintln(out) }),
 	)
+}
+
+// watch returns a context that ends once nothing has been written to the watchdog for the idle timeout.
+func (r *Repository) watch(ctx context.Context) (_ context.Context, _ watchdog, stop func()) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	timeout := r.settings.IdleTimeout
+	timer := time.AfterFunc(timeout, func() {
+		cancel(fmt.Errorf("the model hub sent nothing for %s; try again, or raise HF_HUB_DOWNLOAD_TIMEOUT", timeout))
+	})
+	return ctx, watchdog{timer, timeout}, func() {
+		timer.Stop()
+		cancel(nil)
+	}
 }
 
 // watchdog resets its timer whenever bytes arrive.

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -97,7 +98,7 @@ func TestReplicasDownloadOnceAndThenWorkOffline(t *testing.T) {
 	assert.NoError(t, err)
 }
 
-func TestFailedDownloadLeavesNothingAndCanBeRepeated(t *testing.T) {
+func TestFailedDownloadIsNotCachedAndCanBeRepeated(t *testing.T) {
 	t.Parallel()
 	for want, store := range map[string]http.HandlerFunc{
 		"checksum":       send(strings.ToUpper(weights)),
@@ -107,7 +108,7 @@ func TestFailedDownloadLeavesNothingAndCanBeRepeated(t *testing.T) {
 		settings := newHub(t, store)
 		_, err := fetch(t, settings)
 		assert.ErrorContains(t, err, want)
-		assert.NoFileExists(t, filepath.Join(settings.CacheDir, "models--acme--tiny", ".incomplete"))
+		assert.NoFileExists(t, filepath.Join(settings.CacheDir, "models--acme--tiny", "snapshots", commit, "large.bin"))
 
 		settings.Endpoint = newHub(t, send(weights)).Endpoint
 		content, err := fetch(t, settings)
@@ -141,4 +142,42 @@ func TestRefusalsNameTheFix(t *testing.T) {
 	settings.Offline = true
 	_, err = fetch(t, settings)
 	assert.ErrorContains(t, err, "unset HF_HUB_OFFLINE")
+}
+
+// cutting serves ranges as the hub's store does, and drops the connection after limit bytes.
+func cutting(limit int, ranges chan<- string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		ranges <- r.Header.Get("Range")
+		whole := httptest.NewRecorder()
+		http.ServeContent(whole, r, "", time.Time{}, strings.NewReader(weights))
+		maps.Copy(w.Header(), whole.Header())
+		w.WriteHeader(whole.Code)
+		fmt.Fprintf(w, "%s", whole.Body.Next(limit))
+	}
+}
+
+func TestCutDownloadIsResumed(t *testing.T) {
+	t.Parallel()
+	ranges := make(chan string, 10)
+	content, err := fetch(t, newHub(t, cutting(900_000, ranges)))
+	require.NoError(t, err)
+	assert.Len(t, content, len(weights))
+	assert.Equal(t, []string{"", "bytes=900000-", "bytes=1800000-"}, []string{<-ranges, <-ranges, <-ranges})
+}
+
+func TestNextStartResumesADownload(t *testing.T) {
+	t.Parallel()
+	for name, kept := range map[string]int{"a part": 1000, "all of it": len(weights)} {
+		ranges := make(chan string, 10)
+		settings := newHub(t, cutting(len(weights), ranges))
+		dir := filepath.Join(settings.CacheDir, "models--acme--tiny")
+		partial := filepath.Join(dir, fmt.Sprintf("%x.incomplete", sha256.Sum256([]byte(weights))))
+		require.NoError(t, os.MkdirAll(dir, 0o700))
+		require.NoError(t, os.WriteFile(partial, []byte(weights[:kept]), 0o600))
+
+		_, err := fetch(t, settings)
+		require.NoError(t, err, name)
+		assert.Equal(t, fmt.Sprintf("bytes=%d-", kept), <-ranges, name)
+		assert.NoFileExists(t, partial, name)
+	}
 }
