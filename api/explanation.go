@@ -27,15 +27,17 @@ type Explanation struct {
 	// Corrections lists the words that occur in no skill, and what each was corrected to.
 	Corrections []Correction `json:"corrections,omitempty"`
 	Factors     []Factor     `json:"factors"`
+	// Truncated is set when Matched or Missed was cut to its first 32 words.
+	Truncated bool `json:"truncated,omitempty"`
 }
 
 // MatchedWord is a word of the query that occurs in a skill.
 type MatchedWord struct {
 	Word string `json:"word"`
 	// Fields says where: name, description, title, keywords, tags, enums, params,
-	// intents, examples or usage. The category counts as tags.
+	// namespace, intents, examples or usage. The category counts as tags.
 	Fields []string `json:"fields"`
-	// Weight is the word's share of all that matched. The shares add up to 1.
+	// Weight is the word's share of all that matched. The shares add up to 1, unless the list is truncated.
 	Weight float64 `json:"weight"`
 }
 

@@ -2068,6 +2068,7 @@ components:
         missed: {type: array, items: {type: string}}
         corrections: {type: array, items: {$ref: '#/components/schemas/Correction'}}
         factors: {type: array, items: {$ref: '#/components/schemas/Factor'}}
+        truncated: {type: boolean, description: Set when matched or missed was cut to its first 32 words.}
     MatchedWord:
       type: object
       additionalProperties: false

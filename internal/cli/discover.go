@@ -89,6 +89,9 @@ func (o *Output) explanation(hit api.Hit) {
 	if len(why.Missed) > 0 {
 		rows = append(rows, []string{"  missed", "", strings.Join(why.Missed, ", ")})
 	}
+	if why.Truncated {
+		rows = append(rows, []string{"  …", "", "and more words"})
+	}
 	for _, factor := range why.Factors {
 		rows = append(rows, []string{"  " + factor.Name, fmt.Sprintf("×%.2f", factor.Value), factor.Reason})
 	}

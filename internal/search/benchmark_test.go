@@ -65,6 +65,28 @@ func BenchmarkSearch(b *testing.B) {
 	}
 }
 
+// BenchmarkPrivateSearch spreads the skills over 100 private namespaces, in two groups.
+func BenchmarkPrivateSearch(b *testing.B) {
+	x, babbler := NewIndex[string](), newBabbler(1)
+	for i, s := range babbler.skills(100_000) {
+		namespace := fmt.Sprintf("group%d.team%d", i%2, i%100)
+		s.ID = namespace + "/" + s.Name
+		x.SetPrivate(namespace, true)
+		x.Put(Analyze(s.Document), s.ID, s.Signals)
+	}
+	queries := make([]string, 256)
+	for i := range queries {
+		queries[i] = babbler.words(30)
+	}
+	for _, pattern := range []string{"*", "group0.*", "group0.team0"} {
+		b.Run(pattern, func(b *testing.B) {
+			for i := 0; b.Loop(); i++ {
+				x.Search(Query[string]{Text: queries[i%len(queries)], Limit: 10, Private: []string{pattern}})
+			}
+		})
+	}
+}
+
 func BenchmarkAnalyzeAndReplace(b *testing.B) {
 	eachSize(b, func(b *testing.B, skills []skill, x *Index[string]) {
 		b.Helper()
@@ -73,4 +95,24 @@ func BenchmarkAnalyzeAndReplace(b *testing.B) {
 			x.Put(Analyze(s.Document), s.ID, s.Signals)
 		}
 	})
+}
+
+func BenchmarkExplainLongestQuery(b *testing.B) {
+	random := rand.New(rand.NewPCG(1, 0))
+	chinese := func(length int) string {
+		text := make([]rune, length)
+		for i := range text {
+			text[i] = '一' + random.Int32N(3000)
+		}
+		return string(text)
+	}
+	skills := make([]skill, 4000)
+	for i := range skills {
+		skills[i] = live(fmt.Sprint("acme/skill", i), chinese(40))
+		skills[i].Negatives = []string{chinese(8)}
+	}
+	x, query := indexOf(skills...), Query[string]{Text: chinese(4096), Limit: 100, Explain: true}
+	for b.Loop() {
+		x.Search(query)
+	}
 }

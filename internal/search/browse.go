@@ -25,10 +25,12 @@ func (x *Index[T]) browseItem(s slot) candidate {
 // browse answers a blank query. It stops reading at the last hit.
 func (x *Index[T]) browse(q *Query[T]) []candidate {
 	var live, zombies []candidate
+	var v view
+	x.open(&v, q.Private)
 	weakest := math.Inf(1)
 	x.browseOrder.Ascend(func(c candidate) bool {
 		switch {
-		case !q.accepts(&x.records[c.slot]):
+		case !v.sees(x.owners[c.slot]) || !q.accepts(&x.records[c.slot]):
 		case c.score < q.MinScore:
 			return false // everything after it ranks lower still
 		case c.zombie:

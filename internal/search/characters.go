@@ -15,6 +15,7 @@ const (
 	lower           // or a letter with no case
 	upper
 	digit
+	symbol    // punctuation that is part of a name: see markSymbols
 	cjk       // Chinese, Japanese or Korean, which are indexed as unigrams and bigrams
 	invisible // soft hyphens, joiners and the like, which pasted text carries
 )
@@ -43,7 +44,9 @@ func appendCharacters(characters []character, text string) []character {
 			}
 		}
 	}
-	return append(characters, character{' ', separator})
+	characters = append(characters, character{' ', separator})
+	markSymbols(characters)
+	return characters
 }
 
 func classify(r rune) character {
@@ -71,12 +74,16 @@ func withoutAccent(r rune) rune {
 	return r
 }
 
-func (c class) inWord() bool { return c == lower || c == upper || c == digit }
+func (c class) isLetter() bool { return c == lower || c == upper }
+func (c class) inWord() bool   { return lower <= c && c <= symbol }
 
 // startsPart reports whether word[i] begins a new part of an identifier, as in
 // get|HTTP|Status|2.
 func startsPart(word []character, i int) bool {
 	before, here := word[i-1].class, word[i].class
+	if before == symbol || here == symbol {
+		return symbolStartsPart(word, i)
+	}
 	if before != here {
 		return before != upper || here != lower
 	}

@@ -3,6 +3,7 @@
 // Text is normalised (NFKC, lower case, no accents) and tokenized. Words are
 // split at punctuation, case changes and digits, stemmed as English, and dropped
 // if they are stop words. Chinese, Japanese and Korean give unigrams and bigrams.
+// A name with a symbol, such as C++ or .NET, is one word.
 //
 // The lexical score is BM25F without term frequency. When the query has vectors,
 // a semantic score from cosine similarity is added to it. The rules are:
@@ -21,6 +22,8 @@
 //     near-duplicate has one that is.
 //   - A zombie ranks below every live skill that matches well, even when the query
 //     is its name, but not below one that only shares an incidental word.
+//   - A document in a private namespace that the query does not name has no effect
+//     at all: the results are those of an index without it.
 //   - Filters apply before the limit. A rejected document counts towards the
 //     corpus statistics (the vocabulary, document frequencies and the median
 //     cosine), and has no other effect.

@@ -19,6 +19,11 @@ type Document struct {
 	Enums                             []string
 }
 
+func namespaceOf(id string) string {
+	name, _, _ := strings.Cut(id, "/")
+	return name
+}
+
 // A field is a group of texts that share a weight and a length.
 type field struct {
 	name   string
@@ -47,6 +52,8 @@ var fields = []field{
 		texts: func(d *Document) []string { return d.Enums }},
 	{name: "params", weight: 0.8, averageLength: 20, lengthPenalty: 0.6,
 		texts: func(d *Document) []string { return d.Params }},
+	{name: "namespace", weight: 0.7, averageLength: 2, lengthPenalty: 0.25, spellChecked: true,
+		texts: func(d *Document) []string { return []string{namespaceOf(d.ID)} }},
 	{name: "intents", weight: 0.42, averageLength: 30, lengthPenalty: 0.25, spellChecked: true,
 		texts: func(d *Document) []string { return d.Intents }},
 	{name: "examples", weight: 0.42, averageLength: 30, lengthPenalty: 0.25,

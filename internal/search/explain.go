@@ -46,33 +46,74 @@ func (x *Index[T]) explainSignals(c candidate) *api.Explanation {
 	return explanation
 }
 
-// explainWords reports a correction only if this skill contains the word. Other corrections
-// may come from skills that the caller can't see.
+const (
+	// maxExplainedWords and maxWordLength, in characters, keep the explanation of a long query short.
+	maxExplainedWords = 32
+	maxWordLength     = 64
+)
+
+// explainWords reports a correction only if this skill contains the word.
 func (rk *ranker[T]) explainWords(explanation *api.Explanation, r *record[T], queryTerms []match, scale float64) {
-	total := r.rawScoreOf(queryTerms, scale)
+	found, total := r.contributions(queryTerms, scale)
 	explanation.Words = total.relevance()
 
-	queryTerms = slices.Clone(queryTerms)
-	slices.SortStableFunc(queryTerms, func(a, b match) int { return cmp.Compare(a.token, b.token) })
-	corrected := map[string]bool{}
-	for _, m := range queryTerms {
-		t := rk.tokens[m.token]
-		typed, e := rk.textOf(t.start, t.end), r.entry(m.term)
-		switch {
-		case e != nil:
-			share := float64(m.scaled(scale)) * float64(e.impact) / float64(max(1, total))
-			word := api.MatchedWord{Word: cmp.Or(m.readAs, typed), Fields: e.fieldNames(), Weight: share}
-			explanation.Matched = append(explanation.Matched, word)
-			if m.readAs != "" {
-				corrected[typed] = true
-				explanation.Corrections = append(explanation.Corrections, api.Correction{Typed: typed, ReadAs: m.readAs})
-			}
-		case m.readAs == "" && t.searchable():
-			explanation.Missed = append(explanation.Missed, typed)
+	matched := map[int32]bool{} // by token, which a correction shares with the word typed
+	for i, c := range found {
+		matched[c.token] = true
+		if i >= maxExplainedWords {
+			explanation.Truncated = true
+			continue
+		}
+		typed := rk.typed(c.token)
+		word := api.MatchedWord{Word: cmp.Or(c.readAs, typed), Fields: c.entry.fieldNames(), Weight: float64(c.score) / float64(max(1, total))}
+		explanation.Matched = append(explanation.Matched, word)
+		if c.readAs != "" {
+			explanation.Corrections = append(explanation.Corrections, api.Correction{Typed: typed, ReadAs: c.readAs})
 		}
 	}
-	explanation.Missed = slices.DeleteFunc(explanation.Missed, func(typed string) bool { return corrected[typed] })
-	slices.SortStableFunc(explanation.Matched, func(a, b api.MatchedWord) int { return cmp.Compare(b.Weight, a.Weight) })
+
+	var missed []int32 // the first tokens, in order, and one more if there is one
+	for i := range queryTerms {
+		m := &queryTerms[i]
+		isEarly := len(missed) <= maxExplainedWords || m.token < missed[maxExplainedWords]
+		if isEarly && m.readAs == "" && !matched[m.token] && rk.tokens[m.token].searchable() {
+			at, _ := slices.BinarySearch(missed, m.token)
+			missed = slices.Insert(missed[:min(len(missed), maxExplainedWords)], at, m.token)
+		}
+	}
+	if len(missed) > maxExplainedWords {
+		missed, explanation.Truncated = missed[:maxExplainedWords], true
+	}
+	for _, token := range missed {
+		explanation.Missed = append(explanation.Missed, rk.typed(token))
+	}
+}
+
+func (q *parsedQuery) typed(token int32) string {
+	t := q.tokens[token]
+	return q.textOf(t.start, min(t.end, t.start+maxWordLength))
+}
+
+// A contribution is what one term of the query adds to a document's raw score.
+type contribution struct {
+	*match
+	entry *entry
+	score rawScore
+}
+
+// contributions returns the largest first, and their sum.
+func (r *record[T]) contributions(queryTerms []match, scale float64) (found []contribution, total rawScore) {
+	for i := range r.entries {
+		e := &r.entries[i]
+		if m := matchFor(queryTerms, e.term); m != nil {
+			score := rawScore(m.scaled(scale) * uint32(e.impact))
+			found, total = append(found, contribution{m, e, score}), total+score
+		}
+	}
+	slices.SortStableFunc(found, func(a, b contribution) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.token, b.token))
+	})
+	return found, total
 }
 
 func (e *entry) fieldNames() (names []string) {

@@ -1,6 +1,8 @@
 package search
 
 import (
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -25,6 +27,21 @@ func TestExplanationTellsWhatMatched(t *testing.T) {
 	assert.Equal(t, []api.Correction{{Typed: "exchnage", ReadAs: "exchange"}}, got.Corrections)
 	assert.InDelta(t, got.Relevance, got.Words, 1e-9)
 	assert.Nil(t, got.Meaning)
+}
+
+func TestExplanationListsOnlyTheFirstWords(t *testing.T) {
+	t.Parallel()
+	var numbers []string
+	for i := range 200 {
+		numbers = append(numbers, strconv.Itoa(i))
+	}
+	x := indexOf(live("acme/count", strings.Join(numbers[:100], " ")))
+	got := x.Search(Query[string]{Text: strings.Join(numbers, " ") + " count", Explain: true})[0].Explanation
+	require.Len(t, got.Matched, maxExplainedWords)
+	assert.Equal(t, "count", got.Matched[0].Word)
+	assert.Equal(t, numbers[100:100+maxExplainedWords], got.Missed)
+	assert.True(t, got.Truncated)
+	assert.False(t, x.Search(Query[string]{Text: strings.Join(numbers[68:132], " "), Explain: true})[0].Explanation.Truncated)
 }
 
 func TestExplanationMultipliesOutToTheScore(t *testing.T) {

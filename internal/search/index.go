@@ -20,11 +20,16 @@ type Index[T any] struct {
 	mu          sync.RWMutex
 	records     []record[T] // by slot
 	vectors     []vector    // by slot, apart from the records so that a scan reads little else
+	owners      []uint32    // by slot, for the same reason
 	slots       map[string]slot
 	freeSlots   []slot
-	postings    map[term][]posting       // in no order
+	postings    map[term]postingList
 	browseOrder *btree.BTreeG[candidate] // in the order of browsing
 	vocabulary  vocabulary
+
+	namespaces map[string]*namespace
+	private    []*namespace // sorted by name
+	publicSize int          // in documents
 }
 
 // A slot is a document's number in the index. It is reused after a delete.
@@ -39,18 +44,10 @@ type record[T any] struct {
 	disambiguation *disambiguation
 }
 
-// A posting packs a slot and an impact into four bytes, since a search spends
-// most of its time reading them.
-type posting uint32
-
-func newPosting(s slot, impact uint8) posting { return posting(s)<<8 | posting(impact) }
-func (p posting) slot() slot                  { return slot(p >> 8) }
-func (p posting) impact() uint32              { return uint32(p & 0xff) }
-
 // NewIndex returns an empty index.
 func NewIndex[T any]() *Index[T] {
 	return &Index[T]{
-		slots: map[string]slot{}, postings: map[term][]posting{},
+		slots: map[string]slot{}, postings: map[term]postingList{}, namespaces: map[string]*namespace{},
 		browseOrder: newBrowseOrder(), vocabulary: newVocabulary(),
 	}
 }
@@ -63,16 +60,11 @@ func (x *Index[T]) Put(doc *Analyzed, value T, signals Signals) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.remove(doc.id)
-	s := x.takeSlot()
-	for i, e := range entries {
-		postings := x.postings[e.term]
-		entries[i].position = uint32(len(postings))
-		x.postings[e.term] = append(postings, newPosting(s, e.impact))
-	}
-	x.slots[doc.id] = s
+	s, n := x.takeSlot(), x.namespace(namespaceOf(doc.id))
+	x.slots[doc.id], n.slots[s] = s, struct{}{}
 	x.records[s] = record[T]{doc.id, signals, entries, value, doc.words, doc.disambiguation}
 	x.browseOrder.ReplaceOrInsert(x.browseItem(s))
-	x.vocabulary.add(doc.words)
+	x.list(s, n)
 }
 
 // Update changes a document's value and signals, and keeps its text. It
@@ -112,7 +104,7 @@ func (x *Index[T]) takeSlot() slot {
 		x.freeSlots = x.freeSlots[:last]
 		return s
 	}
-	x.records, x.vectors = append(x.records, record[T]{}), append(x.vectors, vector{})
+	x.records, x.vectors, x.owners = append(x.records, record[T]{}), append(x.vectors, vector{}), append(x.owners, public)
 	return slot(len(x.records) - 1)
 }
 
@@ -121,34 +113,39 @@ func (x *Index[T]) remove(id string) {
 	if !ok {
 		return
 	}
-	for _, e := range x.records[s].entries {
-		x.removePosting(e)
-	}
+	n := x.namespace(namespaceOf(id))
+	x.unlist(s, n)
 	x.browseOrder.Delete(x.browseItem(s))
-	x.vocabulary.remove(x.records[s].words)
 	x.records[s], x.vectors[s] = record[T]{}, vector{}
 	x.freeSlots = append(x.freeSlots, s)
 	delete(x.slots, id)
+	delete(n.slots, s)
 }
 
-// removePosting fills the gap with the term's last posting, so there are no
-// tombstones to skip and nothing to compact later.
-func (x *Index[T]) removePosting(e entry) {
-	postings := x.postings[e.term]
-	last := len(postings) - 1
-	if last == 0 {
-		delete(x.postings, e.term)
-		return
+// list adds a record to everything that depends on whether its namespace is private.
+func (x *Index[T]) list(s slot, n *namespace) {
+	r := &x.records[s]
+	for i := range r.entries {
+		x.addPosting(s, &r.entries[i], n.private)
 	}
-	moved := postings[last]
-	postings[e.position] = moved
-	x.records[moved.slot()].entry(e.term).position = e.position
+	x.owners[s] = n.owner()
+	x.vocabulary.add(r.words, n.owner())
+	if !n.private {
+		x.publicSize++
+	}
+}
 
-	postings = postings[:last]
-	if len(postings) < cap(postings)/4 {
-		postings = slices.Clone(postings)
+// unlist undoes list.
+func (x *Index[T]) unlist(s slot, n *namespace) {
+	r := &x.records[s]
+	for i := range r.entries {
+		x.removePosting(&r.entries[i])
 	}
-	x.postings[e.term] = postings
+	x.owners[s] = public
+	x.vocabulary.remove(r.words, n.owner())
+	if !n.private {
+		x.publicSize--
+	}
 }
 
 // entry is nil for a term that the record lacks.

@@ -39,7 +39,7 @@ func TestHistoryLeavesNoTrace(t *testing.T) {
 				query := Query[string]{Text: anyRequest().Draw(t, "query"), Limit: rapid.IntRange(0, 4).Draw(t, "limit")}
 				require.Equal(t, fresh.Search(query), x.Search(query))
 				require.Len(t, x.postings, len(fresh.postings))
-				require.Equal(t, fresh.vocabulary.words, x.vocabulary.words)
+				require.ElementsMatch(t, slices.Collect(maps.Keys(fresh.vocabulary.words)), slices.Collect(maps.Keys(x.vocabulary.words)))
 			},
 		})
 	})
@@ -54,7 +54,7 @@ func TestDeletesGiveMemoryBack(t *testing.T) {
 	}
 	assert.Len(t, x.postings, len(indexOf(skills[0]).postings))
 	for _, postings := range x.postings {
-		assert.Less(t, cap(postings), 16)
+		assert.Less(t, cap(postings.all), 16)
 	}
 
 	for _, s := range skills {

@@ -48,7 +48,7 @@ func (rk *ranker[T]) bestKeywordHits() []candidate {
 	}
 	var slots []slot
 	for i := range rk.matches {
-		for _, p := range rk.postings[rk.matches[i].term.asKeyword()] {
+		for _, p := range rk.postingsOf(rk.matches[i].term.asKeyword()) {
 			slots = append(slots, p.slot())
 		}
 	}

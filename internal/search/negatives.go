@@ -31,7 +31,7 @@ func (a *analyzer) disambiguationOf(doc *Document) *disambiguation {
 		d.negatives = append(d.negatives, negativeIntent{text, a.phrase(text)})
 	}
 	if len(d.negatives) > 0 {
-		about := slices.Concat([]string{doc.Name, doc.Title, doc.Description}, doc.Keywords, doc.Tags)
+		about := slices.Concat([]string{namespaceOf(doc.ID), doc.Name, doc.Title, doc.Description}, doc.Keywords, doc.Tags)
 		d.positives = append(d.positives, a.phrase(strings.Join(about, " ")))
 		for _, text := range slices.Concat(doc.Intents, doc.Examples) {
 			d.positives = append(d.positives, a.phrase(text))
@@ -66,16 +66,11 @@ func (d *disambiguation) closerNegative(queryTerms []match) *negativeIntent {
 	if d == nil {
 		return nil
 	}
-	var total float64
-	for i := range queryTerms {
-		total += queryTerms[i].weight
-	}
 	var nearest *negativeIntent
 	var best similarity
 	for i := range d.negatives {
 		n := similarityOf(d.negatives[i].terms, queryTerms)
-		// One incidental shared word is not enough.
-		if (n.share >= 0.5 || n.weight >= total/2) && n.weight > particleWeight && n.exceeds(best) {
+		if n.weight > particleWeight && n.exceeds(best) && !n.isIncidental(queryTerms) {
 			nearest, best = &d.negatives[i], n
 		}
 	}
@@ -93,14 +88,26 @@ type similarity struct {
 
 func similarityOf(text []term, queryTerms []match) (n similarity) {
 	shared := 0
-	for i := range queryTerms {
-		if containsTerm(text, queryTerms[i].term) {
-			n.weight += max(queryTerms[i].weight, particleWeight)
+	for _, t := range text {
+		if m := matchFor(queryTerms, t); m != nil {
+			n.weight += max(m.weight, particleWeight)
 			shared++
 		}
 	}
 	n.share = float64(shared) / float64(max(1, len(text)))
 	return n
+}
+
+// isIncidental reports whether the shared words are less than half of the text, and of the query's weight.
+func (n similarity) isIncidental(queryTerms []match) bool {
+	if n.share >= 0.5 {
+		return false
+	}
+	var total float64
+	for i := 0; i < len(queryTerms) && total <= 2*n.weight; i++ {
+		total += queryTerms[i].weight
+	}
+	return total > 2*n.weight
 }
 
 func (n similarity) exceeds(other similarity) bool {

@@ -155,5 +155,5 @@ func (rk *ranker[T]) maxPostingsToRead(queryTerms []match) int {
 	}
 	slices.Sort(lengths)
 	const cheap, rareTerms, commonShare = 32, 8, 24
-	return max(cheap, lengths[0], min(lengths[min(len(lengths), rareTerms)-1], len(rk.slots)/commonShare))
+	return max(cheap, lengths[0], min(lengths[min(len(lengths), rareTerms)-1], rk.view.size/commonShare))
 }

@@ -3,6 +3,7 @@ package search
 import (
 	"math"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 )
@@ -10,6 +11,7 @@ import (
 // A parsedQuery is an analysed query, with the buffers that ranking needs. It is pooled.
 type parsedQuery struct {
 	*analyzer
+	view         view
 	exact, loose term
 	terms        []term     // sorted
 	matches      []match    // one for each term
@@ -91,6 +93,15 @@ func (q *parsedQuery) analyze(text string) {
 // find gives a term's place among the matches, and whether it is there.
 func (q *parsedQuery) find(t term) (int, bool) { return slices.BinarySearch(q.terms, t) }
 
+// matchFor returns a term's match among sorted ones, or nil.
+func matchFor(matches []match, t term) *match {
+	i := sort.Search(len(matches), func(i int) bool { return matches[i].term >= t })
+	if i == len(matches) || matches[i].term != t {
+		return nil
+	}
+	return &matches[i]
+}
+
 // weighTerms looks up each term's postings and weight. An unknown term still adds to the query's
 // norm, nearly as much as the rarest known one, so that every hit scores lower for missing it.
 func (rk *ranker[T]) weighTerms() {
@@ -99,14 +110,14 @@ func (rk *ranker[T]) weighTerms() {
 		if m.term.isParticle() {
 			continue
 		}
-		m.postings = rk.postings[m.term]
-		m.weight = idf(max(1, len(m.postings)), len(rk.slots))
+		m.postings = rk.postingsOf(m.term)
+		m.weight = idf(max(1, len(m.postings)), rk.view.size)
 		switch {
 		case m.term.isNumber():
 			m.weight *= numberWeight
 		case genericWords[m.term]:
 			m.weight *= genericWeight
-		case m.postings == nil:
+		case len(m.postings) == 0:
 			m.weight *= unknownWeight
 		}
 		if m.repeated {
@@ -151,10 +162,10 @@ func (r *record[T]) rawScoreOf(matches []match, scale float64) (sum rawScore) {
 }
 
 func (rk *ranker[T]) markNames() {
-	for _, p := range rk.postings[rk.loose] {
+	for _, p := range rk.postingsOf(rk.loose) {
 		rk.rawScores[p.slot()] |= looseName
 	}
-	for _, p := range rk.postings[rk.exact] {
+	for _, p := range rk.postingsOf(rk.exact) {
 		rk.rawScores[p.slot()] |= nameBits
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"skillshub/api"
+	"skillshub/internal/domain/access"
 )
 
 // A Query asks an index for its best documents.
@@ -12,6 +13,8 @@ type Query[T any] struct {
 	Text     string // blank to browse
 	Limit    int    // 0 for every hit
 	MinScore float64
+	// Private names the private namespaces that the caller sees. The others have no effect on the results.
+	Private access.Patterns
 	// Accept filters documents before the limit; nil accepts all. It is called only
 	// for candidates, under the index's lock, and must not use the index.
 	Accept func(T) bool
@@ -47,7 +50,7 @@ func (x *Index[T]) Search(q Query[T]) []Hit[T] {
 
 	x.mu.RLock()
 	defer x.mu.RUnlock()
-	if len(x.slots) == 0 {
+	if x.open(&r.view, q.Private); r.view.size == 0 {
 		return nil
 	}
 	rk := ranker[T]{Index: x, parsedQuery: r, query: &q}

@@ -1,9 +1,13 @@
 package search
 
-import "slices"
+import (
+	"slices"
+
+	"skillshub/internal/domain/access"
+)
 
 const (
-	// noCosine marks a document with no vector, or one from another model.
+	// noCosine marks a document that is hidden, has no vector, or has one from another model.
 	noCosine = -2
 	// cosineSteps is how finely the median is found.
 	cosineSteps = 1024
@@ -20,6 +24,20 @@ const (
 	maxLexicalWeight = 1.5
 )
 
+// LacksVectors reports whether a caller sees documents, and none of them has a vector.
+func (x *Index[T]) LacksVectors(private access.Patterns) bool {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	var v view
+	x.open(&v, private)
+	for s := range x.vectors {
+		if x.vectors[s].components != nil && v.sees(x.owners[s]) {
+			return false
+		}
+	}
+	return v.size > 0
+}
+
 // scoreVectors adds each document's semantic score to its lexical one. A document that
 // has no vector keeps its full lexical score.
 func (rk *ranker[T]) scoreVectors() {
@@ -31,7 +49,7 @@ func (rk *ranker[T]) scoreVectors() {
 	rk.cosines = slices.Grow(rk.cosines, len(rk.vectors))[:len(rk.vectors)]
 	for s := range rk.vectors {
 		rk.cosines[s] = noCosine
-		if v := &rk.vectors[s]; len(v.components) == len(query.components) {
+		if v := &rk.vectors[s]; len(v.components) == len(query.components) && rk.view.sees(rk.owners[s]) {
 			rk.cosines[s] = max(-1, min(1, v.cosine(&query)))
 		}
 	}

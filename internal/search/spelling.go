@@ -17,14 +17,14 @@ const (
 	maxPrefixQueryTerms = 4
 )
 
-// correctSpelling expands each word that is in no document with its likely corrections.
+// correctSpelling expands each word that is in no visible document with its likely corrections.
 // The word itself stays in the query, with the weight that is left.
 func (rk *ranker[T]) correctSpelling() {
 	var guesses []match
 	for i, tried := 0, 0; i < len(rk.matches) && tried < maxCorrectedWords; i++ {
 		m := &rk.matches[i]
 		t := rk.tokens[m.token]
-		if m.postings != nil || !t.searchable() || t.compound || !rk.isCorrectable(t) {
+		if len(m.postings) > 0 || !t.searchable() || t.compound || !rk.isCorrectable(t) {
 			continue
 		}
 		tried++
@@ -33,7 +33,7 @@ func (rk *ranker[T]) correctSpelling() {
 			continue
 		}
 		// Every correction gets the weight of the commonest, so that none wins for being rare.
-		weight := correctionWeight * idf(len(corrections[0].postings), len(rk.slots))
+		weight := correctionWeight * idf(len(corrections[0].postings), rk.view.size)
 		m.weight = math.Sqrt(max(0, m.weight*m.weight-float64(len(corrections))*weight*weight))
 		for _, correction := range corrections {
 			correction.weight, correction.token, correction.parts = weight, m.token, m.parts
@@ -53,10 +53,11 @@ func (rk *ranker[T]) corrections(typed string, mayBePrefix bool) []match {
 	if mayBePrefix {
 		words = append(words, rk.vocabulary.completions(typed)...)
 	}
-	corrections := make([]match, len(words))
-	for i, text := range words {
-		t := rk.vocabulary.words[text].term
-		corrections[i] = match{term: t, postings: rk.postings[t], readAs: text}
+	corrections := make([]match, 0, len(words))
+	for _, text := range words {
+		if w := rk.vocabulary.words[text]; w.isIn(&rk.view) {
+			corrections = append(corrections, match{term: w.term, postings: rk.postingsOf(w.term), readAs: text})
+		}
 	}
 	slices.SortFunc(corrections, func(a, b match) int {
 		return cmp.Or(cmp.Compare(len(b.postings), len(a.postings)), cmp.Compare(a.term, b.term), cmp.Compare(a.readAs, b.readAs))

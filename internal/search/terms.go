@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"slices"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
@@ -160,7 +159,10 @@ func (a *analyzer) addGram(start, end int) {
 }
 
 func (a *analyzer) termFor(word []character) term {
-	a.word = appendFolded(a.word[:0], word)
+	if word[0].class == symbol && word[len(word)-1].class == symbol {
+		return noTerm
+	}
+	a.word = appendSpelled(a.word[:0], word)
 	if len(a.word) > maxStemmedBytes || word[len(word)-1].class == digit {
 		return termOf(a.word)
 	}
@@ -196,12 +198,7 @@ func (a *analyzer) asName() (exact, loose term) {
 	a.word = appendFolded(append(a.word[:0], '='), a.characters)
 	exact = termOf(a.word)
 
-	a.word = append(a.word[:0], '~')
-	for _, c := range a.characters {
-		if c.class != separator {
-			a.word = utf8.AppendRune(a.word, c.folded)
-		}
-	}
+	a.word = appendSpelled(append(a.word[:0], '~'), a.characters)
 	if len(a.word) == 1 { // punctuation alone names nothing
 		return exact, exact
 	}

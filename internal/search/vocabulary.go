@@ -19,9 +19,36 @@ type vocabulary struct {
 	byHead, byTail map[[2]byte][]spelling
 }
 
+// A word counts the documents that contain it.
 type word struct {
-	term         term
-	docFrequency int
+	term    term
+	public  int
+	private map[uint32]int // by owner; nil for most words, to save memory
+}
+
+func (w *word) count(owner uint32, change int) {
+	if owner == public {
+		w.public += change
+		return
+	}
+	if w.private == nil {
+		w.private = map[uint32]int{}
+	}
+	if w.private[owner] += change; w.private[owner] == 0 {
+		delete(w.private, owner)
+	}
+}
+
+func (w *word) isIn(v *view) bool {
+	if w.public > 0 || v.publicOnly {
+		return w.public > 0
+	}
+	for owner := range w.private {
+		if v.sees(owner) {
+			return true
+		}
+	}
+	return false
 }
 
 type spelling struct {
@@ -51,7 +78,7 @@ func (a *analyzer) isCorrectable(t token) bool {
 		!slices.ContainsFunc(a.characters[t.start:t.end], func(c character) bool { return c.folded < 'a' || c.folded > 'z' })
 }
 
-func (v *vocabulary) add(words string) {
+func (v *vocabulary) add(words string, owner uint32) {
 	for text := range strings.FieldsSeq(words) {
 		w := v.words[text]
 		if w == nil {
@@ -62,14 +89,14 @@ func (v *vocabulary) add(words string) {
 			v.byHead[head(text)] = append(v.byHead[head(text)], s)
 			v.byTail[tail(text)] = append(v.byTail[tail(text)], s)
 		}
-		w.docFrequency++
+		w.count(owner, 1)
 	}
 }
 
-func (v *vocabulary) remove(words string) {
+func (v *vocabulary) remove(words string, owner uint32) {
 	for text := range strings.FieldsSeq(words) {
 		w := v.words[text]
-		if w.docFrequency--; w.docFrequency == 0 {
+		if w.count(owner, -1); w.public == 0 && len(w.private) == 0 {
 			delete(v.words, text)
 			isGone := func(s spelling) bool { return s.text == text }
 			v.byHead[head(text)] = slices.DeleteFunc(v.byHead[head(text)], isGone)

@@ -63,13 +63,24 @@ func CheckPattern(pattern string) error {
 	return fmt.Errorf(`%.70q is not a namespace pattern: write "finance" for one namespace, "finance.*" to add those below it, or "*"`, pattern)
 }
 
+// Expand returns the folded name that a pattern other than "*" matches, and the prefix of the
+// other names that it matches, or "" if there are none.
+func Expand(pattern string) (exact, prefix string) {
+	folded := skill.Fold(pattern)
+	exact, subtree := strings.CutSuffix(folded, ".*")
+	if subtree {
+		prefix = strings.TrimSuffix(folded, "*")
+	}
+	return exact, prefix
+}
+
 func matches(pattern, namespace string) bool {
 	if pattern == Everywhere {
 		return true
 	}
-	root, subtree := strings.CutSuffix(skill.Fold(pattern), ".*")
-	below, found := strings.CutPrefix(skill.Fold(namespace), root)
-	return found && (below == "" || subtree && below[0] == '.')
+	exact, prefix := Expand(pattern)
+	name := skill.Fold(namespace)
+	return name == exact || prefix != "" && strings.HasPrefix(name, prefix)
 }
 
 // Trusted returns the namespaces whose skills a namespace treats as its own.

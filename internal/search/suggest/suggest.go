@@ -1,8 +1,8 @@
 // Package suggest extracts the parameter values that a natural-language request clearly states.
 //
-// An agent acts on what it is handed, so a wrong value costs more than a missing
-// one. A value is suggested only if the request holds it and leaves no doubt
-// which parameter it belongs to, or if the request is the same as an example's.
+// An agent acts on what it is handed, so a wrong value costs more than a missing one. A value is
+// suggested only if the request holds it, or a phrase that the examples teach for it, and leaves no
+// doubt which parameter it belongs to; or if the request is the same as an example's.
 package suggest
 
 import (
@@ -14,73 +14,83 @@ import (
 	"skillshub/internal/format/jsonyaml"
 )
 
+// values are by parameter.
+type values = map[string]json.RawMessage
+
 // Params returns the values that a request supports, by parameter. It is never nil.
-func Params(request string, spec *api.Spec) map[string]json.RawMessage {
-	asked := split(request)
-	params := map[string]json.RawMessage{}
-	if example := nearest(asked, spec.Examples); example != nil {
-		maps.Copy(params, fromExample(asked, example))
+func Params(asked *Sentence, spec *api.Spec) map[string]json.RawMessage {
+	parameters := parametersOf(spec.InputSchema, spec.Examples)
+	examples := make([]*example, len(spec.Examples))
+	for i, e := range spec.Examples {
+		examples[i] = &example{Sentence: Read(e.Query), params: jsonyaml.ValueOf(e.Params)}
 	}
-	maps.Copy(params, fromEnums(asked, spec.InputSchema))
-	return params
+
+	// Each step is more certain than the one before, except the last, which only adds.
+	found := learn(spec, parameters, examples).fromLessons(asked)
+	if example := nearest(asked, examples); example != nil {
+		maps.Copy(found, fromExample(asked, example))
+	}
+	maps.Copy(found, fromEnums(asked, parameters))
+	maps.Copy(found, fromLoneNumber(asked, parameters, found))
+	return found
 }
 
 // nearest returns the example that shares the largest part of its words with the
 // request, or nil if none shares any.
-func nearest(asked words, examples []api.Example) (best *api.Example) {
+func nearest(asked *Sentence, examples []*example) (best *example) {
 	bestShare := 0.0
-	for i, example := range examples {
-		own := split(example.Query)
-		if len(own) > 0 && own.equal(asked) {
-			return &examples[i]
+	for _, example := range examples {
+		if len(example.words) > 0 && example.equal(asked.words) {
+			return example
 		}
-		if share := own.overlap(asked); share > bestShare {
-			best, bestShare = &examples[i], share
+		if share := example.overlap(asked); share > bestShare {
+			best, bestShare = example, share
 		}
 	}
 	return best
 }
 
-func fromExample(asked words, example *api.Example) map[string]json.RawMessage {
-	params, own := map[string]json.RawMessage{}, split(example.Query)
-	for name, value := range jsonyaml.ValueOf(example.Params).Members() {
-		if own.equal(asked) || samePlace(asked, own, name, value) {
-			params[name] = json.RawMessage(value)
+func fromExample(asked *Sentence, example *example) values {
+	found := values{}
+	for name, value := range example.params.Members() {
+		if example.equal(asked.words) || samePlace(asked, example.Sentence, name, value) {
+			found[name] = json.RawMessage(value)
 		}
 	}
-	return params
+	return found
 }
 
 // samePlace reports whether the request holds a value where the example has it.
 // "EUR to USD" holds both values of "USD to EUR", and supports neither.
-func samePlace(asked, example words, name string, value jsonyaml.Value) bool {
-	phrase := phraseOf(value)
+func samePlace(asked, example *Sentence, name string, value jsonyaml.Value) bool {
+	phrase, p := phraseOf(value), newParameter(name)
 	shown := example.find(phrase)
-	return slices.ContainsFunc(asked.find(phrase), func(at int) bool {
-		return asked.followsNameOf(at, name) || slices.ContainsFunc(shown, func(there int) bool {
-			before, after := asked.at(at-1) == example.at(there-1), asked.at(at+len(phrase)) == example.at(there+len(phrase))
+	return slices.ContainsFunc(asked.find(phrase), func(here span) bool {
+		return asked.followsNameOf(here.start, p) || slices.ContainsFunc(shown, func(there span) bool {
+			before, after := asked.at(here.start-1) == example.at(there.start-1), asked.at(here.end) == example.at(there.end)
 			// A shared edge of the sentence says little unless the other side agrees too.
-			return before && (at > 0 || after) || after && at+len(phrase) < len(asked)
+			return before && (here.start > 0 || after) || after && here.end < len(asked.words)
 		})
 	})
 }
 
-// mention is an enum's value at a place in the request.
+// A mention is a value at a place in the request.
 type mention struct {
-	parameter string
-	value     jsonyaml.Value
-	at, end   int
+	setting
+	span
 }
 
-func fromEnums(asked words, inputSchema []byte) map[string]json.RawMessage {
+// maxMentions bounds the work. A request with that many states no single value clearly.
+const maxMentions = 200
+
+func fromEnums(asked *Sentence, parameters []*parameter) values {
 	var mentions []mention
-	for name, property := range jsonyaml.ValueOf(inputSchema).Get("properties").Members() {
-		for _, value := range property.Get("enum").Items() {
-			phrase := phraseOf(value)
-			for _, at := range asked.find(phrase) {
+	for _, p := range parameters {
+		for _, value := range p.enum {
+			for _, at := range asked.find(phraseOf(value)) {
 				// A bare number or an everyday word may be there for any reason.
-				if asked.followsNameOf(at, name) || value.IsString() && asked.isDistinctive(at, len(phrase)) {
-					mentions = append(mentions, mention{name, value, at, at + len(phrase)})
+				if asked.followsNameOf(at.start, p) || value.IsString() && asked.isDistinctive(at) {
+					mentions = append(mentions, mention{setting{p, value}, at})
 				}
 			}
 		}
@@ -89,24 +99,28 @@ func fromEnums(asked words, inputSchema []byte) map[string]json.RawMessage {
 		return nil
 	}
 
-	params, ambiguous := map[string]json.RawMessage{}, map[string]bool{}
+	var settings []setting
 	for _, m := range mentions {
 		conflicts := slices.ContainsFunc(mentions, func(other mention) bool {
-			within := other.at <= m.at && m.end <= other.end
-			return within && (other.end-other.at > m.end-m.at || other.parameter != m.parameter && !asked.followsNameOf(m.at, m.parameter))
+			return other.contains(m.span) && (other.span != m.span || other.name != m.name && !asked.followsNameOf(m.start, m.parameter))
 		})
 		if !conflicts {
-			earlier, seen := params[m.parameter]
-			ambiguous[m.parameter] = ambiguous[m.parameter] || seen && jsonyaml.Value(earlier) != m.value
-			params[m.parameter] = json.RawMessage(m.value)
+			settings = append(settings, m.setting)
 		}
 	}
-	maps.DeleteFunc(params, func(name string, _ json.RawMessage) bool { return ambiguous[name] })
-	return params
+	return unambiguous(settings)
 }
 
-// maxMentions bounds the work. A request with that many states no single value clearly.
-const maxMentions = 200
+// unambiguous leaves out a parameter that has two values.
+func unambiguous(settings []setting) values {
+	found := values{}
+	for _, s := range settings {
+		if !slices.ContainsFunc(settings, func(other setting) bool { return other.name == s.name && other.value != s.value }) {
+			found[s.name] = json.RawMessage(s.value)
+		}
+	}
+	return found
+}
 
 func phraseOf(value jsonyaml.Value) words {
 	if !value.IsString() && !value.IsNumber() {

@@ -4,27 +4,62 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
 
 // A word is a signed number, a run of letters and digits, or one Chinese or
 // Japanese character, since those are written without spaces.
-var wordPattern = regexp.MustCompile(`\B-\d+(?:[.,]\d+)*|\d+(?:[.,]\d+)+|[\p{Han}\p{Hiragana}\p{Katakana}]|[^\p{Han}\p{Hiragana}\p{Katakana}\pP\pS\pZ\pC]+`)
+var wordPattern = regexp.MustCompile(
+	`\B-\d+(?:[.,]\d+)*|\d+(?:[.,]\d+)+|[\p{Han}\p{Hiragana}\p{Katakana}]|[^\p{Han}\p{Hiragana}\p{Katakana}\pP\pS\pZ\pC]+`)
 
-var (
-	negations = strings.Fields("not no without except 不 别 非")
-	// commonWords are also codes: of countries, languages, currencies, switches.
-	commonWords = strings.Fields("a i all am an and any are as at be by can do for get go he hi if in is it me my no of off on or so the to top try up us we")
-)
+type word struct {
+	typed, folded string
+	before, after string // the spaces and punctuation on each side
+	character     bool   // Chinese or Japanese
+	grammar       bool   // part of one of the grammarWords
+}
 
-type word struct{ typed, folded string }
+func (w word) isNumber() bool { return strings.Trim(w.folded, "-0123456789.,") == "" }
+
+// singular is crude, since it only has to be the same for "dollar" and "dollars".
+func (w word) singular() string {
+	if len(w.folded) <= len("yes") {
+		return w.folded
+	}
+	return strings.TrimSuffix(w.folded, "s")
+}
+
+func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
 
 type words []word
 
-func split(text string) (all words) {
-	for _, typed := range wordPattern.FindAllString(norm.NFKC.String(text), -1) {
-		all = append(all, word{typed, strings.ToLower(typed)})
+// A span is the words from start up to end.
+type span struct{ start, end int }
+
+func (s span) contains(other span) bool { return s.start <= other.start && other.end <= s.end }
+
+func split(text string) words {
+	text = norm.NFKC.String(text)
+	places := wordPattern.FindAllStringIndex(text, -1)
+	all, end := make(words, len(places)), 0
+	for i, place := range places {
+		typed := text[place[0]:place[1]]
+		first, _ := utf8.DecodeRuneInString(typed)
+		all[i] = word{
+			typed: typed, folded: strings.ToLower(typed), before: text[end:place[0]], after: text[place[1]:],
+			character: unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Katakana),
+		}
+		if end = place[1]; i > 0 {
+			all[i-1].after = all[i].before
+		}
+	}
+	for i := range all {
+		for j := range all.lengthAt(i, grammarWords) {
+			all[i+j].grammar = true
+		}
 	}
 	return all
 }
@@ -41,47 +76,101 @@ func (w words) equal(other words) bool {
 	return slices.EqualFunc(w, other, func(a, b word) bool { return a.folded == b.folded })
 }
 
-// find returns where a phrase begins, leaving out places where it is negated.
-func (w words) find(phrase words) (places []int) {
-	for i := 0; len(phrase) > 0 && i+len(phrase) <= len(w); i++ {
-		if !w[i : i+len(phrase)].equal(phrase) {
-			continue
+// key is the same for phrases that differ only by case, spacing or a plural.
+func (w words) key() string {
+	var key strings.Builder
+	for i, word := range w {
+		if i > 0 && (!word.character || !w[i-1].character) {
+			key.WriteByte(' ')
 		}
-		// "not in euros" and "不要欧元" have one word between.
-		if !slices.Contains(negations, w.at(i-1)) && !slices.Contains(negations, w.at(i-2)) {
-			places = append(places, i)
+		key.WriteString(word.singular())
+	}
+	return key.String()
+}
+
+// lengthAt returns the length of the longest member of a set that starts at i, or 0.
+func (w words) lengthAt(i int, set wordSet) int {
+	for n := min(maxListedLength, len(w)-i); n > 0; n-- {
+		if set[w[i:i+n].key()] {
+			return n
 		}
 	}
-	return places
+	return 0
 }
+
+// lengthBefore is lengthAt for one that ends before i.
+func (w words) lengthBefore(i int, set wordSet) int {
+	for n := min(maxListedLength, i); n > 0; n-- {
+		if set[w[i-n:i].key()] {
+			return n
+		}
+	}
+	return 0
+}
+
+// isNegated looks one word past the nearest, for "not in euros" and "不要欧元".
+func (w words) isNegated(at int) bool { return negations[w.at(at-1)] || negations[w.at(at-2)] }
 
 // followsNameOf reports whether the word before a place is part of a parameter's name,
 // as "to" is of to_currency.
-func (w words) followsNameOf(at int, parameter string) bool {
-	return slices.ContainsFunc(split(parameter), func(part word) bool { return part.folded == w.at(at-1) })
+func (w words) followsNameOf(at int, p *parameter) bool {
+	return slices.Contains(p.nameWords, w.at(at-1))
 }
 
 // isDistinctive reports whether the words at a place could hardly be there by chance.
-func (w words) isDistinctive(at, length int) bool {
-	first := w[at]
+func (w words) isDistinctive(at span) bool {
+	first := w[at.start]
 	allCaps := len(first.typed) > 1 && first.typed == strings.ToUpper(first.typed)
-	isNumber := strings.Trim(first.folded, "-0123456789.,") == ""
-	return length > 1 || !isNumber && len([]rune(first.typed)) > 1 && (allCaps || !slices.Contains(commonWords, first.folded))
+	return at.end-at.start > 1 || !first.isNumber() && len([]rune(first.typed)) > 1 && (allCaps || !commonWords[first.folded])
 }
 
-// overlap is the Jaccard index of two texts' words.
-func (w words) overlap(other words) float64 {
-	const mine, theirs = 1, 2
-	seen := map[string]int{}
-	for _, word := range w {
-		seen[word.folded] |= mine
+// A Sentence is a request or an example's query, indexed so that a long one can be compared with many skills.
+type Sentence struct {
+	words
+	places  map[string][]int // by singular
+	numbers []int            // the words that have a digit
+}
+
+// Read prepares a request for Params.
+func Read(text string) *Sentence {
+	s := &Sentence{words: split(text), places: map[string][]int{}}
+	for i, word := range s.words {
+		s.places[word.singular()] = append(s.places[word.singular()], i)
+		if hasDigit(word.folded) {
+			s.numbers = append(s.numbers, i)
+		}
 	}
+	return s
+}
+
+// findLoosely returns where a phrase is, in the singular or the plural.
+func (s *Sentence) findLoosely(phrase words) (found []span) {
+	if len(phrase) == 0 {
+		return nil
+	}
+	for _, start := range s.places[phrase[0].singular()] {
+		end := min(start+len(phrase), len(s.words))
+		if slices.EqualFunc(s.words[start:end], phrase, func(a, b word) bool { return a.singular() == b.singular() }) {
+			found = append(found, span{start, end})
+		}
+	}
+	return found
+}
+
+// find returns where exactly that phrase is, and is not negated.
+func (s *Sentence) find(phrase words) []span {
+	return slices.DeleteFunc(s.findLoosely(phrase), func(at span) bool {
+		return !s.words[at.start:at.end].equal(phrase) || s.isNegated(at.start)
+	})
+}
+
+// overlap is the Jaccard index of two sentences' words. It costs the length of s.
+func (s *Sentence) overlap(other *Sentence) float64 {
 	shared := 0
-	for _, word := range other {
-		if seen[word.folded] == mine {
+	for word := range s.places {
+		if other.places[word] != nil {
 			shared++
 		}
-		seen[word.folded] |= theirs
 	}
-	return float64(shared) / float64(max(len(seen), 1))
+	return float64(shared) / float64(max(len(s.places)+len(other.places)-shared, 1))
 }

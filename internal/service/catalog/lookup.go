@@ -8,6 +8,7 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/hookrule"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/search"
@@ -60,6 +61,11 @@ func (c *Catalog) EntriesIn(namespace string) []*Entry {
 // Search queries the full-text index, which holds the skills that are not retired and have a current version.
 func (c *Catalog) Search(query search.Query[*Entry]) []search.Hit[*Entry] {
 	return c.snapshot.Load().index.Search(query)
+}
+
+// LacksVectors reports whether none of the skills that a caller may find has been embedded yet.
+func (c *Catalog) LacksVectors(caller access.Caller) bool {
+	return c.snapshot.Load().index.LacksVectors(caller.Namespaces)
 }
 
 // Namespace returns a namespace whoever may see it, or nil.

@@ -97,6 +97,9 @@ func (s *snapshot) cell(namespace string) *namespaceCell {
 }
 
 func (s *snapshot) putNamespaces(namespaces []*api.Namespace, keyrings map[string]postgres.Keyring) {
+	for _, namespace := range namespaces {
+		s.index.SetPrivate(skill.Fold(namespace.Name), namespace.Visibility != api.Public)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, namespace := range namespaces {

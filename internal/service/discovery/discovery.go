@@ -43,11 +43,11 @@ func (s *Service) Discover(ctx context.Context, caller access.Caller, request ap
 	began, matcher := time.Now(), (*catalog.Filter)(&request).Matcher()
 	query := search.Query[*catalog.Entry]{
 		Text: request.Query, Limit: *request.Limit, MinScore: request.MinScore, Explain: request.Explain,
-		Accept: func(entry *catalog.Entry) bool { return caller.Sees(entry.Settings()) && matcher.Accepts(entry) },
+		Private: caller.Namespaces, Accept: matcher.Accepts,
 	}
 	found := Results{Mode: api.ModeLexical}
 	if s.EmbedQuery != nil && request.Mode != api.ModeLexical {
-		if query.Vectors = s.EmbedQuery(ctx, request.Query); query.Vectors != nil {
+		if query.Vectors = s.EmbedQuery(ctx, request.Query); query.Vectors != nil && !s.Catalog.LacksVectors(caller) {
 			found.Mode = api.ModeHybrid
 		}
 	}
@@ -62,11 +62,12 @@ func (s *Service) Discover(ctx context.Context, caller access.Caller, request ap
 		found.Tools = []map[string]any{}
 	}
 	wantsDetail := len(request.Include) > 0 || request.Explain || request.Format != ""
+	details := detailer{Service: s, caller: caller, request: &request}
 	for i, hit := range hits {
 		// Rounded up, so that a score is never shown as 0 or below min_score.
 		found.Matches[i] = Match{Entry: hit.Value, Score: math.Ceil(hit.Score*1e4-1e-7) / 1e4}
 		if wantsDetail || hit.Value.HasSuccessor || s.Browse.NeedsGateway(hit.Value, hit.Value.Current) {
-			tool, err := s.addDetail(caller, &request, &found.Matches[i], hit.Explanation)
+			tool, err := details.addDetail(&found.Matches[i], hit.Explanation)
 			if err != nil {
 				return Results{}, err
 			} else if tool != nil {
@@ -102,8 +103,8 @@ func (s *Service) NearDuplicate(caller access.Caller, key string, spec *api.Spec
 	}
 	const candidates = 5
 	hits := s.Catalog.Search(search.Query[*catalog.Entry]{
-		Text: spec.Description, Limit: candidates,
-		Accept: func(entry *catalog.Entry) bool { return entry.Key() != key && caller.Sees(entry.Settings()) },
+		Text: spec.Description, Limit: candidates, Private: caller.Namespaces,
+		Accept: func(entry *catalog.Entry) bool { return entry.Key() != key },
 	})
 	for _, hit := range hits {
 		if manifest.NearTwins(spec.Description, hit.Value.Description) {
@@ -119,8 +120,8 @@ func (s *Service) Packages(ctx context.Context, caller access.Caller, text strin
 		return nil, err
 	}
 	query := search.Query[*catalog.Entry]{
-		Text: text, Limit: limit,
-		Accept: func(entry *catalog.Entry) bool { return entry.Kind.Packaged() && caller.Sees(entry.Settings()) },
+		Text: text, Limit: limit, Private: caller.Namespaces,
+		Accept: func(entry *catalog.Entry) bool { return entry.Kind.Packaged() },
 	}
 	if s.EmbedQuery != nil {
 		query.Vectors = s.EmbedQuery(ctx, text)

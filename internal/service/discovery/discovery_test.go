@@ -134,3 +134,47 @@ func TestOddQueriesAreAnswered(t *testing.T) {
 	}
 	assert.Len(t, h.Endpoint.Calls(), 2, "discovery calls no skill")
 }
+
+func TestHiddenSkillsChangeNoReply(t *testing.T) {
+	t.Parallel()
+	h := hubtest.Start(t)
+	setVisibility := func(namespace string, visibility api.Visibility) {
+		h.Put("/v1/namespaces/"+namespace, map[string]any{"visibility": visibility}).Want(http.StatusOK)
+	}
+	h.Publish(hubtest.Manifest("acme/report").With("description", "Writes a sales report."))
+	h.Publish(hubtest.Manifest("team/report").With("description", "Writes a report on yachts."))
+	setVisibility("team", api.Private)
+	callers := []*hubtest.Caller{h.Anonymous(), h.With(api.ScopeRead, "team")}
+	replies := func() (all []api.Discovery) {
+		for _, caller := range callers {
+			for _, query := range []string{"sales+zeppelin", "sales+zepelin", "sales+zepp", "write+yachts", "secret+sales"} {
+				all = append(all, discover(caller, "explain=true&q="+query))
+			}
+		}
+		return all
+	}
+	before := replies()
+
+	h.Publish(hubtest.Manifest("secret/plan").With("description", "Writes off the zeppelin."))
+	assert.NotEqual(t, before, replies(), "while it is public")
+	setVisibility("secret", api.Private)
+	h.Publish(hubtest.Manifest("secret/sales").With("description", "Sells yachts."))
+	assert.Equal(t, before, replies())
+	assert.Equal(t, []string{"secret/plan"}, h.Find("zepelin"))
+	assert.Equal(t, []string{"team/report"}, callers[1].Find("yachts"))
+}
+
+func TestLongestQueryHasAShortExplanation(t *testing.T) {
+	t.Parallel()
+	var chinese []rune
+	for i := range rune(4096) {
+		chinese = append(chinese, '一'+i)
+	}
+	h := hubtest.Start(t)
+	h.Publish(hubtest.Manifest("acme/wide").With("usage", string(chinese[:2000])))
+	for _, query := range []string{string(chinese), "wide " + strings.Repeat("é", 4000)} {
+		reply := h.Anonymous().Get("/v1/skills/discover?explain=true&q=" + url.QueryEscape(query)).Want(http.StatusOK)
+		assert.Len(t, hubtest.Decode[api.Discovery](reply).Results, 1)
+		assert.Less(t, len(reply.Body), 4000)
+	}
+}

@@ -36,12 +36,18 @@ func (m Match) Explanation() *api.Explanation {
 	return m.detail.Explanation
 }
 
+// A detailer holds what the matches of one search share.
+type detailer struct {
+	*Service
+	caller  access.Caller
+	request *api.DiscoverRequest
+	asked   *suggest.Sentence // read when it is first needed
+}
+
 // addDetail gives one match the fields that depend on the caller or the request.
 // It returns the skill's tool definition, if the request asks for one.
-func (s *Service) addDetail(
-	caller access.Caller, request *api.DiscoverRequest, match *Match, why *api.Explanation,
-) (tool map[string]any, err error) {
-	entry := match.Entry
+func (d *detailer) addDetail(match *Match, why *api.Explanation) (tool map[string]any, err error) {
+	entry, caller, request := match.Entry, d.caller, d.request
 	var spec api.Spec
 	if len(request.Include) > 0 || request.Format != "" {
 		if spec, err = manifest.Load(entry.Manifest); err != nil {
@@ -49,16 +55,19 @@ func (s *Service) addDetail(
 		}
 	}
 	hit := entry.Hit()
-	hit.Endpoint = s.Browse.Endpoint(caller, entry, entry.Current)
-	hit.Score, hit.Successor, hit.Explanation = match.Score, s.Catalog.VisibleSuccessor(caller, entry), why
+	hit.Endpoint = d.Browse.Endpoint(caller, entry, entry.Current)
+	hit.Score, hit.Successor, hit.Explanation = match.Score, d.Catalog.VisibleSuccessor(caller, entry), why
 	if slices.Contains(request.Include, api.IncludeManifest) {
-		hit.Manifest = s.Browse.RedactManifest(caller, entry, entry.Current, entry.Manifest)
+		hit.Manifest = d.Browse.RedactManifest(caller, entry, entry.Current, entry.Manifest)
 	}
 	if slices.Contains(request.Include, api.IncludeUsage) {
 		hit.Usage = &spec.Usage
 	}
 	if slices.Contains(request.Include, api.IncludeParams) {
-		hit.SuggestedParams = suggest.Params(request.Query, &spec)
+		if d.asked == nil {
+			d.asked = suggest.Read(request.Query)
+		}
+		hit.SuggestedParams = suggest.Params(d.asked, &spec)
 	}
 	if request.Format != "" {
 		hit.ToolName = tooldef.Name(entry.ID)

@@ -1,0 +1,132 @@
+package search
+
+import (
+	"slices"
+	"strings"
+
+	"skillshub/internal/domain/access"
+)
+
+// A namespace is the documents that are shown or hidden together.
+type namespace struct {
+	name    string
+	number  uint32 // its place in a view
+	private bool
+	slots   map[slot]struct{}
+}
+
+// SetPrivate hides a namespace from every query that does not name it in Private, or shows it again.
+// The name is spelled as in the documents' IDs, and need not have any documents yet.
+func (x *Index[T]) SetPrivate(name string, private bool) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	n := x.namespace(name)
+	if n.private == private {
+		return
+	}
+	for s := range n.slots {
+		x.unlist(s, n)
+	}
+	n.private = private
+	for s := range n.slots {
+		x.list(s, n)
+	}
+	if at := x.firstPrivateFrom(name); private {
+		x.private = slices.Insert(x.private, at, n)
+	} else {
+		x.private = slices.Delete(x.private, at, at+1)
+	}
+}
+
+// namespace adds one that is new, as public.
+func (x *Index[T]) namespace(name string) *namespace {
+	if x.namespaces[name] == nil {
+		x.namespaces[name] = &namespace{name: name, number: uint32(len(x.namespaces)), slots: map[slot]struct{}{}}
+	}
+	return x.namespaces[name]
+}
+
+func (x *Index[T]) firstPrivateFrom(name string) int {
+	at, _ := slices.BinarySearchFunc(x.private, name, func(n *namespace, name string) int { return strings.Compare(n.name, name) })
+	return at
+}
+
+// A view is the part of the index that one caller sees. A search reads the index only through its view,
+// so the results are those of an index that holds nothing else.
+type view struct {
+	size       int  // in documents
+	everything bool // no document is hidden
+	publicOnly bool
+	granted    []uint8   // by namespace number: 1 for a private namespace that is seen
+	buffer     []posting // holds the lists that had to be filtered
+}
+
+// open sets a view to what some patterns see. It costs the namespaces that they name, not all there are.
+func (x *Index[T]) open(v *view, patterns access.Patterns) {
+	v.size, v.buffer = x.publicSize, v.buffer[:0]
+	if slices.Contains(patterns, access.Everywhere) {
+		v.size = len(x.slots)
+	} else if v.size < len(x.slots) && len(patterns) > 0 {
+		v.granted = append(v.granted[:0], make([]uint8, len(x.namespaces))...)
+		for _, pattern := range patterns {
+			exact, prefix := access.Expand(pattern)
+			v.grant(x.namespaces[exact])
+			for i := x.firstPrivateFrom(prefix); prefix != "" && i < len(x.private) && strings.HasPrefix(x.private[i].name, prefix); i++ {
+				v.grant(x.private[i])
+			}
+		}
+	}
+	v.everything, v.publicOnly = v.size == len(x.slots), v.size == x.publicSize
+}
+
+func (v *view) grant(n *namespace) {
+	if n != nil && n.private && v.granted[n.number] == 0 {
+		v.granted[n.number] = 1
+		v.size += len(n.slots)
+	}
+}
+
+// sees takes the number of a namespace that has documents, or public.
+func (v *view) sees(owner uint32) bool {
+	return v.everything || owner == public || !v.publicOnly && v.granted[owner] == 1
+}
+
+// postingsOf returns the visible postings of a term. They are valid until the view is opened again.
+func (rk *ranker[T]) postingsOf(t term) []posting {
+	list, v := rk.postings[t], &rk.view
+	if v.everything {
+		return list.all
+	}
+	shown := list.all[:list.public]
+	if v.publicOnly {
+		return shown
+	}
+	v.buffer = slices.Grow(v.buffer, len(list.all))
+	kept := v.buffer[len(v.buffer):cap(v.buffer)]
+	count := keepGranted(kept, list.all[list.public:], rk.owners, v.granted)
+	if count == 0 {
+		return shown
+	}
+	count += copy(kept[count:], shown)
+	v.buffer = v.buffer[:len(v.buffer)+count]
+	return kept[:count]
+}
+
+// keepGranted has no branch, since the processor could not predict it.
+func keepGranted(kept, postings []posting, owners []uint32, granted []uint8) (count int) {
+	for _, p := range postings {
+		kept[count] = p
+		count += int(granted[owners[p.slot()]])
+	}
+	return count
+}
+
+// public is the owner of every public document. A private one's owner is the number of its namespace.
+const public = ^uint32(0)
+
+func (n *namespace) owner() uint32 {
+	if n.private {
+		return n.number
+	}
+	return public
+}
