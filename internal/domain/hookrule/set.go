@@ -34,9 +34,12 @@ type Set struct {
 	approvers []*Hook
 	// builtIn is nil once it has been replaced.
 	builtIn *Hook
-	// mayPark caches the answers of MayPark, by digest.
-	mayPark *lru.Cache[string, bool]
+	// mayPark caches the answers of MayPark.
+	mayPark *lru.Cache[mayParkKey, bool]
 }
+
+// mayParkKey has the category, because a release may take that from its skill's current version.
+type mayParkKey struct{ digest, category string }
 
 // NewSet sorts hooks into their phases.
 func NewSet(stored []*Hook) *Set {
@@ -44,7 +47,7 @@ func NewSet(stored []*Hook) *Set {
 	for _, event := range agentEvents {
 		s.Agent[event] = &Phase{}
 	}
-	s.mayPark, _ = lru.New[string, bool](mayParkCacheSize) // fails only for a size below 1
+	s.mayPark, _ = lru.New[mayParkKey, bool](mayParkCacheSize) // fails only for a size below 1
 	if !slices.ContainsFunc(stored, func(h *Hook) bool { return h.Name == Dangerous }) {
 		approve := api.Action{Type: api.ActionApprove, Message: "the skill's category is dangerous"}
 		s.builtIn = &Hook{Hook: api.Hook{Name: Dangerous, Action: approve}}
@@ -106,13 +109,14 @@ func (s *Set) MayPark(digest, category string, describe func() *api.EventSkill) 
 	if s.Default(category) != nil || len(s.approvers) == 0 {
 		return s.Default(category) != nil
 	}
-	answer, known := s.mayPark.Get(digest)
+	key := mayParkKey{digest, category}
+	answer, known := s.mayPark.Get(key)
 	if !known {
 		subject := describe()
 		answer = slices.ContainsFunc(s.approvers, func(h *Hook) bool {
 			return access.Patterns(h.Namespaces).Match(subject.Namespace) && (h.when == nil || h.when.mayHold(subject))
 		})
-		s.mayPark.Add(digest, answer)
+		s.mayPark.Add(key, answer)
 	}
 	return answer
 }

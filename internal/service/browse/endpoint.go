@@ -6,7 +6,6 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/domain/access"
-	"skillshub/internal/domain/hookrule"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/jsonyaml"
 	"skillshub/internal/format/manifest"
@@ -25,7 +24,7 @@ func (s *Service) NeedsGateway(entry *catalog.Entry, release *skill.Release) boo
 	if release == entry.Current {
 		return s.Catalog.Hooks().MayPark(release.Digest, entry.Category, func() *api.EventSkill {
 			spec, _ := manifest.Load(entry.Manifest) // it loaded when the entry was made
-			return hookrule.Describe(entry.Skill, release, &spec)
+			return entry.Describe(release, &spec)
 		})
 	}
 	// Another version may have another category, so its manifest is needed. If that
@@ -33,8 +32,8 @@ func (s *Service) NeedsGateway(entry *catalog.Entry, release *skill.Release) boo
 	ctx, cancel := context.WithTimeout(context.Background(), manifestTimeout)
 	defer cancel()
 	compiled, err := s.Catalog.Compiled(ctx, entry, release)
-	return err != nil || s.Catalog.Hooks().MayPark(release.Digest, compiled.Category, func() *api.EventSkill {
-		return hookrule.Describe(entry.Skill, release, &compiled.Spec)
+	return err != nil || s.Catalog.Hooks().MayPark(release.Digest, entry.CategoryOf(compiled.Category), func() *api.EventSkill {
+		return entry.Describe(release, &compiled.Spec)
 	})
 }
 

@@ -4,9 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
+	"strings"
 
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/hookrule"
 	"skillshub/internal/domain/schema"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/manifest"
@@ -72,6 +74,22 @@ func (e *Entry) Key() string { return e.key }
 
 // Settings returns the entry's namespace.
 func (e *Entry) Settings() *api.Namespace { return e.cell.settings.Load() }
+
+// CategoryOf returns the category by which hooks treat a version, given its own. A dangerous current version makes the
+// others dangerous too: they often share its endpoint, so pinning one would be a way around approval.
+func (e *Entry) CategoryOf(own string) string {
+	if strings.EqualFold(e.Category, hookrule.Dangerous) {
+		return e.Category
+	}
+	return own
+}
+
+// Describe returns a release as hooks see it.
+func (e *Entry) Describe(release *skill.Release, spec *api.Spec) *api.EventSkill {
+	described := hookrule.Describe(e.Skill, release, spec)
+	described.Category = e.CategoryOf(spec.Category)
+	return described
+}
 
 func (e *Entry) discoverable() bool { return e.Current != nil && e.State != api.StateRetired }
 

@@ -34,7 +34,7 @@ func (s *Service) prepare(ctx context.Context, c *call, t *target) error {
 			t.event.SetParams(nil)
 		}
 		t.redactions = t.event.Redactions
-		t.parks = c.hooks.Default(t.manifest.Category) != nil || t.event.Skill != nil && c.hooks.Parks(&t.event)
+		t.parks = c.hooks.Default(t.category()) != nil || t.event.Skill != nil && c.hooks.Parks(&t.event)
 	}
 	if t.brokenHook != nil {
 		return t.brokenHook.Problem
@@ -50,7 +50,7 @@ func (s *Service) runTier(ctx context.Context, c *call, t *target, tier int) (r 
 	parks, stopped := s.Hooks.Guard(ctx, &c.hooks.Before, &t.event, c.approvedTask != "")
 	c.asked, t.event.Asked = t.event.Asked, nil
 	if parks == nil && c.approvedTask == "" {
-		parks = c.hooks.Default(t.manifest.Category)
+		parks = c.hooks.Default(t.category())
 	}
 	switch {
 	case stopped != nil:

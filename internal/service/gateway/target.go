@@ -100,7 +100,7 @@ func purgedReply(name string) Reply {
 // describe adds the skill to the event. That allocates, so it waits until a hook or a task needs it.
 func (t *target) describe() {
 	if t.event.Skill == nil {
-		t.event.Skill = hookrule.Describe(t.Skill, t.release, &t.manifest.Spec)
+		t.event.Skill = t.Describe(t.release, &t.manifest.Spec)
 	}
 }
 
@@ -110,6 +110,8 @@ func (t *target) asTier(tier int) api.ServedBy {
 
 // is compares digests: the catalog makes new releases each time it reloads a skill.
 func (t *target) is(other *target) bool { return t.release.Digest == other.release.Digest }
+
+func (t *target) category() string { return t.CategoryOf(t.manifest.Category) }
 
 func (t *target) acts() bool { return !t.manifest.Idempotent }
 
