@@ -29,7 +29,12 @@ type GatewayRequest struct {
 	TimeoutMS int `json:"timeout_ms,omitempty"`
 	// Namespaces holds patterns of the namespaces that may provide a capability.
 	Namespaces List `json:"namespaces,omitempty"`
+	// Fallback may be FallbackPrompt.
+	Fallback string `json:"fallback,omitempty"`
 }
+
+// FallbackPrompt asks for a prompt as the last tier, even if the skill's manifest has none.
+const FallbackPrompt = "prompt"
 
 // GatewayReply is the body of every gateway reply, whatever its HTTP status. It is also the state of a
 // task.
@@ -52,7 +57,7 @@ type GatewayReply struct {
 }
 
 // ServedBy is one tier of a call. Tier 1 is the skill that was asked for, and tier 2 its first fallback
-// step. For a fallback prompt, it names the skill whose manifest holds the prompt.
+// step. For a fallback prompt, it names the skill that was asked for.
 type ServedBy struct {
 	Skill   string `json:"skill"`
 	Version string `json:"version"`

@@ -2249,6 +2249,7 @@ components:
         context: {type: object, additionalProperties: true, description: "Reaches the skill. Its `user_id` keeps a user on one side of a canary."}
         timeout_ms: {type: integer, description: "One deadline for all tiers. It never lengthens a skill's own."}
         namespaces: {$ref: '#/components/schemas/List'}
+        fallback: {type: string, enum: [prompt], description: "Ends the fallback chain with a prompt, even if the manifest has none."}
     GatewayReply:
       description: "The gateway's only answer, whatever its HTTP status. It is also the state of a task."
       type: object

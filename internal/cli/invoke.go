@@ -24,6 +24,7 @@ type invokeCommand struct {
 	User       string    `env:"-" placeholder:"ID" help:"The context's user_id, which keeps a user on one side of a canary."`
 	Capability string    `env:"-" placeholder:"NAME" help:"Call a provider of this capability, in place of a skill."`
 	Namespace  []string  `env:"-" placeholder:"PATTERN" help:"The namespaces that may provide a capability."`
+	Fallback   string    `env:"-" placeholder:"prompt" help:"If the skill fails, print a prompt with which a model can do its task."`
 	NoWait     bool      `env:"-" help:"Print a task's id, and do not wait for it."`
 	hubFlags
 }
@@ -40,7 +41,9 @@ func (c *invokeCommand) Run(ctx context.Context, out *Output) error {
 	if err != nil {
 		return err
 	}
-	request := api.GatewayRequest{RequestID: c.RequestID, TraceID: c.TraceID, Params: params, Namespaces: api.SplitList(c.Namespace...)}
+	request := api.GatewayRequest{
+		RequestID: c.RequestID, TraceID: c.TraceID, Params: params, Namespaces: api.SplitList(c.Namespace...), Fallback: c.Fallback,
+	}
 	if c.User != "" {
 		request.Context = map[string]any{"user_id": c.User}
 	}

@@ -69,6 +69,7 @@
       request_id: {type: string, description: "Only for a retry: a skill that is not idempotent runs once for one id. Leave it out for a new call."}
       context: {type: object, additionalProperties: true, description: "Facts about the call that reach the skill beside params, such as user_id."}
       timeout_ms: {type: integer, minimum: 1, description: "How long to wait, in milliseconds. It can only shorten the skill's own limit."}
+      fallback: {type: string, enum: [prompt], description: "If the skill fails, get a prompt for doing its task yourself."}
       trace_id: {type: string, description: An id that ties related calls together in the call log.}
   annotations: {openWorldHint: true}
 

@@ -143,6 +143,9 @@ func (c *call) check() (faults []api.Fault) {
 	if most := maxTimeout.Milliseconds(); c.TimeoutMS < 0 || int64(c.TimeoutMS) > most {
 		faults = append(faults, api.Faultf("/timeout_ms", "out_of_range", "timeout_ms is %d: give 1 to %d", c.TimeoutMS, most))
 	}
+	if c.Fallback != "" && c.Fallback != api.FallbackPrompt {
+		faults = append(faults, api.Faultf("/fallback", "enum", "fallback is %.70q: give %q, or leave it out", c.Fallback, api.FallbackPrompt))
+	}
 	return append(faults, access.Patterns(c.Namespaces).Check("/namespaces")...)
 }
 

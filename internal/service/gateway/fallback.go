@@ -20,7 +20,7 @@ type tier struct {
 func (s *Service) chain(ctx context.Context, c *call, first *target, alternates []*target) (Reply, error) {
 	c.first = first
 	reply, err := s.try(ctx, c, tier{first, 1})
-	if err != nil || !failed(reply) || len(alternates)+len(first.manifest.Fallback) == 0 {
+	if err != nil || !failed(reply) || len(alternates)+len(c.steps()) == 0 {
 		return reply, err
 	}
 
@@ -57,7 +57,7 @@ func (s *Service) fallBack(ctx context.Context, c *call, tiers []tier, reply Rep
 			reply = answer
 		}
 	}
-	if steps := c.first.manifest.Fallback; failed(reply) && len(steps) > 0 && steps[len(steps)-1].Prompt != "" {
+	if failed(reply) && endsInPrompt(c.steps()) {
 		reply = promptTier(c, c.first, tiers)
 	}
 	if !reply.Replayed {

@@ -13,9 +13,24 @@ import (
 
 var placeholder = regexp.MustCompile(`\{\{\s*params((?:\.[^.\s{}]+)*)\s*\}\}`)
 
+const defaultPrompt = "The skill for this task has failed. Do the task yourself, as described below. If you cannot, say so."
+
+// steps returns the first tier's fallback steps, and then a prompt if the request asks for one and they have none.
+func (c *call) steps() []api.FallbackStep {
+	steps := c.first.manifest.Fallback
+	if c.Fallback == api.FallbackPrompt && !endsInPrompt(steps) {
+		return append(slices.Clip(steps), api.FallbackStep{Prompt: defaultPrompt})
+	}
+	return steps
+}
+
+func endsInPrompt(steps []api.FallbackStep) bool {
+	return len(steps) > 0 && steps[len(steps)-1].Prompt != ""
+}
+
 // promptTier builds the last fallback: a prompt with all that a model needs to do the work itself.
 func promptTier(c *call, first *target, tiers []tier) Reply {
-	spec := &first.manifest.Spec
+	spec, steps := &first.manifest.Spec, c.steps()
 	// The prompt gets the caller's own params, because those that set hooks add may be secret.
 	redactions := slices.Clone(first.event.Redactions)
 	for _, other := range tiers {
@@ -32,7 +47,7 @@ func promptTier(c *call, first *target, tiers []tier) Reply {
 			fmt.Fprintf(&prompt, "\n\n## %s\n%s", title, text)
 		}
 	}
-	prompt.WriteString(fill(redactions.Text(spec.Fallback[len(spec.Fallback)-1].Prompt), params))
+	prompt.WriteString(fill(redactions.Text(steps[len(steps)-1].Prompt), params))
 	if c.effects.mayHaveActed {
 		section("Caution", "A skill received this request before it failed, and may have acted on it. Check before you act again.")
 	}
@@ -45,7 +60,7 @@ func promptTier(c *call, first *target, tiers []tier) Reply {
 	section("Schema of the result", string(spec.OutputSchema))
 
 	reply := refusef(api.CodeFallbackPrompt, "no skill could serve this call: act on the prompt yourself")
-	reply.Prompt, reply.ServedBy = prompt.String(), new(first.asTier(len(spec.Fallback)+1))
+	reply.Prompt, reply.ServedBy = prompt.String(), new(first.asTier(len(steps)+1))
 	c.attempts = append(c.attempts, api.Attempt{ServedBy: *reply.ServedBy, Status: reply.Status, Code: reply.Code})
 	return reply
 }

@@ -60,6 +60,7 @@ class CallOptions(TypedDict, total=False):
     trace_id: str
     context: Mapping[str, Any]
     timeout_ms: int
+    fallback: Literal["prompt"]
 
 
 def discover(query: str = "", *, limit: int | None = None, **fields: Any) -> Steps[Discovery]:
