@@ -49,6 +49,7 @@ const (
 	CodeHookFailed           Code = "HOOK_FAILED"
 	CodeApprovalExpired      Code = "APPROVAL_EXPIRED"
 	CodeInvalidPlugin        Code = "INVALID_PLUGIN"
+	CodeSkillRefused         Code = "SKILL_REFUSED"
 )
 
 var codes = map[Code]struct {
@@ -83,6 +84,7 @@ var codes = map[Code]struct {
 	CodeRequestIDReused:      {http.StatusConflict, "The request_id was used with other params"},
 	CodeDepthExceeded:        {http.StatusUnprocessableEntity, "Skills have called each other too deeply"},
 	CodeSkillBusy:            {http.StatusTooManyRequests, "The skill has all the calls that it may have at once"},
+	CodeSkillRefused:         {http.StatusUnprocessableEntity, "The skill refused the call with an HTTP error"},
 	CodeSkillUnreachable:     {http.StatusBadGateway, "The skill cannot be reached"},
 	CodeCircuitOpen:          {http.StatusBadGateway, "The skill keeps failing, and is left alone for a moment"},
 	CodeBadReply:             {http.StatusBadGateway, "The skill did not answer with an envelope"},

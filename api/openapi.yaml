@@ -2858,6 +2858,7 @@ components:
         - BAD_OUTPUT
         - OUTCOME_UNKNOWN
         - FALLBACK_PROMPT
+        - SKILL_REFUSED
         - DENIED
         - QUOTA_EXCEEDED
         - HOOK_FAILED

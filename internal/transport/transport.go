@@ -75,6 +75,8 @@ type Call struct {
 type Reply struct {
 	api.Envelope
 	HTTPStatus int
+	// Bare is true if the skill refused with an HTTP error alone, from which the transport made the envelope.
+	Bare bool
 }
 
 // Check says how much Verify does.

@@ -29,7 +29,7 @@ func Classify(status api.Status, code string, declared []api.DeclaredError) Outc
 	case api.StatusError:
 	}
 	switch api.Code(code) {
-	case api.CodeInvalidParam:
+	case api.CodeInvalidParam, api.CodeSkillRefused:
 		return Refusal
 	case api.CodeInternal, api.CodeUnavailable, api.CodeSkillTimeout:
 		return Failure

@@ -99,8 +99,8 @@ func (s *Service) header(c *call, t *target, timeout time.Duration) http.Header 
 // interpret turns a skill's reply, or the failure to get one, into the caller's envelope.
 func interpret(t *target, reply transport.Reply, err error) (result, error) {
 	if failure, ok := errors.AsType[*outbound.Failure](err); ok {
-		if !failure.Sent && failure.HTTPStatus == http.StatusTooManyRequests {
-			// A busy runner is not the script's fault.
+		if failure.HTTPStatus == http.StatusTooManyRequests {
+			// Neither a busy runner nor a rate limit shows that the skill is broken.
 			return result{Reply: refusef(api.CodeSkillBusy, "%s: %s", t.ID, failure.Message)}, nil
 		}
 		code := api.CodeSkillUnreachable
@@ -110,7 +110,7 @@ func interpret(t *target, reply transport.Reply, err error) (result, error) {
 		case api.ReasonNotProtocol:
 			code = api.CodeBadReply
 		}
-		return result{refusef(code, "%s: %s", t.ID, failure.Message), health.Failure, true}, nil
+		return result{refusef(code, "%s: %s", t.ID, failure.Message), health.Failure, !mayBeAboutTheCall(failure.HTTPStatus)}, nil
 	} else if err != nil {
 		return result{}, err
 	}
@@ -146,6 +146,12 @@ func interpret(t *target, reply transport.Reply, err error) (result, error) {
 		r.broken = r.outcome == health.Failure && (serverError || health.Classify(r.Status, r.Code, nil) == health.Failure)
 	}
 	return r, nil
+}
+
+// mayBeAboutTheCall reports whether a call's own params could have earned an HTTP status. If such a status opened the
+// breaker, one caller could shut out the rest.
+func mayBeAboutTheCall(status int) bool {
+	return status/100 == 4 && status != http.StatusUnauthorized && status != http.StatusMethodNotAllowed
 }
 
 func errorStatus(r result) int {

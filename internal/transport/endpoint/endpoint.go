@@ -62,7 +62,13 @@ func (t *Transport) send(ctx context.Context, target transport.Target, request o
 		return transport.Reply{}, err
 	}
 	envelope, err := protocol.ReadEnvelope(body)
-	if err != nil {
+	if err != nil && status == http.StatusTooManyRequests {
+		return transport.Reply{}, outbound.StatusFailure(status, "try again later")
+	} else if err != nil {
+		// An HTTP error in answer to a poll is about the poll, and does not end the task.
+		if refusal, refused := readRefusal(status, body, target.Identity); refused && request.Body != nil {
+			return refusal, nil
+		}
 		return transport.Reply{}, outbound.StatusFailure(status, err.Error())
 	}
 	envelope.Message = target.Identity.Redact(envelope.Message)

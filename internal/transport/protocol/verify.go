@@ -70,6 +70,8 @@ type trial struct {
 	report   transport.Report
 	// throttled is true if the last call was answered with 429.
 	throttled bool
+	// sawEnvelope is true once a reply has shown that the skill speaks the protocol.
+	sawEnvelope bool
 }
 
 func (t *trial) probe(ctx context.Context) (err error) {
@@ -109,6 +111,11 @@ func (t *trial) all(ctx context.Context) error {
 			}
 			t.report.Level = api.SmokeResult
 		}
+	}
+	if !t.sawEnvelope {
+		// Any web service refuses a request that it does not understand.
+		return failed(api.ReasonNotProtocol, "/skill/endpoint", "%s refused empty params with an HTTP error and no envelope: "+
+			`answer {"status": "error", "code": "INVALID_PARAM"}, or mark an example "smoke" to show that the skill works`, t.locate(t.target))
 	}
 	return nil
 }
@@ -171,6 +178,7 @@ func (t *trial) call(ctx context.Context, mode string, params json.RawMessage) (
 	request := api.InvokeRequest{RequestID: mode + "-" + rand.Text(), Params: params, Context: map[string]any{"mode": mode}}
 	reply, err := t.invoke(ctx, t.target, transport.Call{Request: request, Timeout: t.timeout})
 	t.throttled = reply.HTTPStatus == http.StatusTooManyRequests
+	t.sawEnvelope = t.sawEnvelope || err == nil && !reply.Bare
 	if failure, ok := errors.AsType[*outbound.Failure](err); ok {
 		t.throttled = failure.HTTPStatus == http.StatusTooManyRequests
 		return reply, failed(failure.Reason, "/skill/endpoint", "calling %s: %s", t.locate(t.target), failure.Message)
@@ -183,6 +191,10 @@ func succeeded(reply transport.Reply) bool {
 }
 
 func unexpected(reply transport.Reply, pointer, call, fix string) error {
+	if reply.Bare {
+		// Its words are left out, or a publish would be a way to read the errors of any service that the hub can reach.
+		return failed(api.ReasonNotProtocol, pointer, "the skill answered %s with HTTP %d and no envelope: %s", call, reply.HTTPStatus, fix)
+	}
 	reason := api.ReasonSkillError
 	if reply.Status == api.StatusTimeout {
 		reason = api.ReasonTimeout
