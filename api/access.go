@@ -35,6 +35,8 @@ type Token struct {
 	Namespaces []string   `json:"namespaces"`
 	CreatedAt  time.Time  `json:"created_at"`
 	ExpiresAt  *time.Time `json:"expires_at"`
+	// CreatedBy is the id of the token or the provider's subject that made it. The admin token has none.
+	CreatedBy string `json:"created_by,omitempty"`
 }
 
 // Visibility says who may see a namespace.

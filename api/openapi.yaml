@@ -520,6 +520,8 @@ paths:
       tags: [access]
       summary: Revoke a token
       description: "Needs the `admin` scope."
+      parameters:
+        - {name: cascade, in: query, schema: {type: boolean}, description: "Also revokes the tokens that it made, and theirs. The id may then be any `created_by`, even a revoked one."}
       security: [{bearer: []}]
       responses:
         '204':
@@ -2153,6 +2155,7 @@ components:
         namespaces: {type: array, items: {type: string}}
         created_at: {type: string, format: date-time}
         expires_at: {type: string, format: date-time, nullable: true}
+        created_by: {type: string, description: "The id of the token or the provider's subject that made it. The admin token has none."}
     Permissions:
       description: The allowlist that a manifest's permissions must match.
       type: object

@@ -49,6 +49,12 @@ func (c *Client) RevokeToken(ctx context.Context, id string) error {
 	return c.remove(ctx, "/v1/tokens/"+url.PathEscape(id))
 }
 
+// RevokeTokenCascade revokes a token, the tokens that it made, and theirs. The id may be any
+// [api.Token.CreatedBy], even one that is already revoked.
+func (c *Client) RevokeTokenCascade(ctx context.Context, id string) error {
+	return c.remove(ctx, "/v1/tokens/"+url.PathEscape(id)+"?cascade=true")
+}
+
 // Permissions gets the allowlist of permissions that manifests may ask for.
 func (c *Client) Permissions(ctx context.Context) (*api.Permissions, error) {
 	return call[api.Permissions](ctx, c, http.MethodGet, "/v1/admin/permissions", nil)

@@ -63,7 +63,7 @@ func TestCommands(t *testing.T) {
 		asCI := "--token=" + strings.TrimSpace(secret)
 		assert.Equal(t, api.CodeForbidden, runJSON[[]fileOutcome](t, shell, 1, "publish", good, asCI)[0].Error.Code)
 		stdout, _ := shell.run(t, 0, "token", "list")
-		assert.Regexp(t, `tok_\w+ +ci +publish +finance\.\* +never\n`, stdout)
+		assert.Regexp(t, `tok_\w+ +ci +publish +finance\.\* +never +admin\n`, stdout)
 
 		reader := runJSON[api.Token](t, shell, 0, "token", "create", "reader", "--scope", "read", "--expires-in", "90d")
 		assert.NotNil(t, reader.ExpiresAt)
@@ -71,6 +71,11 @@ func TestCommands(t *testing.T) {
 		assert.Equal(t, map[string]string{"revoked": reader.ID}, runJSON[map[string]string](t, shell, 0, "token", "revoke", reader.ID))
 		_, stderr := shell.run(t, 1, "discover", "--token", reader.Token)
 		assert.Contains(t, stderr, "UNAUTHORIZED")
+
+		lead := runJSON[api.Token](t, shell, 0, "token", "create", "lead", "--scope", "admin", "--namespace", "*")
+		made := runJSON[api.Token](t, shell, 0, "token", "create", "made", "--scope", "read", "--token", lead.Token)
+		shell.run(t, 0, "token", "revoke", made.CreatedBy, "--cascade")
+		assert.Len(t, runJSON[[]api.Token](t, shell, 0, "token", "list"), 2)
 	})
 	t.Run("sweep", func(t *testing.T) {
 		stdout, _ := shell.run(t, 0, "sweep", "--dry-run", "--as-of", "2200-01-01")

@@ -52,11 +52,11 @@ type tokenListCommand struct{ hubFlags }
 func (c *tokenListCommand) Run(ctx context.Context, out *Output) error {
 	tokens, err := client.Collect(c.connect(out).Tokens(ctx))
 	return out.finish(tokens, err, func() {
-		rows := [][]string{{"ID", "NAME", "SCOPES", "NAMESPACES", "EXPIRES"}}
+		rows := [][]string{{"ID", "NAME", "SCOPES", "NAMESPACES", "EXPIRES", "CREATED BY"}}
 		for _, token := range tokens {
 			rows = append(rows, []string{
 				token.ID, token.Name, commaList(token.Scopes),
-				cmp.Or(commaList(token.Namespaces), "-"), cmp.Or(formatTime(token.ExpiresAt), "never"),
+				cmp.Or(commaList(token.Namespaces), "-"), cmp.Or(formatTime(token.ExpiresAt), "never"), cmp.Or(token.CreatedBy, "-"),
 			})
 		}
 		out.table(rows)
@@ -64,11 +64,16 @@ func (c *tokenListCommand) Run(ctx context.Context, out *Output) error {
 }
 
 type tokenRevokeCommand struct {
-	ID string `arg:"" help:"The token's id, as 'token list' shows it."`
+	ID      string `arg:"" help:"The token's id, as 'token list' shows it."`
+	Cascade bool   `env:"-" help:"Also revoke the tokens that it made, and theirs. The id may then be any under CREATED BY."`
 	hubFlags
 }
 
 func (c *tokenRevokeCommand) Run(ctx context.Context, out *Output) error {
-	err := c.connect(out).RevokeToken(ctx, c.ID)
-	return out.finish(map[string]string{"revoked": c.ID}, err, func() { out.line("Revoked token %s.", c.ID) })
+	hub := c.connect(out)
+	revoke, done := hub.RevokeToken, "Revoked token %s."
+	if c.Cascade {
+		revoke, done = hub.RevokeTokenCascade, "Revoked every token that came from %s."
+	}
+	return out.finish(map[string]string{"revoked": c.ID}, revoke(ctx, c.ID), func() { out.line(done, c.ID) })
 }

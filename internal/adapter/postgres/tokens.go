@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 
@@ -12,18 +13,21 @@ import (
 type Token struct {
 	api.Token
 	Hash [sha256.Size]byte
+	// Creators holds the id of whoever made the token, then of whoever made that one, and so on.
+	Creators []string
 }
 
 // Tokens returns the tokens with these ids or, for nil, all of them.
 func (r Reader) Tokens(ctx context.Context, ids []string) ([]*Token, error) {
 	rows, err := r.q.Tokens(ctx, ids == nil, ids)
 	return each(rows, func(row db.Token) *Token {
-		return &Token{Hash: [sha256.Size]byte(row.Hash), Token: api.Token{
+		return &Token{Hash: [sha256.Size]byte(row.Hash), Creators: row.Creators, Token: api.Token{
 			ID:         row.ID,
 			Name:       row.Name,
 			Scopes:     each(row.Scopes, func(scope string) api.Scope { return api.Scope(scope) }),
 			Namespaces: orEmpty(row.Namespaces),
 			CreatedAt:  row.CreatedAt.UTC(),
+			CreatedBy:  cmp.Or(row.Creators...),
 			ExpiresAt:  utc(row.ExpiresAt),
 		}}
 	}), err
@@ -40,6 +44,7 @@ func (t *Tx) SaveToken(ctx context.Context, token *Token) error {
 		Namespaces: orEmpty(token.Namespaces),
 		CreatedAt:  token.CreatedAt,
 		ExpiresAt:  token.ExpiresAt,
+		Creators:   orEmpty(token.Creators),
 	})
 }
 

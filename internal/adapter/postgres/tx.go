@@ -81,6 +81,8 @@ const (
 	LockAdminToken
 	// lockBlobs keeps a purge from deleting a blob that a publish has just found.
 	lockBlobs
+	// LockTokens keeps a token from making another while it is being revoked.
+	LockTokens
 )
 
 // Lock waits for a lock, and holds it until the transaction ends.

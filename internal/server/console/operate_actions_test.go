@@ -148,3 +148,13 @@ func TestOperatorSeesATokensSecretOnce(t *testing.T) {
 	}
 	h.As(secret).Get("/v1/calls").Refused(api.CodeUnauthorized)
 }
+
+func TestAMakersTokensAreShownAndRevokedTogether(t *testing.T) {
+	t.Parallel()
+	h := hubtest.Start(t)
+	admin, lead := operatorOf(t, h.Caller), h.With(api.ScopeAdmin, "*")
+	made := hubtest.Decode[api.Token](lead.Post("/v1/tokens", `{"name": "made", "scopes": ["read"]}`).Want(http.StatusCreated))
+	assert.Contains(t, admin.get("/operate/tokens").markup, "by <code>"+lead.TokenID)
+	admin.post("/operate/tokens", "do", "revoke", "cascade", "true", "id", lead.TokenID).confirm().says(http.StatusOK, "is revoked")
+	h.As(made.Token).Get("/v1/calls").Refused(api.CodeUnauthorized)
+}

@@ -31,6 +31,9 @@ func (o operator) createToken(v *visit) (actionResult, error) {
 
 func (o operator) revokeToken(v *visit) (actionResult, error) {
 	id := v.posted("id")
+	if v.posted("cascade") != "" {
+		return o.revokeCascade(v, id)
+	}
 	if !v.confirmed() {
 		consequence := "Whoever holds it is refused within a second, and its schedules stop."
 		if id == v.Caller.ID {
@@ -38,5 +41,13 @@ func (o operator) revokeToken(v *visit) (actionResult, error) {
 		}
 		return v.askToConfirm("Revoke", fmt.Sprintf("Revoke the token %s (%s)?", v.posted("label"), id), consequence)
 	}
-	return resultf("The token %s is revoked.", id), o.Auth.Revoke(v.Context(), v.Caller, id)
+	return resultf("The token %s is revoked.", id), o.Auth.Revoke(v.Context(), v.Caller, id, false)
+}
+
+func (o operator) revokeCascade(v *visit, id string) (actionResult, error) {
+	if !v.confirmed() {
+		return v.askToConfirm("Revoke all", fmt.Sprintf("Revoke %s and every token that came from it?", id),
+			"That includes the tokens that those made. Whoever holds one is refused within a second, and its schedules stop.")
+	}
+	return resultf("Every token that came from %s is revoked.", id), o.Auth.Revoke(v.Context(), v.Caller, id, true)
 }

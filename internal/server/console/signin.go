@@ -26,7 +26,7 @@ func (c *console) signInRoutes() []route {
 		{http.MethodPost, "/signin", noAuth, c.signInWithToken},
 		{http.MethodGet, "/signin/sso", noAuth, c.beginSSO},
 		{http.MethodGet, callbackPath, noAuth, c.finishSSO},
-		{http.MethodPost, "/signout", noAuth, signOut},
+		{http.MethodPost, "/signout", noAuth, c.signOut},
 	}
 }
 
@@ -132,7 +132,13 @@ func (c *console) finishSSO(v *visit) (view, error) {
 	return c.startSession(v, caller, err)
 }
 
-func signOut(v *visit) (view, error) {
+// signOut keeps the cookie if the session cannot be ended, so that its owner can try again.
+func (c *console) signOut(v *visit) (view, error) {
+	if cookie, err := v.Cookie(cookieName(v.Caller.HubURL, sessionCookie)); err == nil {
+		if err := c.Auth.EndSession(v.Context(), cookie.Value); err != nil {
+			return view{}, err
+		}
+	}
 	v.setCookie(sessionCookie, "", 0)
 	return redirect("/"), nil
 }

@@ -14,7 +14,6 @@ var consoleRows = []row{
 	{route: "GET /signin/sso", want: beforeSignIn},
 	// Whoever comes back from no sign-in is refused.
 	{route: "GET /signin/callback", want: "401 401 401 | 401 401 401 401 401 | 401 401 401 401 401 | 401 403 | 401 401"},
-	{route: "POST /signout", want: beforeSignIn},
 
 	{route: "GET /", query: "?q=rate", want: listedInside, shows: "acme"},
 	{route: "GET /reference", want: public},
@@ -50,10 +49,14 @@ var consoleRows = []row{
 	{route: "GET /operate/tokens", want: adminsList, shows: "acme"},
 	{route: "POST /operate/tokens", body: "do=create&name=new&scopes=read&namespaces=acme", want: administers},
 	{route: "POST /operate/tokens", body: "do=revoke&confirmed=1&id={id}", want: adminOf, needs: aToken},
+	{route: "POST /operate/tokens", body: "do=revoke&cascade=true&confirmed=1&id={id}", want: adminOf, needs: aToken},
 	{route: "GET /operate/audit", want: adminsList, shows: "acme"},
 	{route: "GET /operate/calls", query: "?request_id=owned", want: ownersList, shows: "acme/get_rate"},
 	{route: "GET /operate/zombies/sweeps", query: "?days=100", want: adminsList, shows: "acme/"},
 	{route: "POST /operate/zombies/sweeps", body: "do=sweep&confirmed=1", want: anyAdmin},
 	{route: "GET /operate/zombies", want: anyPublisher},
 	{route: "POST /operate/zombies", body: "do=pin&skill=acme/get_rate", want: adminAmongPublishers, needs: noPin},
+
+	// This comes last, because it ends the sessions.
+	{route: "POST /signout", want: beforeSignIn},
 }

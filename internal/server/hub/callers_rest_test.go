@@ -98,6 +98,7 @@ var restRows = []row{
 	{route: "POST /v1/tokens", body: `{"name": "new", "scopes": ["read"], "namespaces": ["acme"]}`, want: administers},
 	{route: "GET /v1/tokens", want: adminsList, shows: "acme"},
 	{route: "DELETE /v1/tokens/{id}", want: adminOf, needs: aToken},
+	{route: "DELETE /v1/tokens/{id}", query: "?cascade=true", want: adminOf, needs: aToken},
 	{route: "GET /v1/audit", query: "?action=publish", want: adminsList, shows: "acme"},
 	{route: "POST /v1/admin/sweep", body: `{"dry_run": true, "as_of": "2030-07-01T00:00:00Z"}`, want: adminsList, shows: "acme"},
 	{route: "GET /v1/admin/permissions", want: anyAdmin},

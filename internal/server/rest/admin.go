@@ -44,7 +44,11 @@ func (s *Server) listTokens(c *call, request page.Request) (any, error) {
 }
 
 func (s *Server) revokeToken(c *call) (any, error) {
-	return nil, s.Auth.Revoke(c.ctx, c.caller, c.pathParam("id"))
+	var cascade bool
+	if err := c.readQuery(param{"cascade", &cascade}); err != nil {
+		return nil, err
+	}
+	return nil, s.Auth.Revoke(c.ctx, c.caller, c.pathParam("id"), cascade)
 }
 
 func (s *Server) listAudit(c *call) (any, error) {

@@ -122,7 +122,7 @@ func (s *Server) routes() []route {
 
 		{post, "/v1/tokens", api.ScopeAdmin, withBody(s.createToken)},
 		{get, "/v1/tokens", api.ScopeAdmin, paged(s.listTokens)},
-		{del, "/v1/tokens/{id}", api.ScopeAdmin, noQuery(s.revokeToken)},
+		{del, "/v1/tokens/{id}", api.ScopeAdmin, s.revokeToken},
 		{get, "/v1/audit", api.ScopeAdmin, s.listAudit},
 		{post, "/v1/admin/sweep", api.ScopeAdmin, s.sweep},
 		{get, "/v1/admin/permissions", api.ScopeAdmin, noQuery(s.getPermissions)},

@@ -48,20 +48,43 @@ func (s *Service) Create(ctx context.Context, caller access.Caller, request api.
 		Scopes:     slices.Compact(slices.Sorted(slices.Values(request.Scopes))),
 		Namespaces: append([]string{}, request.Namespaces...),
 		CreatedAt:  now,
+		CreatedBy:  caller.ID,
 	}}
 	if request.ExpiresIn > 0 {
 		token.ExpiresAt = new(now.Add(time.Duration(request.ExpiresIn)))
 	}
-	if creator := s.Catalog.TokenByID(caller.ID); creator != nil && creator.ExpiresAt != nil &&
-		(token.ExpiresAt == nil || token.ExpiresAt.After(*creator.ExpiresAt)) {
-		token.ExpiresAt = creator.ExpiresAt
-	}
 	err := s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		if err := s.inherit(ctx, tx, token); err != nil {
+			return err
+		}
 		return s.save(ctx, tx, caller, token)
 	})
 	created := token.Token
 	created.Token = secret
 	return created, err
+}
+
+// inherit gives a new token its creator's ancestry and expiry. It reads the creator from the database, because this
+// replica may not have heard of a revocation yet, and the new token would then escape its cascade.
+func (s *Service) inherit(ctx context.Context, tx *postgres.Tx, token *postgres.Token) error {
+	if token.Creators = []string{token.CreatedBy}; FromProvider(token.CreatedBy) {
+		return nil
+	}
+	if err := tx.Lock(ctx, postgres.LockTokens); err != nil {
+		return err
+	}
+	found, err := tx.Tokens(ctx, []string{token.CreatedBy})
+	if err != nil {
+		return err
+	} else if len(found) == 0 {
+		return api.Problemf(api.CodeUnauthorized, "the token has been revoked: ask an admin for a new one")
+	}
+	creator := found[0]
+	token.Creators = append(token.Creators, creator.Creators...)
+	if creator.ExpiresAt != nil && (token.ExpiresAt == nil || token.ExpiresAt.After(*creator.ExpiresAt)) {
+		token.ExpiresAt = creator.ExpiresAt
+	}
+	return nil
 }
 
 func (s *Service) save(ctx context.Context, tx *postgres.Tx, caller access.Caller, token *postgres.Token) error {
@@ -102,35 +125,6 @@ func manages(caller access.Caller, token *postgres.Token) bool {
 		return caller.Namespaces.Cover(access.Everywhere)
 	}
 	return caller.Namespaces.Cover(token.Namespaces...)
-}
-
-// Revoke invalidates a token on this replica at once, and on the others within a second.
-func (s *Service) Revoke(ctx context.Context, caller access.Caller, id string) error {
-	if err := caller.Require(api.ScopeAdmin); err != nil {
-		return err
-	}
-	return s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
-		found, err := tx.Tokens(ctx, []string{id})
-		switch {
-		case err != nil:
-			return err
-		case len(found) == 0 || !manages(caller, found[0]):
-			return api.Problemf(api.CodeNotFound, "there is no token %.70q: give an id from the list of tokens, not a secret", redact(id))
-		case id == adminID:
-			return api.Problemf(api.CodeConflict, "the admin token cannot be revoked: replace it by starting with a new SKILLSHUB_ADMIN_TOKEN")
-		}
-		if err := tx.DeleteToken(ctx, id); err != nil {
-			return err
-		}
-		return tx.Audit(ctx, caller, s.Now(), postgres.Act{Action: "token_revoke", Detail: map[string]any{"id": id, "name": found[0].Name}})
-	})
-}
-
-func redact(id string) string {
-	if strings.HasPrefix(id, secretPrefix) {
-		return secretPrefix + "…"
-	}
-	return id
 }
 
 const (

@@ -124,6 +124,9 @@ func (f *Follower) applyLog(ctx context.Context, s *snapshot, position *postgres
 	if ids := changes.Keys(postgres.TokenChanged); err == nil && len(ids) > 0 {
 		err = f.readTokens(ctx, s, ids)
 	}
+	if ids := changes.Keys(postgres.SessionEnded); err == nil && len(ids) > 0 {
+		err = f.readEndedSessions(ctx, s, ids)
+	}
 	if err == nil && len(changes[postgres.SettingsChanged]) > 0 {
 		err = f.readSettings(ctx, s)
 	}

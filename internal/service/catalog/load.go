@@ -32,6 +32,9 @@ func (f *Follower) load(ctx context.Context, position *postgres.Position) (s *sn
 	if err := f.readTokens(ctx, s, nil); err != nil {
 		return nil, err
 	}
+	if err := f.readEndedSessions(ctx, s, nil); err != nil {
+		return nil, err
+	}
 	if err := f.readSettings(ctx, s); err != nil {
 		return nil, err
 	}

@@ -42,6 +42,8 @@ type snapshot struct {
 	replaced keySets
 	tokens   map[string]*postgres.Token
 	byHash   map[[sha256.Size]byte]*postgres.Token
+	// signedOut holds when each session that was ended would have expired.
+	signedOut map[string]time.Time
 }
 
 // namespaceCell is shared by a namespace's entries, so that making it private
@@ -76,6 +78,7 @@ func newSnapshot() *snapshot {
 		fallbacks:  keySets{},
 		replaced:   keySets{},
 		tokens:     map[string]*postgres.Token{},
+		signedOut:  map[string]time.Time{},
 		byHash:     map[[sha256.Size]byte]*postgres.Token{},
 	}
 	s.settings.Store(&postgres.Settings{})

@@ -46,6 +46,11 @@ type Blob struct {
 	Content []byte
 }
 
+type EndedSession struct {
+	ID        string
+	ExpiresAt time.Time
+}
+
 type Namespace struct {
 	Key              string
 	Name             string
@@ -189,4 +194,5 @@ type Token struct {
 	Namespaces []string
 	CreatedAt  time.Time
 	ExpiresAt  *time.Time
+	Creators   []string
 }

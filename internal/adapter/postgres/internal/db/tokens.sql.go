@@ -20,8 +20,8 @@ func (q *Queries) DeleteToken(ctx context.Context, id string) error {
 }
 
 const saveToken = `-- name: SaveToken :exec
-INSERT INTO tokens (id, hash, name, scopes, namespaces, created_at, expires_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7)
+INSERT INTO tokens (id, hash, name, scopes, namespaces, created_at, expires_at, creators)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 ON CONFLICT (id) DO UPDATE SET hash = excluded.hash, created_at = excluded.created_at
 `
 
@@ -33,6 +33,7 @@ type SaveTokenParams struct {
 	Namespaces []string
 	CreatedAt  time.Time
 	ExpiresAt  *time.Time
+	Creators   []string
 }
 
 func (q *Queries) SaveToken(ctx context.Context, arg SaveTokenParams) error {
@@ -44,12 +45,13 @@ func (q *Queries) SaveToken(ctx context.Context, arg SaveTokenParams) error {
 		arg.Namespaces,
 		arg.CreatedAt,
 		arg.ExpiresAt,
+		arg.Creators,
 	)
 	return err
 }
 
 const tokens = `-- name: Tokens :many
-SELECT id, hash, name, scopes, namespaces, created_at, expires_at FROM tokens WHERE $1::boolean OR id = ANY ($2::text[])
+SELECT id, hash, name, scopes, namespaces, created_at, expires_at, creators FROM tokens WHERE $1::boolean OR id = ANY ($2::text[])
 `
 
 func (q *Queries) Tokens(ctx context.Context, every bool, ids []string) ([]Token, error) {
@@ -69,6 +71,7 @@ func (q *Queries) Tokens(ctx context.Context, every bool, ids []string) ([]Token
 			&i.Namespaces,
 			&i.CreatedAt,
 			&i.ExpiresAt,
+			&i.Creators,
 		); err != nil {
 			return nil, err
 		}

@@ -1,0 +1,8 @@
+-- name: EndedSessions :many
+SELECT * FROM ended_sessions WHERE @every::boolean OR id = ANY (@ids::text[]);
+
+-- name: EndSession :exec
+INSERT INTO ended_sessions (id, expires_at) VALUES ($1, $2) ON CONFLICT DO NOTHING;
+
+-- name: PruneEndedSessions :exec
+DELETE FROM ended_sessions WHERE id IN (SELECT e.id FROM ended_sessions e WHERE e.expires_at < $1 FOR UPDATE SKIP LOCKED);
