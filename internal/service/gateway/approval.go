@@ -50,10 +50,12 @@ func (s *Service) resume(ctx context.Context, row postgres.Task, envelope api.Ga
 	if err != nil || decided == nil {
 		return err
 	}
-	ctx, release := context.WithCancel(ctx)
-	defer release()
-	if decided.Size > smallCall && s.resuming.Take(ctx, int64(decided.Size)) != nil {
-		return s.Tasks.Postpone(ctx, row.ID, resumeWait)
+	if decided.Size > smallCall {
+		release, err := s.resuming.Hold(ctx, row.Caller, int64(decided.Size))
+		if err != nil {
+			return s.Tasks.Postpone(ctx, row.ID, resumeWait)
+		}
+		defer release()
 	}
 	if decided.Call, err = s.Store.TaskCall(ctx, row.ID); err != nil {
 		return err

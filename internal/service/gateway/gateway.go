@@ -72,7 +72,7 @@ type Service struct {
 	holders sync.Map
 	// repeats counts the calls with each request_id on this replica, including the first.
 	repeats  limits.KeyedCounter[claimKey]
-	resuming *limits.Budget
+	resuming *limits.FairBudget
 }
 
 // New returns a gateway. Unless Run is running, claims expire, tasks stall and calls are not logged.
@@ -81,7 +81,7 @@ func New(options Options) *Service {
 		Options:   options,
 		endpoints: newEndpoints(options.MaxConcurrent, options.BreakerPause),
 		repeats:   limits.KeyedCounter[claimKey]{Max: 1 + maxRepeats},
-		resuming:  limits.NewBudget("large parked calls", resumingBytes, resumeWait),
+		resuming:  limits.NewFairBudget("large parked calls", resumingBytes, resumingBytes/2, resumeWait),
 	}
 }
 

@@ -33,15 +33,15 @@ type Service struct {
 	Logger *slog.Logger
 	Now    func() time.Time
 	// Reading limits the large replies that are in memory at once. NewReading makes it.
-	Reading *limits.Budget
+	Reading *limits.FairBudget
 
 	// watchers has a key for each *watcher.
 	watchers sync.Map
 }
 
 // NewReading returns the budget for reading tasks. Without it, every stream of a task would load its result at the same moment.
-func NewReading() *limits.Budget {
-	return limits.NewBudget("large task results", 32<<20, 20*time.Second)
+func NewReading() *limits.FairBudget {
+	return limits.NewFairBudget("large task results", 32<<20, 16<<20, 20*time.Second)
 }
 
 // NewID returns an id for a task.
@@ -69,11 +69,15 @@ func (s *Service) find(ctx context.Context, caller access.Caller, id string) (*p
 		return nil, err
 	}
 	size, err := s.Store.TaskSize(ctx, id)
-	if size > smallReply {
-		err = s.Reading.Take(ctx, size)
-	}
 	if err != nil {
 		return nil, err
+	}
+	if size > smallReply {
+		release, err := s.Reading.Hold(ctx, caller.ID, size)
+		if err != nil {
+			return nil, err
+		}
+		context.AfterFunc(ctx, release)
 	}
 	task, err := s.Store.Task(ctx, id)
 	if err == nil && (task == nil || !maySee(caller, task)) {
