@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"skillshub/api"
 	"skillshub/internal/testkit/hubtest"
@@ -42,6 +43,22 @@ def run(event, context):
 	}
 	assert.Equal(t, "be polite", say("rude").Message)
 	assert.Equal(t, "HOOK_FAILED", say("crash").Code)
+	crashed := hubtest.Decode[api.Hook](h.Get("/v1/hooks/guard"))
+	require.NotNil(t, crashed.LastFailure)
+	assert.Contains(t, crashed.LastFailure.Message, "RuntimeError: no verdict")
+	assert.Contains(t, string(h.Get("/v1/hooks").Body), "RuntimeError: no verdict")
+
+	// An admin of another namespace may run the script, but not read its stderr.
+	crashed.Namespaces = api.List{"acme"}
+	put(h.Caller, "guard", crashed)
+	assert.Nil(t, hubtest.Decode[api.Hook](h.Get("/v1/hooks/guard")).LastFailure)
+	hubtest.Eventually(t, "the next failure", func() bool {
+		say("crash")
+		crashed = hubtest.Decode[api.Hook](h.Get("/v1/hooks/guard"))
+		return crashed.LastFailure != nil
+	})
+	assert.Contains(t, crashed.LastFailure.Message, "the runner's log")
+	assert.NotContains(t, crashed.LastFailure.Message, "no verdict")
 	invoke(h.Caller, "acme/pay").Want(http.StatusOK)
 	audited := await(t, receiver, 1)[0]
 	assert.Equal(t, "acme/pay", audited.Skill.ID)

@@ -47,6 +47,9 @@ func (s *Service) Guard(ctx context.Context, phase *hookrule.Phase, e *hookrule.
 		if fires {
 			decision, err = hook.Guard(ctx, effects{s}, e)
 		}
+		if hook.Action.Blocking {
+			s.keepFailure(ctx, hook.ID, err)
+		}
 		if s.record(ctx, hook, fires, err); err != nil && hook.FailsClosed() && !errors.Is(err, hookrule.ErrRaised) {
 			decision = failure(hook)
 		}
@@ -112,8 +115,7 @@ func (s effects) SpendQuota(ctx context.Context, hook *hookrule.Hook, key string
 	return s.Store.SpendQuota(ctx, hook, key, s.Now())
 }
 
-func (s effects) Ask(ctx context.Context, hook *hookrule.Hook, e *hookrule.Event, timeout time.Duration) (_ []byte, err error) {
-	defer func() { s.keepFailure(ctx, hook.ID, err) }()
+func (s effects) Ask(ctx context.Context, hook *hookrule.Hook, e *hookrule.Event, timeout time.Duration) ([]byte, error) {
 	delivery := newDelivery(hook, e.Event, s.Now())
 	if delivery.URL == "" {
 		return s.runScript(ctx, delivery, timeout)
