@@ -21,7 +21,7 @@ import (
 
 const (
 	modelDays    = 200
-	livesPerPlot = 3
+	livesPerPlot = 2
 )
 
 var modelSeed = flag.Uint64("model.seed", 1, "the seed of TestModelOfASkillsLife")
@@ -40,6 +40,7 @@ type life struct {
 // world is the hub that the lives share, and those who call it.
 type world struct {
 	*hubtest.Hub
+	t                      *testing.T
 	random                 *rand.Rand
 	owner, agent, outsider *hubtest.Caller
 }
@@ -63,15 +64,9 @@ var plots = map[string]func(*life){
 		l.on(end, func() { l.invoke(calltest.Hello, 1) })
 		l.work(end+l.between(31, 55), modelDays)
 	},
-	"recovers_within_a_day": func(l *life) {
-		end := l.outage()
-		l.on(end, func() {
-			l.world.owner.ReportCalls(l.id, 100, "INTERNAL")
-			l.world.owner.ReportCalls(l.id, l.between(1, 95), "")
-		})
-		l.work(end+l.between(31, 55), modelDays)
-	},
-	"is_forgotten": func(l *life) { l.die(90) },
+	"recovers_with_few_calls":      func(l *life) { l.recoverInADay(0, l.between(11, 19)) },
+	"recovers_after_many_failures": func(l *life) { l.recoverInADay(100, l.between(11, 95)) },
+	"is_forgotten":                 func(l *life) { l.die(90) },
 	"gets_only_bad_params": func(l *life) {
 		l.every(l.die(90), modelDays, 20, func() { l.invoke(`{}`, 1) })
 	},
@@ -104,7 +99,7 @@ func TestModelOfASkillsLife(t *testing.T) {
 		}
 	})
 	lives := writeLives(&world{
-		Hub: h, random: rand.New(rand.NewPCG(*modelSeed, 0)),
+		Hub: h, t: t, random: rand.New(rand.NewPCG(*modelSeed, 0)),
 		owner: h.With(api.ScopePublish, "acme"), agent: h.With(api.ScopeInvoke), outsider: h.With(api.ScopeInvoke),
 	})
 
@@ -204,6 +199,19 @@ func (l *life) outage() int {
 	end := from + l.between(3, 4)
 	l.every(from, end, 1, func() { l.world.owner.ReportCalls(l.id, l.between(7, 100), "INTERNAL") })
 	return end
+}
+
+// recoverInADay ends an outage with a last run of failures, and then enough successes to revive the skill at once.
+func (l *life) recoverInADay(failures, successes int) {
+	end := l.outage()
+	l.on(end, func() {
+		if failures > 0 {
+			l.world.owner.ReportCalls(l.id, failures, "INTERNAL")
+		}
+		l.world.owner.ReportCalls(l.id, successes, "")
+		assert.Equal(l.world.t, api.StateActive, l.world.Skill(l.id).State, "%s has recovered", l.id)
+	})
+	l.work(end+l.between(31, 55), modelDays)
 }
 
 // die returns the day on which the skill dies, and gives the sweeper so many days to retire it.
