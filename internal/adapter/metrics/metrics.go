@@ -56,7 +56,7 @@ func New() *Set {
 	s.DiscoveryEmpty = s.counter("discovery_empty_total", "Queries that found nothing.").WithLabelValues()
 	s.LexicalFallbacks = s.counter("discovery_lexical_fallbacks_total", "Hybrid queries answered lexically, by cause.", "cause")
 	s.GatewayCalls = s.counter("gateway_calls_total", "Calls through the gateway, by HTTP status and the last tier tried.", "status", "tier")
-	s.CallsUnlogged = s.counter("gateway_calls_unlogged_total", "Calls left out of the call log while the database was down.").WithLabelValues()
+	s.CallsUnlogged = s.counter("gateway_calls_unlogged_total", "Calls left out of the call log: the database was down, or refused them.").WithLabelValues()
 	s.Rollbacks = s.counter("canary_rollbacks_total", "Canaries rolled back because their calls failed.").WithLabelValues()
 	s.Probes = s.counter("probes_total", "Probes of endpoints, by result: alive, dead or unknown.", "result")
 	s.Hooks = s.counter("hook_runs_total", "Hooks that acted or were broken, by action.", "action", "outcome")

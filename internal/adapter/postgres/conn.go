@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -86,7 +87,16 @@ func translate(err error) error {
 	case code != "" && !connecting && !transient(code):
 		return errors.New("database: " + err.Error() + poolerHint(err))
 	}
-	return fmt.Errorf("%w (%s)", api.Problemf(api.CodeUnavailable, "the database is not answering: try again shortly"), err.Error())
+	cause := cmp.Or(causes[sqlState(err)], "the database is not answering: try again shortly")
+	return fmt.Errorf("%w (%s)", api.Problemf(api.CodeUnavailable, "%s", cause), err.Error())
+}
+
+// causes explains, by SQLSTATE, why a database that does answer cannot serve.
+var causes = map[string]string{
+	"53100": "the database's disk is full: try again once its operator has made room",
+	"53200": "the database is out of memory: try again shortly",
+	"53300": "the database has too many connections: try again shortly",
+	"25006": "the database is read-only, as a standby is: try again once it takes writes",
 }
 
 // sqlState returns the code of an error that the server sent, or "".

@@ -1,8 +1,8 @@
 // Package hook stores and runs hooks, and sends all of the hub's webhooks. The logic
 // of each action is in hookrule; the I/O is here: quotas, the cache, webhooks and scripts.
 //
-// An observer never runs in a call's path. Its delivery is a job, queued in the
-// same transaction as the change that caused the event.
+// An observer never runs in a call's path: its delivery is a job. For a registry event or a call that may
+// act, that is stored at once. For any other call it waits in the call log's batch, which a crash loses.
 package hook
 
 import (

@@ -27,7 +27,7 @@ func (s *Service) Log(deliveries []river.JobArgs, rows ...api.Call) {
 	defer s.mu.Unlock()
 	for _, delivery := range deliveries {
 		if s.bufferedBytes >= maxBufferedBytes {
-			s.Metrics.Deliveries.WithLabelValues("dropped").Inc()
+			s.countDropped(0, 1)
 			continue
 		}
 		s.deliveries = append(s.deliveries, delivery)
@@ -35,7 +35,7 @@ func (s *Service) Log(deliveries []river.JobArgs, rows ...api.Call) {
 	}
 	for _, row := range rows {
 		if s.bufferedBytes >= maxBufferedBytes {
-			s.Metrics.CallsUnlogged.Inc()
+			s.countDropped(1, 0)
 			continue
 		}
 		s.rows = append(s.rows, row)

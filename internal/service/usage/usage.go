@@ -48,12 +48,16 @@ func (s *Service) Start(ctx context.Context) (stop func()) {
 	return func() {
 		stopFlushing()
 		if err := s.flush(ctx); err != nil {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.countDropped(len(s.rows), len(s.deliveries))
 			s.Logger.Warn("the last calls were not logged", "error", err)
 		}
 	}
 }
 
 // flush writes what has collected. While the database is unreachable, it keeps that for the next time.
+// A batch that the database refuses is dropped, since it would block all later ones.
 func (s *Service) flush(ctx context.Context) (err error) {
 	s.flushing.Lock()
 	defer s.flushing.Unlock()
@@ -68,6 +72,8 @@ func (s *Service) flush(ctx context.Context) (err error) {
 	if len(rows)+len(deliveries) > 0 {
 		if err = s.writeLog(ctx, deliveries, rows...); unreachable(err) {
 			s.Log(deliveries, rows...)
+		} else if err != nil {
+			s.countDropped(len(rows), len(deliveries))
 		}
 	}
 	for ids := range slices.Chunk(slices.Collect(maps.Keys(counts)), skillsPerWrite) {
@@ -79,6 +85,11 @@ func (s *Service) flush(ctx context.Context) (err error) {
 		}
 	}
 	return err
+}
+
+func (s *Service) countDropped(calls, deliveries int) {
+	s.Metrics.CallsUnlogged.Add(float64(calls))
+	s.Metrics.Deliveries.WithLabelValues("dropped").Add(float64(deliveries))
 }
 
 func unreachable(err error) bool { return api.CodeOf(err) == api.CodeUnavailable }
