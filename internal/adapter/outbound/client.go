@@ -74,9 +74,12 @@ func (c *Client) Post(ctx context.Context, url string, header http.Header, body 
 
 // Ask is Post for a webhook whose reply matters.
 func (c *Client) Ask(ctx context.Context, url string, header http.Header, body []byte, timeout time.Duration) ([]byte, error) {
-	status, reply, err := c.Do(ctx, Request{url, header, body, timeout})
+	var replyHeader http.Header
+	status, reply, err := c.Do(ctx, Request{URL: url, Header: header, Body: body, Timeout: timeout, replyHeader: &replyHeader})
 	if err == nil && status/100 != 2 {
-		return nil, StatusFailure(status, "a webhook must answer with a 2xx status")
+		failure := StatusFailure(status, "a webhook must answer with a 2xx status")
+		failure.RetryAfter = retryAfter(replyHeader.Get("Retry-After"))
+		return nil, failure
 	}
 	return reply, err
 }
@@ -88,6 +91,9 @@ type Request struct {
 	Body   []byte
 	// Timeout runs from the dial to the reply's last byte.
 	Timeout time.Duration
+
+	// replyHeader, if not nil, receives the header of the reply.
+	replyHeader *http.Header
 }
 
 // Do sends a request once. It reads up to MaxReplyBytes+1 bytes, so that the caller can tell a reply that
@@ -113,6 +119,9 @@ func (c *Client) Do(caller context.Context, r Request) (status int, reply []byte
 	if err == nil {
 		defer response.Body.Close()
 		status = response.StatusCode
+		if r.replyHeader != nil {
+			*r.replyHeader = response.Header
+		}
 		reply, err = readReply(caller, response, clock)
 	}
 	if err == nil {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"strconv"
 	"syscall"
 	"time"
 
@@ -24,6 +25,8 @@ type Failure struct {
 	HTTPStatus int
 	// Sent is true if the request may have reached the skill.
 	Sent bool
+	// RetryAfter is how long a webhook asked the hub to wait, if it is positive.
+	RetryAfter time.Duration
 }
 
 func (f *Failure) Error() string { return f.Message }
@@ -76,6 +79,17 @@ func transportFailure(ctx context.Context, err error, timeout time.Duration, sen
 	default:
 		return Failf(api.ReasonNotProtocol, "the endpoint's reply is not well-formed HTTP; check the URL's scheme and port")
 	}
+}
+
+// retryAfter reads a Retry-After header, in seconds or as a date. It returns 0 for anything else.
+func retryAfter(value string) time.Duration {
+	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
+		return time.Duration(seconds) * time.Second
+	}
+	if at, err := http.ParseTime(value); err == nil {
+		return time.Until(at)
+	}
+	return 0
 }
 
 func is[E error](err error) bool {

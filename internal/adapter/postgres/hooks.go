@@ -43,9 +43,13 @@ func (t *Tx) SaveHook(ctx context.Context, hook api.Hook) (string, error) {
 		return "", err
 	}
 	t.changed.add(HooksChanged, hook.Name)
-	return t.q.SaveHook(ctx, db.SaveHookParams{
+	id, err := t.q.SaveHook(ctx, db.SaveHookParams{
 		Name: hook.Name, ID: "hook_" + rand.Text(), Event: hook.Event, Plugin: pluginKeyOf(hook.Plugin), Spec: spec,
 	})
+	if err != nil {
+		return "", err
+	}
+	return id, t.ResumeWebhooks(ctx, id)
 }
 
 // DeleteHook removes a hook.

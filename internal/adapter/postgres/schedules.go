@@ -53,6 +53,9 @@ func (t *Tx) SaveSchedule(ctx context.Context, s Schedule) error {
 	if err := t.logTarget(ctx, s.ID); err != nil {
 		return err
 	}
+	if err := t.ResumeWebhooks(ctx, s.ID); err != nil {
+		return err
+	}
 	t.changed.add(SkillChanged, s.Target().Key())
 	return t.q.SaveSchedule(ctx, db.SaveScheduleParams{
 		Name: s.Name, ID: s.ID, Spec: spec, NamespaceKey: skill.Fold(s.Target().Namespace), SkillKey: s.Target().Key(),

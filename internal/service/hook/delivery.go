@@ -7,14 +7,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"time"
 
 	"github.com/riverqueue/river"
 
 	"skillshub/api"
 	"skillshub/internal/adapter/metrics"
-	"skillshub/internal/adapter/outbound"
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/hookrule"
@@ -40,7 +38,7 @@ type Delivery struct {
 	Body []byte `json:"body"`
 
 	URL string `json:"url,omitempty"`
-	// Signer is the id from which the webhook's secret is derived.
+	// Signer is the webhook's owner. The secret of a hook or a schedule is derived from it.
 	Signer string `json:"signer,omitempty"`
 
 	// A script is a skill, or an entry of a plugin's version.
@@ -79,7 +77,10 @@ func (s *Service) deliver(ctx context.Context, job *river.Job[Delivery]) (err er
 	if job.Args.URL == "" {
 		_, err = s.runScript(ctx, job.Args, 0)
 	} else {
-		err = s.post(ctx, job.Args, s.Vault.WebhookIdentity(job.Args.Signer))
+		err = s.post(ctx, job.Args, s.Vault.WebhookIdentity(job.Args.Signer), job.CreatedAt)
+	}
+	if held(err) {
+		return err
 	}
 	s.Metrics.Deliveries.WithLabelValues(metrics.Outcome(err)).Inc()
 	if job.Args.Action != "" {
@@ -90,20 +91,6 @@ func (s *Service) deliver(ctx context.Context, job *river.Job[Delivery]) (err er
 		s.Logger.WarnContext(ctx, "a delivery failed", "id", job.Args.ID, "attempt", job.Attempt, "error", err)
 	}
 	return err
-}
-
-// post sends a queued webhook, whether a hook, a schedule or a notice caused it.
-func (s *Service) post(ctx context.Context, delivery Delivery, signer outbound.Identity) error {
-	header, err := delivery.sign(signer)
-	if err != nil {
-		return err
-	}
-	return s.Client.Post(ctx, delivery.URL, header, delivery.Body)
-}
-
-func (d Delivery) sign(signer outbound.Identity) (http.Header, error) {
-	header := http.Header{}
-	return header, signer.Apply(header, d.ID, d.Body)
 }
 
 // runScript returns a script's result. With a timeout of 0, the script's own applies.

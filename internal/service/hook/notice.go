@@ -49,7 +49,11 @@ func (s *Service) deliverNotice(ctx context.Context, job *river.Job[noticeJob]) 
 	if err != nil {
 		return err
 	}
-	err = s.post(ctx, Delivery{ID: "notice_" + strconv.FormatInt(job.ID, 10), URL: namespace.NotifyURL, Body: body}, signer)
-	s.Metrics.Notices.WithLabelValues(metrics.Outcome(err)).Inc()
+	delivery := Delivery{
+		ID: "notice_" + strconv.FormatInt(job.ID, 10), Body: body, URL: namespace.NotifyURL, Signer: skill.Fold(namespace.Name),
+	}
+	if err = s.post(ctx, delivery, signer, job.CreatedAt); !held(err) {
+		s.Metrics.Notices.WithLabelValues(metrics.Outcome(err)).Inc()
+	}
 	return err
 }

@@ -109,6 +109,11 @@ func (s *Service) changeNamespace(ctx context.Context, tx *postgres.Tx, caller a
 		// A webhook's URL is often its secret.
 		detail["notify_url"] = "changed"
 	}
+	if change.NotifyURL != nil {
+		if err := tx.ResumeWebhooks(ctx, skill.Fold(namespace.Name)); err != nil {
+			return err
+		}
+	}
 	if change.Trusts != nil {
 		namespace.Trusts, detail["trusts"] = *change.Trusts, *change.Trusts
 	}
