@@ -21,8 +21,8 @@ const (
 	maxExpression = 500
 	maxEvery      = 3650 * 24 * time.Hour
 	allHours      = 1<<24 - 1
-	// searchYears spans the longest wait for 29 February.
-	searchYears = 9
+	// searchYears spans the longest wait for a fifth Monday in February.
+	searchYears = 41
 )
 
 // Schedule is an expression in a time zone.
@@ -57,14 +57,9 @@ func Parse(expression string, zone *time.Location) (Schedule, error) {
 		return Schedule{}, fmt.Errorf(`%q has %d fields: write minute, hour, day, month and weekday, as in "0 8 * * mon", or else "@every 90s"`,
 			expression, len(words))
 	}
-	const fiveFields = gocron.Minute | gocron.Hour | gocron.Dom | gocron.Month | gocron.Dow
-	parser := gocron.MustNewParser(fiveFields | gocron.Descriptor | gocron.DowOrDom | gocron.DomL)
-	parsed, err := parser.WithMaxSearchYears(searchYears).Parse(strings.Join(words, " "))
-	fields, ok := parsed.(*gocron.SpecSchedule)
-	if err != nil {
-		return Schedule{}, fmt.Errorf("%q is not a cron expression: %w", expression, err)
-	} else if !ok {
-		return Schedule{}, fmt.Errorf("%q names no times: write five fields, or a word such as @daily", expression)
+	fields := parseFields(words)
+	if fields == nil {
+		return Schedule{}, explain(expression, words)
 	}
 	fields.Location = time.UTC
 	if fields.Next(time.Unix(0, 0).UTC()).IsZero() {

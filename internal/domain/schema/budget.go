@@ -3,6 +3,8 @@ package schema
 import (
 	"encoding/json"
 	"slices"
+
+	"skillshub/internal/domain/pattern"
 )
 
 // A step is very roughly ten nanoseconds of the library's time.
@@ -17,8 +19,9 @@ const (
 // library could take. A counter inside the library would have to live in the
 // compiled schema, which concurrent calls share.
 type costEstimator struct {
-	left   int
-	widths map[string]int
+	left int
+	// Backtracking cannot be estimated, so those matches are tried here, against the clock.
+	backtracking pattern.Budget
 }
 
 // pathSize is the size of the path to a subschema. The library builds that path for each error,
@@ -31,7 +34,7 @@ func (t pathSize) through(name string) pathSize {
 func (t pathSize) errorSteps() int { return 4*t.depth + t.depth*t.bytes/128 }
 
 func (s *Schema) withinBudget(value any, length int) bool {
-	m := costEstimator{left: baseSteps + stepsPerByte*length, widths: s.widths}
+	m := costEstimator{left: baseSteps + stepsPerByte*length, backtracking: pattern.Budget{Bytes: length}}
 	m.visit(s.root, value, pathSize{})
 	return m.left >= 0
 }
@@ -44,8 +47,11 @@ func (m *costEstimator) visit(n *node, value any, t pathSize) {
 	if !admitsKind(n.Types, value) {
 		return
 	}
-	for range n.Extensions {
-		m.canonicalForm(value)
+	for _, rule := range n.Extensions {
+		switch rule.(type) {
+		case *choices, uniqueItems:
+			m.canonicalForm(value)
+		}
 	}
 	switch value := value.(type) {
 	case map[string]any:
@@ -73,7 +79,7 @@ func (m *costEstimator) visit(n *node, value any, t pathSize) {
 func (m *costEstimator) object(n *node, object map[string]any, t pathSize) {
 	m.left -= len(n.Properties) + len(n.Dependencies) + len(n.DependentRequired) + len(n.DependentSchemas)
 	m.names(n.Required, object, visitSteps)
-	additional, _ := n.AdditionalProperties.(*node)
+	additional, _ := additionalOf(n).(*node)
 	for name, value := range object {
 		if m.left < 0 {
 			return
@@ -89,10 +95,10 @@ func (m *costEstimator) object(n *node, object map[string]any, t pathSize) {
 		if n.PropertyNames != nil {
 			m.visit(n.PropertyNames, name, next)
 		}
-		for pattern, child := range n.PatternProperties {
-			m.left -= memberSteps + m.widths[pattern.String()]*len(name)
-			if m.left >= 0 && pattern.MatchString(name) {
-				m.visit(child, value, next.through(pattern.String()))
+		for _, p := range namePatternsOf(n) {
+			m.left -= memberSteps + p.Width*len(name)
+			if m.left >= 0 && m.matches(p.Pattern, name) {
+				m.visit(p.schema, value, next.through(p.Source))
 			}
 		}
 		dependent, _ := n.Dependencies[name].(*node)
@@ -129,9 +135,11 @@ func (m *costEstimator) array(n *node, items []any, t pathSize) {
 }
 
 func (m *costEstimator) text(n *node, text string) {
-	if n.Pattern != nil {
-		pattern := n.Pattern.String()
-		m.left -= m.widths[pattern]*len(text) + len(pattern)/4
+	if p := patternOf(n); p != nil {
+		m.left -= p.Width*len(text) + len(p.Source)/4
+		if p.Backtracks() {
+			m.matches(p, text)
+		}
 	}
 	switch n.Format {
 	case "":
@@ -140,6 +148,15 @@ func (m *costEstimator) text(n *node, text string) {
 	default:
 		m.left -= 4 * len(text)
 	}
+}
+
+// matches panics when the time for backtracking is spent. Schema.Validate recovers.
+func (m *costEstimator) matches(p *pattern.Pattern, text string) bool {
+	matched, err := m.backtracking.Match(p, text)
+	if err != nil {
+		panic(err)
+	}
+	return matched
 }
 
 // canonicalForm adds the cost of building a value's canonical form.

@@ -33,6 +33,7 @@ type comparison struct {
 	breaking, undecided report
 	compared            map[pair]bool
 	rules               map[*node]map[string]string
+	nullables           map[*node]*node
 	steps               int
 	// uncertain is set below a changed combinator such as allOf: a rule that seems removed may have moved there.
 	uncertain bool
@@ -58,7 +59,7 @@ func compare(older, newer []byte, pointer string, output bool) (breaking, undeci
 		}
 		roots = append(roots, compiled.root)
 	}
-	c := comparison{output: output, compared: map[pair]bool{}, rules: map[*node]map[string]string{}}
+	c := comparison{output: output, compared: map[pair]bool{}, rules: map[*node]map[string]string{}, nullables: map[*node]*node{}}
 	c.breaking.prefix, c.undecided.prefix = pointer, pointer
 	c.visit(roots[0], roots[1], "")
 	if c.steps > maxComparisonSteps {
@@ -125,6 +126,9 @@ func (c *comparison) resolve(n *node) *node {
 		return anything
 	}
 	for {
+		if n.If == onlyNull {
+			return c.resolveNullable(n)
+		}
 		target := n.Ref
 		if target == nil && len(n.AllOf) == 1 {
 			target = n.AllOf[0]
@@ -188,17 +192,17 @@ func (c *comparison) objects(older, newer *node, place string) {
 			c.addBreaking(at, c.code("removed"), show(name)+" was removed")
 		}
 	}
-	if older.AdditionalProperties == false {
+	if additionalOf(older) == false {
 		return
 	}
-	olderRest, _ := older.AdditionalProperties.(*node)
-	newerRest, _ := newer.AdditionalProperties.(*node)
+	olderRest, _ := additionalOf(older).(*node)
+	newerRest, _ := additionalOf(newer).(*node)
 	for _, name := range slices.Sorted(maps.Keys(newer.Properties)) {
 		if olderRest != nil && older.Properties[name] == nil {
 			c.visit(olderRest, newer.Properties[name], place)
 		}
 	}
-	if newer.AdditionalProperties != false {
+	if additionalOf(newer) != false {
 		c.visit(olderRest, newerRest, place+"/additionalProperties")
 	} else if !c.output {
 		c.addBreaking(place+"/additionalProperties", "input_narrowed", "undeclared properties are no longer allowed")

@@ -10,6 +10,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"skillshub/api"
+	"skillshub/internal/domain/pattern"
 )
 
 // maxFanOut bounds the subschemas that apply to one and the same value.
@@ -57,15 +58,15 @@ func children(n *node) edges {
 	tuple, rest := itemSchemas(n)
 	for path, child := range map[string]any{
 		"prefixItems": tuple, "items": rest, "contains": n.Contains, "unevaluatedItems": n.UnevaluatedItems,
-		"additionalProperties": n.AdditionalProperties, "propertyNames": n.PropertyNames, "unevaluatedProperties": n.UnevaluatedProperties,
+		"additionalProperties": additionalOf(n), "propertyNames": n.PropertyNames, "unevaluatedProperties": n.UnevaluatedProperties,
 	} {
 		e.add(path, child)
 	}
 	for name, child := range n.Properties {
 		e.add("properties/"+name, child)
 	}
-	for pattern, child := range n.PatternProperties {
-		e.add("patternProperties/"+pattern.String(), child)
+	for _, p := range namePatternsOf(n) {
+		e.add("patternProperties/"+p.Source, p.schema)
 	}
 	return e
 }
@@ -95,16 +96,17 @@ func fromURL(fragment string) string {
 	return fragment
 }
 
-// finishGraph applies replaceEquality to each node, and refuses reference loops and too much fan-out.
-func finishGraph(root *node, pointer string) []api.Fault {
+// finishGraph puts our own keywords in each node, and lists the nodes. It refuses reference loops and too much fan-out.
+func finishGraph(root *node, patterns map[string]*pattern.Pattern, pointer string) ([]*node, []api.Fault) {
 	seen, fanOuts := map[*node]bool{root: true}, map[*node]int{}
 	for queue := []*node{root}; len(queue) > 0; queue = queue[1:] {
 		n := queue[0]
 		if fanOut(n, fanOuts) > maxFanOut {
-			return oneFault(pointer+pointerOf(n), "schema_too_complex",
+			return nil, oneFault(pointer+pointerOf(n), "schema_too_complex",
 				"references here loop, or apply over %d subschemas to one value; remove the loop or the repeats", maxFanOut)
 		}
 		replaceEquality(n)
+		replacePatterns(n, patterns)
 		e := children(n)
 		for _, path := range slices.Sorted(maps.Keys(e)) {
 			if child := e[path]; !seen[child] {
@@ -113,7 +115,7 @@ func finishGraph(root *node, pointer string) []api.Fault {
 			}
 		}
 	}
-	return nil
+	return slices.Collect(maps.Keys(seen)), nil
 }
 
 func fanOut(n *node, known map[*node]int) int {

@@ -111,12 +111,12 @@ func (c *comparison) constraints(older, newer *node, place string) {
 	if !allows(older, "string") {
 		return
 	}
-	switch {
-	case newer.Pattern == nil:
-	case older.Pattern == nil:
-		narrowed("the pattern %s was added", show(newer.Pattern.String()))
-	case older.Pattern.String() != newer.Pattern.String():
-		c.addUndecided(place, "the pattern changed to "+show(newer.Pattern.String()))
+	switch before, after := patternOf(older), patternOf(newer); {
+	case after == nil:
+	case before == nil:
+		narrowed("the pattern %s was added", show(after.Source))
+	case before.Source != after.Source:
+		c.addUndecided(place, "the pattern changed to "+show(after.Source))
 	}
 	switch {
 	case jsonschema.Formats[newer.Format] == nil: // an unknown format is an annotation

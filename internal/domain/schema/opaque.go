@@ -33,7 +33,7 @@ func (c *comparison) opaque(older, newer *node, place string) {
 		default:
 			c.addUndecided(place, keyword+" changed")
 			// Only a keyword that can declare types or properties can have taken over a rule.
-			movable := keyword == "$ref" || strings.HasSuffix(keyword, "Of")
+			movable := keyword == "$ref" || strings.HasSuffix(keyword, "Of") || older.If == onlyNull || newer.If == onlyNull
 			c.uncertain = c.uncertain || movable && (had || c.output || len(newer.Properties) == 0)
 		}
 	}
@@ -108,10 +108,12 @@ func (c *comparison) rulesOf(n *node) map[string]string {
 	note("minimum", lowerBound(n).value != nil, n.Minimum, n.ExclusiveMinimum)
 	note("maximum", upperBound(n).value != nil, n.Maximum, n.ExclusiveMaximum)
 	note("multipleOf", n.MultipleOf != nil, n.MultipleOf)
-	note("pattern", n.Pattern != nil, n.Pattern)
+	if p := patternOf(n); p != nil {
+		note("pattern", true, p.Source)
+	}
 	note("format", n.Format != "", n.Format)
 	note("contains", n.Contains != nil, n.MinContains, n.MaxContains)
-	note("additionalProperties", n.AdditionalProperties == false)
+	note("additionalProperties", additionalOf(n) == false)
 	note("false", allowsNothing(n))
 
 	rules := map[string]string{}

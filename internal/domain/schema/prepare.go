@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"skillshub/api"
+	"skillshub/internal/domain/pattern"
 )
 
 // The library's compile time is the square of the subschemas times the length
@@ -42,14 +43,22 @@ type preparer struct {
 	document       map[string]any
 	seen           map[string]bool
 	dynamicAnchors map[string]bool
-	widths         map[string]int
+	patterns       map[string]*pattern.Pattern // by stand-in
+	renames        []rename
 	targets        []string
 	anchorUses     int
 	patternSize    int
 }
 
-func prepare(document map[string]any, pointer string) (map[string]int, []api.Fault) {
-	p := preparer{document: document, seen: map[string]bool{}, dynamicAnchors: map[string]bool{}, widths: map[string]int{}}
+// rename is a change of key that waits until every reference has been followed.
+type rename struct {
+	object   map[string]any
+	from, to string
+}
+
+// prepare returns the document's patterns, by their stand-ins.
+func prepare(document map[string]any, pointer string) (map[string]*pattern.Pattern, []api.Fault) {
+	p := preparer{document: document, seen: map[string]bool{}, dynamicAnchors: map[string]bool{}, patterns: map[string]*pattern.Pattern{}}
 	p.prefix = pointer
 	if draft, ok := document["$schema"].(string); ok && !knownDraft.MatchString(draft) {
 		p.add("/$schema", "unknown_draft",
@@ -62,6 +71,9 @@ func prepare(document map[string]any, pointer string) (map[string]int, []api.Fau
 		target, _ := lookUp(document, p.targets[0])
 		p.visit(target, p.targets[0], false)
 	}
+	for _, r := range p.renames {
+		moveKey(r.object, r.from, r.to)
+	}
 	if len(p.seen) > maxSubschemas {
 		p.add("", "schema_too_complex", "the schema has more than %d subschemas; share repeated parts through $defs", maxSubschemas)
 	}
@@ -69,7 +81,7 @@ func prepare(document map[string]any, pointer string) (map[string]int, []api.Fau
 		p.add("", "schema_too_complex",
 			"the schema uses anchors %d times and the limit is %d; refer by pointer, as in #/$defs/name", p.anchorUses, maxAnchorUses)
 	}
-	return p.widths, p.sorted()
+	return p.patterns, p.sorted()
 }
 
 // visit prepares one subschema. rebased is true below a nested $id, which starts a new document.
@@ -92,7 +104,10 @@ func (p *preparer) visit(value any, place string, rebased bool) {
 	}
 	rebased = dropID(node) && place != "" || rebased
 	p.references(node, place, rebased)
-	p.patterns(node, place)
+	p.compilePatterns(node, place)
+	if p.document["$schema"] == nil { // OpenAPI 3.0 names no draft
+		upgradeBounds(node)
+	}
 	p.names(node["required"], place+"/required")
 	p.names(node["type"], place+"/type")
 	// Wrapping the choices in one list avoids the old drafts' quadratic check for duplicates.
@@ -171,7 +186,7 @@ func (p *preparer) references(node map[string]any, place string, rebased bool) {
 				continue
 			}
 			p.targets = append(p.targets, target)
-			node[keyword] = "#" + libraryPointer(target)
+			node[keyword] = "#" + libraryPointer(withStandIns(target))
 		default:
 			p.anchorUses++
 		}

@@ -5,7 +5,7 @@
 // A schema is a JSON object in draft 2020-12, or in the draft that its $schema
 // names. A root with no type is an object. Formats are asserted; the content
 // keywords are annotations. References stay inside the document, so no file or
-// URL is ever read. Patterns are RE2, plus the \uXXXX escape.
+// URL is ever read. Patterns are ECMA-262's, and OpenAPI's "nullable" is honoured.
 //
 // Work is bounded before it starts. A schema has limits on its size, depth,
 // subschemas, patterns and fan-out. The cost of validating a value is estimated
@@ -23,6 +23,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"skillshub/api"
+	"skillshub/internal/domain/pattern"
 )
 
 const (
@@ -35,8 +36,6 @@ const (
 // Schema is a compiled schema. It never changes, so calls share it without a lock.
 type Schema struct {
 	root *jsonschema.Schema
-	// widths holds the cost of each pattern for one byte of text.
-	widths map[string]int
 }
 
 // Compile checks and compiles a schema. Pointer prefixes the faults' pointers.
@@ -59,7 +58,7 @@ func Compile(raw []byte, pointer string) (compiled *Schema, faults []api.Fault) 
 		return nil, oneFault(pointer, "invalid_schema",
 			`a schema must be a JSON object, not %s; write {"type": "object"} to accept any object`, show(value))
 	}
-	widths, faults := prepare(document, pointer)
+	patterns, faults := prepare(document, pointer)
 	if faults != nil {
 		return nil, faults
 	}
@@ -70,10 +69,16 @@ func Compile(raw []byte, pointer string) (compiled *Schema, faults []api.Fault) 
 	if len(root.Types) == 0 {
 		root.Types = []string{"object"}
 	}
-	if faults := finishGraph(root, pointer); faults != nil {
+	nodes, faults := finishGraph(root, patterns, pointer)
+	if faults != nil {
 		return nil, faults
 	}
-	return &Schema{root: root, widths: widths}, nil
+	for _, n := range nodes {
+		if written, _ := lookUp(document, pointerOf(n)); isNullable(written) {
+			allowNull(n)
+		}
+	}
+	return &Schema{root: root}, nil
 }
 
 func compileDocument(document map[string]any) (*jsonschema.Schema, error) {
@@ -83,7 +88,7 @@ func compileDocument(document map[string]any) (*jsonschema.Schema, error) {
 	}
 	compiler := jsonschema.NewCompiler()
 	compiler.Draft = jsonschema.Draft2020
-	compiler.AssertFormat = true
+	compiler.AssertFormat, compiler.Formats = true, formats
 	compiler.LoadURL = func(string) (io.ReadCloser, error) {
 		return nil, errors.New("other documents are never loaded")
 	}
@@ -97,7 +102,12 @@ func compileDocument(document map[string]any) (*jsonschema.Schema, error) {
 // Pointer prefixes the faults' pointers.
 func (s *Schema) Validate(value []byte, pointer string) (faults []api.Fault) {
 	defer func() {
-		if cause := recover(); cause != nil {
+		switch cause := recover().(type) {
+		case nil:
+		case *pattern.TooSlowError:
+			faults = oneFault(pointer, "too_costly",
+				"matching the pattern %s was stopped, because it backtracks too much; send less text, or simplify the pattern", show(cause.Source))
+		default:
 			faults = oneFault(pointer, "invalid_value", "the value cannot be checked (%s); simplify it", show(cause))
 		}
 	}()

@@ -56,7 +56,7 @@ func TestCompileRefuses(t *testing.T) {
 		{`{"$ref":"#/nowhere"}`, "unresolved_ref /s/$ref"},
 		{`{"$ref":"#"}`, "invalid_schema /s"},
 		{`{"maximum":1e1000001}`, "number_out_of_range /s/maximum"},
-		{`{"pattern":"(?=a)"}`, "invalid_pattern /s/pattern"},
+		{`{"pattern":"(?=a"}`, "invalid_pattern /s/pattern"},
 		{`{"pattern":"` + strings.Repeat("a{999}", 200) + `"}`, "schema_too_complex /s/pattern"},
 		{`{"$ref":"#/$defs/0","$defs":{` + doubling + `,"40":{}}}`, "schema_too_complex /s"},
 		{`{"allOf":[` + list(3000, func(int) string { return "{}" }) + `]}`, "schema_too_complex /s"},

@@ -125,7 +125,9 @@ func (b *binder) leaf(target reflect.Value) error {
 		*kept = bytes.Clone(raw)
 		return nil
 	}
-	if target.Kind() == reflect.Map || target.Kind() == reflect.Interface {
+	if target.CanInt() || target.CanUint() {
+		err = json.Unmarshal([]byte(Value(raw).Integer()), into)
+	} else if target.Kind() == reflect.Map || target.Kind() == reflect.Interface {
 		exact := json.NewDecoder(bytes.NewReader(raw))
 		exact.UseNumber()
 		err = exact.Decode(into)
@@ -158,7 +160,7 @@ func describeType(t reflect.Type) string {
 	case kind == reflect.Float32 || kind == reflect.Float64:
 		return "a number of ordinary size, without quotes"
 	case kind >= reflect.Int && kind <= reflect.Uint64:
-		return "a whole number of ordinary size, without quotes, a point or an exponent"
+		return "a whole number of ordinary size, without quotes"
 	case kind == reflect.Slice:
 		return "a list, each item " + describeType(t.Elem())
 	}

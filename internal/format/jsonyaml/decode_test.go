@@ -64,3 +64,16 @@ func TestNearest(t *testing.T) {
 		assert.Equal(t, want, jsonyaml.Nearest(word, known), word)
 	}
 }
+
+func TestAWholeNumberMayHaveAPointOrAnExponent(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string]int{"3000.0": 3000, "3e3": 3000, "1.5E+1": 15, "-0.0": 0, "100e-2": 1, "9007199254740993.0": 9007199254740993} {
+		var got request
+		require.NoError(t, jsonyaml.Decode([]byte(`{"limit":`+text+`}`), &got), text)
+		assert.Equal(t, want, *got.Limit, text)
+	}
+	for _, text := range []string{"0.5", "3000.0000000000000001", "1e19", "1e999999999", "1e-999999999", `"3.0"`} {
+		faults := faultsOf(t, jsonyaml.Decode([]byte(`{"limit":`+text+`}`), new(request)), api.CodeInvalidRequest)
+		assert.Contains(t, faults[0].Message, text+" is not valid here: write a whole number")
+	}
+}

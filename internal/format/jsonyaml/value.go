@@ -2,6 +2,8 @@ package jsonyaml
 
 import (
 	"iter"
+	"math/big"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -83,6 +85,20 @@ func (v Value) Float() float64 {
 	number, _ := strconv.ParseFloat(string(v), 64)
 	return number
 }
+
+// Integer spells a whole number in plain digits: 3000.0 and 3e3 give 3000. Any other value is returned unchanged.
+func (v Value) Integer() Value {
+	if !modestDecimal.MatchString(string(v)) {
+		return v
+	}
+	if exact, ok := new(big.Rat).SetString(string(v)); ok && exact.IsInt() {
+		return Value(exact.Num().String())
+	}
+	return v
+}
+
+// modestDecimal matches the numbers on which exact arithmetic is cheap.
+var modestDecimal = regexp.MustCompile(`^-?\d{1,40}(\.\d{1,40})?([eE][+-]?\d{1,3})?$`)
 
 // Get follows a path of keys and array indexes. It returns "" if nothing is there.
 func (v Value) Get(path ...string) Value {

@@ -70,7 +70,7 @@ func Parse(data []byte) (*Manifest, error) {
 	if len(compact) > 2*MaxBytes {
 		return nil, tooLarge("the manifest, once expanded to JSON,")
 	}
-	compact = quoteVersions(compact)
+	compact = respellNumbers(compact)
 	if faults := checkHugeLists(compact); len(faults) > 0 {
 		return nil, api.Refuse(api.CodeInvalidManifest, faults...)
 	}
@@ -91,9 +91,9 @@ func tooLarge(what string) error {
 		"%s is over the limit of %d KiB: shorten its usage, examples or schemas", what, MaxBytes>>10))
 }
 
-// quoteVersions turns a version written as a number, as is natural in YAML, into
-// a string with the same digits.
-func quoteVersions(compact []byte) []byte {
+// respellNumbers turns a version written as a number, as is natural in YAML, into a string with
+// the same digits. It writes the timeout in plain digits, so that any reader of the stored JSON takes it for an integer.
+func respellNumbers(compact []byte) []byte {
 	quote := func(object jsonyaml.Value, key string) jsonyaml.Value {
 		if value := object.Get(key); value.IsNumber() {
 			return object.With(key, jsonyaml.Quote(value.Text()))
@@ -102,6 +102,9 @@ func quoteVersions(compact []byte) []byte {
 	}
 	root := quote(jsonyaml.ValueOf(compact), "schema_version")
 	if spec := root.Get("skill"); spec.IsObject() {
+		if timeout := spec.Get("timeout_ms"); timeout.IsNumber() {
+			spec = spec.With("timeout_ms", timeout.Integer())
+		}
 		root = root.With("skill", quote(spec, "version"))
 	}
 	return []byte(root)

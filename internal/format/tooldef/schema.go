@@ -4,40 +4,45 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
+	"net/url"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/go-openapi/jsonpointer"
+
+	"skillshub/internal/domain/schema"
 )
 
 type node = map[string]any
 
 // refusedAtRoot holds what providers refuse at a schema's root.
-var refusedAtRoot = []string{"$ref", "allOf", "anyOf", "oneOf", "not", "enum", "const", "if", "then", "else", "$schema", "$id"}
+var refusedAtRoot = []string{"$ref", "allOf", "anyOf", "oneOf", "not", "enum", "const", "if", "then", "else"}
 
-// decode gives an empty schema for a boolean one.
+// decode gives a schema in draft 2020-12, and an empty one for a boolean.
 func decode(raw []byte) node {
-	var schema node
+	var root node
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.UseNumber()
-	if decoder.Decode(&schema) != nil || schema == nil {
+	if decoder.Decode(&root) != nil || root == nil {
 		return node{}
 	}
-	return schema
+	schema.Upgrade(root)
+	return root
 }
 
 // objectSchema returns a schema whose root is a plain object, with the
 // properties of its root's references and combinators merged into it.
 func objectSchema(raw []byte) node {
 	root := decode(raw)
-	flat := flattener{root: decode(raw), properties: node{}, followed: map[string]bool{}}
+	flat := flattener{root: decode(raw), certain: map[string]node{}, possible: map[string][]any{}, followed: map[string]bool{}}
 	flat.gather(flat.root, true)
 	for _, keyword := range refusedAtRoot {
 		delete(root, keyword)
 	}
 	delete(root, "required")
-	root["type"], root["properties"] = "object", flat.properties
+	root["type"], root["properties"] = "object", flat.properties()
 	if len(flat.required) > 0 {
 		root["required"] = flat.required
 	}
@@ -46,9 +51,13 @@ func objectSchema(raw []byte) node {
 }
 
 type flattener struct {
-	root, properties node
-	required         []string
-	followed         map[string]bool
+	root node
+	// certain holds the properties of the schemas that always apply, and possible those of the alternatives.
+	certain  map[string]node
+	possible map[string][]any
+	required []string
+	// followed says of each reference that was gathered whether it always applies.
+	followed map[string]bool
 }
 
 // gather collects properties from every branch, but required names only from schemas that always apply.
@@ -56,15 +65,13 @@ func (f *flattener) gather(value any, always bool) {
 	schema, _ := value.(node)
 	properties, _ := schema["properties"].(node)
 	for name, property := range properties {
-		described, isObject := property.(node)
-		switch earlier, seen := f.properties[name]; {
+		described, _ := property.(node)
+		switch {
 		case property == false:
-		case !isObject && !seen:
-			f.properties[name] = node{}
-		case !seen:
-			f.properties[name] = described
-		case isObject && !always:
-			f.properties[name] = node{"anyOf": append(alternatives(earlier), described)}
+		case always:
+			f.certain[name] = intersect(f.certain[name], described)
+		default:
+			f.possible[name] = append(f.possible[name], intersect(nil, described))
 		}
 	}
 	required, _ := schema["required"].([]any)
@@ -76,26 +83,57 @@ func (f *flattener) gather(value any, always bool) {
 	slices.Sort(f.required)
 	f.required = slices.Compact(f.required)
 
-	if reference, ok := schema["$ref"].(string); ok && !f.followed[reference] {
-		f.followed[reference] = true
-		f.gather(resolve(f.root, reference), always)
+	if reference, ok := schema["$ref"].(string); ok {
+		if wasAlways, followed := f.followed[reference]; !followed || always && !wasAlways {
+			f.followed[reference] = always
+			f.gather(resolve(f.root, reference), always)
+		}
 	}
 	for _, combinator := range []string{"allOf", "anyOf", "oneOf"} {
 		branches, _ := schema[combinator].([]any)
+		// The root is an object, so a branch for null never applies.
+		branches = slices.DeleteFunc(slices.Clone(branches), func(branch any) bool { return reflect.DeepEqual(branch, node{"type": "null"}) })
 		for _, branch := range branches {
-			f.gather(branch, always && combinator == "allOf")
+			f.gather(branch, always && (combinator == "allOf" || len(branches) == 1))
 		}
 	}
 }
 
-func alternatives(schema any) []any {
-	if list, ok := schema.(node)["anyOf"].([]any); ok && len(schema.(node)) == 1 {
-		return list
+// properties gives one schema for each name that was gathered.
+func (f *flattener) properties() node {
+	properties := node{}
+	for name, property := range f.certain {
+		properties[name] = property
 	}
-	return []any{schema}
+	for name, choices := range f.possible {
+		if property, ok := f.certain[name]; ok {
+			choices = append([]any{property}, choices...)
+		}
+		if properties[name] = choices[0]; len(choices) > 1 {
+			properties[name] = node{"anyOf": choices}
+		}
+	}
+	return properties
+}
+
+// intersect returns a schema with the rules of both. It is flat, which models read best, unless they disagree on a rule.
+func intersect(first, second node) node {
+	both := node{}
+	maps.Copy(both, second)
+	for keyword, value := range first {
+		other, shared := both[keyword]
+		if shared && keyword != "description" && keyword != "title" && !reflect.DeepEqual(value, other) {
+			return node{"allOf": []any{first, second}}
+		}
+		both[keyword] = value
+	}
+	return both
 }
 
 func resolve(root node, reference string) any {
+	if unescaped, err := url.PathUnescape(reference); err == nil {
+		reference = unescaped
+	}
 	pointer, err := jsonpointer.New(strings.TrimPrefix(reference, "#"))
 	if err != nil {
 		return nil
@@ -115,10 +153,11 @@ func walk(value any, visit func(node)) {
 		visit(schema)
 		for keyword, inner := range schema {
 			switch keyword {
-			case "properties", "patternProperties", "$defs", "definitions":
+			case "properties", "patternProperties", "dependentSchemas", "$defs", "definitions":
 				named, _ := inner.(node)
 				walk(slices.Collect(maps.Values(named)), visit)
-			case "items", "prefixItems", "additionalProperties", "allOf", "anyOf", "oneOf", "not", "if", "then", "else":
+			case "items", "prefixItems", "additionalProperties", "allOf", "anyOf", "oneOf", "not", "if", "then", "else",
+				"contains", "propertyNames", "unevaluatedItems", "unevaluatedProperties":
 				walk(inner, visit)
 			}
 		}

@@ -55,6 +55,20 @@ func TestDefine(t *testing.T) {
 			`{"name":"a__b","description":"Does it.","input_schema":{"type":"object","required":[],"properties":{},"additionalProperties":true,
 			"description":"Also send these keys, exactly as written: {\"properties\":{\"城市\":{\"type\":\"string\"}},\"required\":[\"城市\"]}"}}`,
 		},
+		"a property that a root allOf narrows": {
+			api.FormatAnthropic, `{"properties":{"a":{"type":"string"},"b":{"enum":[1,2]}},
+			"allOf":[{"properties":{"a":{"type":"string","enum":["x"]},"b":{"enum":[2,3]}}}]}`, "",
+			`{"name":"a__b","description":"Does it.","input_schema":{"type":"object",
+			"properties":{"a":{"type":"string","enum":["x"]},"b":{"allOf":[{"enum":[1,2]},{"enum":[2,3]}]}}}}`,
+		},
+		"draft 4, with nullable": {
+			api.FormatMCP, `{"$schema":"http://json-schema.org/draft-04/schema#","nullable":true,"allOf":[{"$ref":"#/definitions/p"}],
+			"definitions":{"p":{"required":["n"],"properties":{"n":{"type":"number","nullable":true,"minimum":0,"exclusiveMinimum":true}}}}}`,
+			`{"type":"object","nullable":true}`,
+			`{"name":"a__b","description":"Does it.","annotations":{"idempotentHint":false},"inputSchema":{"type":"object","required":["n"],
+			"properties":{"n":{"type":["number","null"],"exclusiveMinimum":0}},
+			"$defs":{"p":{"required":["n"],"properties":{"n":{"type":["number","null"],"exclusiveMinimum":0}}}}}}`,
+		},
 		"MCP, with an object for output": {
 			api.FormatMCP, `{}`, `{"required":["rate"]}`,
 			`{"name":"a__b","description":"Does it.","annotations":{"idempotentHint":false},
