@@ -46,5 +46,5 @@ func Example() {
 	// Output:
 	// 200 {"status":"ok","result":"Hello, world"}
 	// 422 {"status":"error","code":"STRANGER","message":"give a name to greet"}
-	// 400 {"status":"error","code":"INVALID_PARAM","message":"/params: missing properties: 'name'"}
+	// 400 {"status":"error","code":"INVALID_PARAM","message":"/params: {} does not fit: missing properties: 'name'; add what is missing"}
 }

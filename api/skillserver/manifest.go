@@ -6,80 +6,31 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
-	"go.yaml.in/yaml/v3"
-
 	"skillshub/api"
+	"skillshub/internal/format/jsonyaml"
 )
 
 // maxFaults bounds the faults that one INVALID_PARAM names.
 const maxFaults = 10
 
 func parseManifest(content []byte) (api.Spec, error) {
-	content = bytes.TrimPrefix(content, []byte("\ufeff"))
-	if !json.Valid(content) {
-		var err error
-		if content, err = yamlToJSON(content); err != nil {
-			return api.Spec{}, err
-		}
-	}
-	var manifest api.Manifest
-	if err := json.Unmarshal(content, &manifest); err != nil {
+	compact, err := jsonyaml.JSONOrYAML(content)
+	if err != nil {
 		return api.Spec{}, err
+	}
+	var manifest struct {
+		Skill api.Spec `json:"skill"`
+	}
+	if mistyped, _ := jsonyaml.Bind(compact, &manifest); len(mistyped) > 0 {
+		return api.Spec{}, errorOf(mistyped)
 	}
 	spec := manifest.Skill
 	if spec.Namespace == "" || spec.Name == "" || spec.InputSchema == nil {
 		return spec, errors.New(`"skill" needs a namespace, a name and an input_schema: check it with skillshub validate`)
 	}
 	return spec, nil
-}
-
-func yamlToJSON(content []byte) ([]byte, error) {
-	var root yaml.Node
-	if err := yaml.Unmarshal(content, &root); err != nil {
-		return nil, err
-	}
-	keepText(&root)
-	var value any
-	if err := root.Decode(&value); err != nil {
-		return nil, err
-	}
-	return json.Marshal(value)
-}
-
-// keepText leaves dates and keys as they were typed, since JSON has only strings for them.
-func keepText(node *yaml.Node) {
-	for i, child := range node.Content {
-		isKey := node.Kind == yaml.MappingNode && i%2 == 0
-		if child.Tag == "!!timestamp" || (isKey && child.Kind == yaml.ScalarNode && child.Tag != "!!merge") {
-			child.Tag = "!!str"
-		}
-		keepText(child)
-	}
-}
-
-func compile(schema json.RawMessage) (*jsonschema.Schema, error) {
-	const location = "skill:///input_schema"
-	value, err := decode(schema)
-	if err != nil {
-		return nil, err
-	}
-	goPatterns(value)
-	schema, err = json.Marshal(value)
-	if err != nil {
-		return nil, err
-	}
-	compiler := jsonschema.NewCompiler()
-	compiler.LoadURL = func(url string) (io.ReadCloser, error) {
-		return nil, fmt.Errorf("%q is outside the schema: copy it into $defs", url)
-	}
-	if err := compiler.AddResource(location, bytes.NewReader(schema)); err != nil {
-		return nil, err
-	}
-	return compiler.Compile(location)
 }
 
 // decode keeps numbers exact.
@@ -99,17 +50,13 @@ func (s *Skill) accept(params json.RawMessage) (work, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.input.Validate(value); err != nil {
-		if misfit, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
-			err = errors.New(strings.Join(faultsOf(misfit, nil), "; "))
-		}
-		return nil, err
-	}
-	// Re-encode what was validated: the schema saw only the last of a repeated key, but decoding into a struct
-	// merges them all.
+	// Keep only the last of a repeated key: decoding into a struct would merge them all.
 	checked, err := json.Marshal(value)
 	if err != nil {
 		return nil, err
+	}
+	if faults := s.input.Validate(checked, "/params"); len(faults) > 0 {
+		return nil, errorOf(faults)
 	}
 	run, err := s.bind(checked)
 	if misfit, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
@@ -118,12 +65,10 @@ func (s *Skill) accept(params json.RawMessage) (work, error) {
 	return run, err
 }
 
-func faultsOf(misfit *jsonschema.ValidationError, faults []string) []string {
-	if len(misfit.Causes) == 0 && len(faults) < maxFaults {
-		return append(faults, fmt.Sprintf("/params%.200s: %.300s", misfit.InstanceLocation, misfit.Message))
+func errorOf(faults []api.Fault) error {
+	var lines []string
+	for _, fault := range faults[:min(len(faults), maxFaults)] {
+		lines = append(lines, fmt.Sprintf("%.200s: %s", fault.Pointer, fault.Message))
 	}
-	for _, cause := range misfit.Causes {
-		faults = faultsOf(cause, faults)
-	}
-	return faults
+	return errors.New(strings.Join(lines, "; "))
 }

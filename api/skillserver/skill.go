@@ -19,12 +19,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"skillshub/api"
 	"skillshub/api/client"
 	"skillshub/api/internal/exactjson"
+	"skillshub/internal/domain/schema"
 )
 
 const defaultTimeoutMS = 3000
@@ -33,7 +33,7 @@ const defaultTimeoutMS = 3000
 type Skill struct {
 	settings
 	spec  api.Spec
-	input *jsonschema.Schema
+	input *schema.Schema
 	// bind decodes params, and returns the function bound to them.
 	bind     func(params json.RawMessage) (work, error)
 	verifier *webhooks.Webhook
@@ -97,8 +97,9 @@ func New[P, R any](manifest []byte, run func(context.Context, P) (R, error), opt
 	if s.spec, err = parseManifest(manifest); err != nil {
 		return nil, fmt.Errorf("read the manifest: %w", err)
 	}
-	if s.input, err = compile(s.spec.InputSchema); err != nil {
-		return nil, fmt.Errorf("compile the manifest's input_schema: %w", err)
+	var faults []api.Fault
+	if s.input, faults = schema.Compile(s.spec.InputSchema, "/skill/input_schema"); len(faults) > 0 {
+		return nil, fmt.Errorf("compile the manifest's input_schema: %w", errorOf(faults))
 	}
 	s.bind = func(raw json.RawMessage) (work, error) {
 		var params P

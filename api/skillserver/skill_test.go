@@ -180,6 +180,17 @@ func TestOnlyDirectCallsAreReported(t *testing.T) {
 	assert.Equal(t, "office/write_greeting", calls[0].Skill)
 }
 
+func TestAManifestIsReadAsTheHubReadsIt(t *testing.T) {
+	t.Parallel()
+	manifest := strings.Replace(greetManifest, "{type: string}", `{type: string, nullable: true, pattern: '^(?!x)'}`, 1)
+	skill, err := skillserver.New([]byte(strings.Replace(manifest, "  errors:", "  timeout_ms: 3000.0\n  errors:", 1)), echo)
+	require.NoError(t, err)
+	for name, want := range map[string]int{`"a"`: http.StatusOK, `null`: http.StatusOK, `"x"`: http.StatusBadRequest} {
+		status, _ := send(t, skill, `{"params": {"name": `+name+`}}`)
+		assert.Equal(t, want, status, name)
+	}
+}
+
 func TestPatternsMayHoldUnicodeEscapes(t *testing.T) {
 	t.Parallel()
 	manifest := strings.Replace(greetManifest, "{type: string}", `{pattern: '^[\u4e00-\u9fa5\ud83d\ude00\u{41}]+$'}`, 1)

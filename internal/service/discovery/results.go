@@ -69,7 +69,7 @@ func (d *detailer) addDetail(match *Match, why *api.Explanation) (tool map[strin
 		}
 		hit.SuggestedParams = suggest.Params(d.asked, &spec)
 	}
-	if request.Format != "" {
+	if request.Format != "" && entry.Kind.Traits().Callable {
 		hit.ToolName = tooldef.Name(entry.ID)
 		tool = tooldef.Define(request.Format, entry.ID, &spec)
 	}
