@@ -40,7 +40,7 @@ func TestBothEnginesFollowECMA262(t *testing.T) {
 		{`^\cJ[\b]\0$`, "\n\b\x00", "cJb0"}, {`^\u{1F600}\ud83d\ude00\u0041$`, "😀😀A", "u"}, {`^\\u0041\\s$`, `\u0041\s`, "A "},
 		{`^(a|b)\1$`, "bb", "ab"}, {`^(?<x>a|b)\k<x>$`, "bb", "ab"}, {`(?<!a)b`, "cb", "ab"}, {`^a{2,1500}$`, strings.Repeat("a", 1500), "a"},
 		// Spellings from outside the u flag, and from Python.
-		{`^[\w-.\_]+\@{x}]$`, "a-._@{x}]", ",@{x}]"}, {`^(?P<x>a|b)(?P=x)\Z`, "aa", "aa\n"},
+		{`^[\w-.\_]+\@{x}]$`, "a-._@{x}]", ",@{x}]"}, {`^(?P<x>a|b)(?P=x)\Z`, "aa", "aa\n"}, {`^\汇\ $`, "汇 ", "汇"},
 	} {
 		for _, source := range []string{c[0], `(?=[^])` + c[0]} {
 			assert.True(t, match(t, source, c[1]), "%s on %q", source, c[1])

@@ -65,6 +65,8 @@ func memberToRE2(escape string) string {
 
 func escapeToRE2(escape string) string {
 	switch kind, rest := escape[1], escape[2:]; {
+	case kind > unicode.MaxASCII:
+		return escape[1:]
 	case rest == "":
 	case kind == 'c':
 		return fmt.Sprintf(`\x%02x`, rest[0]%32)
@@ -104,9 +106,9 @@ func toStrictECMA(source string) string {
 // dashAfterClass finds the "-" of [\w-.], which is no range.
 var dashAfterClass = regexp.MustCompile(`((?:^|[^\\])(?:\\\\)*\\[dDsSwW])-`)
 
-// escapeToStrictECMA spells escaped punctuation, such as \_ and \@, by its code.
+// escapeToStrictECMA spells a needlessly escaped character, as in \_ and \@, by its code.
 func escapeToStrictECMA(escape string) string {
-	if character := []rune(escape)[1]; !unicode.IsLetter(character) && !unicode.IsDigit(character) {
+	if character := []rune(escape)[1]; character > unicode.MaxASCII || !unicode.In(character, unicode.Letter, unicode.Digit) {
 		return fmt.Sprintf(`\u{%x}`, character)
 	}
 	return escape

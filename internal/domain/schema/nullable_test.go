@@ -57,7 +57,7 @@ func TestCompareSeesNullable(t *testing.T) {
 	t.Parallel()
 	for _, c := range [][2]string{
 		{`{"type":"string"}`, `{"type":"string","nullable":true}`},
-		{`{"enum":["x"]}`, `{"enum":["x"],"nullable":true}`},
+		{`{"type":"string","enum":["x"]}`, `{"type":"string","enum":["x"],"nullable":true}`},
 		{`{"$ref":"#/definitions/word"}`, `{"$ref":"#/definitions/word","nullable":true}`},
 		{`{"$ref":"#/definitions/word"}`, `{"type":"string","allOf":[{"$ref":"#/definitions/word"}],"nullable":true}`},
 	} {

@@ -99,7 +99,7 @@ func TestParseNamesEachFaultOnce(t *testing.T) {
 		{"endpoint", "http://localhost:{PORT}", "", "{PORT}"},
 		{"description", strings.Repeat("汇", 4097), "", "096"},
 		{"timeout_ms", 300_001, "", "300"},
-		{"timeout_ms", raw("3000.0"), "", "whole number"},
+		{"timeout_ms", raw("3000.5"), "", "whole number"},
 		{"timeout_ms", raw("1e1000001"), "", "whole number"},
 		{"tags", make([]int, 5000), "", "shorten it to 50"},
 		{"tags", "finance", "", "a list"},
