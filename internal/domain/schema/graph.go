@@ -73,6 +73,9 @@ func children(n *node) edges {
 
 // itemSchemas gives, for any draft, the schemas of an array's first items and of the rest.
 func itemSchemas(n *node) (tuple []*node, rest *node) {
+	if each, ok := n.Extensions["items"].(eachItem); ok {
+		return n.PrefixItems, each.schema
+	}
 	switch items := n.Items.(type) {
 	case *node:
 		return nil, items
@@ -106,6 +109,7 @@ func finishGraph(root *node, patterns map[string]*pattern.Pattern, pointer strin
 				"references here loop, or apply over %d subschemas to one value; remove the loop or the repeats", maxFanOut)
 		}
 		replaceEquality(n)
+		replaceItems(n)
 		replacePatterns(n, patterns)
 		e := children(n)
 		for _, path := range slices.Sorted(maps.Keys(e)) {
