@@ -49,7 +49,8 @@ func checkInside(name string) *api.Fault {
 func checkCharacters(name string) *api.Fault {
 	if !utf8.ValidString(name) {
 		return faultf(name, "invalid_name",
-			"is not UTF-8: rename it, publish the folder itself, or pack it with a tool that writes UTF-8 names")
+			"is not UTF-8, but in a local code page, such as the GBK in zips from Chinese Windows: "+
+				`publish the folder itself, pack it with "7z a -mcu=on skill.zip FOLDER", or rename it`)
 	}
 	for _, r := range name {
 		if r == '\\' {
@@ -152,7 +153,17 @@ func printable(name string) string {
 	if utf8.RuneCountInString(name) > most {
 		name = fmt.Sprintf("%.*s…", most, name)
 	}
-	if utf8.ValidString(name) && !strings.ContainsFunc(name, isControl) {
+	if !utf8.ValidString(name) {
+		// Some of its bytes would read as the wrong letters.
+		masked := []byte(name)
+		for i, b := range masked {
+			if b > unicode.MaxASCII {
+				masked[i] = '?'
+			}
+		}
+		name = string(masked)
+	}
+	if !strings.ContainsFunc(name, isControl) {
 		return name
 	}
 	quoted := strconv.Quote(name)

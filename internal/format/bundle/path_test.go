@@ -32,7 +32,7 @@ func TestBadEntriesAreRefusedByName(t *testing.T) {
 		{"invalid_name", `a\nb`, []string{"a\nb"}},
 		{"invalid_name", `\x1b[2J`, []string{"\x1b[2J"}},
 		{"invalid_name", `a\u202etxt.sh`, []string{"a\u202etxt.sh"}},
-		{"invalid_name", `a\xff`, []string{"a\xff"}},
+		{"invalid_name", `a?`, []string{"a\xff"}},
 		{"duplicate_path", "x", []string{"x", "./x"}},
 		{"path_collision", "skill.md", []string{"skill.md"}},
 		{"path_collision", "docs/b", []string{"Docs/a", "docs/b"}},

@@ -29,7 +29,7 @@ type Copy struct {
 	// Bundle has a SKILL.md that conforms, and every other file as it was.
 	Bundle            *bundle.Bundle
 	Name, Description string
-	// Frontmatter is what any YAML parser reads from that SKILL.md. Every value is text.
+	// Frontmatter is what any YAML parser reads from that SKILL.md. Every value is text, but for those that agents obey.
 	Frontmatter json.RawMessage
 }
 
@@ -63,7 +63,7 @@ func (s *Skill) Conform() (Copy, error) {
 }
 
 // conformingPage writes frontmatter in the one form that every parser reads alike:
-// a line for each field, with its value in double quotes.
+// a line for each field, with its text in double quotes.
 func (s *Skill) conformingPage(name string) (fields, body string) {
 	var root jsonyaml.Value
 	description := s.description
@@ -89,14 +89,19 @@ func (s *Skill) conformingPage(name string) (fields, body string) {
 			fmt.Fprintf(&out, "%s: %s\n", field[0], yamlText(field[1]))
 		}
 	}
+	for key, value := range root.Members() {
+		if slices.Contains(agentKeys, key) {
+			fmt.Fprintf(&out, "%s: %s\n", key, yamlValue(value))
+		}
+	}
 	if lines := metadataLines(root); len(lines) > 0 {
 		out.WriteString("metadata:\n" + strings.Join(lines, ""))
 	}
 	return out.String(), body
 }
 
-// metadataLines writes the metadata, followed by the top-level fields that the
-// specification lacks. A key that is already taken gets a trailing "_".
+// metadataLines writes the metadata, followed by the top-level fields that neither the
+// specification nor an agent knows. A key that is already taken gets a trailing "_".
 func metadataLines(root jsonyaml.Value) []string {
 	var lines []string
 	taken := map[string]bool{}
@@ -104,9 +109,12 @@ func metadataLines(root jsonyaml.Value) []string {
 		for taken[key] {
 			key += "_"
 		}
+		if !slices.Contains(agentMetadata, key) {
+			value = jsonyaml.Quote(asWritten(value))
+		}
 		if written := yamlKey(key); len(written) <= maxKey {
 			taken[key] = true
-			lines = append(lines, "  "+written+": "+yamlText(asWritten(value))+"\n")
+			lines = append(lines, "  "+written+": "+yamlValue(value)+"\n")
 		}
 	}
 	if metadata := root.Get("metadata"); metadata.IsObject() {
@@ -117,7 +125,7 @@ func metadataLines(root jsonyaml.Value) []string {
 		add("metadata", metadata)
 	}
 	for key, value := range root.Members() {
-		if !slices.Contains(specKeys, key) {
+		if !staysAtTop(key) {
 			add(key, value)
 		}
 	}

@@ -62,7 +62,7 @@ func TestAConformingFileIsKeptByteForByte(t *testing.T) {
 func TestTheCopyKeepsEveryFieldAndFile(t *testing.T) {
 	t.Parallel()
 	upload := "\ufeff---\r\nname: Rate\r\ndescription: Use when: a --- b\r\nversion: 1.10\r\nauthor: top\r\nallowed-tools: [Read, Bash]\r\n" +
-		"metadata: {author: below, on: 2026-01-02, hermes: {tags: [fx]}}\r\n---\r\nText\r\n"
+		"metadata: {author: below, on: 2026-01-02, other: {tags: [fx]}}\r\n---\r\nText\r\n"
 	b := pack(t, "rate", files{"skill.md": upload, "notes.txt": "kept"})
 	s, err := skillfile.Read(b, inMoney)
 	require.NoError(t, err)
@@ -73,7 +73,7 @@ allowed-tools: "Read Bash"
 metadata:
   author: "below"
   "on": "2026-01-02"
-  hermes: "{\"tags\":[\"fx\"]}"
+  other: "{\"tags\":[\"fx\"]}"
   version: "1.10"
   author_: "top"
 ---
@@ -148,4 +148,26 @@ func FuzzFrontmatter(f *testing.F) {
 	}
 	f.Add("\ufeff# Rates\r\n\r\nText")
 	f.Fuzz(func(t *testing.T, text string) { checkAnyPage(t, text) })
+}
+
+func TestFieldsThatAgentsObeyStayInPlace(t *testing.T) {
+	t.Parallel()
+	for _, lines := range []string{
+		"disable-model-invocation: true", "user-invocable: false", "context: fork\nagent: Explore\nmodel: 'no'", "argument-hint: [issue]",
+		"hooks:\n  PreToolUse:\n    - matcher: Bash\n      hooks: [{type: command, command: \"check --- \\\"$1\\\"\", timeout: 30}]",
+		"paths: ['**/*.go']", "platforms: [macos]", "required_environment_variables:\n  - name: KEY\n    help:", "command-dispatch: tool",
+		"metadata:\n  internal: true", "metadata:\n  hermes:\n    requires_tools: [terminal]", `metadata: {"openclaw": {"always": true}}`,
+	} {
+		var want, got map[string]any
+		require.NoError(t, yaml.Unmarshal([]byte(minimal+lines), &want))
+		s, m := accept(t, page(minimal+lines+"\n"))
+		assert.Empty(t, m.Warnings, lines)
+		copied, err := s.Conform()
+		require.NoError(t, err)
+		require.NoError(t, yaml.Unmarshal([]byte(strings.Split(string(copied.Bundle.File("SKILL.md").Data), "---")[1]), &got))
+		assert.Equal(t, want, got)
+		stated, err := json.Marshal(want)
+		require.NoError(t, err)
+		assert.JSONEq(t, string(stated), string(copied.Frontmatter))
+	}
 }

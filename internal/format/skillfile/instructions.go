@@ -43,6 +43,10 @@ func (s *Skill) readInstructions(options Options) {
 		}
 	}
 	s.warnNonConforming()
+	if blank(s.page.body) {
+		s.notes.warn(place{s.page.file, s.page.bodyLine}, "empty_body",
+			"there is no text below the frontmatter, so an agent that loads this skill gets no instructions: write them here")
+	}
 	if len(s.notes.faults) == 0 {
 		s.dropInvalidOptional()
 		s.setUsage(place{s.page.file, s.page.bodyLine}, s.page.body)
@@ -145,7 +149,7 @@ func (s *Skill) dropInvalidOptional() {
 func (s *Skill) warnNonConforming() {
 	var extra, nested []string
 	for key := range s.source.root.Members() {
-		if !slices.Contains(specKeys, key) {
+		if !staysAtTop(key) {
 			extra = append(extra, key)
 		}
 	}
@@ -155,7 +159,7 @@ func (s *Skill) warnNonConforming() {
 	}
 	if metadata := s.source.root.Get("metadata"); metadata.IsObject() {
 		for key, value := range metadata.Members() {
-			if value.IsContainer() {
+			if value.IsContainer() && !slices.Contains(agentMetadata, key) {
 				nested = append(nested, key)
 			}
 		}

@@ -47,15 +47,20 @@ func TestHoweverAFileIsSavedItReadsTheSame(t *testing.T) {
 func TestProseThatIsNotYAMLIsReadAsTyped(t *testing.T) {
 	t.Parallel()
 	for typed, want := range map[string]string{
-		`Use when: a "rate" is C:\new`:   `Use when: a "rate" is C:\new`,
-		"Rates.\n  Use when: asked":      "Rates. Use when: asked",
-		"Use for these:":                 "Use for these:",
-		"`rate` finds rates":             "`rate` finds rates",
-		"**Rates** for all":              "**Rates** for all",
-		"[Beta] Finds rates":             "[Beta] Finds rates",
-		`"Rate" or "price"`:              `"Rate" or "price"`,
-		`"Use for "rate" and the like."`: `Use for "rate" and the like.`,
-		`'Finds today's rate'`:           `Finds today's rate`,
+		`Use when: a "rate" is C:\new`:                    `Use when: a "rate" is C:\new`,
+		"Rates.\n  Use when: asked":                       "Rates. Use when: asked",
+		"\n  Finds rates.\n  Use when: asked":             "Finds rates. Use when: asked",
+		"\n  Use when: a rate is\n  asked for.":           "Use when: a rate is asked for.",
+		"\n  Finds rates. Use when: asked,\n    or told.": "Finds rates. Use when: asked, or told.",
+		"\n  Use when: asked.\n  Not for: stocks.":        "Use when: asked. Not for: stocks.",
+		"\n  Finds rates for these\n  pairs: any":         "Finds rates for these pairs: any",
+		"Use for these:":                                  "Use for these:",
+		"`rate` finds rates":                              "`rate` finds rates",
+		"**Rates** for all":                               "**Rates** for all",
+		"[Beta] Finds rates":                              "[Beta] Finds rates",
+		`"Rate" or "price"`:                               `"Rate" or "price"`,
+		`"Use for "rate" and the like."`:                  `Use for "rate" and the like.`,
+		`'Finds today's rate'`:                            `Finds today's rate`,
 	} {
 		_, m := accept(t, page("description: "+typed+"\nname: rate\n"))
 		assert.Equal(t, want, m.Description)
@@ -105,5 +110,14 @@ func TestAnUnclearFileIsRefusedAtItsLine(t *testing.T) {
 		_, err := skillfile.Read(pack(t, "rate", c.contents), inMoney)
 		require.Error(t, err, "%.200q", c.contents)
 		assert.Equal(t, []string{c.want}, placed(faults(t, err)), "%.200q", c.contents)
+	}
+}
+
+func TestAnEmptyBodyGetsAWarning(t *testing.T) {
+	t.Parallel()
+	for _, end := range []string{"", "\n", "\r\n \r\n"} {
+		_, m := accept(t, files{"SKILL.md": "---\n" + minimal + "---" + end})
+		require.Len(t, m.Warnings, 1)
+		assert.Equal(t, "empty_body", m.Warnings[0].Code)
 	}
 }

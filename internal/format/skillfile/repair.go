@@ -2,6 +2,7 @@ package skillfile
 
 import (
 	"regexp"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -15,6 +16,8 @@ var (
 	misindentedKey = regexp.MustCompile(`^\s*(- +)?[a-z_][a-z0-9_-]*:(\s|$)`)
 	// notProse starts a value that was meant as YAML: a block, an anchor, an alias or a comment.
 	notProse = regexp.MustCompile(`^([|>][-+\d]*(\s+#.*)?$|&\w|\*[\w-]+$|#)`)
+	// textKeys hold prose. Below any other key, indented lines are a mapping or a list.
+	textKeys = []string{"description", "when_to_use", "compatibility", "usage"}
 
 	controlCharacter = regexp.MustCompile(`[^\P{Cc}\t\n\x{85}]`)
 	tabIndent        = regexp.MustCompile(`^ *\t`)
@@ -26,7 +29,7 @@ func quoteProse(file, text string, n *notes) string {
 	lines := strings.Split(text, "\n")
 	for i := 0; i < len(lines); i++ {
 		match := keyLine.FindStringSubmatch(lines[i])
-		if match == nil || strings.TrimSpace(match[3]) == "" {
+		if match == nil || strings.TrimSpace(match[3]) == "" && !startsProse(match[2], lines[i+1:]) {
 			continue
 		}
 		indent, key, value := match[1], match[2], strings.TrimSpace(match[3])
@@ -36,7 +39,7 @@ func quoteProse(file, text string, n *notes) string {
 		}
 		rest := lines[first+1 : i+1]
 		prose, ok := asProse(key, value, rest)
-		if !ok || controlCharacter.MatchString(prose) || yamlError(strings.Join(lines[first:i+1], "\n")) == nil {
+		if !ok || controlCharacter.MatchString(prose) || readsAsMeant(value, strings.Join(lines[first:i+1], "\n")) {
 			continue
 		}
 		lines[first] = indent + key + ": " + strconv.Quote(prose)
@@ -47,18 +50,41 @@ func quoteProse(file, text string, n *notes) string {
 	return strings.Join(lines, "\n")
 }
 
+// startsProse reports whether the lines below a key with no value begin with prose.
+func startsProse(key string, below []string) bool {
+	if !slices.Contains(textKeys, key) || len(below) == 0 {
+		return false
+	}
+	line := strings.TrimSpace(below[0])
+	return line != "" && !misindentedKey.MatchString(line) && !notProse.MatchString(line) && !strings.ContainsAny(line[:1], "-$")
+}
+
+// readsAsMeant reports whether a field is valid YAML and, if nothing follows its key on the same line, is not a mapping.
+func readsAsMeant(value, field string) bool {
+	if value != "" {
+		return yamlError(field) == nil
+	}
+	var texts map[string]string
+	_, below, _ := strings.Cut(field, "\n")
+	return yaml.Unmarshal([]byte("text:\n"+below), &texts) == nil
+}
+
 // asProse joins the lines of a value, unless they may have been meant as something else.
 func asProse(key, value string, rest []string) (prose string, ok bool) {
 	words := []string{value}
 	for _, line := range rest {
-		if misindentedKey.MatchString(line) {
+		line = strings.TrimSpace(line)
+		// In prose that starts below its key, wrapping may bring any word with a colon to the start of a line.
+		if word, _, _ := strings.Cut(line, ":"); misindentedKey.MatchString(line) && (value != "" || staysAtTop(word)) {
 			return "", false
 		}
-		if line = strings.TrimSpace(line); line != "" {
+		if line != "" {
 			words = append(words, line)
 		}
 	}
-	prose = strings.Join(words, " ")
+	if prose = strings.TrimSpace(strings.Join(words, " ")); prose == "" {
+		return "", false
+	}
 	switch opening := prose[:1]; opening {
 	case "[", "{":
 		return prose, key == "description" || key == "argument-hint"

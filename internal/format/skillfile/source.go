@@ -49,7 +49,8 @@ func readSource(file, text string, n *notes) *source {
 		return nil
 	}
 	compact, err := jsonyaml.JSONOrYAML([]byte(text))
-	if err != nil && faultsOf(err)[0].Code == "syntax" {
+	// Prose on the lines below its key may happen to be a valid mapping.
+	if err != nil && faultsOf(err)[0].Code == "syntax" || jsonyaml.ValueOf(compact).Get("description").IsObject() {
 		text = quoteProse(file, text, n)
 		compact, err = jsonyaml.JSONOrYAML([]byte(text))
 	}

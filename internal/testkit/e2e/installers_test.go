@@ -62,7 +62,7 @@ func TestE2ESkillsAddsAndUpdates(t *testing.T) {
 	sky := awkwardSkill("sky", "Look up.")
 	sky["logo.png"] = "\x89PNG\xff\x00"
 	uploadSkill(t, hub, "team.tools", sky)
-	uploadSkill(t, hub, "team.tools", map[string]string{"skill.md": "---\nname: get_rate\ndescription: Use when: rates matter\n---\nSteps.\n"})
+	uploadSkill(t, hub, "team.tools", map[string]string{"skill.md": "---\nname: get_rate\ndescription: Use when: rates matter\ndisable-model-invocation: true\n---\nSteps.\n"})
 	uploadSkill(t, hub, "other", awkwardSkill("sea", "Look down."))
 	shell := NewShell(t, hub)
 	// An update writes only for the agents that it finds in the user's home.
@@ -81,6 +81,7 @@ func TestE2ESkillsAddsAndUpdates(t *testing.T) {
 	assert.Equal(t, sky, installedFiles(t, installed, "sky"))
 	assert.Equal(t, awkwardSkill("sea", "Look down."), installedFiles(t, installed, "sea"))
 	assert.Contains(t, installedFiles(t, installed, "get-rate")["SKILL.md"], "rates matter")
+	assert.Contains(t, installedFiles(t, installed, "get-rate")["SKILL.md"], "\ndisable-model-invocation: true\n")
 	assert.Contains(t, installedFiles(t, installed, "skillshub")["SKILL.md"], hub.URL+"/v1/skills/discover")
 
 	uploadSkill(t, hub, "team.tools", awkwardSkill("sky", "Look again."))
