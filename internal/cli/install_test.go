@@ -3,6 +3,7 @@ package cli
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -72,4 +73,28 @@ func TestInstallWatchesTheSigner(t *testing.T) {
 
 	sh.run(exitOK, "key", "revoke", "team", secondID)
 	assert.Contains(t, sh.run(exitFailed, "install", dir, "--force", "--accept-signer"), "revoked")
+}
+
+func TestLineEndsAreNotAnEdit(t *testing.T) {
+	t.Parallel()
+	sh, root := newShell(t), t.TempDir()
+	dir := "--dir=" + root
+	publish := func(body string) {
+		sh.PublishFiles("team", map[string]string{"SKILL.md": skillText("todo", body), "a.bat": "a\r\n", "b.bat": "b\r\n", "c.bin": "\x00\n"})
+	}
+	write := func(name, content string) {
+		require.NoError(t, os.WriteFile(filepath.Join(root, "todo", name), []byte(content), 0o600))
+	}
+	publish("one")
+	sh.run(exitOK, "install", "team/todo", dir)
+	write("SKILL.md", strings.ReplaceAll(skillText("todo", "one"), "\n", "\r\n"))
+	write("b.bat", "b\n")
+	assert.NotContains(t, sh.run(exitOK, "update", dir), "edits")
+	assert.Contains(t, sh.run(exitOK, "install", dir), "up to date")
+
+	publish("two")
+	write("c.bin", "\x00\r\n")
+	assert.Contains(t, sh.run(exitFailed, "update", dir), "has local edits (c.bin)")
+	write("c.bin", "\x00\n")
+	assert.Contains(t, sh.run(exitOK, "update", dir), "from 0.1.0 to 0.1.1")
 }

@@ -34,7 +34,7 @@ func (in *Installer) apply(ctx context.Context, steps []step, orphans []Entry, k
 	for _, orphan := range orphans {
 		folder := in.Lock.path(orphan.Folder)
 		change := Change{Action: Removed, Skill: orphan.Skill, Version: orphan.Version, Digest: orphan.Digest, Folder: folder}
-		switch files, err := listFiles(folder); {
+		switch files, err := in.listAsPublished(ctx, folder, orphan); {
 		case err != nil || (files != nil && !orphan.matches(files)):
 			change.Warnings = []string{"its folder is edited, so it was taken out of the lock and left in place"}
 		case files != nil:
@@ -59,8 +59,9 @@ func (in *Installer) prepare(ctx context.Context, work *transaction, s step, kee
 		return change, err
 	}
 	locked := in.Lock.find(entry.Dir(), release.ID)
+	expected := []Entry{entry}
 	if locked != nil && locked.Version != entry.Version {
-		change.Previous = locked.Version
+		change.Previous, expected = locked.Version, append(expected, *locked)
 	}
 	if release.Yanked {
 		change.Warnings = append(change.Warnings, "this version is yanked")
@@ -69,7 +70,7 @@ func (in *Installer) prepare(ctx context.Context, work *transaction, s step, kee
 		change.Warnings = append(change.Warnings,
 			"another namespace's skill has the folder "+name+"; an agent may show only one of the two")
 	}
-	files, err := listFiles(change.Folder)
+	files, err := in.listAsPublished(ctx, change.Folder, expected...)
 	switch {
 	case err != nil:
 		return change, err
