@@ -78,7 +78,7 @@ func (c *call) publish() (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return publishReply(published), nil
+	return c.publishReply(published), nil
 }
 
 // suggestVersion names a free version. The client increments the current version, so it can collide with
@@ -93,7 +93,7 @@ func (c *call) suggestVersion(id skill.ID, taken string) error {
 }
 
 // publishReply puts its notes in versionId, the only field that clients print.
-func publishReply(published api.Published) object {
+func (c *call) publishReply(published api.Published) object {
 	id := published.Namespace + "/" + published.Name
 	status, notes := "published", []string{id + "@" + published.Version}
 	if published.Held {
@@ -105,7 +105,21 @@ func publishReply(published api.Published) object {
 		}
 	}
 	if !published.Held && !published.Current {
-		notes = append(notes, "not the current version")
+		notes = append(notes, "not the current version"+c.whyNotCurrent(published))
 	}
 	return object{"ok": true, "skillId": id, "versionId": printable(strings.Join(notes, "; ")), "publicationStatus": status}
+}
+
+// whyNotCurrent explains a publish that the tag "latest" cannot make current.
+func (c *call) whyNotCurrent(published api.Published) string {
+	entry := c.Catalog.Visible(c.Caller, skill.ID{Namespace: published.Namespace, Name: published.Name})
+	version, err := skill.ParseVersion(published.Version)
+	switch {
+	case err != nil || entry == nil || entry.Current == nil:
+	case version.LessThan(entry.Current.Version):
+		return fmt.Sprintf(": latest stays %s, which is higher", entry.Current.Version)
+	case version.Prerelease() != "" && entry.Current.Version.Prerelease() == "":
+		return fmt.Sprintf(": latest stays %s, since a pre-release never replaces a stable version", entry.Current.Version)
+	}
+	return ""
 }

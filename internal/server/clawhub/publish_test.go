@@ -130,3 +130,16 @@ func TestPublishesThatAreRefused(t *testing.T) {
 	assert.NotContains(t, escaping, "\x1b")
 	assert.Equal(t, "[]", read(h.Get(v1+"/skills"), "items"))
 }
+
+func TestTheReplySaysWhyLatestDidNotMove(t *testing.T) {
+	t.Parallel()
+	h := hubtest.Start(t)
+	reply := func(version string) string {
+		return read(publish(h.Caller, "a", version, folder("sky", version)), "versionId")
+	}
+	assert.Equal(t, "a/sky@1.0.0-rc.1", reply("1.0.0-rc.1"))
+	assert.Equal(t, "a/sky@1.0.0", reply("1.0.0"))
+	assert.Contains(t, reply("2.0.0-beta.1"), "latest stays 1.0.0, since a pre-release never replaces a stable version")
+	assert.Contains(t, reply("0.9.0"), "latest stays 1.0.0, which is higher")
+	assert.Equal(t, "1.0.0", h.Skill("a/sky").Version)
+}
