@@ -16,6 +16,7 @@ import (
 	"skillshub/internal/domain/hookrule"
 	"skillshub/internal/domain/schema"
 	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/jsonyaml"
 )
 
 const (
@@ -140,7 +141,7 @@ func (s *Service) checkParams(spec api.Schedule, input *schema.Schema) []api.Fau
 		return []api.Fault{api.Faultf("/cron", "invalid_cron", "%v", err)}
 	}
 	params, _ := cron.Expand(spec.Params, ticks.Next(s.Now())) // checkFields has checked its dates
-	return input.Validate(params, "/params")
+	return addDateHint(input.Validate(params, "/params"), jsonyaml.ValueOf(params), input)
 }
 
 func ticksOf(spec api.Schedule) (cron.Schedule, error) {
