@@ -15,6 +15,7 @@ import (
 type pluginCommands struct {
 	Stage      pluginStageCommand      `cmd:"" help:"Check a plugin, and keep it for an admin to activate."`
 	Activate   pluginActivateCommand   `cmd:"" help:"Switch skills, hooks and jobs to a staged version."`
+	Watch      pluginWatchCommand      `cmd:"" help:"Stage and activate each change to a folder of plugins."`
 	Rollback   pluginRollbackCommand   `cmd:"" help:"Activate the version that was active before."`
 	Deactivate pluginDeactivateCommand `cmd:"" help:"Switch a plugin off, and keep its versions."`
 	List       pluginListCommand       `cmd:"" help:"List plugins."`
