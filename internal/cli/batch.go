@@ -26,7 +26,7 @@ type batch[T any] struct {
 func (b batch[T]) run(ctx context.Context, out *Output, jobs []*job) error {
 	outcomes := make([]outcome[T], 0, len(jobs))
 	var statuses, failed []string
-	// Lines are numbered only if there are packages: with manifests alone, each line matches one argument.
+	// Lines are numbered only if there are packages: with manifests alone, each line begins with its file's name.
 	numbered := len(jobs) > 1 && slices.ContainsFunc(jobs, func(j *job) bool { return j.digest != "" })
 	for i, j := range jobs {
 		one, err := outcome[T]{File: j.Label, SameAs: j.sameAs}, j.err

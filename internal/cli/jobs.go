@@ -21,18 +21,20 @@ type job struct {
 	// sameAs is the label of an identical package, which is handled in this one's place.
 	sameAs string
 
-	// The rest is set for a package that could be read.
-	id     skill.ID
+	// These are set for a manifest or package that could be read.
+	id    skill.ID
+	needs []skill.Dependency
+
+	// The rest is set only for a package.
 	digest string
 	// folder is its folder's name. If another package has the same skill name, it takes this one, and renamed is set.
 	folder  string
 	renamed bool
-	needs   []skill.Dependency
 }
 
 type openFunc func(locate.Found) (*localPackage, error)
 
-// findJobs finds the skills at the targets, and orders each package after its dependencies.
+// findJobs finds the skills at the targets, and orders each after its dependencies.
 func findJobs(ctx context.Context, out *Output, finder *locate.Finder, targets []string, open openFunc) []*job {
 	var jobs []*job
 	for _, target := range targets {
@@ -46,12 +48,15 @@ func findJobs(ctx context.Context, out *Output, finder *locate.Finder, targets [
 				if next.err = ctx.Err(); next.err == nil {
 					next.err = next.identify(open)
 				}
+			} else if parsed, err := manifest.ParseIgnoringEndpoint(one.Manifest); err == nil {
+				next.id, next.needs = parsed.ID(), parsed.Needs
 			}
 			jobs = append(jobs, next)
 		}
 	}
 	renameForks(out, jobs)
-	return dependenciesFirst(jobs, assignNames(jobs))
+	assignNames(jobs)
+	return dependenciesFirst(jobs)
 }
 
 func (j *job) identify(open openFunc) error {
@@ -72,7 +77,9 @@ func (j *job) identify(open openFunc) error {
 func renameForks(out *Output, jobs []*job) {
 	claims := map[string]int{}
 	for _, j := range jobs {
-		claims[j.id.Key()]++
+		if j.digest != "" {
+			claims[j.id.Key()]++
+		}
 	}
 	for _, j := range jobs {
 		folderGivesNewName := skill.CheckName(j.folder) == nil && skill.Fold(j.folder) != skill.Fold(j.id.Name)
@@ -87,7 +94,7 @@ func renameForks(out *Output, jobs []*job) {
 }
 
 // assignNames gives each name to the first package that has it. Otherwise the later ones would be published as versions of the first.
-func assignNames(jobs []*job) map[string]*job {
+func assignNames(jobs []*job) {
 	packages := slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j.digest == "" })
 	owners := map[string]*job{}
 	for _, j := range packages {
@@ -101,20 +108,27 @@ func assignNames(jobs []*job) map[string]*job {
 				"%s has the name %q too, and other files: change this one's name, or publish it alone with --name", owner.Label, j.id.Name)}
 		}
 	}
-	return owners
 }
 
-func dependenciesFirst(jobs []*job, owners map[string]*job) (ordered []*job) {
+// dependenciesFirst keeps the order of the jobs that share a name, such as the versions of one skill.
+func dependenciesFirst(jobs []*job) (ordered []*job) {
+	named := map[string][]*job{}
+	for _, j := range jobs {
+		if j.id.Name != "" {
+			named[j.id.Key()] = append(named[j.id.Key()], j)
+		}
+	}
 	seen := map[*job]bool{}
 	var add func(*job)
 	add = func(j *job) {
-		if j == nil || seen[j] {
+		if seen[j] {
 			return
 		}
 		seen[j] = true
-		add(owners[j.id.Key()])
 		for _, need := range j.needs {
-			add(owners[need.ID.Key()])
+			for _, needed := range named[need.ID.Key()] {
+				add(needed)
+			}
 		}
 		ordered = append(ordered, j)
 	}
@@ -136,7 +150,7 @@ func (f packageFlags) checkAgainst(jobs []*job) error {
 }
 
 func (f packageFlags) checkManifest(content []byte) error {
-	parsed, err := manifest.Parse(content)
+	parsed, err := manifest.ParseIgnoringEndpoint(content)
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 type publishCommand struct {
-	Files     []string `arg:"" name:"path" help:"Manifests (dependencies first), skills' folders, folders of skills, zips, tar.gz files or git URL[#REF]s; - is stdin."`
+	Files     []string `arg:"" name:"path" help:"Manifests, skills' folders, folders of either, zips, tar.gz files or git URL[#REF]s; - is stdin."`
 	Endpoint  string   `env:"-" placeholder:"URL" help:"Where the skills are served. Overrides the manifests."`
 	DryRun    bool     `env:"-" help:"Run every check, the smoke invoke too, but store nothing."`
 	Promote   bool     `env:"-" help:"Make a new major version current at once."`

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"archive/zip"
+	"bytes"
 	"io"
 	"net/http"
 	"os"
@@ -143,4 +145,53 @@ func TestScaffoldsPublishAsTheyAre(t *testing.T) {
 		assert.Equal(t, exitFailed, code)
 		assert.Contains(t, stderr, "nothing was written")
 	}
+}
+
+func TestAFolderOfManifestsIsPublishedDependenciesFirst(t *testing.T) {
+	t.Parallel()
+	files := map[string]string{
+		"a.json":        string(hubtest.Manifest("team/app").Needs("team/library@^1").JSON()),
+		"b/library.yml": string(hubtest.Manifest("team/library").Needs("team/base").JSON()),
+		"c.YAML":        string(hubtest.Manifest("team/base").JSON()),
+		"broken.yaml":   "skill:\n  name: [\n",
+		"compose.yaml":  "services: {}\n",
+		".old/a.json":   string(hubtest.Manifest("team/old").JSON()),
+	}
+	for _, target := range []string{tree(t, files), save(t, "all.zip", string(hubtest.Zip(files)))} {
+		sh := newShell(t)
+		said := sh.run(exitFailed, "publish", target, "--endpoint", sh.Endpoint.URL)
+		assert.Regexp(t, `(?s)published team/base@.*published team/library@.*published team/app@`, said)
+		assert.Contains(t, said, "broken.yaml: MALFORMED")
+		assert.Contains(t, said, "1 of 4 files failed")
+	}
+}
+
+func TestTheEndpointFlagIsWhatIsChecked(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	withEndpoint := func(name string, endpoint any) string {
+		return save(t, "m.json", string(hubtest.Manifest("team/"+name).With("endpoint", endpoint).JSON()))
+	}
+	for name, own := range map[string]any{"variable": "${SKILL_URL}", "bare": "localhost:8080", "empty": "", "null": nil} {
+		file := withEndpoint(name, own)
+		assert.Contains(t, sh.run(exitFailed, "publish", file), "/skill/endpoint")
+		assert.Contains(t, sh.run(exitFailed, "publish", file, "--endpoint", "nowhere"), "not an http or https URL")
+		sh.run(exitOK, "publish", file, "--endpoint", sh.Endpoint.URL, "--namespace", "team")
+		assert.Contains(t, sh.Skill("team/"+name).Endpoint, sh.Endpoint.URL)
+	}
+	// The manifest is served as it was sent.
+	assert.Contains(t, sh.run(exitFailed, "publish", withEndpoint("secret", "https://me:pw@${HOST}/"), "--endpoint", sh.Endpoint.URL), "/skill/endpoint")
+}
+
+func TestAZipWithNamesInACodePageSaysHowToPackIt(t *testing.T) {
+	t.Parallel()
+	var archive bytes.Buffer
+	writer := zip.NewWriter(&archive)
+	for _, name := range []string{"SKILL.md", "\xcb\xb5\xc3\xf7.md"} { // 说明 in GBK
+		_, err := writer.CreateHeader(&zip.FileHeader{Name: name, NonUTF8: true})
+		require.NoError(t, err)
+	}
+	require.NoError(t, writer.Close())
+	_, _, said := execute(t, "validate", save(t, "skill.zip", archive.String()))
+	assert.Regexp(t, `"\?{4}\.md" .*GBK.*7z`, said)
 }

@@ -182,7 +182,7 @@ func verifyDocument(document, armored []byte) (*verified, error) {
 	if err != nil {
 		return nil, err
 	}
-	parsed, err := manifest.Parse(document)
+	parsed, err := manifest.ParseIgnoringEndpoint(document)
 	if err != nil {
 		return nil, err
 	}

@@ -35,6 +35,9 @@ func inArchive(archive []byte, label string) ([]Found, error) {
 			folders = append(folders, folder)
 		}
 	}
+	if len(folders) == 0 {
+		return manifestsInArchive(whole, label), nil
+	}
 	slices.Sort(folders)
 	var found []Found
 	for _, folder := range slices.Compact(folders) {

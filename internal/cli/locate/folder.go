@@ -67,6 +67,9 @@ func inFolder(folder, label string) ([]Found, error) {
 			s.addManifest(root, label, name)
 		}
 	}
+	if len(s.found) == 0 {
+		return manifestsInFolder(os.DirFS(root), label)
+	}
 	return s.found, nil
 }
 
@@ -106,7 +109,7 @@ func (s *search) addManifest(folder, label, name string) bool {
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxManifestBytes {
 		return false
 	}
-	if !slices.Contains(manifestNames, name) && !isManifest(path) {
+	if !slices.Contains(manifestNames, name) && !isManifestFile(path) {
 		return false
 	}
 	content, err := os.ReadFile(path)

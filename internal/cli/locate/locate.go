@@ -4,7 +4,8 @@
 //   - A SKILL.md or skill.yaml is the package in its folder.
 //   - A folder, a zip, a tar.gz or a git URL is every skill at or below its top. A
 //     skill inside another is found too, and stays among the outer one's files.
-//   - A folder with no package is the manifest.yaml, .yml or .json at its top.
+//   - A folder with no package is the manifest.yaml, .yml or .json at its top. Without
+//     one, it is every manifest in it, outside hidden folders, and so is an archive.
 //
 // The search skips .git, node_modules and __MACOSX. It follows a link to a
 // folder only inside the tree, and enters no folder twice. A skill that cannot be
@@ -24,7 +25,6 @@ import (
 	"skillshub/api"
 	"skillshub/internal/cli/interrupt"
 	"skillshub/internal/format/bundle"
-	"skillshub/internal/format/jsonyaml"
 	"skillshub/internal/format/skillfile"
 )
 
@@ -78,7 +78,7 @@ func (f *Finder) Find(ctx context.Context, target string) []Found {
 		err = fmt.Errorf("cannot be read: %w", failure.Err)
 	}
 	if err == nil && len(found) == 0 {
-		err = errors.New("holds no skill: a skill is a folder with a SKILL.md or a skill.yaml, and 'skillshub init' makes one")
+		err = errors.New("holds no skill: a skill is a manifest, or a folder with a SKILL.md or a skill.yaml; 'skillshub init' makes one")
 	}
 	if err != nil {
 		return []Found{unreadable(label, err)}
@@ -87,7 +87,7 @@ func (f *Finder) Find(ctx context.Context, target string) []Found {
 }
 
 func inFile(name string) ([]Found, error) {
-	if skillfile.IsSkill([]string{filepath.Base(name)}) && !isManifest(name) {
+	if skillfile.IsSkill([]string{filepath.Base(name)}) && !isManifestFile(name) {
 		folder, err := realPath(filepath.Dir(name))
 		return []Found{folderPackage(folder, filepath.Dir(name))}, err
 	}
@@ -118,18 +118,4 @@ func inStream(stream io.Reader, label string) ([]Found, error) {
 func isTar(content []byte) bool {
 	const magicAt = 257
 	return len(content) > magicAt && bytes.HasPrefix(content[magicAt:], []byte("ustar")) && bytes.IndexByte(content[:magicAt], 0) >= 0
-}
-
-// isManifest reports whether a file named skill.yaml is an endpoint's manifest, and not a script's.
-func isManifest(name string) bool {
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > maxManifestBytes {
-		return false
-	}
-	content, err := os.ReadFile(name)
-	if err != nil {
-		return false
-	}
-	compact, err := jsonyaml.JSONOrYAML(content)
-	spec := jsonyaml.ValueOf(compact).Get("skill")
-	return err == nil && spec.IsObject() && !spec.Get("entry").Exists()
 }

@@ -10,7 +10,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"skillshub/api"
 	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/bundle"
+	"skillshub/internal/format/jsonyaml"
 )
 
 const maxEndpointLength = 2048
@@ -22,6 +25,25 @@ var placeholder = regexp.MustCompile(`\$?\{+[^{}]*\}+|<[^<>]*>|[{}]|(?i:%7B\w+%7
 func CheckEndpoint(template string) error {
 	_, err := Endpoint(template, skill.ID{Namespace: "namespace", Name: "name"}, "1.0.0")
 	return err
+}
+
+// ParseIgnoringEndpoint is Parse for a manifest whose endpoint is overridden: an invalid one is dropped.
+// One that may hold credentials is still refused, because the manifest is also served as it was sent.
+func ParseIgnoringEndpoint(data []byte) (*Manifest, error) {
+	m, refusal := Parse(data)
+	if api.CodeOf(refusal) != api.CodeInvalidManifest {
+		return m, refusal
+	}
+	compact, _ := jsonyaml.JSONOrYAML(data) // Parse has read it
+	root := jsonyaml.ValueOf(compact)
+	if own := root.Get("skill", "endpoint"); !own.Exists() || strings.Contains(own.Text(), "@") {
+		return nil, refusal
+	}
+	m, err := Parse([]byte(root.With("skill", root.Get("skill").Without("endpoint"))))
+	if err == nil {
+		m.Digest = bundle.Digest(data)
+	}
+	return m, err
 }
 
 // Endpoint returns the URL at which a version is called. It fills in {namespace},

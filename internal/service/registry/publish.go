@@ -34,7 +34,11 @@ type submission struct {
 // Publish checks a manifest, smoke-invokes its skill and stores the version.
 func (s *Service) Publish(ctx context.Context, caller access.Caller, source []byte, options api.PublishOptions) (api.Published, error) {
 	return s.submit(ctx, caller, options, func(sub *submission) (_ api.Published, err error) {
-		if sub.Manifest, err = manifest.Parse(source); err != nil {
+		parse := manifest.Parse
+		if options.Endpoint != "" {
+			parse = manifest.ParseIgnoringEndpoint
+		}
+		if sub.Manifest, err = parse(source); err != nil {
 			return api.Published{}, err
 		}
 		sub.kind, sub.source = api.KindOf(&sub.Spec), source
