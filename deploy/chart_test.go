@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -16,6 +17,8 @@ import (
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 
+	"skillshub/internal/format/bundle"
+	"skillshub/internal/format/manifest"
 	"skillshub/internal/testkit/hubproc"
 	"skillshub/internal/testkit/pgtest"
 )
@@ -136,4 +139,16 @@ func TestChartSettingsRunTheBinary(t *testing.T) {
 	requireScriptsRun(t, hub)
 	assert.Zero(t, hub.Stop())
 	assert.Zero(t, runner.Stop())
+}
+
+func TestChartsIngressAllowsWhatTheHubAllows(t *testing.T) {
+	t.Parallel()
+	annotations := render(t, "testdata/full.yaml")["Ingress/skillshub"].Get("metadata.annotations").Map()
+	setting := func(name string) int {
+		number, err := strconv.Atoi(strings.TrimSuffix(annotations["nginx.ingress.kubernetes.io/proxy-"+name].Str, "m"))
+		require.NoError(t, err, name)
+		return number
+	}
+	assert.Greater(t, setting("body-size")<<20, bundle.MaxUnpacked, "clawhub sends a package unpacked")
+	assert.Greater(t, setting("read-timeout")*1000, int(manifest.FieldSchema("timeout_ms").Get("maximum").Float()))
 }

@@ -56,7 +56,12 @@ ingress:
   host: ""
   # The Secret that holds the host's certificate.
   tlsSecret: ""
-  annotations: {}
+  # By default ingress-nginx refuses bodies over 1 MB and cuts calls at 60 s. Yours are merged with these.
+  annotations:
+    # A package may be 64 MiB unpacked, which is how clawhub sends it.
+    nginx.ingress.kubernetes.io/proxy-body-size: 66m
+    # A skill may take 300 s, and so may each retry and fallback after it.
+    nginx.ingress.kubernetes.io/proxy-read-timeout: "3600"
 
 runner:
   enabled: false

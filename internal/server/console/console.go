@@ -32,6 +32,8 @@ type Options struct {
 
 	// RequireAuth makes every page but the sign-in need a session.
 	RequireAuth bool
+	// PathPrefix is the path below which a proxy serves the hub, or empty.
+	PathPrefix string
 }
 
 type console struct {

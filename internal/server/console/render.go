@@ -63,24 +63,27 @@ func (f layoutData) In(section string) bool {
 }
 
 func (c *console) send(v *visit, shown view) error {
+	if strings.HasPrefix(shown.location, "/") {
+		shown.location = c.PathPrefix + shown.location
+	}
 	if shown.location != "" {
 		v.w.Header().Set("Cache-Control", "no-store")
 		http.Redirect(v.w, v.Request, shown.location, http.StatusSeeOther)
 		return nil
 	}
-	return render(v.w, layoutData{shown, v.Caller, v.URL.Path, c.Now()})
+	return c.render(v.w, layoutData{shown, v.Caller, v.URL.Path, c.Now()})
 }
 
 // writeError renders the error page for a request that was refused before it reached a page, or that
 // failed.
 func (c *console) writeError(w http.ResponseWriter, problem *api.Problem) {
-	if err := render(w, layoutData{view: problemPage(problem)}); err != nil {
+	if err := c.render(w, layoutData{view: problemPage(problem)}); err != nil {
 		c.Logger.Error("the page for a problem was not rendered", "error", err)
 	}
 }
 
 // render buffers the page, so that a template error sends nothing.
-func render(w http.ResponseWriter, f layoutData) error {
+func (c *console) render(w http.ResponseWriter, f layoutData) error {
 	var page bytes.Buffer
 	if err := templates()[f.template].ExecuteTemplate(&page, "layout", f); err != nil {
 		return err
@@ -91,6 +94,6 @@ func render(w http.ResponseWriter, f layoutData) error {
 	header.Set("Referrer-Policy", "same-origin")
 	header.Set("Cache-Control", "no-store")
 	w.WriteHeader(cmp.Or(f.status, http.StatusOK))
-	_, _ = w.Write(page.Bytes()) // fails only if the browser has disconnected
+	_, _ = w.Write(c.addPrefix(page.Bytes())) // fails only if the browser has disconnected
 	return nil
 }

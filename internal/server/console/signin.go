@@ -9,6 +9,7 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/domain/access"
+	"skillshub/internal/server/front"
 	"skillshub/internal/service/auth"
 )
 
@@ -44,12 +45,16 @@ func (c *console) identify(r *http.Request, hubURL string) (access.Caller, error
 	return caller, err
 }
 
-// cookieName adds the __Host- prefix over HTTPS, so that a sibling domain cannot set the cookie.
+// cookieName adds the __Host- prefix over HTTPS, so that a sibling domain cannot set the cookie. Browsers
+// allow that only for the path "/", which would send a session to the other sites of a host that the hub shares.
 func cookieName(hubURL, name string) string {
-	if strings.HasPrefix(hubURL, "https:") {
-		return "__Host-" + name
+	switch {
+	case !strings.HasPrefix(hubURL, "https:"):
+		return name
+	case front.PathPrefix(hubURL) != "":
+		return "__Secure-" + name
 	}
-	return name
+	return "__Host-" + name
 }
 
 // setCookie with no value removes the cookie.
@@ -58,7 +63,7 @@ func (v *visit) setCookie(name, value string, length time.Duration) {
 		length = -time.Second
 	}
 	http.SetCookie(v.w, &http.Cookie{ //nolint:gosec // it is Secure whenever the hub is reached over TLS
-		Name: cookieName(v.Caller.HubURL, name), Value: value, Path: "/", MaxAge: int(length.Seconds()),
+		Name: cookieName(v.Caller.HubURL, name), Value: value, Path: cmp.Or(front.PathPrefix(v.Caller.HubURL), "/"), MaxAge: int(length.Seconds()),
 		HttpOnly: true, Secure: strings.HasPrefix(v.Caller.HubURL, "https:"), SameSite: http.SameSiteLaxMode,
 	})
 }

@@ -4,6 +4,8 @@ package front
 
 import (
 	"net/http"
+	"net/url"
+	"strings"
 
 	"skillshub/api"
 	"skillshub/internal/domain/access"
@@ -27,4 +29,13 @@ type Mount struct {
 	Identify func(r *http.Request, hubURL string) (access.Caller, error)
 	// ChecksAuth says that Serve enforces --require-auth itself, so that it can show a sign-in page.
 	ChecksAuth bool
+}
+
+// PathPrefix returns the path of the hub's URL, with no "/" at its end: "/hub" for https://example.com/hub/.
+func PathPrefix(hubURL string) string {
+	parsed, err := url.Parse(hubURL)
+	if err != nil {
+		return ""
+	}
+	return strings.TrimRight(parsed.EscapedPath(), "/")
 }

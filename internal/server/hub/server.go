@@ -16,7 +16,10 @@ func newServer(config Config, services front.Services, set *metrics.Set) *rest.S
 		Services: services, Metrics: set, Logger: config.Logger, RequireAuth: config.RequireAuth, RateLimit: config.RateLimit,
 		TrustedProxies: config.TrustedProxies, PublicURL: config.PublicURL, MetricsElsewhere: config.MetricsElsewhere,
 	})
-	pages := console.Options{Services: services, Logger: config.Logger, Now: config.Now, RequireAuth: config.RequireAuth}
+	pages := console.Options{
+		Services: services, Logger: config.Logger, Now: config.Now, RequireAuth: config.RequireAuth,
+		PathPrefix: front.PathPrefix(config.PublicURL),
+	}
 	for _, mount := range console.Mounts(pages) {
 		server.Mount(mount)
 	}

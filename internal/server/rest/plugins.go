@@ -24,7 +24,7 @@ func (s *Server) stagePlugin(c *call) (any, error) {
 	staged, err := s.Plugins.Stage(c.ctx, c.caller, archive, options)
 	if err == nil && staged.Created {
 		c.status = http.StatusCreated
-		c.w.Header().Set("Location", "/v1/plugins/"+staged.Namespace+"/"+staged.Name)
+		c.w.Header().Set("Location", s.prefix+"/v1/plugins/"+staged.Namespace+"/"+staged.Name)
 	}
 	return staged, err
 }

@@ -42,7 +42,7 @@ func (s *Server) routes() []route {
 		{get, "/healthz", noAuth, alive},
 		{get, "/readyz", noAuth, s.ready},
 		{get, "/metrics", noAuth, s.metrics()},
-		{get, "/openapi.yaml", noAuth, serveFile("application/yaml", api.OpenAPI)},
+		{get, "/openapi.yaml", noAuth, serveFile("application/yaml", s.openAPI())},
 		{get, "/v1/manifest.schema.json", noAuth, serveFile("application/schema+json", api.ManifestSchema)},
 
 		{get, "/v1/skills/discover", anyone, s.discoverByURL},

@@ -39,6 +39,8 @@ type Options struct {
 // Server answers the REST API.
 type Server struct {
 	Options
+	// prefix is the path of PublicURL.
+	prefix  string
 	router  *chi.Mux
 	limiter *limiter
 	lanes   *lanes
@@ -64,6 +66,7 @@ func New(options Options) *Server {
 	s.decoding = limits.NewDecodingBudget(decodingWait)
 	s.streams.Max = maxStreams
 	s.draining, s.endStreams = context.WithCancel(context.Background())
+	s.prefix = front.PathPrefix(options.PublicURL)
 	for _, route := range s.routes() {
 		s.router.Method(route.method, route.pattern, s.handler(route, front.Mount{}))
 	}
@@ -91,6 +94,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		r = r.WithContext(r.Context())
 		r.Method = http.MethodGet
 	}
+	s.stripPrefix(r)
 	s.router.ServeHTTP(w, r)
 }
 

@@ -41,7 +41,7 @@ func (s *Server) publish(c *call) (any, error) {
 	published, err := publish(c.ctx, c.caller, source, options)
 	if published.Created {
 		c.status = http.StatusCreated
-		c.w.Header().Set("Location", "/v1/skills/"+published.Namespace+"/"+published.Name+"/versions/"+published.Version)
+		c.w.Header().Set("Location", s.prefix+"/v1/skills/"+published.Namespace+"/"+published.Name+"/versions/"+published.Version)
 	}
 	return published, err
 }

@@ -8,7 +8,7 @@ let timer, pending;
 
 function address() {
   const filled = [...new FormData(form)].filter(([, value]) => value.trim());
-  return filled.length ? `/?${new URLSearchParams(filled)}` : "/";
+  return filled.length ? `${location.pathname}?${new URLSearchParams(filled)}` : location.pathname;
 }
 
 // Aborts at once, so that results for an older query never appear while the next one is debounced.
