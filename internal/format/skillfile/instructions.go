@@ -43,7 +43,7 @@ func (s *Skill) readInstructions(options Options) {
 		}
 	}
 	s.warnNonConforming()
-	if blank(s.page.body) {
+	if strings.TrimSpace(s.page.body) == "" {
 		s.notes.warn(place{s.page.file, s.page.bodyLine}, "empty_body",
 			"there is no text below the frontmatter, so an agent that loads this skill gets no instructions: write them here")
 	}
