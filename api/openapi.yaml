@@ -2032,7 +2032,7 @@ components:
       properties:
         mode: {$ref: '#/components/schemas/Mode'}
         results: {type: array, items: {$ref: '#/components/schemas/Hit'}}
-        tools: {type: array, items: {type: object}, description: "With `format`, a tool definition for each result, in order."}
+        tools: {type: array, items: {type: object}, description: "With `format`, a tool definition for each result that has a `tool_name`, in order."}
     Hit:
       description: One skill that a search found.
       type: object
@@ -2055,7 +2055,7 @@ components:
         usage: {type: string, description: "With `include=usage`: Markdown for the model."}
         suggested_params: {type: object, description: "With `include=params`: the values that the query supports."}
         explanation: {$ref: '#/components/schemas/Explanation'}
-        tool_name: {type: string, description: "With `format`: its name in `tools`."}
+        tool_name: {type: string, description: "With `format`: its name in `tools`. Instructions cannot be called, so they have none."}
     Explanation:
       description: How a score was made. It is the relevance times every factor.
       type: object
