@@ -27,9 +27,11 @@ type Index[T any] struct {
 	browseOrder *btree.BTreeG[candidate] // in the order of browsing
 	vocabulary  vocabulary
 
-	namespaces map[string]*namespace
-	private    []*namespace // sorted by name
-	publicSize int          // in documents
+	namespaces   map[string]*namespace
+	private      []*namespace // sorted by name
+	publicSize   int          // in documents
+	lastVersion  uint64       // of any postingList
+	grantedCache grantedCache
 }
 
 // A slot is a document's number in the index. It is reused after a delete.

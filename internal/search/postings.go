@@ -13,8 +13,9 @@ func (p posting) impact() uint32              { return uint32(p & 0xff) }
 // A postingList has the public documents first, so that a caller who sees only those needs no filter.
 // There is no other order.
 type postingList struct {
-	all    []posting
-	public uint32 // how many are public
+	all     []posting
+	public  uint32 // how many are public
+	version uint64 // changes with its private postings, and never repeats
 }
 
 // addPosting takes an entry of the record in slot s.
@@ -22,7 +23,9 @@ func (x *Index[T]) addPosting(s slot, e *entry, private bool) {
 	list := x.postings[e.term]
 	e.position = uint32(len(list.all))
 	list.all = append(list.all, newPosting(s, e.impact))
-	if !private {
+	if private {
+		list.version = x.nextVersion()
+	} else {
 		x.swapPosting(list, e, list.public)
 		list.public++
 	}
@@ -40,6 +43,8 @@ func (x *Index[T]) removePosting(e *entry) {
 	if e.position < list.public {
 		list.public--
 		x.swapPosting(list, e, list.public)
+	} else {
+		list.version = x.nextVersion()
 	}
 	x.swapPosting(list, e, last)
 
@@ -47,6 +52,11 @@ func (x *Index[T]) removePosting(e *entry) {
 		list.all = slices.Clone(list.all)
 	}
 	x.postings[e.term] = list
+}
+
+func (x *Index[T]) nextVersion() uint64 {
+	x.lastVersion++
+	return x.lastVersion
 }
 
 // swapPosting exchanges an entry's posting with the one at another position.

@@ -57,8 +57,9 @@ type view struct {
 	size       int  // in documents
 	everything bool // no document is hidden
 	publicOnly bool
-	granted    []uint8   // by namespace number: 1 for a private namespace that is seen
-	buffer     []posting // holds the lists that had to be filtered
+	patterns   string    // joined, for the cache
+	granted    []bool    // by namespace number: the private ones that are seen
+	buffer     []posting // holds the lists that join public and private postings
 }
 
 // open sets a view to what some patterns see. It costs the namespaces that they name, not all there are.
@@ -67,7 +68,8 @@ func (x *Index[T]) open(v *view, patterns access.Patterns) {
 	if slices.Contains(patterns, access.Everywhere) {
 		v.size = len(x.slots)
 	} else if v.size < len(x.slots) && len(patterns) > 0 {
-		v.granted = append(v.granted[:0], make([]uint8, len(x.namespaces))...)
+		v.patterns = strings.Join(patterns, " ")
+		v.granted = append(v.granted[:0], make([]bool, len(x.namespaces))...)
 		for _, pattern := range patterns {
 			exact, prefix := access.Expand(pattern)
 			v.grant(x.namespaces[exact])
@@ -80,15 +82,15 @@ func (x *Index[T]) open(v *view, patterns access.Patterns) {
 }
 
 func (v *view) grant(n *namespace) {
-	if n != nil && n.private && v.granted[n.number] == 0 {
-		v.granted[n.number] = 1
+	if n != nil && n.private && !v.granted[n.number] {
+		v.granted[n.number] = true
 		v.size += len(n.slots)
 	}
 }
 
 // sees takes the number of a namespace that has documents, or public.
 func (v *view) sees(owner uint32) bool {
-	return v.everything || owner == public || !v.publicOnly && v.granted[owner] == 1
+	return v.everything || owner == public || !v.publicOnly && v.granted[owner]
 }
 
 // postingsOf returns the visible postings of a term. They are valid until the view is opened again.
@@ -98,27 +100,35 @@ func (rk *ranker[T]) postingsOf(t term) []posting {
 		return list.all
 	}
 	shown := list.all[:list.public]
-	if v.publicOnly {
+	if v.publicOnly || len(shown) == len(list.all) {
 		return shown
 	}
-	v.buffer = slices.Grow(v.buffer, len(list.all))
-	kept := v.buffer[len(v.buffer):cap(v.buffer)]
-	count := keepGranted(kept, list.all[list.public:], rk.owners, v.granted)
-	if count == 0 {
+	granted := rk.grantedPostingsOf(t, list)
+	switch {
+	case len(granted) == 0:
 		return shown
+	case len(shown) == 0:
+		return granted
 	}
-	count += copy(kept[count:], shown)
-	v.buffer = v.buffer[:len(v.buffer)+count]
-	return kept[:count]
+	start := len(v.buffer)
+	v.buffer = append(append(v.buffer, shown...), granted...)
+	return v.buffer[start:]
 }
 
-// keepGranted has no branch, since the processor could not predict it.
-func keepGranted(kept, postings []posting, owners []uint32, granted []uint8) (count int) {
-	for _, p := range postings {
-		kept[count] = p
-		count += int(granted[owners[p.slot()]])
+// grantedPostingsOf returns the private postings that the view sees.
+func (rk *ranker[T]) grantedPostingsOf(t term, list postingList) []posting {
+	key := grantedKey{rk.view.patterns, t}
+	entry := rk.grantedCache.get(key)
+	if entry.version != list.version {
+		entry = grantedPostings{version: list.version}
+		for _, p := range list.all[list.public:] {
+			if rk.view.granted[rk.owners[p.slot()]] {
+				entry.postings = append(entry.postings, p)
+			}
+		}
+		rk.grantedCache.put(key, entry)
 	}
-	return count
+	return entry.postings
 }
 
 // public is the owner of every public document. A private one's owner is the number of its namespace.
