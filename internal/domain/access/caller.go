@@ -19,6 +19,8 @@ type Caller struct {
 	Name       string
 	Scopes     []api.Scope
 	Namespaces Patterns
+	// Confined is true if Namespaces is less than the token or grant allows. See ConfineTo.
+	Confined bool
 	// Delegation is set when a skill acts for the caller.
 	Delegation *Delegation
 	// Hint says why the caller may have fewer rights than it expects. Refusals end with it.

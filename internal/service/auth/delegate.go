@@ -16,6 +16,8 @@ const delegatePrefix = "skd_"
 // Grant is a delegate token's payload. The caller's own token is looked up again at each use.
 type Grant struct {
 	Caller string `json:"caller"`
+	// Namespaces is nil unless the caller was confined.
+	Namespaces access.Patterns `json:"namespaces,omitzero"`
 	// Holder is the skill that was called, as "namespace/name@version".
 	Holder  string    `json:"holder"`
 	Depth   int       `json:"depth"`
@@ -24,7 +26,10 @@ type Grant struct {
 }
 
 // Delegate returns a token that lets a skill call its dependencies for its caller.
-func (s *Service) Delegate(grant Grant) string {
+func (s *Service) Delegate(caller access.Caller, grant Grant) string {
+	if grant.Caller = caller.ID; caller.Confined {
+		grant.Namespaces = caller.Namespaces
+	}
 	payload := encodePayload(grant)
 	return delegatePrefix + payload + "." + s.sign(payload)
 }
@@ -63,6 +68,9 @@ func (s *Service) authenticateDelegate(token string) (access.Caller, error) {
 	caller, err := s.Recall(grant.Caller)
 	if err != nil {
 		return access.Caller{}, err
+	}
+	if grant.Namespaces != nil {
+		caller = caller.ConfineTo(grant.Namespaces)
 	}
 	caller.Scopes = []api.Scope{api.ScopeInvoke}
 	release := entry.Select(holder.Range)

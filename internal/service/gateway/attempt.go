@@ -88,8 +88,10 @@ func (s *Service) header(c *call, t *target, timeout time.Duration) http.Header 
 	header := http.Header{api.HeaderDepth: {strconv.Itoa(c.depth)}}
 	injectTrace(c.span, header)
 	if len(t.release.Dependencies) > 0 {
-		header.Set(api.HeaderDelegate, s.Auth.Delegate(auth.Grant{
-			Caller: c.caller.ID, Holder: t.String() + "@" + t.manifest.Version, Depth: c.depth, TraceID: c.TraceID,
+		// An approved call has had its caller looked up again, and so lost any confinement.
+		caller := c.caller.ConfineTo(t.event.Caller.Namespaces)
+		header.Set(api.HeaderDelegate, s.Auth.Delegate(caller, auth.Grant{
+			Holder: t.String() + "@" + t.manifest.Version, Depth: c.depth, TraceID: c.TraceID,
 			Expires: s.Now().Add(timeout + delegateGrace),
 		}))
 	}

@@ -69,10 +69,8 @@ func (s *Service) call(ctx context.Context, run postgres.Run) (gateway.Reply, er
 // confined keeps a plugin's job out of every private namespace but the plugin's own. The job runs as an admin, but the
 // plugin's publisher chose what it calls and where the results go.
 func confined(creator access.Caller, job string) access.Caller {
-	if namespace, _, ofPlugin := strings.Cut(job, ":"); ofPlugin && creator.Namespaces.Match(namespace) {
-		creator.Namespaces = access.Patterns{namespace}
-	} else if ofPlugin {
-		creator.Namespaces = nil
+	if namespace, _, ofPlugin := strings.Cut(job, ":"); ofPlugin {
+		return creator.ConfineTo(access.Patterns{namespace})
 	}
 	return creator
 }
