@@ -14,6 +14,8 @@ const (
 	// HeaderDepth counts the gateway calls that led to this one. A skill that
 	// calls the hub with a token of its own should pass it on.
 	HeaderDepth = "Skillshub-Depth"
+	// HeaderCallback holds a signed URL. A skill that answers in_progress may POST the task's later envelopes there.
+	HeaderCallback = "Skillshub-Callback"
 )
 
 // GatewayRequest asks the hub to call a skill, or a capability's provider.

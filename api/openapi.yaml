@@ -860,6 +860,42 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tasks/{id}/callback:
+    parameters:
+      - {$ref: '#/components/parameters/ID'}
+    post:
+      operationId: callBack
+      tags: [gateway]
+      summary: Report on a task, as its skill
+      description: "The whole URL comes with the call, in the header `Skillshub-Callback`. It needs no token."
+      security: []
+      parameters:
+        - {name: signature, in: query, required: true, schema: {type: string}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [status]
+              properties:
+                status: {$ref: '#/components/schemas/Status'}
+                result: {nullable: true}
+                code: {type: string}
+                message: {type: string}
+                progress: {type: number}
+      responses:
+        '204':
+          description: "The task has the envelope. A result that does not fit the output schema ends it with `BAD_OUTPUT`."
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/tasks/{id}/events:
     parameters:
       - {$ref: '#/components/parameters/ID'}

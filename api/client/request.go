@@ -68,7 +68,11 @@ func (c *Client) document(ctx context.Context, path string) ([]byte, error) {
 
 // remove sends a DELETE whose reply has no body.
 func (c *Client) remove(ctx context.Context, path string) error {
-	answer, err := c.send(ctx, http.MethodDelete, path, nil)
+	return c.expectNoContent(ctx, http.MethodDelete, path, nil)
+}
+
+func (c *Client) expectNoContent(ctx context.Context, method, path string, body []byte) error {
+	answer, err := c.send(ctx, method, path, body)
 	if err == nil && answer.status != http.StatusNoContent {
 		return answer.notHub()
 	}

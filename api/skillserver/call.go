@@ -24,6 +24,8 @@ type Call struct {
 	Mode string
 	// Context is the request's context object, with such keys as user_id.
 	Context map[string]any
+	// CallbackURL is for [client.Client.Callback], and is a secret. Direct calls and test calls have none.
+	CallbackURL string
 
 	skill  *Skill
 	header http.Header
@@ -39,6 +41,7 @@ func CallOf(ctx context.Context) Call {
 
 func newCall(s *Skill, request api.InvokeRequest, header http.Header) Call {
 	call := Call{RequestID: request.RequestID, Version: header.Get(api.HeaderVersion), Context: request.Context, skill: s, header: header}
+	call.CallbackURL = header.Get(api.HeaderCallback)
 	call.TraceID, _ = request.Context["trace_id"].(string)
 	if mode, _ := request.Context["mode"].(string); mode == api.ModeSmoke || mode == api.ModeSelfCheck {
 		call.Mode = mode

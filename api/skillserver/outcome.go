@@ -25,6 +25,10 @@ func Refuse(code api.Code, format string, args ...any) error {
 	return &refusalError{code, fmt.Sprintf(format, args...)}
 }
 
+// ErrDeferred is returned by a function that has handed its work on, with [Call.CallbackURL]. The call becomes a task,
+// which ends when any process passes its outcome to [client.Client.Callback]. It is not for a skill with [AsTask].
+var ErrDeferred = errors.New("only a call through the hub, to a skill without AsTask, can be deferred")
+
 type refusalError struct {
 	code    api.Code
 	message string
@@ -67,6 +71,9 @@ func (s *Skill) perform(ctx context.Context, run work) (answer outcome) {
 }
 
 func (s *Skill) explain(ctx context.Context, err error) outcome {
+	if errors.Is(err, ErrDeferred) && CallOf(ctx).CallbackURL != "" && s.tasks == nil {
+		return outcome{api.Envelope{Status: api.StatusInProgress}, http.StatusAccepted}
+	}
 	if refusal, ok := errors.AsType[*refusalError](err); ok {
 		if refusal.code == api.CodeInvalidParam {
 			return failure(refusal.code, refusal.message)

@@ -56,7 +56,7 @@ func (c *serveCommand) Run(ctx context.Context, out *cli.Output) error {
 		return err
 	}
 	defer stopDatabase()
-	config.DatabaseURL = url
+	config.DatabaseURL, config.ListenURL = url, "http://"+reachable(address).String()
 
 	if c.ProfileListen != "" {
 		profiles, _, err := listen(ctx, c.ProfileListen)
@@ -76,7 +76,7 @@ func (c *serveCommand) Run(ctx context.Context, out *cli.Output) error {
 		}
 		config.Guard.AllowListener(at)
 		demoURL = "http://" + at.String()
-		server, _ := serve(examples, demo.Handler("http://"+reachable(address).String()), logger)
+		server, _ := serve(examples, demo.Handler(config.ListenURL), logger)
 		defer server.Close()
 	}
 

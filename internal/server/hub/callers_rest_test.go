@@ -53,6 +53,8 @@ var restRows = []row{
 	{route: "POST /v1/capabilities/{name}/invoke", request: "POST /v1/capabilities/rating/invoke", body: hello, want: invokerInside},
 	{route: "GET /v1/tasks/{id}", want: taskOwnerOrAdmin, needs: aParkedCall},
 	{route: "GET /v1/tasks/{id}/events", want: taskOwnerOrAdmin},
+	{route: "POST /v1/tasks/{id}/callback", request: "POST {callback}", body: `{"status": "in_progress"}`, want: anyoneWithTheURL, needs: aCallback},
+	{route: "POST /v1/tasks/{id}/callback", query: "?signature=guess", body: `{"status": "in_progress"}`, want: nobody},
 	{route: "GET /v1/capabilities", want: listedInside, shows: "acme"},
 	{route: "PUT /v1/capabilities/{name}", request: "PUT /v1/capabilities/spare", body: `{"skill": "acme/get_rate"}`, want: hubAdminOnly},
 	{route: "DELETE /v1/capabilities/{name}", request: "DELETE /v1/capabilities/spare", want: hubAdminOnly, needs: aBinding},

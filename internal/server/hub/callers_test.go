@@ -28,6 +28,8 @@ const (
 	//                anonymous locked bad | outside: R P I A Ad | inside: R P I A Ad | hub admin, delegate | OIDC: outside, inside
 	unguarded            = "yes yes yes | yes yes yes yes yes | yes yes yes yes yes | yes yes | yes yes"
 	beforeSignIn         = "yes yes 401 | yes yes yes yes yes | yes yes yes yes yes | yes 403 | yes yes"
+	anyoneWithTheURL     = "yes yes 401 | yes yes yes yes yes | yes yes yes yes yes | yes yes | yes yes"
+	nobody               = "403 403 401 | 403 403 403 403 403 | 403 403 403 403 403 | 403 403 | 403 403"
 	public               = "yes 401 401 | yes yes yes yes yes | yes yes yes yes yes | yes 403 | yes yes"
 	anyToken             = "401 401 401 | yes yes yes yes yes | yes yes yes yes yes | yes 403 | yes yes"
 	seenInside           = "404 401 401 | 404 404 404 404 404 | yes yes yes yes yes | yes 403 | 404 yes"

@@ -125,6 +125,13 @@ func aParkedCall(w *world) {
 	w.names["{id}"] = hubtest.Decode[api.GatewayReply](w.owner.InvokeAs("acme/launch", "").Want(http.StatusAccepted)).TaskID
 }
 
+func aCallback(w *world) {
+	w.Endpoint.Play(hubtest.Answer(http.StatusAccepted, `{"status": "in_progress"}`))
+	defer w.Endpoint.Play(hubtest.Echo)
+	w.names["{id}"] = hubtest.Decode[api.GatewayReply](w.owner.InvokeAs(rate, "").Want(http.StatusAccepted)).TaskID
+	w.names["{callback}"] = strings.TrimPrefix(w.Endpoint.LastCall().Request.Header.Get(api.HeaderCallback), w.URL)
+}
+
 func aLoggedCall(w *world) {
 	hubtest.Eventually(w.t, "the call is logged", func() bool { return strings.Contains(string(w.Get("/v1/calls").Body), w.owner.TokenID) })
 	w.names["{id}"] = w.owner.TokenID

@@ -7,6 +7,7 @@ import (
 	"context"
 	"log/slog"
 	"net/netip"
+	"strings"
 	"sync"
 	"time"
 
@@ -59,6 +60,8 @@ type Config struct {
 	SecretKeys     secrets.Keys
 	Gateway        gateway.Settings
 	Schedules      schedule.Settings
+	// ListenURL is this replica's own address. Skills send callbacks there if there is no PublicURL.
+	ListenURL string
 	// MetricsElsewhere removes /metrics from the API's port.
 	MetricsElsewhere bool
 	// SSO and Runner may be nil.
@@ -123,7 +126,10 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	secrets := &secrets.Vault{Catalog: snapshot, Keys: config.SecretKeys, Now: now}
 	transports, memory := newTransports(config, h.client), limits.NewCallMemory()
 	tester := &smoke.Tester{Transports: transports, Vault: secrets, Memory: memory, Metrics: set}
-	tokens := &auth.Service{Catalog: snapshot, SSO: config.SSO, Now: now, StaleAfter: cmp.Or(config.StaleAfter, defaultStaleAfter)}
+	tokens := &auth.Service{
+		Catalog: snapshot, SSO: config.SSO, Now: now, StaleAfter: cmp.Or(config.StaleAfter, defaultStaleAfter),
+		HubURL: strings.TrimSuffix(cmp.Or(config.PublicURL, config.ListenURL), "/"),
+	}
 	sweeper := &lifecycle.Service{
 		Store: store, Catalog: snapshot, Auth: tokens, Smoke: tester, Policy: config.Policy, Metrics: set, Logger: logger, Now: now,
 	}

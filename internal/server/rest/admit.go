@@ -37,7 +37,7 @@ func (s *Server) admit(c *call, needs api.Scope) error {
 		return err
 	}
 	switch {
-	case authErr != nil:
+	case authErr != nil, needs == signedURL:
 		return authErr
 	case c.caller.Delegation != nil && needs != api.ScopeInvoke && needs != tokenOrDelegate:
 		return api.Problemf(api.CodeForbidden,

@@ -25,6 +25,8 @@ const (
 	anyone api.Scope = "anyone"
 	// tokenOrDelegate accepts any token. Apart from the invoke routes, only these accept a delegate token.
 	tokenOrDelegate api.Scope = "caller"
+	// signedURL needs no token, even under --require-auth. The service checks the URL's signature.
+	signedURL api.Scope = "signature"
 )
 
 // anyMethod is the method of another protocol's routes.
@@ -73,6 +75,7 @@ func (s *Server) routes() []route {
 		{post, "/v1/capabilities/{name}/invoke", api.ScopeInvoke, s.invokeCapability},
 		{get, "/v1/tasks/{id}", tokenOrDelegate, noQuery(s.getTask)},
 		{get, "/v1/tasks/{id}/events", tokenOrDelegate, noQuery(s.watchTask)},
+		{post, "/v1/tasks/{id}/callback", signedURL, s.callback},
 		{get, "/v1/calls", api.ScopeRead, s.listCalls},
 		{put, skill + "/rollout", api.ScopePublish, withBody(s.setRollout)},
 		{del, skill + "/rollout", api.ScopePublish, noQuery(s.abortRollout)},

@@ -31,6 +31,9 @@ type Service struct {
 	Now func() time.Time
 	// StaleAfter is how long a replica still accepts tokens after it loses its database, and so misses revocations.
 	StaleAfter time.Duration
+	// HubURL is where skills send callbacks, with no "/" at its end. It never comes from a request's Host header, with
+	// which a caller could have a result sent to itself, past the hooks.
+	HubURL string
 }
 
 // Authenticate returns the caller that a secret stands for.

@@ -13,6 +13,7 @@ import (
 	"skillshub/internal/domain/health"
 	"skillshub/internal/domain/limits"
 	"skillshub/internal/service/auth"
+	"skillshub/internal/service/task"
 	"skillshub/internal/transport"
 )
 
@@ -31,6 +32,9 @@ type result struct {
 
 // attempt makes one call to one skill, and counts it.
 func (s *Service) attempt(ctx context.Context, c *call, t *target, tier int) (result, error) {
+	// Each attempt has its own id, so that a tier that failed cannot call back about the task of the next.
+	c.nextTask = cmp.Or(c.approvedTask, task.NewID())
+	defer func() { c.nextTask = "" }()
 	began, before := time.Now(), c.effects
 	r, err := s.send(ctx, c, t)
 	if err != nil {
@@ -87,6 +91,9 @@ func (s *Service) send(ctx context.Context, c *call, t *target) (r result, err e
 func (s *Service) header(c *call, t *target, timeout time.Duration) http.Header {
 	header := http.Header{api.HeaderDepth: {strconv.Itoa(c.depth)}}
 	injectTrace(c.span, header)
+	if t.Kind.Traits().Remote {
+		header[api.HeaderCallback] = []string{s.Auth.CallbackURL(c.nextTask)}
+	}
 	if len(t.release.Dependencies) > 0 {
 		// An approved call has had its caller looked up again, and so lost any confinement.
 		caller := c.caller.ConfineTo(t.event.Caller.Namespaces)

@@ -96,6 +96,8 @@ type call struct {
 	started    bool
 	// approvedTask is the id of the task, if the call waited for approval.
 	approvedTask string
+	// nextTask is the id that the attempt under way gets if it becomes a task.
+	nextTask string
 }
 
 // admit checks a request, and gives it its ids, depth and deadline.

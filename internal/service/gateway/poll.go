@@ -18,13 +18,13 @@ import (
 )
 
 func (s *Service) poll(ctx context.Context, row postgres.Task) error {
-	envelope, err := task.Envelope(row)
-	if err != nil {
-		return err
-	}
 	ctx, memory := s.Memory.Begin(ctx, row.Caller)
 	defer memory.End()
 	if row.ProgressURL == "" {
+		envelope, err := task.Envelope(row)
+		if err != nil {
+			return err
+		}
 		return s.resume(ctx, row, envelope)
 	}
 	t, r, err := s.pollSkill(ctx, &row)
@@ -38,8 +38,20 @@ func (s *Service) poll(ctx context.Context, row postgres.Task) error {
 		return err
 	case err != nil, r.Status == api.StatusInProgress && age >= task.MaxAge:
 		r = result{Reply: refusef(api.CodeSkillTimeout, "the task did not end within %s", task.MaxAge), outcome: health.Failure}
+	case r.Status == api.StatusInProgress && row.ProgressURL == neverPolled:
+		// Saving the row could undo a callback that has just arrived.
+		return s.Tasks.Postpone(ctx, row.ID, task.MaxAge-age)
 	}
-	c := s.callFromTask(row, envelope)
+	return s.updateTask(ctx, row, t, r)
+}
+
+// updateTask stores a task's progress, or runs its hooks and ends it. t is nil if its skill was purged.
+func (s *Service) updateTask(ctx context.Context, row postgres.Task, t *target, r result) error {
+	envelope, err := task.Envelope(row)
+	if err != nil {
+		return err
+	}
+	c, age := s.callFromTask(row, envelope), s.Now().Sub(row.CreatedAt)
 	// Most polls bring no message to redact, and can skip reading the stored call.
 	if r.Status != api.StatusInProgress || r.Message != "" && len(c.hooks.After.Changes) > 0 {
 		if err := s.loadCall(ctx, c, t, row); err != nil {
@@ -106,6 +118,11 @@ func (s *Service) pollSkill(ctx context.Context, row *postgres.Task) (*target, r
 	if t == nil {
 		return nil, result{Reply: purgedReply(row.Skill)}, err
 	}
+	working := transport.Reply{Envelope: api.Envelope{Status: api.StatusInProgress}}
+	if row.ProgressURL == neverPolled {
+		r, err := interpret(t, working, nil)
+		return t, r, err
+	}
 	via, destination, err := s.transportTo(t, row.ProgressURL)
 	if err != nil {
 		return nil, result{}, err
@@ -118,7 +135,7 @@ func (s *Service) pollSkill(ctx context.Context, row *postgres.Task) (*target, r
 	if err == nil && !busy {
 		row.HeardAt = s.Now()
 	} else if (busy || unanswered && failure.Reason != api.ReasonNotFound) && s.Now().Sub(row.HeardAt) < task.MaxSilence {
-		reply, err = transport.Reply{Envelope: api.Envelope{Status: api.StatusInProgress}}, nil
+		reply, err = working, nil
 	}
 	r, err := interpret(t, reply, err)
 	return t, r, err

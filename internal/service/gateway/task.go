@@ -15,7 +15,9 @@ import (
 // openTask stores a task for a skill's long work. The caller never learns the skill's own task id or URL.
 func (s *Service) openTask(ctx context.Context, c *call, t *target, reply Reply) (Reply, error) {
 	progressURL, ok := onOrigin(t.release.Endpoint, reply.ProgressURL)
-	if !ok {
+	if reply.ProgressURL == "" && t.Kind.Traits().Remote {
+		progressURL = neverPolled
+	} else if !ok {
 		s.count(c.caller, t, health.Failure, 0)
 		refused := refusef(api.CodeBadReply, "%s gave a progress_url on another origin than its endpoint: the hub will not poll it", t.ID)
 		refused.ServedBy = reply.ServedBy
@@ -39,7 +41,7 @@ func (s *Service) openTask(ctx context.Context, c *call, t *target, reply Reply)
 
 // newTask returns the task for a call, and makes the reply point at it.
 func (s *Service) newTask(c *call, t *target, reply *Reply) postgres.Task {
-	reply.RequestID, reply.TraceID, reply.TaskID = c.RequestID, c.TraceID, cmp.Or(c.approvedTask, task.NewID())
+	reply.RequestID, reply.TraceID, reply.TaskID = c.RequestID, c.TraceID, cmp.Or(c.nextTask, task.NewID())
 	reply.ProgressURL, t.event.TaskID = "/v1/tasks/"+reply.TaskID, reply.TaskID
 	if reply.Progress == nil {
 		reply.Progress = new(0.0)

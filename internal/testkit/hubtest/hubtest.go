@@ -77,7 +77,9 @@ func (h *Hub) Join(options ...Option) *Hub {
 
 func (h *Hub) start(t testing.TB, options []Option) *Hub {
 	t.Helper()
+	server := httptest.NewUnstartedServer(nil)
 	config := hub.Config{
+		ListenURL:      "http://" + server.Listener.Addr().String(),
 		DatabaseURL:    h.database,
 		AdminToken:     AdminToken,
 		KeepAdminToken: func(string) error { return nil },
@@ -91,7 +93,8 @@ func (h *Hub) start(t testing.TB, options []Option) *Hub {
 	}
 	replica, err := hub.Open(t.Context(), config)
 	require.NoError(t, err)
-	server := httptest.NewServer(holdToContract(t, replica.API))
+	server.Config.Handler = holdToContract(t, replica.API)
+	server.Start()
 	stop := sync.OnceFunc(func() {
 		server.Close()
 		replica.Close()

@@ -63,7 +63,7 @@ func TestInvokeAcceptsOnlyAValidEnvelope(t *testing.T) {
 		"unknown status":     {200, `{"status":"SECRET"}`, api.ReasonNotProtocol},
 		"error without code": {200, `{"status":"error","message":"SECRET"}`, api.ReasonNotProtocol},
 		"numeric code":       {200, `{"status":"error","code":400}`, api.ReasonNotProtocol},
-		"task without URL":   {202, `{"status":"in_progress","task_id":"1"}`, api.ReasonNotProtocol},
+		"task without URL":   {202, `{"status":"in_progress","task_id":"1"}`, ""},
 		"NUL":                {200, result(`"SECRET\u0000"`), api.ReasonNotProtocol},
 		"bad UTF-8":          {200, result("\"SECRET\xff\""), api.ReasonNotProtocol},
 		"trailing text":      {200, okReply + "SECRET", api.ReasonNotProtocol},

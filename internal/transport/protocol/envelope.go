@@ -57,11 +57,7 @@ func checkEnvelope(envelope api.Envelope) error {
 		if envelope.Code == "" {
 			return errors.New(`a reply with status "error" needs a "code", such as INVALID_PARAM`)
 		}
-	case api.StatusInProgress:
-		if envelope.TaskID == "" || envelope.ProgressURL == "" {
-			return errors.New(`a reply with status "in_progress" needs a "task_id" and a "progress_url"`)
-		}
-	case api.StatusTimeout:
+	case api.StatusInProgress, api.StatusTimeout:
 	default:
 		return errors.New(`its reply needs a "status" of "ok", "error", "timeout" or "in_progress"`)
 	}

@@ -13,7 +13,7 @@ reach it unless it is `harmless`.
 from ._agent import HookContext, agent
 from ._call import Call, ainvoke, current_call, invoke, progress
 from ._client import AsyncClient, Client
-from ._errors import HubError, InvokeError, NotAHub, Problem, Refusal, StillRunning, Unreachable
+from ._errors import Deferred, HubError, InvokeError, NotAHub, Problem, Refusal, StillRunning, Unreachable
 from ._models import Attempt, Discovery, Fault, Health, Hit, Listing, Published, Reply, Smoke, Tier, Verdict
 from ._options import Options, TaskLimits
 from ._skill import Skill, skill
@@ -23,6 +23,7 @@ __all__ = [
     "Attempt",
     "Call",
     "Client",
+    "Deferred",
     "Discovery",
     "Fault",
     "Health",

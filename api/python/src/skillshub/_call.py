@@ -52,6 +52,11 @@ class Call:
         return self._headers.get("skillshub-version", "")
 
     @property
+    def callback_url(self) -> str:
+        """For Client.callback, and a secret. Direct calls and test calls have none."""
+        return self._headers.get("skillshub-callback", "")
+
+    @property
     def direct(self) -> bool:
         """Whether the call is neither the gateway's nor a test, so that the hub knows nothing of it."""
         return not self.mode and not self._headers.get("skillshub-depth")

@@ -133,6 +133,7 @@ class Client(_Connection):
     invoke = _blocking(operations.invoke)
     task = _blocking(operations.task)
     wait = _blocking(operations.wait)
+    callback = _blocking(operations.callback)
     report_usage = _blocking(operations.report_usage)
     event = _blocking(operations.event)
 
@@ -177,6 +178,7 @@ class AsyncClient(_Connection):
     invoke = _awaitable(operations.invoke)
     task = _awaitable(operations.task)
     wait = _awaitable(operations.wait)
+    callback = _awaitable(operations.callback)
     report_usage = _awaitable(operations.report_usage)
     event = _awaitable(operations.event)
 

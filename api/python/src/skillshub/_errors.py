@@ -19,6 +19,14 @@ class Refusal(Exception):
         return f"{self.code}: {self.message}"
 
 
+class Deferred(Exception):
+    """Raised by a function that has handed its work on, with `current_call().callback_url`.
+
+    The call becomes a task, which ends when any process passes its outcome to `Client.callback`.
+    Only a call through the hub, to a skill without `task`, can be deferred.
+    """
+
+
 class HubError(Exception):
     """The base of all that a client raises about a hub."""
 

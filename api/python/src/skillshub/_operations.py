@@ -28,6 +28,7 @@ MAX_OUTAGE = 25
 
 _NAME = r"[\w-][\w.-]*"
 _REFERENCE = re.compile(rf"({_NAME}/{_NAME})(?:@(.+))?")
+_CALLBACK = re.compile(r"(/v1/tasks/\w+/callback)\?signature=([\w-]+)\Z", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -150,6 +151,19 @@ def wait(
             raise StillRunning(f"task {task_id} has not ended after {timeout} s: wait for it again")
         yield min(pause, left)
         pause = min(pause * 1.5, 1.0)
+
+
+def callback(callback_url: str, envelope: Mapping[str, Any]) -> Steps[None]:
+    """Report a task's progress or its outcome, as the skill that got this URL with the call.
+
+    It goes to this client's hub whatever host the URL names: anyone who can reach a skill can hand it one.
+    """
+    match = _CALLBACK.search(callback_url)
+    if not match:
+        raise ValueError("this is not a callback URL: only a call through the hub's gateway brings one")
+    answer = yield from _send(Request("POST", match[1], to_json(envelope), {"signature": match[2]}))
+    if answer.response.status_code != 204:
+        raise _refusal(answer)
 
 
 def report_usage(calls: Sequence[Mapping[str, Any]]) -> Steps[Receipt]:

@@ -41,6 +41,7 @@ def error(http_status: int, code: str, message: str) -> Outcome:
 
 
 INTERNAL = error(500, "INTERNAL", "the skill failed: its log has the cause")
+DEFERRED = Outcome(202, {"status": "in_progress"})
 TIMEOUT = Outcome(504, {"status": "timeout", "code": "SKILL_TIMEOUT", "message": "the skill ran out of time"})
 
 

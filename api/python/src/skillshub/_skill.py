@@ -17,9 +17,10 @@ from typing_extensions import Unpack
 
 from ._asgi import Message, Receive, Send, live, read_body, respond
 from ._call import Call, Link, serving
+from ._errors import Deferred
 from ._hints import Hints
 from ._options import Options, TaskLimits, check_options, manifest_of
-from ._outcome import TIMEOUT, Outcome, error, explain, success
+from ._outcome import DEFERRED, TIMEOUT, Outcome, error, explain, success
 from ._reports import Reporter
 from ._signature import Verifier
 from ._tasks import TASK_PARAMETER, Tasks
@@ -164,6 +165,8 @@ class Skill(Generic[P, R]):
             serving.reset(token)
 
     def _explain(self, call: Call, cause: BaseException) -> Outcome:
+        if isinstance(cause, Deferred) and call.callback_url and not self._tasks:
+            return DEFERRED
         return explain(cause, self._options.get("errors", {}), self.id, call.request_id)
 
 
