@@ -20,7 +20,8 @@ func TestNoRouteTakesNULOrBrokenText(t *testing.T) {
 	h := start(t)
 	h.PublishVersions(rate, "1.0.0")
 	placeholder := regexp.MustCompile(`\{\w+\}`)
-	takesNoBody := regexp.MustCompile(`/(yank|signing-secret|pause|runs)$`)
+	// A callback with no signature is refused before its body is read.
+	takesNoBody := regexp.MustCompile(`/(yank|signing-secret|pause|runs|callback)$`)
 	known := strings.NewReplacer("{namespace}", "acme", "{name}", "get_rate", "{version}", "1.0.0")
 	for _, route := range h.Replica.API.Routes() {
 		method, pattern, _ := strings.Cut(route, " ")
