@@ -58,7 +58,9 @@ func newEntry(stored postgres.Stored, record api.Health, cell *namespaceCell, ol
 		if err != nil {
 			return nil, nil, fmt.Errorf("stored manifest of %s: %w", entry.ID, err)
 		}
-		entry.facets = facets{spec.Title, spec.Description, spec.Category, spec.Tags, spec.Capabilities, spec.Permissions, fallbackKeys(spec.Fallback)}
+		entry.facets = facets{
+			spec.Title, spec.Description, spec.Category, spec.Tags, spec.Capabilities, spec.Permissions, fallbackKeys(spec.Fallback),
+		}
 		text = search.Analyze(documentOf(entry.key, &spec))
 	}
 	encoded, err := json.Marshal(entry.Hit())
