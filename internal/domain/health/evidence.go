@@ -92,6 +92,12 @@ func (e Evidence) recovered() (good, of int, ok bool) {
 	return good, len(latest), 2*good > LatestCalls
 }
 
+// mostlyWorked reports whether over half of the latest calls of the current era worked, however few they are.
+func (e Evidence) mostlyWorked() bool {
+	good, of, _ := e.recovered()
+	return 2*good > of
+}
+
 // lastCallWorked is for a zombie. An idle one's last call counts only if it came after the mark.
 func (e Evidence) lastCallWorked() bool {
 	tallies := e.current

@@ -92,6 +92,9 @@ func (p Policy) next(e Evidence) (*Verdict, time.Time) {
 		if e.lastCallWorked() {
 			return &Verdict{To: e.Mark.Before, Reason: "revived at the end of its grace: its last call worked"}, *p.RetireAt(e.Life)
 		}
+		if e.mostlyWorked() {
+			return &Verdict{To: e.Mark.Before, Reason: "revived at the end of its grace: most of its latest calls worked"}, *p.RetireAt(e.Life)
+		}
 		reason := fmt.Sprintf("a zombie for %s; %s", api.Duration(p.Grace), e.Reason)
 		return &Verdict{To: api.StateRetired, Reason: reason}, *p.RetireAt(e.Life)
 	}

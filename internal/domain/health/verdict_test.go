@@ -102,6 +102,7 @@ func TestFateOfAZombie(t *testing.T) {
 		"11 of the last 20":            {skill.Failing, hub(times("-", 100) + "++" + times("+-", 9)), atOnce},
 		"10 of the last 20":            {skill.Failing, hub(times("+-", 50)), never},
 		"one good call last":           {skill.Failing, hub("---+"), atTheEnd},
+		"nine good calls, and a slip":  {skill.Failing, hub(times("+", 9) + "-"), atTheEnd},
 		"a good call before the mark":  {skill.Failing, beforeTheMark, atTheEnd},
 		"another caller fails later":   {skill.Failing, append(hub("+"), calls("hub", later, "-")), never},
 		"an outsider fails later":      {skill.Failing, append(hub("+"), calls("a", later, "---")), atTheEnd},
