@@ -20,11 +20,11 @@ func (b *Budget) Match(p *Pattern, text string) (bool, error) {
 	if !p.Backtracks() {
 		return p.Match(text)
 	}
-	matched, took, err := p.timedMatch(text)
+	result := bestOfTwo(time.Millisecond, func() attempt { return p.try(text) })
 	earning := min(b.Bytes, len(text)+len(`"",`))
 	b.Bytes -= earning
-	if b.spent += took - time.Duration(earning)*timePerByte; b.spent > baseTime {
+	if b.spent += result.took - time.Duration(earning)*timePerByte; b.spent > baseTime {
 		return false, &TooSlowError{p.Source}
 	}
-	return matched, err
+	return result.matched, result.err
 }

@@ -80,23 +80,36 @@ func (p *Pattern) Match(text string) (bool, error) {
 	if !p.Backtracks() {
 		return p.linear.MatchString(text), nil
 	}
-	matched, _, err := p.timedMatch(text)
-	return matched, err
+	result := bestOfTwo(matchTimeout, func() attempt { return p.try(text) })
+	return result.matched, result.err
 }
 
-// timedMatch tries a slow match twice, since on a busy machine the time may have gone to other goroutines.
-func (p *Pattern) timedMatch(text string) (matched bool, took time.Duration, err error) {
-	for range 2 {
-		start := time.Now()
-		matched, err = p.backtracking.MatchString(text)
-		if took = time.Since(start); err == nil && took < time.Millisecond {
-			break
-		}
-	}
+// attempt is one try at one text.
+type attempt struct {
+	matched bool
+	took    time.Duration
+	err     error
+}
+
+func (p *Pattern) try(text string) attempt {
+	start := time.Now()
+	matched, err := p.backtracking.MatchString(text)
 	if err != nil {
-		return false, took, &TooSlowError{p.Source}
+		err = &TooSlowError{p.Source}
 	}
-	return matched, took, nil
+	return attempt{matched, time.Since(start), err}
+}
+
+// bestOfTwo tries again unless the first try was quick, since on a busy machine the time may have gone to other goroutines.
+func bestOfTwo(quick time.Duration, try func() attempt) attempt {
+	first := try()
+	if first.err == nil && first.took < quick {
+		return first
+	}
+	if second := try(); second.err == nil && (first.err != nil || second.took < first.took) {
+		return second
+	}
+	return first
 }
 
 // TooSlowError says that matching was stopped, so it is not known whether the text matches.

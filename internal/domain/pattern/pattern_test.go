@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -71,6 +72,22 @@ func TestEveryRE2PatternRunsInLinearTime(t *testing.T) {
 			require.False(t, p.Backtracks(), source)
 		}
 	})
+}
+
+func TestOneStallDoesNotSpoilAMatch(t *testing.T) {
+	t.Parallel()
+	usual := attempt{matched: true, took: 2 * time.Millisecond}
+	delayed := attempt{matched: true, took: 15 * time.Millisecond}
+	stopped := attempt{took: matchTimeout, err: &TooSlowError{}}
+	for _, c := range []struct{ first, second, want attempt }{
+		{usual, stopped, usual}, {stopped, usual, usual}, {usual, delayed, usual}, {delayed, usual, usual}, {stopped, stopped, stopped},
+	} {
+		tries := []attempt{c.first, c.second}
+		assert.Equal(t, c.want, bestOfTwo(time.Millisecond, func() (next attempt) {
+			next, tries = tries[0], tries[1:]
+			return next
+		}))
+	}
 }
 
 func TestCompileRefuses(t *testing.T) {
