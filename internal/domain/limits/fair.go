@@ -2,6 +2,7 @@ package limits
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -17,6 +18,10 @@ type FairBudget struct {
 	share   int64
 	maxWait time.Duration
 	free    *semaphore.Weighted
+	// Amounts over spare, which is what a whole share leaves, queue for large first. A semaphore serves in order,
+	// so if they waited for free they would hold up the small amounts that fit.
+	spare int64
+	large *semaphore.Weighted
 
 	mu      sync.Mutex
 	callers map[string]*callerShare
@@ -30,7 +35,10 @@ type callerShare struct {
 
 // NewFairBudget returns a budget. what names its users in a refusal, such as "large requests".
 func NewFairBudget(what string, size, share int64, maxWait time.Duration) *FairBudget {
-	return &FairBudget{what: what, share: share, maxWait: maxWait, free: semaphore.NewWeighted(size), callers: map[string]*callerShare{}}
+	return &FairBudget{
+		what: what, share: share, maxWait: maxWait, free: semaphore.NewWeighted(size),
+		spare: size - share, large: semaphore.NewWeighted(share), callers: map[string]*callerShare{},
+	}
 }
 
 // Hold waits for an amount, and holds it until release is called. An amount larger than a share takes all of the share.
@@ -39,20 +47,26 @@ func (b *FairBudget) Hold(ctx context.Context, caller string, amount int64) (rel
 	defer cancel()
 	amount = min(amount, b.share)
 	own := b.join(caller)
-	if own.Acquire(ctx, amount) != nil {
+	queues := []*semaphore.Weighted{own, b.free}
+	if amount > b.spare {
+		queues = []*semaphore.Weighted{own, b.large, b.free}
+	}
+	giveBack := func(held []*semaphore.Weighted) {
+		for _, queue := range slices.Backward(held) {
+			queue.Release(amount)
+		}
 		b.leave(caller)
+	}
+	for i, queue := range queues {
+		if queue.Acquire(ctx, amount) == nil {
+			continue
+		}
+		if giveBack(queues[:i]); queue != own {
+			return nil, errBusy(b.what)
+		}
 		return nil, api.Problemf(api.CodeUnavailable, "this caller has too many %s in flight: retry after the time in Retry-After", b.what)
 	}
-	if b.free.Acquire(ctx, amount) != nil {
-		own.Release(amount)
-		b.leave(caller)
-		return nil, errBusy(b.what)
-	}
-	return func() {
-		b.free.Release(amount)
-		own.Release(amount)
-		b.leave(caller)
-	}, nil
+	return func() { giveBack(queues) }, nil
 }
 
 func (b *FairBudget) join(caller string) *semaphore.Weighted {

@@ -42,6 +42,26 @@ func TestACallersBacklogDelaysNobodyElse(t *testing.T) {
 	})
 }
 
+func TestASmallAmountPassesALargeOneThatWaits(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		budget, began := limits.NewFairBudget("uploads", 100, 60, time.Minute), time.Now()
+		release, err := budget.Hold(t.Context(), "greedy", 60)
+		require.NoError(t, err)
+		var waiting sync.WaitGroup
+		waiting.Go(func() {
+			_, err := budget.Hold(t.Context(), "greedy too", 60)
+			assert.NoError(t, err)
+		})
+		synctest.Wait()
+
+		_, err = budget.Hold(t.Context(), "modest", 10)
+		require.NoError(t, err)
+		release()
+		waiting.Wait()
+		assert.Zero(t, time.Since(began))
+	})
+}
+
 func TestDenseCallsTakeTurnsAndNeverDeadlock(t *testing.T) {
 	dense := bytes.Repeat([]byte(`{"a":0},`), 400_000)
 	synctest.Test(t, func(t *testing.T) {
