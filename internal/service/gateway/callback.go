@@ -47,6 +47,11 @@ func (s *Service) Callback(ctx context.Context, taskID, signature string, readBo
 	if err != nil {
 		return err
 	}
+	ctx, memory := s.Memory.Begin(ctx, row.Caller)
+	defer memory.End()
+	if err := memory.ForDecoding(ctx, envelope.Result); err != nil {
+		return err
+	}
 	envelope.Message = destination.Identity.Redact(envelope.Message)
 	r, err := interpret(t, transport.Reply{Envelope: envelope, HTTPStatus: http.StatusOK}, nil)
 	if err != nil {

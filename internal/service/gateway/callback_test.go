@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -81,6 +82,23 @@ func TestACallbackIsCheckedLikeAPoll(t *testing.T) {
 	assert.Equal(t, new(0.0), calltest.HealthOf(h, "acme/slow").SuccessRate)
 	calltest.PutHook(h.Caller, "withhold", calltest.After("true", api.Action{Type: api.ActionDeny}))
 	assert.EqualValues(t, api.CodeDenied, report(finished).Code)
+}
+
+func TestACallbackWaitsForTheMemoryToDecodeItsResult(t *testing.T) {
+	h := calltest.Start(t)
+	slow := calltest.Serve(t, h, calltest.Acting("acme/slow")).Play(willCallBack)
+	id := calltest.TaskOf(t, calltest.Post(h.Caller, "acme/slow", calltest.Hello))
+	callback, calls := callbackPath(t, h, slow), h.Replica.API.Gateway
+	_, signature, _ := strings.Cut(callback, "signature=")
+	dense := `{"status": "ok", "result": {"text": "done", "rows": [` + strings.Repeat(`{},`, 1000) + `{}]}}`
+
+	_, wholeShare := calls.Memory.Begin(t.Context(), "admin")
+	require.NoError(t, wholeShare.ForDecoding(t.Context(), []byte(strings.Repeat("{", 1<<20))))
+	impatient, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
+	defer cancel()
+	assert.Error(t, calls.Callback(impatient, id, signature, func() ([]byte, error) { return []byte(dense), nil }))
+	wholeShare.End()
+	h.Anonymous().Post(callback, dense).Want(http.StatusNoContent)
 }
 
 func TestACallbackMayOvertakeTheReplyToAnApprovedCall(t *testing.T) {
