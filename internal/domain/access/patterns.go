@@ -36,11 +36,20 @@ func (p Patterns) Cover(patterns ...string) bool {
 	return true
 }
 
-// Overlap reports whether some namespace is in both sets.
-func (p Patterns) Overlap(other Patterns) bool {
-	inOther := func(pattern string) bool { return other.Cover(pattern) }
-	return slices.ContainsFunc(p, inOther) || slices.ContainsFunc(other, func(pattern string) bool { return p.Cover(pattern) })
+// Intersect returns the namespaces that are in both sets, and never nil. Two patterns are either nested or
+// disjoint, so those are the patterns that both sets cover.
+func (p Patterns) Intersect(other Patterns) Patterns {
+	both := Patterns{}
+	for _, pattern := range slices.Concat(p, other) {
+		if p.Cover(pattern) && other.Cover(pattern) && !both.Cover(pattern) {
+			both = append(both, pattern)
+		}
+	}
+	return both
 }
+
+// Overlap reports whether some namespace is in both sets.
+func (p Patterns) Overlap(other Patterns) bool { return len(p.Intersect(other)) > 0 }
 
 // Check lists the patterns that are not well formed.
 func (p Patterns) Check(pointer string) (faults []api.Fault) {

@@ -50,16 +50,10 @@ func reachOf(caller access.Caller, plugin *postgres.Plugin, asked api.List) (acc
 func confine(hooks []api.Hook, reach access.Patterns) (confined []api.Hook) {
 	for _, spec := range hooks {
 		named := access.Patterns(spec.Namespaces)
-		if spec.Namespaces = nil; len(named) == 0 {
+		if len(named) == 0 {
 			named = reach
 		}
-		// Two patterns are either nested or disjoint, so the intersection is the patterns that both sets cover.
-		for _, pattern := range slices.Concat(reach, named) {
-			if reach.Cover(pattern) && named.Cover(pattern) && !slices.Contains(spec.Namespaces, pattern) {
-				spec.Namespaces = append(spec.Namespaces, pattern)
-			}
-		}
-		if len(spec.Namespaces) > 0 {
+		if spec.Namespaces = api.List(reach.Intersect(named)); len(spec.Namespaces) > 0 {
 			confined = append(confined, spec)
 		}
 	}
