@@ -59,7 +59,12 @@ func useFloats(v reflect.Value) {
 
 func toFloat(number json.Number) (float float64, exact bool) {
 	float, err := number.Float64()
-	return float, err == nil && significantDigits(string(number)) == significantDigits(strconv.FormatFloat(float, 'e', -1, 64))
+	digits := significantDigits(string(number))
+	same := func(precision int) bool {
+		return digits == significantDigits(strconv.FormatFloat(float, 'e', precision, 64))
+	}
+	// Many programs print a float with 17 digits, so that 0.1 arrives as 0.10000000000000001.
+	return float, err == nil && (same(-1) || strings.Contains(string(number), ".") && same(16))
 }
 
 func significantDigits(number string) string {
