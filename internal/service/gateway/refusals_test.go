@@ -65,6 +65,7 @@ func TestOnlyAnAnswerThatEveryCallerWouldGetOpensTheCircuit(t *testing.T) {
 		"no_app":    {404, `{"message": "Application not found"}`, api.CodeSkillUnreachable, false},
 		"gone":      {410, "<h1>Gone</h1>", api.CodeBadReply, false},
 		"throttled": {429, `{"detail": "slow down"}`, api.CodeSkillBusy, false},
+		"suspended": {402, "Payment required", api.CodeBadReply, false},
 		"no_key":    {401, `{"detail": "Not authenticated"}`, api.CodeSkillUnreachable, true},
 		"no_post":   {405, `{"detail": "Method Not Allowed"}`, api.CodeSkillUnreachable, true},
 		"crashed":   {500, `{"detail": "oops"}`, api.CodeBadReply, true},

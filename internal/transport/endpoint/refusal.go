@@ -29,7 +29,7 @@ func readRefusal(status int, body []byte, identity outbound.Identity) (transport
 	if compact, err := jsonyaml.JSON(body); err == nil {
 		document = jsonyaml.ValueOf(compact)
 	}
-	if !isRefusal(status, document.Get("detail").Str()) {
+	if !isRefusal(status, document) {
 		return transport.Reply{}, false
 	}
 	reason := cmp.Or(reasonIn(document), string(document), plainText(body), fmt.Sprintf("HTTP %d %s", status, http.StatusText(status)))
@@ -39,12 +39,15 @@ func readRefusal(status int, body []byte, identity outbound.Identity) (transport
 	return transport.Reply{Envelope: envelope, HTTPStatus: status, Bare: true}, true
 }
 
-func isRefusal(status int, detail string) bool {
-	switch status {
+func isRefusal(status int, document jsonyaml.Value) bool {
+	switch detail := document.Get("detail").Str(); status {
 	case http.StatusUnauthorized, http.StatusForbidden, http.StatusMethodNotAllowed, http.StatusProxyAuthRequired,
 		http.StatusRequestTimeout, http.StatusMisdirectedRequest, http.StatusUpgradeRequired, http.StatusTooManyRequests:
 		// These may be about the hub's credential, connection or pace.
 		return false
+	case http.StatusPaymentRequired:
+		// A hosting service that has suspended the skill answers with a page or plain text.
+		return document.IsObject()
 	case http.StatusNotFound, http.StatusGone:
 		// Routers and hosting services answer so for a skill that is gone, but add no detail of their own.
 		return detail != "" && !strings.EqualFold(strings.TrimSuffix(detail, "."), http.StatusText(status))
