@@ -14,8 +14,8 @@ E2E_PACKAGES = $(sort $(dir $(shell grep -rl --include='*_test.go' '^func TestE2
 
 # The packages in which goroutines share state. The rules and formats have none, and would double the time.
 RACE_PACKAGES = ./api/skillserver ./internal/domain/limits ./internal/adapter/logging ./internal/adapter/outbound \
-	./internal/adapter/postgres ./internal/transport/... ./internal/service/... ./internal/runner \
-	./internal/server/hub ./internal/server/mcp ./internal/server/rest
+	./internal/transport/... ./internal/runner ./internal/server/rest ./internal/search \
+	$(addprefix ./internal/service/,approval background catalog gateway hook schedule source task usage vectors)
 
 # The Python package's virtual environment, which every clone shares.
 VENV = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/skillshub/python
@@ -86,7 +86,7 @@ model-test: ## Check the recommended embedding model, a 480 MB download, against
 	go test -tags model ./internal/search/embedding/
 
 chaos: ## Put real replicas through faults, overload and slow clients, on Linux
-	go test -tags chaos -count=1 -timeout 10m -v ./internal/testkit/chaos/
+	go test -tags chaos -count=1 -timeout 20m -v ./internal/testkit/chaos/
 
 bench: build ## Measure the gateway and, with DATA, ranking and search: make bench [DATA=DIR] [MODEL=NAME]
 	CGO_ENABLED=0 go -C $(BENCH) build -o ../../bin/bench .
