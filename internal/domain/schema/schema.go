@@ -106,7 +106,7 @@ func (s *Schema) Validate(value []byte, pointer string) (faults []api.Fault) {
 		case nil:
 		case *pattern.TooSlowError:
 			faults = oneFault(pointer, "too_costly",
-				"matching the pattern %s was stopped, because it backtracks too much; send less text, or simplify the pattern", show(cause.Source))
+				"matching the pattern %s was stopped, because it took too long; send less text, or simplify the pattern", show(cause.Source))
 		default:
 			faults = oneFault(pointer, "invalid_value", "the value cannot be checked (%s); simplify it", show(cause))
 		}
