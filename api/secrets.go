@@ -32,20 +32,34 @@ type Signature struct {
 	Verified bool `json:"verified"`
 }
 
-// CredentialRequest stores a header that the hub sends with a namespace's calls
-// to one origin.
+// CredentialRequest stores what the hub sends with a namespace's requests to one
+// origin: a header, a query key, or the access tokens of an OAuth client.
 type CredentialRequest struct {
 	// Origin is a scheme, a host and perhaps a port.
 	Origin string `json:"origin"`
 	// Header is Authorization if left out.
 	Header string `json:"header,omitempty"`
-	Value  string `json:"value"`
+	// Query names a key of the URL's query, in place of Header.
+	Query string `json:"query,omitempty"`
+	Value string `json:"value,omitempty"`
+	// OAuth is given in place of the other three.
+	OAuth *OAuthClient `json:"oauth,omitempty"`
 }
 
-// Credential is a stored header. Its value is never shown.
+// OAuthClient gets access tokens by the client credentials grant.
+type OAuthClient struct {
+	TokenURL     string   `json:"token_url"`
+	ClientID     string   `json:"client_id"`
+	ClientSecret string   `json:"client_secret"`
+	Scopes       []string `json:"scopes,omitempty"`
+}
+
+// Credential is a stored header, query key or OAuth client. Its value is never shown.
 type Credential struct {
 	Origin    string    `json:"origin"`
 	Header    string    `json:"header"`
+	Query     string    `json:"query,omitempty"`
+	OAuth     bool      `json:"oauth,omitempty"`
 	UpdatedAt time.Time `json:"updated_at"`
 }
 

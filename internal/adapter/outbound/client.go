@@ -12,6 +12,7 @@ package outbound
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -21,6 +22,10 @@ import (
 	"net/http/httptrace"
 	"sync/atomic"
 	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/oauth2"
+	"golang.org/x/sync/singleflight"
 
 	"skillshub/api"
 )
@@ -35,6 +40,9 @@ const (
 // Client sends HTTP requests. It is safe for concurrent use.
 type Client struct {
 	transport *http.Transport
+	// tokens holds access tokens by Identity.OAuth.
+	tokens        *lru.Cache[string, *oauth2.Token]
+	tokenRequests singleflight.Group
 }
 
 // New makes a client that dials only what guard passes.
@@ -47,7 +55,8 @@ func newClient(dialer *net.Dialer) *Client {
 	// HTTP/1 only: the HTTP/2 transport may retry a request that has already arrived.
 	var protocols http.Protocols
 	protocols.SetHTTP1(true)
-	return &Client{transport: &http.Transport{
+	tokens, _ := lru.New[string, *oauth2.Token](cachedTokens) // fails only for a size below 1
+	return &Client{tokens: tokens, transport: &http.Transport{
 		DialContext:            dialer.DialContext,
 		Protocols:              &protocols,
 		TLSHandshakeTimeout:    30 * time.Second,
@@ -73,33 +82,45 @@ func (c *Client) Post(ctx context.Context, url string, header http.Header, body 
 }
 
 // Ask is Post for a webhook whose reply matters.
-func (c *Client) Ask(ctx context.Context, url string, header http.Header, body []byte, timeout time.Duration) ([]byte, error) {
-	var replyHeader http.Header
-	status, reply, err := c.Do(ctx, Request{URL: url, Header: header, Body: body, Timeout: timeout, replyHeader: &replyHeader})
-	if err == nil && status/100 != 2 {
-		failure := StatusFailure(status, "a webhook must answer with a 2xx status")
-		failure.RetryAfter = retryAfter(replyHeader.Get("Retry-After"))
-		return nil, failure
-	}
+func (c *Client) Ask(ctx context.Context, url string, header http.Header, body []byte, timeout time.Duration) (reply []byte, err error) {
+	err = c.Exchange(ctx, Request{URL: url, Header: header, Body: body, Timeout: timeout}, func(response *Response) (err error) {
+		if reply, err = response.ReadAll(); err == nil && response.StatusCode/100 != 2 {
+			failure := StatusFailure(response.StatusCode, "a webhook must answer with a 2xx status")
+			failure.RetryAfter = RetryAfter(response.Header.Get("Retry-After"))
+			reply, err = nil, failure
+		}
+		return err
+	})
 	return reply, err
 }
 
-// Request is a POST of Body, or a GET if Body is nil.
+// Request is one HTTP request.
 type Request struct {
+	// Method is POST if it is empty, or GET if Body is nil too.
+	Method string
 	URL    string
 	Header http.Header
 	Body   []byte
+	// Identity gives the credential. It must have been through Authorize.
+	Identity Identity
 	// Timeout runs from the dial to the reply's last byte.
 	Timeout time.Duration
-
-	// replyHeader, if not nil, receives the header of the reply.
-	replyHeader *http.Header
 }
 
 // Do sends a request once. It reads up to MaxReplyBytes+1 bytes, so that the caller can tell a reply that
-// is too long. status is set if it arrived, even with an error. The error is as for Post, or UNAVAILABLE
-// if the hub had no memory for the reply.
-func (c *Client) Do(caller context.Context, r Request) (status int, reply []byte, err error) {
+// is too long. status is set if it arrived, even with an error. The error is as for Exchange.
+func (c *Client) Do(ctx context.Context, r Request) (status int, reply []byte, err error) {
+	err = c.Exchange(ctx, r, func(response *Response) (err error) {
+		status = response.StatusCode
+		reply, err = response.ReadAll()
+		return err
+	})
+	return status, reply, err
+}
+
+// Exchange sends a request once, and has read take its response. read returns a *Failure, or the error
+// that reading met. Exchange's error is as for Post, or UNAVAILABLE if the hub had no memory for the reply.
+func (c *Client) Exchange(caller context.Context, r Request, read func(*Response) error) error {
 	ctx, cancel := context.WithCancel(caller)
 	defer cancel()
 	clock := timeout{time.AfterFunc(r.Timeout, cancel), time.Now().Add(r.Timeout)}
@@ -110,46 +131,62 @@ func (c *Client) Do(caller context.Context, r Request) (status int, reply []byte
 	request, err := newRequest(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
 		GetConn: func(string) { sent.Store(false) },
 		GotConn: func(httptrace.GotConnInfo) { sent.Store(true) },
-	}), r.URL, r.Header, r.Body)
+	}), r)
 	if err != nil {
-		return 0, nil, err
+		return err
 	}
 
+	status := 0
 	response, err := c.transport.RoundTrip(request)
 	if err == nil {
 		defer response.Body.Close()
-		status = response.StatusCode
-		if r.replyHeader != nil {
-			*r.replyHeader = response.Header
+		if status = response.StatusCode; status == http.StatusUnauthorized {
+			c.tokens.Remove(r.Identity.OAuth)
 		}
-		reply, err = readReply(caller, response, clock)
+		err = read(&Response{Response: response, Abort: cancel, caller: caller, clock: clock})
 	}
-	if err == nil {
-		return status, reply, nil
+	failure, explained := err.(*Failure) //nolint:errorlint // one that the dialer wrapped is transportFailure's to explain
+	switch {
+	case err == nil || api.CodeOf(err) == api.CodeUnavailable:
+		return err
+	case errors.Is(caller.Err(), context.Canceled):
+		return caller.Err()
+	case !explained:
+		failure = transportFailure(ctx, err, r.Timeout.Round(time.Millisecond), sent.Load())
 	}
-	if errors.Is(caller.Err(), context.Canceled) {
-		return status, nil, caller.Err()
-	}
-	if api.CodeOf(err) == api.CodeUnavailable {
-		return status, nil, err
-	}
-	failure := transportFailure(ctx, err, r.Timeout, sent.Load())
 	failure.HTTPStatus, failure.Sent = status, sent.Load()
-	return status, nil, failure
+	return failure
 }
 
-func newRequest(ctx context.Context, url string, header http.Header, body []byte) (*http.Request, error) {
-	method := http.MethodPost
+// Connect checks that a URL's host takes connections, and sends nothing.
+func (c *Client) Connect(ctx context.Context, address string, timeout time.Duration) error {
+	request, err := newRequest(ctx, Request{URL: address})
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	conn, err := c.transport.DialContext(ctx, "tcp", net.JoinHostPort(request.URL.Hostname(), cmp.Or(request.URL.Port(), request.URL.Scheme)))
+	if err != nil {
+		return transportFailure(ctx, err, timeout, false)
+	}
+	return conn.Close()
+}
+
+func newRequest(ctx context.Context, r Request) (*http.Request, error) {
+	method, header, body := http.MethodPost, r.Header, r.Body
 	if body == nil {
 		method = http.MethodGet
 	}
-	request, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, cmp.Or(r.Method, method), r.URL, bytes.NewReader(body))
 	if err != nil || request.URL.Hostname() == "" || (request.URL.Scheme != "http" && request.URL.Scheme != "https") {
 		return nil, Failf(api.ReasonUnreachable, "the endpoint is not a URL; write it as https://host/path")
 	}
 	// Sized once: a gateway call has a dozen headers, and growing the map shows in a profile.
 	request.Header = make(http.Header, len(header)+4)
-	request.Header["Content-Type"] = []string{"application/json"}
+	if r.Method == "" {
+		request.Header["Content-Type"] = []string{"application/json"}
+	}
 	request.Header["Accept"] = []string{"application/json"}
 	request.Header["User-Agent"] = []string{"skillshub"}
 	if user := request.URL.User; user != nil {
@@ -157,6 +194,7 @@ func newRequest(ctx context.Context, url string, header http.Header, body []byte
 		request.SetBasicAuth(user.Username(), password)
 	}
 	maps.Copy(request.Header, header)
+	r.Identity.addCredential(request)
 	// The transport decompresses only if it chose the encoding itself.
 	request.Header.Del("Accept-Encoding")
 

@@ -81,8 +81,8 @@ func transportFailure(ctx context.Context, err error, timeout time.Duration, sen
 	}
 }
 
-// retryAfter reads a Retry-After header, in seconds or as a date. It returns 0 for anything else.
-func retryAfter(value string) time.Duration {
+// RetryAfter reads a Retry-After header, in seconds or as a date. It returns 0 for anything else.
+func RetryAfter(value string) time.Duration {
 	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
 		return time.Duration(seconds) * time.Second
 	}

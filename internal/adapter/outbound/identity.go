@@ -3,7 +3,10 @@ package outbound
 import (
 	"cmp"
 	"crypto/rand"
+	"encoding/json"
 	"net/http"
+	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,16 +18,15 @@ import (
 type Identity struct {
 	// Secret signs the call, as Standard Webhooks describes, unless it is empty.
 	Secret []byte
-	// Header and Value are a stored credential, unless they are empty.
-	Header, Value string
+	// Value is a stored credential, which is sent as the header Header or as the query key Query.
+	Header, Query, Value string
+	// OAuth is an api.OAuthClient as JSON, from which Authorize makes Header and Value.
+	OAuth string
 }
 
-// Apply adds the identity to a message's header. Every attempt at one message
+// Apply signs a message, in its header. Every attempt at one message
 // should pass the same id. An empty id is replaced with a random one.
 func (i Identity) Apply(header http.Header, id string, body []byte) error {
-	if i.Header != "" {
-		header.Set(i.Header, i.Value)
-	}
 	id = cmp.Or(id, "msg_"+rand.Text())
 	header["Webhook-Id"] = []string{id}
 	if len(i.Secret) == 0 {
@@ -41,12 +43,42 @@ func (i Identity) Apply(header http.Header, id string, body []byte) error {
 	return err
 }
 
+// addCredential replaces a param of the credential's name, so that a caller cannot shadow it.
+func (i Identity) addCredential(request *http.Request) {
+	if i.Header != "" {
+		request.Header.Set(i.Header, i.Value)
+	}
+	if i.Query != "" {
+		pairs := slices.DeleteFunc(strings.Split(request.URL.RawQuery, "&"), func(pair string) bool {
+			key, _, _ := strings.Cut(pair, "=")
+			key, _ = url.QueryUnescape(key)
+			return pair == "" || key == i.Query
+		})
+		request.URL.RawQuery = strings.Join(append(pairs, url.Values{i.Query: {i.Value}}.Encode()), "&")
+	}
+}
+
 // Redact removes the credential from a reply, for callers and logs: many servers quote the key
 // that they reject, with or without a scheme such as "Bearer".
 func (i Identity) Redact(text string) string {
-	key := i.Value[strings.LastIndexByte(i.Value, ' ')+1:]
+	key := i.key()
 	if key == "" {
 		return text
 	}
-	return strings.ReplaceAll(text, key, "[credential]")
+	return strings.ReplaceAll(strings.ReplaceAll(text, key, "[credential]"), url.QueryEscape(key), "[credential]")
 }
+
+// RedactResult is Redact for JSON, where a link to the next page often repeats a query key. A short key
+// is left, since it would match by chance.
+func (i Identity) RedactResult(result []byte) []byte {
+	const shortest = 8
+	if len(i.key()) < shortest {
+		return result
+	}
+	if redacted := i.Redact(string(result)); redacted != string(result) && json.Valid([]byte(redacted)) {
+		return []byte(redacted)
+	}
+	return result
+}
+
+func (i Identity) key() string { return i.Value[strings.LastIndexByte(i.Value, ' ')+1:] }

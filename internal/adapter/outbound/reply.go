@@ -1,12 +1,12 @@
 package outbound
 
 import (
-	"bytes"
 	"context"
 	"io"
 	"net/http"
 	"time"
 
+	"skillshub/api"
 	"skillshub/internal/domain/limits"
 )
 
@@ -22,26 +22,49 @@ func (t timeout) pause() (resume func()) {
 	return func() { t.Reset(left) }
 }
 
-// readReply reads a body within the call's memory reservation, and reserves what decoding it will take. The wait for
-// memory is the hub's own delay, so it does not count against the endpoint.
-func readReply(ctx context.Context, response *http.Response, clock timeout) ([]byte, error) {
-	memory, body := limits.ReservationOf(ctx), io.LimitReader(response.Body, MaxReplyBytes+1)
-	reply, err := io.ReadAll(io.LimitReader(body, limits.Negligible))
-	if err == nil && len(reply) == limits.Negligible {
-		size := response.ContentLength
+// Response is a reply whose body is still to be read.
+type Response struct {
+	*http.Response
+	// Abort ends a read that is waiting, and gives up the connection.
+	Abort func()
+
+	caller context.Context
+	clock  timeout
+	read   int64
+}
+
+// Read reads the body within the call's memory reservation. The wait for memory is the hub's own
+// delay, so it does not count against the endpoint.
+func (r *Response) Read(into []byte) (int, error) {
+	if r.read < limits.Negligible {
+		into = into[:min(int64(len(into)), limits.Negligible-r.read)]
+	}
+	count, err := r.Body.Read(into)
+	if r.read += int64(count); count > 0 && r.read == limits.Negligible {
+		size := r.ContentLength
 		if size < 0 || size > MaxReplyBytes {
 			size = MaxReplyBytes
 		}
-		resume := clock.pause()
-		if err := memory.ForReply(ctx, size); err != nil {
-			return nil, err
+		resume := r.clock.pause()
+		if err := limits.ReservationOf(r.caller).ForReply(r.caller, size); err != nil {
+			return count, err
 		}
 		resume()
-		reply, err = io.ReadAll(io.MultiReader(bytes.NewReader(reply), body))
 	}
+	return count, err
+}
+
+// ReadAll reads up to MaxReplyBytes+1 bytes, and reserves what decoding them will take.
+func (r *Response) ReadAll() ([]byte, error) {
+	reply, err := io.ReadAll(io.LimitReader(r, MaxReplyBytes+1))
 	if err != nil {
 		return nil, err
 	}
-	clock.Stop()
-	return reply, memory.ForDecoding(context.WithoutCancel(ctx), reply)
+	r.clock.Stop()
+	return reply, limits.ReservationOf(r.caller).ForDecoding(context.WithoutCancel(r.caller), reply)
+}
+
+// TooLarge is the failure for a reply that is over a limit.
+func TooLarge(limit int) *Failure {
+	return Failf(api.ReasonNotProtocol, "the reply is over the limit of %d MiB; ask for less", max(limit>>20, 1))
 }

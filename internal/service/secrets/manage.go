@@ -3,12 +3,8 @@ package secrets
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"net/url"
 	"slices"
-	"strings"
-
-	"golang.org/x/net/http/httpguts"
 
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
@@ -17,55 +13,27 @@ import (
 	"skillshub/internal/domain/skill"
 )
 
-const (
-	maxValue       = 8 << 10
-	maxName        = 300
-	maxCredentials = 100
-)
+const maxCredentials = 100
 
-// reservedHeaders holds the prefixes of the headers that the invoke protocol, or HTTP itself, needs.
-var reservedHeaders = []string{
-	"accept", "connection", "content-", "expect", "host", "keep-alive", "proxy-", "skillshub-",
-	"trace", "trailer", "transfer-", "upgrade", "webhook-",
-}
-
-// PutCredential stores the header that a namespace's calls to one origin carry.
+// PutCredential stores the credential that a namespace's calls to one origin carry.
 func (v *Vault) PutCredential(ctx context.Context, caller access.Caller, namespace string, request api.CredentialRequest) (api.Credential, error) {
 	namespace, err := v.Catalog.Administered(ctx, caller, namespace)
 	if err != nil {
 		return api.Credential{}, err
 	}
-	request.Header = http.CanonicalHeaderKey(cmp.Or(strings.TrimSpace(request.Header), "Authorization"))
-	request.Value = strings.TrimSpace(request.Value)
-	if err := api.Refuse(api.CodeInvalidRequest, checkCredential(request)...); err != nil {
+	secret, faults := readCredential(request)
+	if err := api.Refuse(api.CodeInvalidRequest, faults...); err != nil {
 		return api.Credential{}, err
 	}
 	if len(v.Keys) == 0 {
 		return api.Credential{}, api.Problemf(api.CodeConflict, "credentials are stored only encrypted: start the hub with %s", KeyVariable)
 	}
-	secret := v.seal(namespace, postgres.Secret{Origin: Origin(request.Origin), Header: request.Header, Value: []byte(request.Value)})
+	secret = v.seal(namespace, secret)
 	if stored := v.Catalog.Keyring(namespace).Secrets; len(stored) > maxCredentials &&
 		!slices.ContainsFunc(stored, func(other postgres.Secret) bool { return other.Origin == secret.Origin }) {
 		return api.Credential{}, api.Problemf(api.CodeConflict, "a namespace may store %d credentials: delete one first", maxCredentials)
 	}
 	return describe(secret), v.save(ctx, caller, namespace, "credential_set", secret)
-}
-
-// checkCredential never quotes the value, or the origin, which may hold a password.
-func checkCredential(request api.CredentialRequest) (faults []api.Fault) {
-	parsed, err := url.Parse(request.Origin)
-	onlyOrigin := err == nil && parsed.User == nil && strings.Trim(parsed.Path, "/")+parsed.RawQuery == ""
-	if !onlyOrigin || len(request.Origin) > maxName || Origin(request.Origin) == "" {
-		faults = append(faults, api.Faultf("/origin", "invalid_origin", `the origin must be a scheme, a host and perhaps a port, such as "https://skills.example.com"`))
-	}
-	reserved := func(prefix string) bool { return strings.HasPrefix(strings.ToLower(request.Header), prefix) }
-	if slices.ContainsFunc(reservedHeaders, reserved) || len(request.Header) > maxName || !httpguts.ValidHeaderFieldName(request.Header) {
-		faults = append(faults, api.Faultf("/header", "invalid_header", "the header's name is invalid or reserved: use one such as Authorization or X-Api-Key"))
-	}
-	if request.Value == "" || len(request.Value) > maxValue || !httpguts.ValidHeaderFieldValue(request.Value) {
-		faults = append(faults, api.Faultf("/value", "invalid_value", "the value must be one line of 1 to %d bytes", maxValue))
-	}
-	return faults
 }
 
 // Credentials pages through a namespace's credentials, without their values.
@@ -131,8 +99,4 @@ func (v *Vault) save(ctx context.Context, caller access.Caller, namespace, actio
 		}
 		return tx.Audit(ctx, caller, v.Now(), act)
 	})
-}
-
-func describe(secret postgres.Secret) api.Credential {
-	return api.Credential{Origin: secret.Origin, Header: secret.Header, UpdatedAt: secret.UpdatedAt}
 }

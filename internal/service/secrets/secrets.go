@@ -75,7 +75,7 @@ func (v *Vault) Identity(namespace, target string) (identity outbound.Identity, 
 		if secret.Origin == "" {
 			identity.Secret = value
 		} else {
-			identity.Header, identity.Value = secret.Header, string(value)
+			addCredential(&identity, secret, string(value))
 		}
 	}
 	return identity, nil

@@ -46,13 +46,17 @@ func (t *Transport) Poll(ctx context.Context, target transport.Target, progressU
 
 // send accepts a valid envelope at any HTTP status but 401 and 403.
 func (t *Transport) send(ctx context.Context, target transport.Target, request outbound.Request) (transport.Reply, error) {
+	identity, err := t.client.Authorize(ctx, target.Identity, request.Timeout)
+	if err != nil {
+		return transport.Reply{}, err
+	}
 	header := make(http.Header, len(request.Header)+5)
 	maps.Copy(header, request.Header)
-	if err := target.Identity.Apply(header, "", request.Body); err != nil {
+	if err := identity.Apply(header, "", request.Body); err != nil {
 		return transport.Reply{}, err
 	}
 	header.Set(api.HeaderVersion, target.Manifest.Version)
-	request.Header = header
+	request.Header, request.Identity = header, identity
 
 	status, body, err := t.client.Do(ctx, request)
 	if status == http.StatusUnauthorized || status == http.StatusForbidden {
@@ -71,6 +75,6 @@ func (t *Transport) send(ctx context.Context, target transport.Target, request o
 		}
 		return transport.Reply{}, outbound.StatusFailure(status, err.Error())
 	}
-	envelope.Message = target.Identity.Redact(envelope.Message)
+	envelope.Message = identity.Redact(envelope.Message)
 	return transport.Reply{Envelope: envelope, HTTPStatus: status}, nil
 }
