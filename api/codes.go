@@ -50,6 +50,11 @@ const (
 	CodeApprovalExpired      Code = "APPROVAL_EXPIRED"
 	CodeInvalidPlugin        Code = "INVALID_PLUGIN"
 	CodeSkillRefused         Code = "SKILL_REFUSED"
+	CodeSourceFailed         Code = "SOURCE_FAILED"
+	CodeUpstreamChanged      Code = "UPSTREAM_CHANGED"
+	CodeUpstreamRefused      Code = "UPSTREAM_REFUSED"
+	CodeToolError            Code = "TOOL_ERROR"
+	CodeInputRequired        Code = "INPUT_REQUIRED"
 )
 
 var codes = map[Code]struct {
@@ -99,6 +104,11 @@ var codes = map[Code]struct {
 	CodeHookFailed:           {http.StatusServiceUnavailable, "A hook that guards the call is broken"},
 	CodeApprovalExpired:      {http.StatusGone, "Nobody decided the parked call in time"},
 	CodeInvalidPlugin:        {http.StatusUnprocessableEntity, "The plugin is not valid"},
+	CodeSourceFailed:         {http.StatusUnprocessableEntity, "The source cannot be read"},
+	CodeUpstreamChanged:      {http.StatusConflict, "The imported tool has changed since that version"},
+	CodeUpstreamRefused:      {http.StatusUnprocessableEntity, "The service refused the call"},
+	CodeToolError:            {http.StatusUnprocessableEntity, "The tool reported an error"},
+	CodeInputRequired:        {http.StatusUnprocessableEntity, "The tool needs an answer from a person"},
 }
 
 // Status returns the HTTP status that the code is sent with, or 0 for a code

@@ -42,6 +42,10 @@ const FallbackPrompt = "prompt"
 // task.
 type GatewayReply struct {
 	Envelope
+	// Content holds an imported tool's MCP content blocks, such as images, or a service's binary reply as one block.
+	Content json.RawMessage `json:"content,omitempty"`
+	// UpstreamStatus is the HTTP status with which an imported tool's server refused the call.
+	UpstreamStatus int `json:"upstream_status,omitempty"`
 	// ServedBy names the last tier that was tried.
 	ServedBy *ServedBy `json:"served_by,omitempty"`
 	// Attempts lists the tiers that were tried, if the first one failed.

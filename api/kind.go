@@ -8,6 +8,8 @@ const (
 	KindEndpoint     Kind = "endpoint"
 	KindInstructions Kind = "instructions"
 	KindScript       Kind = "script"
+	KindMCP          Kind = "mcp"
+	KindOpenAPI      Kind = "openapi"
 )
 
 // Traits describes a kind of skill. Code asks for the trait that it needs, and does
@@ -25,18 +27,23 @@ type Traits struct {
 	Direct bool
 	// Sandboxed skills are run by the hub's runner. They have a trust level, and a hook can run them.
 	Sandboxed bool
+	// Imported skills are made by a source. Their upstream serves only the latest version, and was not
+	// written for the hub, so a result may drift from its schema.
+	Imported bool
 }
 
 // kinds describes every kind.
 var kinds = []struct {
 	kind   Kind
 	traits Traits
-	// matches recognizes a manifest of this kind. A package has none: its files decide its kind.
+	// matches recognizes a manifest of this kind. It is nil if a package's files, or a source, decide the kind.
 	matches func(*Spec) bool
 }{
 	{KindEndpoint, Traits{Callable: true, Remote: true, Direct: true}, func(*Spec) bool { return true }},
 	{KindInstructions, Traits{TextOnly: true, Packaged: true}, nil},
 	{KindScript, Traits{Callable: true, Packaged: true, Sandboxed: true}, nil},
+	{KindMCP, Traits{Callable: true, Remote: true, Imported: true}, nil},
+	{KindOpenAPI, Traits{Callable: true, Remote: true, Imported: true}, nil},
 }
 
 // Kinds lists every kind.

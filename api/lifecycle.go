@@ -78,6 +78,8 @@ type Notice struct {
 	Transition
 	// At is when the change was made or, in a warning, when it is due.
 	At time.Time `json:"at"`
+	// Change comes with EventUpstreamChanged.
+	Change *UpstreamChange `json:"change,omitempty"`
 }
 
 // Values of Notice.Event.

@@ -22,6 +22,7 @@ tags:
   - {name: hooks, description: "Hooks, an agent's events, and approvals."}
   - {name: schedules, description: Calls that are made on time.}
   - {name: plugins, description: "Skills, hooks and schedules that switch together."}
+  - {name: sources, description: "MCP servers and OpenAPI documents whose tools are imported as skills."}
   - {name: secrets, description: "Publishers' keys, endpoint credentials and signing secrets."}
   - {name: access, description: "Namespaces, tokens, the permission allowlist and the audit log."}
   - {name: lifecycle, description: Usage reports and the sweeper.}
@@ -939,6 +940,121 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/namespaces/{namespace}/sources:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+    get:
+      operationId: listSources
+      tags: [sources]
+      summary: List a namespace's sources
+      description: "Needs the `publish` scope."
+      security: [{bearer: []}]
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: "Sources, by name."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/SourcePage'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/namespaces/{namespace}/sources/{name}:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {name: name, in: path, required: true, schema: {type: string}, example: billing}
+    put:
+      operationId: putSource
+      tags: [sources]
+      summary: Save a source, and sync it
+      description: "Needs the `publish` scope. A source that cannot be read is `SOURCE_FAILED`, with a `reason`, and changes no skill."
+      security: [{bearer: []}]
+      parameters:
+        - {name: dry_run, in: query, description: Say what would change and store nothing., schema: {type: boolean}}
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/SourceSettings'}}
+      responses:
+        '200':
+          description: "What became of each tool."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Sync'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: getSource
+      tags: [sources]
+      summary: Get a source
+      description: "Needs the `publish` scope."
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: "The source, with its last sync."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Source'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: deleteSource
+      tags: [sources]
+      summary: Stop following a source
+      description: "Needs the `publish` scope. Its skills are deprecated."
+      security: [{bearer: []}]
+      responses:
+        '204':
+          description: "It is gone."
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/namespaces/{namespace}/sources/{name}/sync:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {name: name, in: path, required: true, schema: {type: string}, example: billing}
+    post:
+      operationId: syncSource
+      tags: [sources]
+      summary: Sync a source now
+      description: "Needs the `publish` scope. A source that cannot be read is `SOURCE_FAILED`, with a `reason`, and changes no skill."
+      security: [{bearer: []}]
+      parameters:
+        - {name: dry_run, in: query, description: Say what would change and store nothing., schema: {type: boolean}}
+      responses:
+        '200':
+          description: "What became of each tool."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Sync'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
   /v1/namespaces/{namespace}/keys:
     parameters:
       - {$ref: '#/components/parameters/Namespace'}
@@ -1912,7 +2028,7 @@ components:
       additionalProperties: false
       required: [level, calls, duration_ms]
       properties:
-        level: {type: string, enum: [none, protocol, result], description: "`none` is for a package that was only scanned. `result` means that a result also fitted the output schema."}
+        level: {type: string, enum: [none, listed, protocol, result], description: "`none` is for a package that was only scanned, and `listed` for an imported tool. `result` means that a result also fitted the output schema."}
         calls: {type: integer}
         duration_ms: {type: integer, format: int64}
         self_check: {nullable: true, description: The skill's own report on its dependencies.}
@@ -1932,6 +2048,7 @@ components:
         state: {$ref: '#/components/schemas/State'}
         state_reason: {type: string}
         successor: {type: string}
+        source: {type: string, description: "`namespace/name` of the source that imported it."}
         pinned: {type: boolean, description: A pinned skill is exempt from the sweeper.}
         retire_at: {type: string, format: date-time, nullable: true, description: When a zombie is due to retire. Null while it is pinned or kept.}
         kept_by:
@@ -2271,7 +2388,8 @@ components:
       additionalProperties: false
       required: [event, skill, from, to, reason, at]
       properties:
-        event: {type: string, enum: [skill_state_changed, skill_state_warning]}
+        event: {type: string, enum: [skill_state_changed, skill_state_warning, upstream_changed]}
+        change: {$ref: '#/components/schemas/UpstreamChange'}
         skill: {type: string, description: "`namespace/name`."}
         from: {$ref: '#/components/schemas/State'}
         to: {$ref: '#/components/schemas/State'}
@@ -2304,6 +2422,8 @@ components:
         task_id: {type: string}
         progress_url: {type: string}
         progress: {type: number, minimum: 0, maximum: 1}
+        content: {description: "An imported tool's list of MCP content blocks, such as images, or a service's binary reply as one block."}
+        upstream_status: {type: integer, description: "The HTTP status with which an imported tool's server refused the call."}
         served_by: {$ref: '#/components/schemas/ServedBy'}
         attempts: {type: array, items: {$ref: '#/components/schemas/Attempt'}, description: "The tiers that were tried, if the first one failed."}
         prompt: {type: string, description: "With `FALLBACK_PROMPT`: for the agent to act on alone."}
@@ -2410,22 +2530,36 @@ components:
         fingerprint: {type: string}
         verified: {type: boolean, description: "False once the key is revoked."}
     CredentialRequest:
-      description: "Stores a header that the hub sends with a namespace's calls to one origin."
+      description: "Stores a header, a query key or an OAuth client, for a namespace's requests to one origin."
       type: object
       additionalProperties: false
-      required: [origin, value]
+      required: [origin]
       properties:
         origin: {type: string, description: "A scheme, a host and perhaps a port."}
         header: {type: string, description: "`Authorization` if left out."}
+        query: {type: string, description: "A key of the URL's query, in place of `header`."}
         value: {type: string}
+        oauth: {$ref: '#/components/schemas/OAuthClient'}
+    OAuthClient:
+      description: "Gets access tokens by the client credentials grant. It is given in place of `header`, `query` and `value`."
+      type: object
+      additionalProperties: false
+      required: [token_url, client_id, client_secret]
+      properties:
+        token_url: {type: string}
+        client_id: {type: string}
+        client_secret: {type: string}
+        scopes: {type: array, items: {type: string}}
     Credential:
-      description: "A stored header. Its value is never shown."
+      description: "A stored header, query key or OAuth client. Its value is never shown."
       type: object
       additionalProperties: false
       required: [origin, header, updated_at]
       properties:
         origin: {type: string}
         header: {type: string}
+        query: {type: string}
+        oauth: {type: boolean}
         updated_at: {type: string, format: date-time}
     SigningSecret:
       description: "Lets a namespace's skills verify that a call came from the hub, as Standard Webhooks describes."
@@ -2742,6 +2876,116 @@ components:
         previous: {type: string, description: "The version that was in force before it, to roll back to."}
         reach: {type: array, items: {type: string}, description: "Holds patterns of the namespaces that its hooks reach."}
         versions: {type: array, items: {$ref: '#/components/schemas/PluginVersion'}, description: "Holds those that were staged, highest first."}
+    SourceSettings:
+      description: "Where a team's tools already live, and how the hub follows them."
+      type: object
+      additionalProperties: false
+      required: [type]
+      properties:
+        type: {type: string, description: "`mcp` or `openapi`."}
+        url: {type: string, description: "The MCP endpoint, or the address of the OpenAPI document."}
+        document: {type: string, description: "An OpenAPI document's text, of up to 32 MiB, in place of `url`. Replies leave it out."}
+        base_url: {type: string, description: "Overrides the document's `servers`."}
+        include: {type: array, items: {type: string}, description: "Patterns with `*` and `?` over the source's own names; for OpenAPI also `tag:NAME` and `method:GET`."}
+        exclude: {type: array, items: {type: string}, description: "As `include`, and wins over it."}
+        interval: {description: "The time between syncs, such as `1h` (the default). `0` syncs only on request."}
+        review: {type: boolean, description: "After the first import, hold each new or changed definition until an admin releases it."}
+        trust_annotations: {type: boolean, description: "Believe an MCP server's `readOnlyHint`, `idempotentHint` and `destructiveHint`."}
+        timeout_ms: {type: integer, description: "For each call. The default is 30,000."}
+        overrides: {type: object, additionalProperties: true, description: "Manifest fields for each tool, under the source's own name for it."}
+        pinned: {type: boolean, description: "Keeps the sweeper from all its skills. Only an admin can change it."}
+    Source:
+      description: "A place whose tools the hub follows as skills."
+      type: object
+      additionalProperties: false
+      required: [namespace, name, type, skills]
+      properties:
+        namespace: {type: string}
+        name: {type: string}
+        type: {type: string}
+        url: {type: string}
+        document: {type: string}
+        base_url: {type: string}
+        include: {type: array, items: {type: string}}
+        exclude: {type: array, items: {type: string}}
+        interval: {example: 1h0m0s}
+        review: {type: boolean}
+        trust_annotations: {type: boolean}
+        timeout_ms: {type: integer}
+        overrides: {type: object, additionalProperties: true}
+        pinned: {type: boolean}
+        skills: {type: integer, description: "Counts its skills that are not retired."}
+        last_sync: {$ref: '#/components/schemas/SyncOutcome'}
+        next_sync_at: {type: string, format: date-time}
+        drift: {type: array, items: {$ref: '#/components/schemas/Drift'}, description: "Only `getSource` gives it."}
+    Drift:
+      description: "Counts an imported skill's results that did not fit its output schema. They were passed on all the same."
+      type: object
+      additionalProperties: false
+      required: [skill, calls, example, last_at]
+      properties:
+        skill: {type: string}
+        calls: {type: integer, format: int64}
+        example: {type: string, description: "The rule and the place of the last misfit, and no value."}
+        last_at: {type: string, format: date-time}
+    SourcePage:
+      description: "One part of a list."
+      type: object
+      additionalProperties: false
+      required: [items, next_cursor]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Source'}}
+        next_cursor: {type: string, nullable: true, description: Null on the last page.}
+    SyncOutcome:
+      description: "How a sync ended."
+      type: object
+      additionalProperties: false
+      required: [at, ok]
+      properties:
+        at: {type: string, format: date-time}
+        ok: {type: boolean}
+        reason: {type: string, description: "Why it failed."}
+        message: {type: string, description: "Why it failed, in words, or why the listing was incomplete."}
+        counts: {type: object, additionalProperties: {type: integer}, description: "The number of tools for each action."}
+        changes: {type: array, items: {$ref: '#/components/schemas/SourceChange'}, description: "Up to 1,000 tools that were not unchanged. Only `getSource` gives them."}
+    Sync:
+      description: "What a write did to a source's skills or, in a dry run, would do."
+      type: object
+      additionalProperties: false
+      required: [source, changes]
+      properties:
+        source: {$ref: '#/components/schemas/Source'}
+        changes: {type: array, items: {$ref: '#/components/schemas/SourceChange'}}
+    SourceChange:
+      description: "What a sync did with one tool."
+      type: object
+      additionalProperties: false
+      required: [upstream, skill, action, version, reason]
+      properties:
+        upstream: {type: string, description: "The source's own name for the tool."}
+        skill: {type: string, description: "`namespace/name`, or empty for a tool that was never imported."}
+        action: {type: string, enum: [published, unchanged, held, deprecated, skipped]}
+        version: {type: string}
+        reason: {type: string, description: "Says why, and holds any warnings."}
+    UpstreamChange:
+      description: "How an imported tool changed."
+      type: object
+      additionalProperties: false
+      required: [version]
+      properties:
+        version: {type: string}
+        level: {type: string, enum: [patch, minor, major], description: "A new tool has none."}
+        held: {type: boolean}
+        differences: {type: array, items: {$ref: '#/components/schemas/Fault'}, description: "What a major change breaks."}
+        callers: {type: array, items: {$ref: '#/components/schemas/AffectedCaller'}, description: "Who called the skill lately, for a major change."}
+    AffectedCaller:
+      description: "A token, or someone who signed in."
+      type: object
+      additionalProperties: false
+      required: [id]
+      properties:
+        id: {type: string}
+        name: {type: string}
     PluginPage:
       description: One part of a list.
       type: object
@@ -2903,6 +3147,11 @@ components:
         - HOOK_FAILED
         - APPROVAL_EXPIRED
         - INVALID_PLUGIN
+        - SOURCE_FAILED
+        - UPSTREAM_CHANGED
+        - UPSTREAM_REFUSED
+        - TOOL_ERROR
+        - INPUT_REQUIRED
         - INVALID_PACKAGE
         - VERSION_HELD
         - NOT_INVOKABLE
@@ -2921,7 +3170,7 @@ components:
     Duration:
       description: A length of time such as `90s`, `60d` or `1d12h`, or a number of seconds.
       oneOf: [{type: string}, {type: number, minimum: 0}]
-    Kind: {type: string, enum: [endpoint, instructions, script]}
+    Kind: {type: string, enum: [endpoint, instructions, script, mcp, openapi]}
     State: {type: string, enum: [active, deprecated, zombie, retired]}
     Mode: {type: string, enum: [lexical, hybrid]}
     Status: {type: string, enum: [ok, error, timeout, in_progress]}

@@ -61,6 +61,8 @@ const (
 	SmokeNone = "none"
 	// SmokeProtocol means that the endpoint speaks the invoke protocol.
 	SmokeProtocol = "protocol"
+	// SmokeListed is for an imported tool: its source lists it, and it was not called.
+	SmokeListed = "listed"
 	// SmokeResult means that it also gave a result that fits the output schema.
 	SmokeResult = "result"
 )

@@ -45,6 +45,8 @@ type Skill struct {
 	Digest      string     `json:"digest"`
 	Signature   *Signature `json:"signature,omitempty"`
 	Rollout     *Rollout   `json:"rollout,omitempty"`
+	// Source is "namespace/name" of the source that imported it.
+	Source string `json:"source,omitempty"`
 	// Manifest is left out of lists.
 	Manifest json.RawMessage `json:"manifest,omitempty"`
 	Health   Health          `json:"health"`

@@ -18,6 +18,7 @@ package transport
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"time"
@@ -63,6 +64,8 @@ func NewTarget(release *skill.Release, m *manifest.Manifest, files func(context.
 // Call is one invocation of a skill.
 type Call struct {
 	Request api.InvokeRequest
+	// Caller is the id of who calls. It keeps callers' sessions apart, and is never sent.
+	Caller string
 	// Header holds the hub's own headers: call depth, trace context and the delegate token.
 	Header http.Header
 	// Timeout covers the whole call, from connecting to the reply's last byte.
@@ -75,6 +78,10 @@ type Call struct {
 type Reply struct {
 	api.Envelope
 	HTTPStatus int
+	// Content, UpstreamStatus and RetryAfter are an imported tool's. Content is a list of MCP content blocks.
+	Content        json.RawMessage
+	UpstreamStatus int
+	RetryAfter     time.Duration
 	// Bare is true if the skill refused with an HTTP error alone, from which the transport made the envelope.
 	Bare bool
 }
@@ -110,6 +117,15 @@ func (s Set) For(kind api.Kind) (Transport, *Unavailable) {
 		return nil, &Unavailable{"no_runner", "is a script, and this hub has no runner: run it yourself, or give the hub --runner-url"}
 	}
 	return nil, &Unavailable{"not_invokable", fmt.Sprintf("is of the kind %q, which this hub cannot call: upgrade the hub", kind)}
+}
+
+// Close ends the sessions that any transport keeps open.
+func (s Set) Close() {
+	for _, via := range s {
+		if closer, ok := via.(interface{ Close() }); ok {
+			closer.Close()
+		}
+	}
 }
 
 // Unavailable says why a hub cannot call the skills of a kind.

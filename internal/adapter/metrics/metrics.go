@@ -37,6 +37,11 @@ type Set struct {
 	PluginChanges *prometheus.CounterVec
 	Approvals     *prometheus.CounterVec
 
+	Syncs        *prometheus.CounterVec
+	SyncChanges  *prometheus.CounterVec
+	SyncDuration prometheus.Observer
+	Drifts       prometheus.Counter
+
 	ReportedCalls *prometheus.CounterVec
 	Sweeps        *prometheus.CounterVec
 	SweepChanges  *prometheus.CounterVec
@@ -65,6 +70,10 @@ func New() *Set {
 	s.Runs = s.counter("schedule_runs_total", "Ticks of schedules, by how they ended.", "status")
 	s.RunDelay = s.histogram("schedule_delay_seconds", "Time from a tick to the start of its run.").WithLabelValues()
 	s.PluginChanges = s.counter("plugin_changes_total", "Changes to plugins, by action and outcome.", "action", "outcome")
+	s.Syncs = s.counter("source_syncs_total", "Syncs of sources, by type and outcome.", "type", "outcome")
+	s.SyncChanges = s.counter("source_changes_total", "Tools that syncs met, by what became of them.", "action")
+	s.SyncDuration = s.histogram("source_sync_duration_seconds", "Time to sync one source.").WithLabelValues()
+	s.Drifts = s.counter("gateway_drifted_results_total", "Results of imported tools that did not fit their schemas.").WithLabelValues()
 	s.ReportedCalls = s.counter("reported_calls_total", "Direct calls reported as use, by outcome.", "outcome")
 	s.Sweeps = s.counter("sweeper_runs_total", "Sweeps run on this replica, by outcome.", "outcome")
 	s.SweepChanges = s.counter("sweeper_changes_total", "Changes of state made by the sweeper's rules.", "from", "to")

@@ -24,5 +24,7 @@ sql:
             go_type: skillshub/api.PluginVersion
           - column: plugins.requires
             go_type: { type: "map[string]string" }
+          - column: sources.settings
+            go_type: skillshub/api.SourceSettings
           - column: audit.detail
             go_type: { type: "map[string]any" }

@@ -39,6 +39,8 @@ type redaction struct {
 	fields      [][]string
 	patterns    []*regexp.Regexp
 	replacement string
+	// inBlocks also hides fields in JSON that is held as text, and leaves the base64 of an image or a file whole.
+	inBlocks bool
 }
 
 func compileRedaction(c *checker, settings api.Action) *redaction {
@@ -108,6 +110,21 @@ func (all Redactions) JSON(value json.RawMessage) json.RawMessage {
 	return value
 }
 
+// Blocks is JSON for an imported tool's content blocks.
+func (all Redactions) Blocks(content json.RawMessage) json.RawMessage {
+	for _, r := range all {
+		content, _ = r.forBlocks().json(content)
+	}
+	return content
+}
+
+// forBlocks returns the redaction as it applies to what an imported tool says.
+func (r *redaction) forBlocks() *redaction {
+	adapted := *r
+	adapted.inBlocks = true
+	return &adapted
+}
+
 // Text returns a text with the matches of the patterns replaced.
 func (all Redactions) Text(text string) string {
 	for _, r := range all {
@@ -121,12 +138,16 @@ func (r *redaction) apply(e *Event) error {
 	if err != nil {
 		return err
 	}
-	result, err := r.json(e.Result)
+	forReply := r
+	if e.Skill != nil && e.Skill.Kind.Traits().Imported {
+		forReply = r.forBlocks()
+	}
+	result, err := forReply.json(e.Result)
 	if err != nil {
 		return err
 	}
 	if e.Error != nil {
-		e.Error = &api.EventFailure{Code: e.Error.Code, Message: r.text(e.Error.Message)}
+		e.Error = &api.EventFailure{Code: e.Error.Code, Message: forReply.text(e.Error.Message)}
 	}
 	e.SetParams(params)
 	e.SetResult(result)
@@ -158,6 +179,11 @@ func (r *redaction) hides(path []string) bool {
 }
 
 func (r *redaction) text(text string) string {
+	if trimmed := strings.TrimSpace(text); r.inBlocks && len(r.fields) > 0 && strings.IndexAny(trimmed, "{[") == 0 {
+		if redacted, err := r.json([]byte(trimmed)); err == nil && json.Valid([]byte(trimmed)) {
+			return string(redacted)
+		}
+	}
 	for _, pattern := range r.patterns {
 		if len(text) <= maxRedacted {
 			text = pattern.ReplaceAllLiteralString(text, r.replacement)
@@ -198,7 +224,7 @@ func (r redactor) copy(path []string) error {
 		return errors.New("the replacements make it too large")
 	}
 	kind := token.Kind()
-	if kind == '"' || kind == '0' {
+	if (kind == '"' || kind == '0') && !r.isFile(path, token) {
 		if text := r.text(token.String()); text != token.String() {
 			token = jsontext.String(text)
 		}
@@ -218,6 +244,18 @@ func (r redactor) copy(path []string) error {
 	}
 	return r.copy(path)
 }
+
+// isFile tells the base64 of a block, in which a pattern could match by chance, from a short value under the same key.
+func (r redactor) isFile(path []string, token jsontext.Token) bool {
+	const shortestFile = 64
+	if !r.inBlocks || len(path) == 0 || path[len(path)-1] != "data" && path[len(path)-1] != "blob" {
+		return false
+	}
+	inBlock := len(path) == 1 || slices.Contains([]string{"content", "resource"}, path[len(path)-2])
+	return inBlock && len(token.String()) >= shortestFile && base64Text.MatchString(token.String())
+}
+
+var base64Text = regexp.MustCompile(`^[A-Za-z0-9+/]+=*$`)
 
 func (r redactor) member(path []string) error {
 	key, err := r.from.ReadToken()

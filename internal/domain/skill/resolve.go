@@ -90,7 +90,7 @@ func (r *resolver) visit(path []ID, dependency Dependency) (*Release, *api.Fault
 	}
 	release := found.Select(dependency.Range)
 	if exact := dependency.Range.Exact(); release == nil && exact != nil && found.Release(exact) != nil {
-		return refuse("held", "%s is held by its scan: depend on another version, or ask an admin to release it", dependency)
+		return refuse("held", "%s is held: depend on another version, or ask an admin to release it", dependency)
 	} else if release == nil {
 		return refuse("no_matching_version", "no version matches %s: %s", dependency, found.VersionHint())
 	}
@@ -154,7 +154,7 @@ func (s *Skill) VersionHint() string {
 		return fmt.Sprintf("the current version is %s, so try ^%[1]s", current.Version)
 	}
 	if slices.ContainsFunc(s.Releases, func(release *Release) bool { return release.Hold == Held && !release.Yanked }) {
-		return "its scan found something severe, so it is held until an admin releases it"
+		return "its scan found something severe, or its source asks for review, so it is held until an admin releases it"
 	}
 	return "every version is yanked or waits for promotion, so only an exact version works"
 }

@@ -24,6 +24,10 @@ type Skill struct {
 	// Plugin is "namespace/name" of the plugin that made the skill, or empty.
 	Plugin string
 	Claim  Claim
+	// Source is "namespace/name" of the source that imported the skill, or empty, and Upstream is the tool's name there.
+	Source, Upstream string
+	// Vanished is true while the skill is deprecated because its source does not offer the tool.
+	Vanished bool
 	Life
 	// Releases is in rising order of version.
 	Releases []*Release

@@ -48,6 +48,8 @@ type Manifest struct {
 	Input, Output *schema.Schema
 	Needs         []skill.Dependency
 	Warnings      []api.Fault
+	// Upstream means something only for an imported skill.
+	Upstream api.Upstream
 }
 
 // file is api.Manifest plus "$schema", which editors use for completion.
@@ -148,14 +150,23 @@ func (m *Manifest) CheckResult(result []byte) []api.Fault {
 	return m.Output.Validate(result, "/result")
 }
 
+// Read is Load for the whole manifest. It leaves the schemas uncompiled.
+func Read(compact []byte) (*Manifest, error) {
+	spec, err := Load(compact)
+	m := &Manifest{Spec: spec, JSON: compact}
+	// A publisher's manifest may hold anything under this name, as under any unknown one.
+	_ = jsonv2.Unmarshal([]byte(jsonyaml.ValueOf(compact).Get("upstream")), &m.Upstream)
+	return m, err
+}
+
 // Compile reads a Manifest.JSON that was stored, and compiles its schemas. It
 // applies none of the rules, which may have grown stricter since.
 func Compile(compact []byte) (*Manifest, error) {
-	spec, err := Load(compact)
+	m, err := Read(compact)
 	if err != nil {
 		return nil, err
 	}
-	m := &Manifest{Spec: spec, JSON: compact}
+	spec := &m.Spec
 	var faults []api.Fault
 	if m.Input, faults = schema.Compile(spec.InputSchema, inputPointer); len(faults) == 0 && spec.OutputSchema != nil {
 		m.Output, faults = schema.Compile(spec.OutputSchema, outputPointer)

@@ -14,6 +14,7 @@ import (
 	"skillshub/internal/service/registry"
 	"skillshub/internal/service/schedule"
 	"skillshub/internal/service/secrets"
+	"skillshub/internal/service/source"
 	"skillshub/internal/service/task"
 	"skillshub/internal/service/usage"
 )
@@ -33,6 +34,7 @@ type Services struct {
 	Hooks     *hook.Service
 	Schedules *schedule.Service
 	Plugins   *plugin.Service
+	Sources   *source.Service
 	Downloads *downloads.Service
 	Vault     *secrets.Vault
 }

@@ -34,6 +34,7 @@ import (
 	"skillshub/internal/service/schedule"
 	"skillshub/internal/service/secrets"
 	"skillshub/internal/service/smoke"
+	"skillshub/internal/service/source"
 	"skillshub/internal/service/task"
 	"skillshub/internal/service/usage"
 	"skillshub/internal/service/vectors"
@@ -90,10 +91,11 @@ type Config struct {
 type Hub struct {
 	API *rest.Server
 
-	config Config
-	store  *postgres.Store
-	client *outbound.Client
-	jobs   *postgres.Jobs
+	config     Config
+	store      *postgres.Store
+	client     *outbound.Client
+	transports transport.Set
+	jobs       *postgres.Jobs
 	// loops run from Start to Close.
 	loops []func(context.Context)
 
@@ -125,6 +127,7 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	}
 	secrets := &secrets.Vault{Catalog: snapshot, Keys: config.SecretKeys, Now: now}
 	transports, memory := newTransports(config, h.client), limits.NewCallMemory()
+	h.transports = transports
 	tester := &smoke.Tester{Transports: transports, Vault: secrets, Memory: memory, Metrics: set}
 	tokens := &auth.Service{
 		Catalog: snapshot, SSO: config.SSO, Now: now, StaleAfter: cmp.Or(config.StaleAfter, defaultStaleAfter),
@@ -170,10 +173,16 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	plugins.AddJobs(h.jobs)
 	hooks.PluginScript = plugins.Script
 
+	sources := source.New(source.Options{
+		Store: store, Catalog: snapshot, Registry: publisher, Vault: secrets, Transports: transports, Metrics: set, Logger: logger, Now: now,
+	})
+	h.loops = append(h.loops, sources.Run)
+	calls.CountDrift = sources.CountDrift
+
 	services := front.Services{
 		Auth: tokens, Catalog: snapshot, Browse: reader, Discovery: finder, Registry: publisher, Lifecycle: sweeper,
 		Gateway: calls, Tasks: tasks, Approvals: approvals, Usage: recorder,
-		Hooks: hooks, Schedules: schedules, Plugins: plugins, Downloads: packages, Vault: secrets,
+		Hooks: hooks, Schedules: schedules, Plugins: plugins, Sources: sources, Downloads: packages, Vault: secrets,
 	}
 	h.API = newServer(config, services, set)
 	exportGauges(set, snapshot, store)
@@ -209,6 +218,7 @@ func (h *Hub) Close() {
 	}
 	h.cancel()
 	h.background.Wait()
+	h.transports.Close()
 	h.client.Close()
 	h.store.Close()
 }

@@ -109,6 +109,12 @@ func (s *Server) routes() []route {
 		{put, "/v1/plugins/{namespace}/{name}/active", api.ScopeAdmin, s.activatePlugin},
 		{del, "/v1/plugins/{namespace}/{name}/active", api.ScopeAdmin, noQuery(s.deactivatePlugin)},
 
+		{get, namespace + "/sources", api.ScopePublish, paged(s.listSources)},
+		{put, namespace + "/sources/{name}", api.ScopePublish, s.putSource},
+		{get, namespace + "/sources/{name}", api.ScopePublish, noQuery(s.getSource)},
+		{del, namespace + "/sources/{name}", api.ScopePublish, noQuery(s.deleteSource)},
+		{post, namespace + "/sources/{name}/sync", api.ScopePublish, s.syncSource},
+
 		{get, "/v1/namespaces", anyone, paged(s.listNamespaces)},
 		{get, namespace, anyone, noQuery(s.getNamespace)},
 		{put, namespace, api.ScopeAdmin, s.putNamespace},

@@ -37,7 +37,7 @@ func (s *Service) Describe(caller access.Caller, entry *catalog.Entry) api.Skill
 	described := api.Skill{
 		Namespace: entry.Namespace, Name: entry.Name, Title: entry.Title, Description: entry.Description,
 		Kind: entry.Kind, Level: 1, State: entry.State, StateReason: entry.Reason, Successor: s.Catalog.VisibleSuccessor(caller, entry),
-		Pinned: entry.Pinned, KeptBy: s.KeptBy(caller, entry.Skill), Health: entry.Health,
+		Pinned: entry.Pinned, KeptBy: s.KeptBy(caller, entry.Skill), Health: entry.Health, Source: entry.Source,
 	}
 	if len(described.KeptBy) == 0 {
 		described.RetireAt = s.Policy.RetireAt(entry.Life)

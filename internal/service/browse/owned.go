@@ -49,14 +49,14 @@ func (s *Service) owned(
 	return s.pageOf(caller, window, entries), nil
 }
 
-// Holds pages through the unyanked versions that the scan has held, and this admin may release.
+// Holds pages through the unyanked versions that are held, and that this admin may release.
 func (s *Service) Holds(caller access.Caller, request page.Request) (api.Page[api.Version], error) {
 	if err := caller.Require(api.ScopeAdmin); err != nil {
 		return api.Page[api.Version]{}, err
 	}
 	holds := map[string]api.Version{}
-	scanned := func(entry *catalog.Entry) bool { return entry.Kind.Packaged() && entry.State != api.StateRetired }
-	for _, entry := range s.Catalog.Entries(scanned) {
+	inService := func(entry *catalog.Entry) bool { return entry.State != api.StateRetired }
+	for _, entry := range s.Catalog.Entries(inService) {
 		for _, release := range entry.Releases {
 			if release.Hold == skill.Held && !release.Yanked && caller.Can(api.ScopeAdmin, entry.Namespace) {
 				holds[entry.Key()+"@"+release.Version.String()] = s.describeRelease(caller, entry, release)

@@ -75,10 +75,13 @@ func (s *Service) send(ctx context.Context, c *call, t *target) (r result, err e
 	limits.ReservationOf(ctx).DoneDecoding()
 	reply, err := via.Invoke(ctx, destination, transport.Call{
 		Request: api.InvokeRequest{RequestID: c.RequestID, Params: t.event.Params, Context: t.event.Context},
-		Header:  s.header(c, t, timeout), Timeout: timeout,
+		Header:  s.header(c, t, timeout), Timeout: timeout, Caller: c.caller.ID,
 	})
 	if failure, failed := errors.AsType[*outbound.Failure](err); !failed || failure.Sent {
 		c.effects.recordSend(t.acts())
+	}
+	if err == nil && t.Kind.Traits().Imported {
+		return s.interpretImported(t, reply), nil
 	}
 	r, err = interpret(t, reply, err)
 	if shortened && r.Status == api.StatusTimeout {

@@ -11,14 +11,17 @@ import (
 	"skillshub/api"
 	"skillshub/internal/domain/health"
 	"skillshub/internal/domain/limits"
+	"skillshub/internal/service/secrets"
 )
 
 const (
 	defaultMaxConcurrent = 128
 	defaultBreakerPause  = 5 * time.Second
 	// tripAfter failures in a row open a breaker.
-	tripAfter   = 5
-	maxBreakers = 1 << 14
+	tripAfter = 5
+	// tripOriginAfter is higher, so that one broken tool is paused before its whole server is.
+	tripOriginAfter = 2 * tripAfter
+	maxBreakers     = 1 << 14
 )
 
 var (
@@ -50,14 +53,23 @@ func newEndpoints(most int, pause time.Duration) *endpoints {
 // enter admits a call, or refuses it at once if the endpoint is at its limit or its breaker is open.
 func (e *endpoints) enter(t *target) (leave func(result), refused *result) {
 	key := endpointKey{t.release.Endpoint, t.Key()}
+	if t.Kind.Traits().Imported {
+		// A source's tools share one server, so they share its limit.
+		key = endpointKey{secrets.Origin(t.release.Endpoint), t.Namespace}
+	}
 	if !e.inFlight.Acquire(key) {
 		return nil, &result{Reply: refusef(api.CodeSkillBusy, "%s already has %d calls in flight: try again shortly", t.ID, e.inFlight.Max)}
 	}
-	report, err := e.breaker(endpointKey{t.release.Endpoint, t.release.Digest}).Allow()
+	report, err := e.breaker(endpointKey{t.release.Endpoint, t.release.Digest}, tripAfter).Allow()
+	failures := tripAfter
+	if err == nil && t.Kind.Traits().Imported {
+		report, err = e.allowOrigin(key, report)
+		failures = tripOriginAfter
+	}
 	if err != nil {
 		e.inFlight.Release(key)
 		return nil, &result{outcome: health.Failure, Reply: refusef(api.CodeCircuitOpen,
-			"%s failed %d times in a row, so calls to it are paused for %s: try again then", t.ID, tripAfter, e.pause)}
+			"%s failed %d times in a row, so calls to it are paused for %s: try again then", t.ID, failures, e.pause)}
 	}
 	return func(r result) {
 		e.inFlight.Release(key)
@@ -72,12 +84,24 @@ func (e *endpoints) enter(t *target) (leave func(result), refused *result) {
 	}, nil
 }
 
-func (e *endpoints) breaker(release endpointKey) *gobreaker.TwoStepCircuitBreaker[struct{}] {
+// allowOrigin adds the breaker of a whole server to a release's.
+func (e *endpoints) allowOrigin(origin endpointKey, reportRelease func(error)) (report func(error), err error) {
+	reportOrigin, err := e.breaker(origin, tripOriginAfter).Allow()
+	if err != nil {
+		reportRelease(errInconclusive)
+	}
+	return func(outcome error) {
+		reportRelease(outcome)
+		reportOrigin(outcome)
+	}, err
+}
+
+func (e *endpoints) breaker(release endpointKey, failures uint32) *gobreaker.TwoStepCircuitBreaker[struct{}] {
 	breaker, found := e.breakers.Get(release)
 	if !found {
 		breaker = gobreaker.NewTwoStepCircuitBreaker[struct{}](gobreaker.Settings{
 			Timeout:     e.pause,
-			ReadyToTrip: func(counts gobreaker.Counts) bool { return counts.ConsecutiveFailures >= tripAfter },
+			ReadyToTrip: func(counts gobreaker.Counts) bool { return counts.ConsecutiveFailures >= failures },
 			IsExcluded:  func(err error) bool { return errors.Is(err, errInconclusive) },
 		})
 		if raced, found, _ := e.breakers.PeekOrAdd(release, breaker); found {

@@ -48,6 +48,8 @@ type Options struct {
 	Metrics    *metrics.Set
 	Logger     *slog.Logger
 	Now        func() time.Time
+	// CountDrift is told of each result of an imported tool that does not fit its schema.
+	CountDrift func(skillRow int64, example string)
 	Settings
 }
 

@@ -82,7 +82,8 @@ func (s *Service) throughCache(ctx context.Context, c *call, t *target, tier int
 	}
 	slot := s.Hooks.Slot(ctx, c.hooks.Caches, &t.event, t.release.Digest, hashParams(t.event.Params))
 	cached := func(value json.RawMessage, stale bool) (r result) {
-		r.HTTPStatus, r.Status, r.Result = http.StatusOK, api.StatusOK, value
+		r.HTTPStatus, r.Status = http.StatusOK, api.StatusOK
+		r.Result, r.Content = fromCache(t, value)
 		r.ServedBy, r.Cached, r.Stale = new(t.asTier(tier)), true, stale
 		return r
 	}
@@ -95,7 +96,7 @@ func (s *Service) throughCache(ctx context.Context, c *call, t *target, tier int
 	}
 	r, err := s.attempt(ctx, c, t, tier)
 	if err == nil && r.Status == api.StatusOK {
-		slot.Keep(r.Result)
+		slot.Keep(cacheValue(r.Reply))
 	} else if err == nil && failed(r.Reply) {
 		if stale := slot.Stale(); stale != nil {
 			return cached(stale, true), nil
@@ -140,7 +141,7 @@ func (s *Service) checkReply(ctx context.Context, c *call, t *target, guards []*
 	if _, stopped := s.Hooks.Guard(ctx, &hookrule.Phase{Guards: guards}, &t.event, false); stopped != nil {
 		withhold(t, reply, stopped)
 	}
-	reply.Result = t.event.Result
+	setResult(reply, &t.event)
 }
 
 // redactReply adds a reply to the tier's event, and redacts both. It reports false if a broken hook withheld it.
@@ -156,7 +157,7 @@ func (s *Service) redactReply(ctx context.Context, c *call, t *target, reply *Re
 		withhold(t, reply, stopped)
 		return false
 	}
-	if reply.Result = t.event.Result; t.event.Error != nil {
+	if setResult(reply, &t.event); t.event.Error != nil {
 		reply.Message = t.event.Error.Message
 	}
 	if len(t.event.Redactions) > 0 && reply.Code == string(api.CodeBadOutput) {

@@ -48,7 +48,11 @@ func (s *Service) route(ctx context.Context, c *call, wanted skill.Dependency) (
 	if wanted.Range.String() == "" && entry.Rollout != nil {
 		release = entry.Route(c.canaryKey())
 	}
-	return s.load(ctx, entry, release)
+	t, err := s.load(ctx, entry, release)
+	if err == nil && entry.Kind.Traits().Imported {
+		return s.liveTarget(ctx, t)
+	}
+	return t, err
 }
 
 func (s *Service) invokable(entry *catalog.Entry) error {

@@ -10,6 +10,7 @@ import (
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/manifest"
+	"skillshub/internal/service/catalog"
 	"skillshub/internal/service/smoke"
 	"skillshub/internal/transport"
 )
@@ -61,17 +62,34 @@ func (s *Service) probe(ctx context.Context, id skill.ID) error {
 		return err
 	}
 	sign, reason, err := s.Smoke.Probe(ctx, entry.Kind, transport.NewTarget(entry.Current, compiled, nil))
-	if err != nil || sign == smoke.Unknown || entry.Down == (sign == smoke.Dead) {
+	if err != nil || sign == smoke.Unknown {
 		return err
 	}
+	// One listing speaks for all the skills of a source.
+	probed := []*catalog.Entry{entry}
+	if entry.Source != "" {
+		probed = s.Catalog.EntriesIn(entry.Namespace)
+	}
+	for _, other := range probed {
+		if other.Source == entry.Source && other.Down != (sign == smoke.Dead) {
+			if err := s.markDown(ctx, other.ID, entry.Current.Endpoint, sign == smoke.Dead, reason); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// markDown records a probe's finding, unless the skill has moved to another endpoint.
+func (s *Service) markDown(ctx context.Context, id skill.ID, endpoint string, down bool, reason string) error {
 	return s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		locked, err := tx.LockSkill(ctx, id)
-		if err != nil || locked.Current() == nil || locked.Current().Endpoint != entry.Current.Endpoint {
+		if err != nil || locked.Current() == nil || locked.Current().Endpoint != endpoint {
 			return err
 		}
-		locked.Down = sign == smoke.Dead
+		locked.Down = down
 		detail := map[string]any{"down": locked.Down, "reason": reason}
-		act := postgres.Act{Action: "probe", Subject: locked.ID, Version: compiled.Version, Detail: detail}
+		act := postgres.Act{Action: "probe", Subject: locked.ID, Version: locked.Current().Version.String(), Detail: detail}
 		if err := tx.Audit(ctx, access.System("prober"), s.Now(), act); err != nil {
 			return err
 		}

@@ -130,6 +130,10 @@ func (s *Service) storeRelease(ctx context.Context, tx *postgres.Tx, sub *submis
 		return err
 	}
 
+	// A source keeps listing a tool that nobody uses, so its new versions are no sign of life.
+	if p.skill.Source != "" && len(p.skill.Releases) > 1 {
+		return nil
+	}
 	p.skill.RenewedAt = now
 	if p.skill.State != api.StateZombie || held {
 		return nil

@@ -34,6 +34,8 @@ func (s *Service) plan(ctx context.Context, db postgres.Reader, sub *submission,
 	switch {
 	case target.Claim != "" && sub.provision == nil:
 		return nil, ownedByPlugin(target)
+	case target.Source != "":
+		return nil, ownedBySource(target)
 	case p.release != nil && target.Purged:
 		return nil, api.Refuse(api.CodeVersionExists, api.Faultf("/skill/version", "version_exists", "%s was purged, and its name and versions cannot be used again: choose another name", target.ID))
 	case p.release != nil && p.release.Digest != sub.Digest:

@@ -72,6 +72,9 @@ func (s *Service) changeRollout(ctx context.Context, caller access.Caller, id sk
 		if locked.Claim != "" {
 			return ownedByPlugin(locked)
 		}
+		if locked.Source != "" {
+			return ownedBySource(locked)
+		}
 		before := servingOf(locked)
 		changed, err := change(ctx, tx, locked)
 		if err != nil {
@@ -114,7 +117,7 @@ func (s *Service) rollOut(target *skill.Skill, release *skill.Release, percent i
 		return nil, api.Problemf(api.CodeConflict, "%s is yanked: DELETE its /yank first", release.Version)
 	}
 	if release.Hold == skill.Held {
-		return nil, api.Problemf(api.CodeConflict, "%s is held by its scan: have an admin release it first", release.Version)
+		return nil, api.Problemf(api.CodeConflict, "%s is held: have an admin release it first", release.Version)
 	}
 	if target.Kind.Traits().TextOnly && percent < fullRollout {
 		return nil, api.Problemf(api.CodeConflict, "instructions get no calls to share with a canary: publish a pre-release instead")

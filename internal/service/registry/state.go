@@ -85,7 +85,8 @@ func (s *Service) changeState(ctx context.Context, tx *postgres.Tx, caller acces
 		}
 	}
 	locked.Enter(change.State, change.Reason)
-	locked.Successor = change.Successor
+	// The state is now the owner's choice, which a returning tool must not undo.
+	locked.Successor, locked.Vanished = change.Successor, false
 	if from == api.StateRetired {
 		if err := s.checkStillPublic(caller, locked, locked.Releases...); err != nil {
 			return err

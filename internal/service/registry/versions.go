@@ -76,6 +76,9 @@ func (s *Service) Move(ctx context.Context, caller access.Caller, id skill.ID, v
 	if err != nil {
 		return api.Version{}, err
 	}
+	if known.Source != "" {
+		return api.Version{}, ownedBySource(known)
+	}
 	if !known.Kind.Traits().Remote {
 		return api.Version{}, api.Problemf(api.CodeConflict, "%s is of the kind %q, which has no endpoint to move", known.ID, known.Kind)
 	}

@@ -2,6 +2,7 @@
 package transporttest
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -50,6 +51,8 @@ type Suite struct {
 	Up, Down Skill
 	// HasTasks is true if skills of the kind can answer "in_progress".
 	HasTasks bool
+	// Code is the code of every refusal, for a kind whose skills have no codes of their own.
+	Code api.Code
 }
 
 // Run runs the suite.
@@ -81,7 +84,7 @@ func (s Suite) refusal(t *testing.T) {
 	reply, err := s.Up.call(t.Context(), Refuse, time.Minute)
 	require.NoError(t, err)
 	assert.Equal(t, api.StatusError, reply.Status)
-	assert.Equal(t, RefusalCode, reply.Code)
+	assert.Equal(t, cmp.Or(string(s.Code), RefusalCode), reply.Code)
 }
 
 // timeout accepts both ways to report one: by the far end, or by the transport.

@@ -156,6 +156,9 @@ type Skill struct {
 	Down            bool
 	Plugin          string
 	Claim           string
+	Source          string
+	Upstream        string
+	Vanished        bool
 }
 
 type Tally struct {
