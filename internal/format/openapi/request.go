@@ -1,0 +1,195 @@
+package openapi
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/base64"
+	"fmt"
+	"mime/multipart"
+	"net/textproto"
+	"net/url"
+	"strings"
+	"unicode"
+
+	"skillshub/api"
+	"skillshub/internal/format/jsonyaml"
+)
+
+// Request is an HTTP request, whose method is the operation's.
+type Request struct {
+	URL    string
+	Header textproto.MIMEHeader
+	// Body is nil if there is none.
+	Body []byte
+}
+
+// NewRequest writes a call's params into a request. A value is only ever data: it cannot change the
+// request's host, path or other headers. The error says which param cannot be sent, and why.
+func NewRequest(baseURL string, op *api.Operation, params []byte) (Request, error) {
+	values := map[string]jsonyaml.Value{}
+	for key, value := range jsonyaml.ValueOf(params).Members() {
+		values[key] = value
+	}
+	request := Request{Header: textproto.MIMEHeader{"Accept": {cmp.Or(op.Accept, "*/*")}}}
+	base, baseQuery, _ := strings.Cut(baseURL, "?")
+	// Some documents tell two operations on one path apart by a fragment, or by a fixed query.
+	template, _, _ := strings.Cut(op.Path, "#")
+	template, fixedQuery, _ := strings.Cut(template, "?")
+	inPath := map[string]string{}
+	var query, cookies []string
+	for _, p := range op.Parameters {
+		value := values[p.Key]
+		if !value.Exists() || value.IsNull() {
+			continue
+		}
+		if p.ContentType != "" {
+			value = jsonyaml.Quote(asMediaType(p.ContentType, value))
+		}
+		switch p.In {
+		case "path":
+			inPath["{"+p.Name+"}"] = expand(p, value, escape)
+		case "query":
+			query = append(query, pairs(p, value)...)
+		case "cookie":
+			cookies = append(cookies, pairs(p, value)...)
+		case "header":
+			text := expand(p, value, func(text string) string { return text })
+			if strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\t' }) {
+				return request, fmt.Errorf("%s is sent as a header, so it cannot hold a line break or another control character", p.Key)
+			}
+			request.Header.Set(p.Name, text)
+		}
+	}
+	path, err := fillPath(template, inPath)
+	if err != nil {
+		return request, err
+	}
+	request.URL = strings.TrimRight(base, "/") + path
+	fixedQuery = placeholder.ReplaceAllStringFunc(fixedQuery, func(name string) string { return inPath[name] })
+	if joined := strings.Trim(strings.Join(append([]string{strings.Trim(baseQuery+"&"+fixedQuery, "&")}, query...), "&"), "&"); joined != "" {
+		request.URL += "?" + joined
+	}
+	if len(cookies) > 0 {
+		request.Header.Set("Cookie", strings.Join(cookies, "; "))
+	}
+	if body := values[BodyParam]; op.Body != nil && body.Exists() {
+		var contentType string
+		request.Body, contentType, err = encodeBody(op.Body, body)
+		request.Header.Set("Content-Type", contentType)
+	}
+	return request, err
+}
+
+func fillPath(template string, values map[string]string) (string, error) {
+	var path strings.Builder
+	for segment := range strings.SplitSeq(strings.TrimPrefix(template, "/"), "/") {
+		var filled string
+		names := placeholder.FindAllString(segment, -1)
+		for i, literal := range placeholder.Split(segment, -1) {
+			if unescaped, err := url.PathUnescape(literal); err == nil {
+				literal = unescaped
+			}
+			if filled += escapeLiteral(literal); i < len(names) {
+				filled += values[names[i]]
+			}
+		}
+		// Servers and proxies resolve dot segments and merge slashes, even when the dots are escaped.
+		if len(names) > 0 && (filled == "" || filled == "." || filled == "..") {
+			return "", fmt.Errorf(`%s is part of the path, so it cannot be empty, "." or ".."`, strings.Trim(names[0], "{}"))
+		}
+		path.WriteString("/" + filled)
+	}
+	return path.String(), nil
+}
+
+// escapeLiteral leaves the punctuation that paths such as "/Items(1):cancel" depend on.
+func escapeLiteral(text string) string {
+	return strings.NewReplacer("%28", "(", "%29", ")", "%27", "'", "%2C", ",", "%3B", ";", "%2A", "*", "%21", "!").Replace(url.PathEscape(text))
+}
+
+// asMediaType returns a value as the text of a media type.
+func asMediaType(mediaType string, value jsonyaml.Value) string {
+	if IsJSON(mediaType) {
+		return string(value)
+	}
+	return scalar(value)
+}
+
+func encodeBody(body *api.Body, value jsonyaml.Value) (_ []byte, contentType string, err error) {
+	switch name := essence(body.ContentType); {
+	case body.Binary:
+		data, err := decodeFile(BodyParam, value)
+		return data, body.ContentType, err
+	case name == formType && value.IsObject():
+		var fields []string
+		for key, member := range value.Members() {
+			field := body.Fields[key]
+			p := api.Parameter{Name: key, Style: cmp.Or(field.Style, "form"), Explode: field.Explode || field.Style == ""}
+			if field.Style == "" && IsJSON(field.ContentType) {
+				member = jsonyaml.Quote(string(member))
+			}
+			fields = append(fields, pairs(p, member)...)
+		}
+		return []byte(strings.Join(fields, "&")), body.ContentType, nil
+	case strings.HasPrefix(name, "multipart/"):
+		var buffer bytes.Buffer
+		form := multipart.NewWriter(&buffer)
+		for key, member := range value.Members() {
+			if err := writeParts(form, key, body.Fields[key], member); err != nil {
+				return nil, "", err
+			}
+		}
+		err := form.Close()
+		return buffer.Bytes(), name + "; boundary=" + form.Boundary(), err
+	}
+	return []byte(asMediaType(body.ContentType, value)), body.ContentType, nil
+}
+
+var partName = strings.NewReplacer(`"`, "%22", "\r", "%0D", "\n", "%0A", `\`, "%5C")
+
+// writeParts writes one part for a field, or one for each item of a list.
+func writeParts(form *multipart.Writer, name string, field api.FormField, value jsonyaml.Value) (err error) {
+	values := []jsonyaml.Value{value}
+	switch {
+	case value.IsNull():
+		return nil
+	case value.IsArray() && field.Style != "" && !field.Explode:
+		values[0] = jsonyaml.Quote(expand(api.Parameter{Style: field.Style}, value, func(text string) string { return text }))
+	case value.IsArray() && !IsJSON(field.ContentType):
+		values = items(value)
+	}
+	// An encoding may list several types, or a range of them.
+	contentType, _, _ := strings.Cut(field.ContentType, ",")
+	if strings.ContainsAny(contentType, "*\r\n") {
+		contentType = ""
+	}
+	for _, value := range values {
+		disposition, partType, data := `form-data; name="`+partName.Replace(name)+`"`, contentType, []byte(asMediaType(contentType, value))
+		if field.Binary {
+			disposition, partType = disposition+`; filename="`+partName.Replace(name)+`"`, cmp.Or(partType, binaryType)
+			if data, err = decodeFile(BodyParam+"."+name, value); err != nil {
+				return err
+			}
+		} else if value.IsContainer() {
+			partType = cmp.Or(partType, "application/json")
+		}
+		header := textproto.MIMEHeader{"Content-Disposition": {disposition}}
+		if partType != "" {
+			header.Set("Content-Type", partType)
+		}
+		part, err := form.CreatePart(header)
+		if err != nil {
+			return err
+		}
+		_, _ = part.Write(data) // it writes to memory
+	}
+	return nil
+}
+
+func decodeFile(param string, value jsonyaml.Value) ([]byte, error) {
+	data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(value.Str(), "=\r\n"))
+	if err != nil {
+		return nil, fmt.Errorf("%.70s is a file: give its bytes in base64", param)
+	}
+	return data, nil
+}
