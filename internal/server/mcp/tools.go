@@ -68,11 +68,14 @@ func (s *server) handler(run tool) mcp.ToolHandler {
 		if err != nil {
 			answer = gateway.Refusal(logging.Disclose(ctx, s.Logger, err)).GatewayReply
 		}
+		envelope, _ := answer.(api.GatewayReply)
+		if len(envelope.Content) > 0 {
+			return withBlocks(envelope)
+		}
 		encoded, err := encode(answer)
 		if err != nil {
 			return nil, err
 		}
-		envelope, _ := answer.(api.GatewayReply)
 		return &mcp.CallToolResult{
 			Content:           []mcp.Content{&mcp.TextContent{Text: string(encoded)}},
 			StructuredContent: encoded,

@@ -38,7 +38,7 @@
 - name: get_skill
   title: Read a skill
   description: >-
-    Read one skill before you use it. For an endpoint, manifest.skill has the input_schema that invoke_skill's params
+    Read one skill before you use it. For one that can be called, manifest.skill has the input_schema that invoke_skill's params
     must fit, with examples and errors. For instructions or a script, text is its SKILL.md, which tells you how to do
     the task, and files lists what it refers to: call again with file to read one.
   inputSchema:
@@ -54,7 +54,7 @@
 - name: invoke_skill
   title: Call a skill
   description: >-
-    Call a skill whose kind is endpoint. It may act on the world. params must fit the input_schema from get_skill.
+    Call a skill of any kind but instructions. It may act on the world. params must fit the input_schema from get_skill.
     The answer's status is ok (use result), in_progress (pass task_id to get_task), timeout, or error (code, message
     and errors say what to mend; with the code FALLBACK_PROMPT, do the task yourself as prompt says). To retry a call
     that must not happen twice, repeat it with the request_id of its answer.
