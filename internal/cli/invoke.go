@@ -6,11 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 
 	"skillshub/api"
 	"skillshub/api/client"
@@ -105,8 +103,8 @@ func (c *taskCommand) Run(ctx context.Context, out *Output) error {
 
 func waitForTask(ctx context.Context, out *Output, hub *client.Client, id string) (*api.GatewayReply, error) {
 	var progress func(float64)
-	if screen, ok := out.Stderr.(*os.File); ok && term.IsTerminal(int(screen.Fd())) {
-		bar := progressbar.NewOptions(100, progressbar.OptionSetWriter(screen), progressbar.OptionSetRenderBlankState(true))
+	if isTerminal(out.Stderr) {
+		bar := progressbar.NewOptions(100, progressbar.OptionSetWriter(out.Stderr), progressbar.OptionSetRenderBlankState(true))
 		defer func() { _ = bar.Clear() }()
 		// A full bar would count as finished, and could no longer be cleared.
 		progress = func(done float64) { _ = bar.Set(min(int(100*done), 99)) }
@@ -136,11 +134,20 @@ func (o *Output) reply(reply *api.GatewayReply, failure error) error {
 		switch {
 		case failure != nil:
 			o.fail(failure)
+			if reply.UpstreamStatus != 0 {
+				o.note("  upstream status: %d", reply.UpstreamStatus)
+			}
 			for line := range strings.Lines(reply.Prompt) {
 				o.line("%s", strings.TrimRight(line, "\r\n"))
 			}
 		case reply.Status == api.StatusInProgress:
 			o.line("%s", reply.TaskID)
+		case isTerminal(o.Stdout):
+			result, omitted := withoutBinary(reply)
+			o.printJSON(result)
+			for _, block := range omitted {
+				o.note("Not shown: %s. With --json, it is under \"content\" in base64.", block)
+			}
 		default:
 			o.printJSON(reply.Result)
 		}

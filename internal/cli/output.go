@@ -91,13 +91,35 @@ func (o *Output) note(format string, args ...any) {
 func (o *Output) fail(err error) {
 	o.result(asProblem(err), func() {
 		if api.CodeOf(err) != "" {
-			o.printProblem("skillshub", asProblem(err))
+			subject := "skillshub"
+			if inFile, ok := errors.AsType[fileError](err); ok {
+				subject += ": " + inFile.file
+			}
+			o.printProblem(subject, asProblem(err))
 			return
 		}
 		for line := range strings.SplitSeq("skillshub: "+err.Error(), "\n") {
 			o.note("%s", line)
 		}
 	})
+}
+
+// fileError is an error in a file's content.
+type fileError struct {
+	file  string
+	cause error
+}
+
+func (e fileError) Error() string { return e.file + ": " + e.cause.Error() }
+
+func (e fileError) Unwrap() error { return e.cause }
+
+// about names the file that err is about. It returns nil for nil.
+func about(file string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fileError{file, err}
 }
 
 // printProblem prints a problem and all its faults, headed by what it is about.

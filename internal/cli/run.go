@@ -40,6 +40,9 @@ type Commands struct {
 	Init     initCommand      `cmd:"" help:"Start a new skill."`
 	Publish  publishCommand   `cmd:"" help:"Publish manifests, folders, archives and git repositories."`
 	Validate validateCommand  `cmd:"" help:"Check skills, without a hub."`
+	Import   importCommands   `cmd:"" help:"Turn an MCP server's tools or an OpenAPI document's operations into skills."`
+	Source   sourceCommands   `cmd:"" help:"List, show, sync and remove the sources that were imported."`
+	Bridge   bridgeCommand    `cmd:"" help:"Serve a stdio MCP server over HTTP, so that it can be imported."`
 	Install  installCommand   `cmd:"" help:"Put skills in an agent's folder, or those that the lock file names."`
 	Update   updateCommand    `cmd:"" help:"Update installed skills, within their ranges."`
 	Discover discoverCommand  `cmd:"" help:"Find the skills that fit a request."`
@@ -67,7 +70,11 @@ type Commands struct {
 // variables "data_dir" and "version" give --data-dir its default and --version its text.
 func Run(ctx context.Context, grammar any, args []string, stdout, stderr io.Writer, vars kong.Vars) int {
 	// An error in parsing must be printed as JSON too, so --json is looked for before parsing.
-	out := &Output{Stdout: stdout, Stderr: stderr, json: slices.Contains(args, "--json")}
+	flags := args
+	if end := slices.Index(args, "--"); end >= 0 {
+		flags = args[:end]
+	}
+	out := &Output{Stdout: stdout, Stderr: stderr, json: slices.Contains(flags, "--json")}
 	exited := false // by --help or --version
 	parser, err := newParser(grammar, vars,
 		kong.Writers(stdout, stderr),

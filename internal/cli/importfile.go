@@ -1,0 +1,184 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"skillshub/api"
+	"skillshub/internal/cli/mcpconfig"
+	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/jsonyaml"
+)
+
+// firstBridgePort is that of the file's first server with a command. The others count up from it.
+const firstBridgePort = 8090
+
+var shellSafe = regexp.MustCompile(`^[\w@%+:,./-][\w@%+=:,./-]*$`)
+
+// serverOutcome is the result for one server of an mcpServers file.
+type serverOutcome struct {
+	Server string    `json:"server"`
+	Result *api.Sync `json:"result,omitempty"`
+	// Bridge and Import are the command lines that serve a stdio server, and then import it.
+	Bridge string       `json:"bridge,omitempty"`
+	Import string       `json:"import,omitempty"`
+	Error  *api.Problem `json:"error,omitempty"`
+	Notes  []string     `json:"notes,omitempty"`
+}
+
+// readServers reads an mcpServers file, and renames each server to a source's name of its own.
+func readServers(ctx context.Context, file string) ([]mcpconfig.Server, error) {
+	content, err := readFileUpTo(ctx, file, api.MaxDocumentBytes)
+	if err != nil {
+		return nil, err
+	}
+	servers, err := mcpconfig.Parse(content)
+	taken := map[string]bool{}
+	for i, server := range servers {
+		name := sourceName(server.Name)
+		for n := 2; taken[skill.Fold(name)]; n++ {
+			name = fmt.Sprintf("%s_%d", sourceName(server.Name), n)
+		}
+		servers[i].Name, taken[skill.Fold(name)] = name, true
+	}
+	return servers, about(file, err)
+}
+
+// importFile imports the servers that have a URL, carrying on past those that fail. It runs no command.
+func (c *importMCPCommand) importFile(ctx context.Context, out *Output, settings api.SourceSettings) error {
+	servers, err := readServers(ctx, c.Location)
+	if err != nil {
+		return err
+	}
+	if c.Name != "" && len(servers) > 1 {
+		return fmt.Errorf("--name names one source, but %s lists %d servers: leave it out", c.Location, len(servers))
+	}
+	var outcomes []serverOutcome
+	var statuses []string
+	port := firstBridgePort
+	for _, server := range servers {
+		one, status := serverOutcome{Server: server.Name}, "imported"
+		var err error
+		switch {
+		case server.Disabled:
+			one.Notes, status = []string{"skipped, since the file disables it"}, "disabled"
+		case server.Fault != nil:
+			err = server.Fault
+		case server.URL == "":
+			one, status = c.bridgeLines(server, port), "to bridge"
+			port++
+		case mcpconfig.HasVariable(server.URL):
+			// It may stand for a secret, which the hub would store and show.
+			err = errors.New("its url holds a variable: import it with 'skillshub import mcp URL'")
+		default:
+			settings.URL, one.Notes = server.URL, c.credentialNotes(server)
+			one.Result, err = c.put(ctx, out, server.Name, settings)
+		}
+		if err != nil {
+			one.Error, status = asProblem(err), "failed"
+		} else if one.Result != nil && c.DryRun {
+			status = "to import"
+		}
+		outcomes, statuses = append(outcomes, one), append(statuses, status)
+		if !out.json {
+			out.server(one, c.DryRun)
+		}
+	}
+	failed := slices.Contains(statuses, "failed")
+	out.result(outcomes, func() { out.line("Servers: %s.", commaList(countEach(statuses))) })
+	if failed {
+		return errReported
+	}
+	return nil
+}
+
+func (o *Output) server(one serverOutcome, dryRun bool) {
+	switch {
+	case one.Error != nil:
+		o.printProblem(one.Server, one.Error)
+	case one.Result != nil:
+		o.sync(one.Result, dryRun)
+	case one.Bridge != "":
+		o.line("%s speaks stdio. Leave the first line running, and then run the second:", one.Server)
+		o.line("  %s", one.Bridge)
+		o.line("  %s", one.Import)
+	}
+	for _, note := range one.Notes {
+		o.note("%s: %s", one.Server, note)
+	}
+}
+
+// bridgeLines points the bridge at the file for whatever cannot be printed.
+func (c *importMCPCommand) bridgeLines(server mcpconfig.Server, port int) serverOutcome {
+	address := fmt.Sprintf("127.0.0.1:%d", port)
+	words, printable := []string{"skillshub", "bridge", "--listen", address}, commandIsPrintable(server)
+	if !printable || len(server.Env) > 0 || server.Dir != "" {
+		file, err := filepath.Abs(c.Location)
+		if err != nil || c.Location == "-" {
+			file = c.Location
+		}
+		words = append(words, "--config", file, "--server", server.Name)
+	}
+	if printable {
+		words = append(append(words, "--"), server.Command...)
+	}
+	next := []string{"skillshub", "import", "mcp", "http://" + address + "/mcp", "--namespace", c.Namespace, "--name", server.Name}
+	if c.URL != defaultURL {
+		next = append(next, "--url", c.URL)
+	}
+	one := serverOutcome{Server: server.Name, Bridge: shellLine(words...), Import: shellLine(next...)}
+	if len(server.Env) > 0 {
+		one.Notes = append(one.Notes, "the bridge reads "+commaList(slices.Sorted(maps.Keys(server.Env)))+" from the file")
+	}
+	if server.EnvFile != "" {
+		one.Notes = append(one.Notes, "the bridge does not read its envFile: export those variables first")
+	}
+	return one
+}
+
+// commandIsPrintable is false if the command has a variable or a control character, or repeats a value of its environment.
+func commandIsPrintable(server mcpconfig.Server) bool {
+	line := strings.Join(server.Command, " ")
+	for _, value := range server.Env {
+		const shortestSecret = 6 // shorter values, such as "1", are in many commands by chance
+		if len(value) >= shortestSecret && strings.Contains(line, value) {
+			return false
+		}
+	}
+	return !mcpconfig.HasVariable(line) && !strings.ContainsFunc(line, func(r rune) bool { return !unicode.IsPrint(r) })
+}
+
+// credentialNotes says how to store what the file sends as headers.
+func (c *importMCPCommand) credentialNotes(server mcpconfig.Server) []string {
+	address, err := url.Parse(server.URL)
+	if err != nil || len(server.Headers) == 0 {
+		return nil
+	}
+	header := server.Headers[max(0, slices.IndexFunc(server.Headers, func(h string) bool { return strings.EqualFold(h, "Authorization") }))]
+	origin := address.Scheme + "://" + address.Host
+	body := fmt.Sprintf(`{"origin": %s, "header": %s, "value": "VALUE"}`, jsonyaml.Quote(origin), jsonyaml.Quote(header))
+	route := strings.TrimRight(c.URL, "/") + "/v1/namespaces/" + c.Namespace + "/credentials"
+	return []string{
+		"its headers (" + commaList(server.Headers) + ") were not sent to the hub. An admin can store one as a credential:",
+		shellLine("curl", "-X", "PUT", route, "--json", body) + ` -H "Authorization: Bearer $SKILLSHUB_TOKEN"`,
+	}
+}
+
+// shellLine quotes words for a POSIX shell.
+func shellLine(words ...string) string {
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if !shellSafe.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}
