@@ -5,7 +5,7 @@ sees only params that fit its hints; others get INVALID_PARAM. It says no by rai
 other exception is logged and answered as INTERNAL, without its text. The hub's test calls never
 reach it unless it is `harmless`.
 
-`Client` and `AsyncClient` discover, publish and invoke skills, and follow their tasks.
+`Client` and `AsyncClient` discover, publish and invoke skills, follow their tasks, and import sources.
 
 `agent.hook` marks a function of a plugin as a hook.
 """
@@ -14,7 +14,23 @@ from ._agent import HookContext, agent
 from ._call import Call, ainvoke, current_call, invoke, progress
 from ._client import AsyncClient, Client
 from ._errors import Deferred, HubError, InvokeError, NotAHub, Problem, Refusal, StillRunning, Unreachable
-from ._models import Attempt, Discovery, Fault, Health, Hit, Listing, Published, Reply, Smoke, Tier, Verdict
+from ._models import (
+    Attempt,
+    Discovery,
+    Fault,
+    Health,
+    Hit,
+    Listing,
+    Published,
+    Reply,
+    Smoke,
+    Source,
+    SourceChange,
+    Sync,
+    SyncOutcome,
+    Tier,
+    Verdict,
+)
 from ._options import Options, TaskLimits
 from ._skill import Skill, skill
 
@@ -40,7 +56,11 @@ __all__ = [
     "Reply",
     "Skill",
     "Smoke",
+    "Source",
+    "SourceChange",
     "StillRunning",
+    "Sync",
+    "SyncOutcome",
     "TaskLimits",
     "Tier",
     "Unreachable",

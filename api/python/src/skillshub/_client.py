@@ -136,6 +136,11 @@ class Client(_Connection):
     callback = _blocking(operations.callback)
     report_usage = _blocking(operations.report_usage)
     event = _blocking(operations.event)
+    put_source = _blocking(operations.put_source)
+    sync_source = _blocking(operations.sync_source)
+    source = _blocking(operations.source)
+    sources = _blocking(operations.sources)
+    delete_source = _blocking(operations.delete_source)
 
     def close(self) -> None:
         self._http.close()
@@ -181,6 +186,11 @@ class AsyncClient(_Connection):
     callback = _awaitable(operations.callback)
     report_usage = _awaitable(operations.report_usage)
     event = _awaitable(operations.event)
+    put_source = _awaitable(operations.put_source)
+    sync_source = _awaitable(operations.sync_source)
+    source = _awaitable(operations.source)
+    sources = _awaitable(operations.sources)
+    delete_source = _awaitable(operations.delete_source)
 
     async def aclose(self) -> None:
         await self._http.aclose()

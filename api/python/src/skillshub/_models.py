@@ -109,6 +109,61 @@ class Published(_Named):
     warnings: list[Fault] = []
 
 
+class SourceChange(_Open):
+    """What a sync did with one tool. upstream is the source's own name for it."""
+
+    upstream: str
+    skill: str = ""
+    action: str
+    version: str = ""
+    reason: str = ""
+
+
+class SyncOutcome(_Open):
+    """How a sync ended. counts has the number of tools for each action."""
+
+    at: datetime
+    ok: bool
+    reason: str = ""
+    message: str = ""
+    counts: dict[str, int] = {}
+    changes: list[SourceChange] = []
+
+
+class Source(_Open):
+    """An MCP server or an OpenAPI document whose tools the hub follows as skills."""
+
+    namespace: str
+    name: str
+    type: str
+    url: str = ""
+    base_url: str = ""
+    include: list[str] = []
+    exclude: list[str] = []
+    interval: str | None = None
+    review: bool = False
+    trust_annotations: bool = False
+    timeout_ms: int | None = None
+    overrides: dict[str, Any] = {}
+    pinned: bool = False
+    skills: int
+    last_sync: SyncOutcome | None = None
+    next_sync_at: datetime | None = None
+    drift: list[dict[str, Any]] = []
+
+
+class SourcePage(_Open):
+    items: list[Source]
+    next_cursor: str | None = None
+
+
+class Sync(_Open):
+    """What a write did to a source's skills or, in a dry run, would do."""
+
+    source: Source
+    changes: list[SourceChange]
+
+
 class Receipt(_Open):
     """How many reported calls were new."""
 
@@ -153,6 +208,9 @@ class Reply(_Open):
     request_id: str = ""
     trace_id: str = ""
     result: Any = None
+    # An imported tool's MCP content blocks, such as images, and the HTTP status of its server's refusal.
+    content: list[dict[str, Any]] = []
+    upstream_status: int | None = None
     code: str = ""
     message: str = ""
     errors: list[Fault] = []

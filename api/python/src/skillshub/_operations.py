@@ -18,7 +18,18 @@ from pydantic_core import to_json
 from typing_extensions import TypedDict, Unpack
 
 from ._errors import InvokeError, NotAHub, Problem, StillRunning, Unreachable
-from ._models import Discovery, Listing, ProblemDetails, Published, Receipt, Reply, Verdict
+from ._models import (
+    Discovery,
+    Listing,
+    ProblemDetails,
+    Published,
+    Receipt,
+    Reply,
+    Source,
+    SourcePage,
+    Sync,
+    Verdict,
+)
 
 RETRIES = 3
 # A longer Retry-After is for the caller to decide on.
@@ -182,6 +193,49 @@ def event(
     return _read(Verdict, (yield from _send(Request("POST", "/v1/events/" + quote(name, safe=""), body))))
 
 
+def put_source(
+    source: str, type: Literal["mcp", "openapi"], *, dry_run: bool = False, **settings: Any
+) -> Steps[Sync]:
+    """Save "namespace/name" as a source, and sync it. Settings are the route's, such as url or document."""
+    body = to_json({"type": type, **settings})
+    return _read(Sync, (yield from _send(Request("PUT", _source_path(source), body, {"dry_run": dry_run}))))
+
+
+def sync_source(source: str, *, dry_run: bool = False) -> Steps[Sync]:
+    """Sync a source now."""
+    request = Request("POST", _source_path(source) + "/sync", query={"dry_run": dry_run})
+    return _read(Sync, (yield from _send(request)))
+
+
+def source(source: str) -> Steps[Source]:
+    """Get a source, with its last sync."""
+    return _read(Source, (yield from _send(Request("GET", _source_path(source)))))
+
+
+def sources(namespace: str) -> Steps[list[Source]]:
+    """List all of a namespace's sources."""
+    if not re.fullmatch(_NAME, namespace):
+        raise ValueError(f"{namespace!r} is not a namespace")
+    found: list[Source] = []
+    cursor = None
+    while True:
+        request = Request("GET", f"/v1/namespaces/{namespace}/sources", query={"cursor": cursor})
+        page = _read(SourcePage, (yield from _send(request)))
+        found += page.items
+        if page.next_cursor is None:
+            return found
+        if page.next_cursor == cursor:
+            raise NotAHub(f"the pages of {request.path} do not advance")
+        cursor = page.next_cursor
+
+
+def delete_source(source: str) -> Steps[None]:
+    """Stop following a source, and deprecate its skills."""
+    answer = yield from _send(Request("DELETE", _source_path(source)))
+    if answer.response.status_code != 204:
+        raise _refusal(answer)
+
+
 def manifest_bytes(manifest: Mapping[str, Any]) -> bytes:
     """A version is its exact bytes, so every way to publish must write them alike."""
     return json.dumps(dict(manifest), indent=2, ensure_ascii=False).encode() + b"\n"
@@ -199,6 +253,13 @@ def _locate(skill: str) -> tuple[str, str | None]:
     if not match:
         raise ValueError(f"{skill!r} does not name a skill: write namespace/name, such as text/count_words")
     return "/v1/skills/" + match[1], match[2]
+
+
+def _source_path(source: str) -> str:
+    match = re.fullmatch(rf"({_NAME})/({_NAME})", source.strip())
+    if not match:
+        raise ValueError(f"{source!r} does not name a source: write namespace/name, such as support/tickets")
+    return f"/v1/namespaces/{match[1]}/sources/{match[2]}"
 
 
 def _send(request: Request, retries: int = RETRIES) -> Steps[Answer]:
