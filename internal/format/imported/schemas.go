@@ -2,8 +2,11 @@ package imported
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"slices"
 
+	"skillshub/api"
 	"skillshub/internal/domain/schema"
 	"skillshub/internal/format/jsonyaml"
 )
@@ -40,7 +43,9 @@ func fitSchemas(input, output json.RawMessage) (_, _ json.RawMessage, notes []st
 // fit returns the schema, or else its deepest outline that is small enough and compiles. It returns nil for a faulty schema.
 func fit(raw json.RawMessage, limit int) (fitted json.RawMessage, note string) {
 	note = fmt.Sprintf("it is over %d KiB", limit>>10)
-	if len(raw) <= limit {
+	if isTooDeep(raw) {
+		note = "it is nested too deeply"
+	} else if len(raw) <= limit {
 		_, faults := schema.Compile(raw, "")
 		if len(faults) == 0 {
 			return raw, ""
@@ -59,6 +64,13 @@ func fit(raw json.RawMessage, limit int) (fitted json.RawMessage, note string) {
 		}
 	}
 	return nil, note
+}
+
+// isTooDeep counts the two levels of the manifest that are around a schema.
+func isTooDeep(raw json.RawMessage) bool {
+	_, err := jsonyaml.JSON(slices.Concat([]byte("[["), raw, []byte("]]")))
+	problem, ok := errors.AsType[*api.Problem](err)
+	return ok && slices.ContainsFunc(problem.Errors, func(fault api.Fault) bool { return fault.Code == "too_deep" })
 }
 
 // outliner writes a looser schema, which accepts all that the original does.

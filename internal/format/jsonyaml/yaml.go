@@ -32,10 +32,19 @@ func JSONOrYAML(data []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	start := bytes.TrimLeft(text, whitespace)
-	if len(start) == 0 || start[0] == '{' || start[0] == '[' {
+	if isJSON(text) {
 		return compactJSON(text)
 	}
+	return fromYAML(text, converter{maxDepth: MaxDepth})
+}
+
+func isJSON(text []byte) bool {
+	start := bytes.TrimLeft(text, whitespace)
+	return len(start) == 0 || start[0] == '{' || start[0] == '['
+}
+
+func fromYAML(text []byte, c converter) ([]byte, error) {
+	start := bytes.TrimLeft(text, whitespace)
 	if fault, found := pasteFault(text, len(text)-len(start), ""); found {
 		return nil, api.Refuse(api.CodeMalformed, fault)
 	}
@@ -46,7 +55,7 @@ func JSONOrYAML(data []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := converter{budget: aliasGrowth*len(text) + aliasAllowance}
+	c.budget = aliasGrowth*len(text) + aliasAllowance
 	c.value(root)
 	if len(c.faults) > 0 {
 		return nil, api.Refuse(api.CodeMalformed, c.faults...)
@@ -87,6 +96,10 @@ func parseYAML(text []byte) (*yaml.Node, error) {
 
 // converter writes a tree of YAML nodes as JSON.
 type converter struct {
+	maxDepth int
+	// lenient allows repeated keys, NUL and unknown tags.
+	lenient bool
+
 	out     []byte
 	path    []string
 	budget  int
@@ -131,7 +144,7 @@ func (c *converter) value(node *yaml.Node) {
 	case c.stopped:
 	case node.Kind == yaml.ScalarNode:
 		c.scalar(node)
-	case len(c.path) == MaxDepth:
+	case len(c.path) == c.maxDepth:
 		c.stop(node, "too_deep", tooDeepMessage)
 	case node.Kind == yaml.SequenceNode:
 		c.out = append(c.out, '[')
@@ -166,7 +179,7 @@ func (c *converter) child(step string, node *yaml.Node) {
 func (c *converter) members(mapping *yaml.Node, merges int) []member {
 	var members []member
 	var sources []*yaml.Node
-	seen := map[string]bool{}
+	seen, positions := map[string]bool{}, map[string]int{}
 	for i := 0; i < len(mapping.Content) && !c.stopped; i += 2 {
 		key, value := c.visit(mapping.Content[i]), mapping.Content[i+1]
 		switch {
@@ -176,12 +189,14 @@ func (c *converter) members(mapping *yaml.Node, merges int) []member {
 			sources = append(sources, value.Content...)
 		case key.Tag == "!!merge":
 			sources = append(sources, value)
+		case seen[key.Value] && c.lenient:
+			members[positions[key.Value]].value = value
 		case seen[key.Value]:
 			c.path = append(c.path, key.Value)
 			c.report(key, "duplicate_key", duplicateKeyMessage(key.Value))
 			c.path = c.path[:len(c.path)-1]
 		default:
-			seen[key.Value] = true
+			seen[key.Value], positions[key.Value] = true, len(members)
 			members = append(members, member{key, value})
 		}
 	}
@@ -205,7 +220,7 @@ func (c *converter) members(mapping *yaml.Node, merges int) []member {
 
 func (c *converter) scalar(node *yaml.Node) {
 	switch tag := node.ShortTag(); {
-	case !strings.HasPrefix(tag, "!!") || tag == "!!binary":
+	case !c.lenient && (!strings.HasPrefix(tag, "!!") || tag == "!!binary"):
 		c.report(node, "yaml_tag", fmt.Sprintf("the tag %.40q has no JSON form: remove it, or quote the text", tag))
 	case tag == "!!null":
 		c.out = append(c.out, "null"...)
@@ -219,7 +234,7 @@ func (c *converter) scalar(node *yaml.Node) {
 }
 
 func (c *converter) quote(node *yaml.Node) {
-	if strings.Contains(node.Value, "\x00") {
+	if !c.lenient && strings.Contains(node.Value, "\x00") {
 		c.report(node, "nul_character", nulMessage)
 	}
 	var err error

@@ -39,8 +39,10 @@ func IsText(mediaType string) bool {
 func bestMediaType(offered []string) string {
 	rank := func(mediaType string) int {
 		name := essence(mediaType)
+		// JSON Patch is a list of edits, which a schema that it shares with other types does not describe.
+		plainJSON := IsJSON(name) && !strings.Contains(name, "*") && name != "application/json-patch+json"
 		return slices.Index([]bool{
-			name == "application/json", IsJSON(name) && !strings.Contains(name, "*"), name == formType, name == multipartType, IsText(name), true,
+			name == "application/json", plainJSON, name == formType, name == multipartType, IsJSON(name), IsText(name), true,
 		}, true)
 	}
 	if len(offered) == 0 {
@@ -122,7 +124,7 @@ func (in *input) readFields(form node, encodings jsonyaml.Value, depth int) {
 		}
 		in.setField(name, field)
 	}
-	for _, branch := range slices.Concat(items(form.Get("allOf")), items(form.Get("anyOf")), items(form.Get("oneOf"))) {
+	for _, branch := range branchesOf(form) {
 		if resolved, err := in.resolve(form.child(branch)); err == nil && depth < maxDepth && !in.visited[resolved.Value] {
 			in.visited[resolved.Value] = true
 			in.readFields(resolved, encodings, depth+1)
@@ -132,9 +134,10 @@ func (in *input) readFields(form node, encodings jsonyaml.Value, depth int) {
 
 // holdsFiles is true for a file, a list of files, or either as one of several choices.
 func (in *input) holdsFiles(property node) bool {
-	return slices.ContainsFunc(append(items(property.Get("anyOf")), property.Value), func(choice jsonyaml.Value) bool {
-		item, _ := in.resolve(property.child(choice.Get("items")))
-		return isBinary(property.child(choice)) || isBinary(item)
+	return slices.ContainsFunc(append(branchesOf(property), property.Value), func(value jsonyaml.Value) bool {
+		choice, _ := in.resolve(property.child(value))
+		item, _ := in.resolve(choice.get("items"))
+		return isBinary(choice) || isBinary(item)
 	})
 }
 

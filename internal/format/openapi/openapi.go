@@ -8,6 +8,7 @@ package openapi
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"net/url"
 	"slices"
@@ -17,6 +18,9 @@ import (
 	"skillshub/internal/format/imported"
 	"skillshub/internal/format/jsonyaml"
 )
+
+// maxWritten bounds the memory of a document that uses one large part in many places.
+const maxWritten = 256 << 20
 
 var methods = []string{"get", "put", "post", "delete", "options", "head", "patch", "trace"}
 
@@ -42,22 +46,35 @@ type reader struct {
 	// definitions holds each referenced schema, converted once.
 	definitions map[definitionKey]*definition
 	patterns    map[string]bool
+	// written is roughly how many bytes have been copied into tools.
+	written   int
+	cancelled func() error
 }
 
-// Read lists a document's operations. The error is a problem whose faults give the place.
-func Read(in Input) (imported.Listing, error) {
-	r := &reader{Input: in, others: map[string]*document{}, definitions: map[definitionKey]*definition{}, patterns: map[string]bool{}}
+// stopped returns why reading must not go on, or nil.
+func (r *reader) stopped() error {
+	if r.written > maxWritten {
+		return refuse("/paths", fmt.Sprintf("its references expand it to over %d MiB: split it", maxWritten>>20))
+	}
+	return r.cancelled()
+}
+
+// Read lists a document's operations. The error is ctx's, or a problem whose faults give the place.
+func Read(ctx context.Context, in Input) (imported.Listing, error) {
+	r := &reader{
+		Input: in, cancelled: ctx.Err,
+		others: map[string]*document{}, definitions: map[definitionKey]*definition{}, patterns: map[string]bool{},
+	}
 	var err error
 	if r.main, err = parse(in.URL, in.Text); err != nil {
 		return imported.Listing{}, err
 	}
 	r.Text = nil
-	root := r.main.root
 	r.swagger = strings.HasPrefix(r.main.at("/swagger").Text(), "2")
 	if !r.swagger && !strings.HasPrefix(r.main.at("/openapi").Text(), "3") {
 		return imported.Listing{}, refuse("/openapi", `this is not an OpenAPI document: it needs "openapi": "3.x", or "swagger": "2.0"`)
 	}
-	paths := node{root.Get("paths"), r.main}
+	paths := node{r.main.at("/paths"), r.main}
 	if paths.Exists() && !paths.IsObject() {
 		return imported.Listing{}, refuse("/paths", "paths must be an object, with a key for each path")
 	}
@@ -71,16 +88,9 @@ func Read(in Input) (imported.Listing, error) {
 		if strings.HasPrefix(path, "x-") {
 			continue
 		}
-		item, err := r.resolve(paths.child(value))
-		if err != nil {
-			listing.Incomplete = fmt.Sprintf("the path %.200q was not read: %v", path, err)
-			listing.Tools = append(listing.Tools, imported.Tool{Upstream: api.Upstream{Name: path}, Unusable: err.Error()})
-			continue
-		}
-		for method, value := range item.Members() {
-			if slices.Contains(methods, method) && value.IsObject() {
-				listing.Tools = append(listing.Tools, r.tool(operation{item.child(value), item, strings.ToUpper(method), path}))
-			}
+		r.readPath(&listing, path, paths.child(value))
+		if err := r.stopped(); err != nil {
+			return imported.Listing{}, err
 		}
 		if len(listing.Tools) > imported.MaxTools {
 			break
@@ -91,6 +101,32 @@ func Read(in Input) (imported.Listing, error) {
 	}
 	renameDuplicates(listing.Tools)
 	return listing, nil
+}
+
+// readPath adds a path's operations to the listing.
+func (r *reader) readPath(listing *imported.Listing, path string, declared node) {
+	// The ids of what was not read are unknown, so their skills must not be taken for gone.
+	unread := func(name string, err error) {
+		listing.Incomplete = fmt.Sprintf("%.200q was not read: %v", name, err)
+		listing.Tools = append(listing.Tools, imported.Tool{Upstream: api.Upstream{Name: name}, Unusable: err.Error()})
+	}
+	item, err := r.resolve(declared)
+	if err != nil {
+		unread(path, err)
+		return
+	}
+	for key, value := range item.Members() {
+		if !slices.Contains(methods, key) || !value.IsObject() {
+			continue
+		}
+		// OpenAPI allows no $ref here, but documents that are split into files use one.
+		method := strings.ToUpper(key)
+		if op, err := r.resolve(item.child(value)); err != nil {
+			unread(method+" "+path, err)
+		} else {
+			listing.Tools = append(listing.Tools, r.tool(operation{op, item, method, path}))
+		}
+	}
 }
 
 const noServer = "the document names no http or https server to call: give base_url"
@@ -136,6 +172,7 @@ func (r *reader) baseURL(op operation) string {
 	from, _ := url.Parse(r.URL) // it was fetched, or is empty
 	for _, candidate := range candidates {
 		if base, err := from.Parse(candidate); err == nil && isHTTP(base) && !placeholder.MatchString(candidate) {
+			base.Fragment = "" // it would swallow the path
 			return base.String()
 		}
 	}

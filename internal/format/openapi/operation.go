@@ -19,7 +19,10 @@ const BodyParam = "body"
 
 const maxWarnings = 3
 
-var placeholder = regexp.MustCompile(`\{[^{}]+\}`)
+var (
+	placeholder = regexp.MustCompile(`\{[^{}]+\}`)
+	headerName  = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
+)
 
 // reservedHeaders are never params: OpenAPI says to ignore the first three, and the rest belong to HTTP or the hub.
 var reservedHeaders = []string{
@@ -82,6 +85,7 @@ func (r *reader) tool(op operation) imported.Tool {
 	}
 	tool.Warnings = slices.Compact(slices.Sorted(slices.Values(in.warnings)))
 	tool.Warnings = tool.Warnings[:min(len(tool.Warnings), maxWarnings)]
+	r.written += len(tool.Spec.Description) + len(tool.Spec.InputSchema) + len(tool.Spec.OutputSchema)
 	// The tool must not keep the converter alive.
 	tool.Operation = new(in.request)
 	return tool
@@ -102,6 +106,9 @@ func (in *input) read() (json.RawMessage, error) {
 		return nil, err
 	}
 	for _, parameter := range parameters {
+		if err := in.stopped(); err != nil {
+			return nil, err
+		}
 		in.readParameter(parameter)
 	}
 	root := object{"type": "object", "properties": in.properties, "additionalProperties": false}
@@ -147,7 +154,7 @@ func (in *input) readParameter(declared node) {
 		return
 	case p.In == "path" && !strings.Contains(in.op.path, "{"+p.Name+"}"):
 		return
-	case p.In == "header" && slices.Contains(reservedHeaders, strings.ToLower(p.Name)):
+	case p.In == "header" && (slices.Contains(reservedHeaders, strings.ToLower(p.Name)) || !headerName.MatchString(p.Name)):
 		return
 	}
 

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	maxDocuments = 200
+	maxDocuments = 5000
 	maxHops      = 32
 )
 
@@ -33,7 +33,7 @@ type document struct {
 }
 
 func parse(address string, text []byte) (*document, error) {
-	compact, err := jsonyaml.JSONOrYAML(text)
+	compact, err := jsonyaml.Lenient(text)
 	return &document{url: address, root: jsonyaml.ValueOf(compact), children: map[string]map[string]jsonyaml.Value{}}, err
 }
 
@@ -98,6 +98,9 @@ func (r *reader) locate(from *document, reference string) (place, error) {
 		pointer = unescaped
 	}
 	target := place{from, pointer}
+	if err := r.stopped(); err != nil {
+		return target, err
+	}
 	if address != "" {
 		if target.in = r.open(from, address); target.in.err != nil {
 			return target, fmt.Errorf("the $ref %.200q %w", reference, target.in.err)

@@ -1,13 +1,9 @@
 package openapi
 
 import (
-	"cmp"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"maps"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,8 +11,14 @@ import (
 	"skillshub/internal/format/jsonyaml"
 )
 
-// maxExampleBytes keeps the examples that help to fill in a value, and drops whole payloads.
-const maxExampleBytes = 200
+const (
+	// maxExampleBytes keeps the examples that help to fill in a value, and drops whole payloads.
+	maxExampleBytes = 200
+	// maxNesting bounds the work on one schema. It is deeper than a manifest can hold.
+	maxNesting = 64
+	// schemaBytes is about what an empty schema takes in memory.
+	schemaBytes = 300
+)
 
 // object is a JSON Schema 2020-12 that is being written.
 type object = map[string]any
@@ -33,19 +35,6 @@ var (
 	inReply   = direction{"writeOnly", 24 << 10}
 )
 
-type definitionKey struct {
-	place
-	direction
-}
-
-// definition is a schema that a $ref names. It is converted when an operation first needs it.
-type definition struct {
-	place
-	name string
-	json json.RawMessage
-	converter
-}
-
 // converter rewrites schemas, and collects what they refer to.
 type converter struct {
 	*reader
@@ -53,35 +42,51 @@ type converter struct {
 	needs    []*definition
 	warnings []string
 	err      error
+	depth    int
 }
 
-var (
-	jsonTypes = []string{"null", "boolean", "object", "array", "number", "string", "integer"}
-	notInName = regexp.MustCompile(`[^\w.-]+`)
-)
+var jsonTypes = []string{"null", "boolean", "object", "array", "number", "string", "integer"}
 
 // convert keeps the keywords that it knows, and only with values of the right type.
 func (c *converter) convert(n node) object {
 	out := object{}
+	if c.written += schemaBytes; c.depth == maxNesting || c.written > maxWritten {
+		return out
+	}
+	c.depth++
+	defer func() { c.depth-- }()
 	if n.Value == "false" {
 		out["not"] = object{}
 	}
-	for keyword, value := range n.Members() {
-		c.convertKeyword(out, keyword, n.child(value))
+	// Each look-up in n would scan all that is nested in it.
+	keywords := maps.Collect(n.Members())
+	for _, keyword := range slices.Sorted(maps.Keys(keywords)) {
+		c.convertKeyword(out, keyword, n.child(keywords[keyword]))
+	}
+	if choices := choicesOf(keywords["enum"], keywords["type"].Str()); len(choices) > 0 {
+		out["enum"] = choices
+		c.written += len(keywords["enum"])
+	}
+	// Kubernetes calls these strings, but takes a port's number only as a number.
+	if keywords["format"].Str() == "int-or-string" {
+		out["type"] = []string{"string", "integer"}
 	}
 	// Before 3.1, these two were flags on the inclusive bounds.
 	for exclusive, inclusive := range map[string]string{"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"} {
-		if isTrue(n.Get(exclusive)) && out[inclusive] != nil {
+		if isTrue(keywords[exclusive]) && out[inclusive] != nil {
 			out[exclusive] = out[inclusive]
 			delete(out, inclusive)
 		}
 	}
-	if c.direction == inRequest && isBinary(n) {
+	if c.direction == inRequest && keywords["properties"] == "" && isBinary(n) {
 		out["type"], out["contentEncoding"] = "string", "base64"
 		delete(out, "format")
 	}
-	c.convertProperties(out, n)
-	if isTrue(n.Get("nullable")) || isTrue(n.Get("x-nullable")) {
+	c.convertProperties(out, n.child(keywords["properties"]), keywords["required"])
+	if keywords["patternProperties"].Exists() {
+		delete(out, "additionalProperties")
+	}
+	if isTrue(keywords["nullable"]) || isTrue(keywords["x-nullable"]) {
 		return orNull(out)
 	}
 	return out
@@ -89,8 +94,9 @@ func (c *converter) convert(n node) object {
 
 func (c *converter) convertKeyword(out object, keyword string, value node) {
 	keepIf := func(usable bool) {
-		if usable {
+		if usable && !holdsNUL(value.Value) {
 			out[keyword] = json.RawMessage(value.Value)
+			c.written += len(value.Value)
 		}
 	}
 	switch keyword {
@@ -112,15 +118,15 @@ func (c *converter) convertKeyword(out object, keyword string, value node) {
 		if keyword == "example" {
 			value.Value = "[" + value.Value + "]"
 		}
-		if c.direction == inRequest && value.IsArray() && len(value.Value) <= maxExampleBytes {
+		if c.direction == inRequest && value.IsArray() && len(value.Value) <= maxExampleBytes && !holdsNUL(value.Value) {
 			out["examples"] = json.RawMessage(value.Value)
 		}
-	case "enum":
-		if choices := unique(items(value.Value)); len(choices) > 0 {
-			out[keyword] = choices
-		}
 	case "type":
-		known := slices.DeleteFunc(unique(append(items(value.Value), value.Value)), func(name json.RawMessage) bool {
+		names := items(value.Value)
+		if slices.Contains(names, "null") { // YAML's unquoted null
+			names = append(names, `"null"`)
+		}
+		known := slices.DeleteFunc(unique(append(names, value.Value)), func(name json.RawMessage) bool {
 			return !slices.Contains(jsonTypes, jsonyaml.ValueOf(name).Str())
 		})
 		if len(known) == 1 {
@@ -164,26 +170,49 @@ func (c *converter) convertList(out object, keyword string, list node) {
 	}
 }
 
-func (c *converter) convertProperties(out object, n node) {
+func (c *converter) convertProperties(out object, n node, names jsonyaml.Value) {
 	properties, absent := object{}, map[string]bool{}
-	for name, property := range n.Get("properties").Members() {
-		resolved, _ := c.resolve(n.child(property)) // convert reports a broken reference
-		absent[name] = isTrue(property.Get(c.absentIf)) || isTrue(resolved.Get(c.absentIf))
+	for name, property := range n.Members() {
+		if names.Exists() {
+			resolved, _ := c.resolve(n.child(property)) // convert reports a broken reference
+			absent[name] = isTrue(property.Get(c.absentIf)) || isTrue(resolved.Get(c.absentIf))
+		}
 		// An agent may send back what it has read, so the property stays, but is not required.
 		properties[name] = c.convert(n.child(property))
 	}
 	if len(properties) > 0 {
 		out["properties"] = properties
 	}
-	required := slices.DeleteFunc(unique(items(n.Get("required"))), func(name json.RawMessage) bool {
+	required := slices.DeleteFunc(unique(items(names)), func(name json.RawMessage) bool {
 		return !jsonyaml.ValueOf(name).IsString() || absent[jsonyaml.ValueOf(name).Str()]
 	})
 	if len(required) > 0 {
 		out["required"] = required
 	}
-	if n.Get("patternProperties").Exists() {
-		delete(out, "additionalProperties")
+}
+
+// choicesOf returns an enum's values as the schema's type. Authors leave out quotes, add them, or put a
+// list's enum on the list itself, and then no value would fit both.
+func choicesOf(enum jsonyaml.Value, kind string) []json.RawMessage {
+	choices := items(enum)
+	for i, choice := range choices {
+		switch unquoted := jsonyaml.Value(choice.Str()); {
+		case choice.IsNull():
+		case holdsNUL(choice), kind == "array" && !choice.IsArray(), kind == "object" && !choice.IsObject():
+			return nil
+		case kind == "string" && !choice.IsContainer():
+			choices[i] = jsonyaml.Quote(choice.Text())
+		case kind == "boolean" && (unquoted == "true" || unquoted == "false"),
+			(kind == "integer" || kind == "number") && unquoted.IsNumber() && json.Valid([]byte(unquoted)):
+			choices[i] = unquoted
+		}
 	}
+	return unique(choices)
+}
+
+// holdsNUL is true for a value that a manifest cannot hold, because PostgreSQL cannot.
+func holdsNUL(value jsonyaml.Value) bool {
+	return strings.Contains(strings.ReplaceAll(string(value), `\\`, ""), `\u0000`)
 }
 
 func isBinary(n node) bool {
@@ -230,74 +259,4 @@ func (c *converter) compiles(pattern jsonyaml.Value) bool {
 		c.warnings = append(c.warnings, fmt.Sprintf("the pattern %.70s is not checked", pattern))
 	}
 	return usable
-}
-
-// refer returns the name under $defs of the schema that a reference names.
-func (c *converter) refer(reference node) string {
-	target, err := c.locate(reference.in, reference.Str())
-	if err != nil {
-		c.err = cmp.Or(c.err, err)
-		return ""
-	}
-	key := definitionKey{target, c.direction}
-	if c.definitions[key] == nil {
-		c.definitions[key] = &definition{place: target, name: c.nameOf(target), converter: converter{reader: c.reader, direction: c.direction}}
-	}
-	c.needs = append(c.needs, c.definitions[key])
-	return c.definitions[key].name
-}
-
-// nameOf depends on the place alone, so that a change elsewhere in the document makes no new version.
-func (r *reader) nameOf(target place) string {
-	folder, name := path.Split(target.pointer)
-	usual := "/components/schemas/"
-	if r.swagger {
-		usual = "/definitions/"
-	}
-	if target.in == r.main && folder == usual && name != "" && !notInName.MatchString(name) {
-		return name
-	}
-	file := ""
-	if target.in != r.main {
-		file = strings.TrimPrefix(target.in.url, r.URL[:strings.LastIndexByte(r.URL, '/')+1])
-	}
-	sum := sha256.Sum256([]byte(file + "#" + target.pointer))
-	return fmt.Sprintf("%.40s-%x", notInName.ReplaceAllString(name, "_"), sum[:4])
-}
-
-// finish adds the definitions that root needs, nearest first. Those past the budget accept any value.
-func (c *converter) finish(root object) (json.RawMessage, error) {
-	definitions, left, loosened := object{}, c.budget, 0
-	for queue := c.needs; len(queue) > 0 && c.err == nil; queue = queue[1:] {
-		d := queue[0]
-		if definitions[d.name] != nil {
-			continue
-		}
-		if d.json == nil {
-			d.json, _ = json.Marshal(d.convert(d.node())) // every value came from JSON
-		}
-		if len(d.json) > left {
-			definitions[d.name], loosened = object{}, loosened+1
-			continue
-		}
-		definitions[d.name], left = d.json, left-len(d.json)
-		queue, c.warnings, c.err = append(queue, d.needs...), append(c.warnings, d.warnings...), d.err
-	}
-	if loosened > 0 {
-		c.warnings = append(c.warnings, fmt.Sprintf("the schema is too large, so it was simplified: %d nested types accept any value", loosened))
-	}
-	if len(definitions) > 0 {
-		root = maps.Clone(root)
-		root["$defs"] = definitions
-	}
-	encoded, err := json.Marshal(root)
-	return encoded, cmp.Or(c.err, err)
-}
-
-// convertInPlace is convert for a param or a result, which reads better without a $ref at its top.
-func (c *converter) convertInPlace(n node) object {
-	if resolved, err := c.resolve(n); err == nil && !isTrue(n.Get("nullable")) {
-		n = resolved
-	}
-	return c.convert(n)
 }

@@ -14,7 +14,7 @@ var delimiters = map[string]string{"spaceDelimited": " ", "pipeDelimited": "|", 
 // escape percent-encodes all but the unreserved characters, so its result is data in a path, a query or a cookie.
 func escape(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
 
-// scalar returns a string's text, nothing for null, and the JSON of any other value, so a number keeps its digits.
+// scalar returns a string's text, nothing for null, and the JSON of any other value.
 func scalar(value jsonyaml.Value) string {
 	switch {
 	case value.IsString():
@@ -22,7 +22,7 @@ func scalar(value jsonyaml.Value) string {
 	case value.IsNull():
 		return ""
 	}
-	return string(value)
+	return string(value.Integer()) // JSON Schema takes 3.0 for an integer, and servers do not
 }
 
 // parts returns a value's encoded items. An object gives "key=value" if it is exploded, and otherwise keys and values in turn.
@@ -51,6 +51,8 @@ func expand(p api.Parameter, value jsonyaml.Value, encode func(string) string) s
 		return "." + strings.Join(list, ".")
 	case p.Style == "label":
 		return "." + strings.Join(list, ",")
+	case p.Style == "matrix" && strings.Join(list, "") == "":
+		return strings.TrimSuffix(named, "=")
 	case p.Style == "matrix" && p.Explode && value.IsObject():
 		return ";" + strings.Join(list, ";")
 	case p.Style == "matrix" && p.Explode:

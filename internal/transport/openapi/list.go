@@ -39,7 +39,7 @@ func (t *Transport) List(ctx context.Context, source transport.Source) (_ import
 			return imported.Listing{}, ctx.Err()
 		}
 	}
-	listing, err := openapi.Read(in)
+	listing, err := openapi.Read(ctx, in)
 	if ctx.Err() != nil {
 		return imported.Listing{}, ctx.Err()
 	}

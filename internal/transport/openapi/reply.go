@@ -25,7 +25,8 @@ func readReply(response *outbound.Response, identity outbound.Identity) (transpo
 	switch status := response.StatusCode; {
 	case status == http.StatusTooManyRequests:
 		return transport.RateLimited(response.Response), nil
-	case status/100 == 4 && status != http.StatusUnauthorized && status != http.StatusForbidden:
+	// A 304 answers the caller's own If-None-Match, so it says nothing against the service.
+	case status == http.StatusNotModified, status/100 == 4 && status != http.StatusUnauthorized && status != http.StatusForbidden:
 		// It is read past the cut, so that the cut cannot leave half of a credential.
 		body, _ := io.ReadAll(io.LimitReader(response.Body, 4*quotedBytes)) // the status is answer enough
 		text := identity.Redact(string(body))

@@ -1,0 +1,165 @@
+package openapi_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"skillshub/internal/format/imported"
+	"skillshub/internal/format/openapi"
+)
+
+func request(t *testing.T, tool imported.Tool, params string) openapi.Request {
+	t.Helper()
+	require.Empty(t, tool.Unusable)
+	written, err := openapi.NewRequest(tool.Endpoint, tool.Operation, []byte(params))
+	require.NoError(t, err)
+	return written
+}
+
+// The rows are those of "Style Examples" in OpenAPI 3.0.4. An empty cell is one that it leaves undefined.
+func TestStyles(t *testing.T) {
+	values := []string{`"blue"`, `["blue","black"]`, `{"R":100,"G":200}`}
+	for declared, want := range map[string][3]string{
+		"in: path, style: matrix":                {"/;color=blue", "/;color=blue,black", "/;color=R,100,G,200"},
+		"in: path, style: matrix, explode: true": {"/;color=blue", "/;color=blue;color=black", "/;R=100;G=200"},
+		"in: path, style: label":                 {"/.blue", "/.blue,black", "/.R,100,G,200"},
+		"in: path, style: label, explode: true":  {"/.blue", "/.blue.black", "/.R=100.G=200"},
+		"in: path":                               {"/blue", "/blue,black", "/R,100,G,200"},
+		"in: path, explode: true":                {"/blue", "/blue,black", "/R=100,G=200"},
+		"in: query, explode: false":              {"/?color=blue", "/?color=blue,black", "/?color=R,100,G,200"},
+		"in: query":                              {"/?color=blue", "/?color=blue&color=black", "/?R=100&G=200"},
+		"in: query, style: spaceDelimited":       {"", "/?color=blue%20black", "/?color=R%20100%20G%20200"},
+		"in: query, style: pipeDelimited":        {"", "/?color=blue%7Cblack", "/?color=R%7C100%7CG%7C200"},
+		"in: query, style: deepObject":           {"", "", "/?color%5BR%5D=100&color%5BG%5D=200"},
+	} {
+		path := "/"
+		if strings.HasPrefix(declared, "in: path") {
+			path = "/{color}"
+		}
+		tool := read(t, fmt.Sprintf("openapi: 3.0.4\npaths: {%q: {get: {parameters: [{name: color, %s}]}}}", path, declared))[0]
+		for i, value := range values {
+			if want[i] != "" {
+				assert.Equal(t, base+want[i], request(t, tool, `{"color":`+value+`}`).URL, declared)
+			}
+		}
+	}
+}
+
+func TestHeadersCookiesAndJSONParams(t *testing.T) {
+	tool := post(t, `parameters: [{name: X-IDs, in: header}, {name: a, in: cookie}, {name: b, in: cookie},
+  {name: filter, in: query, content: {application/json: {}}}, {name: unset, in: query}, {name: page, in: query}]`, "")
+	written := request(t, tool, `{"X-IDs":[1,9007199254740993],"a":"x; y=z","b":true,"filter":{"a":1},"unset":null,"page":2.0}`)
+	assert.Equal(t, base+"/things?filter=%7B%22a%22%3A1%7D&page=2", written.URL)
+	assert.Equal(t, "1,9007199254740993", written.Header.Get("X-IDs"))
+	assert.Equal(t, "a=x%3B%20y%3Dz; b=true", written.Header.Get("Cookie"))
+	assert.Nil(t, written.Body)
+}
+
+func TestBodies(t *testing.T) {
+	const form = "application/x-www-form-urlencoded"
+	for _, c := range []struct{ content, value, wantType, want string }{
+		{`application/xml: {}, application/json: {}`, `{"a":1.50}`, "application/json", `{"a":1.50}`},
+		{`"*/*": {schema: {type: object}}`, `{}`, "application/json", `{}`},
+		{`application/json-patch+json: {}, application/merge-patch+json: {}`, `{}`, "application/merge-patch+json", `{}`},
+		{`text/plain: {schema: {type: string}}`, `"a\nb"`, "text/plain", "a\nb"},
+		{`image/png: {}`, `"AAE="`, "image/png", "\x00\x01"},
+		{form + `: {}`, `{"a":"x&y=z","b":[1,2]}`, form, "a=x%26y%3Dz&b=1&b=2"},
+		{form + `: {schema: {properties: {a: {}}}, encoding: {a: {style: deepObject}}}`, `{"a":[{"b":1}]}`, form, "a%5B0%5D%5Bb%5D=1"},
+	} {
+		written := request(t, post(t, "requestBody: {content: {"+c.content+"}}", ""), `{"body":`+c.value+`}`)
+		assert.Equal(t, c.wantType, written.Header.Get("Content-Type"))
+		assert.Equal(t, c.want, string(written.Body))
+	}
+}
+
+// partsOf lists a multipart body's parts as "name|file name|type|content".
+func partsOf(t *testing.T, written openapi.Request) (parts []string) {
+	t.Helper()
+	_, parameters, err := mime.ParseMediaType(written.Header.Get("Content-Type"))
+	require.NoError(t, err)
+	form := multipart.NewReader(bytes.NewReader(written.Body), parameters["boundary"])
+	for part, err := form.NextPart(); err == nil; part, err = form.NextPart() {
+		content, err := io.ReadAll(part)
+		require.NoError(t, err)
+		parts = append(parts, strings.Join([]string{part.FormName(), part.FileName(), part.Header.Get("Content-Type"), string(content)}, "|"))
+	}
+	return parts
+}
+
+func TestMultipart(t *testing.T) {
+	tool := post(t, `requestBody: {content: {multipart/form-data: {schema: {allOf: [`+ref("Upload")+`]}, encoding: {photos: {contentType: image/png}}}}}`,
+		`Upload: {properties: {photos: {type: array, items: {type: string, format: binary}}}}`)
+	written := request(t, tool, `{"body":{"photos":["YQ==","Yg"],"meta":{"a":1},"x\"\r\nEvil: 1":"text"}}`)
+	assert.Equal(t, []string{
+		"photos|photos|image/png|a", "photos|photos|image/png|b", `meta||application/json|{"a":1}`, "x%22%0D%0AEvil: 1|||text",
+	}, partsOf(t, written))
+
+	_, err := openapi.NewRequest(base, tool.Operation, []byte(`{"body":{"photos":["not base64!"]}}`))
+	require.EqualError(t, err, "body.photos is a file: give its bytes in base64")
+}
+
+func TestSwagger(t *testing.T) {
+	tools := read(t, `
+swagger: "2.0"
+paths:
+  /json:
+    post:
+      parameters:
+        - {name: pet, in: body, required: true, schema: {$ref: "#/definitions/Pet"}}
+        - {name: csv, in: query, type: array}
+        - {name: multi, in: query, type: array, collectionFormat: multi}
+        - {name: tsv, in: query, type: array, collectionFormat: tsv}
+  /form: {post: {parameters: [{name: tags, in: formData, type: array}]}}
+  /upload: {post: {parameters: [{name: file, in: formData, type: file}]}}
+definitions: {Pet: {type: object}}`)
+
+	written := request(t, tools[0], `{"body":{"a":1},"csv":[1,2],"multi":[1,2],"tsv":[1,2]}`)
+	assert.Equal(t, base+"/json?csv=1,2&multi=1&multi=2&tsv=1%092", written.URL)
+	assert.JSONEq(t, `{"a":1}`, string(written.Body))
+	assert.Equal(t, "tags=a,b", string(request(t, tools[1], `{"body":{"tags":["a","b"]}}`).Body))
+	assert.Equal(t, []string{"file|file|application/octet-stream|a"}, partsOf(t, request(t, tools[2], `{"body":{"file":"YQ=="}}`)))
+}
+
+func TestAValueIsOnlyData(t *testing.T) {
+	tool := read(t, `
+openapi: 3.0.0
+paths:
+  /a/{p}/b: {get: {parameters: [{name: q, in: query}, {name: H, in: header}, {name: c, in: cookie}]}}`)[0]
+	pieces := []string{"..", ".", "/", `\`, "?", "#", "&", "=", ";", "%2e", "%", "@", ":", "{p}", " ", "\r\n", "\x00", "é", "a"}
+	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 4), func(parts []string) string { return strings.Join(parts, "") })
+	rapid.Check(t, func(t *rapid.T) {
+		p, q, h, c := text.Draw(t, "p"), text.Draw(t, "q"), text.Draw(t, "h"), text.Draw(t, "c")
+		params, err := json.Marshal(map[string]string{"p": p, "q": q, "H": h, "c": c})
+		require.NoError(t, err)
+		written, err := openapi.NewRequest(base, tool.Operation, params)
+		if p == "" || p == "." || p == ".." || strings.ContainsAny(h, "\r\x00") {
+			require.Error(t, err)
+			return
+		}
+		require.NoError(t, err)
+
+		sent, err := url.Parse(written.URL)
+		require.NoError(t, err)
+		assert.Equal(t, "service.test", sent.Host)
+		assert.Equal(t, "/v1/a/"+p+"/b", sent.Path)
+		assert.Equal(t, 4, strings.Count(sent.EscapedPath(), "/"))
+		assert.Equal(t, url.Values{"q": {q}}, sent.Query())
+		assert.Len(t, written.Header, 3)
+		assert.Equal(t, h, written.Header.Get("H"))
+		cookies, err := http.ParseCookie(written.Header.Get("Cookie"))
+		require.NoError(t, err)
+		assert.Len(t, cookies, 1)
+	})
+}
