@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -33,7 +34,7 @@ func TestImportAndFollowAnMCPServer(t *testing.T) {
 
 	assert.Contains(t, sh.run(exitOK, append(args, "--dry-run")...), "nothing was stored")
 	assert.Contains(t, sh.run(exitOK, "source", "list", "support"), "has no source")
-	assert.Regexp(t, `published +getTicket +support/get_ticket@1.0.0\n(?s:.*)`+id+": 2 published\n", sh.run(exitOK, args...))
+	assert.Regexp(t, `published +getTicket +support/get_ticket@1.0.0 +new\n`+id+": 2 published\n", sh.run(exitOK, args...))
 	assert.Equal(t, id+": 2 unchanged\n", sh.run(exitOK, args...))
 	assert.Contains(t, sh.run(exitFailed, "import", "mcp", server.URL+"/other", "--namespace", "support"), "follows something else")
 
@@ -132,6 +133,15 @@ func TestASourcesTextIsPrintedAsText(t *testing.T) {
 		{Upstream: "a\x1b[2Jb", Action: api.SyncSkipped, Reason: "c\nd\u202e\a"},
 	}}, false)
 	assert.Regexp(t, "skipped +ab +- +c d\n", printed.String())
+}
+
+func TestALongImportListsEveryToolThatNeedsAttention(t *testing.T) {
+	t.Parallel()
+	changes := slices.Repeat([]api.SourceChange{{Upstream: "fine", Action: api.SyncPublished, Reason: "new"}}, maxNewTools+7)
+	var printed strings.Builder
+	(&Output{Stdout: &printed}).changes(append(changes, api.SourceChange{Upstream: "odd", Action: api.SyncSkipped}))
+	assert.Equal(t, maxNewTools, strings.Count(printed.String(), "fine"))
+	assert.Regexp(t, `skipped +odd.*\nand 7 more published`, printed.String())
 }
 
 func TestBinaryContentIsLeftOutOfAResult(t *testing.T) {

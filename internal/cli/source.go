@@ -15,8 +15,8 @@ import (
 	"skillshub/internal/domain/skill"
 )
 
-// maxPlainChanges is how many tools that were published with no remark get a line. The rest are counted.
-const maxPlainChanges = 50
+// maxNewTools is how many new tools with no warning get a line. The rest are counted.
+const maxNewTools = 50
 
 type sourceCommands struct {
 	List   sourceListCommand   `cmd:"" help:"List a namespace's sources."`
@@ -44,7 +44,8 @@ func (c *sourceListCommand) Run(ctx context.Context, out *Output) error {
 		const outcomeColumns = 70
 		rows := [][]string{{"SOURCE", "TYPE", "SKILLS", "LAST SYNC"}}
 		for _, s := range sources {
-			rows = append(rows, []string{s.Namespace + "/" + s.Name, s.Type, strconv.Itoa(s.Skills), shorten(formatSync(s.LastSync), outcomeColumns)})
+			outcome := shorten(formatSync(s.LastSync), outcomeColumns)
+			rows = append(rows, []string{s.Namespace + "/" + s.Name, s.Type, strconv.Itoa(s.Skills), outcome})
 		}
 		out.tableOr(rows, "The namespace has no source: add one with 'skillshub import'.")
 	})
@@ -129,13 +130,13 @@ func (o *Output) sync(sync *api.Sync, dryRun bool) {
 
 // changes lists the tools that were not unchanged.
 func (o *Output) changes(changes []api.SourceChange) {
-	rows, plain := [][]string{{"ACTION", "TOOL", "SKILL", "REASON"}}, 0
+	rows, added := [][]string{{"ACTION", "TOOL", "SKILL", "REASON"}}, 0
 	for _, change := range changes {
 		if change.Action == api.SyncUnchanged {
 			continue
 		}
-		if change.Action == api.SyncPublished && change.Reason == "" {
-			if plain++; plain > maxPlainChanges {
+		if change.Action == api.SyncPublished && change.Reason == "new" {
+			if added++; added > maxNewTools {
 				continue
 			}
 		}
@@ -146,8 +147,8 @@ func (o *Output) changes(changes []api.SourceChange) {
 	if len(rows) > 1 {
 		o.table(rows)
 	}
-	if plain > maxPlainChanges {
-		o.line("and %d more published, which --json lists", plain-maxPlainChanges)
+	if added > maxNewTools {
+		o.line("and %d more published, which --json lists", added-maxNewTools)
 	}
 }
 
