@@ -30,7 +30,7 @@ type bridgeCommand struct {
 	Listen      string       `env:"-" default:"127.0.0.1:8090" help:"The address to serve on."`
 	MaxSessions uint16       `env:"-" default:"32" help:"Processes that run at once. A new session ends the one that has been idle longest."`
 	IdleTimeout api.Duration `env:"-" default:"15m" help:"How long an unused session keeps its process."`
-	Config      string       `env:"-" and:"config" placeholder:"FILE" help:"An mcpServers file that gives the environment, and the default command."`
+	Config      string       `env:"-" and:"config" placeholder:"FILE" help:"An mcpServers file, for the environment and the default command."`
 	Server      string       `env:"-" and:"config" placeholder:"NAME" help:"The server's name in that file."`
 }
 

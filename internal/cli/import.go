@@ -36,7 +36,7 @@ type importFlags struct {
 	Exclude   []string      `env:"-" placeholder:"PATTERN" help:"Leave these out."`
 	Interval  *api.Duration `env:"-" placeholder:"1h" help:"The time between syncs; 0 syncs only on request."`
 	Review    bool          `env:"-" help:"Hold each later change until an admin releases it."`
-	Timeout   api.Duration  `env:"-" default:"30s" help:"The limit for each call to a tool."`
+	Timeout   api.Duration  `env:"-" placeholder:"30s" help:"The limit for each call to a tool."`
 	Overrides string        `env:"-" placeholder:"FILE" help:"JSON or YAML that maps a tool's own name to manifest fields."`
 	Pinned    *bool         `env:"-" negatable:"" help:"Keep the sweeper from the source's skills. Only an admin can change it."`
 	DryRun    bool          `env:"-" help:"Say what would change, and store nothing."`
@@ -44,7 +44,7 @@ type importFlags struct {
 }
 
 func (f *importFlags) Validate() error {
-	if time.Duration(f.Timeout) < time.Millisecond {
+	if f.Timeout != 0 && time.Duration(f.Timeout) < time.Millisecond {
 		return errors.New("--timeout must be 1ms or more")
 	}
 	return nil

@@ -63,7 +63,8 @@ func TestImportSendsADocumentWithItsSettings(t *testing.T) {
 	require.Len(t, sync.Changes, 1)
 	assert.Equal(t, "billing/invoices", sync.Changes[0].Skill)
 
-	assert.Regexp(t, `broken.json: SOURCE_FAILED(?s:.*)line 2`, run(exitFailed, save(t, "broken.json", "{\"openapi\": \"3.0.3\",\n\"paths\": ]}")))
+	broken := save(t, "broken.json", "{\"openapi\": \"3.0.3\",\n\"paths\": ]}")
+	assert.Regexp(t, `broken.json: SOURCE_FAILED(?s:.*)line 2`, run(exitFailed, broken))
 	assert.Regexp(t, `latin.yaml(?s:.*)line 1, column 4`, run(exitFailed, save(t, "latin.yaml", "caf\xe9: 1")))
 	assert.Contains(t, run(exitFailed, save(t, "empty.yaml", "")), "empty.yaml: the file is empty")
 }
@@ -78,10 +79,10 @@ func TestImportReadsAnMCPServersFile(t *testing.T) {
 		"wiki": {"command": "echo", "args": ["it's $HOME", "", "*"], "env": {"KEY": "hunter2"}},
 		"repeats": {"command": "echo", "args": ["--key=hunter2"], "env": {"KEY": "hunter2"}},
 		"off": {"command": "echo", "disabled": true}}}`, server.URL))
-	args := []string{"import", "mcp", file, "--namespace", "team"}
+	args := []string{"import", "mcp", file, "--namespace", "team", "--review", "--exclude", "delete*"}
 
 	printed := sh.run(exitFailed, args...)
-	for _, want := range []string{"team/wiki: 1 published", "/v1/namespaces/team/credentials", "1 failed, 1 imported, 2 to bridge, 1 disabled"} {
+	for _, want := range []string{"team/wiki: 1 published", "/team/credentials", "1 failed, 1 imported, 2 to bridge, 1 disabled"} {
 		assert.Contains(t, printed, want)
 	}
 	document := sh.run(exitFailed, append(args, "--json")...)
@@ -89,6 +90,7 @@ func TestImportReadsAnMCPServersFile(t *testing.T) {
 
 	line := parse[[]serverOutcome](t, document)[2].Bridge
 	assert.Contains(t, printed, line)
+	assert.Contains(t, printed, "8090/mcp --name wiki_2 --namespace team --exclude 'delete*' --review --url "+sh.URL+"\n")
 	words, err := exec.CommandContext(t.Context(), "sh", "-c", `skillshub() { printf '%s|' "$@"; }; `+line).Output()
 	require.NoError(t, err)
 	assert.Equal(t, "bridge|--listen|127.0.0.1:8090|--config|"+file+"|--server|wiki_2|--|echo|it's $HOME||*|", string(words))
@@ -152,5 +154,6 @@ func TestBinaryContentIsLeftOutOfAResult(t *testing.T) {
 	reply.Result = json.RawMessage(`{"content":` + blocks + `}`)
 	result, omitted := withoutBinary(reply)
 	assert.Equal(t, []string{"5 bytes image/png", "3 bytes application/pdf"}, omitted)
-	assert.JSONEq(t, strings.NewReplacer("aGVsbG8=", "(5 bytes image/png)", "AAAA", "(3 bytes application/pdf)").Replace(string(reply.Result)), string(result))
+	placeholders := strings.NewReplacer("aGVsbG8=", "(5 bytes image/png)", "AAAA", "(3 bytes application/pdf)")
+	assert.JSONEq(t, placeholders.Replace(string(reply.Result)), string(result))
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,10 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/alecthomas/kong"
+
 	"skillshub/api"
+	"skillshub/internal/cli/bridge"
 	"skillshub/internal/cli/mcpconfig"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/jsonyaml"
@@ -69,7 +73,7 @@ func (c *importMCPCommand) importFile(ctx context.Context, out *Output, settings
 		var err error
 		switch {
 		case server.Disabled:
-			one.Notes, status = []string{"skipped, since the file disables it"}, "disabled"
+			one.Notes, status = []string{"the file disables " + server.Name}, "disabled"
 		case server.Fault != nil:
 			err = server.Fault
 		case server.URL == "":
@@ -112,7 +116,7 @@ func (o *Output) server(one serverOutcome, dryRun bool) {
 		o.line("  %s", one.Import)
 	}
 	for _, note := range one.Notes {
-		o.note("%s: %s", one.Server, note)
+		o.note("  %s", note)
 	}
 }
 
@@ -130,10 +134,8 @@ func (c *importMCPCommand) bridgeLines(server mcpconfig.Server, port int) server
 	if printable {
 		words = append(append(words, "--"), server.Command...)
 	}
-	next := []string{"skillshub", "import", "mcp", "http://" + address + "/mcp", "--namespace", c.Namespace, "--name", server.Name}
-	if c.URL != defaultURL {
-		next = append(next, "--url", c.URL)
-	}
+	next := []string{"skillshub", "import", "mcp", "http://" + address + bridge.Path, "--name", cmp.Or(c.Name, server.Name)}
+	next = append(next, c.settingFlags()...)
 	one := serverOutcome{Server: server.Name, Bridge: shellLine(words...), Import: shellLine(next...)}
 	if len(server.Env) > 0 {
 		one.Notes = append(one.Notes, "the bridge reads "+commaList(slices.Sorted(maps.Keys(server.Env)))+" from the file")
@@ -142,6 +144,26 @@ func (c *importMCPCommand) bridgeLines(server mcpconfig.Server, port int) server
 		one.Notes = append(one.Notes, "the bridge does not read its envFile: export those variables first")
 	}
 	return one
+}
+
+// settingFlags repeats the command's settings, so that a server that is imported later gets them too.
+func (c *importMCPCommand) settingFlags() []string {
+	flags := []string{"--namespace", c.Namespace}
+	addIf := func(given bool, words ...string) {
+		if given {
+			flags = append(flags, words...)
+		}
+	}
+	addIf(len(c.Include) > 0, "--include", kong.JoinEscaped(c.Include, ','))
+	addIf(len(c.Exclude) > 0, "--exclude", kong.JoinEscaped(c.Exclude, ','))
+	addIf(c.Interval != nil, "--interval", fmt.Sprint(c.Interval))
+	addIf(c.Timeout != 0, "--timeout", c.Timeout.String())
+	addIf(c.Overrides != "", "--overrides", c.Overrides)
+	addIf(c.Review, "--review")
+	addIf(c.TrustAnnotations, "--trust-annotations")
+	addIf(c.Pinned != nil && *c.Pinned, "--pinned")
+	addIf(c.URL != defaultURL, "--url", c.URL)
+	return flags
 }
 
 // commandIsPrintable is false if the command has a variable or a control character, or repeats a value of its environment.
@@ -165,10 +187,13 @@ func (c *importMCPCommand) credentialNotes(server mcpconfig.Server) []string {
 	header := server.Headers[max(0, slices.IndexFunc(server.Headers, func(h string) bool { return strings.EqualFold(h, "Authorization") }))]
 	origin := address.Scheme + "://" + address.Host
 	body := fmt.Sprintf(`{"origin": %s, "header": %s, "value": "VALUE"}`, jsonyaml.Quote(origin), jsonyaml.Quote(header))
-	route := strings.TrimRight(c.URL, "/") + "/v1/namespaces/" + c.Namespace + "/credentials"
+	put := func(path, body string) string {
+		route := strings.TrimRight(c.URL, "/") + "/v1/namespaces/" + c.Namespace + path
+		return shellLine("curl", "-X", "PUT", route, "--json", body) + ` -H "Authorization: Bearer $SKILLSHUB_TOKEN"`
+	}
 	return []string{
-		"its headers (" + commaList(server.Headers) + ") were not sent to the hub. An admin can store one as a credential:",
-		shellLine("curl", "-X", "PUT", route, "--json", body) + ` -H "Authorization: Bearer $SKILLSHUB_TOKEN"`,
+		"its headers (" + commaList(server.Headers) + ") were not sent. To store one, an admin makes the namespace and then a credential:",
+		put("", "{}"), put("/credentials", body),
 	}
 }
 

@@ -66,10 +66,10 @@ func startProcess(ctx context.Context, options Options) (*process, error) {
 		defer close(p.exited)
 		_ = cmd.Wait() // ProcessState says how it ended
 		signalGroup(syscall.SIGKILL)
+		_ = output.Close()
 		if ctx.Err() == nil {
 			p.logf("the server exited (%s): the next session starts it again", cmd.ProcessState)
 		}
-		_ = output.Close()
 	}()
 	return p, nil
 }
