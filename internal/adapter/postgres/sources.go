@@ -60,6 +60,11 @@ func (r Reader) Sources(ctx context.Context, namespace string) (map[string]api.S
 	return sources, err
 }
 
+// SourceNamespaces returns the namespaces that have a source.
+func (r Reader) SourceNamespaces(ctx context.Context) ([]string, error) {
+	return r.q.SourceNamespaces(ctx)
+}
+
 func sourceOf(row db.SourcesRow) (source api.Source, err error) {
 	source = api.Source{Namespace: row.Namespace, Name: row.Name, SourceSettings: row.Settings, NextSyncAt: utc(row.NextSyncAt)}
 	if row.LastSync != nil {

@@ -12,7 +12,7 @@ import (
 )
 
 var functions = template.FuncMap{
-	"asset": assetURL, "json": indented, "when": when, "lang": language, "percent": percent, "words": words,
+	"asset": assetURL, "json": indented, "when": when, "lang": language, "percent": percent, "words": words, "tally": tally,
 }
 
 // indented shows JSON, or any value as JSON, with its keys in their order.

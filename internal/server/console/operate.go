@@ -41,7 +41,9 @@ type actionResult struct {
 	// next is where to redirect. The default is the page that was posted to.
 	next string
 	// secret is shown in the direct reply, so that it is never stored in a cookie or sent again.
-	secret  string
+	secret string
+	// outcome is shown in the direct reply too, under the form as it was posted.
+	outcome any
 	confirm *confirmation
 }
 
@@ -60,8 +62,9 @@ type operatorData struct {
 	// Secret is the secret of a token that was just created.
 	Secret  string
 	Problem *api.Problem
-	// Posted holds a rejected form's values, so that nothing typed is lost.
-	Posted url.Values
+	// Posted holds the values of a form that was rejected or has an Outcome, so that nothing typed is lost.
+	Posted  url.Values
+	Outcome any
 }
 
 // Chose reports whether the rejected form had this value selected in a field.
@@ -89,6 +92,11 @@ func (o operator) pages() []operatorPage {
 		{"/operate/plugins", "Plugins", api.ScopePublish, "plugins", o.plugins, nil},
 		{"/operate/plugins/{namespace}/{name}", "", api.ScopePublish, "plugin", o.plugin,
 			actions{"activate": o.activate, "deactivate": o.deactivate}},
+		{"/operate/sources", "Sources", api.ScopePublish, "sources", o.sources, nil},
+		{"/operate/sources/import", "", api.ScopePublish, "import", importForm,
+			actions{"preview": o.importSource, "import": o.importSource}},
+		{"/operate/sources/{namespace}/{name}", "", api.ScopePublish, "source", o.source,
+			actions{"sync": o.syncNow, "remove": o.removeSource}},
 		{"/operate/tokens", "Tokens", api.ScopeAdmin, "tokens", o.tokens, actions{"create": o.createToken, "revoke": o.revokeToken}},
 		{"/operate/audit", "Audit", api.ScopeAdmin, "audit", o.audit, nil},
 		{"/operate/calls", "Calls", api.ScopeRead, "calls", o.calls, nil},
@@ -139,21 +147,23 @@ func (o operator) runAction(v *visit, p operatorPage) (view, error) {
 		return view{}, api.Problemf(api.CodeMalformed, "this page has no action %.40q: load it again, and use one of its buttons",
 			v.posted("do"))
 	}
-	outcome, err := action(v)
+	result, err := action(v)
 	problem, err := splitProblem(err)
 	switch {
 	case err != nil:
 		return view{}, err
 	case problem != nil:
 		return o.show(v, p, operatorData{Problem: problem, Posted: v.PostForm})
-	case outcome.confirm != nil:
-		return o.withTabs(v, "confirm", operatorData{Page: outcome.confirm}), nil
-	case outcome.secret != "":
-		return o.show(v, p, operatorData{Message: outcome.message, Secret: outcome.secret})
+	case result.confirm != nil:
+		return o.withTabs(v, "confirm", operatorData{Page: result.confirm}), nil
+	case result.outcome != nil:
+		return o.show(v, p, operatorData{Outcome: result.outcome, Posted: v.PostForm})
+	case result.secret != "":
+		return o.show(v, p, operatorData{Message: result.message, Secret: result.secret})
 	}
 	// Escaped, 300 characters still fit in a cookie.
-	v.setCookie(flashCookie, url.QueryEscape(fmt.Sprintf("%.300s", outcome.message)), flashLifetime)
-	return redirect(cmp.Or(outcome.next, v.URL.RequestURI())), nil
+	v.setCookie(flashCookie, url.QueryEscape(fmt.Sprintf("%.300s", result.message)), flashLifetime)
+	return redirect(cmp.Or(result.next, v.URL.RequestURI())), nil
 }
 
 func (v *visit) takeFlash() string {

@@ -3,8 +3,11 @@
 package console_test
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -46,4 +49,25 @@ func TestE2EOperatorApprovesACallByKeyboard(t *testing.T) {
 	hubtest.Eventually(t, "the call is made", func() bool {
 		return hubtest.Decode[api.GatewayReply](h.Get("/v1/tasks/"+h.parked["acme"])).Status == api.StatusOK
 	})
+}
+
+func TestE2EAChosenFileIsPreviewedAndThenImported(t *testing.T) {
+	h, file := hubtest.Start(t), filepath.Join(t.TempDir(), "pets.yaml")
+	require.NoError(t, os.WriteFile(file, []byte(petsAPI), 0o600))
+	b := browsertest.Start(t, h.URL)
+	b.SignIn(h.Token)
+	b.Go(importPage)
+	browsertest.Eval[string](b, `document.querySelector("[name=type]").value = "openapi"`)
+	b.Click("summary")
+	for name, text := range map[string]string{"namespace": "acme", "name": "tools", "base_url": h.Endpoint.URL} {
+		b.Fill("[name="+name+"]", text)
+	}
+	browsertest.Run(b, chromedp.SetUploadFiles(chromedp.CSS("[name=file]"), []string{file}))
+	b.Click("[value=preview]")
+	b.WaitText("#outcome", "Nothing was stored")
+	b.Resize(1200, 1250)
+	b.Click("[value=import]")
+	b.WaitText("#outcome", "acme/tools is imported")
+	b.Go(toolsPage)
+	assert.Equal(t, "acme/tools", h.Skill("acme/list_pets").Source)
 }

@@ -5,12 +5,7 @@ import (
 	"slices"
 
 	"skillshub/api"
-	"skillshub/internal/domain/skill"
 )
-
-func (v *visit) pluginID() skill.ID {
-	return skill.ID{Namespace: v.param("namespace"), Name: v.param("name")}
-}
 
 func (o operator) plugins(v *visit) (any, error) {
 	found, err := o.Plugins.List(v.Context(), v.Caller, v.paging())
@@ -35,21 +30,21 @@ func (p pluginPage) Severe() bool {
 }
 
 func (o operator) plugin(v *visit) (any, error) {
-	found, err := o.Plugins.Get(v.Context(), v.Caller, v.pluginID())
+	found, err := o.Plugins.Get(v.Context(), v.Caller, v.pathID())
 	if err != nil {
 		return nil, err
 	}
 	wanted := v.URL.Query().Get("version")
 	at := slices.IndexFunc(found.Versions, func(staged api.PluginVersion) bool { return wanted == "" || staged.Version == wanted })
 	if at < 0 {
-		return nil, api.Problemf(api.CodeNotFound, "%s has no version %.70q: choose one from its page", v.pluginID(), wanted)
+		return nil, api.Problemf(api.CodeNotFound, "%s has no version %.70q: choose one from its page", v.pathID(), wanted)
 	}
 	return pluginPage{found, found.Versions[at]}, nil
 }
 
 // activate also rolls back, when it is given an earlier version.
 func (o operator) activate(v *visit) (actionResult, error) {
-	id := v.pluginID()
+	id := v.pathID()
 	wanted := api.Activation{
 		Version: v.posted("version"), Namespaces: api.SplitList(v.posted("namespaces")),
 		AcceptFindings: v.posted("accept_findings") != "",
@@ -63,7 +58,7 @@ func (o operator) activate(v *visit) (actionResult, error) {
 }
 
 func (o operator) deactivate(v *visit) (actionResult, error) {
-	id := v.pluginID()
+	id := v.pathID()
 	if !v.confirmed() {
 		return v.askToConfirm("Deactivate", fmt.Sprintf("Deactivate %s?", id),
 			"Its skills are retired, its hooks stop, and its jobs are deleted with their history. Its versions stay staged.")

@@ -54,7 +54,7 @@ func TestOperatorsSeeOnlyTheirOwn(t *testing.T) {
 	approver := operatorOf(t, h.With(api.ScopeApprove, "acme"))
 	overview := approver.get("/operate").says(http.StatusOK, "OverviewApprovalsCalls", "acme/refund")
 	assert.NotRegexp(t, "rival|Zombies|Tokens", overview.markup)
-	for tab := range strings.FieldsSeq("held zombies zombies/sweeps rollouts schedules hooks plugins tokens audit") {
+	for tab := range strings.FieldsSeq("held zombies zombies/sweeps rollouts schedules hooks plugins sources sources/import tokens audit") {
 		approver.get("/operate/" + tab).says(http.StatusForbidden)
 	}
 	approver.get("/operate/calls").says(http.StatusOK, "No call yet")
@@ -83,6 +83,7 @@ func TestOperatorActionsComeOnlyFromTheConsolesForms(t *testing.T) {
 	for path, action := range map[string]string{
 		"approvals/" + h.parked["acme"]: "approve", "held": "release", "zombies": "restore", "zombies/sweeps": "sweep", "rollouts": "abort",
 		"schedules/acme-rates": "run", "hooks": "add", "hooks/acme-refunds": "delete", "plugins/acme/kit": "deactivate", "tokens": "create",
+		"sources/import": "import", "sources/acme/pets": "remove",
 	} {
 		admin.post("/operate/"+path, "do", action, "confirmed", "yes").says(http.StatusForbidden, "another site")
 	}

@@ -7,7 +7,10 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/domain/page"
+	"skillshub/internal/domain/scan"
 	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/imported"
+	"skillshub/internal/format/manifest"
 )
 
 const (
@@ -16,13 +19,39 @@ const (
 	allTraffic  = 100
 )
 
+// heldRow is a held version. An imported one has no files to read, so it comes with its whole Definition.
+type heldRow struct {
+	Held api.Version
+	// InService is the skill's current version, or "".
+	Source, InService, Definition string
+}
+
 func (o operator) held(v *visit) (any, error) {
 	found, err := o.Browse.Holds(v.Caller, page.Request{Limit: new(heldPerPage), Cursor: v.field("cursor")})
+	rows := api.Page[heldRow]{Items: make([]heldRow, len(found.Items)), NextCursor: found.NextCursor}
 	for i := 0; i < len(found.Items) && err == nil; i++ {
-		held := found.Items[i]
-		found.Items[i], err = o.Browse.Version(v.Context(), v.Caller, skill.ID{Namespace: held.Namespace, Name: held.Name}, held.Version)
+		rows.Items[i], err = o.readHeld(v, found.Items[i])
 	}
-	return listPageOf(v, found), err
+	return listPageOf(v, rows), err
+}
+
+func (o operator) readHeld(v *visit, held api.Version) (row heldRow, err error) {
+	id := skill.ID{Namespace: held.Namespace, Name: held.Name}
+	if row.Held, err = o.Browse.Version(v.Context(), v.Caller, id, held.Version); err != nil {
+		return row, err
+	}
+	entry, err := o.Catalog.Find(v.Caller, id)
+	if err != nil || !entry.Kind.Traits().Imported {
+		return row, err
+	}
+	definition, err := manifest.Read(row.Held.Manifest)
+	if err != nil {
+		return row, err
+	}
+	row.Source, row.InService, row.Definition = entry.Source, o.Browse.Describe(v.Caller, entry).Version, exactJSON(row.Held.Manifest)
+	// Findings are stored only with a package.
+	row.Held.Findings = scan.Tool(imported.NewWords(nil, definition))
+	return row, nil
 }
 
 func (o operator) release(v *visit) (actionResult, error) {
@@ -32,7 +61,7 @@ func (o operator) release(v *visit) (actionResult, error) {
 	}
 	if !v.confirmed() {
 		return v.askToConfirm("Release", fmt.Sprintf("Release %s@%s?", id, v.posted("version")),
-			"Whoever sees the skill can then read and install this version, with all that the scan found in it.")
+			"Whoever sees the skill can then read, install or call this version, with all that the scan found in it.")
 	}
 	released, err := o.Registry.Release(v.Context(), v.Caller, id, v.posted("version"))
 	return resultf("%s@%s is released.", id, released.Version), err

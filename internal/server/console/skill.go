@@ -23,6 +23,8 @@ type skillHead struct {
 	// Shown is the version on the page, and Spec its manifest. Shown is nil if there is none.
 	Shown *api.Version
 	Spec  api.Spec
+	// Upstream is set for an imported skill.
+	Upstream api.Upstream
 	// TimeLeft is set for a zombie that will be retired.
 	TimeLeft string
 }
@@ -43,7 +45,7 @@ func (h skillHead) Pinned() string {
 
 // openSkill reads the skill in the path, at a version or else at its current one.
 func (c *console) openSkill(v *visit, version string) (head skillHead, err error) {
-	id := skill.ID{Namespace: v.param("namespace"), Name: v.param("name")}
+	id := v.pathID()
 	entry, err := c.Catalog.Find(v.Caller, id)
 	if err != nil {
 		return head, err
@@ -63,7 +65,10 @@ func (c *console) openSkill(v *visit, version string) (head skillHead, err error
 		return head, err
 	}
 	head.Shown = &shown
-	head.Spec, err = manifest.Load(shown.Manifest)
+	read, err := manifest.Read(shown.Manifest)
+	if err == nil {
+		head.Spec, head.Upstream = read.Spec, read.Upstream
+	}
 	return head, err
 }
 

@@ -14,6 +14,7 @@ import (
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/limits"
 	"skillshub/internal/domain/page"
+	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/bundle"
 	"skillshub/internal/format/manifest"
 	"skillshub/internal/server/front"
@@ -23,8 +24,8 @@ import (
 const (
 	// A form's text is percent-encoded, at up to three bytes for one.
 	maxForm = 3 * gateway.MaxRequestBytes
-	// maxUpload leaves room for the fields beside a package.
-	maxUpload = bundle.MaxPacked + 1<<20
+	// maxUpload leaves room for the fields beside a package, or an OpenAPI document.
+	maxUpload = max(bundle.MaxPacked, api.MaxDocumentBytes) + 1<<20
 	// maxAnonymousForm is enough for a token.
 	maxAnonymousForm = 64 << 10
 )
@@ -37,6 +38,11 @@ type visit struct {
 }
 
 func (v *visit) param(name string) string { return chi.URLParam(v.Request, name) }
+
+// pathID returns the skill, plugin or source that the path names.
+func (v *visit) pathID() skill.ID {
+	return skill.ID{Namespace: v.param("namespace"), Name: v.param("name")}
+}
 
 // field returns a trimmed value from the form or the URL.
 func (v *visit) field(name string) string { return strings.TrimSpace(v.Form.Get(name)) }

@@ -19,6 +19,9 @@ FROM sources WHERE starts_with(key, @prefix::text);
 DELETE FROM sources WHERE key = $1;
 
 -- If the replica that takes a source dies, another takes it at retry_at.
+-- name: SourceNamespaces :many
+SELECT DISTINCT namespace FROM sources;
+
 -- name: TakeDueSource :many
 UPDATE sources SET next_sync_at = @retry_at::timestamptz
 WHERE key = (

@@ -25,7 +25,7 @@ async function send(form, submitter) {
   const page = await parse(reply);
   const work = page.getElementById("work");
   if (!work) return explain(reply, page);
-  // An archive stays chosen, so that it can be checked and then published.
+  // A file stays chosen, so that it can be checked and then published.
   work.querySelector("[data-keep]")?.replaceWith(form.elements.file);
   swap(document.getElementById("work"), work);
   (work.querySelector("label [aria-invalid]") ?? work.querySelector("#outcome")).focus();

@@ -181,6 +181,31 @@ func (q *Queries) SourceDocument(ctx context.Context, key string) ([]byte, error
 	return document, err
 }
 
+const sourceNamespaces = `-- name: SourceNamespaces :many
+SELECT DISTINCT namespace FROM sources
+`
+
+// If the replica that takes a source dies, another takes it at retry_at.
+func (q *Queries) SourceNamespaces(ctx context.Context) ([]string, error) {
+	rows, err := q.db.Query(ctx, sourceNamespaces)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var namespace string
+		if err := rows.Scan(&namespace); err != nil {
+			return nil, err
+		}
+		items = append(items, namespace)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const sources = `-- name: Sources :many
 SELECT namespace, name, settings, (last_sync::jsonb - 'changes')::json AS last_sync, next_sync_at
 FROM sources WHERE starts_with(key, $1::text)
@@ -227,7 +252,6 @@ WHERE key = (
 RETURNING key
 `
 
-// If the replica that takes a source dies, another takes it at retry_at.
 func (q *Queries) TakeDueSource(ctx context.Context, retryAt time.Time, now time.Time) ([]string, error) {
 	rows, err := q.db.Query(ctx, takeDueSource, retryAt, now)
 	if err != nil {
