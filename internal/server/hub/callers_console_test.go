@@ -4,7 +4,12 @@ import "skillshub/internal/testkit/hubtest"
 
 const (
 	skillPage  = " /skills/{namespace}/{name}"
+	sourcePage = " /operate/sources/{namespace}/{name}"
 	pluginPage = " /operate/plugins/{namespace}/{name}"
+
+	// A refusal shows the form again, so its document is not classified.
+	importForm = "do=import&type=openapi&namespace=acme&name=api_{fresh}&base_url={endpoint}&document=" +
+		`{"openapi": "3.0.3", "paths": {"/toys_{fresh}": {"get": {}}}}`
 )
 
 var consoleRows = []row{
@@ -46,6 +51,12 @@ var consoleRows = []row{
 	{route: "GET /operate/plugins", want: publishersList, shows: "acme/kit", needs: aPlugin},
 	{route: "GET" + pluginPage, request: "GET /operate/plugins/acme/kit", want: publishes},
 	{route: "POST" + pluginPage, request: "POST /operate/plugins/acme/kit", body: "do=activate&confirmed=1&version=1.0.0", want: administers, needs: aPlugin},
+	{route: "GET /operate/sources", want: publishersList, shows: "acme/pets", needs: aSource},
+	{route: "GET /operate/sources/import", want: anyPublisher},
+	{route: "POST /operate/sources/import", body: importForm, want: publishes},
+	{route: "GET" + sourcePage, request: "GET /operate/sources/acme/pets", want: publishes},
+	{route: "POST" + sourcePage, request: "POST /operate/sources/acme/pets", body: "do=sync", want: publishes},
+	{route: "POST" + sourcePage, request: "POST /operate/sources/acme/pets", body: "do=remove&confirmed=1", want: publishes, needs: aSource},
 	{route: "GET /operate/tokens", want: adminsList, shows: "acme"},
 	{route: "POST /operate/tokens", body: "do=create&name=new&scopes=read&namespaces=acme", want: administers},
 	{route: "POST /operate/tokens", body: "do=revoke&confirmed=1&id={id}", want: adminOf, needs: aToken},

@@ -7,6 +7,7 @@ const (
 	versionRoute   = skillRoute + "/versions/{version}"
 	namespaceRoute = " /v1/namespaces/{namespace}"
 	pluginRoute    = " /v1/plugins/{namespace}/{name}"
+	sourceRoute    = namespaceRoute + "/sources/{name}"
 	spare          = " /v1/skills/acme/{spare}"
 	notesVersion   = " /v1/skills/acme/notes/versions/1.0.0"
 )
@@ -84,6 +85,13 @@ var restRows = []row{
 	{route: "PUT" + pluginRoute + "/active", request: "PUT " + kitPath + "/active", body: `{"version": "1.0.0"}`, want: administers, needs: aPlugin},
 	{route: "DELETE" + pluginRoute + "/active", request: "DELETE " + kitPath + "/active", want: administers, needs: anActivePlugin},
 	{route: "DELETE" + pluginRoute, request: "DELETE " + kitPath, want: administers, needs: aPlugin},
+
+	{route: "PUT" + sourceRoute, request: "PUT " + petsPath, body: petsSource(false), want: publishes},
+	{route: "PUT" + sourceRoute, request: "PUT " + petsPath, body: petsSource(true), want: administers, needs: aSource},
+	{route: "GET" + namespaceRoute + "/sources", want: publishes, shows: "pets"},
+	{route: "GET" + sourceRoute, request: "GET " + petsPath, want: publishes},
+	{route: "POST" + sourceRoute + "/sync", request: "POST " + petsPath + "/sync", want: publishes},
+	{route: "DELETE" + sourceRoute, request: "DELETE " + petsPath, want: publishes, needs: aSource},
 
 	{route: "GET /v1/namespaces", want: listedInside, shows: "acme"},
 	{route: "GET" + namespaceRoute, want: seenInside},

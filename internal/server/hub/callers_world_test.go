@@ -25,7 +25,14 @@ const (
 	hookSpec     = `{"event": "before_skill_call", "when": "false", "namespaces": ["acme"], "action": {"type": "deny"}}`
 	scheduleSpec = `{"cron": "@yearly", "skill": "acme/get_rate", "params": {"text": "hello"}}`
 	kitPath      = "/v1/plugins/acme/kit"
+
+	petsPath     = "/v1/namespaces/acme/sources/pets"
+	petsDocument = `{"openapi": "3.0.3", "paths": {"/pets": {"get": {"summary": "Lists ` + classified + ` pets."}}}}`
 )
+
+func petsSource(pinned bool) string {
+	return fmt.Sprintf(`{"type": "openapi", "base_url": "{endpoint}", "document": %q, "pinned": %t}`, petsDocument, pinned)
+}
 
 // world is a hub whose private namespace, acme, has one of everything. What has an
 // owner belongs to a token that is none of the table's callers.
@@ -145,6 +152,8 @@ func aSchedule(w *world)   { w.owner.Put("/v1/schedules/yearly", scheduleSpec).W
 func aBinding(w *world) {
 	w.Put("/v1/capabilities/spare", api.Binding{Skill: rate}).Want(http.StatusOK)
 }
+
+func aSource(w *world) { w.Put(petsPath, w.fill(petsSource(false))).Want(http.StatusOK) }
 
 func aPlugin(w *world) {
 	require.Less(w.t, w.Post("/v1/plugins?namespace=acme", w.names["{kit}"]).Status, http.StatusMultipleChoices)
