@@ -54,6 +54,16 @@ func TestDemoSurvivesAKill(t *testing.T) {
 	require.NoError(t, err)
 	reply := fetch[api.Envelope](t, http.MethodPost, example.Endpoint, `{"params": {"text": "to be"}}`)
 	assert.JSONEq(t, `{"words": 2, "characters": 5}`, string(reply.Result), "the examples move to their new port")
+
+	shell := environment{"SKILLSHUB_URL=" + second.url, "SKILLSHUB_TOKEN=" + secret}
+	for _, call := range []struct{ skill, params, want string }{
+		{"colors/check_contrast@1.0.0", `{"foreground": "#767676", "background": "#ffffff"}`, "4.54"},
+		{"colors/draw_swatch@1.0.0", `{"color": "#176b5f"}`, "image/png"},
+		{"calendar/get_weekday@1.0.0", `{"day": "2000-01-01"}`, "Saturday"},
+	} {
+		stdout, _ := shell.run(t, 0, "invoke", call.skill, "--params", call.params, "--json")
+		assert.Contains(t, stdout, call.want, "the imported tools move too")
+	}
 }
 
 func requireSuggestionsWork(t *testing.T, hub *process) {

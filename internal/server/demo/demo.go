@@ -1,5 +1,6 @@
 // Package demo holds a few working example skills: their manifests, and a handler that serves them with
-// skillserver. None has side effects, so a smoke invoke runs like any other call.
+// skillserver. None has side effects, so a smoke invoke runs like any other call. It also serves an MCP
+// server and an OpenAPI service, for the hub to import.
 package demo
 
 import (
@@ -50,13 +51,14 @@ func Manifests() [][]byte {
 }
 
 // Handler serves each example at /v1/skills/{namespace}/{name}/invoke. They call
-// their dependencies through the hub at hubURL.
+// their dependencies through the hub at hubURL. It serves the Sources too.
 func Handler(hubURL string) http.Handler {
 	mux := http.NewServeMux()
 	for _, example := range examples() {
 		skill := must(example.serve(hubURL))
 		mux.Handle(skill.Path(), skill)
 	}
+	serveSources(mux)
 	return mux
 }
 

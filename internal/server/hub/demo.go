@@ -12,13 +12,19 @@ import (
 	"skillshub/internal/server/demo"
 )
 
-// PublishDemo publishes the example skills, which are served at base. Examples from an earlier run are
-// moved to base, since its port changes.
+// PublishDemo publishes the example skills and imports the example sources, which are served at base. Those
+// from an earlier run are moved to base, since its port changes.
 func (h *Hub) PublishDemo(ctx context.Context, base string) error {
 	var failures []error
 	for _, source := range demo.Manifests() {
 		if err := h.publishExample(ctx, source, base); err != nil {
 			failures = append(failures, fmt.Errorf("publish an example skill: %w", err))
+		}
+	}
+	for _, source := range demo.Sources(base) {
+		id := skill.ID{Namespace: source.Namespace, Name: source.Name}
+		if _, err := h.API.Sources.Put(ctx, access.System("demo"), id, source.SourceSettings, false); err != nil {
+			failures = append(failures, fmt.Errorf("import the example source %s: %w", id, err))
 		}
 	}
 	return errors.Join(failures...)
