@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"sync/atomic"
 	"time"
@@ -25,7 +26,7 @@ type call struct {
 	want         int
 }
 
-// client is the ordinary net/http client, keeping its connections to one server.
+// client is the ordinary net/http client, keeping its connections to one server. It is for all but the load.
 type client struct {
 	url  string
 	http *http.Client
@@ -40,11 +41,11 @@ func newClient(url string) *client {
 	}}}
 }
 
-// send replaces what is in reply with the reply's body.
-func (c *client) send(ctx context.Context, call call, reply *bytes.Buffer) error {
+// fetch returns the reply's body.
+func (c *client) fetch(ctx context.Context, call call) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, call.method, c.url+call.path, bytes.NewReader(call.body))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	request.Header.Set("Content-Type", "application/json")
 	if call.token != "" {
@@ -52,23 +53,21 @@ func (c *client) send(ctx context.Context, call call, reply *bytes.Buffer) error
 	}
 	response, err := c.http.Do(request)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer response.Body.Close()
-	reply.Reset()
-	if _, err := reply.ReadFrom(response.Body); err != nil {
-		return err
+	reply, err := io.ReadAll(response.Body)
+	if err != nil {
+		return nil, err
 	}
-	if response.StatusCode != call.want {
-		return fmt.Errorf("%s %s answered %d, not %d: %.500q", call.method, call.path, response.StatusCode, call.want, reply.Bytes())
-	}
-	return nil
+	return reply, call.checkStatus(response.StatusCode, reply)
 }
 
-func (c *client) fetch(ctx context.Context, call call) ([]byte, error) {
-	var reply bytes.Buffer
-	err := c.send(ctx, call, &reply)
-	return reply.Bytes(), err
+func (c call) checkStatus(status int, reply []byte) error {
+	if status != c.want {
+		return fmt.Errorf("%s %s answered %d, not %d: %.500q", c.method, c.path, status, c.want, reply)
+	}
+	return nil
 }
 
 // inParallel does jobs 0 to n-1, one for each connection at a time, until one fails.

@@ -19,7 +19,7 @@ func TestGradingBleveOverHTTP(t *testing.T) {
 	})
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, index.Close()) })
-	c := serve(t, searchWith(index))
+	c := newClient(serveForTest(t, searchWith(index)))
 	queries := []query{
 		{"the weather", []string{"forecast"}},
 		{"currencies", []string{"convert"}},

@@ -11,6 +11,8 @@ const (
 	exchangePath = "/exchange"
 	exchangeRate = 0.92
 
+	exchangeDescription = "Converts an amount from one currency to another, at a sample rate."
+
 	exchangeInput = `{"type": "object", "required": ["from", "to"], "additionalProperties": false, "properties": {
 		"from": {"type": "string", "pattern": "^[A-Z]{3}$", "description": "The currency to sell."},
 		"to": {"type": "string", "pattern": "^[A-Z]{3}$", "description": "The currency to buy."},
@@ -24,7 +26,7 @@ func exchangeSpec(name, endpoint string, idempotent bool) map[string]any {
 		"namespace":     namespace,
 		"name":          name,
 		"version":       version,
-		"description":   "Converts an amount from one currency to another, at a sample rate.",
+		"description":   exchangeDescription,
 		"input_schema":  json.RawMessage(exchangeInput),
 		"output_schema": json.RawMessage(exchangeOutput),
 		"idempotent":    idempotent,
@@ -62,9 +64,9 @@ func exchange(w http.ResponseWriter, r *http.Request) {
 
 // reverseProxy is what one more hop costs. The default transport keeps only two
 // idle connections, and redialling would flatter the hub.
-func reverseProxy(upstream *url.URL) http.HandlerFunc {
+func reverseProxy(target *url.URL) http.HandlerFunc {
 	proxy := &httputil.ReverseProxy{
-		Rewrite:   func(r *httputil.ProxyRequest) { r.SetURL(upstream) },
+		Rewrite:   func(r *httputil.ProxyRequest) { r.SetURL(target) },
 		Transport: &http.Transport{MaxIdleConnsPerHost: 2 * connections, DisableCompression: true},
 	}
 	return proxy.ServeHTTP

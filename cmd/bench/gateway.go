@@ -7,11 +7,23 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strconv"
+	"strings"
 	"time"
 )
 
 const (
 	idempotentOverProxy = 0.6
+	recordedOverProxy   = 0.3
+	mcpOverProxy        = 0.45
+	importedOverProxy   = 0.5
+
+	idempotentSkill, recordedSkill = "exchange_rate", "exchange_order"
+
+	exchangeParams = `{"from":"USD","to":"EUR","amount":125.5}`
+	// exchangeProof is in a reply only if the upstream got the amount, and its result came back.
+	exchangeProof = `"converted":115.46`
+	mcpHeader     = "Accept: application/json, text/event-stream\r\nMcp-Protocol-Version: 2025-11-25\r\n"
 
 	// The hub writes its call log in batches, a little after the replies.
 	callLogTimeout = 10 * time.Second
@@ -44,18 +56,9 @@ func (c *gatewayCommand) measure(ctx context.Context, lab *lab) (report, error) 
 	if err != nil {
 		return nil, err
 	}
-	const idempotent, recorded = "exchange_rate", "exchange_order"
-	for _, name := range []string{idempotent, recorded} {
-		if err := hub.publishSpec(ctx, exchangeSpec(name, endpoint.url+exchangePath, name == idempotent)); err != nil {
-			return nil, fmt.Errorf("publish %q: %w", name, err)
-		}
-	}
-
-	trials := []trial{
-		{"Endpoint, called directly", invocations(endpoint.url, exchangePath, "").run},
-		{"Reverse proxy", invocations(proxy.url, exchangePath, "").run},
-		{"Hub, idempotent call", invocations(hub.url, invokePath(idempotent), hub.token).run},
-		{"Hub, recorded call", invocations(hub.url, invokePath(recorded), hub.token).run},
+	trials, err := gatewayTrials(ctx, hub, endpoint.url, proxy.url)
+	if err != nil {
+		return nil, err
 	}
 	if err := lab.warmUp(ctx, c.RunLength/2, trials...); err != nil {
 		return nil, err
@@ -64,14 +67,57 @@ func (c *gatewayCommand) measure(ctx context.Context, lab *lab) (report, error) 
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(hub.awaitLoggedCall(ctx, idempotent), hub.awaitLoggedCall(ctx, recorded)); err != nil {
+	if err := errors.Join(hub.awaitLoggedCall(ctx, idempotentSkill), hub.awaitLoggedCall(ctx, recordedSkill)); err != nil {
 		return nil, err
 	}
-	hooks, err := c.measureHooks(ctx, hub, idempotent)
+	hooks, err := c.measureHooks(ctx, hub, idempotentSkill)
 	if err != nil {
 		return nil, err
 	}
 	return c.report(trials, samples, hooks), nil
+}
+
+// The places of the gateway's trials.
+const (
+	direct = iota
+	proxied
+	idempotentCall
+	recordedCall
+	callOverMCP
+	proxiedTool
+	importedTool
+	proxiedOperation
+	importedOperation
+)
+
+// gatewayTrials puts the upstream's exchange in the hub, in each way that it can be called.
+func gatewayTrials(ctx context.Context, hub *hub, upstream, proxy string) ([]trial, error) {
+	for _, name := range []string{idempotentSkill, recordedSkill} {
+		if err := hub.publishSpec(ctx, exchangeSpec(name, upstream+exchangePath, name == idempotentSkill)); err != nil {
+			return nil, fmt.Errorf("publish %q: %w", name, err)
+		}
+	}
+	tool, err := hub.importTool(ctx, "tools", map[string]any{"type": "mcp", "url": upstream + toolsPath, "trust_annotations": true})
+	if err != nil {
+		return nil, err
+	}
+	operation, err := hub.importTool(ctx, "api", map[string]any{"type": "openapi", "document": rateDocument, "base_url": upstream})
+	if err != nil {
+		return nil, err
+	}
+	invokeSkill := `{"skill":"` + namespace + "/" + idempotentSkill + `","params":` + exchangeParams + "}"
+	getRate := call{method: http.MethodGet, path: ratePath + "?from=USD&to=EUR&amount=125.5", want: http.StatusOK}
+	return []trial{
+		direct:            {"Endpoint, called directly", invocations(upstream, exchangePath, "").run},
+		proxied:           {"Reverse proxy", invocations(proxy, exchangePath, "").run},
+		idempotentCall:    {"Hub, idempotent call", invocations(hub.url, invokePath(idempotentSkill), hub.token).run},
+		recordedCall:      {"Hub, recorded call", invocations(hub.url, invokePath(recordedSkill), hub.token).run},
+		callOverMCP:       {"Hub, idempotent call through /mcp", toolCalls(hub.url, hub.token, "invoke_skill", invokeSkill).run},
+		proxiedTool:       {"Reverse proxy to an MCP tool", toolCalls(proxy, "", "convert", exchangeParams).run},
+		importedTool:      {"Hub, imported MCP tool", invocations(hub.url, tool, hub.token).run},
+		proxiedOperation:  {"Reverse proxy to an API", (&load{url: proxy, calls: []call{getRate}, required: []byte(exchangeProof)}).run},
+		importedOperation: {"Hub, imported OpenAPI operation", invocations(hub.url, operation, hub.token).run},
+	}, nil
 }
 
 func invokePath(name string) string { return "/v1/skills/" + namespace + "/" + name + "/invoke" }
@@ -79,14 +125,26 @@ func invokePath(name string) string { return "/v1/skills/" + namespace + "/" + n
 // invocations never repeats a request_id, which the hub would answer from its
 // record. Every route gets such bodies, so that the load costs the same on each.
 func invocations(url, path, token string) *load {
-	prefix := rand.Text()
 	return &load{
-		client: newClient(url),
-		calls:  []call{{method: http.MethodPost, path: path, token: token, want: http.StatusOK}},
-		body: func(n int64) []byte {
-			return fmt.Appendf(nil, `{"request_id":"%s-%012d","params":{"from":"USD","to":"EUR","amount":125.5}}`, prefix, n)
-		},
-		required: []byte(`"status":"ok"`),
+		url:      url,
+		calls:    []call{{method: http.MethodPost, path: path, token: token, want: http.StatusOK}},
+		body:     numbered(`{"request_id":"` + rand.Text() + `-#","params":` + exchangeParams + "}"),
+		required: []byte(exchangeProof),
+	}
+}
+
+func toolCalls(url, token, tool, arguments string) *load {
+	calls := invocations(url, toolsPath, token)
+	calls.header = mcpHeader
+	calls.body = numbered(`{"jsonrpc":"2.0","id":#,"method":"tools/call","params":{"name":"` + tool + `","arguments":` + arguments + "}}")
+	return calls
+}
+
+// numbered makes bodies from a template, with the call's number in place of "#".
+func numbered(template string) func([]byte, int64) []byte {
+	before, after, _ := strings.Cut(template, "#")
+	return func(to []byte, n int64) []byte {
+		return append(strconv.AppendInt(append(to, before...), n, 10), after...)
 	}
 }
 
@@ -124,11 +182,14 @@ func (c *gatewayCommand) report(trials []trial, samples []sample, hooks hookCost
 	}
 	add("Hub, with a context, no hooks", hooks.bare)
 	add("Hub, with a context, ten hooks", hooks.hooked)
-	proxy, idempotent, recorded := samples[1], samples[2], samples[3]
+	ratio := func(route, proxy int) float64 { return samples[route].perSecond / samples[proxy].perSecond }
 	targets := table{
 		{"Measure", "Figure", "Target", "Result"},
-		atLeast("Idempotent call ÷ proxy", idempotent.perSecond/proxy.perSecond, idempotentOverProxy),
-		atLeast("Recorded call ÷ proxy", recorded.perSecond/proxy.perSecond, 0),
+		atLeast("Idempotent call ÷ proxy", ratio(idempotentCall, proxied), idempotentOverProxy),
+		atLeast("Recorded call ÷ proxy", ratio(recordedCall, proxied), recordedOverProxy),
+		atLeast("Call through /mcp ÷ proxy", ratio(callOverMCP, proxied), mcpOverProxy),
+		atLeast("Imported MCP tool ÷ its proxy", ratio(importedTool, proxiedTool), importedOverProxy),
+		atLeast("Imported OpenAPI operation ÷ its proxy", ratio(importedOperation, proxiedOperation), importedOverProxy),
 		atLeast("Ten hooks ÷ no hooks", hooks.ratio, hookedOverBare),
 	}
 	notes := fmt.Sprintf("%d connections, median of %d runs of %s.", connections, c.Runs, c.RunLength)

@@ -21,12 +21,12 @@ func serveForTest(t *testing.T, handler http.HandlerFunc) string {
 	return server.URL
 }
 
-func TestOnlyAnOKEnvelopePassesThroughTheProxy(t *testing.T) {
+func TestOnlyTheRightResultPassesThroughTheProxy(t *testing.T) {
 	t.Parallel()
 	through := func(skill http.HandlerFunc) error {
-		upstream, err := url.Parse(serveForTest(t, skill))
+		target, err := url.Parse(serveForTest(t, skill))
 		require.NoError(t, err)
-		_, err = invocations(serveForTest(t, reverseProxy(upstream)), exchangePath, "").run(t.Context(), 0)
+		_, err = invocations(serveForTest(t, reverseProxy(target)), exchangePath, "").run(t.Context(), 0)
 		return err
 	}
 	require.NoError(t, through(exchange))
@@ -41,7 +41,7 @@ func TestNoRequestIsSentTwice(t *testing.T) {
 		body, _ := io.ReadAll(r.Body)
 		_, repeated := seen.LoadOrStore(string(body), true)
 		assert.False(t, repeated, "%s", body)
-		fmt.Fprint(w, `{"status":"ok"}`)
+		fmt.Fprint(w, exchangeProof)
 	}), exchangePath, "")
 	for range 2 {
 		_, err := calls.run(t.Context(), 0)

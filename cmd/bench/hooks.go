@@ -33,14 +33,14 @@ type hookCost struct {
 	ratio float64
 }
 
-func callWithContext(requestID, plan string) []byte {
-	return fmt.Appendf(nil, `{"request_id":%q,"params":{"from":"USD","to":"EUR","amount":125.5},`+
-		`"context":{"user_id":"u-1042","env":"production","plan":%q}}`, requestID, plan)
+func callWithContext(plan string) func([]byte, int64) []byte {
+	return numbered(`{"request_id":"hooks-#","params":` + exchangeParams +
+		`,"context":{"user_id":"u-1042","env":"production","plan":"` + plan + `"}}`)
 }
 
 func (c *gatewayCommand) measureHooks(ctx context.Context, h *hub, skill string) (hookCost, error) {
 	calls := invocations(h.url, invokePath(skill), h.token)
-	calls.body = func(n int64) []byte { return callWithContext(fmt.Sprintf("hooks-%012d", n), "team") }
+	calls.body = callWithContext("team")
 
 	rates := map[bool][]float64{}
 	with := func(hooked bool) func(context.Context, time.Duration) (sample, error) {
@@ -87,7 +87,7 @@ func (h *hub) guard(ctx context.Context, skill string, on bool) error {
 		}
 		h.guarded = on
 	}
-	proof := call{method: http.MethodPost, path: invokePath(skill), token: h.token, body: callWithContext("proof", "suspended"), want: http.StatusOK}
+	proof := call{method: http.MethodPost, path: invokePath(skill), token: h.token, body: callWithContext("suspended")(nil, 0), want: http.StatusOK}
 	if on {
 		proof.want = http.StatusForbidden
 	}

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"net"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -14,14 +16,16 @@ import (
 // load is a closed loop: each connection sends its next call once it has read
 // the last reply.
 type load struct {
-	client *client
-	calls  []call
+	url   string
+	calls []call
+	// header holds more header lines, each ending in CRLF.
+	header string
 	// mark, if set, is text that a reply must hold to count towards throughput.
 	mark []byte
 	// required, if set, is text without which a reply fails the run.
 	required []byte
-	// body, if set, makes the body of the nth call.
-	body func(n int64) []byte
+	// body, if set, appends the body of the nth call.
+	body func(to []byte, n int64) []byte
 
 	// sent lasts from run to run, so that a slow server meets all the calls too.
 	sent atomic.Int64
@@ -41,22 +45,37 @@ func (l *load) run(ctx context.Context, length time.Duration) (sample, error) {
 		latencies [connections][]time.Duration
 		unmarked  atomic.Int64
 	)
+	host := strings.TrimPrefix(l.url, "http://")
+	heads := collect(l.calls, func(c call) []byte { return c.head(host, l.header) })
+	ctx, cancel := context.WithTimeout(ctx, length+requestTimeout)
+	defer cancel()
 	group, ctx := errgroup.WithContext(ctx)
 	began := time.Now()
 	for i := range connections {
 		group.Go(func() error {
-			var reply bytes.Buffer
+			conn, err := new(net.Dialer).DialContext(ctx, "tcp", host)
+			if err != nil {
+				return err
+			}
+			context.AfterFunc(ctx, func() { _ = conn.Close() })
+			wire := newWire(conn)
+			var body []byte
 			for more := true; more; more = time.Since(began) < length {
-				next := l.next()
+				n := l.sent.Add(1) - 1
+				turn := n % int64(len(l.calls))
+				if body = append(body[:0], l.calls[turn].body...); l.body != nil {
+					body = l.body(body, n)
+				}
 				sent := time.Now()
-				if err := l.client.send(ctx, next, &reply); err != nil {
+				status, err := wire.roundTrip(heads[turn], body)
+				latencies[i] = append(latencies[i], time.Since(sent))
+				if err == nil {
+					err = l.check(l.calls[turn], status, wire.body.Bytes())
+				}
+				if err != nil {
 					return err
 				}
-				latencies[i] = append(latencies[i], time.Since(sent))
-				if !bytes.Contains(reply.Bytes(), l.required) {
-					return fmt.Errorf("%s %s answered without %s: %.500q", next.method, next.path, l.required, reply.Bytes())
-				}
-				if !bytes.Contains(reply.Bytes(), l.mark) {
+				if !bytes.Contains(wire.body.Bytes(), l.mark) {
 					unmarked.Add(1)
 				}
 			}
@@ -77,13 +96,11 @@ func (l *load) run(ctx context.Context, length time.Duration) (sample, error) {
 	}, nil
 }
 
-func (l *load) next() call {
-	n := l.sent.Add(1) - 1
-	next := l.calls[n%int64(len(l.calls))]
-	if l.body != nil {
-		next.body = l.body(n)
+func (l *load) check(c call, status int, reply []byte) error {
+	if status == c.want && !bytes.Contains(reply, l.required) {
+		return fmt.Errorf("%s %s answered without %s: %.500q", c.method, c.path, l.required, reply)
 	}
-	return next
+	return c.checkStatus(status, reply)
 }
 
 // trial is one of the things that are compared.

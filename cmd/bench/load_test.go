@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 	"net/http"
-	"net/http/httptest"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -12,17 +12,10 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func serve(t *testing.T, handler http.HandlerFunc) *client {
-	t.Helper()
-	server := httptest.NewServer(handler)
-	t.Cleanup(server.Close)
-	return newClient(server.URL)
-}
-
 func TestOneRefusalFailsTheRun(t *testing.T) {
 	t.Parallel()
 	var requests atomic.Int64
-	l := load{calls: searchCalls([]query{{Text: "rain"}}, lexical), client: serve(t, func(w http.ResponseWriter, _ *http.Request) {
+	l := load{calls: searchCalls([]query{{Text: "rain"}}, lexical), url: serveForTest(t, func(w http.ResponseWriter, _ *http.Request) {
 		if requests.Add(1) == 50 {
 			w.WriteHeader(http.StatusTooManyRequests)
 		}
@@ -33,7 +26,7 @@ func TestOneRefusalFailsTheRun(t *testing.T) {
 
 func TestOnlyMarkedRepliesCount(t *testing.T) {
 	t.Parallel()
-	l := load{calls: searchCalls([]query{{Text: "rain"}}, hybrid), client: serve(t, func(w http.ResponseWriter, _ *http.Request) {
+	l := load{calls: searchCalls([]query{{Text: "rain"}}, hybrid), url: serveForTest(t, func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, lexical)
 	})}
 	got, err := l.run(t.Context(), time.Millisecond)
@@ -45,4 +38,18 @@ func TestOnlyMarkedRepliesCount(t *testing.T) {
 	require.NoError(t, err)
 	assert.Zero(t, got.perSecond)
 	assert.InDelta(t, 1, got.unmarked, 0)
+}
+
+func TestAChunkedReplyIsReadToItsEnd(t *testing.T) {
+	t.Parallel()
+	var requests atomic.Int64
+	l := load{calls: searchCalls([]query{{Text: "rain"}}, lexical), required: []byte("end")}
+	l.url = serveForTest(t, func(w http.ResponseWriter, _ *http.Request) {
+		if fmt.Fprint(w, strings.Repeat("x", 100_000)); requests.Add(1) != 50 {
+			fmt.Fprint(w, "end")
+		}
+	})
+	_, err := l.run(t.Context(), time.Minute)
+	require.ErrorContains(t, err, "answered without end")
+	assert.GreaterOrEqual(t, requests.Load(), int64(50))
 }

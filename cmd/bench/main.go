@@ -31,6 +31,7 @@ type commandLine struct {
 	Quality qualityCommand `cmd:"" help:"Measure ranking on every set."`
 	Speed   speedCommand   `cmd:"" help:"Measure throughput, latency, start-up and memory beside the references."`
 	Gateway gatewayCommand `cmd:"" help:"Measure calls through the hub beside a reverse proxy."`
+	Import  importCommand  `cmd:"" help:"Measure the import of an OpenAPI document."`
 }
 
 // benchmark is a subcommand. Whatever it starts in the lab is stopped for it.
@@ -53,7 +54,7 @@ func main() {
 
 	var line commandLine
 	parsed := kong.Parse(&line, kong.Name("bench"), kong.Description("Measure a Skills Hub binary over HTTP."))
-	if line.Data == "" && parsed.Command() != "gateway" {
+	if line.Data == "" && (parsed.Command() == "quality" || parsed.Command() == "speed") {
 		parsed.Fatalf("%s needs --data=DIR, a folder of sets", parsed.Command())
 	}
 	chosen := parsed.Selected().Target.Addr().Interface().(benchmark)

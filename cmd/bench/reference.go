@@ -45,9 +45,9 @@ func (c *referenceCommand) serve(ctx context.Context) error {
 	case "floor":
 		return c.listen(ctx, discoverPath, fixedReply(c.ReplyBytes))
 	case "endpoint":
-		return c.listen(ctx, exchangePath, exchange)
+		return c.listen(ctx, "/", upstream())
 	case "proxy":
-		return c.listen(ctx, exchangePath, reverseProxy(c.Upstream))
+		return c.listen(ctx, "/", reverseProxy(c.Upstream))
 	}
 	open := map[string]func(context.Context, string, func() ([]document, error)) (engine, error){
 		"bleve": weightedFields.open, "bleve-flat": oneField.open, "postgres": openPostgres,
@@ -69,10 +69,10 @@ func (c *referenceCommand) documents() ([]document, error) {
 	return collect(set.span(0, c.Skills), newDocument), nil
 }
 
-func (c *referenceCommand) listen(ctx context.Context, path string, handler http.HandlerFunc) error {
+func (c *referenceCommand) listen(ctx context.Context, path string, handler http.Handler) error {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /readyz", func(http.ResponseWriter, *http.Request) {})
-	mux.HandleFunc("POST "+path, handler)
+	mux.Handle(path, handler)
 	server := &http.Server{Addr: c.Listen, Handler: mux, ReadHeaderTimeout: time.Minute}
 	context.AfterFunc(ctx, func() { _ = server.Close() })
 	if err := server.ListenAndServe(); !errors.Is(err, http.ErrServerClosed) {

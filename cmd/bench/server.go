@@ -140,3 +140,8 @@ func (s *server) restart(ctx context.Context, times int) (time.Duration, error) 
 func (s *server) resident() (float64, error) {
 	return megabytes(fmt.Sprintf("/proc/%d/status", s.process.Pid), "VmRSS")
 }
+
+// peakResident returns the most that resident has been.
+func (s *server) peakResident() (float64, error) {
+	return megabytes(fmt.Sprintf("/proc/%d/status", s.process.Pid), "VmHWM")
+}

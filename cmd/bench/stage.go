@@ -48,7 +48,7 @@ func (s *stage) entrants() []*entrant {
 func (r speedRun) enter(ctx context.Context, label string, s *server, mode string) (e *entrant, err error) {
 	r.lab.progress("restarting: %s", label)
 	// The load has connections of its own, which publishing does not take.
-	e = &entrant{label: label, server: s, ndcg: math.NaN(), load: &load{client: newClient(s.url), calls: searchCalls(r.set.queries, mode)}}
+	e = &entrant{label: label, server: s, ndcg: math.NaN(), load: &load{url: s.url, calls: searchCalls(r.set.queries, mode)}}
 	e.startUp, err = s.restart(ctx, r.Restarts)
 	return e, err
 }
