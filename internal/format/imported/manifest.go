@@ -33,17 +33,32 @@ type Definition struct {
 // Define makes a tool's manifest, as version 1.0.0. tool.Spec must have its Namespace and Name. overrides is
 // an object of manifest fields, or nil. The error says why the tool cannot be a skill.
 func Define(tool Tool, overrides json.RawMessage) (*Definition, error) {
-	spec, d := tool.Spec, &Definition{Notes: slices.Clone(tool.Warnings)}
+	spec := &tool.Spec
 	spec.Version = "1.0.0"
-	fitText(&spec)
+	fitText(spec)
+	if len(spec.InputSchema) == 0 {
+		spec.InputSchema = json.RawMessage(`{"type":"object"}`)
+	}
+	// Compiling is most of an import's work, and nearly all schemas fit as they are.
+	if len(spec.InputSchema) <= maxInputBytes && len(spec.OutputSchema) <= maxOutputBytes {
+		if m, err := parse(tool, overrides); err == nil {
+			return &Definition{m, tool.Warnings}, nil
+		}
+	}
 	var notes []string
 	spec.InputSchema, spec.OutputSchema, notes = fitSchemas(spec.InputSchema, spec.OutputSchema)
-	d.Notes = append(d.Notes, notes...)
+	m, err := parse(tool, overrides)
+	if err != nil {
+		return nil, err
+	}
+	return &Definition{m, slices.Concat(tool.Warnings, notes)}, nil
+}
 
+func parse(tool Tool, overrides json.RawMessage) (*manifest.Manifest, error) {
 	document, err := json.Marshal(struct {
 		api.Manifest
 		Upstream api.Upstream `json:"upstream"`
-	}{api.Manifest{Skill: spec}, tool.Upstream})
+	}{api.Manifest{Skill: tool.Spec}, tool.Upstream})
 	if err != nil {
 		return nil, fmt.Errorf("its schema is not JSON: %w", err)
 	}
@@ -51,14 +66,15 @@ func Define(tool Tool, overrides json.RawMessage) (*Definition, error) {
 	for field, value := range jsonyaml.ValueOf(overrides).Members() {
 		whole = whole.With("skill", whole.Get("skill").With(field, value))
 	}
-	if d.Manifest, err = manifest.Parse([]byte(whole)); err != nil {
+	m, err := manifest.Parse([]byte(whole))
+	if err != nil {
 		if problem, ok := errors.AsType[*api.Problem](err); ok && len(problem.Errors) > 0 {
 			return nil, fmt.Errorf("%s: %s", strings.TrimPrefix(problem.Errors[0].Pointer, "/skill/"), problem.Errors[0].Message)
 		}
 		return nil, err
 	}
-	d.Upstream = tool.Upstream
-	return d, nil
+	m.Upstream = tool.Upstream
+	return m, nil
 }
 
 // As returns the manifest with another version.

@@ -125,7 +125,8 @@ func encodeBody(body *api.Body, value jsonyaml.Value) (_ []byte, contentType str
 		for key, member := range value.Members() {
 			field := body.Fields[key]
 			p := api.Parameter{Name: key, Style: cmp.Or(field.Style, "form"), Explode: field.Explode || field.Style == ""}
-			if field.Style == "" && IsJSON(field.ContentType) {
+			// With no style, OpenAPI sends an object as JSON. Exploding it would lose the field's name.
+			if field.Style == "" && (IsJSON(field.ContentType) || member.IsObject()) {
 				member = jsonyaml.Quote(string(member))
 			}
 			fields = append(fields, pairs(p, member)...)

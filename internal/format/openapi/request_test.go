@@ -63,7 +63,7 @@ func TestHeadersCookiesAndJSONParams(t *testing.T) {
 	written := request(t, tool, `{"X-IDs":[1,9007199254740993],"a":"x; y=z","b":true,"filter":{"a":1},"unset":null,"page":2.0}`)
 	assert.Equal(t, base+"/things?filter=%7B%22a%22%3A1%7D&page=2", written.URL)
 	assert.Equal(t, "1,9007199254740993", written.Header.Get("X-IDs"))
-	assert.Equal(t, "a=x%3B%20y%3Dz; b=true", written.Header.Get("Cookie"))
+	assert.Equal(t, "a=x%3B%20y=z; b=true", written.Header.Get("Cookie"))
 	assert.Nil(t, written.Body)
 }
 
@@ -76,6 +76,7 @@ func TestBodies(t *testing.T) {
 		{`text/plain: {schema: {type: string}}`, `"a\nb"`, "text/plain", "a\nb"},
 		{`image/png: {}`, `"AAE="`, "image/png", "\x00\x01"},
 		{form + `: {}`, `{"a":"x&y=z","b":[1,2]}`, form, "a=x%26y%3Dz&b=1&b=2"},
+		{form + `: {}`, `{"a":{"b":1}}`, form, "a=%7B%22b%22%3A1%7D"},
 		{form + `: {schema: {properties: {a: {}}}, encoding: {a: {style: deepObject}}}`, `{"a":[{"b":1}]}`, form, "a%5B0%5D%5Bb%5D=1"},
 	} {
 		written := request(t, post(t, "requestBody: {content: {"+c.content+"}}", ""), `{"body":`+c.value+`}`)

@@ -3,6 +3,7 @@ package openapi
 import (
 	"cmp"
 	"net/url"
+	"regexp"
 	"strings"
 
 	"skillshub/api"
@@ -11,8 +12,13 @@ import (
 
 var delimiters = map[string]string{"spaceDelimited": " ", "pipeDelimited": "|", "tabDelimited": "\t"}
 
-// escape percent-encodes all but the unreserved characters, so its result is data in a path, a query or a cookie.
+var notInCookie = regexp.MustCompile(`[^!-~]|[",;\\]`)
+
+// escape percent-encodes all but the unreserved characters, so its result is data in a path or a query.
 func escape(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
+
+// escapeCookie encodes only what a cookie cannot hold. Most servers decode nothing, and a token often ends in "=".
+func escapeCookie(text string) string { return notInCookie.ReplaceAllStringFunc(text, escape) }
 
 // scalar returns a string's text, nothing for null, and the JSON of any other value.
 func scalar(value jsonyaml.Value) string {
@@ -65,15 +71,19 @@ func expand(p api.Parameter, value jsonyaml.Value, encode func(string) string) s
 
 // pairs writes a value as "name=value" pairs, for a query, a cookie or a form. Null and an empty list give none.
 func pairs(p api.Parameter, value jsonyaml.Value) []string {
+	encode := escape
+	if p.In == "cookie" {
+		encode = escapeCookie
+	}
 	if p.Style == "deepObject" {
 		return deepPairs(p.Name, value)
 	}
-	list := parts(value, p.Explode, escape)
+	list := parts(value, p.Explode, encode)
 	switch {
 	case value.IsNull() || len(list) == 0:
 		return nil
 	case !p.Explode:
-		return []string{escape(p.Name) + "=" + expand(p, value, escape)}
+		return []string{escape(p.Name) + "=" + expand(p, value, encode)}
 	case !value.IsObject():
 		for i := range list {
 			list[i] = escape(p.Name) + "=" + list[i]
