@@ -20,7 +20,7 @@ import (
 )
 
 // maxWritten bounds the memory of a document that uses one large part in many places.
-const maxWritten = 256 << 20
+var maxWritten = 256 << 20
 
 var methods = []string{"get", "put", "post", "delete", "options", "head", "patch", "trace"}
 

@@ -113,14 +113,15 @@ func TestOperationsThatShareAnIDAreNamedByRoute(t *testing.T) {
 }
 
 func TestOneLargePartCannotBeCopiedWithoutEnd(t *testing.T) {
+	openapi.SetMaxWritten(t, 1<<20)
 	var document strings.Builder
 	document.WriteString(`{"openapi": "3.0.0", "x-op": {"parameters": [{"name": "a", "in": "query", "schema": {"allOf": [{}`)
-	document.WriteString(strings.Repeat(",{}", 10_000) + `]}}]}, "paths": {"x-first": 0`)
+	document.WriteString(strings.Repeat(",{}", 100) + `]}}]}, "paths": {"x-first": 0`)
 	for i := range 100 {
 		fmt.Fprintf(&document, `, "/%d": {"get": {"$ref": "#/x-op"}}`, i)
 	}
 	_, err := openapi.Read(t.Context(), openapi.Input{Text: []byte(document.String() + "}}"), BaseURL: base})
-	require.ErrorContains(t, err, "over 256 MiB")
+	require.ErrorContains(t, err, "over 1 MiB")
 }
 
 func TestReadingStopsWhenCancelled(t *testing.T) {
