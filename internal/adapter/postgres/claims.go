@@ -7,6 +7,9 @@ import (
 	"skillshub/internal/adapter/postgres/internal/db"
 )
 
+// maxGroupedOutcome keeps other calls from waiting while a large outcome is written.
+const maxGroupedOutcome = 32 << 10
+
 // Claim is a caller's request_id, recorded before a call that must not run twice.
 type Claim struct {
 	Caller, Target, RequestID string
@@ -28,8 +31,9 @@ type Claimed struct {
 }
 
 // Claim records a request, and reports false if the same one was claimed within the window.
+// It returns once the claim is committed, even if ctx is cancelled.
 func (s *Store) Claim(ctx context.Context, claim Claim, window, lease time.Duration) (bool, error) {
-	won, err := s.q.Claim(ctx, db.ClaimParams{
+	won, err := s.groupedQueries(claim).Claim(ctx, db.ClaimParams{
 		Caller: claim.Caller, Target: claim.Target, RequestID: claim.RequestID, ParamsHash: claim.ParamsHash,
 		ExactHash: claim.ExactHash, At: claim.At, Holder: claim.Holder, Lease: lease.Seconds(), ExpiredBefore: claim.At.Add(-window),
 	})
@@ -51,9 +55,20 @@ func (s *Store) RenewClaims(ctx context.Context, holders []string, lease time.Du
 }
 
 // FinishClaim stores a call's outcome or, for nil, frees its request_id.
-func (s *Store) FinishClaim(ctx context.Context, holder string, outcome []byte) error {
-	if outcome == nil {
-		return s.q.FreeClaim(ctx, holder)
+func (s *Store) FinishClaim(ctx context.Context, claim Claim, outcome []byte) error {
+	switch {
+	case outcome == nil:
+		return s.groupedQueries(claim).FreeClaim(ctx, claim.Holder)
+	case len(outcome) > maxGroupedOutcome:
+		return s.q.FinishClaim(ctx, claim.Holder, outcome)
 	}
-	return s.q.FinishClaim(ctx, holder, outcome)
+	return s.groupedQueries(claim).FinishClaim(ctx, claim.Holder, outcome)
+}
+
+// groupedQueries writes a claim's row in one commit with other calls' claims and outcomes.
+func (s *Store) groupedQueries(claim Claim) *db.Queries {
+	if s.commits == nil {
+		return s.q
+	}
+	return s.commits.onRow(claim.Caller + "\x00" + claim.Target + "\x00" + claim.RequestID)
 }

@@ -32,6 +32,8 @@ type Store struct {
 
 	pool, feedPool *pgxpool.Pool
 	inserter       *river.Client[pgx.Tx]
+	// commits is nil inside a transaction.
+	commits *groupCommit
 	// pooled is true behind a connection pooler, where session state is lost after each transaction.
 	pooled bool
 }
@@ -67,6 +69,7 @@ func Open(ctx context.Context, url string) (*Store, error) {
 		return nil, err
 	}
 	store.q, store.Feed.q = db.New(conn{store.pool}), db.New(conn{store.feedPool})
+	store.commits = &groupCommit{pool: store.pool, maxWait: maxGroupWait}
 	if err = migrate(ctx, config.ConnConfig); err == nil {
 		store.inserter, err = river.NewClient(riverpgxv5.New(store.pool), &river.Config{})
 	}

@@ -51,7 +51,7 @@ func (s *Service) atMostOnce(ctx context.Context, c *call, name string, work fun
 		won, err := s.Store.Claim(detached, claim, claimTTL, background.Lease)
 		if err != nil {
 			// The claim may have been stored, but nothing was sent.
-			_ = s.Store.FinishClaim(detached, claim.Holder, nil)
+			_ = s.Store.FinishClaim(detached, claim, nil)
 			return Reply{}, err
 		}
 		if won {
@@ -87,7 +87,7 @@ func (s *Service) runClaimed(ctx context.Context, c *call, claim postgres.Claim,
 	}
 	for attempt := 1; ; attempt++ {
 		storeErr := s.writeWithDeliveries(ctx, c, func(ctx context.Context, store *postgres.Store) error {
-			return store.FinishClaim(ctx, claim.Holder, outcome)
+			return store.FinishClaim(ctx, claim, outcome)
 		})
 		if storeErr == nil {
 			break
