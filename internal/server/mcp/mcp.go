@@ -46,16 +46,17 @@ func Mount(options Options) front.Mount {
 		Tools: &mcp.ToolCapabilities{}, Resources: &mcp.ResourceCapabilities{}, Prompts: &mcp.PromptCapabilities{},
 	}
 	capabilities.AddExtension(skillsExtension, nil)
-	protocol := mcp.NewServer(&mcp.Implementation{Name: "skillshub", Title: "Skills Hub", Version: version()}, &mcp.ServerOptions{
+	info := &mcp.Implementation{Name: "skillshub", Title: "Skills Hub", Version: version()}
+	protocol := mcp.NewServer(info, &mcp.ServerOptions{
 		Instructions: instructions,
 		Capabilities: capabilities,
 		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { *c = uncached },
 	})
-	s.addTools(protocol)
+	direct := directCalls{tools: s.addTools(protocol), middleware: s.handleErrors, serverInfo: info}
 	s.addSkills(protocol)
 	s.addResources(protocol)
 	protocol.AddReceivingMiddleware(s.handleErrors)
-	serve := newTransport(protocol, options.PublicURL, options.Logger).serve
+	serve := newTransport(protocol, direct, options.PublicURL, options.Logger).serve
 	return front.Mount{Patterns: []string{"/mcp"}, Serve: serve, WriteError: writeError}
 }
 

@@ -38,7 +38,8 @@ func (c *call) decode(into any) error {
 
 type tool func(context.Context, *call) (any, error)
 
-func (s *server) addTools(protocol *mcp.Server) {
+// addTools returns the handlers that it added, by name.
+func (s *server) addTools(protocol *mcp.Server) map[string]mcp.ToolHandler {
 	tools := map[string]tool{"discover_skills": s.discover, "get_skill": s.getSkill, "invoke_skill": s.invoke, "get_task": s.getTask}
 	var definitions []struct {
 		mcp.Tool
@@ -53,10 +54,13 @@ func (s *server) addTools(protocol *mcp.Server) {
 	if err != nil {
 		panic(fmt.Errorf("read tools.yaml: %w", err))
 	}
+	handlers := map[string]mcp.ToolHandler{}
 	for _, definition := range definitions {
 		definition.InputSchema = definition.Schema
-		protocol.AddTool(&definition.Tool, s.handler(tools[definition.Name]))
+		handlers[definition.Name] = s.handler(tools[definition.Name])
+		protocol.AddTool(&definition.Tool, handlers[definition.Name])
 	}
+	return handlers
 }
 
 // handler sends a result both as structured content and as text, because some clients show the model only

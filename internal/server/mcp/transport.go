@@ -29,13 +29,14 @@ const maxMessage = gateway.MaxRequestBytes + 64<<10
 // transport checks a request, and hands it to the SDK.
 type transport struct {
 	sdk        http.Handler
+	direct     directCalls
 	origins    *http.CrossOriginProtection
 	publicHost string
 	logger     *slog.Logger
 }
 
-func newTransport(protocol *mcp.Server, publicURL string, logger *slog.Logger) *transport {
-	t := &transport{origins: http.NewCrossOriginProtection(), logger: logger}
+func newTransport(protocol *mcp.Server, direct directCalls, publicURL string, logger *slog.Logger) *transport {
+	t := &transport{direct: direct, origins: http.NewCrossOriginProtection(), logger: logger}
 	t.sdk = mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return protocol }, &mcp.StreamableHTTPOptions{
 		Stateless: true, JSONResponse: true, PropagateRequestCancellation: true, MaxRequestBodyBytes: maxMessage,
 		// The SDK's check would refuse a reverse proxy on the same machine. mayBeDNSRebinding replaces it.
@@ -94,7 +95,7 @@ func (t *transport) serve(w http.ResponseWriter, r *http.Request, caller access.
 	return nil
 }
 
-// handOver admits a message, and has the SDK answer it. After an error, nothing has been written.
+// handOver admits a message, and has it answered. After an error, nothing has been written.
 func (t *transport) handOver(w http.ResponseWriter, r *http.Request, m message) error {
 	admission := front.AdmissionOf(r.Context())
 	if m.waitsForSkill() {
@@ -106,8 +107,10 @@ func (t *transport) handOver(w http.ResponseWriter, r *http.Request, m message) 
 		return err
 	}
 	r = r.WithContext(context.WithValue(r.Context(), argumentsKey{}, m.arguments))
-	r.Body = io.NopCloser(strings.NewReader(string(m.envelope)))
-	t.sdk.ServeHTTP(w, r)
+	if !t.direct.serve(w, r, m) {
+		r.Body = io.NopCloser(strings.NewReader(string(m.envelope)))
+		t.sdk.ServeHTTP(w, r)
+	}
 	return nil
 }
 
