@@ -1,38 +1,35 @@
 package main
 
 import (
-	"context"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
-	"time"
 )
 
 // tuneGC lets the heap grow by about the same amount between collections whatever its size, unless GOGC is
 // set. Go's default, doubling, collects a small catalog many times a second and doubles the memory of a
 // large one.
-func tuneGC(ctx context.Context) {
+func tuneGC() {
+	if os.Getenv("GOGC") == "" {
+		retune(0)
+	}
+}
+
+// retune runs after each collection. A timer would be too late for a burst of large requests, which can
+// multiply the live heap while the percentage for a small one still holds.
+func retune(set int) {
 	const (
 		headroom               = 64 << 20
 		minPercent, maxPercent = 30, 1600
 	)
-	if os.Getenv("GOGC") != "" {
-		return
-	}
-	tick := time.NewTicker(250 * time.Millisecond)
-	defer tick.Stop()
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	for set := 0; ; {
-		metrics.Read(live)
-		percent := int(min(max(100*headroom/max(live[0].Value.Uint64(), 1), minPercent), maxPercent))
-		if percent != set {
-			set = percent
-			debug.SetGCPercent(percent)
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-tick.C:
-		}
+	metrics.Read(live)
+	// Setting it stops the world, so small changes are left.
+	if percent := int(min(max(100*headroom/max(live[0].Value.Uint64(), 1), minPercent), maxPercent)); 10*max(percent-set, set-percent) > set {
+		set = percent
+		debug.SetGCPercent(percent)
 	}
+	// The next collection finds this object unreachable. A smaller one could share its allocation, and stay.
+	runtime.AddCleanup(new([32]byte), retune, set)
 }
