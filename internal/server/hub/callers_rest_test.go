@@ -104,6 +104,8 @@ var restRows = []row{
 	{route: "DELETE" + namespaceRoute + "/credentials", query: "?origin={endpoint}", want: administers, needs: aCredential},
 	{route: "GET" + namespaceRoute + "/signing-secret", want: administers},
 	{route: "POST" + namespaceRoute + "/signing-secret", want: administers},
+	{route: "GET" + namespaceRoute + "/storage", want: publishes},
+	{route: "PUT" + namespaceRoute + "/storage", body: `{"quota_bytes": 2000000000}`, want: hubAdminOnly},
 
 	{route: "POST /v1/tokens", body: `{"name": "new", "scopes": ["read"], "namespaces": ["acme"]}`, want: administers},
 	{route: "GET /v1/tokens", want: adminsList, shows: "acme"},
