@@ -3,9 +3,12 @@
 package e2e
 
 import (
+	"os/exec"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestE2EAShellReachesTheDemoAndThePinnedClients(t *testing.T) {
@@ -15,4 +18,14 @@ func TestE2EAShellReachesTheDemoAndThePinnedClients(t *testing.T) {
 	assert.Contains(t, shell.Run("skillshub", "discover", "what is a dollar worth in euros"), "get_exchange_rate")
 	assert.Contains(t, shell.Run("skills", "--version"), "1.7.4")
 	assert.Contains(t, shell.Run("clawhub", "--cli-version"), "0.23.3")
+}
+
+// pythonWith returns the path of a Python that has one pinned package.
+func pythonWith(t *testing.T, pin string) string {
+	t.Helper()
+	install := exec.CommandContext(t.Context(), "clients/install-python", pin)
+	install.Stderr = t.Output()
+	python, err := install.Output()
+	require.NoError(t, err)
+	return strings.TrimSpace(string(python))
 }

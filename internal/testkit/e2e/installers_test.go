@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -134,10 +133,7 @@ func TestE2EClawHubPublishesInstallsAndUpdates(t *testing.T) {
 
 func TestE2EHermesInstalls(t *testing.T) {
 	t.Parallel()
-	install := exec.CommandContext(t.Context(), "clients/install-hermes")
-	install.Stderr = t.Output()
-	python, err := install.Output()
-	require.NoError(t, err)
+	python := pythonWith(t, "hermes-agent==0.19.0") // it needs Python 3.11 to 3.13
 	script, err := filepath.Abs("testdata/hermes_install.py")
 	require.NoError(t, err)
 	hub := hubproc.Start(t, hubproc.Options{})
@@ -145,7 +141,7 @@ func TestE2EHermesInstalls(t *testing.T) {
 
 	shell := NewShell(t, hub)
 	shell.Env = append(shell.Env, "HERMES_ALLOW_PRIVATE_URLS=true")
-	said := shell.Run(strings.TrimSpace(string(python)), script, "well-known:"+hub.URL+"/s/team.tools/sky/.well-known/skills/sky")
+	said := shell.Run(python, script, "well-known:"+hub.URL+"/s/team.tools/sky/.well-known/skills/sky")
 	require.Contains(t, said, "Installed")
 	assert.Equal(t, awkwardSkill("sky", "Look up."), installedFiles(t, shell.Home, ".hermes", "skills", "sky"))
 }
