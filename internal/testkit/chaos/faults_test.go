@@ -26,6 +26,9 @@ type cluster struct {
 	entrances []*entrance
 	endpoint  *hubtest.Endpoint
 	releases  []*release
+	// ran holds the text of each call that reached a skill, of any kind.
+	ran   []string
+	ranMu sync.Mutex
 	// gates holds, by request_id, the calls that the skill is to stop in the middle of.
 	gates sync.Map
 }
@@ -35,10 +38,7 @@ type gate struct{ reached, open chan struct{} }
 func TestFaults(t *testing.T) {
 	c := &cluster{database: startDatabase(t), endpoint: hubtest.NewEndpoint(t)}
 	c.endpoint.Play(func(w http.ResponseWriter, call hubtest.Call) {
-		if found, held := c.gates.LoadAndDelete(textOf(call)); held {
-			close(found.(gate).reached)
-			<-found.(gate).open
-		}
+		c.act(textOf(call))
 		hubtest.Echo(w, call)
 	})
 	for range 3 {
@@ -46,6 +46,7 @@ func TestFaults(t *testing.T) {
 		c.replicas, c.entrances = append(c.replicas, r), append(c.entrances, &r.entrance)
 	}
 	c.replicas[0].seed(t, c.endpoint.URL)
+	c.replicas[0].importPayees(t, c.act)
 	c.awaitAgreement(t)
 
 	c.run(t, "None", &load{name: "calm", flawless: true}, c.entrances, func(*load) {})
@@ -78,6 +79,17 @@ func TestFaults(t *testing.T) {
 	})
 }
 
+// act is what each skill does with a call.
+func (c *cluster) act(id string) {
+	c.ranMu.Lock()
+	c.ran = append(c.ran, id)
+	c.ranMu.Unlock()
+	if found, held := c.gates.LoadAndDelete(id); held {
+		close(found.(gate).reached)
+		<-found.(gate).open
+	}
+}
+
 // outage lasts until each kind of write has been refused so often at each victim.
 func (c *cluster) outage(t *testing.T, l *load, refusals int, victims []*entrance, begin, end func()) {
 	t.Helper()
@@ -92,21 +104,27 @@ func (c *cluster) outage(t *testing.T, l *load, refusals int, victims []*entranc
 	end()
 }
 
-// amidCall strikes while a recorded call through one replica is at its skill.
-// The audit repeats that call.
+// amidCall strikes while a recorded call of each kind through one replica is at its skill.
+// The audit repeats those calls.
 func (c *cluster) amidCall(t *testing.T, l *load, at int, strike func()) {
 	t.Helper()
-	id, g := fmt.Sprintf("%s-held-%d", l.name, at), gate{make(chan struct{}), make(chan struct{})}
-	c.gates.Store(id, g)
-	defer close(g.open)
-	answered := make(chan struct{})
-	go func() { defer close(answered); l.pay(c.entrances[at], id) }()
-	select {
-	case <-g.reached:
-		strike()
-	case <-answered:
-		t.Fatalf("the call %s never reached its skill", id)
+	open := make(chan struct{})
+	defer close(open)
+	for _, k := range payments {
+		id, reached, answered := l.heldID(k, at), make(chan struct{}), make(chan struct{})
+		c.gates.Store(id, gate{reached, open})
+		go func() { defer close(answered); l.pay(k, c.entrances[at], id) }()
+		select {
+		case <-reached:
+		case <-answered:
+			t.Fatalf("the call %s never reached its skill", id)
+		}
 	}
+	strike()
+}
+
+func (l *load) heldID(k kind, at int) string {
+	return fmt.Sprintf("%s-held-%s-%d", l.name, payees[k], at)
 }
 
 // run brings a fault upon the load, waits until all is served again, and audits.
@@ -114,7 +132,7 @@ func (c *cluster) run(t *testing.T, fault string, l *load, entrances []*entrance
 	t.Helper()
 	t.Log(fault)
 	l.endpoint, l.earlier, l.paid, l.marks = c.endpoint.URL, c.releases, map[string]bool{}, map[mark]int{}
-	kinds := []kind{searching, quoting, paying, publishing, uploading}
+	kinds := []kind{searching, quoting, paying, usingTool, usingAPI, publishing, uploading}
 	if len(l.earlier) > 0 {
 		kinds = append(kinds, yanking, fetching)
 	}
@@ -124,7 +142,9 @@ func (c *cluster) run(t *testing.T, fault string, l *load, entrances []*entrance
 	l.awaitMore(t, 3, false, kinds, entrances...)
 	stop()
 	for i, at := range c.entrances {
-		l.pay(at, fmt.Sprintf("%s-held-%d", l.name, (i+1)%len(c.entrances)))
+		for _, k := range payments {
+			l.pay(k, at, l.heldID(k, (i+1)%len(c.entrances)))
+		}
 	}
 
 	l.mu.Lock()
@@ -133,8 +153,10 @@ func (c *cluster) run(t *testing.T, fault string, l *load, entrances []*entrance
 	lost := c.lost(c.awaitAgreement(t))
 	runs := map[string]int{}
 	var twice []string
-	for _, call := range c.endpoint.Calls() {
-		if id := textOf(call); strings.HasPrefix(id, l.name+"-") {
+	c.ranMu.Lock()
+	defer c.ranMu.Unlock()
+	for _, id := range c.ran {
+		if strings.HasPrefix(id, l.name+"-") {
 			if runs[id]++; runs[id] == 2 {
 				twice = append(twice, id)
 			}

@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"net/http"
 	"path"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -26,6 +27,8 @@ const (
 	searching  kind = "search"
 	quoting    kind = "idempotent call"
 	paying     kind = "recorded call"
+	usingTool  kind = "recorded call to an MCP tool"
+	usingAPI   kind = "recorded call to an OpenAPI operation"
 	publishing kind = "manifest publish"
 	uploading  kind = "package publish"
 	yanking    kind = "yank"
@@ -33,6 +36,9 @@ const (
 )
 
 var writes = []kind{paying, publishing, uploading, yanking}
+
+// payments lists the kinds of recorded call.
+var payments = []kind{paying, usingTool, usingAPI}
 
 // release is a publish that a hub acknowledged.
 type release struct {
@@ -107,12 +113,15 @@ func (l *load) start(t *testing.T, entrances []*entrance) (stop func()) {
 			func(turn int) { l.upload(at, name+"-files", turn) },
 			func(turn int) { l.revisit(yanking, at, i+turn*len(entrances)) },
 			func(turn int) { l.revisit(fetching, at, i+turn*len(entrances)) },
-			// Whatever comes of a call, it is repeated at the next entrance.
-			func(turn int) {
-				l.pay(at, fmt.Sprint(name, "-", turn))
-				l.pay(entrances[(i+1)%len(entrances)], fmt.Sprint(name, "-", turn))
-			},
 		)
+		for _, k := range payments {
+			// Whatever comes of a call, it is repeated at the next entrance.
+			others = append(others, func(turn int) {
+				id := fmt.Sprint(name, "-", payees[k], "-", turn)
+				l.pay(k, at, id)
+				l.pay(k, entrances[(i+1)%len(entrances)], id)
+			})
+		}
 	}
 	stopSearchers, stopOthers := repeat(t, 20*time.Millisecond, searchers...), repeat(t, 200*time.Millisecond, others...)
 	return func() { stopOthers(); stopSearchers() }
@@ -161,8 +170,8 @@ func (l *load) revisit(k kind, at *entrance, turn int) {
 	}
 }
 
-func (l *load) pay(at *entrance, id string) {
-	if l.try(paying, at, func() answer { return at.invoke("pay", id, id) }).ok() {
+func (l *load) pay(k kind, at *entrance, id string) {
+	if l.try(k, at, func() answer { return at.invoke(payees[k], id, id) }).ok() {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		l.paid[id] = true
@@ -195,7 +204,7 @@ func (l *load) try(k kind, at *entrance, send func() answer) answer {
 		if l.unavailable++; outage {
 			l.marks[mark{k, at, true}]++
 		}
-	case !l.flawless && k == paying && a.code == string(api.CodeOutcomeUnknown):
+	case !l.flawless && slices.Contains(payments, k) && a.code == string(api.CodeOutcomeUnknown):
 		l.unknown++
 	default:
 		l.wrong = append(l.wrong, fmt.Sprintf("%s: %s", k, a))
