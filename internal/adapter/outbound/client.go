@@ -20,6 +20,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptrace"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -105,6 +106,8 @@ type Request struct {
 	Identity Identity
 	// Timeout runs from the dial to the reply's last byte.
 	Timeout time.Duration
+	// Acts is true if even a GET must not arrive twice.
+	Acts bool
 }
 
 // Do sends a request once. It reads up to MaxReplyBytes+1 bytes, so that the caller can tell a reply that
@@ -198,9 +201,10 @@ func newRequest(ctx context.Context, r Request) (*http.Request, error) {
 	// The transport decompresses only if it chose the encoding itself.
 	request.Header.Del("Accept-Encoding")
 
-	// Either header lets net/http replay a request that was already written,
-	// unless it has a body that cannot be rewound.
-	if request.Header.Values("Idempotency-Key") != nil || request.Header.Values("X-Idempotency-Key") != nil {
+	// A safe method, or either header, lets net/http replay a request that was already
+	// written, unless it has a body that cannot be rewound.
+	safe := slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, request.Method)
+	if safe && r.Acts || request.Header.Values("Idempotency-Key") != nil || request.Header.Values("X-Idempotency-Key") != nil {
 		request.Body, request.GetBody = io.NopCloser(bytes.NewReader(body)), nil
 	}
 	return request, nil

@@ -65,7 +65,12 @@ func (i Identity) Redact(text string) string {
 	if key == "" {
 		return text
 	}
-	return strings.ReplaceAll(strings.ReplaceAll(text, key, "[credential]"), url.QueryEscape(key), "[credential]")
+	// Some JSON encoders escape a slash, and others a plus: a base64 key has both.
+	spellings := []string{key, url.QueryEscape(key), strings.ReplaceAll(key, "/", `\/`), strings.ReplaceAll(key, "+", `\u002B`)}
+	for _, spelling := range slices.Compact(spellings) {
+		text = strings.ReplaceAll(text, spelling, "[credential]")
+	}
+	return text
 }
 
 // RedactResult is Redact for JSON, where a link to the next page often repeats a query key. A short key

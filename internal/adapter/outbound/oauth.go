@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -58,6 +59,8 @@ func (c *Client) requestToken(ctx context.Context, identity Identity) (*oauth2.T
 	if refused, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
 		return nil, Failf(api.ReasonUnauthorized,
 			"the credential's token_url answered HTTP %d: the namespace's admin must check its client_id, client_secret and scopes", refused.Response.StatusCode)
+	} else if err != nil && ctx.Err() == nil && !is[*url.Error](err) {
+		return nil, Failf(api.ReasonUnauthorized, "the credential's token_url answered without an access token: check its path")
 	} else if err != nil {
 		failure := transportFailure(ctx, err, tokenTimeout, false)
 		return nil, Failf(failure.Reason, "the credential's token_url gave no token: %s", failure.Message)

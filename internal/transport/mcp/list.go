@@ -72,7 +72,9 @@ func (t *Transport) list(ctx context.Context, url string, identity outbound.Iden
 		} else if err != nil {
 			return tools, fmt.Sprintf("page %d of the listing failed: %v", len(cursors)+1, err), nil
 		}
-		tools, r.limit = append(tools, answer.result.Get("tools").Items()...), r.limit-len(answer.result)
+		// A description is published, and a server may quote its credential there, as in an example URL.
+		page := jsonyaml.ValueOf(r.identity.RedactResult([]byte(answer.result.Get("tools"))))
+		tools, r.limit = append(tools, page.Items()...), r.limit-len(answer.result)
 		// An empty cursor is still a cursor: only a missing one is the end.
 		cursor := answer.result.Get("nextCursor")
 		if cursor.IsNull() {

@@ -25,9 +25,10 @@ import (
 	"skillshub/internal/transport"
 )
 
-// The JSON-RPC errors that are not simply failures.
+// The JSON-RPC errors that the hub tells apart.
 const (
 	codeInvalidParams     = "-32602"
+	codeInternalError     = "-32603"
 	codeMissingCapability = "-32021"
 	codeURLElicitation    = "-32042"
 )
@@ -66,7 +67,7 @@ func (t *Transport) Invoke(ctx context.Context, target transport.Target, call tr
 	r.header.Set("Mcp-Name", headerValue(name))
 	mirrorArguments(r.header, target.Manifest.InputSchema, arguments)
 
-	key := sessionKey{target.Manifest.Namespace, target.Endpoint, call.Caller}
+	key := sessionKey{target.Manifest.Namespace, target.Endpoint, call.Caller, cmp.Or(target.Identity.OAuth, target.Identity.Value)}
 	answer, err := t.send(ctx, key, r)
 	if errors.Is(err, errSessionEnded) {
 		// The server refused the request before reading it, so it cannot have acted.
@@ -122,7 +123,7 @@ func readResult(answer message, identity outbound.Identity) (transport.Reply, er
 	case fields["resultType"].Str() == "input_required":
 		return inputRequired(), nil
 	case fields["isError"] == "true":
-		return transport.Refusal(api.CodeToolError, cmp.Or(textOf(content), "the tool failed, and gave no reason")), nil
+		return transport.Refusal(api.CodeToolError, cmp.Or(identity.Redact(textOf(content)), "the tool failed, and gave no reason")), nil
 	case structured.IsObject():
 		return success(structured, content), nil
 	case !structured.IsNull():

@@ -15,8 +15,9 @@ const (
 	maxSessions = 4096
 )
 
-// sessionKey holds the caller, so that one caller's state in a server never reaches another.
-type sessionKey struct{ namespace, url, caller string }
+// sessionKey holds the caller, so that one caller's state in a server never reaches another. It holds the stored
+// credential, since a server may check that only when a session opens.
+type sessionKey struct{ namespace, url, caller, credential string }
 
 // pool keeps sessions open between calls.
 type pool struct {

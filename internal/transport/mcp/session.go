@@ -1,11 +1,13 @@
 package mcp
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
 	"maps"
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,11 +31,15 @@ const (
 	initializeParams = `"protocolVersion":"` + legacyVersion + `","capabilities":{},"clientInfo":` + clientInfo
 
 	handshakeBytes = 1 << 20
+	refusalBytes   = 64 << 10
 	// noticeTimeout bounds the messages whose answers nobody waits for.
 	noticeTimeout = 2 * time.Second
 	// drainTimeout is how long a stream may stay open after its answer, before its connection is given up.
 	drainTimeout = 20 * time.Millisecond
 )
+
+// unknownSession is how the SDKs and their examples word a 400 for a session that they don't know.
+var unknownSession = regexp.MustCompile(`(?i)session[ _-]?id|session not found|no transport found|server not initialized`)
 
 // request is one JSON-RPC request. params holds the members of its params, without the braces.
 type request struct {
@@ -51,7 +57,7 @@ type session struct {
 	// url takes the messages, and identity is the handshake's.
 	url      string
 	identity outbound.Identity
-	// version and id are set by the handshake. id is empty if the server keeps no state.
+	// version and id are set by the handshake. id is empty if the server keeps no state, and version for HTTP+SSE.
 	version, id string
 	// stream is set for HTTP+SSE, where it carries all the answers.
 	stream *stream
@@ -93,8 +99,13 @@ func (s *session) handshake(ctx context.Context, r request, eventLimit int) erro
 	if answer.failure.Exists() {
 		return rpcFailure(answer, r.identity)
 	}
-	if s.version = answer.result.Get("protocolVersion").Str(); !isDate(s.version) {
+	version := answer.result.Get("protocolVersion").Str()
+	if !isDate(version) {
 		return notMCP("its answer to initialize has no protocolVersion")
+	}
+	// HTTP+SSE has no header for the version, and its stream's reader already shares the session.
+	if s.stream == nil {
+		s.version = version
 	}
 	return s.post(ctx, r, `{"jsonrpc":"2.0","method":"notifications/initialized"}`, nil)
 }
@@ -151,8 +162,7 @@ func (s *session) post(ctx context.Context, r request, body string, read func(*o
 		switch {
 		case status == http.StatusTooManyRequests:
 			ours = &rateLimited{transport.RateLimited(response.Response)}
-		case inSession && (status == http.StatusNotFound || status == http.StatusBadRequest):
-			// The specification says 404, but many servers answer 400 to a session that they don't know.
+		case inSession && refusesSession(response):
 			s.end()
 			ours = errSessionEnded
 		case read != nil && (status/100 == 2 || status == http.StatusBadRequest):
@@ -174,6 +184,19 @@ func (s *session) post(ctx context.Context, r request, body string, read func(*o
 		return err
 	}
 	return ours
+}
+
+// refusesSession reports whether the server does not know the session, and so has not read the request. The specification
+// says 404, but many servers answer 400. Any other 400 may come from a tool that has acted, and its body is left to be read.
+func refusesSession(response *outbound.Response) bool {
+	if response.StatusCode != http.StatusBadRequest {
+		return response.StatusCode == http.StatusNotFound
+	}
+	body, _ := io.ReadAll(io.LimitReader(response.Body, refusalBytes)) // a body that is cut short is no answer either
+	response.Body = io.NopCloser(bytes.NewReader(body))
+	answer := parseMessage(body)
+	fromTool := answer.result.Exists() || slices.Contains([]string{codeInvalidParams, codeInternalError}, answer.failure.Get("code").Text())
+	return !fromTool && unknownSession.Match(body)
 }
 
 func (s *session) header() http.Header {

@@ -34,17 +34,21 @@ func (s *session) openStream(ctx context.Context, r request, eventLimit int) boo
 	endpoint, adopted := make(chan string), make(chan struct{})
 	get := outbound.Request{URL: s.url, Header: http.Header{"Accept": {"text/event-stream"}}, Identity: r.identity, Timeout: streamTimeout}
 	go func() {
-		defer close(opened.done)
+		started := false
+		defer func() {
+			if started {
+				s.ended.Store(true)
+			}
+			close(opened.done)
+		}()
 		// Why it ended makes no difference: the calls that wait have failed, and the next one connects again.
 		_ = s.client.Exchange(streaming, get, func(response *outbound.Response) error {
 			if response.StatusCode != http.StatusOK || !isEventStream(response) {
 				return nil
 			}
-			started := false
 			for event, err := range events(response.Body, eventLimit) {
 				switch {
 				case err != nil:
-					s.ended.Store(s.ended.Load() || started)
 					return err
 				case started:
 					s.dispatch(parseMessage(event.data))
@@ -52,7 +56,7 @@ func (s *session) openStream(ctx context.Context, r request, eventLimit int) boo
 					select {
 					case endpoint <- strings.TrimSpace(string(event.data)):
 						<-adopted
-						started = true
+						started = s.stream != nil
 					case <-streaming.Done():
 					}
 				}
@@ -90,9 +94,6 @@ func sameOrigin(base, reference string) string {
 }
 
 func (s *session) dispatch(m message) {
-	if s.stream == nil {
-		return
-	}
 	asksUser := m.isRequest() && s.respond(m, s.identity)
 	s.stream.mu.Lock()
 	defer s.stream.mu.Unlock()

@@ -49,6 +49,7 @@ func (t *Transport) Invoke(ctx context.Context, target transport.Target, call tr
 	maps.Copy(header, call.Header)
 	err = t.client.Exchange(ctx, outbound.Request{
 		Method: op.Method, URL: request.URL, Header: header, Body: request.Body, Identity: identity, Timeout: call.Timeout,
+		Acts: !target.Manifest.Idempotent,
 	}, func(response *outbound.Response) (err error) {
 		reply, err = readReply(response, identity)
 		return err
