@@ -191,13 +191,16 @@ func viewOf(t *testing.T, r *replica) (v view) {
 	v.Skills, err = client.Collect(hub.Skills(t.Context(), client.SkillFilter{}))
 	require.NoError(t, err)
 	v.Versions = map[string]api.Version{}
-	for _, skill := range v.Skills {
+	for i, skill := range v.Skills {
+		// An imported skill's endpoint is the gateway of the replica that was asked.
+		v.Skills[i].Endpoint = strings.TrimPrefix(skill.Endpoint, r.url)
 		for version, err := range hub.Versions(t.Context(), skill.Namespace, skill.Name) {
 			require.NoError(t, err)
+			version.Endpoint = strings.TrimPrefix(version.Endpoint, r.url)
 			v.Versions[version.Name+"@"+version.Version] = version
 		}
 	}
-	v.Ranking = string(r.get("/v1/skills/discover?q=serves+notes&limit=100").body)
+	v.Ranking = strings.ReplaceAll(string(r.get("/v1/skills/discover?q=serves+notes&limit=100").body), r.url, "")
 	return v
 }
 

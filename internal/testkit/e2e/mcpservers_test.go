@@ -41,9 +41,7 @@ func TestE2ERealMCPServers(t *testing.T) {
 			}
 
 			// The server keeps this switch for each session.
-			token, err := tools.CreateToken(t.Context(), api.TokenRequest{Name: namespace, Scopes: []api.Scope{api.ScopeInvoke}, Namespaces: []string{namespace}})
-			require.NoError(t, err)
-			other := importedTools{client.New(hub.URL, token.Token), t, namespace}
+			other := importedTools{client.New(hub.URL, tools.newToken()), t, namespace}
 			assert.Contains(t, string(tools.call("toggle_subscriber_updates", "{}").Result), "Started")
 			assert.Contains(t, string(other.call("toggle_subscriber_updates", "{}").Result), "Started")
 			assert.Contains(t, string(tools.call("toggle_subscriber_updates", "{}").Result), "Stopped")
@@ -67,10 +65,10 @@ func TestE2EAnMCPClientUsesAnImportedTool(t *testing.T) {
 	hub := hubproc.Start(t, hubproc.Options{Flags: []string{"--endpoint-allow", "127.0.0.1"}})
 	upstream := startEverything(t, "/mcp")
 	tools := importServer(t, hub, "tools", upstream)
-	shell := NewShell(t, hub)
+	shell, token := NewShell(t, hub), tools.newToken()
 	use := func(tool string, arguments ...string) string {
 		return shell.Run("mcp-inspector", append([]string{
-			"--cli", hub.URL + "/mcp", "--transport", "http", "--header", "Authorization: Bearer " + hub.AdminToken,
+			"--cli", hub.URL + "/mcp", "--transport", "http", "--header", "Authorization: Bearer " + token,
 			"--method", "tools/call", "--tool-name", tool, "--tool-arg",
 		}, arguments...)...)
 	}
@@ -89,7 +87,7 @@ func TestE2EAnMCPClientUsesAnImportedTool(t *testing.T) {
 
 	_, err = tools.Decide(t.Context(), task, api.Decision{Decision: api.DecisionApprove})
 	require.NoError(t, err)
-	requireImage(t, gjson.Get(use("get_task", "task_id="+task, "wait_seconds=20"), "content").Raw)
+	requireImage(t, gjson.Get(use("get_task", "task_id="+task, "wait_ms=15000"), "content").Raw)
 }
 
 // startEverything runs the reference server, in the mode that serves path, and returns its URL.
@@ -147,6 +145,15 @@ func (i importedTools) call(name, params string) *api.GatewayReply {
 	reply, err := i.Invoke(i.t.Context(), i.namespace, name, "", api.GatewayRequest{Params: json.RawMessage(params)})
 	require.NotNil(i.t, reply, "%s: %v", name, err)
 	return reply
+}
+
+// newToken returns the token of another caller.
+func (i importedTools) newToken() string {
+	i.t.Helper()
+	request := api.TokenRequest{Name: "agent", Scopes: []api.Scope{api.ScopeInvoke}, Namespaces: []string{i.namespace}}
+	token, err := i.CreateToken(i.t.Context(), request)
+	require.NoError(i.t, err)
+	return token.Token
 }
 
 func requireImage(t *testing.T, blocks string) {
