@@ -110,6 +110,7 @@ linters:
             - skillshub/internal/search
             - skillshub/internal/adapter/
             - skillshub/internal/transport$
+            - skillshub/internal/transport/protocol
             - skillshub/internal/service/
           deny:
             - {pkg: skillshub/, desc: "services know nothing of servers, and reach a skill only through the transport interface"}

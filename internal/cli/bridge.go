@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	bridgeSecretVariable = "SKILLSHUB_BRIDGE_SECRET" //nolint:gosec // It is a variable's name.
+	bridgeSecretVariable = "SKILLSHUB_BRIDGE_SECRET"
 	minBridgeSecret      = 16
 	bridgeDrainTimeout   = 20 * time.Second
 )

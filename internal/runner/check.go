@@ -37,7 +37,7 @@ func (c command) toCheck() []string {
 func (r *Runner) checkEntry(ctx context.Context, s readyCall) error {
 	line := s.command.toCheck()
 	if line == nil || r.sandbox.Unavailable() != nil {
-		return nil
+		return nil //nolint:nilerr // see above
 	}
 	job, err := r.job(s.Call, s.manifest)
 	if err != nil {

@@ -125,13 +125,14 @@ func (b *binder) leaf(target reflect.Value) error {
 		*kept = bytes.Clone(raw)
 		return nil
 	}
-	if target.CanInt() || target.CanUint() {
+	switch {
+	case target.CanInt() || target.CanUint():
 		err = json.Unmarshal([]byte(Value(raw).Integer()), into)
-	} else if target.Kind() == reflect.Map || target.Kind() == reflect.Interface {
+	case target.Kind() == reflect.Map || target.Kind() == reflect.Interface:
 		exact := json.NewDecoder(bytes.NewReader(raw))
 		exact.UseNumber()
 		err = exact.Decode(into)
-	} else {
+	default:
 		err = json.Unmarshal(raw, into)
 	}
 	misplacedNull := raw.Kind() == 'n' && (target.Kind() == reflect.Struct || target.Kind() == reflect.String)

@@ -3,6 +3,7 @@ package openapi
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"strconv"
 	"strings"
@@ -42,10 +43,7 @@ func (d *document) at(pointer string) jsonyaml.Value {
 	value, parent := d.root, ""
 	for _, token := range strings.Split(pointer, "/")[1:] {
 		if d.children[parent] == nil {
-			members := map[string]jsonyaml.Value{}
-			for name, member := range value.Members() {
-				members[name] = member
-			}
+			members := maps.Collect(value.Members())
 			for i, item := range items(value) {
 				members[strconv.Itoa(i)] = item
 			}

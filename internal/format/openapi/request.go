@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"fmt"
+	"maps"
 	"mime/multipart"
 	"net/textproto"
 	"net/url"
@@ -26,10 +27,7 @@ type Request struct {
 // NewRequest writes a call's params into a request. A value is only ever data: it cannot change the
 // request's host, path or other headers. The error says which param cannot be sent, and why.
 func NewRequest(baseURL string, op *api.Operation, params []byte) (Request, error) {
-	values := map[string]jsonyaml.Value{}
-	for key, value := range jsonyaml.ValueOf(params).Members() {
-		values[key] = value
-	}
+	values := maps.Collect(jsonyaml.ValueOf(params).Members())
 	request := Request{Header: textproto.MIMEHeader{"Accept": {cmp.Or(op.Accept, "*/*")}}}
 	base, baseQuery, _ := strings.Cut(baseURL, "?")
 	// Some documents tell two operations on one path apart by a fragment, or by a fixed query.
@@ -83,16 +81,17 @@ func NewRequest(baseURL string, op *api.Operation, params []byte) (Request, erro
 func fillPath(template string, values map[string]string) (string, error) {
 	var path strings.Builder
 	for segment := range strings.SplitSeq(strings.TrimPrefix(template, "/"), "/") {
-		var filled string
+		var pieces strings.Builder
 		names := placeholder.FindAllString(segment, -1)
 		for i, literal := range placeholder.Split(segment, -1) {
 			if unescaped, err := url.PathUnescape(literal); err == nil {
 				literal = unescaped
 			}
-			if filled += escapeLiteral(literal); i < len(names) {
-				filled += values[names[i]]
+			if pieces.WriteString(escapeLiteral(literal)); i < len(names) {
+				pieces.WriteString(values[names[i]])
 			}
 		}
+		filled := pieces.String()
 		// Servers and proxies resolve dot segments and merge slashes, even when the dots are escaped.
 		if len(names) > 0 && (filled == "" || filled == "." || filled == "..") {
 			return "", fmt.Errorf(`%s is part of the path, so it cannot be empty, "." or ".."`, strings.Trim(names[0], "{}"))

@@ -58,12 +58,12 @@ func TestSchemasMeanWhatTheirAuthorsMeant(t *testing.T) {
 }
 
 func TestAReferenceBombIsNotExpanded(t *testing.T) {
-	schemas := "Body: " + ref("L0") + ", L40: {type: string}"
+	schemas := []byte("Body: " + ref("L0") + ", L40: {type: string}")
 	for level := range 40 {
 		next := ref(fmt.Sprint("L", level+1))
-		schemas += fmt.Sprintf(", L%d: {type: object, properties: {a: %s, b: %[2]s, c: %[2]s}}", level, next)
+		schemas = fmt.Appendf(schemas, ", L%d: {type: object, properties: {a: %s, b: %[2]s, c: %[2]s}}", level, next)
 	}
-	accepts, _ := bodyCheck(t, schemas)
+	accepts, _ := bodyCheck(t, string(schemas))
 	assert.True(t, accepts(`{"a": {"b": {}}}`))
 	assert.False(t, accepts(`{"a": {"b": 1}}`))
 }

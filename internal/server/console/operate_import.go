@@ -66,7 +66,7 @@ func (v *visit) postedDocument() (string, error) {
 	}
 	file, _, err := v.FormFile("file")
 	if err != nil {
-		return pasted, nil //nolint:nilerr // the form has been read, so there is no file
+		return pasted, nil // the form has been read, so there is no file
 	}
 	defer file.Close()
 	if pasted != "" {

@@ -32,6 +32,7 @@ type proxied struct {
 }
 
 func behindProxy(t *testing.T, prefix string, strip bool) proxied {
+	t.Helper()
 	routes := http.NewServeMux()
 	proxy := httptest.NewServer(routes)
 	t.Cleanup(proxy.Close)
@@ -51,8 +52,11 @@ func behindProxy(t *testing.T, prefix string, strip bool) proxied {
 	return proxied{t, h, proxy.URL + prefix, &http.Client{Jar: jar}}
 }
 
+// answered is a response whose body has been read and closed.
+type answered struct{ *http.Response }
+
 // send requires success, after any redirects.
-func (p proxied) send(method, address, body string, header ...string) (*http.Response, string) {
+func (p proxied) send(method, address, body string, header ...string) (answered, string) {
 	p.t.Helper()
 	request, err := http.NewRequestWithContext(p.t.Context(), method, address, strings.NewReader(body))
 	require.NoError(p.t, err)
@@ -65,7 +69,7 @@ func (p proxied) send(method, address, body string, header ...string) (*http.Res
 	content, err := io.ReadAll(response.Body)
 	require.NoError(p.t, err)
 	require.Less(p.t, response.StatusCode, 300, "%s: %.300s", response.Request.URL, content)
-	return response, string(content)
+	return answered{response}, string(content)
 }
 
 func (p proxied) get(address string) string {

@@ -41,7 +41,7 @@ func (t *transport) serveBatch(w http.ResponseWriter, r *http.Request, batch jso
 			break
 		}
 		if response := t.answerInBatch(r, item, i == 0); response.Exists() {
-			_, _ = io.WriteString(w, separator+string(response))
+			_, _ = io.WriteString(w, separator+string(response)) //nolint:gosec // it is JSON, and is sent as such
 			separator = ","
 		}
 	}

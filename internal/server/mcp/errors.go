@@ -41,7 +41,7 @@ func writeErrorTo(w http.ResponseWriter, id jsonyaml.Value, problem *api.Problem
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(problem.Status)
-	_, _ = io.WriteString(w, string(errorResponse(id, problem)))
+	_, _ = io.WriteString(w, string(errorResponse(id, problem))) //nolint:gosec // it is JSON, and is sent as such
 }
 
 // errorResponse refuses a message before the SDK has seen it.

@@ -84,7 +84,7 @@ func TestEachMessageOfABatchCountsAgainstTheRateLimit(t *testing.T) {
 	responses := hubtest.Decode[[]response](post(h.Anonymous(), batch(strings.Repeat(ping+",", 99)+ping)).Want(http.StatusOK))
 	require.Len(t, responses, 100)
 	assert.NotNil(t, responses[0].Result)
-	assert.Contains(t, fmt.Sprintf("%s", responses), api.CodeRateLimited)
+	assert.Contains(t, fmt.Sprintf("%s", any(responses)), api.CodeRateLimited)
 }
 
 func TestTraceContextInMetaJoinsTheTrace(t *testing.T) {

@@ -40,8 +40,8 @@ func (s *Service) addFailures(ctx context.Context, hooks []api.Hook) error {
 		names[i] = hook.Name
 	}
 	failures, err := s.Store.HookFailures(ctx, names)
-	for i, name := range names {
-		hooks[i].LastFailure = failures[name]
+	for i := range hooks {
+		hooks[i].LastFailure = failures[hooks[i].Name]
 	}
 	return err
 }

@@ -114,9 +114,10 @@ func TestModelOfASkillsLife(t *testing.T) {
 		calltest.Logged(h.Caller, "limit=1")
 		for _, change := range hubtest.Decode[api.Sweep](h.Post("/v1/admin/sweep", nil)).Changes {
 			changes[change.Skill] = append(changes[change.Skill], fmt.Sprintf("day %d: %s (%s)", day, change.To, change.Reason))
-			if change.To == api.StateZombie {
+			switch change.To {
+			case api.StateZombie:
 				markedOn[change.Skill] = day
-			} else if change.To == api.StateRetired {
+			case api.StateRetired:
 				retiredOn[change.Skill] = day
 			}
 		}

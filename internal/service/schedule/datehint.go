@@ -51,7 +51,7 @@ func addDateHint(faults []api.Fault, params jsonyaml.Value, input *schema.Schema
 			starts = append(starts, fmt.Sprintf(`%.70s: "{{%s}}"`, name, meant.first))
 		}
 	}
-	if hints := append(starts, ends...); len(hints) > 0 {
+	if hints := slices.Concat(starts, ends); len(hints) > 0 {
 		faults[at].Message += "; for a date relative to each run, write " + strings.Join(hints, ", ")
 	}
 	return faults

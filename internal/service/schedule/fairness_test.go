@@ -47,11 +47,11 @@ func TestTokensTakeTurnsAtTheSlots(t *testing.T) {
 
 	release()
 	awaitCalls(t, h.Endpoint, 9)
-	order := ""
+	var order []byte
 	for _, call := range scheduled(h.Endpoint) {
-		order += call.Context["job"].(string)
+		order = append(order, call.Context["job"].(string)...)
 	}
-	assert.Equal(t, "abcabcabc", order)
+	assert.Equal(t, "abcabcabc", string(order))
 }
 
 func TestLongMessagesDoNotSwellTheHistory(t *testing.T) {

@@ -187,8 +187,8 @@ func TestASyncIsNotUse(t *testing.T) {
 	settings := follow(server)
 	settings.Interval = new(api.Duration(0))
 	changes(h.Put(sourcePath, settings))
-	for i, days := range []time.Duration{50, 11, 31} {
-		h.Clock.Advance(days * hubtest.Day)
+	for i, wait := range []time.Duration{50 * hubtest.Day, 11 * hubtest.Day, 31 * hubtest.Day} {
+		h.Clock.Advance(wait)
 		server.Echo("getPetById", fmt.Sprint("Finds pet ", i), byID)
 		resync(h)
 		h.Sweep(api.SweepRequest{})

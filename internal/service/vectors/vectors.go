@@ -86,14 +86,13 @@ func (s *Service) EmbedQuery(ctx context.Context, query string) [][]float32 {
 		defer cancel()
 		return s.Embedder.EmbedQueries(ctx, search.QueryPassages(query))
 	})
-	if errors.Is(err, context.DeadlineExceeded) {
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
 		s.Metrics.LexicalFallbacks.WithLabelValues("slow").Inc()
-		return nil
-	} else if err != nil {
+	case err != nil:
 		s.Metrics.LexicalFallbacks.WithLabelValues("down").Inc()
-		return nil
-	} else if search.IsZero(vectors[0]) {
-		return nil
+	case !search.IsZero(vectors[0]):
+		return vectors
 	}
-	return vectors
+	return nil
 }

@@ -123,7 +123,7 @@ func (c *contest) takeStreams() {
 			return answer{err: err}
 		}
 		request.Header.Set("Authorization", "Bearer "+as.token)
-		response, err := as.client.Transport.RoundTrip(request) //nolint:bodyclose // its reader does
+		response, err := as.client.Transport.RoundTrip(request)
 		if err != nil {
 			return answer{err: err}
 		}

@@ -22,7 +22,8 @@ import (
 // The suite's skill takes {"text": ...} and returns it, except for these texts.
 const (
 	// Refuse is answered with an error whose code is RefusalCode.
-	Refuse, RefusalCode = "refuse", "NO_THANKS"
+	Refuse      = "refuse"
+	RefusalCode = "NO_THANKS"
 	// Hang is never answered.
 	Hang = "hang"
 	// Task starts a task that returns the params, if the kind has tasks.

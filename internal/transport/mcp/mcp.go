@@ -111,10 +111,7 @@ func readResult(answer message, identity outbound.Identity) (transport.Reply, er
 	if !valid || !answer.result.IsObject() {
 		return transport.Reply{}, notMCP("the tool's result is not an object")
 	}
-	fields := map[string]jsonyaml.Value{}
-	for name, value := range jsonyaml.ValueOf(identity.RedactResult(object)).Members() {
-		fields[name] = value
-	}
+	fields := maps.Collect(jsonyaml.ValueOf(identity.RedactResult(object)).Members())
 	content := fields["content"]
 	if !content.IsArray() {
 		content = "[]"

@@ -79,7 +79,7 @@ func TestCallsShareAHandshakeAndKeepTheirDigits(t *testing.T) {
 		for range 3 {
 			reply, err := callAs(t, s, "ann", `{"n":12345678901234567890123}`)
 			require.NoError(t, err)
-			assert.Equal(t, `{"n":12345678901234567890123}`, string(reply.Result)) //nolint:testifylint // JSONEq would round
+			assert.Equal(t, `{"n":12345678901234567890123}`, string(reply.Result)) // JSONEq would round
 			if after == 0 {
 				after = server.Handshakes.Load()
 			}

@@ -142,7 +142,7 @@ func (s *session) call(ctx context.Context, r request) (answer message, err erro
 	// Before 2026, hanging up does not stop a tool.
 	if failure, failed := errors.AsType[*outbound.Failure](err); r.method == "tools/call" && s.version != modernVersion &&
 		(failed && failure.Reason == api.ReasonTimeout || errors.Is(err, context.Canceled)) {
-		go s.notify(r.identity, `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":`+id+`}}`)
+		go s.notify(r.identity, `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":`+id+`}}`) //nolint:gosec // the call's context has ended
 	}
 	return answer, err
 }
