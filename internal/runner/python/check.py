@@ -1,7 +1,12 @@
 """Exits with the reason why a Python entry cannot work, if its source shows one. It runs none of the package's code."""
 
+import ast
 import importlib.machinery
 import importlib.util
+import os
+import sys
+
+from _prelude import ENTRY, FOLDERS, FUNCTIONS, gives_run, module_level, parse
 
 # The runner provides these to a decorated hook.
 HOOK_PACKAGES = ("hermes", "skillshub")

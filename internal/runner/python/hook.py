@@ -1,7 +1,13 @@
 """Calls one function that is decorated with @agent.hook, and writes its verdict."""
 
 import importlib.util
+import json
+import os
+import sys
 import traceback
+import types
+
+from _prelude import ENTRY, awaited, denial, encode, enter_package, execute, module_name, parse, report
 
 FUNCTION = os.environ["SKILL_HOOK_FUNCTION"]
 BEFORE_A_CALL = ("on_task_start", "before_skill_call")

@@ -1,5 +1,25 @@
 """Runs a Python entry once, whether it speaks the protocol or defines run(params)."""
 
+import ast
+import json
+import os
+import sys
+import types
+
+from _prelude import (
+    ENTRY,
+    FUNCTIONS,
+    awaited,
+    denial,
+    encode,
+    enter_package,
+    execute,
+    gives_run,
+    module_level,
+    module_name,
+    parse,
+)
+
 
 def speaks_protocol(tree):
     """Tell a main block that answers the request from one that is a demonstration."""
@@ -77,10 +97,10 @@ def call(run, request):
 
 def envelope_for(result):
     """Wrap what run returned, unless it is an error envelope already."""
-    if isinstance(result, dict) and result.get("status") == "error":
-        if result.get("code") or result.keys() <= {"status", "code", "message", "error"}:
-            message = result.get("message") or result.get("error") or ""
-            return encode(status="error", code=str(result.get("code") or "ERROR"), message=str(message))
+    failed = isinstance(result, dict) and result.get("status") == "error"
+    if failed and (result.get("code") or result.keys() <= {"status", "code", "message", "error"}):
+        message = result.get("message") or result.get("error") or ""
+        return encode(status="error", code=str(result.get("code") or "ERROR"), message=str(message))
     return encode(status="ok", result=result)
 
 

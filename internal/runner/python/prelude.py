@@ -6,6 +6,9 @@ import os
 import sys
 import types
 
+# The file that follows imports from this one under that name.
+sys.modules["_prelude"] = sys.modules[__name__]
+
 ENTRY = sys.argv[1]
 FOLDERS = [os.path.dirname(ENTRY), os.environ["SKILL_DIR"]]
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
