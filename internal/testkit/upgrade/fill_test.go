@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -42,6 +43,10 @@ func play(w http.ResponseWriter, call hubtest.Call) {
 			data = append(data, map[string]any{"index": i, "embedding": []int{1, len(text)}})
 		}
 		hubtest.Answer(http.StatusOK, map[string]any{"data": data})(w, call)
+	case path == "/gone":
+		w.WriteHeader(http.StatusGone)
+	case path == "/stock":
+		hubtest.Answer(http.StatusOK, `{"count": "many"}`)(w, call)
 	case path == "/progress":
 		hubtest.Answer(http.StatusOK, `{"status": "ok", "result": {"text": "done"}}`)(w, call)
 	case bytes.Contains(call.Params, []byte("slowly")):
@@ -67,6 +72,9 @@ func fill(t *testing.T, h *hubproc.Hub, endpoint *hubtest.Endpoint) record {
 	if f.status("GET /v1/plugins") == http.StatusOK {
 		f.packages()
 		f.automation()
+	}
+	if f.status("GET /v1/namespaces/acme/sources") == http.StatusOK {
+		f.sources()
 	}
 	for _, path := range f.exact {
 		f.Hashes[path] = f.hash(path)
@@ -140,6 +148,20 @@ func (f *filler) packages() {
 	}
 	f.await("/v1/holds", "risky")
 	f.replies = append(f.replies, "/v1/holds")
+}
+
+func (f *filler) sources() {
+	const source = "/v1/namespaces/shop/sources/api"
+	const document = `{openapi: 3.0.3, paths: {/other: {get: {operationId: other}}, /stock: {get: {operationId: getStock,
+		responses: {200: {content: {application/json: {schema: {type: object, properties: {count: {type: integer}}}}}}}}}}}`
+	f.must("PUT /v1/namespaces/shop", fmt.Sprintf(`{"notify_url": %q}`, f.Endpoint+"/gone"))
+	for _, exclude := range []string{"[]", `["other"]`} {
+		f.must("PUT "+source, fmt.Sprintf(`{"type": "openapi", "document": %q, "base_url": %q, "interval": 0, "exclude": %s}`,
+			strings.Join(strings.Fields(document), " "), f.Endpoint, exclude))
+	}
+	f.must("POST /v1/skills/shop/get_stock/invoke", "{}")
+	f.await(source, `"drift"`)
+	f.replies = append(f.replies, source, "/v1/skills/shop/other")
 }
 
 func (f *filler) automation() {

@@ -37,8 +37,8 @@ func TestE2ERecordAFixture(t *testing.T) {
 	h := startHub(t, "--database-url", url, "--embedding-url", endpoint.URL, "--embedding-model", "tiny")
 	r, conn := fill(t, h, endpoint), connect(t, url)
 	r.Replies["/v1/skills?state=zombie"] = admin(t, h.URL).object("GET /v1/skills?state=zombie", "")
-	hubtest.Eventually(t, "there are vectors", func() (stored bool) {
-		require.NoError(t, conn.QueryRow(t.Context(), "SELECT EXISTS (TABLE embeddings)").Scan(&stored))
+	hubtest.Eventually(t, "there are vectors, and a webhook that is gone", func() (stored bool) {
+		require.NoError(t, conn.QueryRow(t.Context(), "SELECT EXISTS (TABLE embeddings) AND EXISTS (TABLE webhook_pauses)").Scan(&stored))
 		return stored
 	})
 	h.Stop()
@@ -48,9 +48,9 @@ func TestE2ERecordAFixture(t *testing.T) {
 	cmd.Env, cmd.Stderr = append(os.Environ(), "PGOPTIONS=-c bytea_output=escape"), t.Output()
 	dump, err := cmd.Output()
 	require.NoError(t, err)
-	// An upload lasts an hour, and River's tables are its own affair.
+	// An upload, a lease and an ended session last hours at most, and River's tables are its own affair.
 	for _, table := range regexp.MustCompile(`CREATE TABLE public\.(\w+)`).FindAllStringSubmatch(string(dump), -1) {
-		if name := table[1]; !regexp.MustCompile(`^(river_|uploads$)`).MatchString(name) {
+		if name := table[1]; !regexp.MustCompile(`^(river_|(uploads|source_leases|ended_sessions)$)`).MatchString(name) {
 			assert.True(t, bytes.Contains(dump, []byte("INSERT INTO public."+name+" ")), "fill stores nothing in %s", name)
 		}
 	}
