@@ -21,7 +21,7 @@ func (c *serveCommand) Run(ctx context.Context, out *cli.Output) error {
 	log := logging.NewBatch(out.Stderr)
 	defer log.Flush()
 	logger := logging.New(log, c.LogFormat == "json", c.LogLevel)
-	tuneGC()
+	go tuneGC(ctx)
 	listener, address, err := listen(ctx, c.Listen)
 	if err != nil {
 		return fmt.Errorf("%w: choose another address with --listen", err)
