@@ -152,8 +152,8 @@ func (f *filler) packages() {
 
 func (f *filler) sources() {
 	const source = "/v1/namespaces/shop/sources/api"
-	const document = `{openapi: 3.0.3, paths: {/other: {get: {operationId: other}}, /stock: {get: {operationId: getStock,
-		responses: {200: {content: {application/json: {schema: {type: object, properties: {count: {type: integer}}}}}}}}}}}`
+	const document = `--- {openapi: 3.0.3, paths: {/other: {get: {operationId: other}}, /stock: {get: {operationId: getStock,
+		responses: {200: {content: {application/json: {schema: {type: object, required: [count], properties: {count: {type: integer}}}}}}}}}}}`
 	f.must("PUT /v1/namespaces/shop", fmt.Sprintf(`{"notify_url": %q}`, f.Endpoint+"/gone"))
 	for _, exclude := range []string{"[]", `["other"]`} {
 		f.must("PUT "+source, fmt.Sprintf(`{"type": "openapi", "document": %q, "base_url": %q, "interval": 0, "exclude": %s}`,
