@@ -2,6 +2,7 @@ package imported
 
 import (
 	"reflect"
+	"regexp"
 	"slices"
 
 	"github.com/Masterminds/semver/v3"
@@ -33,10 +34,22 @@ func Compare(older, newer *manifest.Manifest) (Level, []api.Fault) {
 		}
 		return Minor, nil
 	}
-	if breaking, _ := manifest.Compare(&older.Spec, &newer.Spec); len(breaking) > 0 {
+	if breaking := Differences(older, newer); len(breaking) > 0 {
 		return Major, breaking
 	}
 	return Minor, nil
+}
+
+// publishersAdvice ends a fault's message. Nobody publishes an imported tool, so nobody could follow it.
+var publishersAdvice = regexp.MustCompile(`[;:] (undo|keep) it, or publish a new major version$`)
+
+// Differences lists what in newer breaks a caller of older.
+func Differences(older, newer *manifest.Manifest) []api.Fault {
+	breaking, _ := manifest.Compare(&older.Spec, &newer.Spec)
+	for i := range breaking {
+		breaking[i].Message = publishersAdvice.ReplaceAllString(breaking[i].Message, "")
+	}
+	return breaking
 }
 
 // After returns the next version at this level.

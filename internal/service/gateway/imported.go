@@ -11,8 +11,8 @@ import (
 	"skillshub/api"
 	"skillshub/internal/domain/health"
 	"skillshub/internal/domain/hookrule"
+	"skillshub/internal/format/imported"
 	"skillshub/internal/format/jsonyaml"
-	"skillshub/internal/format/manifest"
 	"skillshub/internal/transport"
 )
 
@@ -30,7 +30,7 @@ func (s *Service) liveTarget(ctx context.Context, asked *target) (*target, error
 	}
 	problem := api.Problemf(api.CodeUpstreamChanged, "%s has changed since %s, and only %s can be called: see errors, and ask for that version",
 		asked.ID, asked.release.Version, live.release.Version)
-	if differences, _ := manifest.Compare(&asked.manifest.Spec, &live.manifest.Spec); len(differences) > 0 {
+	if differences := imported.Differences(asked.manifest, live.manifest); len(differences) > 0 {
 		problem.Errors = differences
 	}
 	return nil, problem

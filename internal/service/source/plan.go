@@ -69,7 +69,7 @@ func (r *run) update(ctx context.Context, listing imported.Listing) error {
 	if listing.Incomplete != "" || offered == 0 {
 		return nil
 	}
-	return r.deprecateOthers(ctx, listed, "its source, "+r.id.String()+", no longer offers it")
+	return r.deprecateOthers(ctx, listed, "its source, "+r.id.String()+", no longer offers it, or its patterns leave it out")
 }
 
 // name sets each tool's skill name, or marks it unusable, and returns the set of the tools' own names.
