@@ -81,10 +81,11 @@ func TestABatchGetsOneResponseForEachRequest(t *testing.T) {
 
 func TestEachMessageOfABatchCountsAgainstTheRateLimit(t *testing.T) {
 	h := calltest.Start(t, func(config *hub.Config) { config.RateLimit = 1 })
-	responses := hubtest.Decode[[]response](post(h.Anonymous(), batch(strings.Repeat(ping+",", 99)+ping)).Want(http.StatusOK))
+	reply := post(h.Anonymous(), batch(strings.Repeat(ping+",", 99)+ping)).Want(http.StatusOK)
+	responses := hubtest.Decode[[]response](reply)
 	require.Len(t, responses, 100)
 	assert.NotNil(t, responses[0].Result)
-	assert.Contains(t, fmt.Sprintf("%s", any(responses)), api.CodeRateLimited)
+	assert.Contains(t, string(reply.Body), api.CodeRateLimited)
 }
 
 func TestTraceContextInMetaJoinsTheTrace(t *testing.T) {
