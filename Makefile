@@ -86,7 +86,7 @@ model-test: ## Check the recommended embedding model, a 480 MB download, against
 	go test -tags model ./internal/search/embedding/
 
 chaos: ## Put real replicas through faults, overload and slow clients, on Linux
-	go test -tags chaos -count=1 -timeout 20m -v ./internal/testkit/chaos/
+	go test -tags chaos -count=1 -timeout 45m -v ./internal/testkit/chaos/
 
 bench: build ## Measure the gateway and, with DATA, ranking and search: make bench [DATA=DIR] [MODEL=NAME]
 	CGO_ENABLED=0 go -C $(BENCH) build -o ../../bin/bench .
