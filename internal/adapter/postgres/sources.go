@@ -10,7 +10,7 @@ import (
 	"skillshub/internal/domain/skill"
 )
 
-// SaveSource stores a source's settings and document.
+// SaveSource stores a source's settings and document, and clears its cursor.
 func (t *Tx) SaveSource(ctx context.Context, id skill.ID, settings api.SourceSettings) error {
 	params := db.SaveSourceParams{Key: id.Key(), Namespace: id.Namespace, Name: id.Name, Document: []byte(settings.Document)}
 	settings.Document = ""
@@ -46,6 +46,16 @@ func (r Reader) Source(ctx context.Context, id skill.ID) (*api.Source, error) {
 func (r Reader) SourceDocument(ctx context.Context, id skill.ID) (string, error) {
 	document, err := r.q.SourceDocument(ctx, id.Key())
 	return string(document), err
+}
+
+// SourceCursor returns how far a source's last whole sync got, or "".
+func (r Reader) SourceCursor(ctx context.Context, id skill.ID) (string, error) {
+	return r.q.SourceCursor(ctx, id.Key())
+}
+
+// SetSourceCursor stores how far a source's sync got.
+func (t *Tx) SetSourceCursor(ctx context.Context, id skill.ID, cursor string) error {
+	return t.q.SetSourceCursor(ctx, id.Key(), cursor)
 }
 
 // Sources returns a namespace's sources by key, without their documents and changes.

@@ -14,7 +14,6 @@ import (
 	"skillshub/api"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/jsonyaml"
-	"skillshub/internal/transport"
 )
 
 const (
@@ -42,29 +41,29 @@ func (s *Service) check(id skill.ID, settings *api.SourceSettings) (faults []api
 	if err := cmp.Or(skill.CheckNamespace(id.Namespace), skill.CheckName(id.Name)); err != nil {
 		add("/name", "invalid_name", "%v", err)
 	}
-	if lister := s.lister(settings.Type); lister == nil {
-		add("/type", "enum", "type is %.70q: give one of %q", settings.Type, s.types())
+	if typ, known := sourceTypes[settings.Type]; known {
+		faults = append(faults, typ.check(s, settings)...)
 	} else {
-		faults = append(faults, lister.CheckSource(*settings)...)
-	}
-	for _, field := range [][2]string{{"url", settings.URL}, {"base_url", settings.BaseURL}} {
-		if trouble := checkURL(field[1]); field[1] != "" && trouble != "" {
-			add("/"+field[0], "invalid_url", "%s %s", field[0], trouble)
-		}
+		add("/type", "enum", "type is %.70q: give one of %q", settings.Type, slices.Sorted(maps.Keys(sourceTypes)))
 	}
 
 	settings.Interval = cmp.Or(settings.Interval, new(api.Duration(defaultInterval)))
 	if interval := time.Duration(*settings.Interval); interval > 0 && interval < minInterval {
 		add("/interval", "out_of_range", "interval is %s: give at least %s, or 0 to sync only on request", interval, minInterval)
 	}
-	if settings.TimeoutMS = cmp.Or(settings.TimeoutMS, defaultTimeoutMS); settings.TimeoutMS < 0 || settings.TimeoutMS > maxTimeoutMS {
-		add("/timeout_ms", "out_of_range", "timeout_ms is %d: give 1 to %d", settings.TimeoutMS, maxTimeoutMS)
-	}
 	patterns := slices.Concat(settings.Include, settings.Exclude)
 	if len(patterns) > maxPatterns || slices.ContainsFunc(patterns, func(p string) bool { return p == "" || len(p) > maxPattern }) {
 		add("/include", "invalid_pattern", "include and exclude may hold %d patterns in all, each of 1 to %d bytes", maxPatterns, maxPattern)
 	}
-	return append(faults, checkOverrides(settings)...)
+	return faults
+}
+
+// checkURLField checks a setting that holds a URL, unless it is empty.
+func checkURLField(field, text string) []api.Fault {
+	if trouble := checkURL(text); text != "" && trouble != "" {
+		return []api.Fault{api.Faultf("/"+field, "invalid_url", "%s %s", field, trouble)}
+	}
+	return nil
 }
 
 // checkURL never repeats the URL, which may hold a secret.
@@ -102,14 +101,4 @@ func checkOverrides(settings *api.SourceSettings) (faults []api.Fault) {
 		}
 	}
 	return faults
-}
-
-// lister returns what reads sources of a type, or nil.
-func (s *Service) lister(sourceType string) transport.Lister {
-	lister, _ := s.Transports[api.Kind(sourceType)].(transport.Lister)
-	return lister
-}
-
-func (s *Service) types() []api.Kind {
-	return slices.DeleteFunc(api.Kinds(), func(kind api.Kind) bool { return s.lister(string(kind)) == nil })
 }

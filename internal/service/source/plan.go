@@ -48,7 +48,6 @@ func (r *run) loadSkills() {
 // update brings the skills in line with a listing.
 func (r *run) update(ctx context.Context, listing imported.Listing) error {
 	r.loadSkills()
-	r.result.Changes = []api.SourceChange{}
 	offered := len(listing.Tools)
 	selects := imported.Selector(r.settings.Include, r.settings.Exclude)
 	tools := slices.DeleteFunc(listing.Tools, func(tool imported.Tool) bool { return !selects(&tool) })

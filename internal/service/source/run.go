@@ -1,9 +1,11 @@
 package source
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
+	"encoding/json"
 	"errors"
 	"slices"
 	"time"
@@ -14,7 +16,6 @@ import (
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/skill"
-	"skillshub/internal/format/imported"
 	"skillshub/internal/service/background"
 	"skillshub/internal/service/catalog"
 	"skillshub/internal/transport"
@@ -42,6 +43,8 @@ type run struct {
 	stored        *api.Source
 	settings      api.SourceSettings
 	saves, repins bool
+	// cursor is what the last whole sync returned, or "" if there was none with these settings.
+	cursor string
 	// skills holds the source's skills by their tools' names.
 	skills map[string]*catalog.Entry
 
@@ -121,10 +124,10 @@ func (r *run) write(ctx context.Context, work func(context.Context, *postgres.Tx
 	})
 }
 
-// sync lists the source, brings its skills up to date, and records the outcome.
+// sync reads the source, brings its skills up to date, and records the outcome.
 func (r *run) sync(ctx context.Context) error {
 	began := time.Now()
-	listing, err := r.list(ctx)
+	offered, err := r.read(ctx)
 	if err == nil && r.saves {
 		err = r.write(ctx, r.save)
 	}
@@ -134,36 +137,55 @@ func (r *run) sync(ctx context.Context) error {
 		return err
 	}
 	if err == nil {
-		err = r.update(ctx, listing)
+		err = r.advance(ctx, offered)
 	}
 	r.count(began, err)
 	if ctx.Err() != nil {
 		return cmp.Or(err, ctx.Err())
 	}
-	return cmp.Or(err, r.record(ctx, listing.Incomplete, err))
+	return cmp.Or(err, r.record(ctx, offered.incomplete, err))
 }
 
-func (r *run) list(ctx context.Context) (imported.Listing, error) {
-	if namespace := r.Catalog.Namespace(r.id.Namespace); namespace != nil && namespace.RequireSignature {
-		return imported.Listing{}, api.Problemf(api.CodeSignatureInvalid,
-			"%s takes only signed versions, and nobody signs an imported tool: import into another namespace", namespace.Name)
+func (r *run) read(ctx context.Context) (offered reading, err error) {
+	typ, known := sourceTypes[r.settings.Type]
+	if !known {
+		return offered, transport.SourceFailed(api.ReasonNotProtocol, "this replica cannot read sources of the type %q", r.settings.Type)
 	}
-	lister := r.lister(r.settings.Type)
-	if lister == nil {
-		return imported.Listing{}, transport.SourceFailed(api.ReasonNotProtocol, "this replica cannot read sources of the type %q", r.settings.Type)
+	if r.stored != nil && sameSettings(r.stored.SourceSettings, r.settings) {
+		if r.cursor, err = r.Store.SourceCursor(ctx, r.id); err != nil {
+			return offered, err
+		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, listTimeout)
-	defer cancel()
-	identity := func(url string) (outbound.Identity, error) { return r.Vault.Identity(r.id.Namespace, url) }
-	listing, err := lister.List(ctx, transport.Source{SourceSettings: r.settings, Identity: identity})
+	offered, err = typ.read(r, ctx)
 	if failure, ok := errors.AsType[*outbound.Failure](err); ok {
 		err = transport.SourceFailed(failure.Reason, "%s", failure.Message)
-	} else if errors.Is(err, context.DeadlineExceeded) {
-		err = transport.SourceFailed(api.ReasonTimeout, "the source was not read within %s: check that it answers", listTimeout)
-	} else if len(listing.Tools) > imported.MaxTools {
-		err = transport.SourceFailed(api.ReasonTooLarge, "the source lists more than %d tools: split it", imported.MaxTools)
 	}
-	return listing, err
+	return offered, err
+}
+
+// sameSettings compares settings as they are stored, where an empty list is no list.
+func sameSettings(a, b api.SourceSettings) bool {
+	first, errA := json.Marshal(a)
+	second, errB := json.Marshal(b)
+	return errA == nil && errB == nil && bytes.Equal(first, second)
+}
+
+// advance applies a reading. No cursor is stored meanwhile, so a sync that is cut short is made again in full.
+func (r *run) advance(ctx context.Context, offered reading) error {
+	setCursor := func(cursor string) error {
+		return r.write(ctx, func(ctx context.Context, tx *postgres.Tx) error { return tx.SetSourceCursor(ctx, r.id, cursor) })
+	}
+	if r.cursor != "" {
+		if err := setCursor(""); err != nil {
+			return err
+		}
+	}
+	r.result.Changes = []api.SourceChange{}
+	cursor, err := offered.apply(ctx)
+	if err != nil || cursor == "" {
+		return err
+	}
+	return setCursor(cursor)
 }
 
 func (r *run) save(ctx context.Context, tx *postgres.Tx) (err error) {
@@ -231,8 +253,12 @@ func (r *run) count(began time.Time, err error) {
 // remove deletes the source last, so that a removal which is cut short can be repeated.
 func (r *run) remove(ctx context.Context) error {
 	r.repins = pinned(r.stored.SourceSettings)
-	r.loadSkills()
-	if err := r.deprecateOthers(ctx, nil, "its source, "+r.id.String()+", was removed"); err != nil {
+	r.settings.Type = r.stored.Type
+	typ, known := sourceTypes[r.settings.Type]
+	if !known {
+		return api.Problemf(api.CodeConflict, "this replica does not know sources of the type %q: retry once it is upgraded", r.settings.Type)
+	}
+	if err := typ.remove(r, ctx, "its source, "+r.id.String()+", was removed"); err != nil {
 		return err
 	}
 	return r.write(ctx, func(ctx context.Context, tx *postgres.Tx) error {

@@ -1,6 +1,6 @@
 -- name: SaveSource :exec
 INSERT INTO sources (key, namespace, name, settings, document) VALUES ($1, $2, $3, $4, $5)
-ON CONFLICT (key) DO UPDATE SET settings = excluded.settings, document = excluded.document;
+ON CONFLICT (key) DO UPDATE SET settings = excluded.settings, document = excluded.document, sync_cursor = '';
 
 -- name: RecordSync :exec
 UPDATE sources SET last_sync = $2, next_sync_at = $3 WHERE key = $1;
@@ -47,3 +47,9 @@ ON CONFLICT (key) DO NOTHING;
 -- name: RecentCallers :many
 SELECT DISTINCT caller FROM (SELECT caller FROM calls WHERE skill_key = $1 ORDER BY id DESC LIMIT 100000) latest
 ORDER BY caller LIMIT 100;
+
+-- name: SourceCursor :one
+SELECT sync_cursor FROM sources WHERE key = $1;
+
+-- name: SetSourceCursor :exec
+UPDATE sources SET sync_cursor = $2 WHERE key = $1;

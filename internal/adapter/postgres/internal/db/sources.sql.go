@@ -110,7 +110,7 @@ func (q *Queries) RenewSourceLease(ctx context.Context, lease float64, key strin
 
 const saveSource = `-- name: SaveSource :exec
 INSERT INTO sources (key, namespace, name, settings, document) VALUES ($1, $2, $3, $4, $5)
-ON CONFLICT (key) DO UPDATE SET settings = excluded.settings, document = excluded.document
+ON CONFLICT (key) DO UPDATE SET settings = excluded.settings, document = excluded.document, sync_cursor = ''
 `
 
 type SaveSourceParams struct {
@@ -129,6 +129,15 @@ func (q *Queries) SaveSource(ctx context.Context, arg SaveSourceParams) error {
 		arg.Settings,
 		arg.Document,
 	)
+	return err
+}
+
+const setSourceCursor = `-- name: SetSourceCursor :exec
+UPDATE sources SET sync_cursor = $2 WHERE key = $1
+`
+
+func (q *Queries) SetSourceCursor(ctx context.Context, key string, syncCursor string) error {
+	_, err := q.db.Exec(ctx, setSourceCursor, key, syncCursor)
 	return err
 }
 
@@ -168,6 +177,17 @@ func (q *Queries) Source(ctx context.Context, key string) ([]SourceRow, error) {
 		return nil, err
 	}
 	return items, nil
+}
+
+const sourceCursor = `-- name: SourceCursor :one
+SELECT sync_cursor FROM sources WHERE key = $1
+`
+
+func (q *Queries) SourceCursor(ctx context.Context, key string) (string, error) {
+	row := q.db.QueryRow(ctx, sourceCursor, key)
+	var sync_cursor string
+	err := row.Scan(&sync_cursor)
+	return sync_cursor, err
 }
 
 const sourceDocument = `-- name: SourceDocument :one
