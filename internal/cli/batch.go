@@ -27,10 +27,10 @@ func (b batch[T]) run(ctx context.Context, out *Output, jobs []*job) error {
 	outcomes := make([]outcome[T], 0, len(jobs))
 	var statuses, failed []string
 	// Lines are numbered only if there are packages: with manifests alone, each line begins with its file's name.
-	numbered := len(jobs) > 1 && slices.ContainsFunc(jobs, func(j *job) bool { return j.digest != "" })
+	numbered := len(jobs) > 1 && slices.ContainsFunc(jobs, func(j *job) bool { return j.Digest != "" })
 	for i, j := range jobs {
-		one, err := outcome[T]{File: j.Label, SameAs: j.sameAs}, j.err
-		if err == nil && j.sameAs == "" {
+		one, err := outcome[T]{File: j.Label, SameAs: j.SameAs}, j.Err
+		if err == nil && j.SameAs == "" {
 			one.Result, err = b.act(j)
 		}
 		if err != nil {
@@ -45,8 +45,8 @@ func (b batch[T]) run(ctx context.Context, out *Output, jobs []*job) error {
 		case out.json:
 		case err != nil:
 			out.printProblem(label, one.Error)
-		case j.sameAs != "":
-			out.line("%s: skipped, as a copy of %s", label, j.sameAs)
+		case j.SameAs != "":
+			out.line("%s: skipped, as a copy of %s", label, j.SameAs)
 			statuses = append(statuses, "skipped as copies")
 		default:
 			statuses = append(statuses, b.describe(label, one.Result))

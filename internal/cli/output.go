@@ -16,9 +16,8 @@ import (
 
 // Codes for the errors that arise here and not in a hub.
 const (
-	codeUsage         api.Code = "USAGE"
-	codeFailed        api.Code = "FAILED"
-	codeDuplicateName api.Code = "DUPLICATE_NAME"
+	codeUsage  api.Code = "USAGE"
+	codeFailed api.Code = "FAILED"
 )
 
 // rawControls matches the control characters that encoding/json does not escape, and that a terminal would act on.

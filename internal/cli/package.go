@@ -11,6 +11,7 @@ import (
 	"skillshub/internal/cli/locate"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/bundle"
+	"skillshub/internal/format/collection"
 	"skillshub/internal/format/skillfile"
 )
 
@@ -43,7 +44,7 @@ func (f packageFlags) read(files *bundle.Bundle) (*localPackage, error) {
 func (p *localPackage) document() []byte { return bundle.Document(p.ID, p.Version, p.files.Listing()) }
 
 // firstVersion is what the hub gives a new package that names none.
-const firstVersion = "0.1.0"
+const firstVersion = collection.FirstVersion
 
 // resolveIdentity asks the hub, by a dry run, for the parts of the signed document that the hub decides: the spelling of the name and,
 // if the package gives none, the version.

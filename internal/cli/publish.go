@@ -64,7 +64,7 @@ func (c *publishCommand) Run(ctx context.Context, out *Output) error {
 	}
 	var finder locate.Finder
 	defer finder.Close()
-	jobs := findJobs(ctx, out, &finder, c.Files, c.open)
+	jobs := findJobs(ctx, out, &finder, c.Files, c.read)
 	if err := cmp.Or(c.checkAgainst(jobs), requireOneSkill("--signature", c.Signature != nil, jobs)); err != nil {
 		return err
 	}
@@ -103,8 +103,8 @@ func (c *publishCommand) sendManifest(ctx context.Context, hub *client.Client, c
 
 func (c *publishCommand) sendPackage(ctx context.Context, hub *client.Client, j *job, sign signFunc) (*api.Published, error) {
 	flags := c.packageFlags
-	if j.renamed {
-		flags.Name = j.id.Name
+	if j.RenamedFrom != "" {
+		flags.Name = j.ID.Name
 	}
 	local, err := flags.open(j.Found)
 	if err != nil {

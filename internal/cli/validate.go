@@ -39,7 +39,7 @@ type validated struct {
 func (c *validateCommand) Run(ctx context.Context, out *Output) error {
 	var finder locate.Finder
 	defer finder.Close()
-	jobs := findJobs(ctx, out, &finder, c.Files, c.openInAnyNamespace)
+	jobs := findJobs(ctx, out, &finder, c.Files, c.readInAnyNamespace)
 	if err := c.checkAgainst(jobs); err != nil {
 		return err
 	}
@@ -60,6 +60,10 @@ func (c *validateCommand) openInAnyNamespace(found locate.Found) (*localPackage,
 	if err != nil {
 		return nil, err
 	}
+	return c.readInAnyNamespace(files)
+}
+
+func (c *validateCommand) readInAnyNamespace(files *bundle.Bundle) (*localPackage, error) {
 	flags := c.packageFlags
 	local, err := flags.read(files)
 	if err != nil && flags.Namespace == "" {

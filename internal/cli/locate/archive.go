@@ -15,6 +15,7 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/format/bundle"
+	"skillshub/internal/format/collection"
 	"skillshub/internal/format/skillfile"
 )
 
@@ -30,20 +31,20 @@ func inArchive(archive []byte, label string) ([]Found, error) {
 	var folders []string // each is "", or ends in a slash
 	for _, file := range whole.Files {
 		folder, name := path.Split(file.Path)
-		hidden := slices.ContainsFunc(strings.Split(folder, "/"), func(part string) bool { return slices.Contains(skippedFolders, part) })
+		hidden := slices.ContainsFunc(strings.Split(folder, "/"), collection.IsSkipped)
 		if !hidden && skillfile.IsSkill([]string{name}) {
 			folders = append(folders, folder)
 		}
 	}
 	if len(folders) == 0 {
-		return manifestsInArchive(whole, label), nil
+		return collection.ManifestsInArchive(whole, label), nil
 	}
 	slices.Sort(folders)
 	var found []Found
 	for _, folder := range slices.Compact(folders) {
 		one := Found{Label: label, Open: func() (*bundle.Bundle, error) { return subpackage(whole, folder, links) }}
 		if folder != "" {
-			one.Label = joinLabel(label, path.Clean(folder))
+			one.Label = collection.JoinLabel(label, path.Clean(folder))
 		}
 		found = append(found, one)
 	}

@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"skillshub/internal/format/collection"
 )
 
 var (
@@ -35,7 +37,7 @@ func (f *Finder) inRepository(ctx context.Context, target string) ([]Found, erro
 	}
 	f.clones = append(f.clones, scratch)
 	// A skill at the top may take its name from the folder's.
-	clone := filepath.Join(scratch, repositoryName(address))
+	clone := filepath.Join(scratch, collection.RepositoryName(address))
 	if err := os.Mkdir(clone, 0o700); err != nil {
 		return nil, err
 	}
@@ -50,14 +52,6 @@ func (f *Finder) inRepository(ctx context.Context, target string) ([]Found, erro
 		}
 	}
 	return inFolder(clone, redact(target))
-}
-
-func repositoryName(address string) string {
-	address = strings.TrimRight(strings.TrimSuffix(strings.TrimRight(address, "/"), ".git"), "/")
-	if name := address[strings.LastIndexAny(address, `/:\@`)+1:]; strings.Trim(name, ".") != "" {
-		return name
-	}
-	return "repository"
 }
 
 func git(ctx context.Context, folder string, args []string) error {

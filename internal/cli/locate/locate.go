@@ -2,14 +2,9 @@
 //
 //   - A manifest is itself.
 //   - A SKILL.md or skill.yaml is the package in its folder.
-//   - A folder, a zip, a tar.gz or a git URL is every skill at or below its top. A
-//     skill inside another is found too, and stays among the outer one's files.
-//   - A folder with no package is the manifest.yaml, .yml or .json at its top. Without
-//     one, it is every manifest in it, outside hidden folders, and so is an archive.
+//   - A folder, a zip, a tar.gz or a git URL is every skill at or below its top, as the package collection finds them.
 //
-// The search skips .git, node_modules and __MACOSX. It follows a link to a
-// folder only inside the tree, and enters no folder twice. A skill that cannot be
-// read does not hide the others: it is found, and gives its error when opened.
+// A link to a folder is followed only inside the tree.
 package locate
 
 import (
@@ -25,26 +20,12 @@ import (
 	"skillshub/api"
 	"skillshub/internal/cli/interrupt"
 	"skillshub/internal/format/bundle"
+	"skillshub/internal/format/collection"
 	"skillshub/internal/format/skillfile"
 )
 
-// maxManifestBytes is well above a manifest's limit, which the parser names.
-const maxManifestBytes = 4 << 20
-
 // Found is a manifest or a package.
-type Found struct {
-	// Label says where it is. It holds no password.
-	Label string
-	// Manifest is set if Open is not.
-	Manifest []byte
-	// Open reads a package. A folder is read anew each time, so that a large
-	// collection is never in memory at once.
-	Open func() (*bundle.Bundle, error)
-}
-
-func unreadable(label string, err error) Found {
-	return Found{Label: label, Open: func() (*bundle.Bundle, error) { return nil, err }}
-}
+type Found = collection.Found
 
 // Finder keeps the clones that it makes until it is closed. Its zero value is ready.
 type Finder struct{ clones []string }
@@ -81,15 +62,16 @@ func (f *Finder) Find(ctx context.Context, target string) []Found {
 		err = errors.New("holds no skill: a skill is a manifest, or a folder with a SKILL.md or a skill.yaml; 'skillshub init' makes one")
 	}
 	if err != nil {
-		return []Found{unreadable(label, err)}
+		return []Found{collection.Unreadable(label, err)}
 	}
 	return found
 }
 
 func inFile(name string) ([]Found, error) {
-	if skillfile.IsSkill([]string{filepath.Base(name)}) && !isManifestFile(name) {
-		folder, err := realPath(filepath.Dir(name))
-		return []Found{folderPackage(folder, filepath.Dir(name))}, err
+	folder, base := filepath.Dir(name), filepath.Base(name)
+	if skillfile.IsSkill([]string{base}) && !collection.IsManifestFile(os.DirFS(folder), base) {
+		tree, err := openFolder(folder)
+		return []Found{collection.Package(tree, ".", folder)}, err
 	}
 	file, err := os.Open(name)
 	if err != nil {
@@ -108,7 +90,7 @@ func inStream(stream io.Reader, label string) ([]Found, error) {
 		return inArchive(content, label)
 	case isTar(content):
 		return nil, errors.New("is a tar that is not compressed: gzip it, or publish its folder")
-	case len(content) > maxManifestBytes:
+	case len(content) > collection.MaxManifestBytes:
 		return nil, api.Problemf(api.CodeTooLarge, "the file is over 4 MiB, and is no zip or tar.gz: check that it is the right file")
 	}
 	return []Found{{Label: label, Manifest: content}}, nil

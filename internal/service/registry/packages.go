@@ -11,11 +11,11 @@ import (
 	"skillshub/internal/domain/scan"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/bundle"
+	"skillshub/internal/format/collection"
 	"skillshub/internal/format/skillfile"
 )
 
 const (
-	firstVersion = "0.1.0"
 	// versionAttempts is how many numbers a package with no version tries, while concurrent publishes take them.
 	versionAttempts = 20
 )
@@ -136,7 +136,7 @@ func (s *Service) storedID(id skill.ID) skill.ID {
 func (s *Service) pickVersion(id skill.ID, files []api.File) string {
 	entry := s.Catalog.Entry(id)
 	if entry == nil || len(entry.Releases) == 0 {
-		return firstVersion
+		return collection.FirstVersion
 	}
 	newest := entry.Releases[len(entry.Releases)-1]
 	for _, release := range []*skill.Release{entry.Current, newest} {

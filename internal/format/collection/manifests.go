@@ -1,8 +1,7 @@
-package locate
+package collection
 
 import (
 	"io/fs"
-	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -12,15 +11,18 @@ import (
 	"skillshub/internal/format/jsonyaml"
 )
 
+// MaxManifestBytes is well above a manifest's limit, which the parser names.
+const MaxManifestBytes = 4 << 20
+
 // skillKey finds the start of a manifest's "skill" object in YAML or JSON.
 var skillKey = regexp.MustCompile(`(?m)^skill:\s*$|"skill"\s*:\s*\{`)
 
-// isManifestFile reports whether a file named skill.yaml is an endpoint's manifest, and not a script's.
-func isManifestFile(name string) bool {
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > maxManifestBytes {
+// IsManifestFile reports whether a file named skill.yaml is an endpoint's manifest, and not a script's.
+func IsManifestFile(folder fs.FS, name string) bool {
+	if info, err := fs.Stat(folder, name); err != nil || !info.Mode().IsRegular() || info.Size() > MaxManifestBytes {
 		return false
 	}
-	content, err := os.ReadFile(name)
+	content, err := fs.ReadFile(folder, name)
 	if err != nil {
 		return false
 	}
@@ -41,11 +43,11 @@ func meantAsManifest(content []byte) bool {
 // mayBeManifest judges a file by its path and size.
 func mayBeManifest(name string, size int64) bool {
 	isData := slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name)))
-	return isData && size <= maxManifestBytes && !slices.ContainsFunc(strings.Split(name, "/"), isHidden)
+	return isData && size <= MaxManifestBytes && !slices.ContainsFunc(strings.Split(name, "/"), isHidden)
 }
 
 func isHidden(name string) bool {
-	return strings.HasPrefix(name, ".") || slices.Contains(skippedFolders, name)
+	return strings.HasPrefix(name, ".") || IsSkipped(name)
 }
 
 // manifestsInFolder follows no links: one in a cloned repository could point anywhere.
@@ -62,19 +64,20 @@ func manifestsInFolder(folder fs.FS, label string) (found []Found, err error) {
 			return err
 		}
 		if content, err := fs.ReadFile(folder, name); err != nil {
-			found = append(found, unreadable(joinLabel(label, name), err))
+			found = append(found, Unreadable(JoinLabel(label, name), err))
 		} else if meantAsManifest(content) {
-			found = append(found, Found{Label: joinLabel(label, name), Manifest: content})
+			found = append(found, Found{Label: JoinLabel(label, name), Manifest: content})
 		}
 		return nil
 	})
 	return found, err
 }
 
-func manifestsInArchive(archive *bundle.Bundle, label string) (found []Found) {
+// ManifestsInArchive returns the manifests among an archive's files.
+func ManifestsInArchive(archive *bundle.Bundle, label string) (found []Found) {
 	for _, file := range archive.Files {
 		if mayBeManifest(file.Path, int64(len(file.Data))) && meantAsManifest(file.Data) {
-			found = append(found, Found{Label: joinLabel(label, file.Path), Manifest: file.Data})
+			found = append(found, Found{Label: JoinLabel(label, file.Path), Manifest: file.Data})
 		}
 	}
 	return found
