@@ -174,7 +174,8 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	hooks.PluginScript = plugins.Script
 
 	sources := source.New(source.Options{
-		Store: store, Catalog: snapshot, Registry: publisher, Vault: secrets, Transports: transports, Metrics: set, Logger: logger, Now: now,
+		Store: store, Catalog: snapshot, Registry: publisher, Vault: secrets, Transports: transports, Client: h.client,
+		Metrics: set, Logger: logger, Now: now,
 	})
 	h.loops = append(h.loops, sources.Run)
 	calls.CountDrift = sources.CountDrift

@@ -25,7 +25,12 @@ func (s *Service) commit(ctx context.Context, sub *submission, tested *plan) (fi
 			return err
 		}
 		id := skill.ID{Namespace: namespace.Name, Name: sub.Name}
-		if err := tx.CreateSkill(ctx, id, sub.kind, s.Now()); err != nil {
+		if sub.origin == nil {
+			err = tx.CreateSkill(ctx, id, sub.kind, s.Now())
+		} else {
+			err = tx.CreateImportedSkill(ctx, sub.newSkill(id), s.Now())
+		}
+		if err != nil {
 			return err
 		}
 		locked, err := s.lockToPublish(ctx, tx, id)

@@ -7,6 +7,7 @@ import (
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/bundle"
 	"skillshub/internal/format/manifest"
 )
 
@@ -44,7 +45,24 @@ type Imported struct {
 	Manifest *manifest.Manifest
 }
 
+// Origin is the source that publishes a package.
+type Origin struct {
+	Source skill.ID
+	// Upstream is the source's own name for the package.
+	Upstream string
+	// Hold keeps a new version from agents until an admin releases it.
+	Hold bool
+}
+
+// ImportPackage is PublishPackage for a source, which alone can publish the skills that it made. A refusal is
+// not audited: the sync records it, and may meet it at every interval.
+func (s *Service) ImportPackage(
+	ctx context.Context, caller access.Caller, origin Origin, open func() (*bundle.Bundle, error), options api.PublishOptions,
+) (api.Published, error) {
+	return s.publishFiles(ctx, &submission{options: options, caller: caller, origin: &origin}, open)
+}
+
 // ownedBySource refuses a change that only the skill's source may make.
 func ownedBySource(target *skill.Skill) error {
-	return api.Problemf(api.CodeConflict, "%s is imported by the source %s: change the tool there, or the source's settings", target.ID, target.Source)
+	return api.Problemf(api.CodeConflict, "%s is imported by the source %s: change it there, or the source's settings", target.ID, target.Source)
 }

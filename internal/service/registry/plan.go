@@ -34,7 +34,9 @@ func (s *Service) plan(ctx context.Context, db postgres.Reader, sub *submission,
 	switch {
 	case target.Claim != "" && sub.provision == nil:
 		return nil, ownedByPlugin(target)
-	case target.Source != "":
+	case sub.origin != nil && skill.Fold(target.Source) != sub.origin.Source.Key():
+		return nil, api.Problemf(api.CodeConflict, "%s is not a skill of the source %s", target.ID, sub.origin.Source)
+	case sub.origin == nil && target.Source != "":
 		return nil, ownedBySource(target)
 	case p.release != nil && target.Purged:
 		return nil, api.Refuse(api.CodeVersionExists, api.Faultf("/skill/version", "version_exists", "%s was purged, and its name and versions cannot be used again: choose another name", target.ID))
@@ -92,6 +94,9 @@ func (s *Service) planRelease(ctx context.Context, db postgres.Reader, sub *subm
 		setEndpoint(sub, p, namespace, &refused)
 	}
 	if sub.packaged != nil && scan.Severe(sub.Findings) && (sub.provision == nil || !sub.provision.Accepted) {
+		p.release.Hold = skill.Held
+	}
+	if sub.origin != nil && sub.origin.Hold {
 		p.release.Hold = skill.Held
 	}
 	refused.add(api.CodePermissionNotAllowed, manifest.CheckPermissions(sub.Permissions, s.Catalog.Permissions())...)

@@ -29,6 +29,8 @@ type submission struct {
 	*packaged
 	// provision is nil unless a plugin provides the skill.
 	provision *Provision
+	// origin is nil unless a source publishes the package.
+	origin *Origin
 }
 
 // Publish checks a manifest, smoke-invokes its skill and stores the version.
@@ -134,7 +136,15 @@ func (s *Service) skillToPlan(sub *submission) *skill.Skill {
 	if entry := s.Catalog.Entry(sub.ID()); entry != nil {
 		return entry.Clone()
 	}
-	return &skill.Skill{ID: s.storedID(sub.ID()), Kind: sub.kind, Life: skill.Life{State: api.StateActive}}
+	return sub.newSkill(s.storedID(sub.ID()))
+}
+
+func (sub *submission) newSkill(id skill.ID) *skill.Skill {
+	fresh := &skill.Skill{ID: id, Kind: sub.kind, Life: skill.Life{State: api.StateActive}}
+	if sub.origin != nil {
+		fresh.Source, fresh.Upstream = sub.origin.Source.String(), sub.origin.Upstream
+	}
+	return fresh
 }
 
 // auditRefusal records a refused publish, which stores nothing else.

@@ -13,6 +13,7 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/adapter/metrics"
+	"skillshub/internal/adapter/outbound"
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/limits"
@@ -36,6 +37,7 @@ type Options struct {
 	Registry   *registry.Service
 	Vault      *secrets.Vault
 	Transports transport.Set
+	Client     *outbound.Client
 	Metrics    *metrics.Set
 	Logger     *slog.Logger
 	Now        func() time.Time
