@@ -26,6 +26,7 @@ var frontRows = []row{
 	{route: "/.well-known/agent-skills/*", request: "GET /.well-known/agent-skills/index.json", want: public},
 	{route: "/.well-known/skills/*", request: "GET /.well-known/skills/index.json", want: public},
 	{route: "/s/*", request: "GET /s/acme", want: seenInside},
+	{route: "/s/*", request: "GET /s/acme/marketplace.json", want: seenInside, shows: classified},
 	{route: "/s/*", request: "GET /s/acme/.well-known/agent-skills/index.json", want: seenInside, shows: classified},
 	{route: "/s/*", request: "GET /s/acme/.well-known/agent-skills/notes/1.0.0.zip", want: seenInside},
 	{route: "/s/*", request: "GET /s/acme/notes/.well-known/skills/index.json", want: seenInside, shows: classified},

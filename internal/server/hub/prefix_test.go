@@ -130,6 +130,7 @@ func TestEveryFrontWorksUnderAPathPrefix(t *testing.T) {
 			archive, err := index.Parse(gjson.Get(p.get(index.String()), "skills.0.url").Str)
 			require.NoError(t, err)
 			assert.Contains(t, p.get(archive.String()), "More.")
+			assert.Contains(t, p.get(gjson.Get(p.get(p.url+"/s/team/marketplace.json"), "plugins.0.source.url").Str), "More.")
 			registry := gjson.Get(p.get(p.url+"/.well-known/clawhub.json"), "apiBase").Str
 			assert.Contains(t, p.get(registry+"/api/v1/search?q=weather"), "sky")
 			_, tools := p.send(http.MethodPost, p.url+"/mcp", `{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}`,

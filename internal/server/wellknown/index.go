@@ -63,11 +63,11 @@ func (c *call) serveIndex(schema string, list func(*downloads.Item) (listing, er
 	if c.r.Header.Get(headerUpdateCheck) != "" {
 		c.recordUse()
 	}
-	return c.sendIndex(listed)
+	return c.sendJSON(listed)
 }
 
-func (c *call) sendIndex(listed index) error {
-	body, err := json.Marshal(listed)
+func (c *call) sendJSON(value any) error {
+	body, err := json.Marshal(value)
 	if err != nil {
 		return err
 	}
@@ -78,9 +78,12 @@ func (c *call) sendIndex(listed index) error {
 // cannot cause a digest mismatch. The URL is relative to the index.
 func listArchive(item *downloads.Item) (listing, error) {
 	entry, err := describe(item)
-	entry.Type, entry.Digest = "archive", item.Export.ArchiveDigest
-	entry.URL = item.Name + "/" + url.PathEscape(item.Release.Version.String()) + ".zip"
+	entry.Type, entry.URL, entry.Digest = "archive", archivePath(item), item.Export.ArchiveDigest
 	return entry, err
+}
+
+func archivePath(item *downloads.Item) string {
+	return item.Name + "/" + url.PathEscape(item.Release.Version.String()) + ".zip"
 }
 
 // listFiles refuses a skill rather than list only some of its files.
@@ -100,12 +103,15 @@ func listFiles(item *downloads.Item) (listing, error) {
 
 func describe(item *downloads.Item) (listing, error) {
 	export := item.Export
-	hasMain := slices.ContainsFunc(export.Files, func(file api.File) bool { return file.Path == mainFile })
-	if !hasMain || len(export.Name) > maxName || !validName.MatchString(export.Name) {
+	if !hasMainFile(export.Files) || len(export.Name) > maxName || !validName.MatchString(export.Name) {
 		return listing{}, api.Problemf(api.CodeNotFound, "%s has no copy that an installer would accept: use \"skillshub install\"",
 			item.ID)
 	}
 	return listing{Name: export.Name, Description: truncate(cmp.Or(export.Description, export.Name))}, nil
+}
+
+func hasMainFile(files []api.File) bool {
+	return slices.ContainsFunc(files, func(file api.File) bool { return file.Path == mainFile })
 }
 
 // fetchable reports whether a path survives clients that reject ".." and ":"

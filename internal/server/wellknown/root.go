@@ -31,8 +31,8 @@ func (c *call) serveRoot(folder, path string) error {
 		return errNotFound()
 	case folder == filesFolder:
 		entry.Files = []string{mainFile}
-		return c.sendIndex(index{Skills: []listing{entry}})
+		return c.sendJSON(index{Skills: []listing{entry}})
 	}
 	entry.Type, entry.URL, entry.Digest = "skill-md", guidePath, bundle.Digest(guide)
-	return c.sendIndex(index{Schema: schemaOfArchives, Skills: []listing{entry}})
+	return c.sendJSON(index{Schema: schemaOfArchives, Skills: []listing{entry}})
 }

@@ -7,11 +7,13 @@
 //	.well-known/skills/index.json                  the index of draft 0.1, with file lists
 //	.well-known/skills/{exported name}/{path}      a file of the current version
 //
+// A namespace is also a Claude Code marketplace, at /s/{namespace}/marketplace.json.
+//
 // Clients read the root indexes on every install, and some install everything in them when a source is
 // missing. So the root lists only one built-in skill, the guide.
 //
-// Only packages are listed, as their exported copies, which conform to the Agent Skills format. A hidden
-// skill gets the same 404 as one that does not exist.
+// Only packages are listed: in the indexes, as their exported copies, which conform to the Agent Skills format. A
+// hidden skill gets the same 404 as one that does not exist.
 //
 // A client downloads every skill of a source to install one, so only requests to a single skill's source
 // count as use.
@@ -72,11 +74,16 @@ func (c *call) serve() error {
 	if source == "" {
 		return c.serveRoot(folder, rest)
 	}
+	source, isMarketplace := strings.CutSuffix(source, "/"+marketplaceFile)
 	if err := c.open(strings.TrimPrefix(source, "/s/")); err != nil {
 		return err
 	}
 	name, path, _ := strings.Cut(rest, "/")
 	switch {
+	case isMarketplace && inside:
+		return errNotFound()
+	case isMarketplace:
+		return c.serveMarketplace()
 	case !inside:
 		return c.serveHelp()
 	case folder == archivesFolder && rest == indexFile:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"skillshub/api"
 	"skillshub/internal/format/bundle"
@@ -105,6 +106,42 @@ func TestOnlyWhatInstallsIsListed(t *testing.T) {
 	assert.Contains(t, string(user.Get("/s/a/dots").Want(http.StatusOK).Body), "npx skills add "+h.URL+"/s/a/dots")
 }
 
+func TestAMarketplaceOffersThePackagesWithTheirHashes(t *testing.T) {
+	t.Parallel()
+	h := hubtest.Start(t)
+	h.Publish(hubtest.Manifest("a.b/call_me"))
+	h.PublishFiles("a.b.below", folder("nested"))
+	h.PublishFiles("a.b", folder("retired"))
+	h.Delete("/v1/skills/a.b/retired").Want(http.StatusOK)
+	original := folder("get_rate", "notes.md", "Notes.")
+	h.PublishFiles("a.b", original, "version=1.0.0%2Bbuild")
+	h.PublishFiles("a.b", map[string]string{"skill.md": folder("lower")["SKILL.md"]})
+	h.PublishFiles("a.b", folder("claude-api"))
+
+	catalog := gjson.ParseBytes(h.Anonymous().Get("/s/A.B/marketplace.json").Want(http.StatusOK).Body)
+	assert.Equal(t, "skillshub-a.b", catalog.Get("name").Str)
+	assert.Regexp(t, `^\["ai-api-x[0-9a-f]{10}","get-rate","lower"\]$`, catalog.Get("plugins.#.name").Raw)
+	assert.Equal(t, `["claude-api"]`, catalog.Get("plugins.#.displayName").Raw)
+	assert.Equal(t, "1.0.0+build", catalog.Get("plugins.1.version").Str)
+
+	h.PublishFiles("a.b", folder("get_rate"), "version=1.1.0")
+	mainFiles := map[string]string{}
+	for _, plugin := range catalog.Get("plugins").Array() {
+		path, isHere := strings.CutPrefix(plugin.Get("source.url").Str, h.URL)
+		require.True(t, isHere, path)
+		archive := h.Anonymous().Get(path).Want(http.StatusOK).Body
+		assert.Equal(t, bundle.Digest(archive), "sha256:"+plugin.Get("source.sha256").Str)
+		unpacked, err := bundle.ReadZip(archive)
+		require.NoError(t, err)
+		require.NotNil(t, unpacked.File("SKILL.md"), path)
+		mainFiles[plugin.Get("name").Str] = string(unpacked.File("SKILL.md").Data)
+	}
+	assert.Equal(t, original["SKILL.md"], mainFiles["get-rate"])
+
+	h.Publish(hubtest.Manifest("calls/call_me"))
+	assert.Contains(t, string(h.Get("/s/calls/marketplace.json").Want(http.StatusOK).Body), `"plugins":[]`)
+}
+
 func TestFilesComeExactlyAndCannotRunInABrowser(t *testing.T) {
 	t.Parallel()
 	h := hubtest.Start(t)
@@ -176,8 +213,12 @@ func TestAPrivateNamespaceIsLikeNoneWithoutItsToken(t *testing.T) {
 			}
 		}
 	}
+	assert.Contains(t, string(member.Get("/s/secret/marketplace.json").Want(http.StatusOK).Body), "pay")
+	for _, stranger := range strangers {
+		assert.Equal(t, missing, stranger.Get("/s/secret/marketplace.json").Refused(api.CodeNotFound).Detail)
+	}
 	assert.Equal(t, missing, strangers[0].Get("/s/secret/call_me").Refused(api.CodeNotFound).Detail)
-	for _, path := range []string{"/absent", "/pay/more", archives + "pay/9.9.9.zip", archives + "pay/.zip", files + "pay/absent", "/.well-known/other/index.json"} {
+	for _, path := range []string{"/absent", "/pay/more", "/pay/marketplace.json", archives + "pay/9.9.9.zip", archives + "pay/.zip", files + "pay/absent", "/.well-known/other/index.json"} {
 		assert.Equal(t, missing, member.Get("/s/secret"+path).Refused(api.CodeNotFound).Detail, path)
 	}
 }

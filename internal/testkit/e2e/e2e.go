@@ -53,7 +53,7 @@ func NewShell(t testing.TB, hub *hubproc.Hub) *Shell {
 		"PATH=" + os.Getenv("PATH"), "HOME=" + home, "TMPDIR=" + t.TempDir(), "LANG=C.UTF-8", "NO_COLOR=1",
 
 		"DISABLE_TELEMETRY=1", "DO_NOT_TRACK=1", "CLAWHUB_DISABLE_TELEMETRY=1",
-		"DISABLE_AUTOUPDATER=1", "DISABLE_ERROR_REPORTING=1",
+		"DISABLE_AUTOUPDATER=1", "DISABLE_ERROR_REPORTING=1", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 
 		"SKILLSHUB_URL=" + hub.URL, "SKILLS_API_URL=" + hub.URL, "SKILLS_DOWNLOAD_URL=" + hub.URL,
 		"CLAWHUB_SITE=" + hub.URL, "CLAWHUB_REGISTRY=" + hub.URL + "/clawhub",
@@ -75,9 +75,14 @@ func (s *Shell) Run(program string, args ...string) string {
 }
 
 // Try runs a program that may fail: "skillshub", a pinned client ("skills",
-// "clawhub", "mcp-inspector", "conformance"), or one on PATH.
+// "clawhub", "mcp-inspector", "conformance", "claude"), or one on PATH.
 func (s *Shell) Try(program string, args ...string) Result {
 	s.t.Helper()
+	if program == "claude" {
+		// Its own command is made by an install script, and none is run.
+		launcher := filepath.Join(clientsFolder(), "node_modules", "@anthropic-ai", "claude-code", "cli-wrapper.cjs")
+		program, args = "node", append([]string{launcher}, args...)
+	}
 	path := s.find(program)
 	ctx, cancel := context.WithTimeout(s.t.Context(), patience)
 	defer cancel()
