@@ -121,7 +121,12 @@ func TestApprovedFallbackGoesOnAsItsTask(t *testing.T) {
 	next := calltest.Watch(t, h.Caller, "/v1/tasks/"+task)
 	assert.Contains(t, next().Message, "waiting for approval")
 	calltest.Decide(h.With(api.ScopeApprove, "*"), task, api.DecisionApprove).Want(http.StatusOK)
-	assert.Equal(t, new(0.5), next().Progress)
+	// The decision may have an event of its own, before the skill's first reply.
+	event := next()
+	if event.Message == "the call is approved" {
+		event = next()
+	}
+	assert.Equal(t, new(0.5), event.Progress)
 	long.Play(calltest.Done)
 	last := next()
 	assert.Equal(t, []any{task, 2, `{"text":"[redacted]"}`}, []any{last.TaskID, last.ServedBy.Tier, string(last.Result)})
