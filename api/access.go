@@ -23,6 +23,8 @@ type TokenRequest struct {
 	// and which private namespaces it sees.
 	Namespaces []string `json:"namespaces,omitempty"`
 	ExpiresIn  Duration `json:"expires_in,omitempty"`
+	// Toolset is "namespace/name". The token then finds and calls only the skills of that set.
+	Toolset string `json:"toolset,omitempty"`
 }
 
 // Token describes a bearer token.
@@ -37,6 +39,7 @@ type Token struct {
 	ExpiresAt  *time.Time `json:"expires_at"`
 	// CreatedBy is the id of the token or the provider's subject that made it. The admin token has none.
 	CreatedBy string `json:"created_by,omitempty"`
+	Toolset   string `json:"toolset,omitempty"`
 }
 
 // Visibility says who may see a namespace.

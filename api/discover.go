@@ -20,6 +20,9 @@ const (
 	FormatOpenAI    = "openai"
 	FormatAnthropic = "anthropic"
 	FormatMCP       = "mcp"
+	// FormatOpenAIResponses is for OpenAI's Responses API, and FormatOpenAI for its Chat Completions.
+	FormatOpenAIResponses = "openai-responses"
+	FormatGemini          = "gemini"
 )
 
 // DiscoverRequest is a search. As URL parameters, a list may be repeated or
@@ -46,6 +49,8 @@ type DiscoverRequest struct {
 	MinScore       float64 `json:"min_score,omitempty"`
 	// Signed keeps only skills that have a verified signature, or only those that don't.
 	Signed *bool `json:"signed,omitempty"`
+	// Toolset is "namespace/name", and keeps only the skills of that set.
+	Toolset string `json:"toolset,omitempty"`
 
 	Include List   `json:"include,omitempty"`
 	Explain bool   `json:"explain,omitempty"`

@@ -155,6 +155,8 @@ type EventCaller struct {
 	Name       string   `json:"name"`
 	Scopes     []Scope  `json:"scopes,omitempty"`
 	Namespaces []string `json:"namespaces,omitempty"`
+	// Toolset is the set that the call is confined to. A call to a member's dependency or fallback has none.
+	Toolset string `json:"toolset,omitempty"`
 }
 
 // EventFailure is how a call went wrong.

@@ -22,6 +22,7 @@ tags:
   - {name: hooks, description: "Hooks, an agent's events, and approvals."}
   - {name: schedules, description: Calls that are made on time.}
   - {name: plugins, description: "Skills, hooks and schedules that switch together."}
+  - {name: toolsets, description: "The sets of skills that agents are given, and their tool names."}
   - {name: sources, description: "MCP servers and OpenAPI documents whose tools are imported as skills."}
   - {name: secrets, description: "Publishers' keys, endpoint credentials and signing secrets."}
   - {name: access, description: "Namespaces, tokens, the permission allowlist and the audit log."}
@@ -115,6 +116,7 @@ paths:
         - {name: max_p95_ms, in: query, description: The highest 95th-percentile latency., schema: {type: integer, minimum: 0}}
         - {name: min_score, in: query, description: The lowest score., schema: {type: number, minimum: 0, maximum: 1}}
         - {name: signed, in: query, description: Whether the current version has a verified signature., schema: {type: boolean}}
+        - {name: toolset, in: query, description: "Only the skills of this toolset, as `namespace/name`.", schema: {type: string}}
         - {name: include, in: query, description: What to add to each hit., schema: {type: array, items: {type: string, enum: [manifest, usage, params]}}}
         - {name: explain, in: query, description: Say how each score was made., schema: {type: boolean}}
         - {name: format, in: query, description: Add tool definitions., schema: {$ref: '#/components/schemas/ToolFormat'}}
@@ -1054,6 +1056,186 @@ paths:
         '422': {$ref: '#/components/responses/Invalid'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/toolsets:
+    get:
+      operationId: listAllToolsets
+      tags: [toolsets]
+      summary: List the toolsets of every namespace
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: "Toolsets, by name."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/ToolsetPage'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/namespaces/{namespace}/toolsets:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+    get:
+      operationId: listToolsets
+      tags: [toolsets]
+      summary: List a namespace's toolsets
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: "Toolsets, by name."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/ToolsetPage'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/namespaces/{namespace}/toolsets/{name}:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {name: name, in: path, required: true, schema: {type: string}, example: support_agent}
+    put:
+      operationId: putToolset
+      tags: [toolsets]
+      summary: Save a toolset
+      description: "Needs the `publish` scope. Each member must be one that the caller sees."
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/ToolsetSettings'}}
+      responses:
+        '200':
+          description: "The toolset, with its members."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Toolset'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: getToolset
+      tags: [toolsets]
+      summary: Get a toolset
+      responses:
+        '200':
+          description: "The toolset, with the members that the caller may see."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Toolset'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: deleteToolset
+      tags: [toolsets]
+      summary: Delete a toolset
+      description: "Needs the `publish` scope. The tokens that are confined to it then reach nothing."
+      security: [{bearer: []}]
+      responses:
+        '204':
+          description: "It is gone."
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/namespaces/{namespace}/toolsets/{name}/tools:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {name: name, in: path, required: true, schema: {type: string}, example: support_agent}
+    get:
+      operationId: listTools
+      tags: [toolsets]
+      summary: Get a toolset's tool definitions
+      description: "With no `limit`, a page holds 1,000."
+      parameters:
+        - {name: format, in: query, description: The default is `mcp`., schema: {$ref: '#/components/schemas/ToolFormat'}}
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: "A definition for each member that can be called now."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/ToolList'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/tools/{tool_name}:
+    parameters:
+      - {name: tool_name, in: path, required: true, schema: {type: string}, example: finance-currency__get_exchange_rate}
+    get:
+      operationId: getTool
+      tags: [toolsets]
+      summary: Get the skill that a tool name stands for
+      responses:
+        '200':
+          description: "The skill."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Skill'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Retired'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/tools/{tool_name}/invoke:
+    parameters:
+      - {name: tool_name, in: path, required: true, schema: {type: string}, example: finance-currency__get_exchange_rate}
+    post:
+      operationId: invokeTool
+      tags: [gateway]
+      summary: Call a skill by its tool name
+      description: "As `invokeSkill`. Needs the `invoke` scope."
+      security: [{bearer: []}]
+      parameters:
+        - {name: version, in: query, description: "A SemVer range. The default is the current version or its canary or, with a delegate token, the declared range.", schema: {type: string}}
+        - {$ref: '#/components/parameters/Traceparent'}
+        - {$ref: '#/components/parameters/Tracestate'}
+        - {$ref: '#/components/parameters/Depth'}
+        - {name: Skillshub-Delegate, in: header, description: "A delegate token, if it is not the bearer token.", schema: {type: string}}
+      requestBody:
+        required: false
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/GatewayRequest'}}
+      responses:
+        '200': {$ref: '#/components/responses/GatewayReply'}
+        '202': {$ref: '#/components/responses/GatewayReply'}
+        '400': {$ref: '#/components/responses/GatewayReply'}
+        '401': {$ref: '#/components/responses/GatewayReply'}
+        '403': {$ref: '#/components/responses/GatewayReply'}
+        '404': {$ref: '#/components/responses/GatewayReply'}
+        '409': {$ref: '#/components/responses/GatewayReply'}
+        '410': {$ref: '#/components/responses/GatewayReply'}
+        '413': {$ref: '#/components/responses/GatewayReply'}
+        '422': {$ref: '#/components/responses/GatewayReply'}
+        '429': {$ref: '#/components/responses/GatewayReply'}
+        '502': {$ref: '#/components/responses/GatewayReply'}
+        '503': {$ref: '#/components/responses/GatewayReply'}
+        '504': {$ref: '#/components/responses/GatewayReply'}
 
   /v1/namespaces/{namespace}/keys:
     parameters:
@@ -2176,7 +2358,8 @@ components:
         include: {$ref: '#/components/schemas/List'}
         explain: {type: boolean, description: Say how each score was made.}
         format: {$ref: '#/components/schemas/ToolFormat'}
-    ToolFormat: {type: string, enum: [openai, anthropic, mcp]}
+        toolset: {type: string, description: "Only the skills of this toolset, as `namespace/name`."}
+    ToolFormat: {type: string, enum: [openai, openai-responses, anthropic, gemini, mcp]}
     Discovery:
       description: The reply to a search.
       type: object
@@ -2285,6 +2468,59 @@ components:
       required: [quota_bytes]
       properties:
         quota_bytes: {type: integer, format: int64, minimum: 1}
+    ToolsetSettings:
+      description: "Which skills one agent gets."
+      type: object
+      additionalProperties: false
+      required: [skills]
+      properties:
+        description: {type: string, maxLength: 1024, description: Also what an MCP client is told about the set.}
+        skills: {$ref: '#/components/schemas/List'}
+        search: {type: boolean, description: "Give MCP clients the hub's four tools, confined to the set, in place of one tool for each skill."}
+    Toolset:
+      description: "A named set of skills, as one caller sees it."
+      type: object
+      additionalProperties: false
+      required: [namespace, name, skills, url, updated_at]
+      properties:
+        namespace: {type: string}
+        name: {type: string}
+        description: {type: string}
+        skills: {type: array, items: {type: string}, description: "Each is `namespace/name`, with `@range` if wanted, or a namespace pattern."}
+        search: {type: boolean}
+        hidden: {type: integer, description: "How many items are left out of `skills`, because the caller may not see them."}
+        url: {type: string, description: The set's MCP endpoint.}
+        updated_at: {type: string, format: date-time}
+        members: {type: array, items: {$ref: '#/components/schemas/ToolsetMember'}, description: "The first 1,000. Lists leave them out."}
+        tokens: {type: integer, description: About how many tokens the members' definitions cost a model.}
+    ToolsetPage:
+      description: "One part of a list."
+      type: object
+      additionalProperties: false
+      required: [items, next_cursor]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Toolset'}}
+        next_cursor: {type: string, nullable: true, description: Null on the last page.}
+    ToolsetMember:
+      description: "One skill of a toolset."
+      type: object
+      additionalProperties: false
+      required: [skill, kind]
+      properties:
+        skill: {type: string}
+        kind: {$ref: '#/components/schemas/Kind'}
+        version: {type: string, description: The one that the set offers.}
+        problem: {type: string, description: Why the set offers no version.}
+        tool_name: {type: string, description: Instructions have none.}
+        description: {type: string}
+    ToolList:
+      description: "One page of a toolset's definitions."
+      type: object
+      additionalProperties: false
+      required: [tools, next_cursor]
+      properties:
+        tools: {type: array, items: {type: object}}
+        next_cursor: {type: string, nullable: true, description: Null on the last page.}
     TokenRequest:
       description: A request for a token.
       type: object
@@ -2295,6 +2531,7 @@ components:
         scopes: {type: array, items: {$ref: '#/components/schemas/Scope'}, minItems: 1}
         namespaces: {type: array, items: {type: string}, description: "Patterns such as `finance.*`: where it may write, and which private namespaces it sees."}
         expires_in: {$ref: '#/components/schemas/Duration'}
+        toolset: {type: string, description: "`namespace/name`. The token then finds and calls only that set, and may have only the scopes `invoke` and `read`."}
     Token:
       description: A bearer token.
       type: object
@@ -2309,6 +2546,7 @@ components:
         created_at: {type: string, format: date-time}
         expires_at: {type: string, format: date-time, nullable: true}
         created_by: {type: string, description: "The id of the token or the provider's subject that made it. The admin token has none."}
+        toolset: {type: string}
     Permissions:
       description: The allowlist that a manifest's permissions must match.
       type: object
@@ -2723,6 +2961,7 @@ components:
         name: {type: string}
         scopes: {type: array, items: {$ref: '#/components/schemas/Scope'}}
         namespaces: {type: array, items: {type: string}}
+        toolset: {type: string, description: The set that the call is confined to. A call to a member's dependency or fallback has none.}
     EventFailure:
       description: "How a call went wrong."
       type: object

@@ -37,8 +37,8 @@ func TestOpenAPIMatchesTheWireTypes(t *testing.T) {
 		"CallPage": api.Page[api.Call]{}, "BindingPage": api.Page[api.Binding]{},
 		"HookPage": api.Page[api.Hook]{}, "ApprovalPage": api.Page[api.Approval]{},
 		"SchedulePage": api.Page[api.Schedule]{}, "RunPage": api.Page[api.Run]{}, "PluginPage": api.Page[api.Plugin]{},
-		"SourcePage": api.Page[api.Source]{},
-		"KeyPage":    api.Page[api.Key]{}, "CredentialPage": api.Page[api.Credential]{},
+		"SourcePage": api.Page[api.Source]{}, "ToolsetPage": api.Page[api.Toolset]{},
+		"KeyPage": api.Page[api.Key]{}, "CredentialPage": api.Page[api.Credential]{},
 	}
 	for _, value := range []any{
 		api.Published{}, api.Smoke{}, api.Skill{}, api.Health{}, api.Version{}, api.Resolution{}, api.Pin{},
@@ -54,6 +54,7 @@ func TestOpenAPIMatchesTheWireTypes(t *testing.T) {
 		api.Approval{}, api.Decision{}, api.Trust{}, api.Schedule{}, api.Notify{}, api.Run{}, api.Plugin{}, api.PluginVersion{}, api.Activation{},
 		api.SourceSettings{}, api.Source{}, api.SyncOutcome{}, api.Sync{}, api.SourceChange{}, api.UpstreamChange{}, api.AffectedCaller{},
 		api.OAuthClient{}, api.Drift{},
+		api.ToolsetSettings{}, api.Toolset{}, api.ToolsetMember{}, api.ToolList{},
 	} {
 		types[reflect.TypeOf(value).Name()] = value
 	}

@@ -43,6 +43,8 @@ type Grant struct {
 	When       map[string]any `json:"when"`
 	Scopes     []api.Scope    `json:"scopes"`
 	Namespaces api.List       `json:"namespaces"`
+	// Toolset is "namespace/name", and confines the subject to that set.
+	Toolset string `json:"toolset"`
 }
 
 // ParseConfig reads JSON or YAML, and lists every fault.
@@ -88,6 +90,7 @@ func ParseConfig(data []byte) (config Config, err error) {
 
 func (g Grant) check(at string) []api.Fault {
 	faults := access.CheckRights(at, g.Scopes, access.Patterns(g.Namespaces))
+	faults = append(faults, access.CheckConfinement(at, g.Toolset, g.Scopes)...)
 	if len(g.When) == 0 {
 		// A public issuer, such as a CI service's, gives tokens to anyone.
 		faults = append(faults, api.Faultf(at+"/when", "required",

@@ -152,7 +152,8 @@ func isSafeText(text string) bool {
 }
 
 func (g Grant) caller(subject string) access.Caller {
-	return access.Caller{ID: IDPrefix + g.Name + ":" + subject, Name: subject, Scopes: g.Scopes, Namespaces: access.Patterns(g.Namespaces)}
+	caller := access.Caller{ID: IDPrefix + g.Name + ":" + subject, Name: subject, Scopes: g.Scopes, Namespaces: access.Patterns(g.Namespaces)}
+	return caller.WithinNamed(g.Toolset)
 }
 
 // find returns nil for an id whose grant is gone.

@@ -13,11 +13,12 @@ import (
 // kinds that it doesn't know, which a newer release may have logged.
 type ChangeKind string
 
-// The kinds of change. Skills and namespaces are named by key, tokens and sessions by id.
+// The kinds of change. Skills, namespaces and toolsets are named by key, tokens and sessions by id.
 const (
 	SkillChanged     ChangeKind = "skill"
 	NamespaceChanged ChangeKind = "namespace"
 	TokenChanged     ChangeKind = "token"
+	ToolsetChanged   ChangeKind = "toolset"
 	SessionEnded     ChangeKind = "session"
 	SettingsChanged  ChangeKind = "settings"
 	HooksChanged     ChangeKind = "hooks"

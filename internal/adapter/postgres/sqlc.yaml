@@ -26,5 +26,7 @@ sql:
             go_type: { type: "map[string]string" }
           - column: sources.settings
             go_type: skillshub/api.SourceSettings
+          - column: toolsets.settings
+            go_type: skillshub/api.ToolsetSettings
           - column: audit.detail
             go_type: { type: "map[string]any" }

@@ -29,6 +29,7 @@ func (r Reader) Tokens(ctx context.Context, ids []string) ([]*Token, error) {
 			CreatedAt:  row.CreatedAt.UTC(),
 			CreatedBy:  cmp.Or(row.Creators...),
 			ExpiresAt:  utc(row.ExpiresAt),
+			Toolset:    row.Toolset,
 		}}
 	}), err
 }
@@ -45,6 +46,7 @@ func (t *Tx) SaveToken(ctx context.Context, token *Token) error {
 		CreatedAt:  token.CreatedAt,
 		ExpiresAt:  token.ExpiresAt,
 		Creators:   orEmpty(token.Creators),
+		Toolset:    token.Toolset,
 	})
 }
 

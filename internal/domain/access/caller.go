@@ -1,7 +1,7 @@
 // Package access decides what a caller may see and do.
 //
 // A caller's scopes say which actions it may take. Its namespace patterns say where it may
-// write, and which private namespaces it sees. Everyone sees public ones.
+// write, and which private namespaces it sees. Everyone sees public ones. A toolset hides every skill outside it.
 package access
 
 import (
@@ -21,6 +21,8 @@ type Caller struct {
 	Namespaces Patterns
 	// Confined is true if Namespaces is less than the token or grant allows. See ConfineTo.
 	Confined bool
+	// Toolsets holds the sets that the caller is confined to: its token's, and then any that the request names.
+	Toolsets []*Toolset
 	// Delegation is set when a skill acts for the caller.
 	Delegation *Delegation
 	// Hint says why the caller may have fewer rights than it expects. Refusals end with it.
@@ -73,6 +75,10 @@ func (c Caller) Can(scope api.Scope, namespace string) bool {
 
 // Sees reports whether the caller may know that a namespace exists.
 func (c Caller) Sees(namespace *api.Namespace) bool {
+	return c.mayEnter(namespace) && !slices.ContainsFunc(c.Toolsets, func(set *Toolset) bool { return !set.touches(namespace.Name) })
+}
+
+func (c Caller) mayEnter(namespace *api.Namespace) bool {
 	return namespace.Visibility == api.Public || c.Namespaces.Match(namespace.Name)
 }
 

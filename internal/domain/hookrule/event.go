@@ -33,7 +33,7 @@ func Describe(of *skill.Skill, release *skill.Release, spec *api.Spec) *api.Even
 
 // Identify returns a caller as hooks see it.
 func Identify(caller access.Caller) api.EventCaller {
-	return api.EventCaller{ID: caller.ID, Name: caller.Name, Scopes: caller.Scopes, Namespaces: caller.Namespaces}
+	return api.EventCaller{ID: caller.ID, Name: caller.Name, Scopes: caller.Scopes, Namespaces: caller.Namespaces, Toolset: caller.Toolset()}
 }
 
 // SetParams replaces the params.
@@ -73,6 +73,7 @@ var variables = map[string]variable{
 	"caller.id":         {cel.StringType, func(e *Event) any { return types.String(e.Caller.ID) }},
 	"caller.name":       {cel.StringType, func(e *Event) any { return types.String(e.Caller.Name) }},
 	"caller.scopes":     {cel.ListType(cel.StringType), func(e *Event) any { return e.Caller.Scopes }},
+	"caller.toolset":    {cel.StringType, func(e *Event) any { return e.Caller.Toolset }},
 	"caller.namespaces": {cel.ListType(cel.StringType), func(e *Event) any { return e.Caller.Namespaces }},
 
 	"params":  {cel.DynType, func(e *Event) any { return decodeOnce(&e.params, e.Params) }},

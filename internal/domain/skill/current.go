@@ -75,8 +75,22 @@ func (s *Skill) Select(wanted Range) *Release {
 	case wanted.constraints == nil:
 		return s.Current()
 	}
+	return s.SelectInAll([]Range{wanted})
+}
+
+// SelectInAll is Select for a version that must be in each of several ranges, none of which is zero.
+func (s *Skill) SelectInAll(ranges []Range) *Release {
+	inAll := func(release *Release) bool {
+		return release != nil && !slices.ContainsFunc(ranges, func(r Range) bool { return !r.Allows(release.Version) })
+	}
+	if at := slices.IndexFunc(ranges, func(r Range) bool { return r.exact != nil }); at >= 0 {
+		if release := s.Select(ranges[at]); inAll(release) {
+			return release
+		}
+		return nil
+	}
 	for _, release := range slices.Backward(s.Releases) {
-		if release.offered() && wanted.matches(release.Version) {
+		if release.offered() && inAll(release) {
 			return release
 		}
 	}

@@ -6,45 +6,43 @@ package tooldef
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
-	"strings"
+	"unicode/utf8"
 
 	"skillshub/api"
 	"skillshub/internal/domain/skill"
 )
 
-const maxName = 64
+// Formats lists the forms of definition.
+var Formats = []string{api.FormatOpenAI, api.FormatOpenAIResponses, api.FormatAnthropic, api.FormatGemini, api.FormatMCP}
 
-// Name returns a name that every provider accepts and that no other skill has,
-// such as finance-currency__get_exchange_rate. A folded name has no "-", so "-" can
-// replace the dot. A name that is too long or has an ambiguous "__" gets a hash suffix.
-func Name(id skill.ID) string {
-	namespace, name := strings.ReplaceAll(skill.Fold(id.Namespace), ".", "-"), skill.Fold(id.Name)
-	plain := namespace + "__" + name
-	if len(plain) <= maxName && strings.Index(plain, "__") == strings.LastIndex(plain, "__") {
-		return plain
+// NameIn returns a skill's Name as one format spells it.
+func NameIn(format string, id skill.ID) string {
+	if format == api.FormatGemini {
+		return geminiName(Name(id))
 	}
-	sum := sha256.Sum256([]byte(id.Key()))
-	suffix := fmt.Sprintf("-%x", sum[:5])
-	room := maxName - len(suffix)
-	// The name tells a model more than the namespace, so it is cut last.
-	name = name[:min(len(name), room-len("n__"))]
-	return namespace[:min(len(namespace), room-len(name)-len("__"))] + "__" + name + suffix
+	return Name(id)
 }
 
-// Define returns a skill as a tool in one of the formats of api.DiscoverRequest.
+// Define returns a skill as a tool in one of Formats.
 func Define(format string, id skill.ID, spec *api.Spec) map[string]any {
 	input := objectSchema(spec.InputSchema)
-	tool := map[string]any{"name": Name(id), "description": cmp.Or(spec.Description, spec.Title, spec.Name)}
+	tool := map[string]any{"name": NameIn(format, id), "description": cmp.Or(spec.Description, spec.Title, spec.Name)}
 	switch format {
-	case api.FormatOpenAI:
+	case api.FormatOpenAI, api.FormatOpenAIResponses:
 		addMissingItems(input)
 		tool["parameters"], tool["strict"] = input, false
-		return map[string]any{"type": "function", "function": tool}
+		if format == api.FormatOpenAI {
+			tool = map[string]any{"function": tool}
+		}
+		tool["type"] = "function"
 	case api.FormatAnthropic:
 		describeUnsupportedNames(input)
 		tool["input_schema"] = input
+	case api.FormatGemini:
+		// Its other field, parameters, takes only a part of OpenAPI 3.0, with no references.
+		addMissingItems(input)
+		delete(input, "$schema")
+		tool["parametersJsonSchema"] = input
 	case api.FormatMCP:
 		tool["inputSchema"], tool["annotations"] = input, map[string]any{"idempotentHint": spec.Idempotent}
 		if spec.Title != "" {
@@ -55,4 +53,31 @@ func Define(format string, id skill.ID, spec *api.Spec) map[string]any {
 		}
 	}
 	return tool
+}
+
+// LoosenOutput reduces an MCP tool's output schema to the names and descriptions of its fields, which any object fits.
+func LoosenOutput(tool map[string]any) {
+	output, ok := tool["outputSchema"].(node)
+	if !ok {
+		return
+	}
+	fields := node{}
+	for name, property := range output["properties"].(node) {
+		fields[name] = node{}
+		if description, ok := property.(node)["description"]; ok {
+			fields[name] = node{"description": description}
+		}
+	}
+	tool["outputSchema"] = node{"type": "object", "properties": fields}
+}
+
+// EstimateTokens guesses what an encoded definition costs a model: a token for four ASCII characters, and one for any other.
+func EstimateTokens(definition []byte) int {
+	quarters := 0
+	for _, r := range string(definition) {
+		if quarters++; r >= utf8.RuneSelf {
+			quarters += 3
+		}
+	}
+	return quarters / 4
 }

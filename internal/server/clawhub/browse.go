@@ -76,7 +76,7 @@ func (c *call) explore() (any, error) {
 	// Keep one more than a page, to know whether there is a next page.
 	var newest []position
 	prefix := skill.Fold(c.param("prefix"))
-	installable := func(entry *catalog.Entry) bool { return entry.Installable() && c.Caller.Sees(entry.Settings()) }
+	installable := func(entry *catalog.Entry) bool { return entry.Installable() && entry.VisibleTo(c.Caller) }
 	for _, entry := range c.Catalog.Entries(installable) {
 		here := position{dateOf(entry), entry.Row, entry}
 		if here.compare(after) <= 0 || prefix != "" && !strings.HasPrefix(skill.Fold(entry.Name), prefix) {

@@ -16,6 +16,7 @@ import (
 	"skillshub/internal/service/secrets"
 	"skillshub/internal/service/source"
 	"skillshub/internal/service/task"
+	"skillshub/internal/service/toolset"
 	"skillshub/internal/service/usage"
 )
 
@@ -35,6 +36,7 @@ type Services struct {
 	Schedules *schedule.Service
 	Plugins   *plugin.Service
 	Sources   *source.Service
+	Toolsets  *toolset.Service
 	Downloads *downloads.Service
 	Vault     *secrets.Vault
 }

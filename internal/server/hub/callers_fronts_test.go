@@ -15,6 +15,14 @@ func tool(name, arguments string) string {
 	return rpc("tools/call", `{"name": "`+name+`", "arguments": `+arguments+`}`)
 }
 
+const (
+	toolsetMCP     = "/mcp/{namespace}/{name}"
+	toolsetLists   = "401 401 401 | 404 404 404 404 404 | yes yes yes yes yes | yes 403 | 404 yes"
+	toolsetInvokes = "401 401 401 | 404 404 404 404 404 | nil nil yes nil yes | yes 403 | 404 yes"
+)
+
+var typedCall = tool("acme__get_rate", `{"text": "echoed"}`)
+
 var frontRows = []row{
 	{route: "/mcp", request: "POST /mcp", body: rpc("tools/list", "{}"), want: public, shows: "discover_skills"},
 	{route: "/mcp", request: "POST /mcp", body: tool("discover_skills", `{"q": "rate"}`), want: listedInside, shows: "acme"},
@@ -22,6 +30,9 @@ var frontRows = []row{
 	{route: "/mcp", request: "POST /mcp", body: tool("invoke_skill", `{"skill": "acme/get_rate", "params": {"text": "echoed"}}`), want: toolInvokes, shows: "echoed"},
 	{route: "/mcp", request: "POST /mcp", body: tool("get_task", `{"task_id": "{id}"}`), want: toolForTask, shows: "waiting for approval", needs: aParkedCall},
 	{route: "/mcp", request: "POST /mcp", body: rpc("resources/read", `{"uri": "skill://acme/notes/SKILL.md"}`), want: listedInside, shows: classified},
+	{route: "/mcp", request: "POST /mcp", body: typedCall, want: toolInvokes, shows: "echoed"},
+	{route: toolsetMCP, request: "POST /mcp/acme/tools", body: rpc("tools/list", "{}"), want: toolsetLists, shows: classified},
+	{route: toolsetMCP, request: "POST /mcp/acme/tools", body: typedCall, want: toolsetInvokes, shows: "echoed"},
 
 	{route: "/.well-known/agent-skills/*", request: "GET /.well-known/agent-skills/index.json", want: public},
 	{route: "/.well-known/skills/*", request: "GET /.well-known/skills/index.json", want: public},

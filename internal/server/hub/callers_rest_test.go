@@ -8,6 +8,7 @@ const (
 	namespaceRoute = " /v1/namespaces/{namespace}"
 	pluginRoute    = " /v1/plugins/{namespace}/{name}"
 	sourceRoute    = namespaceRoute + "/sources/{name}"
+	toolsetRoute   = namespaceRoute + "/toolsets/{name}"
 	spare          = " /v1/skills/acme/{spare}"
 	notesVersion   = " /v1/skills/acme/notes/versions/1.0.0"
 )
@@ -92,6 +93,15 @@ var restRows = []row{
 	{route: "GET" + sourceRoute, request: "GET " + petsPath, want: publishes},
 	{route: "POST" + sourceRoute + "/sync", request: "POST " + petsPath + "/sync", want: publishes},
 	{route: "DELETE" + sourceRoute, request: "DELETE " + petsPath, want: publishes, needs: aSource},
+
+	{route: "GET /v1/toolsets", want: listedInside, shows: "acme"},
+	{route: "GET" + namespaceRoute + "/toolsets", want: listedInside, shows: "acme"},
+	{route: "PUT" + toolsetRoute, request: "PUT " + toolsetPath, body: toolsetSpec, want: publishes},
+	{route: "GET" + toolsetRoute, request: "GET " + toolsetPath, want: seenInside, shows: classified},
+	{route: "GET" + toolsetRoute + "/tools", request: "GET " + toolsetPath + "/tools", want: seenInside, shows: classified},
+	{route: "DELETE" + toolsetRoute, request: "DELETE " + toolsetPath + "_spare", want: publishes, needs: aSpareToolset},
+	{route: "GET /v1/tools/{tool_name}", request: "GET /v1/tools/acme__get_rate", want: seenInside, shows: classified},
+	{route: "POST /v1/tools/{tool_name}/invoke", request: "POST /v1/tools/acme__get_rate/invoke", body: hello, want: invokes},
 
 	{route: "GET /v1/namespaces", want: listedInside, shows: "acme"},
 	{route: "GET" + namespaceRoute, want: seenInside},

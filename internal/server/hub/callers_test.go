@@ -14,6 +14,7 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/server/hub"
+	"skillshub/internal/testkit/hubtest"
 	"skillshub/internal/testkit/oidctest"
 )
 
@@ -24,6 +25,9 @@ import (
 // skill depends on the one asked for. The OIDC subjects are an admin outside, and one who
 // may publish and invoke inside. "Locked" is the anonymous caller under --require-auth,
 // which changes nothing for the others.
+//
+// Two more callers have the scope invoke in both namespaces, and need no word. The one whose toolset holds the private
+// namespace must fare as the invoker inside, and the one whose toolset does not, as the invoker outside.
 const (
 	//                anonymous locked bad | outside: R P I A Ad | inside: R P I A Ad | hub admin, delegate | OIDC: outside, inside
 	unguarded            = "yes yes yes | yes yes yes yes yes | yes yes yes yes yes | yes yes | yes yes"
@@ -85,6 +89,10 @@ func (w *world) kinds(issuer *oidctest.Issuer) []kind {
 	for _, subject := range []string{"outsider", "insider"} {
 		kinds = append(kinds, kind{"OIDC " + subject, issuer.Token(subject, nil), signInAt(w.t, w.Hub, "/", consentOf(issuer, subject)).session()})
 	}
+	for _, toolset := range []string{"other/tools", "acme/tools"} {
+		request := api.TokenRequest{Name: "confined", Scopes: []api.Scope{api.ScopeInvoke}, Namespaces: []string{"other", "acme"}, Toolset: toolset}
+		add("confined to "+toolset, hubtest.Decode[api.Token](w.Post("/v1/tokens", request).Want(http.StatusCreated)).Token)
+	}
 	return kinds
 }
 
@@ -114,6 +122,8 @@ func TestEveryRouteAgainstEveryKindOfCaller(t *testing.T) {
 
 func (w *world) try(r row, kinds []kind, locked, console bool) {
 	want := strings.Fields(strings.ReplaceAll(r.want, "|", ""))
+	const invokerOutside, invokerInside = 5, 10
+	want = append(want, want[invokerOutside], want[invokerInside])
 	require.Len(w.t, want, len(kinds), r.route)
 	got, usedUp, odd := slices.Clone(want), true, ""
 	for i, caller := range kinds {

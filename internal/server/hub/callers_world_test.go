@@ -26,6 +26,9 @@ const (
 	scheduleSpec = `{"cron": "@yearly", "skill": "acme/get_rate", "params": {"text": "hello"}}`
 	kitPath      = "/v1/plugins/acme/kit"
 
+	toolsetPath = "/v1/namespaces/acme/toolsets/tools"
+	toolsetSpec = `{"skills": ["acme"]}`
+
 	petsPath     = "/v1/namespaces/acme/sources/pets"
 	petsDocument = `{"openapi": "3.0.3", "paths": {"/pets": {"get": {"summary": "Lists ` + classified + ` pets."}}}}`
 )
@@ -67,6 +70,9 @@ func newWorld(t *testing.T, options ...hubtest.Option) *world {
 	h.Publish(secretSkill("acme/launch").With("category", "dangerous"))
 	h.PublishFiles("acme", notes("notes", "Notes."), "version=1.0.0")
 	h.Put("/v1/capabilities/rating", api.Binding{Skill: rate}).Want(http.StatusOK)
+	h.Publish(hubtest.Manifest("other/decoy"))
+	h.Put("/v1/namespaces/other/toolsets/tools", `{"skills": ["other"]}`).Want(http.StatusOK)
+	h.Put(toolsetPath, toolsetSpec).Want(http.StatusOK)
 	w.owner.Post(ratePath+"/invoke", `{"request_id": "owned", "params": {"text": "hello"}}`).Want(http.StatusOK)
 	return w
 }
@@ -154,6 +160,8 @@ func aBinding(w *world) {
 }
 
 func aSource(w *world) { w.Put(petsPath, w.fill(petsSource(false))).Want(http.StatusOK) }
+
+func aSpareToolset(w *world) { w.Put(toolsetPath+"_spare", toolsetSpec).Want(http.StatusOK) }
 
 func aPlugin(w *world) {
 	require.Less(w.t, w.Post("/v1/plugins?namespace=acme", w.names["{kit}"]).Status, http.StatusMultipleChoices)

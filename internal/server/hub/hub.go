@@ -36,6 +36,7 @@ import (
 	"skillshub/internal/service/smoke"
 	"skillshub/internal/service/source"
 	"skillshub/internal/service/task"
+	"skillshub/internal/service/toolset"
 	"skillshub/internal/service/usage"
 	"skillshub/internal/service/vectors"
 	"skillshub/internal/transport"
@@ -184,6 +185,7 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 		Auth: tokens, Catalog: snapshot, Browse: reader, Discovery: finder, Registry: publisher, Lifecycle: sweeper,
 		Gateway: calls, Tasks: tasks, Approvals: approvals, Usage: recorder,
 		Hooks: hooks, Schedules: schedules, Plugins: plugins, Sources: sources, Downloads: packages, Vault: secrets,
+		Toolsets: toolset.New(toolset.Options{Catalog: snapshot, Registry: publisher, Transports: transports, Now: now}),
 	}
 	h.API = newServer(config, services, set)
 	exportGauges(set, snapshot, store)

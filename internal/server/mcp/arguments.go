@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"skillshub/api"
+	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/skill"
 )
 
@@ -14,6 +15,21 @@ type reference struct {
 	Namespace string `json:"namespace"`
 	Name      string `json:"name"`
 	Version   string `json:"version"`
+}
+
+// dependency also takes a tool name in place of "namespace/name".
+func (s *server) dependency(caller access.Caller, r reference) (skill.Dependency, error) {
+	for _, text := range []*string{&r.Skill, &r.Name} {
+		name, _, _ := strings.Cut(strings.TrimSpace(*text), "@")
+		if r.Namespace == "" && strings.Contains(name, "__") && !strings.Contains(name, "/") {
+			entry, err := s.Catalog.FindTool(caller, name)
+			if err != nil {
+				return skill.Dependency{}, err
+			}
+			*text = strings.Replace(*text, name, entry.String(), 1)
+		}
+	}
+	return r.dependency()
 }
 
 // dependency combines the arguments. Both skill and name may be a bare name or a full

@@ -25,14 +25,21 @@ func withBlocks(envelope api.GatewayReply) (*mcp.CallToolResult, error) {
 			return nil, err
 		}
 	}
-	result := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(text)}}, StructuredContent: structured}
+	content := append([]mcp.Content{&mcp.TextContent{Text: string(text)}}, contentOf(blocks)...)
+	return &mcp.CallToolResult{Content: content, StructuredContent: structured}, nil
+}
+
+func contentOf(blocks jsonyaml.Value) (content []mcp.Content) {
+	if !blocks.IsArray() {
+		return nil
+	}
 	for _, block := range blocks.Items() {
 		// The SDK decodes a block only as part of a result. One that it does not know is passed on as text.
 		var one mcp.CallToolResult
 		if json.Unmarshal([]byte(`{"content":[`+block+`]}`), &one) != nil {
 			one.Content = []mcp.Content{&mcp.TextContent{Text: string(block)}}
 		}
-		result.Content = append(result.Content, one.Content...)
+		content = append(content, one.Content...)
 	}
-	return result, nil
+	return content
 }

@@ -43,7 +43,7 @@ func (s *server) getSkill(ctx context.Context, c *call) (any, error) {
 	if err := c.decode(&arguments); err != nil {
 		return nil, err
 	}
-	wanted, err := arguments.dependency()
+	wanted, err := s.dependency(c.Caller, arguments.reference)
 	if err != nil {
 		return nil, err
 	}

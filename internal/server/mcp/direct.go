@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"net/http"
 	"slices"
 	"unicode/utf8"
@@ -23,7 +24,8 @@ var withHandshake = []string{"", "2024-11-05", "2025-03-26", "2025-06-18", "2025
 // directCalls answers ordinary tool calls without the SDK's handler, whose session for each request costs more than
 // the call. It refuses nothing: a request that is unusual in any way is left to the SDK, and gets the SDK's error.
 type directCalls struct {
-	tools map[string]mcp.ToolHandler
+	tools     map[string]mcp.ToolHandler
+	typedTool func(ctx context.Context, name string) mcp.ToolHandler
 	// middleware is the one that the SDK runs.
 	middleware mcp.Middleware
 	serverInfo *mcp.Implementation
@@ -32,6 +34,9 @@ type directCalls struct {
 // serve reports whether it has answered.
 func (d directCalls) serve(w http.ResponseWriter, r *http.Request, m message) bool {
 	tool := d.tools[m.tool]
+	if tool == nil && m.tool != "" {
+		tool = d.typedTool(r.Context(), m.tool)
+	}
 	if tool == nil || !hasOrdinaryHeader(r.Header) || !isOrdinaryCall(m) {
 		return false
 	}
@@ -70,7 +75,9 @@ func (d directCalls) serve(w http.ResponseWriter, r *http.Request, m message) bo
 
 func (d directCalls) encodeResult(result *mcp.CallToolResult, revision string) (jsonyaml.Value, error) {
 	if revision == sessionless {
-		result.Meta = mcp.Meta{mcp.MetaKeyServerInfo: d.serverInfo}
+		meta := mcp.Meta{mcp.MetaKeyServerInfo: d.serverInfo}
+		maps.Copy(meta, result.Meta)
+		result.Meta = meta
 	}
 	encoded, err := result.MarshalJSON()
 	if revision == sessionless {

@@ -36,7 +36,7 @@ func echoTransport() *transport {
 	protocol := mcp.NewServer(info, nil)
 	protocol.AddTool(&mcp.Tool{Name: "echo", InputSchema: map[string]string{"type": "object"}}, echo)
 	protocol.AddReceivingMiddleware(s.handleErrors)
-	return newTransport(protocol, directCalls{map[string]mcp.ToolHandler{"echo": echo}, s.handleErrors, info}, "", s.Logger)
+	return newTransport(protocol, directCalls{map[string]mcp.ToolHandler{"echo": echo}, func(context.Context, string) mcp.ToolHandler { return nil }, s.handleErrors, info}, "", s.Logger)
 }
 
 func callRequest(t testing.TB, revision, body string) (*http.Request, message) {

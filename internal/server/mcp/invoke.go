@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"skillshub/api"
+	"skillshub/internal/domain/access"
 	"skillshub/internal/format/jsonyaml"
 	"skillshub/internal/service/gateway"
 )
@@ -21,7 +22,7 @@ func (s *server) invoke(ctx context.Context, c *call) (any, error) {
 	if err := c.decode(&arguments); err != nil {
 		return nil, err
 	}
-	wanted, err := arguments.dependency()
+	wanted, err := s.dependency(c.Caller, arguments.reference)
 	if err != nil {
 		return nil, err
 	}
@@ -62,19 +63,24 @@ func (s *server) getTask(ctx context.Context, c *call) (any, error) {
 	}
 
 	reply, err := s.Tasks.Get(ctx, c.Caller, arguments.TaskID)
-	if err != nil || reply.Status != api.StatusInProgress || arguments.WaitMS == 0 {
-		return c.withAbsoluteURL(reply), err
+	if err == nil && reply.Status == api.StatusInProgress && arguments.WaitMS > 0 {
+		reply, err = s.awaitTask(ctx, c.Caller, reply, time.Duration(arguments.WaitMS)*time.Millisecond)
 	}
-	waiting, cancel := context.WithTimeout(ctx, time.Duration(arguments.WaitMS)*time.Millisecond)
+	return c.withAbsoluteURL(reply), err
+}
+
+// awaitTask returns a task's envelope when it ends, or as it stands after a wait.
+func (s *server) awaitTask(ctx context.Context, caller access.Caller, reply api.GatewayReply, wait time.Duration) (api.GatewayReply, error) {
+	waiting, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
-	for later, err := range s.Tasks.Watch(waiting, c.Caller, arguments.TaskID) {
+	for later, err := range s.Tasks.Watch(waiting, caller, reply.TaskID) {
 		if err == nil {
 			reply = later
 		} else if waiting.Err() == nil {
-			return nil, err
+			return reply, err
 		}
 	}
-	return c.withAbsoluteURL(reply), nil
+	return reply, nil
 }
 
 // withAbsoluteURL makes a task's URL absolute.

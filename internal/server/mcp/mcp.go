@@ -1,8 +1,8 @@
-// Package mcp serves the Model Context Protocol, at /mcp.
+// Package mcp serves the Model Context Protocol, at /mcp and for each toolset.
 //
 // It is stateless: each POST carries its own token, and any replica answers it with one
-// JSON reply. Four fixed tools find, describe and call all the skills. Packages' exported copies are also
-// served as resources and through the skills extension.
+// JSON reply. At /mcp, four fixed tools find, describe and call all the skills. A toolset lists each of its
+// skills as a typed tool instead. Packages' exported copies are also served as resources and through the skills extension.
 //
 // The services decide what a caller may see and do. A tool's error is a result with isError, so that the
 // model can read how to correct its call.
@@ -13,10 +13,12 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"runtime/debug"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"skillshub/internal/domain/access"
 	"skillshub/internal/server/front"
 )
 
@@ -37,27 +39,50 @@ type Options struct {
 
 type server struct{ Options }
 
-// Mount returns the route /mcp.
+// Mount returns the routes /mcp and /mcp/{namespace}/{name}.
 func Mount(options Options) front.Mount {
 	s := &server{options}
+	info := &mcp.Implementation{Name: "skillshub", Title: "Skills Hub", Version: version()}
+	generic, typed := s.newProtocol(info), s.newProtocol(info)
+	direct := directCalls{tools: s.addTools(generic), typedTool: s.typedTool, middleware: s.handleErrors, serverInfo: info}
+	generic.AddReceivingMiddleware(s.handleErrors)
+	typed.AddReceivingMiddleware(s.handleErrors, s.describeToolset)
+	genericTransport := newTransport(generic, direct, options.PublicURL, options.Logger)
+	direct.tools = nil
+	typedTransport := newTransport(typed, direct, options.PublicURL, options.Logger)
+
+	serve := func(w http.ResponseWriter, r *http.Request, caller access.Caller) error {
+		switch set, err := s.openToolset(r, caller); {
+		case err != nil:
+			return err
+		case set == nil:
+			return genericTransport.serve(w, r, caller)
+		case set.Search:
+			return genericTransport.serve(w, r, caller.Within(set))
+		default:
+			return typedTransport.serve(w, r, caller.Within(set))
+		}
+	}
+	return front.Mount{Patterns: []string{"/mcp", toolsetPattern}, Serve: serve, WriteError: writeError}
+}
+
+// newProtocol returns a server that serves packages and calls skills by their tool names, but lists no tools yet.
+func (s *server) newProtocol(info *mcp.Implementation) *mcp.Server {
 	// By default the SDK advertises change notifications, which need a session. The hub has no prompts, but
 	// the SDK answers prompt requests, so the capability must be declared.
 	capabilities := &mcp.ServerCapabilities{
 		Tools: &mcp.ToolCapabilities{}, Resources: &mcp.ResourceCapabilities{}, Prompts: &mcp.PromptCapabilities{},
 	}
 	capabilities.AddExtension(skillsExtension, nil)
-	info := &mcp.Implementation{Name: "skillshub", Title: "Skills Hub", Version: version()}
 	protocol := mcp.NewServer(info, &mcp.ServerOptions{
 		Instructions: instructions,
 		Capabilities: capabilities,
 		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { *c = uncached },
 	})
-	direct := directCalls{tools: s.addTools(protocol), middleware: s.handleErrors, serverInfo: info}
 	s.addSkills(protocol)
 	s.addResources(protocol)
-	protocol.AddReceivingMiddleware(s.handleErrors)
-	serve := newTransport(protocol, direct, options.PublicURL, options.Logger).serve
-	return front.Mount{Patterns: []string{"/mcp"}, Serve: serve, WriteError: writeError}
+	protocol.AddReceivingMiddleware(s.serveTypedTools)
+	return protocol
 }
 
 func version() (built string) {

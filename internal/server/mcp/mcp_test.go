@@ -34,11 +34,16 @@ func (h withHeader) RoundTrip(r *http.Request) (*http.Response, error) {
 
 func dial(t *testing.T, caller *hubtest.Caller) (*mcp.ClientSession, error) {
 	t.Helper()
+	return dialAt(t, caller, caller.URL+"/mcp")
+}
+
+func dialAt(t *testing.T, caller *hubtest.Caller, url string) (*mcp.ClientSession, error) {
+	t.Helper()
 	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil)
 	require.NoError(t, mcp.AddSendingCustomMethod[*skillsParams, *skillsResult](client, "skills/list"))
 	require.NoError(t, mcp.AddSendingCustomMethod[*skillsParams, *skillsResult](client, "skills/get"))
 	return client.Connect(t.Context(), &mcp.StreamableClientTransport{
-		Endpoint: caller.URL + "/mcp", HTTPClient: &http.Client{Transport: withHeader(caller.Header)},
+		Endpoint: url, HTTPClient: &http.Client{Transport: withHeader(caller.Header)},
 	}, nil)
 }
 

@@ -3,6 +3,7 @@ package mcp
 import (
 	"net/http"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -82,11 +83,20 @@ func (m message) idWouldBeRounded() bool {
 
 // decodeCost leaves out a call's params, for which the gateway reserves memory itself.
 func (m message) decodeCost() int64 {
-	return sdkDecodes*limits.DecodeCost([]byte(m.envelope)) + limits.DecodeCost([]byte(m.arguments.Without("params")))
+	cost := sdkDecodes * limits.DecodeCost([]byte(m.envelope))
+	if !m.callsTypedTool() {
+		cost += limits.DecodeCost([]byte(m.arguments.Without("params")))
+	}
+	return cost
 }
 
+// callsTypedTool goes by the name alone: every skill's tool name has "__", and none of the hub's own has.
+func (m message) callsTypedTool() bool { return strings.Contains(m.tool, "__") }
+
 // waitsForSkill reports whether a slow skill can hold up the answer.
-func (m message) waitsForSkill() bool { return m.tool == "invoke_skill" || m.tool == "get_task" }
+func (m message) waitsForSkill() bool {
+	return m.tool == "invoke_skill" || m.tool == "get_task" || m.callsTypedTool()
+}
 
 // errInvalid is JSON-RPC's Invalid Request.
 func errInvalid(format string, args ...any) error {

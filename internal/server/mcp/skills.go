@@ -105,7 +105,7 @@ func (s *server) packages(ctx context.Context, cursor string) (items []*download
 	entries := s.Catalog.Entries(func(entry *catalog.Entry) bool {
 		// Filter before paging, or the cursor could reveal a hidden skill's name.
 		wanted := taken <= window.Limit && entry.Kind.Packaged() && entry.Current != nil && entry.State != api.StateRetired &&
-			caller.Sees(entry.Settings()) && entry.Key() > window.After
+			entry.VisibleTo(caller) && entry.Key() > window.After
 		if wanted {
 			taken++
 		}

@@ -27,6 +27,10 @@ type call struct {
 	arguments json.RawMessage
 }
 
+func callOf(ctx context.Context, request *mcp.CallToolRequest) *call {
+	return &call{Caller: callerOf(ctx), header: withTraceOf(request.Params.Meta, request.Extra.Header), arguments: argumentsOf(ctx)}
+}
+
 // decode parses the arguments like a REST body: numbers and key order are kept, and a misspelled name gets
 // a suggestion.
 func (c *call) decode(into any) error {
@@ -67,8 +71,7 @@ func (s *server) addTools(protocol *mcp.Server) map[string]mcp.ToolHandler {
 // one of them. Errors are sent as gateway envelopes.
 func (s *server) handler(run tool) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		header := withTraceOf(request.Params.Meta, request.Extra.Header)
-		answer, err := run(ctx, &call{Caller: callerOf(ctx), header: header, arguments: argumentsOf(ctx)})
+		answer, err := run(ctx, callOf(ctx, request))
 		if err != nil {
 			answer = gateway.Refusal(logging.Disclose(ctx, s.Logger, err)).GatewayReply
 		}

@@ -27,12 +27,13 @@
       state: {type: string, enum: [active, deprecated, zombie], description: Only this state. A zombie is unused or failing.}
       permissions: {type: array, items: {type: string}, description: Only skills that need no more than these permissions. An empty list keeps those that need none.}
       signed: {type: boolean, description: "Only skills with a verified signature, or if false, only those without."}
+      toolset: {type: string, description: "Only the skills of this toolset, as namespace/name."}
       min_success_rate: {type: number, minimum: 0, maximum: 1, description: Leave out skills whose calls succeed less often.}
       max_p95_ms: {type: integer, minimum: 0, description: "Leave out skills whose 95th percentile latency, in milliseconds, is higher."}
       min_score: {type: number, minimum: 0, maximum: 1, description: Leave out weaker matches.}
       mode: {type: string, enum: [lexical, hybrid], description: "lexical ranks by words alone. By default meaning counts too, if the hub has an embedding model."}
       explain: {type: boolean, description: Add why each result scored as it did.}
-      format: {type: string, enum: [openai, anthropic, mcp], description: "Add tools, a tool definition for each result in this provider's form."}
+      format: {type: string, enum: [openai, openai-responses, anthropic, gemini, mcp], description: "Add tools, a tool definition for each result in this provider's form."}
   annotations: {readOnlyHint: true, openWorldHint: false}
 
 - name: get_skill

@@ -23,6 +23,7 @@ const (
 	keepAlive = 15 * time.Second
 )
 
+// invoke serves two routes, one of which names the skill by its tool name.
 func (s *Server) invoke(c *call) (any, error) {
 	wanted, err := c.versionRange("version")
 	if err != nil {
@@ -32,7 +33,15 @@ func (s *Server) invoke(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	reply, err := s.Gateway.Invoke(c.ctx, c.caller, skill.Dependency{ID: c.skill(), Range: wanted}, request)
+	id := c.skill()
+	if name := c.pathParam("tool_name"); name != "" {
+		entry, err := s.Catalog.FindTool(c.caller, name)
+		if err != nil {
+			return nil, err
+		}
+		id = entry.ID
+	}
+	reply, err := s.Gateway.Invoke(c.ctx, c.caller, skill.Dependency{ID: id, Range: wanted}, request)
 	return c.envelope(reply), err
 }
 

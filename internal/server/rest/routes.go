@@ -115,6 +115,15 @@ func (s *Server) routes() []route {
 		{del, namespace + "/sources/{name}", api.ScopePublish, noQuery(s.deleteSource)},
 		{post, namespace + "/sources/{name}/sync", api.ScopePublish, s.syncSource},
 
+		{get, "/v1/toolsets", anyone, paged(s.listToolsets)},
+		{get, namespace + "/toolsets", anyone, paged(s.listToolsets)},
+		{put, namespace + "/toolsets/{name}", api.ScopePublish, withBody(s.putToolset)},
+		{get, namespace + "/toolsets/{name}", anyone, noQuery(s.getToolset)},
+		{del, namespace + "/toolsets/{name}", api.ScopePublish, noQuery(s.deleteToolset)},
+		{get, namespace + "/toolsets/{name}/tools", anyone, s.listTools},
+		{get, "/v1/tools/{tool_name}", anyone, noQuery(s.getTool)},
+		{post, "/v1/tools/{tool_name}/invoke", api.ScopeInvoke, s.invoke},
+
 		{get, "/v1/namespaces", anyone, paged(s.listNamespaces)},
 		{get, namespace, anyone, noQuery(s.getNamespace)},
 		{put, namespace, api.ScopeAdmin, s.putNamespace},

@@ -46,7 +46,7 @@ func (s *Service) Authenticate(secret string) (access.Caller, error) {
 	}
 	token := s.Catalog.Token(sha256.Sum256([]byte(secret)))
 	if token == nil && s.SSO.Issued(secret) {
-		return s.SSO.Authenticate(secret)
+		return s.withMembers(s.SSO.Authenticate(secret))
 	}
 	return s.callerOf(token)
 }
@@ -68,7 +68,18 @@ func (s *Service) callerOf(token *postgres.Token) (access.Caller, error) {
 		return access.Caller{}, api.Problemf(api.CodeUnauthorized,
 			"the token expired at %s: ask an admin for a new one", token.ExpiresAt.Format(time.RFC3339))
 	}
-	return access.Caller{ID: token.ID, Name: token.Name, Scopes: token.Scopes, Namespaces: token.Namespaces}, nil
+	caller := access.Caller{ID: token.ID, Name: token.Name, Scopes: token.Scopes, Namespaces: token.Namespaces}
+	return s.withMembers(caller.WithinNamed(token.Toolset), nil)
+}
+
+// withMembers looks up a confined caller's toolset. If the set is gone, the caller keeps an empty one.
+func (s *Service) withMembers(caller access.Caller, err error) (access.Caller, error) {
+	if len(caller.Toolsets) > 0 {
+		if set := s.Catalog.Toolset(caller.Toolsets[0].ID); set != nil {
+			caller.Toolsets = []*access.Toolset{set}
+		}
+	}
+	return caller, err
 }
 
 // encodePayload makes the first half of a delegate token or a session, which have the form

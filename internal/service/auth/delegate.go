@@ -43,7 +43,7 @@ func (s *Service) Stands(caller access.Caller) bool {
 // Recall returns a caller with its current rights, for work that is done on its behalf later.
 func (s *Service) Recall(id string) (access.Caller, error) {
 	if FromProvider(id) {
-		return s.SSO.Recall(id)
+		return s.withMembers(s.SSO.Recall(id))
 	}
 	return s.callerOf(s.Catalog.TokenByID(id))
 }
@@ -72,6 +72,7 @@ func (s *Service) authenticateDelegate(token string) (access.Caller, error) {
 	if grant.Namespaces != nil {
 		caller = caller.ConfineTo(grant.Namespaces)
 	}
+	caller = caller.BeyondToolsets()
 	caller.Scopes = []api.Scope{api.ScopeInvoke}
 	release := entry.Select(holder.Range)
 	caller.Delegation = &access.Delegation{Dependencies: release.Dependencies, Depth: grant.Depth, TraceID: grant.TraceID}

@@ -14,6 +14,7 @@ import (
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/page"
+	"skillshub/internal/domain/skill"
 )
 
 const (
@@ -41,6 +42,11 @@ func (s *Service) Create(ctx context.Context, caller access.Caller, request api.
 			caller.Name, []string(caller.Namespaces), request.Namespaces)
 	}
 
+	toolset, err := s.findToolset(ctx, caller, request.Toolset)
+	if err != nil {
+		return api.Token{}, err
+	}
+
 	secret, now := newSecret(), s.Now().UTC().Truncate(time.Microsecond)
 	token := &postgres.Token{Hash: sha256.Sum256([]byte(secret)), Token: api.Token{
 		ID:         "tok_" + strings.ToLower(rand.Text()[:12]),
@@ -49,11 +55,12 @@ func (s *Service) Create(ctx context.Context, caller access.Caller, request api.
 		Namespaces: append([]string{}, request.Namespaces...),
 		CreatedAt:  now,
 		CreatedBy:  caller.ID,
+		Toolset:    toolset,
 	}}
 	if request.ExpiresIn > 0 {
 		token.ExpiresAt = new(now.Add(time.Duration(request.ExpiresIn)))
 	}
-	err := s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+	err = s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		if err := s.inherit(ctx, tx, token); err != nil {
 			return err
 		}
@@ -62,6 +69,22 @@ func (s *Service) Create(ctx context.Context, caller access.Caller, request api.
 	created := token.Token
 	created.Token = secret
 	return created, err
+}
+
+// findToolset returns a new token's toolset as the hub spells it, or "" if it is to have none.
+func (s *Service) findToolset(ctx context.Context, caller access.Caller, name string) (string, error) {
+	if name == "" {
+		return "", nil
+	}
+	if err := s.Catalog.Sync(ctx); err != nil {
+		return "", err
+	}
+	id, _ := skill.ParseID(name) // checkRequest has read it
+	set, err := s.Catalog.FindToolset(caller, id)
+	if err != nil {
+		return "", api.Refuse(api.CodeInvalidRequest, api.Faultf("/toolset", "unknown_toolset", "there is no toolset %s: save it first", id))
+	}
+	return set.ID.String(), nil
 }
 
 // inherit gives a new token its creator's ancestry and expiry. It reads the creator from the database, because this
@@ -91,9 +114,13 @@ func (s *Service) save(ctx context.Context, tx *postgres.Tx, caller access.Calle
 	if err := tx.SaveToken(ctx, token); err != nil {
 		return err
 	}
-	return tx.Audit(ctx, caller, token.CreatedAt, postgres.Act{Action: "token_create", Detail: map[string]any{
+	detail := map[string]any{
 		"id": token.ID, "name": token.Name, "scopes": token.Scopes, "namespaces": token.Namespaces, "expires_at": token.ExpiresAt,
-	}})
+	}
+	if token.Toolset != "" {
+		detail["toolset"] = token.Toolset
+	}
+	return tx.Audit(ctx, caller, token.CreatedAt, postgres.Act{Action: "token_create", Detail: detail})
 }
 
 func checkRequest(request api.TokenRequest) (faults []api.Fault) {
@@ -102,6 +129,7 @@ func checkRequest(request api.TokenRequest) (faults []api.Fault) {
 		faults = append(faults, api.Faultf("/name", "length",
 			"the name has %d characters: say in 1 to %d who holds the token", length, maxNameLength))
 	}
+	faults = append(faults, access.CheckConfinement("", request.Toolset, request.Scopes)...)
 	return append(faults, access.CheckRights("", request.Scopes, request.Namespaces)...)
 }
 

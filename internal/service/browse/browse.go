@@ -71,7 +71,7 @@ func (s *Service) List(caller access.Caller, filter catalog.Filter, request page
 	matcher := filter.Matcher()
 	entries := s.Catalog.Scan("", window.After, window.Limit+1, func(entry *catalog.Entry) bool {
 		wanted := entry.State != api.StateRetired || filter.State == api.StateRetired
-		return wanted && !entry.Purged && caller.Sees(entry.Settings()) && matcher.Accepts(entry)
+		return wanted && !entry.Purged && entry.VisibleTo(caller) && matcher.Accepts(entry)
 	})
 	return s.pageOf(caller, window, entries), nil
 }
@@ -96,7 +96,7 @@ func (s *Service) Dependents(caller access.Caller, id skill.ID, request page.Req
 	}
 	dependents := map[string]api.Dependent{}
 	for _, entry := range s.Catalog.Referrers(id) {
-		if entry.State == api.StateRetired || !caller.Sees(entry.Settings()) {
+		if entry.State == api.StateRetired || !entry.VisibleTo(caller) {
 			continue
 		}
 		for _, release := range entry.Releases {

@@ -11,6 +11,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/manifest"
@@ -31,6 +32,19 @@ func New(store *postgres.Store, now func() time.Time, logger *slog.Logger) *Cata
 	c.manifests, _ = lru.New[string, *manifest.Manifest](compiledManifests) // fails only for a size below 1
 	c.snapshot.Store(newSnapshot())
 	return c
+}
+
+// Spec returns a release's manifest. For the current one it does not compile the schemas.
+func (c *Catalog) Spec(ctx context.Context, entry *Entry, release *skill.Release) (*api.Spec, error) {
+	if release == entry.Current {
+		spec, err := manifest.Load(entry.Manifest)
+		return &spec, err
+	}
+	compiled, err := c.Compiled(ctx, entry, release)
+	if err != nil {
+		return nil, err
+	}
+	return &compiled.Spec, nil
 }
 
 // Compiled returns a release's manifest, ready to check a call.

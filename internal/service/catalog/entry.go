@@ -8,6 +8,7 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/hookrule"
 	"skillshub/internal/domain/schema"
 	"skillshub/internal/domain/skill"
@@ -76,6 +77,21 @@ func (e *Entry) Key() string { return e.key }
 
 // Settings returns the entry's namespace.
 func (e *Entry) Settings() *api.Namespace { return e.cell.settings.Load() }
+
+// VisibleTo reports whether a caller may know of the skill. Every list, search and look-up for a caller goes by this.
+func (e *Entry) VisibleTo(caller access.Caller) bool { return caller.SeesSkill(e.Settings(), e.key) }
+
+// SelectFor returns the release that a range picks among those that the caller's toolsets allow, or nil.
+func (e *Entry) SelectFor(caller access.Caller, wanted skill.Range) *skill.Release {
+	ranges := caller.Ranges(e.key)
+	if wanted.String() != "" {
+		ranges = append(ranges, wanted)
+	}
+	if len(ranges) == 0 {
+		return e.Current
+	}
+	return e.SelectInAll(ranges)
+}
 
 // CategoryOf returns the category by which hooks treat a version, given its own. A dangerous current version makes the
 // others dangerous too: they often share its endpoint, so pinning one would be a way around approval.

@@ -13,7 +13,7 @@ import (
 
 // Visible returns a skill that the caller may see, or nil.
 func (c *Catalog) Visible(caller access.Caller, id skill.ID) *Entry {
-	if entry := c.Entry(id); entry != nil && caller.Sees(entry.Settings()) {
+	if entry := c.Entry(id); entry != nil && entry.VisibleTo(caller) {
 		return entry
 	}
 	return nil
@@ -23,6 +23,9 @@ func (c *Catalog) Visible(caller access.Caller, id skill.ID) *Entry {
 func (c *Catalog) Find(caller access.Caller, id skill.ID) (*Entry, error) {
 	if entry := c.Visible(caller, id); entry != nil {
 		return entry, nil
+	}
+	if set := caller.Toolset(); set != "" {
+		return nil, api.Problemf(api.CodeNotFound, "there is no skill %.140q in the toolset %s: check the name, or ask its owner", id.String(), set)
 	}
 	return nil, api.Problemf(api.CodeNotFound, "there is no skill %.140q: check the name, or search /v1/skills/discover", id.String())
 }
@@ -114,8 +117,12 @@ func (c *Catalog) Select(caller access.Caller, id skill.ID, wanted skill.Range) 
 	if err != nil {
 		return nil, nil, err
 	}
-	release := entry.Select(wanted)
+	release := entry.SelectFor(caller, wanted)
 	if release == nil {
+		if allowed := caller.Ranges(entry.key); len(allowed) > 0 {
+			return nil, nil, api.Problemf(api.CodeNoMatchingVersion, "no version matches %s within the toolset's range, %s: %s",
+				skill.Dependency{ID: entry.ID, Range: wanted}, allowed[0], entry.VersionHint())
+		}
 		if exact := wanted.Exact(); exact != nil && entry.Release(exact) != nil {
 			return nil, nil, errHeld(entry, entry.Release(exact))
 		}
@@ -133,7 +140,7 @@ func (c *Catalog) Named(caller access.Caller, name string) (entries []*Entry) {
 	defer s.mu.RUnlock()
 	for namespace := range s.namespaces {
 		probe.key = namespace + suffix
-		if entry, found := s.entries.Get(probe); found && caller.Sees(entry.Settings()) {
+		if entry, found := s.entries.Get(probe); found && entry.VisibleTo(caller) {
 			entries = append(entries, entry)
 		}
 	}

@@ -121,6 +121,9 @@ func (f *Follower) applyLog(ctx context.Context, s *snapshot, position *postgres
 	if keys := changes.Keys(postgres.NamespaceChanged); len(keys) > 0 {
 		err = f.readNamespaces(ctx, s, keys)
 	}
+	if keys := changes.Keys(postgres.ToolsetChanged); err == nil && len(keys) > 0 {
+		err = f.readToolsets(ctx, s, keys)
+	}
 	if ids := changes.Keys(postgres.TokenChanged); err == nil && len(ids) > 0 {
 		err = f.readTokens(ctx, s, ids)
 	}

@@ -29,6 +29,9 @@ func (f *Follower) load(ctx context.Context, position *postgres.Position) (s *sn
 	if err := f.readNamespaces(ctx, s, nil); err != nil {
 		return nil, err
 	}
+	if err := f.readToolsets(ctx, s, nil); err != nil {
+		return nil, err
+	}
 	if err := f.readTokens(ctx, s, nil); err != nil {
 		return nil, err
 	}

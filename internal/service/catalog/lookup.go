@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
@@ -84,6 +85,19 @@ func (c *Catalog) Namespaces() map[string]*api.Namespace {
 	namespaces := make(map[string]*api.Namespace, len(s.namespaces))
 	for key, cell := range s.namespaces {
 		namespaces[key] = cell.settings.Load()
+	}
+	return namespaces
+}
+
+// NamespacesUnder returns the namespaces whose keys start with a prefix.
+func (c *Catalog) NamespacesUnder(prefix string) (namespaces []*api.Namespace) {
+	s := c.snapshot.Load()
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	for key, cell := range s.namespaces {
+		if strings.HasPrefix(key, prefix) {
+			namespaces = append(namespaces, cell.settings.Load())
+		}
 	}
 	return namespaces
 }

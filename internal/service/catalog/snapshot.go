@@ -11,8 +11,10 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/hookrule"
 	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/tooldef"
 	"skillshub/internal/search"
 )
 
@@ -40,8 +42,11 @@ type snapshot struct {
 	fallbacks keySets
 	// replaced holds, for a skill's key, the keys of the retired ones that name it as their successor.
 	replaced keySets
-	tokens   map[string]*postgres.Token
-	byHash   map[[sha256.Size]byte]*postgres.Token
+	// hashedTools holds, for a tool name that ends in a hash, the key of its skill.
+	hashedTools keySets
+	toolsets    map[string]*access.Toolset
+	tokens      map[string]*postgres.Token
+	byHash      map[[sha256.Size]byte]*postgres.Token
 	// signedOut holds when each session that was ended would have expired.
 	signedOut map[string]time.Time
 }
@@ -69,17 +74,19 @@ func (k keySets) remove(name, key string) { delete(k[name], key) }
 
 func newSnapshot() *snapshot {
 	s := &snapshot{
-		index:      search.NewIndex[*Entry](),
-		backlog:    keyQueue{all: map[string]struct{}{}, unchecked: map[string]struct{}{}},
-		namespaces: map[string]*namespaceCell{},
-		entries:    btree.NewG(32, func(a, b *Entry) bool { return a.key < b.key }),
-		dependents: keySets{},
-		providers:  keySets{},
-		fallbacks:  keySets{},
-		replaced:   keySets{},
-		tokens:     map[string]*postgres.Token{},
-		signedOut:  map[string]time.Time{},
-		byHash:     map[[sha256.Size]byte]*postgres.Token{},
+		index:       search.NewIndex[*Entry](),
+		backlog:     keyQueue{all: map[string]struct{}{}, unchecked: map[string]struct{}{}},
+		namespaces:  map[string]*namespaceCell{},
+		entries:     btree.NewG(32, func(a, b *Entry) bool { return a.key < b.key }),
+		dependents:  keySets{},
+		providers:   keySets{},
+		fallbacks:   keySets{},
+		replaced:    keySets{},
+		hashedTools: keySets{},
+		toolsets:    map[string]*access.Toolset{},
+		tokens:      map[string]*postgres.Token{},
+		signedOut:   map[string]time.Time{},
+		byHash:      map[[sha256.Size]byte]*postgres.Token{},
 	}
 	s.settings.Store(&postgres.Settings{})
 	s.hooks.Store(hookrule.NewSet(nil))
@@ -177,6 +184,10 @@ func (s *snapshot) link(entry *Entry, change func(sets keySets, name, key string
 	}
 	if key := entry.replacedBy(); key != "" {
 		change(s.replaced, key, entry.key)
+	}
+	name := tooldef.Name(entry.ID)
+	if _, plain := tooldef.ParseName(name); !plain {
+		change(s.hashedTools, name, entry.key)
 	}
 }
 

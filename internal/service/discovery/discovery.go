@@ -10,7 +10,9 @@ import (
 	"skillshub/api"
 	"skillshub/internal/adapter/metrics"
 	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/manifest"
+	"skillshub/internal/format/tooldef"
 	"skillshub/internal/search"
 	"skillshub/internal/service/browse"
 	"skillshub/internal/service/catalog"
@@ -40,11 +42,21 @@ func (s *Service) Discover(ctx context.Context, caller access.Caller, request ap
 		return Results{}, err
 	}
 
+	if request.Toolset != "" {
+		id, _ := skill.ParseID(request.Toolset) // checkRequest has read it
+		set, err := s.Catalog.FindToolset(caller, id)
+		if err != nil {
+			return Results{}, err
+		}
+		caller = caller.Within(set)
+	}
+
 	began, matcher := time.Now(), (*catalog.Filter)(&request).Matcher()
 	query := search.Query[*catalog.Entry]{
 		Text: request.Query, Limit: *request.Limit, MinScore: request.MinScore, Explain: request.Explain,
 		Private: caller.Namespaces, Accept: matcher.Accepts,
 	}
+	confine(&query, caller)
 	found := Results{Mode: api.ModeLexical}
 	if s.EmbedQuery != nil && request.Mode != api.ModeLexical {
 		if query.Vectors = s.EmbedQuery(ctx, request.Query); query.Vectors != nil && !s.Catalog.LacksVectors(caller) {
@@ -61,13 +73,13 @@ func (s *Service) Discover(ctx context.Context, caller access.Caller, request ap
 	if request.Format != "" {
 		found.Tools = []map[string]any{}
 	}
-	wantsDetail := len(request.Include) > 0 || request.Explain || request.Format != ""
+	wantsDetail := len(request.Include) > 0 || request.Explain || request.Format != "" || len(caller.Toolsets) > 0
 	details := detailer{Service: s, caller: caller, request: &request}
 	for i, hit := range hits {
 		// Rounded up, so that a score is never shown as 0 or below min_score.
 		found.Matches[i] = Match{Entry: hit.Value, Score: math.Ceil(hit.Score*1e4-1e-7) / 1e4}
 		if wantsDetail || hit.Value.HasSuccessor || s.Browse.NeedsGateway(hit.Value, hit.Value.Current) {
-			tool, err := details.addDetail(&found.Matches[i], hit.Explanation)
+			tool, err := details.addDetail(ctx, &found.Matches[i], hit.Explanation)
 			if err != nil {
 				return Results{}, err
 			} else if tool != nil {
@@ -78,11 +90,24 @@ func (s *Service) Discover(ctx context.Context, caller access.Caller, request ap
 	return found, nil
 }
 
+// confine keeps a query to what the caller's toolsets offer. The index knows only of namespaces.
+func confine(query *search.Query[*catalog.Entry], caller access.Caller) {
+	if accepts := query.Accept; len(caller.Toolsets) > 0 {
+		confined := caller // only this copy escapes to the heap
+		query.Accept = func(entry *catalog.Entry) bool {
+			return entry.VisibleTo(confined) && entry.SelectFor(confined, skill.Range{}) != nil && accepts(entry)
+		}
+	}
+}
+
 func checkRequest(request *api.DiscoverRequest) error {
 	faults := append((*catalog.Filter)(request).Check(), catalog.Between("limit", *request.Limit, 1, maxHits)...)
 	faults = append(faults, catalog.Between("min_score", request.MinScore, 0, 1)...)
 	faults = append(faults, catalog.OneOf("mode", request.Mode, api.ModeLexical, api.ModeHybrid)...)
-	faults = append(faults, catalog.OneOf("format", request.Format, api.FormatOpenAI, api.FormatAnthropic, api.FormatMCP)...)
+	faults = append(faults, catalog.OneOf("format", request.Format, tooldef.Formats...)...)
+	if request.Toolset != "" {
+		faults = append(faults, access.CheckConfinement("", request.Toolset, nil)...)
+	}
 	for _, part := range request.Include {
 		if unknown := catalog.OneOf("include", part, api.IncludeManifest, api.IncludeUsage, api.IncludeParams); unknown != nil {
 			faults = append(faults, unknown...)
@@ -123,6 +148,7 @@ func (s *Service) Packages(ctx context.Context, caller access.Caller, text strin
 		Text: text, Limit: limit, Private: caller.Namespaces,
 		Accept: func(entry *catalog.Entry) bool { return entry.Kind.Packaged() },
 	}
+	confine(&query, caller)
 	if s.EmbedQuery != nil {
 		query.Vectors = s.EmbedQuery(ctx, text)
 	}

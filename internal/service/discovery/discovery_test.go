@@ -96,7 +96,7 @@ func TestHitsCarryWhatWasAskedFor(t *testing.T) {
 func TestEveryBadOptionIsNamed(t *testing.T) {
 	t.Parallel()
 	h := hubtest.Start(t)
-	h.Get("/v1/skills/discover?limit=101&format=gemini&include=all&mode=magic&min_score=2&q="+strings.Repeat("a", 4097)).
+	h.Get("/v1/skills/discover?limit=101&format=cobol&include=all&mode=magic&min_score=2&q="+strings.Repeat("a", 4097)).
 		Refused(api.CodeMalformed, "/limit", "/format", "/include", "/mode", "/min_score", "/q")
 }
 

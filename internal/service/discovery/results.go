@@ -1,12 +1,14 @@
 package discovery
 
 import (
+	"context"
 	"encoding/json"
 	"slices"
 	"strconv"
 
 	"skillshub/api"
 	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/manifest"
 	"skillshub/internal/format/tooldef"
 	"skillshub/internal/search/suggest"
@@ -46,19 +48,27 @@ type detailer struct {
 
 // addDetail gives one match the fields that depend on the caller or the request.
 // It returns the skill's tool definition, if the request asks for one.
-func (d *detailer) addDetail(match *Match, why *api.Explanation) (tool map[string]any, err error) {
+func (d *detailer) addDetail(ctx context.Context, match *Match, why *api.Explanation) (tool map[string]any, err error) {
 	entry, caller, request := match.Entry, d.caller, d.request
+	hit, release, compact := entry.Hit(), entry.SelectFor(caller, skill.Range{}), entry.Manifest
+	if release != entry.Current {
+		// The caller's toolset keeps it to another version.
+		compiled, err := d.Catalog.Compiled(ctx, entry, release)
+		if err != nil {
+			return nil, err
+		}
+		hit.Version, hit.Title, hit.Description, compact = compiled.Version, compiled.Title, compiled.Description, compiled.JSON
+	}
 	var spec api.Spec
 	if len(request.Include) > 0 || request.Format != "" {
-		if spec, err = manifest.Load(entry.Manifest); err != nil {
+		if spec, err = manifest.Load(compact); err != nil {
 			return nil, err
 		}
 	}
-	hit := entry.Hit()
-	hit.Endpoint = d.Browse.Endpoint(caller, entry, entry.Current)
+	hit.Endpoint = d.Browse.Endpoint(caller, entry, release)
 	hit.Score, hit.Successor, hit.Explanation = match.Score, d.Catalog.VisibleSuccessor(caller, entry), why
 	if slices.Contains(request.Include, api.IncludeManifest) {
-		hit.Manifest = d.Browse.RedactManifest(caller, entry, entry.Current, entry.Manifest)
+		hit.Manifest = d.Browse.RedactManifest(caller, entry, release, compact)
 	}
 	if slices.Contains(request.Include, api.IncludeUsage) {
 		hit.Usage = &spec.Usage
@@ -70,7 +80,7 @@ func (d *detailer) addDetail(match *Match, why *api.Explanation) (tool map[strin
 		hit.SuggestedParams = suggest.Params(d.asked, &spec)
 	}
 	if request.Format != "" && entry.Kind.Traits().Callable {
-		hit.ToolName = tooldef.Name(entry.ID)
+		hit.ToolName = tooldef.NameIn(request.Format, entry.ID)
 		tool = tooldef.Define(request.Format, entry.ID, &spec)
 	}
 	match.detail = &hit

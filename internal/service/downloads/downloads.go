@@ -87,12 +87,12 @@ func (s *Service) Item(ctx context.Context, caller access.Caller, id skill.ID, v
 	return item, nil
 }
 
-// Items returns the current version of each entry that is a package, is not retired, and is visible to the caller.
+// Items returns the version on offer of each entry that is a package, is not retired, and is visible to the caller.
 func (s *Service) Items(ctx context.Context, caller access.Caller, entries []*catalog.Entry) ([]*Item, error) {
 	var items []*Item
 	for _, entry := range entries {
-		if entry.Kind.Packaged() && entry.Current != nil && entry.State != api.StateRetired && caller.Sees(entry.Settings()) {
-			items = append(items, &Item{Entry: entry, Release: entry.Current})
+		if release := entry.SelectFor(caller, skill.Range{}); release != nil && entry.Installable() && entry.VisibleTo(caller) {
+			items = append(items, &Item{Entry: entry, Release: release})
 		}
 	}
 	if err := s.loadPackages(ctx, items); err != nil {

@@ -136,6 +136,9 @@ func (s *Service) reauthorize(c *call, t *target) (err error) {
 	if err != nil {
 		return err
 	}
+	if t.event.Caller.Toolset == "" {
+		caller = caller.BeyondToolsets()
+	}
 	c.caller = caller
 	if err := caller.Require(api.ScopeInvoke); err != nil {
 		return err

@@ -29,6 +29,9 @@ func (s *Service) InvokeCapability(ctx context.Context, caller access.Caller, ca
 		within := slices.DeleteFunc(slices.Clone(caller.Namespaces), func(pattern string) bool { return pattern == access.Everywhere })
 		if len(c.Namespaces) > 0 {
 			within = access.Patterns(c.Namespaces)
+		} else if len(caller.Toolsets) > 0 {
+			// The set's owner has chosen whom to trust, and the caller sees nothing else.
+			within = access.Patterns{access.Everywhere}
 		}
 		providers, rejection := s.providers(ctx, c, capability, within, 0)
 		if len(providers) == 0 {
@@ -53,7 +56,7 @@ func (s *Service) providers(ctx context.Context, c *call, capability string, wit
 		candidates = append(candidates, s.Catalog.Successor(c.caller, bound))
 	}
 	entries := slices.DeleteFunc(s.Catalog.Providers(capability), func(entry *catalog.Entry) bool {
-		return entry.State == api.StateRetired || !within.Match(entry.Namespace) || !c.caller.Sees(entry.Settings())
+		return entry.State == api.StateRetired || !within.Match(entry.Namespace) || !entry.VisibleTo(c.caller)
 	})
 	slices.SortStableFunc(entries, func(a, b *catalog.Entry) int { return cmp.Compare(providerScore(b), providerScore(a)) })
 	for _, entry := range entries[:min(len(entries), maxCandidates)] {

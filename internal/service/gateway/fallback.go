@@ -87,8 +87,8 @@ func (s *Service) try(ctx context.Context, c *call, next tier) (Reply, error) {
 	return reply, err
 }
 
-// plan resolves the fallback steps with the caller's rights. It skips a step that is hidden, missing or would refuse
-// the params. A fallback's own fallbacks are not followed.
+// plan resolves the fallback steps with the caller's rights, but beyond its toolset. It skips a step that is hidden, missing
+// or would refuse the params. A fallback's own fallbacks are not followed.
 func (s *Service) plan(ctx context.Context, c *call, first *target, alternates []*target) (tiers []tier) {
 	add := func(number int, candidates ...*target) {
 		for _, t := range candidates {
@@ -98,6 +98,8 @@ func (s *Service) plan(ctx context.Context, c *call, first *target, alternates [
 		}
 	}
 	add(1, alternates...)
+	defer func(confined access.Caller) { c.caller = confined }(c.caller)
+	c.caller = c.caller.BeyondToolsets()
 	for i, step := range first.manifest.Fallback {
 		if step.Capability != "" {
 			providers, _ := s.providers(ctx, c, step.Capability, access.Trusted(first.Settings()), first.Row)

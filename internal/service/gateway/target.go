@@ -45,7 +45,7 @@ func (s *Service) route(ctx context.Context, c *call, wanted skill.Dependency) (
 	if err := s.invokable(entry); err != nil {
 		return nil, err
 	}
-	if wanted.Range.String() == "" && entry.Rollout != nil {
+	if wanted.Range.String() == "" && entry.Rollout != nil && len(c.caller.Ranges(entry.Key())) == 0 {
 		release = entry.Route(c.canaryKey())
 	}
 	t, err := s.load(ctx, entry, release)

@@ -32,7 +32,7 @@ func (s *Service) KeptBy(viewer access.Caller, zombie *skill.Skill) (keepers []a
 	addUsers := func(kind string, users []*catalog.Entry) {
 		for _, user := range users {
 			if user.State.Live() && trusted.Match(user.Namespace) {
-				add(kind, user.String(), viewer.Sees(user.Settings()))
+				add(kind, user.String(), user.VisibleTo(viewer))
 			}
 		}
 	}

@@ -76,6 +76,9 @@ func fill(t *testing.T, h *hubproc.Hub, endpoint *hubtest.Endpoint) record {
 	if f.status("GET /v1/namespaces/acme/sources") == http.StatusOK {
 		f.sources()
 	}
+	if f.status("GET /v1/toolsets") == http.StatusOK {
+		f.toolsets()
+	}
 	for _, path := range f.exact {
 		f.Hashes[path] = f.hash(path)
 	}
@@ -162,6 +165,13 @@ func (f *filler) sources() {
 	f.must("POST /v1/skills/shop/get_stock/invoke", "{}")
 	f.await(source, `"drift"`)
 	f.replies = append(f.replies, source, "/v1/skills/shop/other")
+}
+
+func (f *filler) toolsets() {
+	const set = "/v1/namespaces/acme/toolsets/agent"
+	f.must("PUT "+set, `{"description": "Rates.", "skills": ["acme/get_rate@^1", "vault"]}`)
+	f.must("POST /v1/tokens", `{"name": "confined", "scopes": ["invoke"], "toolset": "acme/agent"}`)
+	f.replies = append(f.replies, set+"/tools")
 }
 
 func (f *filler) automation() {

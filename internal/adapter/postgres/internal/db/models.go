@@ -6,6 +6,8 @@ package db
 
 import (
 	"time"
+
+	"skillshub/api"
 )
 
 type Approval struct {
@@ -198,4 +200,13 @@ type Token struct {
 	CreatedAt  time.Time
 	ExpiresAt  *time.Time
 	Creators   []string
+	Toolset    string
+}
+
+type Toolset struct {
+	Key       string
+	Namespace string
+	Name      string
+	Settings  api.ToolsetSettings
+	UpdatedAt time.Time
 }

@@ -20,8 +20,8 @@ func (q *Queries) DeleteToken(ctx context.Context, id string) error {
 }
 
 const saveToken = `-- name: SaveToken :exec
-INSERT INTO tokens (id, hash, name, scopes, namespaces, created_at, expires_at, creators)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+INSERT INTO tokens (id, hash, name, scopes, namespaces, created_at, expires_at, creators, toolset)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
 ON CONFLICT (id) DO UPDATE SET hash = excluded.hash, created_at = excluded.created_at
 `
 
@@ -34,6 +34,7 @@ type SaveTokenParams struct {
 	CreatedAt  time.Time
 	ExpiresAt  *time.Time
 	Creators   []string
+	Toolset    string
 }
 
 func (q *Queries) SaveToken(ctx context.Context, arg SaveTokenParams) error {
@@ -46,12 +47,13 @@ func (q *Queries) SaveToken(ctx context.Context, arg SaveTokenParams) error {
 		arg.CreatedAt,
 		arg.ExpiresAt,
 		arg.Creators,
+		arg.Toolset,
 	)
 	return err
 }
 
 const tokens = `-- name: Tokens :many
-SELECT id, hash, name, scopes, namespaces, created_at, expires_at, creators FROM tokens WHERE $1::boolean OR id = ANY ($2::text[])
+SELECT id, hash, name, scopes, namespaces, created_at, expires_at, creators, toolset FROM tokens WHERE $1::boolean OR id = ANY ($2::text[])
 `
 
 func (q *Queries) Tokens(ctx context.Context, every bool, ids []string) ([]Token, error) {
@@ -72,6 +74,7 @@ func (q *Queries) Tokens(ctx context.Context, every bool, ids []string) ([]Token
 			&i.CreatedAt,
 			&i.ExpiresAt,
 			&i.Creators,
+			&i.Toolset,
 		); err != nil {
 			return nil, err
 		}
