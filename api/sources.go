@@ -8,6 +8,9 @@ import (
 // MaxDocumentBytes is the size limit of a source's OpenAPI document.
 const MaxDocumentBytes = 32 << 20
 
+// SourceGit is the type of a source that follows a repository.
+const SourceGit = "git"
+
 // SourceSettings says where a team's tools already live, and how the hub follows them.
 type SourceSettings struct {
 	// Type is "mcp" or "openapi". It is also the kind of the source's skills.

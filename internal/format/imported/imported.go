@@ -41,6 +41,17 @@ func Selector(include, exclude []string) func(*Tool) bool {
 	return func(tool *Tool) bool { return (len(include) == 0 || included(tool)) && !excluded(tool) }
 }
 
+// AliasSelector is Selector for something that has several names, any of which a pattern may match.
+func AliasSelector(include, exclude []string) func(aliases []string) bool {
+	included, excluded := matcher(include), matcher(exclude)
+	return func(aliases []string) bool {
+		matches := func(match func(*Tool) bool) bool {
+			return slices.ContainsFunc(aliases, func(alias string) bool { return match(&Tool{Upstream: api.Upstream{Name: alias}}) })
+		}
+		return (len(include) == 0 || matches(included)) && !matches(excluded)
+	}
+}
+
 // matcher does not use path.Match, whose * stops at the slashes in names such as "repos/get".
 func matcher(patterns []string) func(*Tool) bool {
 	wildcards := strings.NewReplacer(`\*`, ".*", `\?`, ".")

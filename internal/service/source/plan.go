@@ -246,7 +246,7 @@ func (r *run) deprecateOthers(ctx context.Context, listed map[string]bool, reaso
 	var steps []step
 	for _, tool := range slices.Sorted(maps.Keys(r.skills)) {
 		if own := r.skills[tool]; !listed[tool] && own.State != api.StateRetired {
-			change := api.SourceChange{Upstream: tool, Skill: own.String(), Action: api.SyncDeprecated, Reason: reason}
+			change := api.SourceChange{Upstream: own.Upstream, Skill: own.String(), Action: api.SyncDeprecated, Reason: reason}
 			if own.Current != nil {
 				change.Version = own.Current.Version.String()
 			}

@@ -45,7 +45,7 @@ type run struct {
 	saves, repins bool
 	// cursor is what the last whole sync returned, or "" if there was none with these settings.
 	cursor string
-	// skills holds the source's skills by their tools' names.
+	// skills holds the source's skills by their tools' names, or as loadPackages keys them.
 	skills map[string]*catalog.Entry
 
 	result api.Sync
@@ -126,6 +126,8 @@ func (r *run) write(ctx context.Context, work func(context.Context, *postgres.Tx
 
 // sync reads the source, brings its skills up to date, and records the outcome.
 func (r *run) sync(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx) // frees what the reading holds
+	defer cancel()
 	began := time.Now()
 	offered, err := r.read(ctx)
 	if err == nil && r.saves {

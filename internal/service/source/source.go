@@ -46,13 +46,17 @@ type Options struct {
 // Service keeps sources and syncs them.
 type Service struct {
 	Options
-	requested limits.KeyedCounter[string]
-	drifts    drifts
+	requested    limits.KeyedCounter[string]
+	drifts       drifts
+	repositories *limits.Budget
 }
 
 // New returns a service. Run must be running for sources to be followed.
 func New(options Options) *Service {
-	return &Service{Options: options, requested: limits.KeyedCounter[string]{Max: syncsForOneToken}}
+	return &Service{
+		Options: options, requested: limits.KeyedCounter[string]{Max: syncsForOneToken},
+		repositories: limits.NewBudget("repositories to read", repositoriesAtOnce, listTimeout/2),
+	}
 }
 
 // Put saves a source and syncs it. If it cannot be read, nothing is saved.

@@ -19,6 +19,7 @@ type sourceType struct {
 var sourceTypes = map[string]sourceType{
 	string(api.KindMCP):     toolSource,
 	string(api.KindOpenAPI): toolSource,
+	api.SourceGit:           gitSource,
 }
 
 // reading is what a source offered, ready to be applied.
