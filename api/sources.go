@@ -13,9 +13,9 @@ const SourceGit = "git"
 
 // SourceSettings says where a team's tools already live, and how the hub follows them.
 type SourceSettings struct {
-	// Type is "mcp" or "openapi". It is also the kind of the source's skills.
+	// Type is "mcp" or "openapi", which is also the kind of the source's skills, or "git".
 	Type string `json:"type"`
-	// URL is the MCP endpoint, or the address of the OpenAPI document.
+	// URL is the MCP endpoint, the address of the OpenAPI document, or the repository with an optional "#ref".
 	URL string `json:"url,omitempty"`
 	// Document is an OpenAPI document's text, in place of URL. Replies leave it out.
 	Document string `json:"document,omitempty"`

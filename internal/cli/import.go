@@ -26,36 +26,47 @@ var notInSourceName = regexp.MustCompile(`[^a-z0-9_-]+`)
 type importCommands struct {
 	MCP     importMCPCommand     `cmd:"" name:"mcp" help:"Import the tools of an MCP server, or of the servers in an mcpServers file."`
 	OpenAPI importOpenAPICommand `cmd:"" name:"openapi" help:"Import the operations of an OpenAPI document."`
+	Git     importGitCommand     `cmd:"" name:"git" help:"Publish the packages of a git repository, and follow its commits."`
 }
 
 // importFlags hold the settings that every type of source has.
 type importFlags struct {
 	Namespace string        `env:"-" required:"" help:"Where the skills go."`
-	Name      string        `env:"-" help:"The source's name (default: from its host or file). Importing a name again replaces its settings."`
+	Name      string        `env:"-" help:"The source's name (default: from its host, file or repository). Importing a name again replaces its settings."`
 	Include   []string      `env:"-" placeholder:"PATTERN" help:"Import only these, such as 'get*'; for OpenAPI also tag:NAME or method:GET."`
 	Exclude   []string      `env:"-" placeholder:"PATTERN" help:"Leave these out."`
 	Interval  *api.Duration `env:"-" placeholder:"1h" help:"The time between syncs; 0 syncs only on request."`
 	Review    bool          `env:"-" help:"Hold each later change until an admin releases it."`
-	Timeout   api.Duration  `env:"-" placeholder:"30s" help:"The limit for each call to a tool."`
-	Overrides string        `env:"-" placeholder:"FILE" help:"JSON or YAML that maps a tool's own name to manifest fields."`
 	Pinned    *bool         `env:"-" negatable:"" help:"Keep the sweeper from the source's skills. Only an admin can change it."`
 	DryRun    bool          `env:"-" help:"Say what would change, and store nothing."`
 	hubFlags
 }
 
-func (f *importFlags) Validate() error {
+func (f *importFlags) commonSettings(sourceType string) (api.SourceSettings, error) {
+	settings := api.SourceSettings{
+		Type: sourceType, Include: f.Include, Exclude: f.Exclude, Interval: f.Interval, Review: f.Review, Pinned: f.Pinned,
+	}
+	return settings, skill.CheckNamespace(strings.ToLower(f.Namespace))
+}
+
+// toolFlags add the settings of a source whose manifests the hub writes.
+type toolFlags struct {
+	Timeout   api.Duration `env:"-" placeholder:"30s" help:"The limit for each call to a tool."`
+	Overrides string       `env:"-" placeholder:"FILE" help:"JSON or YAML that maps a tool's own name to manifest fields."`
+	importFlags
+}
+
+func (f *toolFlags) Validate() error {
 	if f.Timeout != 0 && time.Duration(f.Timeout) < time.Millisecond {
 		return errors.New("--timeout must be 1ms or more")
 	}
 	return nil
 }
 
-func (f *importFlags) settings(ctx context.Context, kind api.Kind) (api.SourceSettings, error) {
-	settings := api.SourceSettings{
-		Type: string(kind), Include: f.Include, Exclude: f.Exclude, Interval: f.Interval, Review: f.Review, Pinned: f.Pinned,
-		TimeoutMS: int(time.Duration(f.Timeout).Milliseconds()),
-	}
-	if err := skill.CheckNamespace(strings.ToLower(f.Namespace)); err != nil || f.Overrides == "" {
+func (f *toolFlags) settings(ctx context.Context, kind api.Kind) (api.SourceSettings, error) {
+	settings, err := f.commonSettings(string(kind))
+	settings.TimeoutMS = int(time.Duration(f.Timeout).Milliseconds())
+	if err != nil || f.Overrides == "" {
 		return settings, err
 	}
 	content, err := readFile(ctx, f.Overrides)
@@ -98,7 +109,7 @@ func (f *importFlags) checkNameIsFree(ctx context.Context, hub *client.Client, n
 type importMCPCommand struct {
 	Location         string `arg:"" name:"url-or-file" help:"The server's URL, or the mcpServers file of Claude, Cursor or VS Code."`
 	TrustAnnotations bool   `env:"-" help:"Believe the server's hints that a tool is read-only, idempotent or destructive."`
-	importFlags
+	toolFlags
 }
 
 func (c *importMCPCommand) Run(ctx context.Context, out *Output) error {
@@ -118,7 +129,7 @@ func (c *importMCPCommand) Run(ctx context.Context, out *Output) error {
 type importOpenAPICommand struct {
 	Location string `arg:"" name:"url-or-file" help:"The document's URL, which the hub follows; or a file, or - for stdin."`
 	BaseURL  string `env:"-" placeholder:"URL" help:"Where calls go, in place of the document's servers."`
-	importFlags
+	toolFlags
 }
 
 func (c *importOpenAPICommand) Run(ctx context.Context, out *Output) error {

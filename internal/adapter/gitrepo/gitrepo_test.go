@@ -147,7 +147,7 @@ func TestARedirectIsGuardedAndCarriesOnlyItsOwnCredential(t *testing.T) {
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.2:0")
 	require.NoError(t, err)
 	defer listener.Close()
-	assert.Contains(t, refusal(t, remote(t, redirectTo(t, "http://"+listener.Addr().String())), ""), api.ReasonBlocked)
+	assert.Contains(t, refusal(t, remote(t, redirectTo(t, "http://"+listener.Addr().String())), ""), api.ReasonBlockedAddress)
 }
 
 func TestWhatIsNotARepositoryIsNamedAndNeverQuoted(t *testing.T) {

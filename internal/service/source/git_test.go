@@ -145,7 +145,7 @@ func TestGitReviewHoldsEachLaterChange(t *testing.T) {
 	assert.Equal(t, []string{"acme/pdf held 0.1.2"}, resync(h))
 	assert.Equal(t, "0.1.0", h.Skill("acme/pdf").Version)
 	assert.True(t, hubtest.Decode[api.Version](h.Get("/v1/skills/acme/pdf/versions/0.1.1")).Yanked)
-	h.Post("/v1/skills/acme/pdf/versions/0.1.2/release", nil).Want(http.StatusOK)
+	h.Delete("/v1/skills/acme/pdf/versions/0.1.2/hold").Want(http.StatusOK)
 	assert.Empty(t, resync(h))
 	assert.Equal(t, "0.1.2", h.Skill("acme/pdf").Version)
 }
