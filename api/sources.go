@@ -11,6 +11,9 @@ const MaxDocumentBytes = 32 << 20
 // SourceGit is the type of a source that follows a repository.
 const SourceGit = "git"
 
+// SourceHub is the type of a source that mirrors a namespace of another hub.
+const SourceHub = "hub"
+
 // SourceSettings says where a team's tools already live, and how the hub follows them.
 type SourceSettings struct {
 	// Type is "mcp" or "openapi", which is also the kind of the source's skills, or "git".
@@ -105,6 +108,10 @@ const (
 const (
 	ReasonInvalidDocument = "invalid_document"
 	ReasonTooLarge        = "too_large"
+	// ReasonDigestMismatch means that another hub's content is not what its digest says, or not what was mirrored before.
+	ReasonDigestMismatch = "digest_mismatch"
+	// ReasonPrivateOrigin means that a private namespace would be mirrored into a public one.
+	ReasonPrivateOrigin = "private_origin"
 )
 
 // EventUpstreamChanged is the Notice.Event for a new version of an imported tool.

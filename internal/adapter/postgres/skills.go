@@ -130,7 +130,7 @@ func (t *Tx) SaveSkill(ctx context.Context, s *skill.Skill, changed ...*skill.Re
 	params := db.SaveSkillParams{
 		ID: s.Row, State: string(s.State), Reason: s.Reason, Successor: s.Successor, Pinned: s.Pinned,
 		Purged: s.Purged, Era: int32(s.Era), RenewedAt: s.RenewedAt, Down: s.Down, Plugin: s.Plugin, Claim: string(s.Claim),
-		Vanished: s.Vanished,
+		Vanished: s.Vanished, Mirrored: s.Mirrored,
 	}
 	if rollout := s.Rollout; rollout != nil {
 		params.CanaryPercent, params.CanarySince = int32(rollout.Percent), &rollout.Since
@@ -160,7 +160,7 @@ func skillOf(row db.Skill) *skill.Skill {
 		Down:   row.Down,
 		Plugin: row.Plugin,
 		Claim:  skill.Claim(row.Claim),
-		Source: row.Source, Upstream: row.Upstream, Vanished: row.Vanished,
+		Source: row.Source, Upstream: row.Upstream, Vanished: row.Vanished, Mirrored: row.Mirrored,
 		Life: skill.Life{
 			State: api.State(row.State), Reason: row.Reason, Successor: row.Successor, Pinned: row.Pinned,
 			RenewedAt: row.RenewedAt, LastUsed: orZero(row.LastUsedAt), Era: int(row.Era), WarnedOf: orZero(row.WarnedOf),

@@ -24,6 +24,8 @@ sql:
             go_type: skillshub/api.PluginVersion
           - column: plugins.requires
             go_type: { type: "map[string]string" }
+          - column: skills.mirrored
+            go_type: { type: Mirrored, import: skillshub/internal/domain/skill, pointer: true }
           - column: sources.settings
             go_type: skillshub/api.SourceSettings
           - column: toolsets.settings

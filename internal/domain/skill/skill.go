@@ -28,6 +28,8 @@ type Skill struct {
 	Source, Upstream string
 	// Vanished is true while the skill is deprecated because its source does not offer the tool.
 	Vanished bool
+	// Mirrored is set for a skill that is copied from another hub. Clones share it.
+	Mirrored *Mirrored
 	Life
 	// Releases is in rising order of version.
 	Releases []*Release

@@ -65,9 +65,9 @@ func (s *Service) probe(ctx context.Context, id skill.ID) error {
 	if err != nil || sign == smoke.Unknown {
 		return err
 	}
-	// One listing speaks for all the skills of a source.
+	// One listing speaks for all the tools of a source.
 	probed := []*catalog.Entry{entry}
-	if entry.Source != "" {
+	if entry.Kind.Traits().Imported {
 		probed = s.Catalog.EntriesIn(entry.Namespace)
 	}
 	for _, other := range probed {

@@ -22,8 +22,10 @@ type plan struct {
 	changed []*skill.Release
 	// newSignature is true if content that is already published gets a new signature.
 	newSignature bool
-	smoke        api.Smoke
-	warnings     []api.Fault
+	// inReview is true if the release is held for its source's review, and not by the scan.
+	inReview bool
+	smoke    api.Smoke
+	warnings []api.Fault
 }
 
 // plan runs every check but the smoke invoke, and applies the submission to
@@ -38,6 +40,8 @@ func (s *Service) plan(ctx context.Context, db postgres.Reader, sub *submission,
 		return nil, api.Problemf(api.CodeConflict, "%s is not a skill of the source %s", target.ID, sub.origin.Source)
 	case sub.origin == nil && target.Source != "":
 		return nil, ownedBySource(target)
+	case sub.mirror != nil && sub.mirror.wouldExpose(namespace):
+		return nil, api.Problemf(api.CodeConflict, "%s was made public during the sync, and its origin is private: sync again", sub.Namespace)
 	case p.release != nil && target.Purged:
 		return nil, api.Refuse(api.CodeVersionExists, api.Faultf("/skill/version", "version_exists", "%s was purged, and its name and versions cannot be used again: choose another name", target.ID))
 	case p.release != nil && p.release.Digest != sub.Digest:
@@ -115,20 +119,24 @@ func (s *Service) planRelease(ctx context.Context, db postgres.Reader, sub *subm
 	if err != nil {
 		return err
 	}
-	refused.add(api.CodeBreakingChange, compatibility.breaking...)
+	if sub.mirror == nil || !sub.mirror.withdrawn(p.release) {
+		refused.add(api.CodeBreakingChange, compatibility.breaking...)
+	}
 	if p.release.Hold != skill.Held {
 		refused.add(api.CodeSmokeWouldAct, s.Smoke.WouldAct(sub.kind, sub.Manifest, sub.options.Smoke == api.SmokeExecute)...)
 	}
 
 	p.warnings = slices.Concat(compatibility.warnings, sharedEndpoint(sub, p))
 	p.release.Promoted = !p.skill.NeedsPromotion(sub.version, compatibility.breaksCurrent)
-	p.skill.Add(p.release)
+	if p.skill.Add(p.release); sub.mirror != nil {
+		sub.mirror.adopt(p)
+	}
 	return refused.err()
 }
 
 func setEndpoint(sub *submission, p *plan, namespace *api.Namespace, refused *refusal) {
 	template := cmp.Or(sub.options.Endpoint, sub.Endpoint)
-	if p.release.FollowsBase = template == ""; p.release.FollowsBase {
+	if p.release.FollowsBase = template == "" && sub.mirror == nil; p.release.FollowsBase {
 		template = namespace.BaseURL
 	}
 	if template == "" {

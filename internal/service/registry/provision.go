@@ -65,6 +65,9 @@ func (p *Provision) collect(about *pluginfile.Skill, err error) error {
 // lookup finds a submission's dependencies. A plugin's skills see each other as planned, not as published.
 func (s *Service) lookup(sub *submission) skill.Lookup {
 	published := s.Catalog.Lookup(sub.caller)
+	if sub.mirror != nil {
+		return func(id skill.ID) *skill.Skill { return cmp.Or(sub.mirror.planned[id.Key()], published(id)) }
+	}
 	if sub.provision == nil {
 		return published
 	}

@@ -31,30 +31,34 @@ type submission struct {
 	provision *Provision
 	// origin is nil unless a source publishes the package.
 	origin *Origin
+	// mirror is nil unless the version is copied from another hub.
+	mirror *mirroring
 }
 
 // Publish checks a manifest, smoke-invokes its skill and stores the version.
 func (s *Service) Publish(ctx context.Context, caller access.Caller, source []byte, options api.PublishOptions) (api.Published, error) {
-	return s.submit(ctx, caller, options, func(sub *submission) (_ api.Published, err error) {
-		parse := manifest.Parse
-		if options.Endpoint != "" {
-			parse = manifest.ParseIgnoringEndpoint
-		}
-		if sub.Manifest, err = parse(source); err != nil {
-			return api.Published{}, err
-		}
-		sub.kind, sub.source = api.KindOf(&sub.Spec), source
-		if err := api.Refuse(api.CodeMalformed, sub.conflictingOptions()...); err != nil {
-			return api.Published{}, err
-		}
-		if err := caller.RequireIn(api.ScopePublish, sub.Namespace); err != nil {
-			return api.Published{}, err
-		}
-		if err := s.Catalog.Sync(ctx); err != nil {
-			return api.Published{}, err
-		}
-		return s.publish(ctx, sub)
-	})
+	return s.submit(ctx, caller, options, func(sub *submission) (api.Published, error) { return s.publishManifest(ctx, sub, source) })
+}
+
+func (s *Service) publishManifest(ctx context.Context, sub *submission, source []byte) (_ api.Published, err error) {
+	parse := manifest.Parse
+	if sub.options.Endpoint != "" {
+		parse = manifest.ParseIgnoringEndpoint
+	}
+	if sub.Manifest, err = parse(source); err != nil {
+		return api.Published{}, err
+	}
+	sub.kind, sub.source = api.KindOf(&sub.Spec), source
+	if err := api.Refuse(api.CodeMalformed, sub.conflictingOptions()...); err != nil {
+		return api.Published{}, err
+	}
+	if err := sub.caller.RequireIn(api.ScopePublish, sub.Namespace); err != nil {
+		return api.Published{}, err
+	}
+	if err := s.Catalog.Sync(ctx); err != nil {
+		return api.Published{}, err
+	}
+	return s.publish(ctx, sub)
 }
 
 // conflictingOptions lists the options that contradict the manifest. They cannot override it, since it is stored byte for byte.
@@ -119,6 +123,9 @@ func (s *Service) publish(ctx context.Context, sub *submission) (_ api.Published
 		if draft, err = s.commit(ctx, sub, draft); err != nil {
 			return api.Published{}, err
 		}
+	}
+	if sub.mirror != nil && sub.options.DryRun {
+		sub.mirror.remember(draft)
 	}
 	published := api.Published{
 		Namespace: draft.skill.Namespace, Name: draft.skill.Name, Version: draft.release.Version.String(), Digest: sub.Digest,

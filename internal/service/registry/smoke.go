@@ -12,7 +12,7 @@ import (
 
 // smokeTest tests a plan's release before it is stored. Code that the scan held is never run.
 func (s *Service) smokeTest(ctx context.Context, sub *submission, p *plan) (err error) {
-	if p.release.Hold == skill.Held {
+	if p.release.Hold == skill.Held && !p.inReview {
 		p.smoke.Level = api.SmokeNone
 		return nil
 	}

@@ -82,14 +82,26 @@ func (s *Service) Move(ctx context.Context, caller access.Caller, id skill.ID, v
 	if !known.Kind.Traits().Remote {
 		return api.Version{}, api.Problemf(api.CodeConflict, "%s is of the kind %q, which has no endpoint to move", known.ID, known.Kind)
 	}
-	endpoint, err := manifest.Endpoint(template, known.ID, release.Version.String())
-	if err != nil {
-		return api.Version{}, api.Refuse(api.CodeInvalidRequest, api.Faultf("/url", "invalid_endpoint", "%v", err))
-	}
-	if err := s.retest(ctx, known, release, endpoint, execute); err != nil {
+	if err := s.move(ctx, caller, known, release, moveRequest{template: template, execute: execute}); err != nil {
 		return api.Version{}, err
 	}
-	err = s.edit(ctx, id, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill) error {
+	return s.Browse.Version(ctx, caller, id, version)
+}
+
+type moveRequest struct {
+	template        string
+	execute, dryRun bool
+}
+
+func (s *Service) move(ctx context.Context, caller access.Caller, known *skill.Skill, release *skill.Release, to moveRequest) error {
+	endpoint, err := manifest.Endpoint(to.template, known.ID, release.Version.String())
+	if err != nil {
+		return api.Refuse(api.CodeInvalidRequest, api.Faultf("/url", "invalid_endpoint", "%v", err))
+	}
+	if err := s.retest(ctx, known, release, endpoint, to.execute); err != nil || to.dryRun {
+		return err
+	}
+	return s.edit(ctx, known.ID, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill) error {
 		moved := locked.Release(release.Version)
 		act := postgres.Act{Action: "move", Subject: locked.ID, Version: moved.Version.String(), Detail: map[string]any{"from": moved.Endpoint, "to": endpoint}}
 		if err := tx.Audit(ctx, caller, s.Now(), act); err != nil {
@@ -99,10 +111,6 @@ func (s *Service) Move(ctx context.Context, caller access.Caller, id skill.ID, v
 		locked.Down = locked.Down && moved != locked.Current()
 		return tx.SaveSkill(ctx, locked, moved)
 	})
-	if err != nil {
-		return api.Version{}, err
-	}
-	return s.Browse.Version(ctx, caller, id, version)
 }
 
 func (s *Service) findOwnedRelease(ctx context.Context, caller access.Caller, id skill.ID, version string) (*skill.Skill, *skill.Release, error) {

@@ -20,6 +20,7 @@ var sourceTypes = map[string]sourceType{
 	string(api.KindMCP):     toolSource,
 	string(api.KindOpenAPI): toolSource,
 	api.SourceGit:           gitSource,
+	api.SourceHub:           hubSource,
 }
 
 // reading is what a source offered, ready to be applied.

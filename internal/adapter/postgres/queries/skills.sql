@@ -29,7 +29,7 @@ UPDATE skills
 SET current_version = $2, state = $3, reason = $4, successor = $5, pinned = $6, purged = $7, marked_at = $8,
     mark_cause = $9, state_before = $10, reason_before = $11, era = $12, renewed_at = $13, warned_of = $14,
     down = $15, canary_percent = $16, canary_since = $17, canary_calls = $18, canary_failures = $19,
-    control_calls = $20, control_failures = $21, plugin = $22, claim = $23, vanished = $24
+    control_calls = $20, control_failures = $21, plugin = $22, claim = $23, vanished = $24, mirrored = $25
 WHERE id = $1;
 
 -- name: MarkUsed :exec
@@ -46,13 +46,13 @@ ORDER BY id;
 
 -- Each skill is due after 0.75 to 1.25 intervals, by a share that its id fixes,
 -- so skills that were published together drift apart. One that is down is due
--- ten times sooner. A source's first skill in service stands for them all.
+-- ten times sooner. A source's first tool in service stands for them all, but a mirror's skills each have their own server.
 -- name: TakeDueProbes :many
 UPDATE skills SET probed_at = sqlc.arg(now)::timestamptz
 WHERE id IN (
     SELECT s.id FROM skills s
     WHERE s.state <> 'retired' AND s.current_version IS NOT NULL
-      AND (s.source = '' OR s.id = (
+      AND (s.source = '' OR s.mirrored IS NOT NULL OR s.id = (
           SELECT min(o.id) FROM skills o WHERE o.source = s.source AND o.source <> '' AND o.state <> 'retired' AND o.current_version IS NOT NULL))
       AND greatest(s.probed_at, s.renewed_at) <= sqlc.arg(now)::timestamptz - make_interval(
           secs => sqlc.arg(every)::float8 * (0.75 + (s.id * 618 % 1000) / 2000.0) / CASE WHEN s.down THEN 10 ELSE 1 END)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"skillshub/api"
+	"skillshub/internal/domain/skill"
 )
 
 type Approval struct {
@@ -161,6 +162,7 @@ type Skill struct {
 	Source          string
 	Upstream        string
 	Vanished        bool
+	Mirrored        *skill.Mirrored
 }
 
 type Tally struct {

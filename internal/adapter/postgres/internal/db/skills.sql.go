@@ -8,6 +8,8 @@ package db
 import (
 	"context"
 	"time"
+
+	"skillshub/internal/domain/skill"
 )
 
 const createSkill = `-- name: CreateSkill :exec
@@ -76,7 +78,7 @@ UPDATE skills
 SET current_version = $2, state = $3, reason = $4, successor = $5, pinned = $6, purged = $7, marked_at = $8,
     mark_cause = $9, state_before = $10, reason_before = $11, era = $12, renewed_at = $13, warned_of = $14,
     down = $15, canary_percent = $16, canary_since = $17, canary_calls = $18, canary_failures = $19,
-    control_calls = $20, control_failures = $21, plugin = $22, claim = $23, vanished = $24
+    control_calls = $20, control_failures = $21, plugin = $22, claim = $23, vanished = $24, mirrored = $25
 WHERE id = $1
 `
 
@@ -105,6 +107,7 @@ type SaveSkillParams struct {
 	Plugin          string
 	Claim           string
 	Vanished        bool
+	Mirrored        *skill.Mirrored
 }
 
 func (q *Queries) SaveSkill(ctx context.Context, arg SaveSkillParams) error {
@@ -133,6 +136,7 @@ func (q *Queries) SaveSkill(ctx context.Context, arg SaveSkillParams) error {
 		arg.Plugin,
 		arg.Claim,
 		arg.Vanished,
+		arg.Mirrored,
 	)
 	return err
 }
@@ -186,7 +190,7 @@ func (q *Queries) SkillIDsAfter(ctx context.Context, after int64, most int32) ([
 }
 
 const skills = `-- name: Skills :many
-SELECT s.id, s.key, s.namespace_key, s.namespace, s.name, s.kind, s.current_version, s.state, s.reason, s.successor, s.pinned, s.purged, s.marked_at, s.mark_cause, s.state_before, s.reason_before, s.era, s.renewed_at, s.last_used_at, s.warned_of, s.canary_percent, s.canary_since, s.canary_calls, s.canary_failures, s.control_calls, s.control_failures, s.probed_at, s.down, s.plugin, s.claim, s.source, s.upstream, s.vanished, v.version, v.digest, v.endpoint, v.follows_base, v.level, v.dependencies,
+SELECT s.id, s.key, s.namespace_key, s.namespace, s.name, s.kind, s.current_version, s.state, s.reason, s.successor, s.pinned, s.purged, s.marked_at, s.mark_cause, s.state_before, s.reason_before, s.era, s.renewed_at, s.last_used_at, s.warned_of, s.canary_percent, s.canary_since, s.canary_calls, s.canary_failures, s.control_calls, s.control_failures, s.probed_at, s.down, s.plugin, s.claim, s.source, s.upstream, s.vanished, s.mirrored, v.version, v.digest, v.endpoint, v.follows_base, v.level, v.dependencies,
        v.yanked, v.promoted, v.published_at, v.hold, v.signer, v.trust_level, v.trust_folders, v.revision,
        (CASE WHEN v.key = s.current_version THEN v.manifest END)::bytea AS manifest
 FROM skills s LEFT JOIN versions v ON v.skill_id = s.id AND v.skill_id = ANY ($1::bigint[])
@@ -259,6 +263,7 @@ func (q *Queries) Skills(ctx context.Context, ids []int64, after int64) ([]Skill
 			&i.Skill.Source,
 			&i.Skill.Upstream,
 			&i.Skill.Vanished,
+			&i.Skill.Mirrored,
 			&i.Version,
 			&i.Digest,
 			&i.Endpoint,
@@ -320,7 +325,7 @@ UPDATE skills SET probed_at = $1::timestamptz
 WHERE id IN (
     SELECT s.id FROM skills s
     WHERE s.state <> 'retired' AND s.current_version IS NOT NULL
-      AND (s.source = '' OR s.id = (
+      AND (s.source = '' OR s.mirrored IS NOT NULL OR s.id = (
           SELECT min(o.id) FROM skills o WHERE o.source = s.source AND o.source <> '' AND o.state <> 'retired' AND o.current_version IS NOT NULL))
       AND greatest(s.probed_at, s.renewed_at) <= $1::timestamptz - make_interval(
           secs => $2::float8 * (0.75 + (s.id * 618 % 1000) / 2000.0) / CASE WHEN s.down THEN 10 ELSE 1 END)
@@ -330,7 +335,7 @@ RETURNING key
 
 // Each skill is due after 0.75 to 1.25 intervals, by a share that its id fixes,
 // so skills that were published together drift apart. One that is down is due
-// ten times sooner. A source's first skill in service stands for them all.
+// ten times sooner. A source's first tool in service stands for them all, but a mirror's skills each have their own server.
 func (q *Queries) TakeDueProbes(ctx context.Context, now time.Time, every float64, most int32) ([]string, error) {
 	rows, err := q.db.Query(ctx, takeDueProbes, now, every, most)
 	if err != nil {
