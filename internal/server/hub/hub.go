@@ -176,7 +176,7 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 
 	sources := source.New(source.Options{
 		Store: store, Catalog: snapshot, Registry: publisher, Vault: secrets, Transports: transports, Client: h.client,
-		Metrics: set, Logger: logger, Now: now,
+		Metrics: set, Logger: logger, Now: now, RequireAuth: config.RequireAuth,
 	})
 	h.loops = append(h.loops, sources.Run)
 	calls.CountDrift = sources.CountDrift

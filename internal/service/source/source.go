@@ -41,6 +41,8 @@ type Options struct {
 	Metrics    *metrics.Set
 	Logger     *slog.Logger
 	Now        func() time.Time
+	// RequireAuth says that reads need a token on this hub, so a public namespace is not open to everyone.
+	RequireAuth bool
 }
 
 // Service keeps sources and syncs them.
