@@ -5,7 +5,8 @@ sees only params that fit its hints; others get INVALID_PARAM. It says no by rai
 other exception is logged and answered as INTERNAL, without its text. The hub's test calls never
 reach it unless it is `harmless`.
 
-`Client` and `AsyncClient` discover, publish and invoke skills, follow their tasks, and import sources.
+`Client` and `AsyncClient` discover, publish and invoke skills, follow their tasks, import sources, and
+keep toolsets.
 
 `agent.hook` marks a function of a plugin as a hook.
 """
@@ -29,6 +30,9 @@ from ._models import (
     Sync,
     SyncOutcome,
     Tier,
+    Token,
+    Toolset,
+    ToolsetMember,
     Verdict,
 )
 from ._options import Options, TaskLimits
@@ -63,6 +67,9 @@ __all__ = [
     "SyncOutcome",
     "TaskLimits",
     "Tier",
+    "Token",
+    "Toolset",
+    "ToolsetMember",
     "Unreachable",
     "Verdict",
     "agent",

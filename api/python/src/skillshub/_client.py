@@ -141,6 +141,13 @@ class Client(_Connection):
     source = _blocking(operations.source)
     sources = _blocking(operations.sources)
     delete_source = _blocking(operations.delete_source)
+    put_toolset = _blocking(operations.put_toolset)
+    toolset = _blocking(operations.toolset)
+    toolsets = _blocking(operations.toolsets)
+    delete_toolset = _blocking(operations.delete_toolset)
+    tools = _blocking(operations.tools)
+    create_token = _blocking(operations.create_token)
+    revoke_token = _blocking(operations.revoke_token)
 
     def close(self) -> None:
         self._http.close()
@@ -191,6 +198,13 @@ class AsyncClient(_Connection):
     source = _awaitable(operations.source)
     sources = _awaitable(operations.sources)
     delete_source = _awaitable(operations.delete_source)
+    put_toolset = _awaitable(operations.put_toolset)
+    toolset = _awaitable(operations.toolset)
+    toolsets = _awaitable(operations.toolsets)
+    delete_toolset = _awaitable(operations.delete_toolset)
+    tools = _awaitable(operations.tools)
+    create_token = _awaitable(operations.create_token)
+    revoke_token = _awaitable(operations.revoke_token)
 
     async def aclose(self) -> None:
         await self._http.aclose()

@@ -1,9 +1,11 @@
 """The hub's replies."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Generic, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
+
+T = TypeVar("T")
 
 
 class _Open(BaseModel):
@@ -152,8 +154,8 @@ class Source(_Open):
     drift: list[dict[str, Any]] = []
 
 
-class SourcePage(_Open):
-    items: list[Source]
+class Page(_Open, Generic[T]):
+    items: list[T]
     next_cursor: str | None = None
 
 
@@ -162,6 +164,55 @@ class Sync(_Open):
 
     source: Source
     changes: list[SourceChange]
+
+
+class ToolsetMember(_Open):
+    """One skill of a toolset. If it is left out, problem says why. Instructions have no tool name."""
+
+    skill: str
+    kind: str
+    version: str = ""
+    problem: str = ""
+    tool_name: str = ""
+    description: str = ""
+
+
+class Toolset(_Open):
+    """The skills that one agent gets. url is their MCP endpoint."""
+
+    namespace: str
+    name: str
+    description: str = ""
+    skills: list[str]
+    search: bool = False
+    hidden: int = 0
+    """How many items are left out of skills, because the token may not see them."""
+    url: str
+    updated_at: datetime
+    members: list[ToolsetMember] = []
+    tokens: int = 0
+    """An estimate of what the members' definitions cost a model. A list has neither."""
+
+    @property
+    def id(self) -> str:
+        """The "namespace/name" that other calls take."""
+        return f"{self.namespace}/{self.name}"
+
+
+class ToolPage(Page[dict[str, Any]]):
+    items: list[dict[str, Any]] = Field(alias="tools")
+
+
+class Token(_Open):
+    """A new token. The hub gives its secret only this once."""
+
+    id: str
+    name: str
+    token: str = Field(repr=False)
+    scopes: list[str]
+    namespaces: list[str] = []
+    toolset: str | None = None
+    expires_at: datetime | None = None
 
 
 class Receipt(_Open):

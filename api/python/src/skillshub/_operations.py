@@ -21,13 +21,16 @@ from ._errors import InvokeError, NotAHub, Problem, StillRunning, Unreachable
 from ._models import (
     Discovery,
     Listing,
+    Page,
     ProblemDetails,
     Published,
     Receipt,
     Reply,
     Source,
-    SourcePage,
     Sync,
+    Token,
+    ToolPage,
+    Toolset,
     Verdict,
 )
 
@@ -38,7 +41,8 @@ MAX_PAUSE = 30
 MAX_OUTAGE = 25
 
 _NAME = r"[\w-][\w.-]*"
-_REFERENCE = re.compile(rf"({_NAME}/{_NAME})(?:@(.+))?")
+_TOOL_NAME = r"[\w-]+__[\w-]+"
+_REFERENCE = re.compile(rf"({_NAME}/{_NAME}|{_TOOL_NAME})(?:@(.+))?")
 _CALLBACK = re.compile(r"(/v1/tasks/\w+/callback)\?signature=([\w-]+)\Z", re.ASCII)
 
 
@@ -60,6 +64,7 @@ class Answer:
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
 Steps = Generator[Request | float, Any, T]
+ToolFormat = Literal["openai", "openai-responses", "anthropic", "gemini", "mcp"]
 
 
 @runtime_checkable
@@ -76,13 +81,13 @@ class CallOptions(TypedDict, total=False):
 
 
 def discover(query: str = "", *, limit: int | None = None, **fields: Any) -> Steps[Discovery]:
-    """Find the skills that fit a request in words. Fields are the route's, such as tag or format."""
+    """Find the skills that fit a request in words. Fields are the route's: tag, toolset, format and so on."""
     given = {key: value for key, value in {"q": query, "limit": limit, **fields}.items() if value is not None}
     return _read(Discovery, (yield from _send(Request("POST", "/v1/skills/discover", to_json(given)))))
 
 
 def get(skill: str) -> Steps[Listing]:
-    """Get "namespace/name" at its current version, with its manifest and health."""
+    """Get "namespace/name", or a tool name, at its current version, with its manifest and health."""
     path, version = _locate(skill)
     if version:
         raise ValueError(f"{skill!r} names a version, but get gives the current one: leave out @{version}")
@@ -111,7 +116,7 @@ def publish(
 
 
 def invoke(skill: str, params: Any = None, **options: Unpack[CallOptions]) -> Steps[Reply]:
-    """Call "namespace/name", with "@range" if wanted. The reply is ok, or in_progress for a task."""
+    """Call "namespace/name" or a tool name, with "@range" if wanted. The reply is ok or in_progress."""
     if unknown := options.keys() - CallOptions.__annotations__.keys():
         raise TypeError(
             f"a call has no option {min(unknown)!r}: use {', '.join(CallOptions.__annotations__)}"
@@ -172,9 +177,8 @@ def callback(callback_url: str, envelope: Mapping[str, Any]) -> Steps[None]:
     match = _CALLBACK.search(callback_url)
     if not match:
         raise ValueError("this is not a callback URL: only a call through the hub's gateway brings one")
-    answer = yield from _send(Request("POST", match[1], to_json(envelope), {"signature": match[2]}))
-    if answer.response.status_code != 204:
-        raise _refusal(answer)
+    request = Request("POST", match[1], to_json(envelope), {"signature": match[2]})
+    _expect_no_content((yield from _send(request)))
 
 
 def report_usage(calls: Sequence[Mapping[str, Any]]) -> Steps[Receipt]:
@@ -198,42 +202,83 @@ def put_source(
 ) -> Steps[Sync]:
     """Save "namespace/name" as a source, and sync it. Settings are the route's, such as url or document."""
     body = to_json({"type": type, **settings})
-    return _read(Sync, (yield from _send(Request("PUT", _source_path(source), body, {"dry_run": dry_run}))))
+    request = Request("PUT", _path_of("source", source), body, {"dry_run": dry_run})
+    return _read(Sync, (yield from _send(request)))
 
 
 def sync_source(source: str, *, dry_run: bool = False) -> Steps[Sync]:
     """Sync a source now."""
-    request = Request("POST", _source_path(source) + "/sync", query={"dry_run": dry_run})
+    request = Request("POST", _path_of("source", source) + "/sync", query={"dry_run": dry_run})
     return _read(Sync, (yield from _send(request)))
 
 
 def source(source: str) -> Steps[Source]:
     """Get a source, with its last sync."""
-    return _read(Source, (yield from _send(Request("GET", _source_path(source)))))
+    return _read(Source, (yield from _send(Request("GET", _path_of("source", source)))))
 
 
 def sources(namespace: str) -> Steps[list[Source]]:
     """List all of a namespace's sources."""
-    if not re.fullmatch(_NAME, namespace):
-        raise ValueError(f"{namespace!r} is not a namespace")
-    found: list[Source] = []
-    cursor = None
-    while True:
-        request = Request("GET", f"/v1/namespaces/{namespace}/sources", query={"cursor": cursor})
-        page = _read(SourcePage, (yield from _send(request)))
-        found += page.items
-        if page.next_cursor is None:
-            return found
-        if page.next_cursor == cursor:
-            raise NotAHub(f"the pages of {request.path} do not advance")
-        cursor = page.next_cursor
+    return (yield from _all_pages(Page[Source], _namespace_path(namespace) + "/sources"))
 
 
 def delete_source(source: str) -> Steps[None]:
     """Stop following a source, and deprecate its skills."""
-    answer = yield from _send(Request("DELETE", _source_path(source)))
-    if answer.response.status_code != 204:
-        raise _refusal(answer)
+    _expect_no_content((yield from _send(Request("DELETE", _path_of("source", source)))))
+
+
+def put_toolset(
+    toolset: str, skills: Sequence[str], *, description: str = "", search: bool = False
+) -> Steps[Toolset]:
+    """Save "namespace/name" as a toolset. Each of skills is "namespace/name@range" or a namespace pattern."""
+    items = [skills] if isinstance(skills, str) else list(skills)
+    body = to_json({"description": description, "skills": items, "search": search})
+    return _read(Toolset, (yield from _send(Request("PUT", _path_of("toolset", toolset), body))))
+
+
+def toolset(toolset: str) -> Steps[Toolset]:
+    """Get a toolset, with its members."""
+    return _read(Toolset, (yield from _send(Request("GET", _path_of("toolset", toolset)))))
+
+
+def toolsets(namespace: str | None = None) -> Steps[list[Toolset]]:
+    """List all the toolsets that the token may see, or those of one namespace, without their members."""
+    parent = "/v1" if namespace is None else _namespace_path(namespace)
+    return (yield from _all_pages(Page[Toolset], parent + "/toolsets"))
+
+
+def delete_toolset(toolset: str) -> Steps[None]:
+    """Delete a toolset. The tokens that are confined to it then reach nothing."""
+    _expect_no_content((yield from _send(Request("DELETE", _path_of("toolset", toolset)))))
+
+
+def tools(toolset: str, format: ToolFormat = "mcp") -> Steps[list[dict[str, Any]]]:
+    """Get all of a toolset's definitions, for a model's API. call takes the names in them."""
+    return (yield from _all_pages(ToolPage, _path_of("toolset", toolset) + "/tools", format=format))
+
+
+def create_token(
+    name: str,
+    scopes: Sequence[str],
+    *,
+    namespaces: Sequence[str] = (),
+    toolset: str | None = None,
+    expires_in: str | None = None,
+) -> Steps[Token]:
+    """Make a token, as an admin. With a toolset it finds and calls nothing else. expires_in is like "90d"."""
+    fields = {"scopes": scopes, "namespaces": namespaces, "toolset": toolset, "expires_in": expires_in}
+    # The hub reads "" as no toolset, so an unset variable would make a token with no limit.
+    if toolset == "":
+        raise ValueError("the toolset is empty: write namespace/name, or pass None for no limit")
+    body = to_json({"name": name} | {key: value for key, value in fields.items() if value is not None})
+    return _read(Token, (yield from _send(Request("POST", "/v1/tokens", body))))
+
+
+def revoke_token(token_id: str) -> Steps[None]:
+    """Revoke a token, given its id."""
+    if not token_id.strip("."):
+        raise ValueError(f"{token_id!r} is not a token's id")
+    _expect_no_content((yield from _send(Request("DELETE", "/v1/tokens/" + quote(token_id, safe="")))))
 
 
 def manifest_bytes(manifest: Mapping[str, Any]) -> bytes:
@@ -252,14 +297,33 @@ def _locate(skill: str) -> tuple[str, str | None]:
     match = _REFERENCE.fullmatch(skill.strip())
     if not match:
         raise ValueError(f"{skill!r} does not name a skill: write namespace/name, such as text/count_words")
-    return "/v1/skills/" + match[1], match[2]
+    return ("/v1/skills/" if "/" in match[1] else "/v1/tools/") + match[1], match[2]
 
 
-def _source_path(source: str) -> str:
-    match = re.fullmatch(rf"({_NAME})/({_NAME})", source.strip())
+def _namespace_path(namespace: str) -> str:
+    if not re.fullmatch(_NAME, namespace):
+        raise ValueError(f"{namespace!r} is not a namespace")
+    return "/v1/namespaces/" + namespace
+
+
+def _path_of(kind: Literal["source", "toolset"], name: str) -> str:
+    match = re.fullmatch(rf"({_NAME})/({_NAME})", name.strip())
     if not match:
-        raise ValueError(f"{source!r} does not name a source: write namespace/name, such as support/tickets")
-    return f"/v1/namespaces/{match[1]}/sources/{match[2]}"
+        raise ValueError(f"{name!r} does not name a {kind}: write namespace/name, such as support/tickets")
+    return f"/v1/namespaces/{match[1]}/{kind}s/{match[2]}"
+
+
+def _all_pages(model: type[Page[T]], path: str, **query: str) -> Steps[list[T]]:
+    found: list[T] = []
+    cursor = None
+    while True:
+        page = _read(model, (yield from _send(Request("GET", path, query={**query, "cursor": cursor}))))
+        found += page.items
+        if page.next_cursor is None:
+            return found
+        if page.next_cursor == cursor:
+            raise NotAHub(f"the pages of {path} do not advance")
+        cursor = page.next_cursor
 
 
 def _send(request: Request, retries: int = RETRIES) -> Steps[Answer]:
@@ -284,6 +348,11 @@ def _read(model: type[M], answer: Answer) -> M:
     if answer.response.is_success and (reply := _parse(model, answer)) is not None:
         return reply
     raise _refusal(answer)
+
+
+def _expect_no_content(answer: Answer) -> None:
+    if answer.response.status_code != 204:
+        raise _refusal(answer)
 
 
 def _state(answer: Answer) -> Reply:
