@@ -88,11 +88,13 @@ model-test: ## Check the recommended embedding model, a 480 MB download, against
 chaos: ## Put real replicas through faults, overload and slow clients, on Linux
 	go test -tags chaos -count=1 -timeout 45m -v ./internal/testkit/chaos/
 
-bench: build ## Measure the gateway and, with DATA, ranking and search: make bench [DATA=DIR] [MODEL=NAME]
+bench: build ## Measure the gateway, toolsets, syncs and, with DATA, ranking and search: make bench [DATA=DIR] [MODEL=NAME]
 	CGO_ENABLED=0 go -C $(BENCH) build -o ../../bin/bench .
 	$(if $(DATA),bin/bench quality $(BENCH_FLAGS))
 	$(if $(DATA),bin/bench speed $(BENCH_FLAGS))
 	bin/bench gateway --hub bin/skillshub
+	bin/bench toolset --hub bin/skillshub
+	bin/bench sync --hub bin/skillshub
 
 microbench: ## Run the Go benchmarks
 	go test -run '^$$' -bench . -benchmem ./...

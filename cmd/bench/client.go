@@ -48,6 +48,7 @@ func (c *client) fetch(ctx context.Context, call call) ([]byte, error) {
 		return nil, err
 	}
 	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Accept", "application/json, text/event-stream") // as MCP requires
 	if call.token != "" {
 		request.Header.Set("Authorization", "Bearer "+call.token)
 	}

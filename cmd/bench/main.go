@@ -32,6 +32,8 @@ type commandLine struct {
 	Speed   speedCommand   `cmd:"" help:"Measure throughput, latency, start-up and memory beside the references."`
 	Gateway gatewayCommand `cmd:"" help:"Measure calls through the hub beside a reverse proxy."`
 	Import  importCommand  `cmd:"" help:"Measure the import of an OpenAPI document."`
+	Toolset toolsetCommand `cmd:"" help:"Measure a toolset's listing, and a typed call beside invoke_skill."`
+	Sync    syncCommand    `cmd:"" help:"Count what git and hub sources download when nothing is new."`
 }
 
 // benchmark is a subcommand. Whatever it starts in the lab is stopped for it.
