@@ -3121,8 +3121,8 @@ components:
       additionalProperties: false
       required: [type]
       properties:
-        type: {type: string, description: "`mcp` or `openapi`."}
-        url: {type: string, description: "The MCP endpoint, or the address of the OpenAPI document."}
+        type: {type: string, description: "`mcp`, `openapi`, `git` or `hub`. The last two refuse `document`, `base_url`, `trust_annotations`, `timeout_ms` and `overrides`."}
+        url: {type: string, description: "The MCP endpoint, the OpenAPI document, the repository with an optional `#ref`, or another hub's `/s/{namespace}`."}
         document: {type: string, description: "An OpenAPI document's text, of up to 32 MiB, in place of `url`. Replies leave it out."}
         base_url: {type: string, description: "Overrides the document's `servers`."}
         include: {type: array, items: {type: string}, description: "Patterns with `*` and `?` over the source's own names; for OpenAPI also `tag:NAME` and `method:GET`."}

@@ -16,9 +16,9 @@ const SourceHub = "hub"
 
 // SourceSettings says where a team's tools already live, and how the hub follows them.
 type SourceSettings struct {
-	// Type is "mcp" or "openapi", which is also the kind of the source's skills, or "git".
+	// Type is "mcp" or "openapi", which is also the kind of the source's skills, or "git" or "hub".
 	Type string `json:"type"`
-	// URL is the MCP endpoint, the address of the OpenAPI document, or the repository with an optional "#ref".
+	// URL is the MCP endpoint, the OpenAPI document, the repository with an optional "#ref", or another hub's "/s/namespace".
 	URL string `json:"url,omitempty"`
 	// Document is an OpenAPI document's text, in place of URL. Replies leave it out.
 	Document string `json:"document,omitempty"`

@@ -27,6 +27,7 @@ type importCommands struct {
 	MCP     importMCPCommand     `cmd:"" name:"mcp" help:"Import the tools of an MCP server, or of the servers in an mcpServers file."`
 	OpenAPI importOpenAPICommand `cmd:"" name:"openapi" help:"Import the operations of an OpenAPI document."`
 	Git     importGitCommand     `cmd:"" name:"git" help:"Publish the packages of a git repository, and follow its commits."`
+	Hub     importHubCommand     `cmd:"" name:"hub" help:"Mirror a namespace of another hub, with its versions, signatures and yanks."`
 }
 
 // importFlags hold the settings that every type of source has.
@@ -77,6 +78,17 @@ func (f *toolFlags) settings(ctx context.Context, kind api.Kind) (api.SourceSett
 		err = jsonyaml.Decode(content, &settings.Overrides)
 	}
 	return settings, about(f.Overrides, err)
+}
+
+// importURL imports a source that has a URL, and no settings of its own.
+func (f *importFlags) importURL(ctx context.Context, out *Output, sourceType, address, defaultName string) error {
+	settings, err := f.commonSettings(sourceType)
+	if err != nil {
+		return err
+	}
+	settings.URL = address
+	sync, err := f.put(ctx, out, defaultName, settings)
+	return out.finish(sync, err, func() { out.sync(sync, f.DryRun) })
 }
 
 // put saves and syncs a source, under --name or else defaultName.

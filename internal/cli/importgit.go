@@ -14,15 +14,9 @@ type importGitCommand struct {
 }
 
 func (c *importGitCommand) Run(ctx context.Context, out *Output) error {
-	settings, err := c.commonSettings(api.SourceGit)
-	if err != nil {
-		return err
-	}
-	settings.URL = c.Location
 	var name string
 	if parsed, err := url.Parse(c.Location); err == nil { // otherwise the hub says what is wrong with it
 		name = collection.RepositoryName(parsed.Path)
 	}
-	sync, err := c.put(ctx, out, sourceName(name), settings)
-	return out.finish(sync, err, func() { out.sync(sync, c.DryRun) })
+	return c.importURL(ctx, out, api.SourceGit, c.Location, sourceName(name))
 }

@@ -12,11 +12,5 @@ type importHubCommand struct {
 }
 
 func (c *importHubCommand) Run(ctx context.Context, out *Output) error {
-	settings, err := c.commonSettings(api.SourceHub)
-	if err != nil {
-		return err
-	}
-	settings.URL = c.Location
-	sync, err := c.put(ctx, out, nameForURL(c.Location), settings)
-	return out.finish(sync, err, func() { out.sync(sync, c.DryRun) })
+	return c.importURL(ctx, out, api.SourceHub, c.Location, nameForURL(c.Location))
 }

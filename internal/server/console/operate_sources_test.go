@@ -164,3 +164,15 @@ func TestSourcesArePagedAcrossNamespaces(t *testing.T) {
 	last := admin.get("/operate/sources").says(http.StatusOK, "a.b/s00", "a.b/s25", "a/s23").next()
 	assert.NotRegexp(t, `a\.b/|a/s23|Next page`, last.says(http.StatusOK, "a/s24", "a/s25").text())
 }
+
+func TestOperatorMirrorsAnotherHub(t *testing.T) {
+	t.Parallel()
+	origin, admin := hubtest.Start(t), operatorOf(t, hubtest.Start(t).Caller)
+	origin.Publish(hubtest.Manifest("acme/rate@1.4.0"))
+	settings := []string{"type", "hub", "url", origin.URL + "/s/acme"}
+	preview := admin.post(importPage, toolsForm("preview", settings...)...)
+	preview.says(http.StatusOK, "Preview: 1 published.", "rate acme/rate 1.4.0")
+	assert.Contains(t, preview.markup, `<option value="hub" selected>`)
+	admin.post(importPage, toolsForm("import", settings...)...).says(http.StatusOK, "acme/tools is imported: 1 published.")
+	admin.get("/skills/acme/rate").says(http.StatusOK, "Sourceacme/tools")
+}

@@ -174,3 +174,19 @@ func TestGitRefusesBadSettingsAndSavesNothing(t *testing.T) {
 	h.Put("/v1/namespaces/acme/credentials", credential).Want(http.StatusOK)
 	assert.Len(t, changes(h.Put(sourcePath, settings)), 2)
 }
+
+func TestARepositoryThatGrowsTooLargeChangesNothing(t *testing.T) {
+	h, repo, settings := startRepository(t)
+	h.Put(sourcePath, settings).Want(http.StatusOK)
+	before := hubtest.Items[api.Skill](h.Caller, "/v1/skills")
+	repo.Commit(repoFiles{"pdf": "", "new/SKILL.md": skillPage("new", "Comes with too much.")})
+	// Each round doubles the files, and writes none to disk.
+	for _, folder := range "abcdefghijklmno" {
+		repo.Git("read-tree", "--prefix="+string(folder)+"/", repo.Git("write-tree"))
+	}
+	repo.Git("commit", "--quiet", "--message=grow")
+	reply := h.Post(sourcePath+"/sync", nil)
+	assert.Equal(t, api.ReasonTooLarge, reply.Refused(api.CodeSourceFailed).Reason)
+	assert.Contains(t, string(reply.Body), "files and folders")
+	assert.Equal(t, before, hubtest.Items[api.Skill](h.Caller, "/v1/skills"))
+}

@@ -18,6 +18,7 @@ import (
 	"skillshub/internal/format/collection"
 	"skillshub/internal/format/imported"
 	"skillshub/internal/format/skillfile"
+	"skillshub/internal/service/catalog"
 	"skillshub/internal/service/registry"
 )
 
@@ -37,11 +38,7 @@ type outcome struct {
 
 // loadPackages keys the source's skills by their folded names. A package is known by its name, since its folder may move.
 func (r *run) loadPackages() {
-	for _, entry := range r.Catalog.EntriesIn(r.id.Namespace) {
-		if skill.Fold(entry.Source) == r.id.Key() {
-			r.skills[skill.Fold(entry.Name)] = entry
-		}
-	}
+	r.loadSkillsBy(func(entry *catalog.Entry) string { return skill.Fold(entry.Name) })
 }
 
 func (r *run) removePackages(ctx context.Context, reason string) error {

@@ -38,9 +38,13 @@ type step struct {
 }
 
 func (r *run) loadSkills() {
+	r.loadSkillsBy(func(entry *catalog.Entry) string { return entry.Upstream })
+}
+
+func (r *run) loadSkillsBy(key func(*catalog.Entry) string) {
 	for _, entry := range r.Catalog.EntriesIn(r.id.Namespace) {
 		if skill.Fold(entry.Source) == r.id.Key() {
-			r.skills[entry.Upstream] = entry
+			r.skills[key(entry)] = entry
 		}
 	}
 }

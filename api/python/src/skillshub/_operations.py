@@ -198,7 +198,7 @@ def event(
 
 
 def put_source(
-    source: str, type: Literal["mcp", "openapi", "git"], *, dry_run: bool = False, **settings: Any
+    source: str, type: Literal["mcp", "openapi", "git", "hub"], *, dry_run: bool = False, **settings: Any
 ) -> Steps[Sync]:
     """Save "namespace/name" as a source, and sync it. Settings are the route's, such as url or document."""
     body = to_json({"type": type, **settings})
