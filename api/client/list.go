@@ -38,11 +38,20 @@ func flag(set bool) string {
 
 // list iterates over every page. It stops after yielding an error.
 func list[T any](ctx context.Context, c *Client, path string, filter query) iter.Seq2[T, error] {
+	return listOf(ctx, c, path, filter, func(page *api.Page[T]) api.Page[T] { return *page })
+}
+
+// listOf is list for a route whose pages have a shape of their own.
+func listOf[P, T any](ctx context.Context, c *Client, path string, filter query, read func(*P) api.Page[T]) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		params := query{"limit": pageSize}
 		maps.Copy(params, filter)
 		for {
-			page, err := call[api.Page[T]](ctx, c, http.MethodGet, params.on(path), nil)
+			var page api.Page[T]
+			reply, err := call[P](ctx, c, http.MethodGet, params.on(path), nil)
+			if err == nil {
+				page = read(reply)
+			}
 			if err == nil && page.NextCursor != nil && *page.NextCursor == params["cursor"] {
 				err = fmt.Errorf("%w: the pages of %s do not advance", ErrNotHub, path)
 			}

@@ -68,6 +68,14 @@ func TestRequestsFitTheirOperations(t *testing.T) {
 		"getApproval":         errorOf(hub.Approval(ctx, "t")),
 		"decideApproval":      errorOf(hub.Decide(ctx, "t", api.Decision{Decision: api.DecisionReject, Reason: "no"})),
 		"setTrust":            errorOf(hub.SetTrust(ctx, "a", "b", "1.0.0", api.Trust{Level: api.TrustWritable, Folders: []string{"f"}})),
+		"putToolset":          errorOf(hub.PutToolset(ctx, "a", "b", api.ToolsetSettings{Skills: api.List{"a/c"}})),
+		"getToolset":          errorOf(hub.Toolset(ctx, "a", "b")),
+		"listToolsets":        errorOf(client.Collect(hub.Toolsets(ctx, "a"))),
+		"listAllToolsets":     errorOf(client.Collect(hub.Toolsets(ctx, ""))),
+		"deleteToolset":       hub.DeleteToolset(ctx, "a", "b"),
+		"listTools":           errorOf(client.Collect(hub.Tools(ctx, "a", "b", api.FormatGemini))),
+		"getTool":             errorOf(hub.Tool(ctx, "a__b")),
+		"invokeTool":          errorOf(hub.InvokeTool(ctx, "a__b", "^1", api.GatewayRequest{Params: []byte(`{"n": 1}`)})),
 		"rotateSigningSecret": errorOf(hub.RotateSigningSecret(ctx, "a")),
 	} {
 		assert.Equal(t, operation, api.CodeOf(err))
