@@ -21,8 +21,13 @@ type callsCommand struct {
 func (c *callsCommand) Validate() error { return checkLimit(c.Limit) }
 
 func (c *callsCommand) Run(ctx context.Context, out *Output) error {
-	filter := client.CallFilter{Skill: c.Skill, TraceID: c.TraceID, RequestID: c.RequestID}
-	calls, err := collectUpTo(c.connect(out).Calls(ctx, filter), c.Limit)
+	hub := c.connect(out)
+	called, err := resolveToolName(ctx, hub, c.Skill)
+	if err != nil {
+		return err
+	}
+	filter := client.CallFilter{Skill: called, TraceID: c.TraceID, RequestID: c.RequestID}
+	calls, err := collectUpTo(hub.Calls(ctx, filter), c.Limit)
 	return out.finish(calls, err, func() {
 		rows := [][]string{{"TIME (UTC)", "CALLER", "SKILL", "OUTCOME", "TIERS", "MS", "TRACE"}}
 		for _, call := range calls {

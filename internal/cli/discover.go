@@ -16,6 +16,7 @@ type discoverCommand struct {
 	Limit          *int      `env:"-" short:"n" placeholder:"8" help:"How many skills to show, up to 100."`
 	Mode           string    `env:"-" placeholder:"MODE" help:"How to rank: lexical or hybrid."`
 	Namespace      string    `env:"-" group:"Filters" placeholder:"PATTERN" help:"A namespace, or a pattern such as 'finance.*'."`
+	Toolset        string    `env:"-" group:"Filters" placeholder:"NS/NAME" help:"Only the skills of this toolset."`
 	Tag            []string  `env:"-" group:"Filters" help:"Tags that must all be there."`
 	Category       string    `env:"-" group:"Filters" placeholder:"NAME" help:"A category."`
 	Capability     string    `env:"-" group:"Filters" placeholder:"NAME" help:"A capability that the skill provides."`
@@ -29,7 +30,7 @@ type discoverCommand struct {
 	Signed         bool      `env:"-" group:"Filters" help:"Only skills with a verified signature."`
 	Explain        bool      `env:"-" help:"Say how each score was made."`
 	Include        []string  `env:"-" placeholder:"PART" help:"With --json, add to each hit: manifest, usage or params."`
-	Format         string    `env:"-" placeholder:"API" help:"Print tool definitions for openai, anthropic or mcp."`
+	Format         string    `env:"-" placeholder:"API" help:"Print tool definitions for one of ${formats}."`
 	hubFlags
 }
 
@@ -37,7 +38,7 @@ func (c *discoverCommand) Run(ctx context.Context, out *Output) error {
 	request := api.DiscoverRequest{
 		Query: strings.Join(c.Words, " "), Limit: c.Limit, Mode: c.Mode,
 		Namespace: c.Namespace, Tags: api.SplitList(c.Tag...), Category: c.Category, Capability: c.Capability,
-		Kind: c.Kind, Level: c.Level, State: c.State,
+		Kind: c.Kind, Level: c.Level, State: c.State, Toolset: c.Toolset,
 		MinSuccessRate: c.MinSuccessRate, MaxP95MS: c.MaxP95MS, MinScore: c.MinScore,
 		Explain: c.Explain, Include: api.SplitList(c.Include...), Format: c.Format,
 	}

@@ -26,7 +26,7 @@ func (c *holdsCommand) Run(ctx context.Context, out *Output) error {
 }
 
 type releaseCommand struct {
-	Skill reference `arg:"" help:"NAMESPACE/NAME@VERSION."`
+	Skill skillReference `arg:"" help:"NAMESPACE/NAME@VERSION."`
 	hubFlags
 }
 
@@ -35,6 +35,10 @@ func (c *releaseCommand) Validate() error {
 }
 
 func (c *releaseCommand) Run(ctx context.Context, out *Output) error {
-	version, err := c.connect(out).Release(ctx, c.Skill.namespace, c.Skill.name, c.Skill.version)
+	hub := c.connect(out)
+	if err := c.Skill.resolve(ctx, hub); err != nil {
+		return err
+	}
+	version, err := hub.Release(ctx, c.Skill.namespace, c.Skill.name, c.Skill.version)
 	return out.finish(version, err, func() { out.line("Released %s@%s.", c.Skill.id(), version.Version) })
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"skillshub/api"
+	"skillshub/api/client"
 	"skillshub/internal/cli/install"
 )
 
@@ -64,26 +65,39 @@ func nothingLocked(lock *install.Lock, dir string) error {
 type installCommand struct {
 	Skills []string `arg:"" optional:"" name:"skill" help:"NAMESPACE/NAME[@RANGE]. With none, what the lock file names."`
 	installFlags
-
-	wanted []install.Want
 }
 
 func (c *installCommand) Validate() error {
-	c.wanted = nil
 	for _, text := range c.Skills {
-		want, err := install.ParseWant(text)
-		if err != nil {
+		if _, err := install.ParseWant(text); err != nil && !isToolName(text) {
 			return err
 		}
-		c.wanted = append(c.wanted, want)
 	}
 	return c.installFlags.Validate()
 }
 
+func (c *installCommand) wanted(ctx context.Context, hub *client.Client) (wanted []install.Want, err error) {
+	for _, text := range c.Skills {
+		if text, err = resolveToolName(ctx, hub, text); err != nil {
+			return nil, err
+		}
+		want, err := install.ParseWant(text)
+		if err != nil {
+			return nil, err
+		}
+		wanted = append(wanted, want)
+	}
+	return wanted, nil
+}
+
 func (c *installCommand) Run(ctx context.Context, out *Output) error {
 	return c.withInstaller(ctx, out, func(in *install.Installer, dir string) (install.Report, error) {
-		if len(c.wanted) > 0 {
-			return in.Install(ctx, dir, c.wanted), nil
+		if len(c.Skills) > 0 {
+			wanted, err := c.wanted(ctx, in.Hub)
+			if err != nil {
+				return install.Report{}, err
+			}
+			return in.Install(ctx, dir, wanted), nil
 		}
 		if entries := c.entries(in.Lock, dir); len(entries) > 0 {
 			return in.Restore(ctx, entries, ""), nil

@@ -15,20 +15,20 @@ import (
 )
 
 type invokeCommand struct {
-	Skill      reference `arg:"" optional:"" help:"NAMESPACE/NAME, or NAMESPACE/NAME@RANGE."`
-	Params     string    `env:"-" short:"p" default:"{}" placeholder:"JSON" help:"A JSON object, @FILE, or @- for stdin."`
-	RequestID  string    `env:"-" placeholder:"ID" help:"Makes a repeat safe: a skill that is not idempotent runs once for it."`
-	TraceID    string    `env:"-" placeholder:"ID" help:"Groups calls in the call log."`
-	User       string    `env:"-" placeholder:"ID" help:"The context's user_id, which keeps a user on one side of a canary."`
-	Capability string    `env:"-" placeholder:"NAME" help:"Call a provider of this capability, in place of a skill."`
-	Namespace  []string  `env:"-" placeholder:"PATTERN" help:"The namespaces that may provide a capability."`
-	Fallback   string    `env:"-" placeholder:"prompt" help:"If the skill fails, print a prompt with which a model can do its task."`
-	NoWait     bool      `env:"-" help:"Print a task's id, and do not wait for it."`
+	Skill      skillReference `arg:"" optional:"" help:"NAMESPACE/NAME or a tool name, with @RANGE if wanted."`
+	Params     string         `env:"-" short:"p" default:"{}" placeholder:"JSON" help:"A JSON object, @FILE, or @- for stdin."`
+	RequestID  string         `env:"-" placeholder:"ID" help:"Makes a repeat safe: a skill that is not idempotent runs once for it."`
+	TraceID    string         `env:"-" placeholder:"ID" help:"Groups calls in the call log."`
+	User       string         `env:"-" placeholder:"ID" help:"The context's user_id, which keeps a user on one side of a canary."`
+	Capability string         `env:"-" placeholder:"NAME" help:"Call a provider of this capability, in place of a skill."`
+	Namespace  []string       `env:"-" placeholder:"PATTERN" help:"The namespaces that may provide a capability."`
+	Fallback   string         `env:"-" placeholder:"prompt" help:"If the skill fails, print a prompt with which a model can do its task."`
+	NoWait     bool           `env:"-" help:"Print a task's id, and do not wait for it."`
 	hubFlags
 }
 
 func (c *invokeCommand) Validate() error {
-	if (c.Skill.name == "") == (c.Capability == "") {
+	if c.Skill.given() == (c.Capability != "") {
 		return errors.New("give either NAMESPACE/NAME or --capability NAME")
 	}
 	return nil
@@ -47,9 +47,12 @@ func (c *invokeCommand) Run(ctx context.Context, out *Output) error {
 	}
 	hub := c.connect(out)
 	var reply *api.GatewayReply
-	if c.Capability != "" {
+	switch {
+	case c.Capability != "":
 		reply, err = hub.InvokeCapability(ctx, c.Capability, request)
-	} else {
+	case c.Skill.tool != "":
+		reply, err = hub.InvokeTool(ctx, c.Skill.tool, c.Skill.version, request)
+	default:
 		reply, err = hub.Invoke(ctx, c.Skill.namespace, c.Skill.name, c.Skill.version, request)
 	}
 	if err == nil && reply.Status == api.StatusInProgress {

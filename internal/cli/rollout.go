@@ -10,9 +10,9 @@ import (
 )
 
 type rolloutCommand struct {
-	Skill   reference `arg:"" help:"NAMESPACE/NAME or, with --percent, NAMESPACE/NAME@VERSION."`
-	Percent *int      `env:"-" xor:"change" help:"The version's share of calls. 100 promotes it."`
-	Abort   bool      `env:"-" xor:"change" help:"Send every call back to the current version."`
+	Skill   skillReference `arg:"" help:"NAMESPACE/NAME or, with --percent, NAMESPACE/NAME@VERSION."`
+	Percent *int           `env:"-" xor:"change" help:"The version's share of calls. 100 promotes it."`
+	Abort   bool           `env:"-" xor:"change" help:"Send every call back to the current version."`
 	hubFlags
 }
 
@@ -24,8 +24,12 @@ func (c *rolloutCommand) Validate() error {
 }
 
 func (c *rolloutCommand) Run(ctx context.Context, out *Output) (err error) {
+	hub := c.connect(out)
+	if err := c.Skill.resolve(ctx, hub); err != nil {
+		return err
+	}
 	var skill *api.Skill
-	switch hub, target := c.connect(out), c.Skill; {
+	switch target := c.Skill; {
 	case c.Abort:
 		skill, err = hub.AbortRollout(ctx, target.namespace, target.name)
 	case c.Percent != nil:
@@ -47,8 +51,8 @@ func describeRollout(r *api.Rollout) string {
 }
 
 type yankCommand struct {
-	Skill reference `arg:"" help:"NAMESPACE/NAME@VERSION."`
-	Undo  bool      `env:"-" help:"Let ranges pick the version again."`
+	Skill skillReference `arg:"" help:"NAMESPACE/NAME@VERSION."`
+	Undo  bool           `env:"-" help:"Let ranges pick the version again."`
 	hubFlags
 }
 
@@ -58,6 +62,9 @@ func (c *yankCommand) Validate() error {
 
 func (c *yankCommand) Run(ctx context.Context, out *Output) error {
 	hub := c.connect(out)
+	if err := c.Skill.resolve(ctx, hub); err != nil {
+		return err
+	}
 	change, report := hub.Yank, "Yanked %s@%s. Ranges skip it, and exact pins keep working."
 	if c.Undo {
 		change, report = hub.Unyank, "Restored %s@%s."

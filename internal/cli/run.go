@@ -17,11 +17,12 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/alecthomas/kong"
 
 	"skillshub/api"
+	"skillshub/internal/format/agentconfig"
+	"skillshub/internal/format/tooldef"
 )
 
 const (
@@ -48,6 +49,8 @@ type Commands struct {
 	Discover discoverCommand  `cmd:"" help:"Find the skills that fit a request."`
 	Show     showCommand      `cmd:"" help:"Describe a skill, or one of its versions."`
 	Invoke   invokeCommand    `cmd:"" help:"Call a skill through the hub."`
+	Toolset  toolsetCommands  `cmd:"" help:"Set, list, show and delete the sets of skills that agents are given."`
+	Connect  connectCommand   `cmd:"" help:"Print the configuration that connects an agent to a toolset."`
 	Task     taskCommand      `cmd:"" help:"Wait for a task, and print its result."`
 	Calls    callsCommand     `cmd:"" help:"Read the call log."`
 	Approval approvalCommands `cmd:"" help:"List, show, approve and reject parked calls."`
@@ -116,7 +119,10 @@ func newParser(grammar any, vars kong.Vars, options ...kong.Option) (*kong.Kong,
 		kong.Description("A registry of skills that agents can find, trust and call."),
 		kong.DefaultEnvars("SKILLSHUB"),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.Vars{"version": "devel", "data_dir": "", "hub_url": defaultURL, "kinds": strings.Join(kinds, ", ")}.CloneWith(vars),
+		kong.Vars{
+			"version": "devel", "data_dir": "", "hub_url": defaultURL,
+			"kinds": commaList(kinds), "formats": commaList(tooldef.Formats), "agents": commaList(agentconfig.Agents()),
+		}.CloneWith(vars),
 	)...)
 }
 

@@ -52,17 +52,22 @@ func (c *scheduleSetCommand) Run(ctx context.Context, out *Output) error {
 	if err != nil {
 		return err
 	}
+	hub := c.connect(out)
+	called, err := resolveToolName(ctx, hub, c.Skill)
+	if err != nil {
+		return err
+	}
 	spec := api.Schedule{
-		Cron: c.Cron, Timezone: c.Timezone, Skill: c.Skill, Params: params,
+		Cron: c.Cron, Timezone: c.Timezone, Skill: called, Params: params,
 		Coalesce: &c.Coalesce, MisfireGraceTime: api.Seconds(c.Grace), MaxInstances: c.MaxInstances, Retries: c.Retries,
 	}
 	if c.Notify+c.NotifyOn != "" {
 		spec.Notify = &api.Notify{URL: c.Notify, On: c.NotifyOn}
 	}
 	if !c.DryRun {
-		return out.schedule(c.connect(out).PutSchedule(ctx, c.Name, spec))
+		return out.schedule(hub.PutSchedule(ctx, c.Name, spec))
 	}
-	if err = out.schedule(c.connect(out).CheckSchedule(ctx, c.Name, spec)); err == nil {
+	if err = out.schedule(hub.CheckSchedule(ctx, c.Name, spec)); err == nil {
 		out.note("This was a dry run: nothing was stored.")
 	}
 	return err

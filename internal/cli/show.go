@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,37 +12,16 @@ import (
 	"skillshub/api"
 )
 
-var referenceSyntax = regexp.MustCompile(`^([^/@\s]+)/([^/@\s]+)(?:@([^/@]+))?$`)
-
-// reference names a skill, and perhaps a version or a range.
-type reference struct{ namespace, name, version string }
-
-func (r *reference) UnmarshalText(text []byte) error {
-	match := referenceSyntax.FindStringSubmatch(strings.TrimSpace(string(text)))
-	if match == nil {
-		return fmt.Errorf("%q does not name a skill: write NAMESPACE/NAME or NAMESPACE/NAME@VERSION", text)
-	}
-	*r = reference{match[1], match[2], match[3]}
-	return nil
-}
-
-// requireVersion returns an error that begins with reason, if the reference has no version.
-func (r *reference) requireVersion(reason string) error {
-	if r.version == "" {
-		return fmt.Errorf("%s: write NAMESPACE/NAME@VERSION", reason)
-	}
-	return nil
-}
-
-func (r *reference) id() string { return r.namespace + "/" + r.name }
-
 type showCommand struct {
-	Skill reference `arg:"" help:"NAMESPACE/NAME, or NAMESPACE/NAME@VERSION."`
+	Skill skillReference `arg:"" help:"NAMESPACE/NAME or a tool name, with @VERSION if wanted."`
 	hubFlags
 }
 
 func (c *showCommand) Run(ctx context.Context, out *Output) error {
 	hub := c.connect(out)
+	if err := c.Skill.resolve(ctx, hub); err != nil {
+		return err
+	}
 	if c.Skill.version != "" {
 		version, err := hub.Version(ctx, c.Skill.namespace, c.Skill.name, c.Skill.version)
 		return out.finish(version, err, func() { out.version(version) })

@@ -19,12 +19,16 @@ type tokenCreateCommand struct {
 	Name      string        `arg:"" help:"Who or what the token is for."`
 	Scope     []string      `env:"-" required:"" aliases:"scopes" help:"read, publish, invoke, approve or admin."`
 	Namespace []string      `env:"-" aliases:"namespaces" placeholder:"PATTERN" help:"Where it may write, and which private namespaces it sees, such as 'finance.*'."`
+	Toolset   *string       `env:"-" placeholder:"NS/NAME" help:"Confine it to this toolset. The scope must be invoke or read."`
 	ExpiresIn *api.Duration `env:"-" placeholder:"90d" help:"How long it lasts. The default is for ever."`
 	hubFlags
 }
 
-// Validate refuses a lifetime of zero, which the hub would read as "never expires".
+// Validate refuses an empty toolset and a lifetime of zero, which the hub would read as "no limit".
 func (c *tokenCreateCommand) Validate() error {
+	if c.Toolset != nil && *c.Toolset == "" {
+		return errors.New("--toolset is empty: give NAMESPACE/NAME, or leave it out for a token that is not confined")
+	}
 	if c.ExpiresIn != nil && *c.ExpiresIn == 0 {
 		return errors.New("--expires-in must be above zero; leave it out for a token that never expires")
 	}
@@ -39,6 +43,9 @@ func (c *tokenCreateCommand) Run(ctx context.Context, out *Output) error {
 	if c.ExpiresIn != nil {
 		request.ExpiresIn = *c.ExpiresIn
 	}
+	if c.Toolset != nil {
+		request.Toolset = *c.Toolset
+	}
 	token, err := c.connect(out).CreateToken(ctx, request)
 	return out.finish(token, err, func() {
 		// Alone on stdout, so that $(...) captures it.
@@ -52,11 +59,12 @@ type tokenListCommand struct{ hubFlags }
 func (c *tokenListCommand) Run(ctx context.Context, out *Output) error {
 	tokens, err := client.Collect(c.connect(out).Tokens(ctx))
 	return out.finish(tokens, err, func() {
-		rows := [][]string{{"ID", "NAME", "SCOPES", "NAMESPACES", "EXPIRES", "CREATED BY"}}
+		rows := [][]string{{"ID", "NAME", "SCOPES", "NAMESPACES", "EXPIRES", "CREATED BY", "TOOLSET"}}
 		for _, token := range tokens {
 			rows = append(rows, []string{
 				token.ID, token.Name, commaList(token.Scopes),
 				cmp.Or(commaList(token.Namespaces), "-"), cmp.Or(formatTime(token.ExpiresAt), "never"), cmp.Or(token.CreatedBy, "-"),
+				cmp.Or(token.Toolset, "-"),
 			})
 		}
 		out.table(rows)

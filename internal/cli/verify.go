@@ -37,7 +37,7 @@ type verified struct {
 
 func (c *verifyCommand) Run(ctx context.Context, out *Output) error {
 	var (
-		target reference
+		target skillReference
 		found  *verified
 		claim  *api.Signature
 		err    error
@@ -129,7 +129,10 @@ func verifyPackage(ctx context.Context, hub *client.Client, target reference, ve
 	return &verified{Skill: release.ID.String(), Version: version.Version, Digest: version.Digest, Fingerprint: release.Signer}, err
 }
 
-func verifyPublished(ctx context.Context, hub *client.Client, target reference) (*verified, *api.Signature, error) {
+func verifyPublished(ctx context.Context, hub *client.Client, target skillReference) (*verified, *api.Signature, error) {
+	if err := target.resolve(ctx, hub); err != nil {
+		return nil, nil, err
+	}
 	if target.version == "" {
 		current, err := hub.Skill(ctx, target.namespace, target.name)
 		if err != nil {
@@ -147,7 +150,7 @@ func verifyPublished(ctx context.Context, hub *client.Client, target reference) 
 		return nil, nil, fmt.Errorf("%s@%s is not signed", target.id(), target.version)
 	}
 	if version.Kind.Packaged() {
-		found, err := verifyPackage(ctx, hub, target, version)
+		found, err := verifyPackage(ctx, hub, target.reference, version)
 		return found, version.Signature, err
 	}
 	document, err := hub.Manifest(ctx, target.namespace, target.name, target.version)

@@ -9,6 +9,7 @@ import (
 
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/skillfile"
+	"skillshub/internal/format/tooldef"
 )
 
 // Entry pins one skill in one folder. It says nothing of the hub, the user or the machine.
@@ -35,7 +36,8 @@ func Select(entries []Entry, names []string) (selected []Entry, err error) {
 	}
 	for _, name := range names {
 		named := slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool {
-			return skill.Fold(name) != skill.Fold(e.Skill) && skill.Fold(name) != skill.Fold(e.id().Name)
+			return skill.Fold(name) != skill.Fold(e.Skill) && skill.Fold(name) != skill.Fold(e.id().Name) &&
+				!slices.Contains(tooldef.Spellings(name), tooldef.Name(e.id()))
 		})
 		if len(named) == 0 {
 			return nil, fmt.Errorf("%s has no %q: give NAMESPACE/NAME or NAME, or use 'skillshub install' for a new skill or range",
