@@ -12,8 +12,8 @@ import (
 	"skillshub/internal/server/demo"
 )
 
-// PublishDemo publishes the example skills and imports the example sources, which are served at base. Those
-// from an earlier run are moved to base, since its port changes.
+// PublishDemo publishes the example skills and imports the example sources, which are served at base, and saves
+// a toolset of them. Those from an earlier run are moved to base, since its port changes.
 func (h *Hub) PublishDemo(ctx context.Context, base string) error {
 	var failures []error
 	for _, source := range demo.Manifests() {
@@ -27,7 +27,21 @@ func (h *Hub) PublishDemo(ctx context.Context, base string) error {
 			failures = append(failures, fmt.Errorf("import the example source %s: %w", id, err))
 		}
 	}
+	if err := h.saveExampleToolset(ctx); err != nil {
+		failures = append(failures, fmt.Errorf("save the example toolset: %w", err))
+	}
 	return errors.Join(failures...)
+}
+
+// saveExampleToolset leaves alone the set from an earlier run, which its user may have changed.
+func (h *Hub) saveExampleToolset(ctx context.Context) error {
+	set := demo.Toolset()
+	id := skill.ID{Namespace: set.Namespace, Name: set.Name}
+	if h.API.Catalog.Toolset(id) != nil {
+		return nil
+	}
+	_, err := h.API.Toolsets.Put(ctx, access.System("demo"), id, set.ToolsetSettings)
+	return err
 }
 
 func (h *Hub) publishExample(ctx context.Context, source []byte, base string) error {

@@ -1,3 +1,3 @@
 // Package manual tests the README and the pages under docs: their links must
-// resolve, and the tutorial's commands must print what it shows.
+// resolve, and the commands of the tutorial and the toolsets page must print what they show.
 package manual

@@ -16,9 +16,20 @@ import (
 
 func TestTheTutorialPrintsWhatItShows(t *testing.T) {
 	t.Parallel()
-	tutorial, err := fs.ReadFile(repository, "docs/tutorial.md")
+	followPage(t, "docs/tutorial.md")
+}
+
+func TestTheToolsetsPagePrintsWhatItShows(t *testing.T) {
+	t.Parallel()
+	followPage(t, "docs/call/toolsets.md")
+}
+
+// followPage runs a page's commands against a new demo hub.
+func followPage(t *testing.T, name string) {
+	t.Helper()
+	markdown, err := fs.ReadFile(repository, name)
 	require.NoError(t, err)
-	steps := consoleSteps(string(tutorial))
+	steps := consoleSteps(string(markdown))
 	require.NotEmpty(t, steps)
 
 	hub := hubproc.Start(t, hubproc.Options{Flags: []string{"--demo"}})
