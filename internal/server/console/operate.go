@@ -107,12 +107,17 @@ func (o operator) pages() []operatorPage {
 func (c *console) operatorRoutes() (routes []route) {
 	o := operator{c}
 	for _, p := range o.pages() {
-		routes = append(routes, route{http.MethodGet, p.Path, p.needs, func(v *visit) (view, error) {
-			return o.show(v, p, operatorData{Message: v.takeFlash()})
-		}})
-		if p.actions != nil {
-			routes = append(routes, route{http.MethodPost, p.Path, p.needs, func(v *visit) (view, error) { return o.runAction(v, p) }})
-		}
+		routes = append(routes, o.routesOf(p, p.needs)...)
+	}
+	return routes
+}
+
+func (o operator) routesOf(p operatorPage, toAct api.Scope) []route {
+	routes := []route{{http.MethodGet, p.Path, p.needs, func(v *visit) (view, error) {
+		return o.show(v, p, operatorData{Message: v.takeFlash()})
+	}}}
+	if p.actions != nil {
+		routes = append(routes, route{http.MethodPost, p.Path, toAct, func(v *visit) (view, error) { return o.runAction(v, p) }})
 	}
 	return routes
 }
@@ -134,6 +139,9 @@ func (o operator) withTabs(v *visit, template string, data operatorData) view {
 				section = p.Tab
 			}
 		}
+	}
+	if strings.HasPrefix(v.URL.Path, toolsetsPath) {
+		section, data.Tabs = "Toolsets", nil
 	}
 	if name := v.param("name"); name != "" {
 		section = name + " · " + section

@@ -17,6 +17,7 @@ func (o operator) tokens(v *visit) (any, error) {
 
 func (o operator) createToken(v *visit) (actionResult, error) {
 	request := api.TokenRequest{Name: v.posted("name"), Namespaces: api.SplitList(v.posted("namespaces"))}
+	request.Toolset = v.posted("toolset")
 	for _, scope := range v.PostForm["scopes"] {
 		request.Scopes = append(request.Scopes, api.Scope(scope))
 	}

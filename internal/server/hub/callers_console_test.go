@@ -6,6 +6,7 @@ const (
 	skillPage  = " /skills/{namespace}/{name}"
 	sourcePage = " /operate/sources/{namespace}/{name}"
 	pluginPage = " /operate/plugins/{namespace}/{name}"
+	setPage    = " /toolsets/{namespace}/{name}"
 
 	// A refusal shows the form again, so its document is not classified.
 	importForm = "do=import&type=openapi&namespace=acme&name=api_{fresh}&base_url={endpoint}&document=" +
@@ -32,6 +33,12 @@ var consoleRows = []row{
 	{route: "GET" + skillPage + "/try", want: seenInside},
 	{route: "POST" + skillPage + "/try", body: `as=json&params={"text":"hello"}`, want: invokerInside},
 	{route: "GET /tasks/{id}", want: invokersOwn, needs: aParkedCall},
+
+	{route: "GET /toolsets", want: listedInside, shows: "acme"},
+	{route: "POST /toolsets", body: "do=create&namespace=acme&name=set_{fresh}&skills=acme", want: publishes},
+	{route: "GET" + setPage, request: "GET /toolsets/acme/tools", want: seenInside, shows: classified},
+	{route: "POST" + setPage, request: "POST /toolsets/acme/tools_spare", body: "do=save&skills=acme&revision={revision}", want: publisherOf, needs: aToolsetRevision},
+	{route: "POST" + setPage, request: "POST /toolsets/acme/tools_spare", body: "do=delete&confirmed=1", want: publisherOf, needs: aSpareToolset},
 
 	{route: "GET /operate", want: anyToken},
 	{route: "GET /operate/approvals", want: approversList, shows: "acme/launch"},

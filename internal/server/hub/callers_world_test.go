@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"golang.org/x/crypto/ssh"
@@ -162,6 +163,11 @@ func aBinding(w *world) {
 func aSource(w *world) { w.Put(petsPath, w.fill(petsSource(false))).Want(http.StatusOK) }
 
 func aSpareToolset(w *world) { w.Put(toolsetPath+"_spare", toolsetSpec).Want(http.StatusOK) }
+
+func aToolsetRevision(w *world) {
+	aSpareToolset(w)
+	w.names["{revision}"] = hubtest.Decode[api.Toolset](w.Get(toolsetPath + "_spare")).UpdatedAt.UTC().Format(time.RFC3339Nano)
+}
 
 func aPlugin(w *world) {
 	require.Less(w.t, w.Post("/v1/plugins?namespace=acme", w.names["{kit}"]).Status, http.StatusMultipleChoices)
