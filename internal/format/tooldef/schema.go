@@ -164,9 +164,23 @@ func walk(value any, visit func(node)) {
 	}
 }
 
+// walkWithRefs also visits the schemas that only a reference leads to, such as OpenAPI's components.
+func walkWithRefs(root node, visit func(node)) {
+	followed := map[string]bool{}
+	for pending := []any{root}; len(pending) > 0; pending = pending[1:] {
+		walk(pending[0], func(schema node) {
+			visit(schema)
+			if reference, ok := schema["$ref"].(string); ok && !followed[reference] {
+				followed[reference] = true
+				pending = append(pending, resolve(root, reference))
+			}
+		})
+	}
+}
+
 // dropDanglingRefs drops each $ref whose target was removed.
 func dropDanglingRefs(root node) {
-	walk(root, func(inner node) {
+	walkWithRefs(root, func(inner node) {
 		if reference, ok := inner["$ref"].(string); ok && strings.HasPrefix(reference, "#/") && resolve(root, reference) == nil {
 			delete(inner, "$ref")
 		}

@@ -55,22 +55,6 @@ func Define(format string, id skill.ID, spec *api.Spec) map[string]any {
 	return tool
 }
 
-// LoosenOutput reduces an MCP tool's output schema to the names and descriptions of its fields, which any object fits.
-func LoosenOutput(tool map[string]any) {
-	output, ok := tool["outputSchema"].(node)
-	if !ok {
-		return
-	}
-	fields := node{}
-	for name, property := range output["properties"].(node) {
-		fields[name] = node{}
-		if description, ok := property.(node)["description"]; ok {
-			fields[name] = node{"description": description}
-		}
-	}
-	tool["outputSchema"] = node{"type": "object", "properties": fields}
-}
-
 // EstimateTokens guesses what an encoded definition costs a model: a token for four ASCII characters, and one for any other.
 func EstimateTokens(definition []byte) int {
 	quarters := 0

@@ -137,6 +137,8 @@ func (s *Service) define(ctx context.Context, entry *catalog.Entry, release *ski
 	// The hub holds a skill to its output schema, but not an imported tool, a fallback, or a result that a hook has edited.
 	if key.served && (entry.Kind.Traits().Imported || len(spec.Fallback) > 0 || key.edited) {
 		tooldef.LoosenOutput(tool)
+	} else if key.served {
+		tooldef.DropDisputedRules(tool)
 	}
 	encoded, err := json.Marshal(tool)
 	if err == nil {
