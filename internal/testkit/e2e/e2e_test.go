@@ -20,10 +20,10 @@ func TestE2EAShellReachesTheDemoAndThePinnedClients(t *testing.T) {
 	assert.Contains(t, shell.Run("clawhub", "--cli-version"), "0.23.3")
 }
 
-// pythonWith returns the path of a Python that has one pinned package.
-func pythonWith(t *testing.T, pin string) string {
+// pythonWith returns the path of a Python that has these pinned packages. Tests that run at once must not share the first.
+func pythonWith(t *testing.T, pins ...string) string {
 	t.Helper()
-	install := exec.CommandContext(t.Context(), "clients/install-python", pin)
+	install := exec.CommandContext(t.Context(), "clients/install-python", pins...)
 	install.Stderr = t.Output()
 	python, err := install.Output()
 	require.NoError(t, err)
