@@ -56,7 +56,7 @@ func measure(pack []byte, limits Limits) error {
 	if int64(count) > int64(limits.Objects) {
 		return tooLarge("%d objects", limits.Objects)
 	}
-	left := uint64(limits.Unpacked) //nolint:gosec // a limit is positive
+	left := uint64(limits.Unpacked)
 	fits := func(size uint64) bool {
 		fit := size <= left
 		left -= size
@@ -68,7 +68,7 @@ func measure(pack []byte, limits Limits) error {
 		if err != nil {
 			return damaged()
 		}
-		if !fits(uint64(header.Length)) { //nolint:gosec // a negative length becomes one that does not fit
+		if !fits(uint64(header.Length)) { // a negative length becomes one that does not fit
 			return tooLargeUnpacked(limits)
 		}
 		content := io.Discard

@@ -100,7 +100,7 @@ func (s *Service) follow(
 		restored.State = original.State
 		if err := s.checkStillPublic(m.Caller, restored, restored.Releases...); err != nil {
 			result.Refused = append(result.Refused, "it is not restored: "+err.Error())
-			return result, changed, nil
+			return result, changed, nil //nolint:nilerr // the refusal is in the result, and the other changes stand
 		}
 	}
 	if target.FollowStanding(original.Standing) {

@@ -203,6 +203,7 @@ func TestHubsThatMirrorEachOtherSettle(t *testing.T) {
 func TestWhatIsPrivateStaysSoInAMirror(t *testing.T) {
 	const archive = "/v1/skills/acme/notes/versions/1.0.0/archive"
 	start := func(t *testing.T) *mirrors {
+		t.Helper()
 		m := startMirrors(t)
 		m.origin.PublishFiles("acme", notes("notes", "One."), "version=1.0.0")
 		return m

@@ -140,11 +140,12 @@ func (m *mirror) followAll(ctx context.Context, standing func(*origin.Skill) ski
 		original := theirs.Original
 		original.Standing = standing(theirs)
 		followed, err := m.Registry.Follow(ctx, m.writer, own.Skill, original, pin)
-		if registry.IsRefusal(err) {
+		switch {
+		case registry.IsRefusal(err):
 			m.report(theirs, api.SyncSkipped, "", reasonOf(err))
-		} else if err != nil {
+		case err != nil:
 			return err
-		} else {
+		default:
 			m.reportFollowed(theirs, followed)
 		}
 	}
