@@ -129,7 +129,7 @@ func (s *Service) in(namespace string) []*access.Toolset {
 func (s *Service) describe(caller access.Caller, set *access.Toolset) api.Toolset {
 	described := api.Toolset{
 		Namespace: set.Namespace, Name: set.Name, ToolsetSettings: set.ToolsetSettings,
-		URL: caller.HubURL + "/mcp/" + set.ID.String(), UpdatedAt: set.UpdatedAt,
+		URL: caller.HubURL + "/mcp/" + set.String(), UpdatedAt: set.UpdatedAt,
 	}
 	described.Skills = slices.DeleteFunc(slices.Clone(set.Skills), func(item string) bool { return s.hides(caller, item) })
 	described.Hidden = len(set.Skills) - len(described.Skills)

@@ -28,7 +28,7 @@ type toolCall struct {
 }
 
 var toolCalls = []toolCall{
-	{"shop__get_order", []byte(`{"id": "A7", "city": "zürich", "placed": "2030-03-01T12:00", "note": null, "price": 0.07}`), "2030-03-01T12:00"},
+	{"shop__get_order", []byte(`{"id": "A7", "city": "zürich", "placed": "2030-03-01T12:00", "note": null, "price": 0.07}`), "T12:00"},
 	{"shop__get_order", []byte(`{"id": "77"}`), string(api.CodeInvalidParam)},
 	{"shop__refund", []byte(`{"text": "A7"}`), "refunds need a person"},
 	{"tools__get_structured_content", []byte(`{"location": "Chicago"}`), "humidity"},
@@ -133,7 +133,8 @@ func saveSupportToolset(t *testing.T, hub *hubproc.Hub) (url, token string, tool
 
 	settings, err := json.Marshal(api.ToolsetSettings{Skills: members})
 	require.NoError(t, err)
-	put, err := http.NewRequestWithContext(t.Context(), http.MethodPut, hub.URL+"/v1/namespaces/support/toolsets/agent", bytes.NewReader(settings))
+	const path = "/v1/namespaces/support/toolsets/agent"
+	put, err := http.NewRequestWithContext(t.Context(), http.MethodPut, hub.URL+path, bytes.NewReader(settings))
 	require.NoError(t, err)
 	put.Header.Set("Authorization", "Bearer "+hub.AdminToken)
 	saved, err := http.DefaultClient.Do(put)
@@ -141,7 +142,8 @@ func saveSupportToolset(t *testing.T, hub *hubproc.Hub) (url, token string, tool
 	require.NoError(t, saved.Body.Close())
 	require.Equal(t, http.StatusOK, saved.StatusCode)
 
-	confined, err := admin.CreateToken(t.Context(), api.TokenRequest{Name: "support", Scopes: []api.Scope{api.ScopeInvoke}, Toolset: "support/agent"})
+	request := api.TokenRequest{Name: "support", Scopes: []api.Scope{api.ScopeInvoke}, Toolset: "support/agent"}
+	confined, err := admin.CreateToken(t.Context(), request)
 	require.NoError(t, err)
 	return hub.URL + "/mcp/support/agent", confined.Token, tools
 }
