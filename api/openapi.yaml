@@ -2510,7 +2510,7 @@ components:
         skill: {type: string}
         kind: {$ref: '#/components/schemas/Kind'}
         version: {type: string, description: The one that the set offers.}
-        problem: {type: string, description: Why the set offers no version.}
+        problem: {type: string, description: Why the set offers no version. Only the set's owner is shown such a member.}
         tool_name: {type: string, description: Instructions have none.}
         description: {type: string}
     ToolList:

@@ -35,7 +35,7 @@ type Toolset struct {
 type ToolsetMember struct {
 	Skill string `json:"skill"`
 	Kind  Kind   `json:"kind"`
-	// Version is the one that the set offers. If there is none, Problem says why.
+	// Version is the one that the set offers. If there is none, Problem says why, and only the set's owner is shown the member.
 	Version string `json:"version,omitempty"`
 	Problem string `json:"problem,omitempty"`
 	// ToolName is empty for instructions, which are read and not called.

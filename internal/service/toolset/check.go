@@ -36,10 +36,13 @@ func (s *Service) check(caller access.Caller, id skill.ID, settings *api.Toolset
 		return faults
 	}
 
-	var items api.List
+	var items, saved api.List
+	if old := s.Catalog.Toolset(id); old != nil {
+		saved = old.Skills
+	}
 	earlier, patterns := map[string]string{}, 0
 	for i, text := range settings.Skills {
-		item, err := s.readItem(caller, strings.TrimSpace(text))
+		item, err := s.readItem(caller, saved, strings.TrimSpace(text))
 		name, _, _ := strings.Cut(item, "@")
 		switch pointer := fmt.Sprintf("/skills/%d", i); {
 		case err != nil:
@@ -61,7 +64,8 @@ func (s *Service) check(caller access.Caller, id skill.ID, settings *api.Toolset
 }
 
 // readItem takes a skill, a tool name or a namespace pattern. Each must stand for something that the caller sees now.
-func (s *Service) readItem(caller access.Caller, text string) (string, error) {
+// One that is already saved may have died, since its skill may return, and the rest of the set must stay open to change.
+func (s *Service) readItem(caller access.Caller, saved []string, text string) (string, error) {
 	name, versions, _ := strings.Cut(text, "@")
 	if entry, err := s.Catalog.FindTool(caller, name); err == nil {
 		text = entry.String() + "@" + versions
@@ -75,11 +79,15 @@ func (s *Service) readItem(caller access.Caller, text string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	entry, _, err := s.Catalog.Select(caller, member.ID, member.Range)
+	entry, err := s.Catalog.Find(caller, member.ID)
 	if err != nil {
 		return "", err
 	}
-	return skill.Dependency{ID: entry.ID, Range: member.Range}.String(), nil
+	item := skill.Dependency{ID: entry.ID, Range: member.Range}.String()
+	if !slices.Contains(saved, item) {
+		_, _, err = s.Catalog.Select(caller, member.ID, member.Range)
+	}
+	return item, err
 }
 
 func (s *Service) matchesNamespace(caller access.Caller, pattern string) bool {

@@ -147,15 +147,19 @@ func (s *Service) define(ctx context.Context, entry *catalog.Entry, release *ski
 	return encoded, err
 }
 
-// describeFully adds the members. One that was named and has died is listed with its problem, so that the owner learns of it.
+// describeFully adds the members. Only the set's owner is told of one that has died, and of a successor, which may be outside the set.
 func (s *Service) describeFully(ctx context.Context, caller access.Caller, set *access.Toolset) (api.Toolset, error) {
 	described := s.describe(caller, set)
-	described.Members, caller = []api.ToolsetMember{}, caller.Within(set)
-	for _, entry := range s.entries(caller, set, "", maxMembers, func(entry *catalog.Entry) bool {
+	described.Members = []api.ToolsetMember{}
+	agent, owns := caller.Within(set), caller.Can(api.ScopePublish, set.Namespace)
+	for _, entry := range s.entries(agent, set, "", maxMembers, func(entry *catalog.Entry) bool {
+		if !owns {
+			return s.offer(agent, entry).problem == ""
+		}
 		_, named := set.Named[entry.Key()]
 		return named || entry.State != api.StateRetired
 	}) {
-		offered := s.offer(caller, entry)
+		offered := s.offer(agent, entry)
 		member := api.ToolsetMember{Skill: entry.String(), Kind: entry.Kind, Description: entry.Description, Problem: offered.problem}
 		if successor := s.Catalog.VisibleSuccessor(caller, entry); successor != "" && member.Problem != "" {
 			member.Problem += " (its successor is " + successor + ")"

@@ -72,19 +72,43 @@ func TestABadSetIsRefusedAndTheOldOneKept(t *testing.T) {
 
 func TestADeadMemberIsLeftOutAndShownToTheOwner(t *testing.T) {
 	h := calltest.Start(t)
-	for _, name := range []string{"alive", "retired", "yanked"} {
+	for _, name := range []string{"alive", "retired", "yanked", "newer"} {
 		h.PublishVersions("shop/"+name, "1.0.0")
 	}
 	save(h, "shop/alive", "shop/retired", "shop/yanked@^1")
-	h.Put("/v1/skills/shop/retired/state", `{"state": "retired", "reason": "too slow", "successor": "shop/alive"}`).Want(http.StatusOK)
+	h.Put("/v1/skills/shop/retired/state", `{"state": "retired", "reason": "too slow", "successor": "shop/newer"}`).Want(http.StatusOK)
 	h.Put("/v1/skills/shop/yanked/versions/1.0.0/yank", nil).Want(http.StatusOK)
 
 	assert.Equal(t, []string{"shop__alive"}, toolNames(h.Caller))
 	members := hubtest.Decode[api.Toolset](h.Get(setPath)).Members
 	require.Len(t, members, 3)
 	assert.Empty(t, members[0].Problem)
-	assert.Equal(t, "it is retired: too slow (its successor is shop/alive)", members[1].Problem)
+	assert.Equal(t, "it is retired: too slow (its successor is shop/newer)", members[1].Problem)
 	assert.Contains(t, members[2].Problem, "no version")
+	for _, reader := range []*hubtest.Caller{h.Anonymous(), confined(h), h.With(api.ScopePublish, "shop")} {
+		assert.Equal(t, members[:1], hubtest.Decode[api.Toolset](reader.Get(setPath)).Members)
+	}
+}
+
+func TestASetKeepsADeadMemberThroughASave(t *testing.T) {
+	h := calltest.Start(t)
+	h.Put("/v1/namespaces/vault", `{"visibility": "private"}`).Want(http.StatusOK)
+	for _, id := range []string{"shop/alive", "shop/retired", "shop/yanked", "vault/open"} {
+		h.PublishVersions(id, "1.0.0")
+	}
+	save(h, "shop/retired", "shop/yanked@^1", "vault/open")
+	h.Delete("/v1/skills/shop/retired").Want(http.StatusOK)
+	h.Put("/v1/skills/shop/yanked/versions/1.0.0/yank", nil).Want(http.StatusOK)
+
+	// A changed range is a new item, and a saved name that the caller may not see is as unknown as any other.
+	owner := h.With(api.ScopePublish, "support")
+	for _, item := range []string{"shop/yanked@^2", "vault/open"} {
+		owner.Put(setPath, api.ToolsetSettings{Skills: []string{item}}).Refused(api.CodeInvalidRequest, "/skills/0")
+	}
+	saved := save(h, "shop/alive", "Shop/Retired", "shop__yanked@^1")
+	assert.Equal(t, api.List{"shop/alive", "shop/retired", "shop/yanked@^1"}, saved.Skills)
+	h.Delete("/v1/skills/shop/yanked/versions/1.0.0/yank").Want(http.StatusOK)
+	assert.Equal(t, []string{"shop__alive", "shop__yanked"}, toolNames(owner))
 }
 
 func TestASetShowsNothingThatItsReaderCouldNotSee(t *testing.T) {
