@@ -92,6 +92,9 @@ func (r *run) readCommit(sync context.Context) (reading, error) {
 	if err := r.repositories.Take(sync, 1); err != nil {
 		return reading{}, err
 	}
+	// The time starts again, since the wait for room is not the repository's doing.
+	ctx, cancel = context.WithTimeout(sync, listTimeout)
+	defer cancel()
 	tree, err := remote.Fetch(ctx, head)
 	if err != nil {
 		return reading{}, err
