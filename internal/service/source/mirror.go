@@ -117,10 +117,13 @@ func (m *mirror) read(ctx context.Context) (err error) {
 func (m *mirror) readVisibility(ctx context.Context) error {
 	private, err := m.originIsPrivate(ctx)
 	hasCopies := m.stored != nil && m.stored.URL == m.settings.URL && len(m.skills) > 0
-	// A hub never deletes a namespace, so one that it has stopped showing has turned private.
-	if hasCopies && origin.Refused(err, api.CodeNotFound) {
+	if hasCopies && m.originHasClosed(ctx, err) {
+		reason := api.ReasonNotFound
+		if origin.Refused(err, api.CodeUnauthorized) {
+			reason = api.ReasonUnauthorized
+		}
 		private = true
-		err = transport.SourceFailed(api.ReasonNotFound, "the origin does not show the namespace, so it is taken to be private, "+
+		err = transport.SourceFailed(reason, "the origin does not show the namespace, so it is taken to be private, "+
 			"and its copies are hidden too: store a credential whose token covers it")
 	} else if err != nil {
 		return err
@@ -136,6 +139,18 @@ func (m *mirror) readVisibility(ctx context.Context) error {
 			"the origin is private, and %s is public and has other skills: make it private, or mirror into another namespace", own.Name)
 	}
 	return nil
+}
+
+// originHasClosed reports whether a refusal means that the public can no longer read the origin. A hub never deletes a
+// namespace, so one that it has stopped showing has turned private. A 401 may only mean that the credential has expired.
+func (m *mirror) originHasClosed(ctx context.Context, refusal error) bool {
+	if origin.Refused(refusal, api.CodeUnauthorized) {
+		anonymous := origin.Hub{Client: m.Client, Address: m.origin.Address}
+		if _, refusal = anonymous.Visibility(ctx); origin.Refused(refusal, api.CodeUnauthorized) {
+			return !m.RequireAuth
+		}
+	}
+	return origin.Refused(refusal, api.CodeNotFound)
 }
 
 // originIsPrivate also counts a public namespace that needs a token there, and would need none here.

@@ -2,6 +2,7 @@ package source_test
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/ed25519"
 	"io"
 	"net/http"
@@ -31,15 +32,19 @@ type mirrors struct {
 	downloads    atomic.Int32
 	// corrupt is the end of a path whose replies the proxy changes.
 	corrupt atomic.Value
+	// replica, once set, answers in the origin's place.
+	replica atomic.Pointer[hubtest.Hub]
 }
 
 func startMirrors(t *testing.T, ofOrigin ...hubtest.Option) *mirrors {
 	t.Helper()
 	t.Parallel()
 	m := &mirrors{t: t, origin: hubtest.Start(t, ofOrigin...), copy: hubtest.Start(t, hubtest.WithKeys(t, strings.Repeat("ab", 32)))}
-	target, err := url.Parse(m.origin.URL)
-	require.NoError(t, err)
-	proxy := httputil.NewSingleHostReverseProxy(target)
+	proxy := &httputil.ReverseProxy{Rewrite: func(request *httputil.ProxyRequest) {
+		target, err := url.Parse(cmp.Or(m.replica.Load(), m.origin).URL)
+		assert.NoError(t, err)
+		request.SetURL(target)
+	}}
 	proxy.ModifyResponse = func(response *http.Response) error {
 		path := response.Request.URL.Path
 		if strings.HasSuffix(path, "/archive") {
@@ -236,6 +241,18 @@ func TestWhatIsPrivateStaysSoInAMirror(t *testing.T) {
 		m.copy.Anonymous().Get(archive).Want(http.StatusOK)
 		m.setVisibility(m.origin, api.Private)
 		m.copy.Post(sourcePath+"/sync", nil).Refused(api.CodeSourceFailed)
+		m.copy.Anonymous().Get(archive).Refused(api.CodeNotFound)
+	})
+	t.Run("later, by asking for a token, which a bad credential alone does not show", func(t *testing.T) {
+		m := start(t)
+		m.follow()
+		_, err := m.copy.Client.SetCredential(t.Context(), "acme", api.CredentialRequest{Origin: m.proxy.URL, Value: "Bearer revoked"})
+		require.NoError(t, err)
+		m.copy.Post(sourcePath+"/sync", nil).Refused(api.CodeSourceFailed)
+		m.copy.Anonymous().Get(archive).Want(http.StatusOK)
+
+		m.replica.Store(m.origin.Join(func(config *hub.Config) { config.RequireAuth = true }))
+		assert.Equal(t, api.ReasonUnauthorized, m.copy.Post(sourcePath+"/sync", nil).Refused(api.CodeSourceFailed).Reason)
 		m.copy.Anonymous().Get(archive).Refused(api.CodeNotFound)
 	})
 	t.Run("later, in a namespace that others use", func(t *testing.T) {
