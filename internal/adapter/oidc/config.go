@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"slices"
 
 	"skillshub/api"
@@ -27,6 +28,8 @@ type Provider struct {
 	ClientID string `json:"client_id"`
 	// Scopes are asked for at sign-in, beside openid.
 	Scopes api.List `json:"scopes"`
+	// MCPScopes are what an MCP client is told to ask for, if not the same as at sign-in.
+	MCPScopes api.List `json:"mcp_scopes"`
 	// SubjectClaim names the claim that identifies a person in every kind of token, if sub does not. Of several, the
 	// first that a token has is used.
 	SubjectClaim api.List `json:"subject_claim"`
@@ -46,6 +49,9 @@ type Grant struct {
 	// Toolset is "namespace/name", and confines the subject to that set.
 	Toolset string `json:"toolset"`
 }
+
+// scopeToken is the grammar of RFC 6749, which keeps a scope safe inside a quoted header value.
+var scopeToken = regexp.MustCompile(`^[\x21\x23-\x5B\x5D-\x7E]+$`)
 
 // ParseConfig reads JSON or YAML, and lists every fault.
 func ParseConfig(data []byte) (config Config, err error) {
@@ -75,6 +81,11 @@ func ParseConfig(data []byte) (config Config, err error) {
 			}
 		} else if len(provider.Audiences) == 0 {
 			fault(at, "the provider would do nothing: give audiences for bearer tokens, or a client_id for the console")
+		}
+		for j, scope := range provider.MCPScopes {
+			if !scopeToken.MatchString(scope) {
+				fault(fmt.Sprintf("%s/mcp_scopes/%d", at, j), "%.70q is not a scope: list each by itself, in ASCII, with no space or quote", scope)
+			}
 		}
 		for j, grant := range provider.Grants {
 			at := fmt.Sprintf("%s/grants/%d", at, j)

@@ -44,8 +44,11 @@ type Directory struct {
 	clientSecret string
 	http         *http.Client
 	now          func() time.Time
-	verified     *lru.Cache[[sha256.Size]byte, verifiedToken]
+	verified     *lru.Cache[presentedToken, verifiedToken]
 }
+
+// presentedToken includes the resource, since a token that is good at one may not be at another.
+type presentedToken struct{ token, resource [sha256.Size]byte }
 
 type verifiedToken struct {
 	caller  access.Caller
@@ -55,7 +58,7 @@ type verifiedToken struct {
 // New returns a directory. clientSecret is empty for a public client.
 func New(config Config, clientSecret string) *Directory {
 	d := &Directory{clientSecret: clientSecret, now: time.Now, http: &http.Client{Timeout: providerTimeout}}
-	d.verified, _ = lru.New[[sha256.Size]byte, verifiedToken](tokenCacheSize) // fails only for a size below 1
+	d.verified, _ = lru.New[presentedToken, verifiedToken](tokenCacheSize) // fails only for a size below 1
 	for _, provider := range config.Providers {
 		d.issuers = append(d.issuers, &issuer{Provider: provider})
 	}
@@ -73,10 +76,11 @@ func claimedIssuer(token string) string {
 	return jsonyaml.ValueOf(claims).Get("iss").Str()
 }
 
-// Authenticate returns the caller behind a bearer token that is Issued.
-func (d *Directory) Authenticate(token string) (access.Caller, error) {
-	hash := sha256.Sum256([]byte(token))
-	if known, found := d.verified.Get(hash); found && d.now().Before(known.expires) {
+// Authenticate returns the caller behind a bearer token that is Issued. Its audience must be one of its provider's, or
+// resource: the URL to which it was sent, or "" if tokens are not issued for that URL.
+func (d *Directory) Authenticate(token, resource string) (access.Caller, error) {
+	presented := presentedToken{sha256.Sum256([]byte(token)), sha256.Sum256([]byte(resource))}
+	if known, found := d.verified.Get(presented); found && d.now().Before(known.expires) {
 		return known.caller, nil
 	}
 	named := claimedIssuer(token)
@@ -86,14 +90,18 @@ func (d *Directory) Authenticate(token string) (access.Caller, error) {
 			"this hub takes no bearer tokens from %.200q: its operator can list that issuer, spelt exactly so, with its audiences", named)
 	}
 	from := d.issuers[at]
-	checked, err := d.verify(context.Background(), from, token, from.Audiences)
+	audiences := from.Audiences
+	if resource != "" {
+		audiences = append(slices.Clip(audiences), resource)
+	}
+	checked, err := d.verify(context.Background(), from, token, audiences)
 	if err != nil {
 		return access.Caller{}, err
 	}
 	caller, err := from.callerFor(checked)
 	if err == nil {
 		now := d.now()
-		d.verified.Add(hash, verifiedToken{caller, now.Add(min(checked.Expiry.Sub(now), tokenCacheTTL))})
+		d.verified.Add(presented, verifiedToken{caller, now.Add(min(checked.Expiry.Sub(now), tokenCacheTTL))})
 	}
 	return caller, err
 }

@@ -20,7 +20,7 @@ type claims = oidctest.Claims
 const everyone = `grants: [{name: staff, when: {sub: "*"}, scopes: [invoke]}]`
 
 func outcome(d *oidc.Directory, token string) api.Code {
-	_, err := d.Authenticate(token)
+	_, err := d.Authenticate(token, "")
 	return api.CodeOf(err)
 }
 
@@ -28,7 +28,7 @@ func TestOnlyTheProvidersLiveTokenForThisHubIsTaken(t *testing.T) {
 	t.Parallel()
 	issuer, other := oidctest.Start(t), oidctest.Start(t)
 	d, good := issuer.Directory(everyone), issuer.Token("ann", nil)
-	caller, err := d.Authenticate(good)
+	caller, err := d.Authenticate(good, "")
 	require.NoError(t, err)
 	assert.Equal(t, access.Caller{ID: "oidc:staff:ann", Name: "ann", Scopes: []api.Scope{api.ScopeInvoke}}, caller)
 
@@ -91,7 +91,7 @@ func TestTheFirstGrantThatMatchesIsTheOnlyOne(t *testing.T) {
 		{"mail", "ann", claims{"email": "ann@example.com", "email_verified": true}},
 		{"", "ann", claims{"email": "ann@example.com"}},
 	} {
-		caller, err := d.Authenticate(issuer.Token(row.subject, row.claims))
+		caller, err := d.Authenticate(issuer.Token(row.subject, row.claims), "")
 		if row.grant == "" {
 			assert.Equal(t, api.CodeForbidden, api.CodeOf(err), row)
 			continue
@@ -113,7 +113,7 @@ func TestOnlyAVerifiedEmailNamesACaller(t *testing.T) {
 	t.Parallel()
 	issuer := oidctest.Start(t)
 	for verified, name := range map[bool]string{true: "ann@example.com", false: "ann"} {
-		caller, err := issuer.Directory(everyone).Authenticate(issuer.Token("7", claims{"email": "ann@example.com", "email_verified": verified, "preferred_username": "ann"}))
+		caller, err := issuer.Directory(everyone).Authenticate(issuer.Token("7", claims{"email": "ann@example.com", "email_verified": verified, "preferred_username": "ann"}), "")
 		require.NoError(t, err)
 		assert.Equal(t, name, caller.Name)
 	}

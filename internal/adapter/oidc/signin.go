@@ -42,14 +42,9 @@ func (d *Directory) client(callback string) (*oauth2.Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	scopes := from.Scopes
-	if scopes == nil {
-		scopes = api.List{"profile", "email"}
-	}
-	others := slices.DeleteFunc(slices.Clone(scopes), func(scope string) bool { return scope == oidc.ScopeOpenID })
 	return &oauth2.Config{
 		ClientID: from.ClientID, ClientSecret: d.clientSecret, Endpoint: found.endpoint, RedirectURL: callback,
-		Scopes: append([]string{oidc.ScopeOpenID}, others...),
+		Scopes: from.signInScopes(),
 	}, nil
 }
 

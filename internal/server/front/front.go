@@ -29,6 +29,9 @@ type Mount struct {
 	Identify func(r *http.Request, hubURL string) (access.Caller, error)
 	// ChecksAuth says that Serve enforces --require-auth itself, so that it can show a sign-in page.
 	ChecksAuth bool
+	// Challenge makes each of the mount's URLs an OAuth resource, which a provider's token may name as its audience.
+	// It sets WWW-Authenticate for a request that is refused before Serve.
+	Challenge func(w http.ResponseWriter, r *http.Request, refusal error)
 }
 
 // PathPrefix returns the path of the hub's URL, with no "/" at its end: "/hub" for https://example.com/hub/.

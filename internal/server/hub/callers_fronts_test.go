@@ -1,10 +1,11 @@
 package hub_test
 
 const (
-	clawhubAPI = " /clawhub/api/v1"
-	// An MCP tool's refusal is in a 200.
-	toolInvokes = "nil 401 401 | nil nil nil nil nil | nil nil yes nil yes | yes 403 | nil yes"
-	toolForTask = "nil 401 401 | nil nil nil nil nil | nil nil nil nil yes | yes 403 | nil nil"
+	clawhubAPI       = " /clawhub/api/v1"
+	resourceMetadata = "/.well-known/oauth-protected-resource"
+	// An MCP tool's refusal is in a 200, unless it is for want of a token or a scope.
+	toolInvokes = "401 401 401 | 403 403 nil 403 nil | 403 403 yes 403 yes | yes 403 | nil yes"
+	toolForTask = "401 401 401 | nil nil nil nil nil | nil nil nil nil yes | yes 403 | nil nil"
 )
 
 func rpc(method, params string) string {
@@ -18,7 +19,7 @@ func tool(name, arguments string) string {
 const (
 	toolsetMCP     = "/mcp/{namespace}/{name}"
 	toolsetLists   = "401 401 401 | 404 404 404 404 404 | yes yes yes yes yes | yes 403 | 404 yes"
-	toolsetInvokes = "401 401 401 | 404 404 404 404 404 | nil nil yes nil yes | yes 403 | 404 yes"
+	toolsetInvokes = "401 401 401 | 404 404 404 404 404 | 403 403 yes 403 yes | yes 403 | 404 yes"
 )
 
 var typedCall = tool("acme__get_rate", `{"text": "echoed"}`)
@@ -33,6 +34,7 @@ var frontRows = []row{
 	{route: "/mcp", request: "POST /mcp", body: typedCall, want: toolInvokes, shows: "echoed"},
 	{route: toolsetMCP, request: "POST /mcp/acme/tools", body: rpc("tools/list", "{}"), want: toolsetLists, shows: classified},
 	{route: toolsetMCP, request: "POST /mcp/acme/tools", body: typedCall, want: toolsetInvokes, shows: "echoed"},
+	{route: resourceMetadata + "/*", request: "GET " + resourceMetadata + "/mcp/acme/tools", want: beforeSignIn, shows: "authorization_servers"},
 
 	{route: "/.well-known/agent-skills/*", request: "GET /.well-known/agent-skills/index.json", want: public},
 	{route: "/.well-known/skills/*", request: "GET /.well-known/skills/index.json", want: public},

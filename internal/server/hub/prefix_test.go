@@ -31,12 +31,12 @@ type proxied struct {
 	browser *http.Client
 }
 
-func behindProxy(t *testing.T, prefix string, strip bool) proxied {
+func behindProxy(t *testing.T, prefix string, strip bool, options ...hubtest.Option) proxied {
 	t.Helper()
 	routes := http.NewServeMux()
 	proxy := httptest.NewServer(routes)
 	t.Cleanup(proxy.Close)
-	h := hubtest.Start(t, func(c *hub.Config) { c.PublicURL = proxy.URL + prefix + "/" })
+	h := hubtest.Start(t, append(options, func(c *hub.Config) { c.PublicURL = proxy.URL + prefix + "/" })...)
 	// hubtest's own server checks paths against the API's, which have no prefix.
 	plain := httptest.NewServer(h.Replica.API)
 	t.Cleanup(plain.Close)

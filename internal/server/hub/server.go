@@ -24,6 +24,7 @@ func newServer(config Config, services front.Services, set *metrics.Set) *rest.S
 		server.Mount(mount)
 	}
 	server.Mount(mcp.Mount(mcp.Options{Services: services, Logger: config.Logger, PublicURL: config.PublicURL}))
+	server.Mount(mcp.MountMetadata(services))
 	server.Mount(wellknown.Mount(services))
 	server.Mount(clawhub.Mount(services))
 	return server

@@ -25,7 +25,7 @@ const (
 
 // echoTransport has one tool, which returns its request's _meta.
 func echoTransport() *transport {
-	s, info := &server{Options{Logger: slog.New(slog.DiscardHandler)}}, &mcp.Implementation{Name: "hub", Version: "1"}
+	s, info := &server{Options: Options{Logger: slog.New(slog.DiscardHandler)}}, &mcp.Implementation{Name: "hub", Version: "1"}
 	echo := func(_ context.Context, r *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		content := []mcp.Content{&mcp.TextContent{Text: "<é>"}, &mcp.ImageContent{MIMEType: "image/png", Data: []byte{1}}}
 		if r.Params.Meta["panic"] != nil {
@@ -36,7 +36,8 @@ func echoTransport() *transport {
 	protocol := mcp.NewServer(info, nil)
 	protocol.AddTool(&mcp.Tool{Name: "echo", InputSchema: map[string]string{"type": "object"}}, echo)
 	protocol.AddReceivingMiddleware(s.handleErrors)
-	return newTransport(protocol, directCalls{map[string]mcp.ToolHandler{"echo": echo}, func(context.Context, string) mcp.ToolHandler { return nil }, s.handleErrors, info}, "", s.Logger)
+	noOtherTool := func(context.Context, string) mcp.ToolHandler { return nil }
+	return s.newTransport(protocol, directCalls{map[string]mcp.ToolHandler{"echo": echo}, noOtherTool, s.handleErrors, info})
 }
 
 func callRequest(t testing.TB, revision, body string) (*http.Request, message) {

@@ -19,7 +19,7 @@ func TestACauseIsLoggedAndNotSent(t *testing.T) {
 	t.Parallel()
 	const cause = "password authentication failed"
 	var log bytes.Buffer
-	s := &server{Options{Logger: slog.New(slog.NewTextHandler(&log, nil))}}
+	s := &server{Options: Options{Logger: slog.New(slog.NewTextHandler(&log, nil))}}
 	ctx := context.WithValue(t.Context(), callerKey{}, access.Caller{})
 
 	for _, method := range []mcp.MethodHandler{

@@ -5,7 +5,7 @@
 // skills as a typed tool instead. Packages' exported copies are also served as resources and through the skills extension.
 //
 // The services decide what a caller may see and do. A tool's error is a result with isError, so that the
-// model can read how to correct its call.
+// model can read how to correct its call. With an OIDC provider, a missing token or scope is an HTTP 401 or 403 instead.
 package mcp
 
 import (
@@ -37,22 +37,25 @@ type Options struct {
 	PublicURL string
 }
 
-type server struct{ Options }
+type server struct {
+	Options
+	oauth *protectedResources
+}
 
 // Mount returns the routes /mcp and /mcp/{namespace}/{name}.
 func Mount(options Options) front.Mount {
-	s := &server{options}
+	s := &server{options, resourcesOf(options.Services)}
 	info := &mcp.Implementation{Name: "skillshub", Title: "Skills Hub", Version: version()}
 	generic, typed := s.newProtocol(info), s.newProtocol(info)
 	direct := directCalls{tools: s.addTools(generic), typedTool: s.typedTool, middleware: s.handleErrors, serverInfo: info}
 	generic.AddReceivingMiddleware(s.handleErrors)
 	typed.AddReceivingMiddleware(s.handleErrors, s.describeToolset)
-	genericTransport := newTransport(generic, direct, options.PublicURL, options.Logger)
+	genericTransport := s.newTransport(generic, direct)
 	direct.tools = nil
-	typedTransport := newTransport(typed, direct, options.PublicURL, options.Logger)
+	typedTransport := s.newTransport(typed, direct)
 
 	serve := func(w http.ResponseWriter, r *http.Request, caller access.Caller) error {
-		switch set, err := s.openToolset(r, caller); {
+		switch set, err := s.openToolset(w, r, caller); {
 		case err != nil:
 			return err
 		case set == nil:
@@ -63,7 +66,11 @@ func Mount(options Options) front.Mount {
 			return typedTransport.serve(w, r, caller.Within(set))
 		}
 	}
-	return front.Mount{Patterns: []string{"/mcp", toolsetPattern}, Serve: serve, WriteError: writeError}
+	mount := front.Mount{Patterns: []string{"/mcp", toolsetPattern}, Serve: serve, WriteError: writeError}
+	if s.oauth != nil {
+		mount.Challenge = s.oauth.challenge
+	}
+	return mount
 }
 
 // newProtocol returns a server that serves packages and calls skills by their tool names, but lists no tools yet.

@@ -98,6 +98,17 @@ func (m message) waitsForSkill() bool {
 	return m.tool == "invoke_skill" || m.tool == "get_task" || m.callsTypedTool()
 }
 
+// scope is what the caller needs whatever the arguments are, or "" if an anonymous caller may send the message.
+func (m message) scope() api.Scope {
+	switch {
+	case m.tool == "invoke_skill", m.callsTypedTool():
+		return api.ScopeInvoke
+	case m.tool == "get_task":
+		return api.ScopeRead
+	}
+	return ""
+}
+
 // errInvalid is JSON-RPC's Invalid Request.
 func errInvalid(format string, args ...any) error {
 	problem := api.Problemf(api.CodeInvalidRequest, format, args...)

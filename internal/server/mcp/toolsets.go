@@ -25,10 +25,14 @@ const (
 )
 
 // openToolset returns the set that a request's path names, or nil for /mcp.
-func (s *server) openToolset(r *http.Request, caller access.Caller) (*access.Toolset, error) {
+func (s *server) openToolset(w http.ResponseWriter, r *http.Request, caller access.Caller) (*access.Toolset, error) {
 	id := skill.ID{Namespace: chi.URLParam(r, "namespace"), Name: chi.URLParam(r, "name")}
 	if id.Name == "" {
 		return nil, nil
+	}
+	// Even a public set may have private members, and a client that listed only the others would never sign in.
+	if err := s.oauth.require(w, r, caller, api.ScopeRead); err != nil {
+		return nil, err
 	}
 	set, err := s.Catalog.FindToolset(caller, id)
 	if err != nil && !caller.Authenticated() {

@@ -31,18 +31,19 @@ type transport struct {
 	sdk        http.Handler
 	direct     directCalls
 	origins    *http.CrossOriginProtection
+	oauth      *protectedResources
 	publicHost string
 	logger     *slog.Logger
 }
 
-func newTransport(protocol *mcp.Server, direct directCalls, publicURL string, logger *slog.Logger) *transport {
-	t := &transport{direct: direct, origins: http.NewCrossOriginProtection(), logger: logger}
+func (s *server) newTransport(protocol *mcp.Server, direct directCalls) *transport {
+	t := &transport{direct: direct, origins: http.NewCrossOriginProtection(), oauth: s.oauth, logger: s.Logger}
 	t.sdk = mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return protocol }, &mcp.StreamableHTTPOptions{
 		Stateless: true, JSONResponse: true, PropagateRequestCancellation: true, MaxRequestBodyBytes: maxMessage,
 		// The SDK's check would refuse a reverse proxy on the same machine. mayBeDNSRebinding replaces it.
 		DisableLocalhostProtection: true,
 	})
-	if public, err := url.Parse(publicURL); err == nil && t.origins.AddTrustedOrigin(public.Scheme+"://"+public.Host) == nil {
+	if public, err := url.Parse(s.PublicURL); err == nil && t.origins.AddTrustedOrigin(public.Scheme+"://"+public.Host) == nil {
 		t.publicHost = public.Hostname()
 	}
 	return t
@@ -84,6 +85,9 @@ func (t *transport) serve(w http.ResponseWriter, r *http.Request, caller access.
 		return t.serveBatch(w, r, body)
 	}
 	m, err := parseMessage(body)
+	if err == nil {
+		err = t.oauth.require(w, r, caller, m.scope())
+	}
 	if err == nil && m.idWouldBeRounded() {
 		err = t.handOverAndRestoreID(w, r, m)
 	} else if err == nil {

@@ -19,7 +19,7 @@ func (s *Server) admit(c *call, needs api.Scope) error {
 	var authErr error
 	if header := c.Header.Get("Authorization"); header != "" {
 		if scheme, secret, _ := strings.Cut(header, " "); strings.EqualFold(scheme, "Bearer") {
-			c.caller, authErr = s.Auth.Authenticate(strings.TrimSpace(secret))
+			c.caller, authErr = s.authenticateBearer(c, strings.TrimSpace(secret))
 		} else {
 			authErr = api.Problemf(api.CodeUnauthorized, `the Authorization header is not a bearer token: write "Bearer TOKEN"`)
 		}
@@ -50,6 +50,13 @@ func (s *Server) admit(c *call, needs api.Scope) error {
 		return c.caller.Require(api.ScopeRead)
 	}
 	return nil
+}
+
+func (s *Server) authenticateBearer(c *call, secret string) (access.Caller, error) {
+	if c.mount.Challenge != nil {
+		return s.Auth.AuthenticateAt(secret, c.URL.Path)
+	}
+	return s.Auth.Authenticate(secret)
 }
 
 func (s *Server) spendRate(c *call) error {

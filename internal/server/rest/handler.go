@@ -91,6 +91,9 @@ func (s *Server) handle(route route, c *call) (reply any, err error) {
 	arrived := true
 	if route.needs != noAuth {
 		if err := s.admit(c, route.needs); err != nil {
+			if c.mount.Challenge != nil {
+				c.mount.Challenge(c.w, c.Request, err)
+			}
 			return nil, err
 		}
 		if arrived, err = c.readAhead(); err != nil {

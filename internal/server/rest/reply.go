@@ -2,6 +2,7 @@ package rest
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"strconv"
@@ -92,7 +93,7 @@ func (s *Server) writeError(c *call, err error, inEnvelope bool) {
 func (c *call) setStatus(status int) {
 	switch c.status = status; status {
 	case http.StatusUnauthorized:
-		c.w.Header().Set("WWW-Authenticate", "Bearer")
+		c.w.Header().Set("WWW-Authenticate", cmp.Or(c.w.Header().Get("WWW-Authenticate"), "Bearer"))
 	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
 		c.w.Header().Set("Retry-After", "1")
 	}

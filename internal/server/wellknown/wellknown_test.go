@@ -142,6 +142,27 @@ func TestAMarketplaceOffersThePackagesWithTheirHashes(t *testing.T) {
 	assert.Contains(t, string(h.Get("/s/calls/marketplace.json").Want(http.StatusOK).Body), `"plugins":[]`)
 }
 
+func TestAMarketplaceShowsAConfinedTokenOnlyItsToolset(t *testing.T) {
+	t.Parallel()
+	h := hubtest.Start(t)
+	h.PublishFiles("team", folder("inside"))
+	h.PublishFiles("team", folder("outside"))
+	h.PublishFiles("other", folder("elsewhere"))
+	h.Put("/v1/namespaces/team/toolsets/agent", api.ToolsetSettings{Skills: []string{"team/inside"}}).Want(http.StatusOK)
+	request := api.TokenRequest{Name: "agent", Scopes: []api.Scope{api.ScopeRead}, Toolset: "team/agent"}
+	confined := h.As(hubtest.Decode[api.Token](h.Post("/v1/tokens", request).Want(http.StatusCreated)).Token)
+	plugins := func(caller *hubtest.Caller) gjson.Result {
+		return gjson.GetBytes(caller.Get("/s/team/marketplace.json").Want(http.StatusOK).Body, "plugins")
+	}
+
+	assert.Equal(t, `["inside"]`, plugins(confined).Get("#.name").Raw)
+	confined.Get("/s/other/marketplace.json").Refused(api.CodeNotFound)
+	archives := plugins(h.Caller).Get("#.source.url").Array()
+	require.Len(t, archives, 2)
+	confined.Get(strings.TrimPrefix(archives[0].Str, h.URL)).Want(http.StatusOK)
+	confined.Get(strings.TrimPrefix(archives[1].Str, h.URL)).Refused(api.CodeNotFound)
+}
+
 func TestFilesComeExactlyAndCannotRunInABrowser(t *testing.T) {
 	t.Parallel()
 	h := hubtest.Start(t)

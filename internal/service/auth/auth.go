@@ -31,13 +31,27 @@ type Service struct {
 	Now func() time.Time
 	// StaleAfter is how long a replica still accepts tokens after it loses its database, and so misses revocations.
 	StaleAfter time.Duration
-	// HubURL is where skills send callbacks, with no "/" at its end. It never comes from a request's Host header, with
-	// which a caller could have a result sent to itself, past the hooks.
+	// HubURL is the hub's own URL, with no "/" at its end. It never comes from a request's Host header, with which a
+	// caller could have a callback sent to itself, past the hooks, or use a token that was issued for another server.
 	HubURL string
 }
 
 // Authenticate returns the caller that a secret stands for.
 func (s *Service) Authenticate(secret string) (access.Caller, error) {
+	return s.authenticate(secret, "")
+}
+
+// AuthenticateAt also accepts a provider's token whose audience is the URL of this path of the hub.
+func (s *Service) AuthenticateAt(secret, path string) (access.Caller, error) {
+	return s.authenticate(secret, s.HubURL+path)
+}
+
+// AuthorizationServers returns the providers whose bearer tokens the hub accepts, and the scopes to ask the first for.
+func (s *Service) AuthorizationServers() (issuers, scopes []string) {
+	return s.SSO.AuthorizationServers()
+}
+
+func (s *Service) authenticate(secret, resource string) (access.Caller, error) {
 	if err := s.checkFresh(); err != nil {
 		return access.Caller{}, err
 	}
@@ -46,7 +60,7 @@ func (s *Service) Authenticate(secret string) (access.Caller, error) {
 	}
 	token := s.Catalog.Token(sha256.Sum256([]byte(secret)))
 	if token == nil && s.SSO.Issued(secret) {
-		return s.withMembers(s.SSO.Authenticate(secret))
+		return s.withMembers(s.SSO.Authenticate(secret, resource))
 	}
 	return s.callerOf(token)
 }

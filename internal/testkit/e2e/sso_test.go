@@ -30,10 +30,11 @@ providers:
     grants:
       - {name: ci, when: {client_id: ci}, scopes: [publish], namespaces: finance}
       - {name: operators, when: {groups: operator}, scopes: [admin], namespaces: "*"}
+      - {name: agents, when: {sub: ann}, scopes: [invoke], namespaces: "finance.*", toolset: finance.currency/agent}
 `
 
 // startWithProvider runs npm's oidc-provider, and a hub that trusts it.
-func startWithProvider(t *testing.T) (hub *hubproc.Hub, issuer string) {
+func startWithProvider(t *testing.T, flags ...string) (hub *hubproc.Hub, issuer string) {
 	t.Helper()
 	provider := exec.CommandContext(t.Context(), "node", "testdata/provider.mjs", clientsFolder())
 	provider.Stderr = t.Output()
@@ -50,7 +51,7 @@ func startWithProvider(t *testing.T) (hub *hubproc.Hub, issuer string) {
 	file := filepath.Join(t.TempDir(), "oidc.yaml")
 	require.NoError(t, os.WriteFile(file, fmt.Appendf(nil, oidcConfig, issuer), 0o600))
 	hub = hubproc.Start(t, hubproc.Options{
-		Flags: []string{"--oidc-config", file, "--require-auth"}, Env: []string{"SKILLSHUB_OIDC_CLIENT_SECRET=console-secret"},
+		Flags: append(flags, "--oidc-config", file), Env: []string{"SKILLSHUB_OIDC_CLIENT_SECRET=console-secret"},
 	})
 	_, err = fmt.Fprintln(stdin, hub.URL)
 	require.NoError(t, err)
@@ -81,7 +82,7 @@ func signInAs(t *testing.T, hub *hubproc.Hub, account string) (status int, page 
 
 func TestE2EARealProviderSignsInPeopleAndJobs(t *testing.T) {
 	t.Parallel()
-	hub, issuer := startWithProvider(t)
+	hub, issuer := startWithProvider(t, "--require-auth")
 
 	status, page := signInAs(t, hub, "operator")
 	assert.Equal(t, http.StatusOK, status)

@@ -18,6 +18,7 @@ const provider = new Provider(issuer, {
   jwks: { keys: [generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ format: "jwk" })] },
   clients: [
     { client_id: "console", client_secret: "console-secret", redirect_uris: [`${hub}/signin/callback`] },
+    { client_id: "agent", application_type: "native", token_endpoint_auth_method: "none", redirect_uris: ["http://127.0.0.1/callback"] },
     { client_id: "ci", client_secret: "ci-secret", grant_types: ["client_credentials"], redirect_uris: [], response_types: [] },
   ],
   pkce: { required: () => true },
