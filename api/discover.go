@@ -51,6 +51,8 @@ type DiscoverRequest struct {
 	Signed *bool `json:"signed,omitempty"`
 	// Toolset is "namespace/name", and keeps only the skills of that set.
 	Toolset string `json:"toolset,omitempty"`
+	// Learned, if false, ranks without what the hub has learned from use.
+	Learned *bool `json:"learned,omitempty"`
 
 	Include List   `json:"include,omitempty"`
 	Explain bool   `json:"explain,omitempty"`

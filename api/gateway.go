@@ -33,6 +33,9 @@ type GatewayRequest struct {
 	Namespaces List `json:"namespaces,omitempty"`
 	// Fallback may be FallbackPrompt.
 	Fallback string `json:"fallback,omitempty"`
+	// FoundBy is the request, in words, that the skill was chosen for. If the call succeeds, discovery learns from it.
+	// The skill never receives it.
+	FoundBy string `json:"found_by,omitempty"`
 }
 
 // FallbackPrompt asks for a prompt as the last tier, even if the skill's manifest has none.

@@ -17,6 +17,8 @@ type ReportedCall struct {
 	Status     Status   `json:"status"`
 	Code       string   `json:"code,omitempty"`
 	DurationMS *float64 `json:"duration_ms,omitempty"`
+	// FoundBy is the request, in words, that the skill was chosen for. If the call succeeded, discovery learns from it.
+	FoundBy string `json:"found_by,omitempty"`
 }
 
 // UsageReceipt says how many reported calls were new.

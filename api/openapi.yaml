@@ -117,6 +117,7 @@ paths:
         - {name: min_score, in: query, description: The lowest score., schema: {type: number, minimum: 0, maximum: 1}}
         - {name: signed, in: query, description: Whether the current version has a verified signature., schema: {type: boolean}}
         - {name: toolset, in: query, description: "Only the skills of this toolset, as `namespace/name`.", schema: {type: string}}
+        - {name: learned, in: query, description: Whether to rank by what the hub has learned from use., schema: {type: boolean, default: true}}
         - {name: include, in: query, description: What to add to each hit., schema: {type: array, items: {type: string, enum: [manifest, usage, params]}}}
         - {name: explain, in: query, description: Say how each score was made., schema: {type: boolean}}
         - {name: format, in: query, description: Add tool definitions., schema: {$ref: '#/components/schemas/ToolFormat'}}
@@ -620,6 +621,59 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/skills/{namespace}/{name}/learned:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {$ref: '#/components/parameters/Name'}
+    delete:
+      operationId: forgetLearned
+      tags: [skills]
+      summary: Erase the requests that discovery has learned for a skill
+      description: "Needs the `publish` scope on its namespace."
+      security: [{bearer: []}]
+      responses:
+        '204': {description: They are erased.}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/admin/searches:
+    get:
+      operationId: listUnmetSearches
+      tags: [skills]
+      summary: List the searches that led to nothing
+      description: "Needs the `admin` scope on the whole hub. Only a hub started with `--log-searches` keeps searches."
+      security: [{bearer: []}]
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: The commonest first.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/UnmetSearchPage'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: eraseSearches
+      tags: [skills]
+      summary: Erase the log of searches, or all of one caller's requests
+      description: "Needs the `admin` scope on the whole hub."
+      security: [{bearer: []}]
+      parameters:
+        - {name: caller, in: query, description: "Erase only this caller's searches, and also all that it taught. Give its id, as in the call log.", schema: {type: string}}
+      responses:
+        '204': {description: They are erased.}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
   /v1/admin/sweep:
@@ -2355,6 +2409,7 @@ components:
         max_p95_ms: {type: integer, minimum: 0, description: The highest 95th-percentile latency.}
         min_score: {type: number, minimum: 0, maximum: 1, description: The lowest score.}
         signed: {type: boolean, description: Whether the current version has a verified signature.}
+        learned: {type: boolean, default: true, description: Whether to rank by what the hub has learned from use.}
         include: {$ref: '#/components/schemas/List'}
         explain: {type: boolean, description: Say how each score was made.}
         format: {$ref: '#/components/schemas/ToolFormat'}
@@ -2588,6 +2643,26 @@ components:
         status: {$ref: '#/components/schemas/Status'}
         code: {type: string}
         duration_ms: {type: number, minimum: 0}
+        found_by: {type: string, maxLength: 4096, description: "The request, in words, that the skill was chosen for. A success teaches it to discovery."}
+    UnmetSearch:
+      description: The searches with the same words that led to no successful call and no install.
+      type: object
+      additionalProperties: false
+      required: [query, count, callers, last_at]
+      properties:
+        query: {type: string, description: "The latest spelling, as the `redact` hooks left it."}
+        count: {type: integer, description: How many searches there were.}
+        callers: {type: integer, description: How many callers made them.}
+        last_at: {type: string, format: date-time}
+        top_skill: {type: string, description: The first hit of the latest search. Absent if it found nothing.}
+    UnmetSearchPage:
+      description: One part of a list.
+      type: object
+      additionalProperties: false
+      required: [items, next_cursor]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/UnmetSearch'}}
+        next_cursor: {type: string, nullable: true, description: Null on the last page.}
     UsageReceipt:
       description: How many reported calls were new.
       type: object
@@ -2645,6 +2720,7 @@ components:
         timeout_ms: {type: integer, description: "One deadline for all tiers. It never lengthens a skill's own."}
         namespaces: {$ref: '#/components/schemas/List'}
         fallback: {type: string, enum: [prompt], description: "Ends the fallback chain with a prompt, even if the manifest has none."}
+        found_by: {type: string, maxLength: 4096, description: "The request, in words, that the skill was chosen for. A success teaches it to discovery."}
     GatewayReply:
       description: "The gateway's only answer, whatever its HTTP status. It is also the state of a task."
       type: object

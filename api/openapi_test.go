@@ -37,7 +37,7 @@ func TestOpenAPIMatchesTheWireTypes(t *testing.T) {
 		"CallPage": api.Page[api.Call]{}, "BindingPage": api.Page[api.Binding]{},
 		"HookPage": api.Page[api.Hook]{}, "ApprovalPage": api.Page[api.Approval]{},
 		"SchedulePage": api.Page[api.Schedule]{}, "RunPage": api.Page[api.Run]{}, "PluginPage": api.Page[api.Plugin]{},
-		"SourcePage": api.Page[api.Source]{}, "ToolsetPage": api.Page[api.Toolset]{},
+		"SourcePage": api.Page[api.Source]{}, "ToolsetPage": api.Page[api.Toolset]{}, "UnmetSearchPage": api.Page[api.UnmetSearch]{},
 		"KeyPage": api.Page[api.Key]{}, "CredentialPage": api.Page[api.Credential]{},
 	}
 	for _, value := range []any{
@@ -53,7 +53,7 @@ func TestOpenAPIMatchesTheWireTypes(t *testing.T) {
 		api.Hook{}, api.Action{}, api.Event{}, api.EventSkill{}, api.EventCaller{}, api.EventFailure{}, api.EventRequest{}, api.Verdict{},
 		api.Approval{}, api.Decision{}, api.Trust{}, api.Schedule{}, api.Notify{}, api.Run{}, api.Plugin{}, api.PluginVersion{}, api.Activation{},
 		api.SourceSettings{}, api.Source{}, api.SyncOutcome{}, api.Sync{}, api.SourceChange{}, api.UpstreamChange{}, api.AffectedCaller{},
-		api.OAuthClient{}, api.Drift{},
+		api.OAuthClient{}, api.Drift{}, api.UnmetSearch{},
 		api.ToolsetSettings{}, api.Toolset{}, api.ToolsetMember{}, api.ToolList{},
 	} {
 		types[reflect.TypeOf(value).Name()] = value

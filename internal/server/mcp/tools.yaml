@@ -32,6 +32,7 @@
       max_p95_ms: {type: integer, minimum: 0, description: "Leave out skills whose 95th percentile latency, in milliseconds, is higher."}
       min_score: {type: number, minimum: 0, maximum: 1, description: Leave out weaker matches.}
       mode: {type: string, enum: [lexical, hybrid], description: "lexical ranks by words alone. By default meaning counts too, if the hub has an embedding model."}
+      learned: {type: boolean, description: "If false, rank without what the hub has learned from successful calls."}
       explain: {type: boolean, description: Add why each result scored as it did.}
       format: {type: string, enum: [openai, openai-responses, anthropic, gemini, mcp], description: "Add tools, a tool definition for each result in this provider's form."}
   annotations: {readOnlyHint: true, openWorldHint: false}
@@ -66,6 +67,7 @@
       namespace: {type: string, description: "The skill's namespace, as discover_skills gave it."}
       name: {type: string, description: "The skill's name, as discover_skills gave it."}
       params: {type: object, additionalProperties: true, description: "The skill's input."}
+      found_by: {type: string, description: "The task in plain words, as you gave it to discover_skills in q. If the call succeeds, later searches for such tasks find this skill."}
       version: {type: string, description: "A version or a range, such as '1.4.0' or '^1.4'. Leave it out for the current one."}
       request_id: {type: string, description: "Only for a retry: a skill that is not idempotent runs once for one id. Leave it out for a new call."}
       context: {type: object, additionalProperties: true, description: "Facts about the call that reach the skill beside params, such as user_id."}
