@@ -5,6 +5,7 @@ const (
 	FactorExactName      = "exact_name"
 	FactorNegativeIntent = "negative_intent"
 	FactorHealth         = "health"
+	FactorLearned        = "learned"
 	FactorZombie         = "zombie"
 )
 

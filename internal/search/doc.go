@@ -22,6 +22,9 @@
 //     near-duplicate has one that is.
 //   - A zombie ranks below every live skill that matches well, even when the query
 //     is its name, but not below one that only shares an incidental word.
+//   - A skill is lifted for requests like those that it was used for, unless it is a zombie
+//     or a negative intent applies. One caller's uses do not lift it over a skill whose
+//     own text fits well, and much better.
 //   - A document in a private namespace that the query does not name has no effect
 //     at all: the results are those of an index without it.
 //   - Filters apply before the limit. A rejected document counts towards the

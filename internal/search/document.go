@@ -89,6 +89,18 @@ type entry struct {
 	impact   uint8  // out of fullImpact
 }
 
+// entries are sorted by term.
+type entries []entry
+
+// find returns nil for a term that is not there.
+func (list entries) find(t term) *entry {
+	i, found := slices.BinarySearchFunc(list, t, func(e entry, t term) int { return cmp.Compare(e.term, t) })
+	if !found {
+		return nil
+	}
+	return &list[i]
+}
+
 // Analyze does the costly part of indexing. It takes no lock, so a large
 // catalog can be analysed on every core.
 func Analyze(doc Document) *Analyzed {

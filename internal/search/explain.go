@@ -19,8 +19,18 @@ func (rk *ranker[T]) explain(c candidate) *api.Explanation {
 	if len(rk.cosines) > 0 && rk.cosines[c.slot] != noCosine {
 		explanation.Meaning = new(rk.semanticScore(c.slot).relevance())
 	}
+	if own := max(minOwnRelevance, rk.ownScore(c.slot).relevance()); c.part == nil && !c.named && own < c.relevance {
+		// The words that were learned are other callers' requests, so only their effect is shown.
+		explanation.Relevance = own
+		explanation.Factors = append(explanation.Factors, api.Factor{
+			Name: api.FactorLearned, Value: c.relevance / own, Reason: "Requests like this one led to successful calls of the skill.",
+		})
+	}
 	return explanation
 }
+
+// minOwnRelevance leaves the learned factor something to multiply, for a skill that is found by use alone.
+const minOwnRelevance = 0.0001
 
 // explainSignals gives the factors that lead from relevance to score.
 func (x *Index[T]) explainSignals(c candidate) *api.Explanation {

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 
@@ -21,6 +20,7 @@ type Index[T any] struct {
 	records     []record[T] // by slot
 	vectors     []vector    // by slot, apart from the records so that a scan reads little else
 	owners      []uint32    // by slot, for the same reason
+	lessons     []*Lessons  // by slot; nil for a document that was never used
 	slots       map[string]slot
 	freeSlots   []slot
 	postings    map[term]postingList
@@ -30,7 +30,9 @@ type Index[T any] struct {
 	namespaces   map[string]*namespace
 	private      []*namespace // sorted by name
 	publicSize   int          // in documents
-	lastVersion  uint64       // of any postingList
+	used         useCount
+	publicUsed   useCount
+	lastVersion  uint64 // of any postingList
 	grantedCache grantedCache
 }
 
@@ -40,7 +42,7 @@ type slot uint32
 type record[T any] struct {
 	id             string
 	signals        Signals
-	entries        []entry // sorted by term; nil in a free slot
+	entries        entries // sorted by term; nil in a free slot
 	value          T
 	words          string // as in Analyzed
 	disambiguation *disambiguation
@@ -61,10 +63,11 @@ func (x *Index[T]) Put(doc *Analyzed, value T, signals Signals) {
 
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	x.remove(doc.id)
+	lessons := x.remove(doc.id)
 	s, n := x.takeSlot(), x.namespace(namespaceOf(doc.id))
 	x.slots[doc.id], n.slots[s] = s, struct{}{}
 	x.records[s] = record[T]{doc.id, signals, entries, value, doc.words, doc.disambiguation}
+	x.lessons[s] = lessons
 	x.browseOrder.ReplaceOrInsert(x.browseItem(s))
 	x.list(s, n)
 }
@@ -90,6 +93,9 @@ func (x *Index[T]) SetVectors(id string, vectors [][]float32) {
 	defer x.mu.Unlock()
 	if s, ok := x.slots[id]; ok {
 		x.vectors[s] = mean
+		if l := x.lessons[s]; l != nil {
+			l.join(&mean)
+		}
 	}
 }
 
@@ -106,22 +112,25 @@ func (x *Index[T]) takeSlot() slot {
 		x.freeSlots = x.freeSlots[:last]
 		return s
 	}
-	x.records, x.vectors, x.owners = append(x.records, record[T]{}), append(x.vectors, vector{}), append(x.owners, public)
+	x.records, x.owners = append(x.records, record[T]{}), append(x.owners, public)
+	x.vectors, x.lessons = append(x.vectors, vector{}), append(x.lessons, nil)
 	return slot(len(x.records) - 1)
 }
 
-func (x *Index[T]) remove(id string) {
+// remove returns what the document had learned.
+func (x *Index[T]) remove(id string) *Lessons {
 	s, ok := x.slots[id]
 	if !ok {
-		return
+		return nil
 	}
-	n := x.namespace(namespaceOf(id))
+	n, lessons := x.namespace(namespaceOf(id)), x.lessons[s]
 	x.unlist(s, n)
 	x.browseOrder.Delete(x.browseItem(s))
-	x.records[s], x.vectors[s] = record[T]{}, vector{}
+	x.records[s], x.vectors[s], x.lessons[s] = record[T]{}, vector{}, nil
 	x.freeSlots = append(x.freeSlots, s)
 	delete(x.slots, id)
 	delete(n.slots, s)
+	return lessons
 }
 
 // list adds a record to everything that depends on whether its namespace is private.
@@ -130,6 +139,7 @@ func (x *Index[T]) list(s slot, n *namespace) {
 	for i := range r.entries {
 		x.addPosting(s, &r.entries[i], n.private)
 	}
+	x.listLessons(s, n)
 	x.owners[s] = n.owner()
 	x.vocabulary.add(r.words, n.owner())
 	if !n.private {
@@ -143,18 +153,10 @@ func (x *Index[T]) unlist(s slot, n *namespace) {
 	for i := range r.entries {
 		x.removePosting(&r.entries[i])
 	}
+	x.unlistLessons(s, n)
 	x.owners[s] = public
 	x.vocabulary.remove(r.words, n.owner())
 	if !n.private {
 		x.publicSize--
 	}
-}
-
-// entry is nil for a term that the record lacks.
-func (r *record[T]) entry(t term) *entry {
-	i, found := slices.BinarySearchFunc(r.entries, t, func(e entry, t term) int { return cmp.Compare(e.term, t) })
-	if !found {
-		return nil
-	}
-	return &r.entries[i]
 }

@@ -66,5 +66,9 @@ func (x *Index[T]) swapPosting(list postingList, e *entry, position uint32) {
 	}
 	other := list.all[position]
 	list.all[position], list.all[e.position] = list.all[e.position], other
-	x.records[other.slot()].entry(e.term).position, e.position = e.position, position
+	moved := x.records[other.slot()].entries.find(e.term)
+	if moved == nil {
+		moved = x.lessons[other.slot()].entries.find(e.term)
+	}
+	moved.position, e.position = e.position, position
 }

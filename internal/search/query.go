@@ -22,8 +22,13 @@ type parsedQuery struct {
 	partMatches []match
 	partScores  []rawScore // by slot; all zero between uses
 
-	cosines  []float32 // by slot; empty in a lexical search
-	baseline float64   // the cosine of an unrelated skill
+	learned []match    // the query's terms, as lessons hold them
+	lifts   []rawScore // by slot: the part of a raw score that was learned; empty if none was
+
+	vector        vector
+	joinedCosines []float32 // by slot: see liftByVectors
+	cosines       []float32 // by slot; empty in a lexical search
+	baseline      float64   // the cosine of an unrelated skill
 }
 
 // A match is one term of a query, with its postings.
@@ -55,6 +60,7 @@ var parsedQueries = sync.Pool{New: func() any { return &parsedQuery{analyzer: ne
 func (q *parsedQuery) release() {
 	// A pooled query must not keep postings alive.
 	clear(q.matches)
+	clear(q.learned)
 	clear(q.partMatches[:cap(q.partMatches)])
 	parsedQueries.Put(q)
 }
@@ -154,7 +160,7 @@ func (rk *ranker[T]) scoreTerms() {
 // rawScoreOf is what scoreTerms would give one document for these matches.
 func (r *record[T]) rawScoreOf(matches []match, scale float64) (sum rawScore) {
 	for i := range matches {
-		if e := r.entry(matches[i].term); e != nil {
+		if e := r.entries.find(matches[i].term); e != nil {
 			sum += rawScore(matches[i].scaled(scale) * uint32(e.impact))
 		}
 	}

@@ -20,7 +20,9 @@ type Query[T any] struct {
 	Accept func(T) bool
 	// Vectors has a unit vector for each of QueryPassages(Text); nil means a lexical search.
 	Vectors [][]float32
-	Explain bool
+	// IgnoreLessons ranks as if no skill had been used.
+	IgnoreLessons bool
+	Explain       bool
 }
 
 // A Hit is a document's value, with its score from 0 to 1.
@@ -57,6 +59,7 @@ func (x *Index[T]) Search(q Query[T]) []Hit[T] {
 	rk.weighTerms()
 	rk.scoreTerms()
 	rk.scoreVectors()
+	rk.addLifts()
 	rk.markNames()
 	return x.hits(rk.rank(), q.Explain, rk.explain)
 }
@@ -91,7 +94,7 @@ func (rk *ranker[T]) rank() []candidate {
 	threshold := minRawScore(q.MinScore)
 	consider := func(s slot) {
 		c := rk.candidate(s)
-		if c.score < q.MinScore || !live.admits(&c) {
+		if c.relevance == 0 || c.score < q.MinScore || !live.admits(&c) {
 			return
 		}
 		if c.zombie {
@@ -148,7 +151,12 @@ func (q *parsedQuery) shortlist(least rawScore, size int) (cutoff rawScore) {
 func (rk *ranker[T]) candidate(s slot) candidate {
 	e := rk.rawScores[s]
 	if e&nameBits == 0 {
-		return rk.newCandidate(s, e.relevance(), rk.matches)
+		c := rk.newCandidate(s, e.relevance(), rk.matches)
+		if (c.zombie || c.negative != nil) && rk.ownScore(s) < e {
+			// Use does not overrule the sweeper, or the publisher.
+			return rk.newCandidate(s, rk.ownScore(s).relevance(), rk.matches)
+		}
+		return c
 	}
 	r := &rk.records[s]
 	c := candidate{score: r.signals.Health, zombie: r.signals.Zombie, id: r.id, slot: s, relevance: 1, named: true}

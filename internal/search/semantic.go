@@ -42,7 +42,8 @@ func (x *Index[T]) LacksVectors(private access.Patterns) bool {
 // has no vector keeps its full lexical score.
 func (rk *ranker[T]) scoreVectors() {
 	rk.cosines = rk.cosines[:0]
-	query := meanOf(rk.query.Vectors)
+	rk.vector = meanOf(rk.query.Vectors)
+	query := &rk.vector
 	if query.components == nil {
 		return
 	}
@@ -50,7 +51,7 @@ func (rk *ranker[T]) scoreVectors() {
 	for s := range rk.vectors {
 		rk.cosines[s] = noCosine
 		if v := &rk.vectors[s]; len(v.components) == len(query.components) && rk.view.sees(rk.owners[s]) {
-			rk.cosines[s] = max(-1, min(1, v.cosine(&query)))
+			rk.cosines[s] = max(-1, min(1, v.cosine(query)))
 		}
 	}
 	rk.baseline = baselineOf(rk.cosines)

@@ -13,6 +13,7 @@ type namespace struct {
 	number  uint32 // its place in a view
 	private bool
 	slots   map[slot]struct{}
+	used    useCount
 }
 
 // SetPrivate hides a namespace from every query that does not name it in Private, or shows it again.
@@ -54,7 +55,8 @@ func (x *Index[T]) firstPrivateFrom(name string) int {
 // A view is the part of the index that one caller sees. A search reads the index only through its view,
 // so the results are those of an index that holds nothing else.
 type view struct {
-	size       int  // in documents
+	size       int // in documents
+	used       useCount
 	everything bool // no document is hidden
 	publicOnly bool
 	patterns   string    // joined, for the cache
@@ -64,9 +66,9 @@ type view struct {
 
 // open sets a view to what some patterns see. It costs the namespaces that they name, not all there are.
 func (x *Index[T]) open(v *view, patterns access.Patterns) {
-	v.size, v.buffer = x.publicSize, v.buffer[:0]
+	v.size, v.used, v.buffer = x.publicSize, x.publicUsed, v.buffer[:0]
 	if slices.Contains(patterns, access.Everywhere) {
-		v.size = len(x.slots)
+		v.size, v.used = len(x.slots), x.used
 	} else if v.size < len(x.slots) && len(patterns) > 0 {
 		v.patterns = strings.Join(patterns, " ")
 		v.granted = append(v.granted[:0], make([]bool, len(x.namespaces))...)
@@ -85,6 +87,7 @@ func (v *view) grant(n *namespace) {
 	if n != nil && n.private && !v.granted[n.number] {
 		v.granted[n.number] = true
 		v.size += len(n.slots)
+		v.used.add(n.used)
 	}
 }
 

@@ -15,10 +15,10 @@ func (rk *ranker[T]) demote(zombies []candidate) []candidate {
 	if len(zombies) == 0 {
 		return nil
 	}
-	threshold := max(1, min(goodMatch, (rk.rawScores[zombies[0].slot]&^nameBits)/2))
+	threshold := max(1, min(goodMatch, rk.ownScore(zombies[0].slot)/2))
 	weakest := math.Inf(1)
 	for s := nextAtLeast(threshold, rk.rawScores, 0); s < len(rk.rawScores); s = nextAtLeast(threshold, rk.rawScores, s+1) {
-		if c := rk.candidate(slot(s)); !c.zombie && c.score < weakest && rk.eligible(c.slot) {
+		if c := rk.candidate(slot(s)); !c.zombie && c.relevance > 0 && c.score < weakest && rk.eligible(c.slot) {
 			weakest = c.score
 		}
 	}

@@ -1,0 +1,147 @@
+package search
+
+import "slices"
+
+const (
+	// hybridWordLift discounts learned words beside learned vectors, which say much the same.
+	hybridWordLift = 0.4
+	vectorLift     = 1.5
+	// maxLift is far past maxRelevance, and keeps a sum below looseName.
+	maxLift = 20 * unit
+
+	// A skill whose own text scores wellFitting is passed, on one caller's word, only by a rival with closeRival of its score.
+	wellFitting, closeRival = 0.45 * unit, 0.7
+	// rivalMargin keeps a rival that may not pass visibly below.
+	rivalMargin = 0.95
+)
+
+// addLifts raises the skills that were used for requests like this one.
+func (rk *ranker[T]) addLifts() {
+	rk.lifts = rk.lifts[:0]
+	if rk.query.IgnoreLessons || rk.view.used.all == 0 {
+		return
+	}
+	fitting, found := rk.bestByOwnText()
+	rk.lifts = slices.Grow(rk.lifts, len(rk.records))[:len(rk.records)]
+	clear(rk.lifts)
+	rk.liftByWords()
+	if len(rk.cosines) > 0 {
+		rk.liftByVectors()
+	}
+
+	ceiling, rival := looseName, rawScore(0)
+	if found {
+		ceiling = rawScore(rivalMargin * float64(rk.rawScores[fitting]+rk.lifts[fitting]))
+		rival = rawScore(closeRival * float64(rk.rawScores[fitting]))
+	}
+	scores := rk.rawScores[:len(rk.lifts)]
+	for s, lift := range rk.lifts {
+		if own := scores[s]; own+lift > ceiling && own < rival {
+			lift = max(ceiling-own, rawScore(float64(lift)*rk.corroboratedShare(slot(s))))
+			rk.lifts[s] = lift
+		}
+		scores[s] += lift
+	}
+}
+
+// trust is how far use may decide. Where few skills have been used, those few would take every request that
+// merely sounds like a request, and bury the rest. The share of uses that are a skill's only one is
+// Good-Turing's estimate of how often the next request wants a skill that nobody has used.
+func (c useCount) trust() float64 {
+	seen := 1 - float64(c.single)/float64(c.all)
+	return seen * seen
+}
+
+// bestByOwnText finds the live skill that fits the query best without lessons, if any fits it well.
+func (rk *ranker[T]) bestByOwnText() (best slot, found bool) {
+	least := rawScore(wellFitting)
+	for s := nextAtLeast(least, rk.rawScores, 0); s < len(rk.rawScores); s = nextAtLeast(least, rk.rawScores, s+1) {
+		c := rk.candidate(slot(s))
+		loses := found && rk.rawScores[s] == least && c.id > rk.records[best].id
+		if !loses && !c.zombie && c.negative == nil && rk.query.accepts(&rk.records[s]) {
+			best, found, least = c.slot, true, rk.rawScores[s]
+		}
+	}
+	return best, found
+}
+
+// liftByWords scores the learned terms as scoreTerms does a document's own. A skill that
+// was used for nearly this very request needs no trust.
+func (rk *ranker[T]) liftByWords() {
+	rk.learned = rk.learned[:0]
+	for i := range rk.matches {
+		if m := &rk.matches[i]; m.term.isLearnable() && m.readAs == "" {
+			postings := rk.postingsOf(m.term.asLearned())
+			frequency := min(rk.view.size, max(1, len(postings)+len(m.postings)))
+			rk.learned = append(rk.learned, match{term: m.term.asLearned(), postings: postings, weight: idf(frequency, rk.view.size)})
+		}
+	}
+	var sameRequest float64 // what one use of this request would score
+	scale := scaleOf(rk.learned)
+	for i := range rk.learned {
+		weight := rk.learned[i].scaled(scale)
+		accumulate(rk.lifts, rk.learned[i].postings, weight)
+		sameRequest += float64(weight) * fullImpact / (1 + learnedSaturation)
+	}
+
+	trust, perFit := rk.view.used.trust(), 1/sameRequest
+	if len(rk.cosines) > 0 {
+		trust *= hybridWordLift
+	}
+	for s, lift := range rk.lifts {
+		if lift > 0 {
+			weight := trust
+			if fit := float64(lift) * perFit; fit >= 1 {
+				weight = 1
+			} else if fit*fit*fit > trust {
+				weight = fit * fit * fit
+			}
+			rk.lifts[s] = min(maxLift, rawScore(weight*float64(lift)))
+		}
+	}
+}
+
+// liftByVectors gives a skill what it gains when its requests' vectors join its own. Requests resemble each other,
+// above all in one language, so the baseline is that of the skills that have been used.
+func (rk *ranker[T]) liftByVectors() {
+	rk.joinedCosines = slices.Grow(rk.joinedCosines[:0], len(rk.lessons))[:len(rk.lessons)]
+	for s, l := range rk.lessons {
+		rk.joinedCosines[s] = noCosine
+		if l != nil && l.joinedLength > 0 && rk.cosines[s] != noCosine {
+			rk.joinedCosines[s] = max(-1, min(1, (rk.cosines[s]+l.vector.cosine(&rk.vector))/l.joinedLength))
+		}
+	}
+	baseline := max(rk.baseline, baselineOf(rk.joinedCosines))
+	span, weight := max(minRange, 1-baseline), vectorLift*rk.view.used.trust()
+	for s, cosine := range rk.joinedCosines {
+		if float64(cosine) > baseline {
+			joined := semanticWeight * unit * (min(1, (float64(cosine)-baseline)/span) - noiseLift)
+			rk.lifts[s] += rawScore(weight * max(0, joined-float64(rk.semanticScore(slot(s)))))
+		}
+	}
+}
+
+// corroboratedShare is the share of a skill's lift that comes from words that several callers taught it.
+func (rk *ranker[T]) corroboratedShare(s slot) float64 {
+	var all, shared float64
+	for i := range rk.learned {
+		if e := rk.lessons[s].entries.find(rk.learned[i].term); e != nil {
+			score := rk.learned[i].weight * float64(e.impact)
+			if all += score; e.fields == corroborated {
+				shared += score
+			}
+		}
+	}
+	if all == 0 {
+		return 0
+	}
+	return shared / all
+}
+
+// ownScore is a document's raw score without its lift, or its match on the name.
+func (q *parsedQuery) ownScore(s slot) rawScore {
+	if len(q.lifts) == 0 {
+		return q.rawScores[s] &^ nameBits
+	}
+	return q.rawScores[s]&^nameBits - q.lifts[s]
+}
