@@ -141,7 +141,7 @@ func (o *Output) changes(changes []api.SourceChange) {
 			}
 		}
 		const toolColumns = 50
-		version := strings.TrimSuffix(change.Skill+"@"+change.Version, "@")
+		version := strings.Trim(change.Skill+"@"+change.Version, "@")
 		rows = append(rows, []string{change.Action, shorten(change.Upstream, toolColumns), cmp.Or(version, "-"), change.Reason})
 	}
 	if len(rows) > 1 {
@@ -173,7 +173,10 @@ func formatSync(last *api.SyncOutcome) string {
 }
 
 func formatPolicy(s api.SourceSettings) string {
-	phrases := []string{"syncs on request", fmt.Sprint("timeout ", time.Duration(s.TimeoutMS)*time.Millisecond)}
+	phrases := []string{"syncs on request"}
+	if s.TimeoutMS > 0 {
+		phrases = append(phrases, fmt.Sprint("timeout ", time.Duration(s.TimeoutMS)*time.Millisecond))
+	}
 	if s.Interval != nil && *s.Interval > 0 {
 		phrases[0] = "syncs every " + s.Interval.String()
 	}

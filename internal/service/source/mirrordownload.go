@@ -75,7 +75,8 @@ func (m *mirror) whyNotTrusted(theirs *origin.Skill, release origin.Release) str
 		return "its signature covers the name " + theirs.String() + ": mirror it into a namespace of that name"
 	}
 	if !m.Catalog.Keyring(m.id.Namespace).HasActiveKey(release.Signer) {
-		return fmt.Sprintf("it is signed by %.70s, which is not an active key of %s here: have an admin add the key", release.Signer, m.id.Namespace)
+		return fmt.Sprintf("it is signed by %.70s, which is not an active key of %s here: have an admin add the key, with 'skillshub key add'",
+			release.Signer, m.id.Namespace)
 	}
 	return ""
 }
