@@ -92,6 +92,8 @@ bench: build ## Measure the gateway, toolsets, syncs and, with DATA, ranking and
 	CGO_ENABLED=0 go -C $(BENCH) build -o ../../bin/bench .
 	$(if $(DATA),bin/bench quality $(BENCH_FLAGS))
 	$(if $(DATA),bin/bench speed $(BENCH_FLAGS))
+	$(if $(DATA),bin/bench learning $(BENCH_FLAGS))
+	$(if $(DATA),bin/bench memory $(BENCH_FLAGS))
 	bin/bench gateway --hub bin/skillshub
 	bin/bench toolset --hub bin/skillshub
 	bin/bench sync --hub bin/skillshub

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"crypto/rand"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -18,8 +19,9 @@ const (
 	// rateLimit keeps the limiter at work, and far above any load.
 	rateLimit = 10_000_000
 
-	pendingGauge      = "skillshub_embeddings_pending"
-	embeddingsTimeout = time.Hour
+	embeddingsGauge = "skillshub_embeddings_pending"
+	pendingTimeout  = time.Hour
+	pollInterval    = 200 * time.Millisecond
 )
 
 // hub is the binary under measurement, on a private PostgreSQL of its own.
@@ -59,29 +61,39 @@ func (h *hub) databaseURL(database string) string {
 	return "postgres://skillshub@/" + database + "?host=" + url.QueryEscape(filepath.Join(h.dataDir, "postgres"))
 }
 
-// awaitEmbeddings returns once every skill has its vector. The gauge may lag
-// behind the last publish, so it must read 0 twice, a second apart.
-func (h *hub) awaitEmbeddings(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, embeddingsTimeout)
+// await returns once a gauge of pending work reads 0. It may lag behind the last write, so it must do so twice.
+func (h *hub) await(ctx context.Context, gauge string) error {
+	ctx, cancel := context.WithTimeout(ctx, pendingTimeout)
 	defer cancel()
-	for poll, zeros := 0, 0; zeros < 2; poll++ {
+	for poll, zeros := 1, 0; zeros < 2; poll++ {
 		select {
-		case <-time.After(time.Second):
+		case <-time.After(pollInterval):
 		case <-ctx.Done():
-			return fmt.Errorf("waiting for embeddings: %w", ctx.Err())
+			return fmt.Errorf("waiting for %s: %w", gauge, ctx.Err())
 		}
-		pending, err := h.gauge(ctx, pendingGauge)
+		pending, err := h.gauge(ctx, gauge)
 		if err != nil {
 			return err
 		}
 		if zeros++; pending > 0 {
 			zeros = 0
 		}
-		if poll%10 == 0 {
-			h.lab.progress("%.0f embeddings pending", pending)
+		if poll%50 == 0 {
+			h.lab.progress("%s is %.0f", gauge, pending)
 		}
 	}
 	return nil
+}
+
+// createToken takes the request as JSON, and returns the secret.
+func (h *hub) createToken(ctx context.Context, request string) (string, error) {
+	reply, err := h.fetch(ctx, call{method: http.MethodPost, path: "/v1/tokens", token: h.token, body: []byte(request), want: http.StatusCreated})
+	if err != nil {
+		return "", err
+	}
+	var created struct{ Token string }
+	err = json.Unmarshal(reply, &created)
+	return created.Token, err
 }
 
 func (h *hub) gauge(ctx context.Context, name string) (float64, error) {

@@ -13,6 +13,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -21,19 +22,21 @@ import (
 // inputs are the flags that every benchmark takes.
 type inputs struct {
 	Hub            string `required:"" type:"existingfile" placeholder:"BINARY" help:"The skillshub binary to measure."`
-	Data           string `type:"existingdir" placeholder:"DIR" help:"A folder of sets, each with skills.jsonl and queries.jsonl. Quality and speed need it."`
+	Data           string `type:"existingdir" placeholder:"DIR" help:"A folder of sets, each with skills.jsonl and queries.jsonl."`
 	EmbeddingModel string `placeholder:"NAME" help:"Also measure hybrid ranking, with this model."`
 }
 
 type commandLine struct {
 	inputs
 
-	Quality qualityCommand `cmd:"" help:"Measure ranking on every set."`
-	Speed   speedCommand   `cmd:"" help:"Measure throughput, latency, start-up and memory beside the references."`
-	Gateway gatewayCommand `cmd:"" help:"Measure calls through the hub beside a reverse proxy."`
-	Import  importCommand  `cmd:"" help:"Measure the import of an OpenAPI document."`
-	Toolset toolsetCommand `cmd:"" help:"Measure a toolset's listing, and a typed call beside invoke_skill."`
-	Sync    syncCommand    `cmd:"" help:"Count what git and hub sources download when nothing is new."`
+	Quality  qualityCommand  `cmd:"" help:"Measure ranking on every set."`
+	Speed    speedCommand    `cmd:"" help:"Measure throughput, latency, start-up and memory beside the references."`
+	Learning learningCommand `cmd:"" help:"Measure ranking and speed after use."`
+	Memory   memoryCommand   `cmd:"" help:"Measure the memory that a large catalog and its uses take."`
+	Gateway  gatewayCommand  `cmd:"" help:"Measure calls through the hub beside a reverse proxy."`
+	Import   importCommand   `cmd:"" help:"Measure the import of an OpenAPI document."`
+	Toolset  toolsetCommand  `cmd:"" help:"Measure a toolset's listing, and a typed call beside invoke_skill."`
+	Sync     syncCommand     `cmd:"" help:"Count what git and hub sources download when nothing is new."`
 }
 
 // benchmark is a subcommand. Whatever it starts in the lab is stopped for it.
@@ -56,7 +59,7 @@ func main() {
 
 	var line commandLine
 	parsed := kong.Parse(&line, kong.Name("bench"), kong.Description("Measure a Skills Hub binary over HTTP."))
-	if line.Data == "" && (parsed.Command() == "quality" || parsed.Command() == "speed") {
+	if line.Data == "" && slices.Contains([]string{"quality", "speed", "learning", "memory"}, parsed.Command()) {
 		parsed.Fatalf("%s needs --data=DIR, a folder of sets", parsed.Command())
 	}
 	chosen := parsed.Selected().Target.Addr().Interface().(benchmark)

@@ -78,7 +78,7 @@ func gradeSet(ctx context.Context, lab *lab, name string, modes []string) (rows 
 
 	for _, mode := range modes {
 		if mode == hybrid {
-			if err := hub.awaitEmbeddings(ctx); err != nil {
+			if err := hub.await(ctx, embeddingsGauge); err != nil {
 				return nil, err
 			}
 		}

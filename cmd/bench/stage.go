@@ -143,13 +143,13 @@ func (r speedRun) enterHybrid(ctx context.Context, s *stage) error {
 	if err := hub.grow(ctx, r.set, s.skills); err != nil {
 		return err
 	}
-	if err := hub.awaitEmbeddings(ctx); err != nil {
+	if err := hub.await(ctx, embeddingsGauge); err != nil {
 		return err
 	}
 	if s.hybrid, err = r.enter(ctx, "Hub, hybrid", hub.server, hybrid); err != nil {
 		return err
 	}
-	if err := hub.awaitEmbeddings(ctx); err != nil {
+	if err := hub.await(ctx, embeddingsGauge); err != nil {
 		return err
 	}
 	// A saturated hub answers lexically, which must not pass for hybrid speed.

@@ -77,14 +77,7 @@ func (h *hub) fillToolset(ctx context.Context, endpoint string) (string, error) 
 	if _, err := h.fetch(ctx, call{method: http.MethodPut, path: path, token: h.token, body: []byte(body), want: http.StatusOK}); err != nil {
 		return "", err
 	}
-	body = `{"name":"agent","scopes":["invoke"],"namespaces":["` + namespace + `"],"toolset":"` + namespace + `/agent"}`
-	reply, err := h.fetch(ctx, call{method: http.MethodPost, path: "/v1/tokens", token: h.token, body: []byte(body), want: http.StatusCreated})
-	if err != nil {
-		return "", err
-	}
-	var created struct{ Token string }
-	err = json.Unmarshal(reply, &created)
-	return created.Token, err
+	return h.createToken(ctx, `{"name":"agent","scopes":["invoke"],"namespaces":["`+namespace+`"],"toolset":"`+namespace+`/agent"}`)
 }
 
 // listWhileLocked counts the listings that are answered while no query on a table can be.
