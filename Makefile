@@ -26,7 +26,7 @@ VERSION = $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 SHA256SUM = $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
 
 .PHONY: help build dist postgres test-binary demo test race e2e python schemathesis fuzz model-test chaos bench microbench fmt lint generate fixture
-.PHONY: compat baseline drift check image deploy-check
+.PHONY: arm-test compat baseline drift check image deploy-check
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -85,6 +85,9 @@ fuzz: ## Run each fuzz target briefly: make fuzz [FUZZTIME=10s]
 model-test: ## Check the recommended embedding model, a 480 MB download, against its reference
 	go test -tags model ./internal/search/embedding/
 
+arm-test: ## Test the embedding model's arm64 kernels, under qemu-user on other processors
+	CGO_ENABLED=0 GOARCH=arm64 go test -vet=off $(if $(filter arm64,$(shell go env GOHOSTARCH)),,-exec qemu-aarch64) ./internal/search/embedding/bert
+
 chaos: ## Put real replicas through faults, overload and slow clients, on Linux
 	go test -tags chaos -count=1 -timeout 45m -v ./internal/testkit/chaos/
 
@@ -127,7 +130,7 @@ drift: ## Check that go.mod and the generated code are up to date
 	go -C $(BENCH) mod tidy -diff
 	$(SQLC) diff -f $(SQLC_CONFIG)
 
-check: lint test e2e race drift compat python model-test ## Run all that CI runs
+check: lint test e2e race drift compat python model-test arm-test ## Run all that CI runs
 
 image: ## Build the container images of the hub and the runner
 	docker build -t skillshub .

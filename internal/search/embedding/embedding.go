@@ -32,7 +32,7 @@ type Options struct {
 
 // Embedder is safe for concurrent use.
 type Embedder interface {
-	// ID changes whenever Embed's vectors would.
+	// ID changes whenever Embed's vectors would, by more than rounding.
 	ID() string
 	// Embed returns a unit vector for each text, or a zero vector for one that is blank or that the server refuses.
 	Embed(ctx context.Context, texts []string) ([][]float32, error)

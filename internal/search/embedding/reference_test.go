@@ -36,7 +36,7 @@ func TestRecommendedModelMatchesSentenceTransformers(t *testing.T) {
 		require.NoError(t, normalize(want.Vector))
 		assert.Equal(t, want.Tokens, model.tokenizer.Encode(want.Text, model.maxTokens), "%.60q", want.Text)
 		got := mustEmbed(t, model, want.Text)[0]
-		assert.InDeltaSlice(t, want.Vector, got, 2e-5, "%.60q", want.Text)
+		assert.Greater(t, dot(want.Vector, got), 0.997, "%.60q", want.Text)
 		worst = min(worst, dot(want.Vector, got))
 	}
 	t.Logf("worst cosine: %.8f", worst)

@@ -8,14 +8,17 @@ import (
 // Mean returns the mean of the last layer's states, without the first skipped ones. The caller passes
 // more than skipped tokens and at most Config.Positions, each below Config.Vocabulary.
 func (m *Model) Mean(ctx context.Context, tokens []int32, skipped int) ([]float32, error) {
-	p := newPass(m.config, len(tokens))
-	for i, token := range tokens {
-		state := p.states.row(i)
-		copy(state, m.words.row(int(token)))
-		add(state, m.positions.row(i))
-		add(state, m.segments.row(0))
-		m.inputNorm.apply(state)
+	p, _ := m.passes.Get().(*pass)
+	if p == nil || p.states.rows < len(tokens) {
+		p = newPass(m, roundUp(len(tokens), lanes))
 	}
+	defer m.passes.Put(p)
+	p.tokens = len(tokens)
+	for i, token := range tokens {
+		copy(p.states.row(i), m.words.row(int(token)))
+		add(p.states.row(i), m.segments.row(0))
+	}
+	p.addAndNorm(m.positions, m.inputNorm)
 	for i := range m.layers {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -31,62 +34,91 @@ func (m *Model) Mean(ctx context.Context, tokens []int32, skipped int) ([]float3
 	return mean, nil
 }
 
-// pass is the working memory for one text.
+// pass is the working memory for one text at a time. Past the text's tokens it holds leftovers,
+// which kernels compute with but which never reach a token's state.
 type pass struct {
-	heads                                          int
-	states, queries, keys, attended, update, inner matrix // a row for each token
-	values, attention                              matrix // a column for each token, then zeros up to whole lanes
+	model  *Model
+	tokens int
+
+	states, queries, keys, values, attended, update, inner matrix // a row for each token
+	keyColumns, attention                                  matrix // a column for each token
+	input                                                  quantized
+	sums                                                   []int32
 }
 
-func newPass(config Config, tokens int) *pass {
-	padded := (tokens + lanes - 1) / lanes * lanes
+func newPass(m *Model, rows int) *pass {
+	width, widest := m.config.Width, roundUp(max(m.config.Width, m.config.InnerWidth), widestRun)
 	return &pass{
-		heads:     config.Heads,
-		states:    newMatrix(tokens, config.Width),
-		queries:   newMatrix(tokens, config.Width),
-		keys:      newMatrix(tokens, config.Width),
-		attended:  newMatrix(tokens, config.Width),
-		update:    newMatrix(tokens, config.Width),
-		inner:     newMatrix(tokens, config.InnerWidth),
-		values:    newMatrix(config.Width, padded),
-		attention: newMatrix(tokens, padded),
+		model:      m,
+		states:     newMatrix(rows, width),
+		queries:    newMatrix(rows, width),
+		keys:       newMatrix(rows, width),
+		values:     newMatrix(rows, width),
+		attended:   newMatrix(rows, width),
+		update:     newMatrix(rows, width),
+		inner:      newMatrix(rows, m.config.InnerWidth),
+		keyColumns: newMatrix(width/m.config.Heads, rows),
+		attention:  newMatrix(rows, rows),
+		input:      quantized{bytes: make([]uint8, rows*widest), lows: make([]float32, rows), steps: make([]float32, rows)},
+		sums:       make([]int32, rows*widest),
 	}
 }
 
 func (p *pass) attend(l *layer) {
-	tokens, size := p.states.rows, p.states.cols/p.heads
-	l.query.apply(p.queries, p.states)
-	l.key.apply(p.keys, p.states)
-	scale(p.queries.data, float32(1/math.Sqrt(float64(size))))
-	// Swapping the operands gives the values transposed, as the second product below needs them.
-	multiply(p.values, l.value.weight, p.states)
+	p.quantize(p.states)
+	p.apply(&l.query, p.queries)
+	p.apply(&l.key, p.keys)
+	p.apply(&l.value, p.values)
+	for start := 0; start < p.states.cols; start += p.keyColumns.rows {
+		p.attendWithHead(start)
+	}
+	p.quantize(p.attended)
+	p.apply(&l.attentionOutput, p.update)
+	p.addAndNorm(p.update, l.attentionNorm)
+}
 
-	for start := 0; start < p.states.cols; start += size {
-		multiply(p.attention, p.queries.view(0, start, tokens, size), p.keys.view(0, start, tokens, size))
-		for i := range tokens {
-			softmax(p.attention.row(i)[:tokens])
+// attendWithHead fills the columns of attended that belong to one head.
+func (p *pass) attendWithHead(start int) {
+	floats, size := &p.model.floats, p.keyColumns.rows
+	rows, cols := roundUp(p.tokens, tileRows), roundUp(p.tokens, lanes)
+	attention, factor := p.attention.view(0, 0, rows, cols), float32(1/math.Sqrt(float64(size)))
+	transpose(p.keyColumns, p.keys.view(0, start, p.tokens, size))
+	floats.multiply(attention, p.queries.view(0, start, rows, size), p.keyColumns)
+	for i := range p.tokens {
+		scores := attention.row(i)
+		for j := p.tokens; j < cols; j++ {
+			scores[j] = -math.MaxFloat32
 		}
-		multiply(p.attended.view(0, start, tokens, size), p.attention, p.values.view(start, 0, size, p.values.cols))
+		_, top := floats.bounds(scores)
+		floats.softmax(scores, top, factor)
 	}
-	// A token's attention sums to 1, so the values' bias can be added after the mixing.
-	for i := range tokens {
-		add(p.attended.row(i), l.value.bias)
-	}
-	l.attentionOutput.apply(p.update, p.attended)
-	p.addAndNorm(l.attentionNorm)
+	floats.multiply(p.attended.view(0, start, rows, size), attention, p.values.view(0, start, p.tokens, size))
 }
 
 func (p *pass) feedForward(l *layer) {
-	l.expand.apply(p.inner, p.states)
-	gelu(p.inner.data)
-	l.contract.apply(p.update, p.inner)
-	p.addAndNorm(l.outputNorm)
+	p.quantize(p.states)
+	p.apply(&l.expand, p.inner)
+	p.model.floats.gelu(p.inner.data[:p.tokens*p.inner.cols])
+	p.quantize(p.inner)
+	p.apply(&l.contract, p.update)
+	p.addAndNorm(p.update, l.outputNorm)
+}
+
+// quantize makes m the input of the calls of apply that follow.
+func (p *pass) quantize(m matrix) {
+	p.input.set(&p.model.floats, m.view(0, 0, p.tokens, m.cols))
+}
+
+func (p *pass) apply(l *linear, out matrix) {
+	l.multiply(p.model.integers, p.sums, &p.input)
+	for i := range p.tokens {
+		p.model.floats.fromSums(out.row(i), p.sums[i*len(l.totals):], l.totals, l.scales, l.bias, p.input.lows[i], p.input.steps[i])
+	}
 }
 
 // addAndNorm is the residual connection, followed by layer normalization.
-func (p *pass) addAndNorm(n norm) {
-	add(p.states.data, p.update.data)
-	for i := range p.states.rows {
-		n.apply(p.states.row(i))
+func (p *pass) addAndNorm(update matrix, n norm) {
+	for i := range p.tokens {
+		p.model.floats.addAndNorm(p.states.row(i), update.row(i), n.gain, n.bias, p.model.config.Epsilon)
 	}
 }

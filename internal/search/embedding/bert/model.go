@@ -1,12 +1,14 @@
-// Package bert runs a BERT encoder on the CPU, one text at a time, in float32.
+// Package bert runs a BERT encoder on the CPU, one text at a time, with its dense layers in 8-bit integers.
 //
-// It reads the weights in place, so a mapped file is never copied. It runs absolute
+// It quantizes those layers' weights as it loads, and their inputs row by row, so a text's vector depends on no other text.
+// The other weights are read in place, so a mapped vocabulary is never copied. It runs absolute
 // positions and the exact GELU, and pools by the mean.
 package bert
 
 import (
 	"fmt"
 	"slices"
+	"sync"
 	"unsafe"
 
 	"github.com/nlpodyssey/safetensors"
@@ -50,7 +52,14 @@ type Model struct {
 	words, positions, segments matrix
 	inputNorm                  norm
 	layers                     []layer
+
+	integers integerKernel
+	floats   floatKernels
+	passes   sync.Pool
 }
+
+// norm is the weights of a layer normalization.
+type norm struct{ gain, bias []float32 }
 
 type layer struct {
 	query, key, value, attentionOutput, expand, contract linear
@@ -75,6 +84,7 @@ func New(config Config, file []byte) (*Model, error) {
 		segments:  r.matrix("embeddings.token_type_embeddings", config.Segments, width),
 		inputNorm: r.norm("embeddings"),
 	}
+	model.integers, model.floats = fastestKernels(config)
 	for i := 0; i < config.Layers && r.err == nil; i++ {
 		prefix := fmt.Sprintf("encoder.layer.%d.", i)
 		model.layers = append(model.layers, layer{
@@ -123,10 +133,14 @@ func (r *reader) matrix(name string, rows, cols int) matrix {
 }
 
 func (r *reader) linear(name string, outputs, inputs int) linear {
-	return linear{r.matrix(name, outputs, inputs), r.tensor(name+".bias", uint64(outputs))}
+	weights, bias := r.matrix(name, outputs, inputs), r.tensor(name+".bias", uint64(outputs))
+	if r.err != nil {
+		return linear{}
+	}
+	return newLinear(weights, bias)
 }
 
 func (r *reader) norm(name string) norm {
 	width := uint64(r.config.Width)
-	return norm{r.tensor(name+".LayerNorm.weight", width), r.tensor(name+".LayerNorm.bias", width), r.config.Epsilon}
+	return norm{r.tensor(name+".LayerNorm.weight", width), r.tensor(name+".LayerNorm.bias", width)}
 }
