@@ -103,6 +103,9 @@ func (s *Set) Parks(e *Event) bool {
 	})
 }
 
+// HasApprovers reports whether any hook may ask for approval.
+func (s *Set) HasApprovers() bool { return len(s.approvers) > 0 }
+
 // MayPark reports whether any call to a release could need approval. describe is
 // called only for a digest that is new to this set.
 func (s *Set) MayPark(digest, category string, describe func() *api.EventSkill) bool {

@@ -20,9 +20,10 @@ import (
 type Entry struct {
 	// The fields that a plain search reads come first, to share one cache line.
 	// HitJSON is the entry's Hit, encoded once and cut off before the score's value.
-	HitJSON      []byte
-	cell         *namespaceCell
-	HasSuccessor bool
+	HitJSON []byte
+	cell    *namespaceCell
+	// Plain says that HitJSON suits every caller, unless a hook asks for approvals.
+	Plain bool
 
 	*skill.Skill
 	// Current is nil while every version is yanked or held.
@@ -46,7 +47,7 @@ type facets struct {
 func newEntry(stored postgres.Stored, record api.Health, cell *namespaceCell, old *Entry) (*Entry, *search.Analyzed, error) {
 	entry := &Entry{
 		Skill: stored.Skill, Current: stored.Current(), Manifest: stored.Manifest, Health: record,
-		HasSuccessor: stored.Successor != "", key: stored.Key(), cell: cell,
+		key: stored.Key(), cell: cell,
 	}
 	if entry.Current == nil {
 		return entry, nil, nil
@@ -64,6 +65,8 @@ func newEntry(stored postgres.Stored, record api.Health, cell *namespaceCell, ol
 		}
 		text = search.Analyze(documentOf(entry.key, &spec))
 	}
+	traits := entry.Kind.Traits()
+	entry.Plain = entry.Successor == "" && (traits.Direct || traits.TextOnly) && !strings.EqualFold(entry.Category, hookrule.Dangerous)
 	encoded, err := json.Marshal(entry.Hit())
 	if err != nil {
 		return nil, nil, err

@@ -78,7 +78,7 @@ func (s *Service) Discover(ctx context.Context, caller access.Caller, request ap
 	for i, hit := range hits {
 		// Rounded up, so that a score is never shown as 0 or below min_score.
 		found.Matches[i] = Match{Entry: hit.Value, Score: math.Ceil(hit.Score*1e4-1e-7) / 1e4}
-		if wantsDetail || hit.Value.HasSuccessor || s.Browse.NeedsGateway(hit.Value, hit.Value.Current) {
+		if wantsDetail || s.dependsOnCaller(hit.Value) {
 			tool, err := details.addDetail(ctx, &found.Matches[i], hit.Explanation)
 			if err != nil {
 				return Results{}, err
@@ -88,6 +88,14 @@ func (s *Service) Discover(ctx context.Context, caller access.Caller, request ap
 		}
 	}
 	return found, nil
+}
+
+// dependsOnCaller reports whether an entry's pre-encoded hit will not do. For most it reads one cache line.
+func (s *Service) dependsOnCaller(entry *catalog.Entry) bool {
+	if entry.Plain && !s.Catalog.Hooks().HasApprovers() {
+		return false
+	}
+	return entry.Successor != "" || s.Browse.NeedsGateway(entry, entry.Current)
 }
 
 // confine keeps a query to what the caller's toolsets offer. The index knows only of namespaces.
