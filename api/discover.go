@@ -54,6 +54,11 @@ type DiscoverRequest struct {
 	// Learned, if false, ranks without what the hub has learned from use.
 	Learned *bool `json:"learned,omitempty"`
 
+	// Collapse, if false, shows hits with the same content one by one.
+	Collapse *bool `json:"collapse,omitempty"`
+	// Why is "namespace/name", and asks where that skill stands in the search.
+	Why string `json:"why,omitempty"`
+
 	Include List   `json:"include,omitempty"`
 	Explain bool   `json:"explain,omitempty"`
 	Format  string `json:"format,omitempty"`
@@ -65,6 +70,8 @@ type Discovery struct {
 	Results []Hit  `json:"results"`
 	// Tools holds a definition for each result, in order, if a format was asked for.
 	Tools []map[string]any `json:"tools,omitzero"`
+	// Why is set if the request named a skill in its own Why.
+	Why *Why `json:"why,omitempty"`
 }
 
 // Hit is one skill that a search found.
@@ -81,6 +88,9 @@ type Hit struct {
 	Successor   string `json:"successor,omitempty"`
 	Endpoint    string `json:"endpoint"`
 	Health      Health `json:"health"`
+	// Copies names, as "namespace/name", up to 20 other hits with the same content. MoreCopies counts the rest.
+	Copies     []string `json:"copies,omitempty"`
+	MoreCopies int      `json:"more_copies,omitempty"`
 
 	// These are set only when they are asked for.
 	Manifest        json.RawMessage            `json:"manifest,omitempty"`

@@ -118,6 +118,8 @@ paths:
         - {name: signed, in: query, description: Whether the current version has a verified signature., schema: {type: boolean}}
         - {name: toolset, in: query, description: "Only the skills of this toolset, as `namespace/name`.", schema: {type: string}}
         - {name: learned, in: query, description: Whether to rank by what the hub has learned from use., schema: {type: boolean, default: true}}
+        - {name: collapse, in: query, description: "Show hits with the same content as one, which lists the others in `copies`.", schema: {type: boolean, default: true}}
+        - {name: why, in: query, description: "A skill, as `namespace/name`. The reply says where it ranks, or what removed it.", schema: {type: string}}
         - {name: include, in: query, description: What to add to each hit., schema: {type: array, items: {type: string, enum: [manifest, usage, params]}}}
         - {name: explain, in: query, description: Say how each score was made., schema: {type: boolean}}
         - {name: format, in: query, description: Add tool definitions., schema: {$ref: '#/components/schemas/ToolFormat'}}
@@ -2411,6 +2413,8 @@ components:
         signed: {type: boolean, description: Whether the current version has a verified signature.}
         learned: {type: boolean, default: true, description: Whether to rank by what the hub has learned from use.}
         include: {$ref: '#/components/schemas/List'}
+        collapse: {type: boolean, default: true, description: "Show hits with the same content as one, which lists the others in `copies`."}
+        why: {type: string, description: "A skill, as `namespace/name`. The reply says where it ranks, or what removed it."}
         explain: {type: boolean, description: Say how each score was made.}
         format: {$ref: '#/components/schemas/ToolFormat'}
         toolset: {type: string, description: "Only the skills of this toolset, as `namespace/name`."}
@@ -2424,6 +2428,24 @@ components:
         mode: {$ref: '#/components/schemas/Mode'}
         results: {type: array, items: {$ref: '#/components/schemas/Hit'}}
         tools: {type: array, items: {type: object}, description: "With `format`, a tool definition for each result that has a `tool_name`, in order."}
+        why: {$ref: '#/components/schemas/Why'}
+    Why:
+      description: Where one skill stands in a search, or what removed it.
+      type: object
+      additionalProperties: false
+      required: [skill, outcome, message]
+      properties:
+        skill: {type: string}
+        outcome:
+          type: string
+          enum: [shown, below_limit, no_match, low_score, filtered, copy, near_duplicate, retired, no_version, not_found]
+          description: "A skill that the caller may not see is `not_found`."
+        message: {type: string, description: The same in words.}
+        rank: {type: integer, minimum: 1, description: "Its place, whatever the limit."}
+        filters: {type: array, items: {type: string}, description: The fields of the request that removed it.}
+        instead: {type: string, description: "The skill that displaced a copy or a near-duplicate, or the successor of a retired one."}
+        score: {type: number, minimum: 0, maximum: 1}
+        explanation: {$ref: '#/components/schemas/Explanation'}
     Hit:
       description: One skill that a search found.
       type: object
@@ -2442,6 +2464,8 @@ components:
         endpoint: {type: string}
         health: {$ref: '#/components/schemas/Health'}
         score: {type: number, minimum: 0, maximum: 1, description: Relevance scaled by health. It means the same from query to query.}
+        copies: {type: array, maxItems: 20, items: {type: string}, description: "Other hits with the same content, as `namespace/name`, best first."}
+        more_copies: {type: integer, description: How many copies are not listed.}
         manifest: {type: object, description: With `include=manifest`.}
         usage: {type: string, description: "With `include=usage`: Markdown for the model."}
         suggested_params: {type: object, description: "With `include=params`: the values that the query supports."}

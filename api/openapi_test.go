@@ -46,7 +46,7 @@ func TestOpenAPIMatchesTheWireTypes(t *testing.T) {
 		api.Namespace{}, api.NamespaceChange{}, api.TokenRequest{}, api.Token{}, api.Permissions{}, api.AuditEntry{},
 		api.UsageReport{}, api.ReportedCall{}, api.UsageReceipt{}, api.SweepRequest{}, api.Sweep{},
 		api.Transition{}, api.Notice{}, api.Problem{}, api.Fault{},
-		api.Explanation{}, api.MatchedWord{}, api.Correction{}, api.Factor{},
+		api.Explanation{}, api.MatchedWord{}, api.Correction{}, api.Factor{}, api.Why{},
 		api.GatewayRequest{}, api.GatewayReply{}, api.ServedBy{}, api.Attempt{}, api.Call{}, api.RolloutChange{},
 		api.Rollout{}, api.Binding{}, api.KeyRequest{}, api.Key{}, api.Signature{}, api.CredentialRequest{},
 		api.Credential{}, api.SigningSecret{}, api.File{}, api.Finding{},

@@ -23,14 +23,18 @@ func (x *Index[T]) browseItem(s slot) candidate {
 }
 
 // browse answers a blank query. It stops reading at the last hit.
-func (x *Index[T]) browse(q *Query[T]) []candidate {
+func (x *Index[T]) browse(q *Query[T], found *collapsed) []candidate {
 	var live, zombies []candidate
 	var v view
 	x.open(&v, q.Private)
+	wanted := func(s slot) bool { return v.sees(x.owners[s]) && q.accepts(&x.records[s]) }
+	hit := func(s slot) (candidate, bool) {
+		return x.browseItem(s), wanted(s)
+	}
 	weakest := math.Inf(1)
 	x.browseOrder.Ascend(func(c candidate) bool {
 		switch {
-		case !v.sees(x.owners[c.slot]) || !q.accepts(&x.records[c.slot]):
+		case !wanted(c.slot) || x.hidesAsCopy(c.slot, q, found, hit):
 		case c.score < q.MinScore:
 			return false // everything after it ranks lower still
 		case c.zombie:

@@ -30,6 +30,8 @@
 //   - Filters apply before the limit. A rejected document counts towards the
 //     corpus statistics (the vocabulary, document frequencies and the median
 //     cosine), and has no other effect.
+//   - If the query asks, hits with one Fingerprint collapse into the best, before the limit.
+//     A document that the query names is never hidden behind one that it does not.
 //   - Ties are broken by ID. Results depend on what the index holds, never on the
 //     order of the writes.
 //

@@ -10,6 +10,8 @@ import (
 // A Document is the text by which a skill is found.
 type Document struct {
 	ID string // "namespace/name", unique in an index
+	// Content tells which documents are copies of each other.
+	Content Fingerprint
 
 	Name, Title, Description, Category, Usage string
 
@@ -76,6 +78,7 @@ func (f *field) impactAt(length float64) uint8 {
 // Analyzed is a document that is ready for an index. It is never changed.
 type Analyzed struct {
 	id             string
+	content        Fingerprint
 	entries        []entry         // sorted by term
 	words          string          // for the vocabulary, distinct and separated by spaces
 	disambiguation *disambiguation // nil without keywords or negative intents
@@ -146,7 +149,7 @@ func Analyze(doc Document) *Analyzed {
 	}
 	slices.Sort(words)
 	return &Analyzed{
-		id: doc.ID, entries: dedupeEntries(entries), disambiguation: disambiguation,
+		id: doc.ID, content: doc.Content, entries: dedupeEntries(entries), disambiguation: disambiguation,
 		words: strings.Join(slices.Compact(words), " "),
 	}
 }

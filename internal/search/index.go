@@ -11,6 +11,8 @@ import (
 type Signals struct {
 	Health float64 // a multiplier from 0 to 1; 1 for a skill with no calls
 	Zombie bool
+	// Deprecated only decides which of two equal copies is shown.
+	Deprecated bool
 }
 
 // An Index holds up to 16 million documents, each with a value that searches
@@ -26,6 +28,7 @@ type Index[T any] struct {
 	postings    map[term]postingList
 	browseOrder *btree.BTreeG[candidate] // in the order of browsing
 	vocabulary  vocabulary
+	copies      map[Fingerprint][]slot
 
 	namespaces   map[string]*namespace
 	private      []*namespace // sorted by name
@@ -46,13 +49,15 @@ type record[T any] struct {
 	value          T
 	words          string // as in Analyzed
 	disambiguation *disambiguation
+	copied         bool // another record has its content
+	content        Fingerprint
 }
 
 // NewIndex returns an empty index.
 func NewIndex[T any]() *Index[T] {
 	return &Index[T]{
 		slots: map[string]slot{}, postings: map[term]postingList{}, namespaces: map[string]*namespace{},
-		browseOrder: newBrowseOrder(), vocabulary: newVocabulary(),
+		browseOrder: newBrowseOrder(), vocabulary: newVocabulary(), copies: map[Fingerprint][]slot{},
 	}
 }
 
@@ -66,7 +71,8 @@ func (x *Index[T]) Put(doc *Analyzed, value T, signals Signals) {
 	lessons := x.remove(doc.id)
 	s, n := x.takeSlot(), x.namespace(namespaceOf(doc.id))
 	x.slots[doc.id], n.slots[s] = s, struct{}{}
-	x.records[s] = record[T]{doc.id, signals, entries, value, doc.words, doc.disambiguation}
+	x.records[s] = record[T]{doc.id, signals, entries, value, doc.words, doc.disambiguation, false, doc.content}
+	x.addCopy(s)
 	x.lessons[s] = lessons
 	x.browseOrder.ReplaceOrInsert(x.browseItem(s))
 	x.list(s, n)
@@ -125,6 +131,7 @@ func (x *Index[T]) remove(id string) *Lessons {
 	}
 	n, lessons := x.namespace(namespaceOf(id)), x.lessons[s]
 	x.unlist(s, n)
+	x.removeCopy(s)
 	x.browseOrder.Delete(x.browseItem(s))
 	x.records[s], x.vectors[s], x.lessons[s] = record[T]{}, vector{}, nil
 	x.freeSlots = append(x.freeSlots, s)

@@ -31,13 +31,19 @@ func (d *disambiguation) hasKeywordIn(queryTerms []term) bool {
 }
 
 // losesToNearDuplicate reports whether the query contains none of a skill's keywords, but one of a near-duplicate's.
-func (rk *ranker[T]) losesToNearDuplicate(s slot) bool {
+func (rk *ranker[T]) losesToNearDuplicate(s slot) bool { return rk.winningDuplicate(s) != nil }
+
+// winningDuplicate returns the best near-duplicate that a skill loses to, or nil.
+func (rk *ranker[T]) winningDuplicate(s slot) *candidate {
 	d := rk.records[s].disambiguation
 	if d == nil || len(d.keywords) == 0 || rk.rawScores[s]&nameBits != 0 || d.hasKeywordIn(rk.terms) {
-		return false
+		return nil
 	}
 	isDuplicate := func(c candidate) bool { return d.isNearDuplicateOf(rk.records[c.slot].disambiguation) }
-	return slices.ContainsFunc(rk.bestKeywordHits(), isDuplicate)
+	if at := slices.IndexFunc(rk.bestKeywordHits(), isDuplicate); at >= 0 {
+		return &rk.keywordHits[at]
+	}
+	return nil
 }
 
 // bestKeywordHits returns the best skills that have a keyword in the query. It leaves out those that are

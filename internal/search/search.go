@@ -18,6 +18,10 @@ type Query[T any] struct {
 	// Accept filters documents before the limit; nil accepts all. It is called only
 	// for candidates, under the index's lock, and must not use the index.
 	Accept func(T) bool
+	// Collapse shows only the best of the hits with one Fingerprint, and Limit counts them once.
+	Collapse bool
+	// Distinct names documents that never collapse; nil names none. It is called as Accept is.
+	Distinct func(T) bool
 	// Vectors has a unit vector for each of QueryPassages(Text); nil means a lexical search.
 	Vectors [][]float32
 	// IgnoreLessons ranks as if no skill had been used.
@@ -30,6 +34,7 @@ type Hit[T any] struct {
 	Value       T
 	Score       float64
 	Explanation *api.Explanation // when the query asks
+	Copies      []T              // the hits that were collapsed into this one, best first
 }
 
 func (q *Query[T]) accepts(r *record[T]) bool { return q.Accept == nil || q.Accept(r.value) }
@@ -43,7 +48,8 @@ func (x *Index[T]) Search(q Query[T]) []Hit[T] {
 	if strings.TrimSpace(q.Text) == "" {
 		x.mu.RLock()
 		defer x.mu.RUnlock()
-		return x.hits(x.browse(&q), q.Explain, x.explainSignals)
+		var found collapsed
+		return x.hits(x.browse(&q, &found), &found, q.Explain, x.explainSignals)
 	}
 
 	r := parsedQueries.Get().(*parsedQuery)
@@ -56,18 +62,17 @@ func (x *Index[T]) Search(q Query[T]) []Hit[T] {
 		return nil
 	}
 	rk := ranker[T]{Index: x, parsedQuery: r, query: &q}
-	rk.weighTerms()
-	rk.scoreTerms()
-	rk.scoreVectors()
-	rk.addLifts()
-	rk.markNames()
-	return x.hits(rk.rank(), q.Explain, rk.explain)
+	rk.score()
+	return x.hits(rk.rank(), &rk.collapsed, q.Explain, rk.explain)
 }
 
-func (x *Index[T]) hits(ranked []candidate, explained bool, explain func(candidate) *api.Explanation) []Hit[T] {
+func (x *Index[T]) hits(ranked []candidate, found *collapsed, explained bool, explain func(candidate) *api.Explanation) []Hit[T] {
 	hits := make([]Hit[T], len(ranked))
 	for i, c := range ranked {
 		hits[i] = Hit[T]{Value: x.records[c.slot].value, Score: c.score}
+		if found.copies != nil {
+			hits[i].Copies = x.copiesOf(c.slot, found)
+		}
 		if explained {
 			hits[i].Explanation = explain(c)
 		}
@@ -83,6 +88,16 @@ type ranker[T any] struct {
 
 	keywordHits      []candidate // see bestKeywordHits
 	keywordHitsKnown bool
+	collapsed        collapsed
+}
+
+// score gives every document its raw score.
+func (rk *ranker[T]) score() {
+	rk.weighTerms()
+	rk.scoreTerms()
+	rk.scoreVectors()
+	rk.addLifts()
+	rk.markNames()
 }
 
 // rank selects the top hits. Reading a document's record costs a cache miss, so it first shortlists
@@ -177,5 +192,5 @@ func (rk *ranker[T]) newCandidate(s slot, relevance float64, queryTerms []match)
 }
 
 func (rk *ranker[T]) eligible(s slot) bool {
-	return rk.query.accepts(&rk.records[s]) && !rk.losesToNearDuplicate(s)
+	return rk.query.accepts(&rk.records[s]) && !rk.losesToNearDuplicate(s) && !rk.isCopy(s)
 }

@@ -16,6 +16,8 @@ import (
 type Stored struct {
 	*skill.Skill
 	Manifest []byte
+	// FilesHash covers the current version's files, and not its name. It is nil unless the skill is a package.
+	FilesHash []byte
 }
 
 // RowsOf returns the row numbers of the skills with these keys.
@@ -75,7 +77,7 @@ func (r Reader) SkillsAgain(ctx context.Context, ids []int64, known Known) ([]St
 		last.Add(release)
 		last.Revision = max(last.Revision, *row.Revision)
 		if row.Manifest != nil {
-			last.Manifest = row.Manifest
+			last.Manifest, last.FilesHash = row.Manifest, row.FilesHash
 		}
 	}
 	return skills, r.addSchedules(ctx, skills)

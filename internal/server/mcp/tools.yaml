@@ -33,6 +33,8 @@
       min_score: {type: number, minimum: 0, maximum: 1, description: Leave out weaker matches.}
       mode: {type: string, enum: [lexical, hybrid], description: "lexical ranks by words alone. By default meaning counts too, if the hub has an embedding model."}
       learned: {type: boolean, description: "If false, rank without what the hub has learned from successful calls."}
+      collapse: {type: boolean, description: "By default skills with the same content are one result, which names the others in copies. If false, show each."}
+      why: {type: string, description: "A skill that you expected, as namespace/name. The answer's why says where it ranks, or what removed it."}
       explain: {type: boolean, description: Add why each result scored as it did.}
       format: {type: string, enum: [openai, openai-responses, anthropic, gemini, mcp], description: "Add tools, a tool definition for each result in this provider's form."}
   annotations: {readOnlyHint: true, openWorldHint: false}

@@ -63,7 +63,9 @@ func newEntry(stored postgres.Stored, record api.Health, cell *namespaceCell, ol
 		entry.facets = facets{
 			spec.Title, spec.Description, spec.Category, spec.Tags, spec.Capabilities, spec.Permissions, fallbackKeys(spec.Fallback),
 		}
-		text = search.Analyze(documentOf(entry.key, &spec))
+		document := documentOf(entry.key, &spec)
+		document.Content = fingerprintOf(stored, spec)
+		text = search.Analyze(document)
 	}
 	traits := entry.Kind.Traits()
 	entry.Plain = entry.Successor == "" && (traits.Direct || traits.TextOnly) && !strings.EqualFold(entry.Category, hookrule.Dangerous)
@@ -127,7 +129,7 @@ func (e *Entry) Signature(release *skill.Release) *api.Signature {
 }
 
 func (e *Entry) signals() search.Signals {
-	return search.Signals{Health: e.Health.Score, Zombie: e.State == api.StateZombie}
+	return search.Signals{Health: e.Health.Score, Zombie: e.State == api.StateZombie, Deprecated: e.State == api.StateDeprecated}
 }
 
 // Hit describes the entry as a search result. It leaves out the score, and the successor, which some callers may not see.

@@ -87,6 +87,17 @@ func (m Matcher) Accepts(e *Entry) bool {
 	return true
 }
 
+// Rejecting returns the wire name of each given filter that an entry fails.
+func (m Matcher) Rejecting(e *Entry) (names []string) {
+	for i, p := range predicates {
+		if m.given&(1<<i) != 0 && !p.accepts(m.filter, e) {
+			name, _, _ := strings.Cut(reflect.TypeFor[Filter]().Field(p.field).Tag.Get("json"), ",")
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // kinds is listed once, since Check runs for every search.
 var kinds = api.Kinds()
 

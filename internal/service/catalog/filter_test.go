@@ -12,7 +12,7 @@ import (
 
 func TestEveryWireFilterHasOnePredicate(t *testing.T) {
 	// These fields shape the search or its reply, and are read by package discovery.
-	options := []string{"Learned", "Query", "Limit", "Mode", "MinScore", "Include", "Explain", "Format", "Toolset"}
+	options := []string{"Learned", "Query", "Limit", "Mode", "MinScore", "Include", "Explain", "Format", "Toolset", "Collapse", "Why"}
 
 	var filters, covered []string
 	request := reflect.TypeFor[api.DiscoverRequest]()

@@ -64,6 +64,11 @@ func (c *Catalog) Search(query search.Query[*Entry]) []search.Hit[*Entry] {
 	return c.snapshot.Load().index.Search(query)
 }
 
+// Standing tells where the skill with a key stands in a search.
+func (c *Catalog) Standing(query search.Query[*Entry], key string) search.Standing[*Entry] {
+	return c.snapshot.Load().index.Standing(query, key)
+}
+
 // LacksVectors reports whether none of the skills that a caller may find has been embedded yet.
 func (c *Catalog) LacksVectors(caller access.Caller) bool {
 	return c.snapshot.Load().index.LacksVectors(caller.Namespaces)

@@ -42,6 +42,7 @@ func (s *Service) Discover(ctx context.Context, caller access.Caller, request ap
 		return Results{}, err
 	}
 
+	asker := caller
 	if request.Toolset != "" {
 		id, _ := skill.ParseID(request.Toolset) // checkRequest has read it
 		set, err := s.Catalog.FindToolset(caller, id)
@@ -54,7 +55,7 @@ func (s *Service) Discover(ctx context.Context, caller access.Caller, request ap
 	began, matcher := time.Now(), (*catalog.Filter)(&request).Matcher()
 	query := search.Query[*catalog.Entry]{
 		Text: request.Query, Limit: *request.Limit, MinScore: request.MinScore, Explain: request.Explain,
-		Private: caller.Namespaces, Accept: matcher.Accepts,
+		Private: caller.Namespaces, Accept: matcher.Accepts, Collapse: request.Collapse == nil || *request.Collapse,
 	}
 	confine(&query, caller)
 	found := Results{Mode: api.ModeLexical}
@@ -69,6 +70,10 @@ func (s *Service) Discover(ctx context.Context, caller access.Caller, request ap
 		s.Metrics.DiscoveryEmpty.Inc()
 	}
 
+	if request.Why != "" {
+		found.Why = s.why(&question{request: &request, query: query, caller: asker, confined: caller})
+	}
+
 	found.Matches = make([]Match, len(hits))
 	if request.Format != "" {
 		found.Tools = []map[string]any{}
@@ -76,9 +81,8 @@ func (s *Service) Discover(ctx context.Context, caller access.Caller, request ap
 	wantsDetail := len(request.Include) > 0 || request.Explain || request.Format != "" || len(caller.Toolsets) > 0
 	details := detailer{Service: s, caller: caller, request: &request}
 	for i, hit := range hits {
-		// Rounded up, so that a score is never shown as 0 or below min_score.
-		found.Matches[i] = Match{Entry: hit.Value, Score: math.Ceil(hit.Score*1e4-1e-7) / 1e4}
-		if wantsDetail || s.dependsOnCaller(hit.Value) {
+		found.Matches[i] = Match{Entry: hit.Value, Score: shownScore(hit.Score), copies: hit.Copies}
+		if wantsDetail || hit.Copies != nil || s.dependsOnCaller(hit.Value) {
 			tool, err := details.addDetail(ctx, &found.Matches[i], hit.Explanation)
 			if err != nil {
 				return Results{}, err
@@ -98,14 +102,22 @@ func (s *Service) dependsOnCaller(entry *catalog.Entry) bool {
 	return entry.Successor != "" || s.Browse.NeedsGateway(entry, entry.Current)
 }
 
+// shownScore rounds up, so that a score is never shown as 0 or below min_score.
+func shownScore(score float64) float64 { return max(0, math.Ceil(score*1e4-1e-7)/1e4) }
+
 // confine keeps a query to what the caller's toolsets offer. The index knows only of namespaces.
 func confine(query *search.Query[*catalog.Entry], caller access.Caller) {
 	if accepts := query.Accept; len(caller.Toolsets) > 0 {
 		confined := caller // only this copy escapes to the heap
-		query.Accept = func(entry *catalog.Entry) bool {
-			return entry.VisibleTo(confined) && entry.SelectFor(confined, skill.Range{}) != nil && accepts(entry)
-		}
+		query.Accept = func(entry *catalog.Entry) bool { return offered(entry, confined) && accepts(entry) }
+		// Copies are told by their current versions, and a set may keep to an older one.
+		query.Distinct = func(entry *catalog.Entry) bool { return entry.SelectFor(confined, skill.Range{}) != entry.Current }
 	}
+}
+
+// offered reports whether the caller's toolsets, if it has any, hold a version of a skill.
+func offered(entry *catalog.Entry, caller access.Caller) bool {
+	return entry.VisibleTo(caller) && entry.SelectFor(caller, skill.Range{}) != nil
 }
 
 func checkRequest(request *api.DiscoverRequest) error {
@@ -115,6 +127,11 @@ func checkRequest(request *api.DiscoverRequest) error {
 	faults = append(faults, catalog.OneOf("format", request.Format, tooldef.Formats...)...)
 	if request.Toolset != "" {
 		faults = append(faults, access.CheckConfinement("", request.Toolset, nil)...)
+	}
+	if request.Why != "" {
+		if _, err := skill.ParseID(request.Why); err != nil {
+			faults = append(faults, api.Faultf("/why", "invalid_name", "%v", err))
+		}
 	}
 	for _, part := range request.Include {
 		if unknown := catalog.OneOf("include", part, api.IncludeManifest, api.IncludeUsage, api.IncludeParams); unknown != nil {

@@ -20,12 +20,14 @@ type Results struct {
 	Mode    string
 	Matches []Match
 	Tools   []map[string]any
+	Why     *api.Why
 }
 
 // Match is one skill that a search found.
 type Match struct {
-	Entry *catalog.Entry
-	Score float64
+	Entry  *catalog.Entry
+	Score  float64
+	copies []*catalog.Entry
 	// detail is set when the entry's pre-encoded hit is not enough.
 	detail *api.Hit
 }
@@ -36,6 +38,15 @@ func (m Match) Explanation() *api.Explanation {
 		return nil
 	}
 	return m.detail.Explanation
+}
+
+// Copies names the first few skills that were collapsed into this one, and counts the rest.
+func (m Match) Copies() (names []string, more int) {
+	const most = 20
+	for _, entry := range m.copies[:min(len(m.copies), most)] {
+		names = append(names, entry.ID.String())
+	}
+	return names, len(m.copies) - len(names)
 }
 
 // A detailer holds what the matches of one search share.
@@ -67,6 +78,7 @@ func (d *detailer) addDetail(ctx context.Context, match *Match, why *api.Explana
 	}
 	hit.Endpoint = d.Browse.Endpoint(caller, entry, release)
 	hit.Score, hit.Successor, hit.Explanation = match.Score, d.Catalog.VisibleSuccessor(caller, entry), why
+	hit.Copies, hit.MoreCopies = match.Copies()
 	if slices.Contains(request.Include, api.IncludeManifest) {
 		hit.Manifest = d.Browse.RedactManifest(caller, entry, release, compact)
 	}
@@ -103,6 +115,9 @@ func (r Results) AppendJSON(out []byte) (_ []byte, err error) {
 	out = append(out, ']')
 	if r.Tools != nil {
 		out, err = appendEncoded(append(out, `,"tools":`...), r.Tools)
+	}
+	if r.Why != nil && err == nil {
+		out, err = appendEncoded(append(out, `,"why":`...), r.Why)
 	}
 	return append(out, '}'), err
 }

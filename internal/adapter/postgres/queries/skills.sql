@@ -18,7 +18,10 @@ SELECT id FROM skills WHERE id > @after ORDER BY id LIMIT @most;
 -- name: Skills :many
 SELECT sqlc.embed(s), v.version, v.digest, v.endpoint, v.follows_base, v.level, v.dependencies,
        v.yanked, v.promoted, v.published_at, v.hold, v.signer, v.trust_level, v.trust_folders, v.revision,
-       (CASE WHEN v.key = s.current_version THEN v.manifest END)::bytea AS manifest
+       (CASE WHEN v.key = s.current_version THEN v.manifest END)::bytea AS manifest,
+       -- A package's source lists the hashes of its files, after a line that names it.
+       (CASE WHEN v.key = s.current_version AND v.package IS NOT NULL
+             THEN sha256(substr(v.source, position('\x0a'::bytea IN v.source))) END)::bytea AS files_hash
 FROM skills s LEFT JOIN versions v ON v.skill_id = s.id AND v.skill_id = ANY (@ids::bigint[])
                                   AND (v.revision > @after OR v.key = s.current_version)
 WHERE s.id = ANY (@ids::bigint[])

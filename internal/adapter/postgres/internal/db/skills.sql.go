@@ -192,7 +192,10 @@ func (q *Queries) SkillIDsAfter(ctx context.Context, after int64, most int32) ([
 const skills = `-- name: Skills :many
 SELECT s.id, s.key, s.namespace_key, s.namespace, s.name, s.kind, s.current_version, s.state, s.reason, s.successor, s.pinned, s.purged, s.marked_at, s.mark_cause, s.state_before, s.reason_before, s.era, s.renewed_at, s.last_used_at, s.warned_of, s.canary_percent, s.canary_since, s.canary_calls, s.canary_failures, s.control_calls, s.control_failures, s.probed_at, s.down, s.plugin, s.claim, s.source, s.upstream, s.vanished, s.mirrored, v.version, v.digest, v.endpoint, v.follows_base, v.level, v.dependencies,
        v.yanked, v.promoted, v.published_at, v.hold, v.signer, v.trust_level, v.trust_folders, v.revision,
-       (CASE WHEN v.key = s.current_version THEN v.manifest END)::bytea AS manifest
+       (CASE WHEN v.key = s.current_version THEN v.manifest END)::bytea AS manifest,
+       -- A package's source lists the hashes of its files, after a line that names it.
+       (CASE WHEN v.key = s.current_version AND v.package IS NOT NULL
+             THEN sha256(substr(v.source, position('\x0a'::bytea IN v.source))) END)::bytea AS files_hash
 FROM skills s LEFT JOIN versions v ON v.skill_id = s.id AND v.skill_id = ANY ($1::bigint[])
                                   AND (v.revision > $2 OR v.key = s.current_version)
 WHERE s.id = ANY ($1::bigint[])
@@ -216,6 +219,7 @@ type SkillsRow struct {
 	TrustFolders []string
 	Revision     *int64
 	Manifest     []byte
+	FilesHash    []byte
 }
 
 // One statement, so that a skill and its versions are read at one moment.
@@ -279,6 +283,7 @@ func (q *Queries) Skills(ctx context.Context, ids []int64, after int64) ([]Skill
 			&i.TrustFolders,
 			&i.Revision,
 			&i.Manifest,
+			&i.FilesHash,
 		); err != nil {
 			return nil, err
 		}
