@@ -5,6 +5,9 @@
 // else is retried, and no redirect is followed. A call to a skill is retried only if it has a request_id,
 // and fails with an [*InvokeError]. Lists are iterators that fetch pages as they are needed. The context
 // bounds each call.
+//
+// When a skill that [Client.Discover] found in the last ten minutes is called or reported, the search's words go
+// with it as found_by, until one call succeeds. The hub learns from them. [WithoutFoundBy] turns that off.
 package client
 
 import (
@@ -30,6 +33,7 @@ type Client struct {
 	http    *http.Client
 	retries int
 	header  http.Header
+	recent  *recentHits
 
 	maxPause time.Duration
 	onPause  func(time.Duration)
@@ -71,6 +75,7 @@ func New(baseURL, token string, options ...Option) *Client {
 		http:    &http.Client{},
 		retries: defaultRetries,
 		header:  http.Header{},
+		recent:  &recentHits{},
 
 		maxPause: defaultMaxPause,
 		onPause:  func(time.Duration) {},

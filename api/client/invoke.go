@@ -33,13 +33,32 @@ func (e *InvokeError) Unwrap() error {
 // version. A reply that is neither ok nor in_progress is returned together with an
 // [*InvokeError]. Pass one that is in_progress to [Client.Wait].
 func (c *Client) Invoke(ctx context.Context, namespace, name, versionRange string, request api.GatewayRequest) (*api.GatewayReply, error) {
-	return c.invoke(ctx, query{"version": versionRange}.on(skillPath(namespace, name)+"/invoke"), request)
+	return c.invokeHit(ctx, namespace+"/"+name, query{"version": versionRange}.on(skillPath(namespace, name)+"/invoke"), request)
 }
 
 // InvokeCapability is [Client.Invoke] for a capability's provider: the bound one,
 // or else the best in request.Namespaces.
 func (c *Client) InvokeCapability(ctx context.Context, capability string, request api.GatewayRequest) (*api.GatewayReply, error) {
 	return c.invoke(ctx, capabilityPath(capability)+"/invoke", request)
+}
+
+// invokeHit is invoke, with the words of a recent search that found the named skill.
+func (c *Client) invokeHit(ctx context.Context, name, path string, request api.GatewayRequest) (*api.GatewayReply, error) {
+	if request.FoundBy != "" {
+		return c.invoke(ctx, path, request)
+	}
+	words, restore := c.recent.take(name)
+	taught := request
+	taught.FoundBy = words
+	reply, err := c.invoke(ctx, path, taught)
+	switch {
+	case err == nil || words == "":
+	case refusesFoundBy(err):
+		return c.invoke(ctx, path, request)
+	default:
+		restore()
+	}
+	return reply, err
 }
 
 func (c *Client) invoke(ctx context.Context, path string, request api.GatewayRequest) (*api.GatewayReply, error) {

@@ -76,6 +76,9 @@ func TestRequestsFitTheirOperations(t *testing.T) {
 		"listTools":           errorOf(client.Collect(hub.Tools(ctx, "a", "b", api.FormatGemini))),
 		"getTool":             errorOf(hub.Tool(ctx, "a__b")),
 		"invokeTool":          errorOf(hub.InvokeTool(ctx, "a__b", "^1", api.GatewayRequest{Params: []byte(`{"n": 1}`)})),
+		"forgetLearned":       hub.ForgetLearned(ctx, "a", "b"),
+		"listUnmetSearches":   errorOf(client.Collect(hub.UnmetSearches(ctx))),
+		"eraseSearches":       hub.EraseSearchesOf(ctx, "c"),
 		"rotateSigningSecret": errorOf(hub.RotateSigningSecret(ctx, "a")),
 	} {
 		assert.Equal(t, operation, api.CodeOf(err))

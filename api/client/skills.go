@@ -50,7 +50,11 @@ func (c *Client) Publish(ctx context.Context, content []byte, options api.Publis
 
 // Discover finds the skills that fit a request, best first.
 func (c *Client) Discover(ctx context.Context, request api.DiscoverRequest) (*api.Discovery, error) {
-	return call[api.Discovery](ctx, c, http.MethodPost, "/v1/skills/discover", request)
+	found, err := call[api.Discovery](ctx, c, http.MethodPost, "/v1/skills/discover", request)
+	if err == nil {
+		c.recent.remember(request.Query, found.Results)
+	}
+	return found, err
 }
 
 // Skills lists skills, without their manifests.

@@ -57,5 +57,5 @@ func (c *Client) Tool(ctx context.Context, toolName string) (*api.Skill, error) 
 
 // InvokeTool is [Client.Invoke] for the name that a model gives in a tool call.
 func (c *Client) InvokeTool(ctx context.Context, toolName, versionRange string, request api.GatewayRequest) (*api.GatewayReply, error) {
-	return c.invoke(ctx, query{"version": versionRange}.on(toolPath(toolName)+"/invoke"), request)
+	return c.invokeHit(ctx, toolName, query{"version": versionRange}.on(toolPath(toolName)+"/invoke"), request)
 }

@@ -96,3 +96,46 @@ def test_a_report_is_sent_again_after_an_outage(script, serve, monkeypatch):
     until(lambda: len(received) == 2)
     assert received[0] == received[1]
     assert [call["status"] for call in json.loads(received[0])["calls"]] == ["ok"]
+
+
+HIT = {"namespace": "a", "name": "get-rate", "version": "1.0.0", "kind": "endpoint", "state": "active"}
+HIT |= {"health": {"calls": 0, "refusals": 0, "score": 1}, "score": 1, "tool_name": "a__get_rate"}
+FOUND = (200, {}, {"mode": "lexical", "results": [HIT]})
+
+
+def found_by(received: list[bytes]) -> list[str | None]:
+    bodies = [json.loads(body) for body in received[1:]]
+    return [body.get("calls", [body])[0].get("found_by") for body in bodies]
+
+
+def test_a_search_goes_with_calls_of_its_hit_until_one_succeeds(script) -> None:
+    url, received = script(FOUND, OK, OK, BUSY, OK, OK)
+    with Client(url) as client:
+        client.discover("yen")
+        client.call("a/other")
+        client.call("a/get_rate", found_by="")
+        with pytest.raises(InvokeError):
+            client.call("a/get_rate@^1")
+        client.call("a__get_rate")
+        client.call("a/get_rate")
+    assert found_by(received) == [None, None, "yen", "yen", None]
+
+
+@pytest.mark.parametrize(("send", "want"), [(True, "yen"), (False, None)])
+def test_a_report_carries_the_search_unless_that_is_off(script, send: bool, want: str | None) -> None:
+    url, received = script(FOUND, (202, {}, {"accepted": 1, "duplicates": 0}))
+    with Client(url, send_found_by=send) as client:
+        client.discover("yen")
+        client.report_usage([{"skill": "a/get_rate", "status": "ok"}])
+    assert found_by(received) == [want]
+
+
+def test_a_hub_that_does_not_know_found_by_is_called_without_it(script) -> None:
+    unknown = {"pointer": "/found_by", "code": "unknown_field", "message": "not known"}
+    url, received = script(
+        FOUND, (422, {}, {"status": "error", "code": "INVALID_REQUEST", "errors": [unknown]}), OK
+    )
+    with Client(url) as client:
+        client.discover("yen")
+        assert client.call("a/get_rate") == 1
+    assert found_by(received) == ["yen", None]

@@ -33,7 +33,9 @@ from ._models import (
     Token,
     Toolset,
     ToolsetMember,
+    UnmetSearch,
     Verdict,
+    Why,
 )
 from ._options import Options, TaskLimits
 from ._skill import Skill, skill
@@ -70,8 +72,10 @@ __all__ = [
     "Token",
     "Toolset",
     "ToolsetMember",
+    "UnmetSearch",
     "Unreachable",
     "Verdict",
+    "Why",
     "agent",
     "ainvoke",
     "current_call",

@@ -15,7 +15,8 @@ from typing_extensions import Self
 
 from . import _operations as operations
 from ._errors import NotAHub, Unreachable
-from ._operations import Answer, Request, Steps
+from ._operations import Answer, Recall, Request, Steps
+from ._recent import RecentHits
 
 DEFAULT_URL = "http://127.0.0.1:8080"
 MAX_REPLY_BYTES = 64 << 20
@@ -30,7 +31,9 @@ _tls = functools.cache(httpx.create_ssl_context)
 
 
 class _Connection:
-    def __init__(self, url: str | None, token: str | None, headers: Mapping[str, str] | None) -> None:
+    def __init__(
+        self, url: str | None, token: str | None, headers: Mapping[str, str] | None, send_found_by: bool
+    ) -> None:
         url = (url or os.environ.get("SKILLSHUB_URL") or DEFAULT_URL).strip().rstrip("/")
         try:
             parsed = httpx.URL(url)
@@ -43,6 +46,7 @@ class _Connection:
         if not (token.isascii() and token.isprintable()):
             raise ValueError("the token holds a line break or a character that is not ASCII: copy it again")
         self.url = url
+        self._recent = RecentHits(send_found_by)
         self._redacted = parsed.copy_with(userinfo=b"")
         self._headers = {**(headers or {}), **({"Authorization": f"Bearer {token}"} if token else {})}
 
@@ -113,6 +117,10 @@ class Client(_Connection):
 
     The URL and the token default to SKILLSHUB_URL and SKILLSHUB_TOKEN; an empty token calls
     anonymously. Pass `http` for other timeouts, TLS settings or proxies: it is closed with the client.
+
+    When a skill that discover found in the last ten minutes is called or reported, the search's words go
+    with it as found_by, until one call succeeds. The hub learns from them. Pass `send_found_by=False` if
+    requests must not be stored, or if one client searches for many users at once.
     """
 
     def __init__(
@@ -122,8 +130,9 @@ class Client(_Connection):
         *,
         headers: Mapping[str, str] | None = None,
         http: httpx.Client | None = None,
+        send_found_by: bool = True,
     ) -> None:
-        super().__init__(url, token, headers)
+        super().__init__(url, token, headers, send_found_by)
         self._http = http or httpx.Client(timeout=DEFAULT_TIMEOUT, verify=_tls())
 
     discover = _blocking(operations.discover)
@@ -135,6 +144,9 @@ class Client(_Connection):
     wait = _blocking(operations.wait)
     callback = _blocking(operations.callback)
     report_usage = _blocking(operations.report_usage)
+    forget_learned = _blocking(operations.forget_learned)
+    unmet_searches = _blocking(operations.unmet_searches)
+    erase_searches = _blocking(operations.erase_searches)
     event = _blocking(operations.event)
     put_source = _blocking(operations.put_source)
     sync_source = _blocking(operations.sync_source)
@@ -158,7 +170,9 @@ class Client(_Connection):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _take(self, step: Request | float) -> Answer | None:
+    def _take(self, step: Request | Recall | float) -> Answer | RecentHits | None:
+        if isinstance(step, Recall):
+            return self._recent
         if not isinstance(step, Request):
             time.sleep(step)
             return None
@@ -179,8 +193,9 @@ class AsyncClient(_Connection):
         *,
         headers: Mapping[str, str] | None = None,
         http: httpx.AsyncClient | None = None,
+        send_found_by: bool = True,
     ) -> None:
-        super().__init__(url, token, headers)
+        super().__init__(url, token, headers, send_found_by)
         self._http = http or httpx.AsyncClient(timeout=DEFAULT_TIMEOUT, verify=_tls())
 
     discover = _awaitable(operations.discover)
@@ -192,6 +207,9 @@ class AsyncClient(_Connection):
     wait = _awaitable(operations.wait)
     callback = _awaitable(operations.callback)
     report_usage = _awaitable(operations.report_usage)
+    forget_learned = _awaitable(operations.forget_learned)
+    unmet_searches = _awaitable(operations.unmet_searches)
+    erase_searches = _awaitable(operations.erase_searches)
     event = _awaitable(operations.event)
     put_source = _awaitable(operations.put_source)
     sync_source = _awaitable(operations.sync_source)
@@ -215,7 +233,9 @@ class AsyncClient(_Connection):
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
 
-    async def _take(self, step: Request | float) -> Answer | None:
+    async def _take(self, step: Request | Recall | float) -> Answer | RecentHits | None:
+        if isinstance(step, Recall):
+            return self._recent
         if not isinstance(step, Request):
             await asyncio.sleep(step)
             return None

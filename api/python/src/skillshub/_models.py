@@ -79,10 +79,26 @@ class Hit(_Described):
     """A skill that a search found. The fields that may be None come only on request."""
 
     score: float
+    copies: list[str] = []
+    """Other hits with the same content, as "namespace/name". more_copies counts those left out."""
+    more_copies: int = 0
     usage: str | None = None
     suggested_params: dict[str, Any] | None = None
     explanation: dict[str, Any] | None = None
     tool_name: str | None = None
+
+
+class Why(_Open):
+    """Where one skill stands in a search, or what removed it."""
+
+    skill: str
+    outcome: str
+    message: str
+    rank: int | None = None
+    filters: list[str] = []
+    instead: str | None = None
+    score: float | None = None
+    explanation: dict[str, Any] | None = None
 
 
 class Discovery(_Open):
@@ -91,6 +107,17 @@ class Discovery(_Open):
     mode: str
     results: list[Hit]
     tools: list[dict[str, Any]] = []
+    why: Why | None = None
+
+
+class UnmetSearch(_Open):
+    """The searches with the same words that led to no successful call and no install."""
+
+    query: str
+    count: int
+    callers: int
+    last_at: datetime
+    top_skill: str | None = None
 
 
 class Smoke(_Open):

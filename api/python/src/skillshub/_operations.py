@@ -1,7 +1,7 @@
 """What the clients can do, written once and with no I/O.
 
-An operation is a generator. It yields a Request to be sent its Answer, or a number of seconds to
-sleep. Each client drives these in its own way.
+An operation is a generator. It yields a Request to be sent its Answer, a number of seconds to
+sleep, or Recall to be sent the client's RecentHits. Each client drives these in its own way.
 """
 
 import json
@@ -17,7 +17,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 from typing_extensions import TypedDict, Unpack
 
-from ._errors import InvokeError, NotAHub, Problem, StillRunning, Unreachable
+from ._errors import HubError, InvokeError, NotAHub, Problem, StillRunning, Unreachable
 from ._models import (
     Discovery,
     Listing,
@@ -31,8 +31,10 @@ from ._models import (
     Token,
     ToolPage,
     Toolset,
+    UnmetSearch,
     Verdict,
 )
+from ._recent import RecentHits
 
 RETRIES = 3
 # A longer Retry-After is for the caller to decide on.
@@ -61,9 +63,13 @@ class Answer:
     body: bytes
 
 
+class Recall:
+    """Asks the client for its RecentHits."""
+
+
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
-Steps = Generator[Request | float, Any, T]
+Steps = Generator[Request | Recall | float, Any, T]
 ToolFormat = Literal["openai", "openai-responses", "anthropic", "gemini", "mcp"]
 
 
@@ -78,12 +84,17 @@ class CallOptions(TypedDict, total=False):
     context: Mapping[str, Any]
     timeout_ms: int
     fallback: Literal["prompt"]
+    found_by: str
+    """The request that the skill was chosen for. The default is the search that found it; "" sends none."""
 
 
 def discover(query: str = "", *, limit: int | None = None, **fields: Any) -> Steps[Discovery]:
-    """Find the skills that fit a request in words. Fields are the route's: tag, toolset, format and so on."""
+    """Find the skills that fit a request in words. Fields are the route's: tag, why, collapse and so on."""
     given = {key: value for key, value in {"q": query, "limit": limit, **fields}.items() if value is not None}
-    return _read(Discovery, (yield from _send(Request("POST", "/v1/skills/discover", to_json(given)))))
+    found = _read(Discovery, (yield from _send(Request("POST", "/v1/skills/discover", to_json(given)))))
+    recent: RecentHits = yield Recall()
+    recent.remember(given.get("q", ""), found.results)
+    return found
 
 
 def get(skill: str) -> Steps[Listing]:
@@ -122,10 +133,15 @@ def invoke(skill: str, params: Any = None, **options: Unpack[CallOptions]) -> St
             f"a call has no option {min(unknown)!r}: use {', '.join(CallOptions.__annotations__)}"
         )
     path, version = _locate(skill)
-    body = to_json({"params": {} if params is None else params, **options}, by_alias=True)
-    request = Request("POST", path + "/invoke", body, {"version": version})
-    # Without an id, the hub could not tell a repeat from a second call.
-    return _state((yield from _send(request, RETRIES if options.get("request_id") else 0)))
+
+    def send(calls: Sequence[Mapping[str, Any]]) -> Steps[Reply]:
+        request = Request("POST", path + "/invoke", to_json(calls[0], by_alias=True), {"version": version})
+        # Without an id, the hub could not tell a repeat from a second call.
+        return _state((yield from _send(request, RETRIES if options.get("request_id") else 0)))
+
+    return (
+        yield from _with_found_by(send, [{"params": {} if params is None else params, **options}], [skill])
+    )
 
 
 def call(skill: str, params: Any = None, **options: Unpack[CallOptions]) -> Steps[Any]:
@@ -183,7 +199,31 @@ def callback(callback_url: str, envelope: Mapping[str, Any]) -> Steps[None]:
 
 def report_usage(calls: Sequence[Mapping[str, Any]]) -> Steps[Receipt]:
     """Tell the hub of 1 to 1,000 calls that did not pass through its gateway."""
-    return _read(Receipt, (yield from _send(Request("POST", "/v1/usage", to_json({"calls": calls})))))
+
+    def send(calls: Sequence[Mapping[str, Any]]) -> Steps[Receipt]:
+        return _read(Receipt, (yield from _send(Request("POST", "/v1/usage", to_json({"calls": calls})))))
+
+    succeeded = [str(call.get("skill")) if call.get("status") == "ok" else "" for call in calls]
+    return (yield from _with_found_by(send, calls, succeeded))
+
+
+def forget_learned(skill: str) -> Steps[None]:
+    """Erase the requests that discovery has learned for "namespace/name"."""
+    if not re.fullmatch(rf"{_NAME}/{_NAME}", skill.strip()):
+        raise ValueError(f"{skill!r} does not name a skill: write namespace/name, with no version")
+    _expect_no_content((yield from _send(Request("DELETE", f"/v1/skills/{skill.strip()}/learned"))))
+
+
+def unmet_searches() -> Steps[list[UnmetSearch]]:
+    """List the searches that led to nothing, commonest first, as an admin of the whole hub."""
+    return (yield from _all_pages(Page[UnmetSearch], "/v1/admin/searches"))
+
+
+def erase_searches(caller: str | None = None) -> Steps[None]:
+    """Erase the log of searches or, given a caller's id, only its searches and all that it taught."""
+    if caller == "":
+        raise ValueError("the caller's id is empty: give it as the call log shows it, or pass None for all")
+    _expect_no_content((yield from _send(Request("DELETE", "/v1/admin/searches", query={"caller": caller}))))
 
 
 def event(
@@ -291,6 +331,35 @@ def is_passing(error: Exception) -> bool:
     if isinstance(error, Problem):
         return not isinstance(error, InvokeError) and (error.http_status == 429 or error.http_status >= 500)
     return isinstance(error, Unreachable)
+
+
+def _with_found_by(
+    send: Callable[[Sequence[Mapping[str, Any]]], Steps[T]],
+    calls: Sequence[Mapping[str, Any]],
+    skills: Sequence[str],
+) -> Steps[T]:
+    """Send calls, each with the words of a recent search that found its skill, unless it has its own."""
+    recent: RecentHits = yield Recall()
+    taken = [
+        None if "found_by" in call else recent.take(name) for call, name in zip(calls, skills, strict=True)
+    ]
+    plain = [{key: it for key, it in call.items() if key != "found_by" or it} for call in calls]
+    taught = [call | {"found_by": it.query} if it else call for call, it in zip(plain, taken, strict=True)]
+    try:
+        return (yield from send(taught))
+    except HubError as error:
+        if not (any(taken) and _refuses_found_by(error)):
+            for found in filter(None, taken):
+                found.taken = False
+            raise
+    return (yield from send(plain))
+
+
+def _refuses_found_by(error: HubError) -> bool:
+    """A hub that does not know the field refuses it, and has then done nothing."""
+    if not isinstance(error, Problem) or error.code != "INVALID_REQUEST":
+        return False
+    return any(re.fullmatch(r"(/calls/\d+)?/found_by", fault.pointer) for fault in error.errors)
 
 
 def _locate(skill: str) -> tuple[str, str | None]:
