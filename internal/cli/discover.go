@@ -29,6 +29,9 @@ type discoverCommand struct {
 	MinScore       float64   `env:"-" group:"Filters" placeholder:"0..1" help:"The lowest score."`
 	Signed         bool      `env:"-" group:"Filters" help:"Only skills with a verified signature."`
 	Explain        bool      `env:"-" help:"Say how each score was made."`
+	Why            string    `env:"-" placeholder:"NS/NAME" help:"Say where this skill ranks, or what removed it."`
+	NoCollapse     bool      `env:"-" help:"Show skills with the same content one by one."`
+	NoLearned      bool      `env:"-" help:"Rank without what the hub has learned from use."`
 	Include        []string  `env:"-" placeholder:"PART" help:"With --json, add to each hit: manifest, usage or params."`
 	Format         string    `env:"-" placeholder:"API" help:"Print tool definitions for one of ${formats}."`
 	hubFlags
@@ -42,22 +45,43 @@ func (c *discoverCommand) Run(ctx context.Context, out *Output) error {
 		MinSuccessRate: c.MinSuccessRate, MaxP95MS: c.MaxP95MS, MinScore: c.MinScore,
 		Explain: c.Explain, Include: api.SplitList(c.Include...), Format: c.Format,
 	}
+	if c.NoCollapse {
+		request.Collapse = new(false)
+	}
+	if c.NoLearned {
+		request.Learned = new(false)
+	}
 	if c.Signed {
 		request.Signed = &c.Signed
 	}
 	if c.Permissions != nil {
 		request.Permissions = api.SplitList(*c.Permissions)
 	}
-	found, err := c.connect(out).Discover(ctx, request)
+	hub := c.connect(out)
+	var err error
+	if request.Why, err = resolveToolName(ctx, hub, c.Why); err != nil {
+		return err
+	}
+	found, err := hub.Discover(ctx, request)
 	return out.finish(found, err, func() {
 		if c.Format != "" {
 			out.printJSON(found.Tools)
+			if found.Why != nil {
+				out.note("%s", found.Why.Message)
+			}
 			return
 		}
 		out.hits(found.Results)
 		for _, hit := range found.Results {
 			if hit.Explanation != nil {
-				out.explanation(hit)
+				out.table([][]string{{""}, {hit.Namespace + "/" + hit.Name}})
+				out.explanation(hit.Explanation)
+			}
+		}
+		if why := found.Why; why != nil {
+			out.line("")
+			if out.line("%s", why.Message); why.Explanation != nil {
+				out.explanation(why.Explanation)
 			}
 		}
 	})
@@ -70,13 +94,24 @@ func (o *Output) hits(hits []api.Hit) {
 			fmt.Sprintf("%.2f", hit.Score), hit.Namespace + "/" + hit.Name, hit.Version, string(hit.State),
 			shorten(cmp.Or(hit.Description, hit.Title), descriptionColumns),
 		})
+		if len(hit.Copies) > 0 {
+			rows = append(rows, []string{"", "", "", "", "also as " + listCopies(hit)})
+		}
 	}
 	o.tableOr(rows, "No skill fits. Try other words, or fewer filters.")
 }
 
-func (o *Output) explanation(hit api.Hit) {
-	why := hit.Explanation
-	rows := [][]string{{""}, {hit.Namespace + "/" + hit.Name}, {"  relevance", fmt.Sprintf("%.2f", why.Relevance), why.Part}}
+func listCopies(hit api.Hit) string {
+	const most = 3
+	named := hit.Copies[:min(len(hit.Copies), most)]
+	if more := len(hit.Copies) - len(named) + hit.MoreCopies; more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(named, ", "), more)
+	}
+	return strings.Join(named, ", ")
+}
+
+func (o *Output) explanation(why *api.Explanation) {
+	rows := [][]string{{"  relevance", fmt.Sprintf("%.2f", why.Relevance), why.Part}}
 	if why.Meaning != nil {
 		rows = append(rows, []string{"  by meaning", fmt.Sprintf("%.2f", *why.Meaning)})
 		rows = append(rows, []string{"  by words", fmt.Sprintf("%.2f", why.Words)})
@@ -96,6 +131,5 @@ func (o *Output) explanation(hit api.Hit) {
 	for _, factor := range why.Factors {
 		rows = append(rows, []string{"  " + factor.Name, fmt.Sprintf("×%.2f", factor.Value), factor.Reason})
 	}
-	o.table(rows[:2])
-	o.table(rows[2:])
+	o.table(rows)
 }

@@ -23,6 +23,7 @@ type invokeCommand struct {
 	Capability string         `env:"-" placeholder:"NAME" help:"Call a provider of this capability, in place of a skill."`
 	Namespace  []string       `env:"-" placeholder:"PATTERN" help:"The namespaces that may provide a capability."`
 	Fallback   string         `env:"-" placeholder:"prompt" help:"If the skill fails, print a prompt with which a model can do its task."`
+	FoundBy    string         `env:"-" placeholder:"WORDS" help:"The request that the skill was chosen for. Discovery learns from a success."`
 	NoWait     bool           `env:"-" help:"Print a task's id, and do not wait for it."`
 	hubFlags
 }
@@ -41,6 +42,7 @@ func (c *invokeCommand) Run(ctx context.Context, out *Output) error {
 	}
 	request := api.GatewayRequest{
 		RequestID: c.RequestID, TraceID: c.TraceID, Params: params, Namespaces: api.SplitList(c.Namespace...), Fallback: c.Fallback,
+		FoundBy: c.FoundBy,
 	}
 	if c.User != "" {
 		request.Context = map[string]any{"user_id": c.User}

@@ -53,6 +53,8 @@ type Commands struct {
 	Connect  connectCommand   `cmd:"" help:"Print the configuration that connects an agent to a toolset."`
 	Task     taskCommand      `cmd:"" help:"Wait for a task, and print its result."`
 	Calls    callsCommand     `cmd:"" help:"Read the call log."`
+	Searches searchesCommand  `cmd:"" help:"List the searches that led to nothing, or erase them."`
+	Forget   forgetCommand    `cmd:"" help:"Erase what discovery has learned from a skill's use."`
 	Approval approvalCommands `cmd:"" help:"List, show, approve and reject parked calls."`
 	Hook     hookCommands     `cmd:"" help:"Set, list, show and delete hooks."`
 	Plugin   pluginCommands   `cmd:"" help:"Stage, activate, roll back and remove plugins."`
