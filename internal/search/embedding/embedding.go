@@ -1,7 +1,7 @@
 // Package embedding turns text into vectors whose dot product measures semantic similarity.
 //
 // There are two sources. In process, it runs a sentence-transformers model made of a BERT
-// encoder, a Unigram tokenizer and mean pooling, from a folder or from Hugging Face; other kinds
+// encoder, a Unigram or WordPiece tokenizer and mean pooling, from a folder or from Hugging Face; other kinds
 // are refused before their weights are fetched. Over HTTP, it asks an OpenAI-compatible server.
 // It fits its requests to that server's limits, and retries no other failure. The caller bounds the work with its context.
 package embedding

@@ -133,6 +133,6 @@ func unusable(path string, cause error) error {
 }
 
 func unsupported(cause error) error {
-	return fmt.Errorf("%w; Skills Hub runs sentence-transformers BERT models with a Unigram tokenizer and mean pooling: "+
+	return fmt.Errorf("%w; Skills Hub runs sentence-transformers BERT models with a Unigram or WordPiece tokenizer and mean pooling: "+
 		"use %s, or serve this model elsewhere and pass --embedding-url", cause, Recommended)
 }

@@ -10,14 +10,13 @@ import (
 	"github.com/edsrzf/mmap-go"
 
 	"skillshub/internal/search/embedding/bert"
-	"skillshub/internal/search/embedding/unigram"
 )
 
 // local runs a model in this process, on the caller's goroutine.
 type local struct {
 	pipeline
 	id        string
-	tokenizer *unigram.Tokenizer
+	tokenizer tokenizer
 	model     *bert.Model
 
 	mapping sync.RWMutex // keeps Close from unmapping weights that are being read
@@ -42,7 +41,7 @@ func (l *local) load(ctx context.Context, options Options) error {
 		return err
 	}
 	err = files.parse(ctx, "tokenizer.json", func(data []byte) (err error) {
-		if l.tokenizer, err = unigram.Parse(data); err == nil && l.tokenizer.Size() > l.network.Vocabulary {
+		if l.tokenizer, err = parseTokenizer(data); err == nil && l.tokenizer.Size() > l.network.Vocabulary {
 			return fmt.Errorf("it has %d tokens, but the network knows %d", l.tokenizer.Size(), l.network.Vocabulary)
 		}
 		return err

@@ -99,7 +99,7 @@ func TestModelsThatCannotRunAreRefusedWithAWayOut(t *testing.T) {
 		{"config.json", "24", "32", "shape [24 16]"},
 		{"config.json", `size": 6`, `size": 5`, "has 6 tokens"},
 		{"sentence_bert_config.json", "12", "13", "max_seq_length 13"},
-		{"tokenizer.json", "Unigram", "WordPiece", "WordPiece"},
+		{"tokenizer.json", "Unigram", "BPE", "BPE"},
 		{"model.safetensors", "F32", "I32", "I32"},
 	} {
 		files := tinyModel(t, 1)

@@ -21,7 +21,20 @@ func openRecommended(t testing.TB) *local {
 func TestRecommendedModelMatchesSentenceTransformers(t *testing.T) {
 	t.Parallel()
 	model := openRecommended(t)
-	fixture, err := os.ReadFile("testdata/reference.jsonl")
+	matchReference(t, model, "testdata/reference.jsonl", 0.997)
+
+	v := mustEmbed(t, model, "明天会下雨吗？", "Get the weather forecast", "Convert between currencies")
+	assert.Greater(t, dot(v[0], v[1]), dot(v[0], v[2])+0.2, "a Chinese request finds an English skill")
+}
+
+func TestWordPieceModelMatchesONNXRuntime(t *testing.T) {
+	t.Parallel()
+	matchReference(t, mustOpen(t, Options{Model: "sentence-transformers/all-MiniLM-L6-v2"}).(*local), "testdata/wordpiece.jsonl", 0.99)
+}
+
+func matchReference(t *testing.T, model *local, path string, leastCosine float64) {
+	t.Helper()
+	fixture, err := os.ReadFile(path)
 	require.NoError(t, err)
 	require.NotEmpty(t, fixture)
 
@@ -36,16 +49,10 @@ func TestRecommendedModelMatchesSentenceTransformers(t *testing.T) {
 		require.NoError(t, normalize(want.Vector))
 		assert.Equal(t, want.Tokens, model.tokenizer.Encode(want.Text, model.maxTokens), "%.60q", want.Text)
 		got := mustEmbed(t, model, want.Text)[0]
-		assert.Greater(t, dot(want.Vector, got), 0.997, "%.60q", want.Text)
+		assert.Greater(t, dot(want.Vector, got), leastCosine, "%.60q", want.Text)
 		worst = min(worst, dot(want.Vector, got))
 	}
 	t.Logf("worst cosine: %.8f", worst)
-}
-
-func TestChineseRequestFindsEnglishSkill(t *testing.T) {
-	t.Parallel()
-	v := mustEmbed(t, openRecommended(t), "明天会下雨吗？", "Get the weather forecast", "Convert between currencies")
-	assert.Greater(t, dot(v[0], v[1]), dot(v[0], v[2])+0.2)
 }
 
 func BenchmarkRecommendedModel(b *testing.B) {

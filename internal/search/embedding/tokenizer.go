@@ -1,0 +1,30 @@
+package embedding
+
+import (
+	"fmt"
+
+	"github.com/tidwall/gjson"
+
+	"skillshub/internal/search/embedding/unigram"
+	"skillshub/internal/search/embedding/wordpiece"
+)
+
+type tokenizer interface {
+	// Size is above every token.
+	Size() int
+	// Encode returns at most limit tokens, with a marker at each end, or none for a blank text.
+	Encode(text string, limit int) []int32
+}
+
+// parseTokenizer reads a tokenizer.json.
+func parseTokenizer(data []byte) (tokenizer, error) {
+	// Older files name no type. Of those, only WordPiece has a limit on a word's length.
+	switch kind := gjson.GetBytes(data, "model.type").String(); {
+	case kind == "WordPiece", kind == "" && gjson.GetBytes(data, "model.max_input_chars_per_word").Exists():
+		return wordpiece.Parse(data)
+	case kind == "Unigram", kind == "":
+		return unigram.Parse(data)
+	default:
+		return nil, fmt.Errorf("the tokenizer is %q", kind)
+	}
+}
