@@ -8,11 +8,13 @@ package vectors
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"log/slog"
 	"strings"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/sony/gobreaker/v2"
 
 	"skillshub/internal/adapter/metrics"
@@ -31,6 +33,8 @@ const (
 	// so that queries stop paying its timeout.
 	tripAfter  = 3
 	retryDelay = 2 * time.Second
+	// cachedQueries take 7 MB with the recommended model.
+	cachedQueries = 4096
 )
 
 // Options holds what a Service needs.
@@ -50,12 +54,15 @@ type Service struct {
 	backlog catalog.Backlog
 	slots   limits.Counter
 	breaker *gobreaker.CircuitBreaker[[][]float32]
+	// recent is keyed by a hash, so that it keeps no request's text.
+	recent *lru.Cache[[sha256.Size]byte, [][]float32]
 }
 
 // New must be called before the catalog's first Sync.
 func New(options Options) *Service {
 	s := &Service{Options: options, backlog: options.Catalog.Backlog(), slots: limits.Counter{Max: maxQueries}}
 	s.backlog.Enable()
+	s.recent, _ = lru.New[[sha256.Size]byte, [][]float32](cachedQueries) // it refuses only a size below 1
 	s.breaker = gobreaker.NewCircuitBreaker[[][]float32](gobreaker.Settings{
 		Timeout:     retryDelay,
 		ReadyToTrip: func(counts gobreaker.Counts) bool { return counts.ConsecutiveFailures >= tripAfter },
@@ -72,10 +79,22 @@ func New(options Options) *Service {
 }
 
 // EmbedQuery returns a query's vectors, or nil if the embedder is busy, slow or failing, or refuses the query.
+// Calls with the same query share them, so they must not be changed.
 func (s *Service) EmbedQuery(ctx context.Context, query string) [][]float32 {
-	if strings.TrimSpace(query) == "" {
+	if query = strings.TrimSpace(query); query == "" {
 		return nil
 	}
+	key := sha256.Sum256([]byte(query))
+	vectors, cached := s.recent.Get(key)
+	if !cached {
+		if vectors = s.computeQuery(ctx, query); vectors != nil {
+			s.recent.Add(key, vectors)
+		}
+	}
+	return vectors
+}
+
+func (s *Service) computeQuery(ctx context.Context, query string) [][]float32 {
 	if !s.slots.Acquire() {
 		s.Metrics.LexicalFallbacks.WithLabelValues("saturated").Inc()
 		return nil

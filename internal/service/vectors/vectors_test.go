@@ -171,6 +171,26 @@ func TestModeIsLexicalUntilASkillHasAVector(t *testing.T) {
 	assert.Equal(t, api.ModeHybrid, mode(h, "q=weather"))
 }
 
+func TestARepeatedQueryIsEmbeddedOnce(t *testing.T) {
+	t.Parallel()
+	server := hubtest.NewEndpoint(t).Play(embed)
+	h := hubtest.Start(t, using(t, server, "one", time.Minute))
+	publishTopics(h)
+	awaitVectors(t, h)
+
+	for range 3 {
+		assert.Equal(t, "a/get_weather", h.Find("天气")[0])
+		assert.Equal(t, "a/get_flight", h.Find("航班")[0])
+	}
+	assert.Len(t, slices.DeleteFunc(server.Calls(), func(call hubtest.Call) bool { return inputs(call)[0] != "天气" }), 1)
+
+	server.Play(hubtest.Answer(http.StatusBadGateway, "no"))
+	assert.Equal(t, api.ModeHybrid, mode(h, "q=天气"), "a known query needs no embedder")
+	assert.Equal(t, api.ModeLexical, mode(h, "q=poem"))
+	server.Play(embed)
+	assert.Equal(t, api.ModeHybrid, mode(h, "q=poem"), "a failure is not remembered")
+}
+
 func TestRetryAfterStopsAllRequests(t *testing.T) {
 	t.Parallel()
 	server := hubtest.NewEndpoint(t).Play(embed)
