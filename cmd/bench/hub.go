@@ -39,8 +39,12 @@ type hub struct {
 
 // startHub starts a hub with an empty catalog. model may be empty.
 func (l *lab) startHub(ctx context.Context, model string, flags ...string) (*hub, error) {
+	return l.startBinary(ctx, l.Hub, model, flags...)
+}
+
+func (l *lab) startBinary(ctx context.Context, binary, model string, flags ...string) (*hub, error) {
 	h := &hub{lab: l, token: rand.Text(), dataDir: filepath.Join(l.dir, fmt.Sprint("hub", len(l.servers)))}
-	command := append([]string{l.Hub, "serve", "--data-dir", h.dataDir, "--rate-limit", strconv.Itoa(rateLimit)}, flags...)
+	command := append([]string{binary, "serve", "--data-dir", h.dataDir, "--rate-limit", strconv.Itoa(rateLimit)}, flags...)
 	if model != "" {
 		command = append(command, "--embedding-model", model)
 	}

@@ -31,6 +31,7 @@ type commandLine struct {
 
 	Quality  qualityCommand  `cmd:"" help:"Measure ranking on every set."`
 	Speed    speedCommand    `cmd:"" help:"Measure throughput, latency, start-up and memory beside the references."`
+	Hybrid   hybridCommand   `cmd:"" help:"Measure hybrid searches, none repeated, beside an older binary."`
 	Learning learningCommand `cmd:"" help:"Measure ranking and speed after use."`
 	Memory   memoryCommand   `cmd:"" help:"Measure the memory that a large catalog and its uses take."`
 	Gateway  gatewayCommand  `cmd:"" help:"Measure calls through the hub beside a reverse proxy."`
@@ -59,7 +60,7 @@ func main() {
 
 	var line commandLine
 	parsed := kong.Parse(&line, kong.Name("bench"), kong.Description("Measure a Skills Hub binary over HTTP."))
-	if line.Data == "" && slices.Contains([]string{"quality", "speed", "learning", "memory"}, parsed.Command()) {
+	if line.Data == "" && slices.Contains([]string{"quality", "speed", "hybrid", "learning", "memory"}, parsed.Command()) {
 		parsed.Fatalf("%s needs --data=DIR, a folder of sets", parsed.Command())
 	}
 	chosen := parsed.Selected().Target.Addr().Interface().(benchmark)
