@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -16,6 +17,7 @@ import (
 	"skillshub/internal/server/hub"
 	"skillshub/internal/service/auth"
 	"skillshub/internal/service/gateway"
+	"skillshub/internal/service/learning"
 	"skillshub/internal/service/secrets"
 )
 
@@ -46,6 +48,8 @@ type serveCommand struct {
 	EmbeddingModel   string       `group:"Discovery" placeholder:"NAME" help:"A model on Hugging Face, or a folder, to search by meaning too. With --embedding-url, the model to ask that server for."`
 	EmbeddingURL     string       `group:"Discovery" placeholder:"URL" help:"An OpenAI-compatible embedding server. Its key is read from $SKILLSHUB_EMBEDDING_API_KEY."`
 	EmbeddingTimeout api.Duration `group:"Discovery" default:"1s" help:"How long a query waits for the embedder before it is answered lexically."`
+	LogSearches      *bool        `group:"Discovery" help:"Keep searches, learn from those that a call or an install follows, and list the rest (default: on with --demo)."`
+	SearchRetention  api.Duration `group:"Discovery" default:"90d" help:"How long searches and learned requests are kept."`
 
 	ZombieAfter   api.Duration `group:"Sweeper" default:"60d" help:"How long a skill may go unused."`
 	ZombieGrace   api.Duration `group:"Sweeper" default:"30d" help:"How long a zombie has before it is retired."`
@@ -78,6 +82,9 @@ func (c *serveCommand) Validate() error {
 	if c.MaxConcurrent == 0 || c.BreakerPause == 0 || c.CallRetention == 0 || c.EmbeddingTimeout == 0 {
 		faults = append(faults, errors.New("--max-concurrent, --breaker-pause, --call-retention and --embedding-timeout must be above 0"))
 	}
+	if c.SearchRetention == 0 {
+		faults = append(faults, errors.New("--search-retention must be above 0"))
+	}
 	if secret := adminToken(); secret != "" {
 		faults = append(faults, auth.CheckAdminSecret(secret))
 	}
@@ -107,6 +114,7 @@ func (c *serveCommand) config(listening netip.AddrPort, logger *slog.Logger) hub
 			MaxConcurrent: int(c.MaxConcurrent), BreakerPause: time.Duration(c.BreakerPause),
 			Retention: time.Duration(c.CallRetention), LogParams: c.LogParams,
 		},
+		Learning:         learning.Settings{LogSearches: *cmp.Or(c.LogSearches, &c.Demo), Retention: time.Duration(c.SearchRetention)},
 		TrustedProxies:   c.TrustedProxies,
 		Policy:           health.Policy{ZombieAfter: time.Duration(c.ZombieAfter), Grace: time.Duration(c.ZombieGrace)},
 		SweepInterval:    time.Duration(c.SweepInterval),

@@ -24,6 +24,8 @@ const (
 	HooksChanged     ChangeKind = "hooks"
 	// VectorsChanged names skills whose vectors have been stored.
 	VectorsChanged ChangeKind = "vectors"
+	// UsesChanged names skills whose learned requests, or their vectors, have changed.
+	UsesChanged ChangeKind = "uses"
 )
 
 // Changes is a set of keys for each kind.

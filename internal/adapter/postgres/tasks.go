@@ -28,6 +28,9 @@ type TaskCall struct {
 	api.Event
 	// First is the call to the skill that was asked for, if a fallback is running the task.
 	First *api.Event `json:"first,omitempty"`
+	// FoundBy and Indirect are for discovery to learn from, if the task ends well. Hooks see neither.
+	FoundBy  string `json:"found_by,omitempty"`
+	Indirect bool   `json:"indirect,omitempty"`
 }
 
 // CreateTask stores a task with the call behind it, due to be polled at once.

@@ -83,6 +83,8 @@ const (
 	lockBlobs
 	// LockTokens keeps a token from making another while it is being revoked.
 	LockTokens
+	// lockLearning is held by WriteLearning and by a purge.
+	lockLearning
 )
 
 // Lock waits for a lock, and holds it until the transaction ends.

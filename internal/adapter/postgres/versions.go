@@ -82,6 +82,12 @@ func (t *Tx) Purge(ctx context.Context, s *skill.Skill) error {
 	if err := t.purgeBlobs(ctx, s); err != nil {
 		return err
 	}
+	if err := t.Lock(ctx, lockLearning); err != nil {
+		return err
+	}
+	if err := t.ForgetSkill(ctx, s.Row); err != nil {
+		return err
+	}
 	return t.q.EmptyVersions(ctx, s.Row)
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"skillshub/api"
+	"skillshub/internal/domain/access"
 )
 
 const (
@@ -78,6 +79,25 @@ func (s *Set) RedactProgress(e *Event, message string) string {
 		}
 	}
 	return message
+}
+
+// RedactRequest redacts a request in words with the patterns of every hook that covers one of the namespaces, or the
+// caller, which may be nil. Conditions are ignored, since there is no call to test. It returns "" if such a hook is broken.
+func (s *Set) RedactRequest(request string, by *api.EventCaller, namespaces []string) string {
+	for _, hook := range s.Stored {
+		if hook.Action.Type != api.ActionRedact {
+			continue
+		}
+		if !slices.ContainsFunc(namespaces, access.Patterns(hook.Namespaces).Match) &&
+			(by == nil || !hook.covers(&Event{Event: api.Event{Caller: *by}})) {
+			continue
+		}
+		if hook.broken != nil || hook.step.redaction == nil {
+			return ""
+		}
+		request = hook.step.redaction.text(request)
+	}
+	return request
 }
 
 // RedactEarly returns an event that is safe to send before the call has a reply: its

@@ -35,7 +35,7 @@ func (c *call) resolve() (any, error) {
 			break
 		}
 	}
-	c.Downloads.Used(c.Caller, entry)
+	c.Downloads.Checked(c.Caller, entry)
 	return reply, nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"skillshub/internal/service/downloads"
 	"skillshub/internal/service/gateway"
 	"skillshub/internal/service/hook"
+	"skillshub/internal/service/learning"
 	"skillshub/internal/service/lifecycle"
 	"skillshub/internal/service/plugin"
 	"skillshub/internal/service/registry"
@@ -26,6 +27,7 @@ type Services struct {
 	Catalog   *catalog.Catalog
 	Browse    *browse.Service
 	Discovery *discovery.Service
+	Learning  *learning.Service
 	Registry  *registry.Service
 	Lifecycle *lifecycle.Service
 	Gateway   *gateway.Service

@@ -32,6 +32,7 @@ var restRows = []row{
 	{route: "PUT" + skillRoute + "/state", body: `{"state": "active"}`, want: publisherOf},
 	{route: "PUT" + skillRoute + "/state", body: `{"pinned": true}`, want: adminAmongPublishers, needs: noPin},
 	{route: "GET" + skillRoute + "/resolve", want: seenInside},
+	{route: "DELETE" + skillRoute + "/learned", want: publisherOf},
 	{route: "GET" + skillRoute + "/dependents", want: seenInside, shows: "use_rate"},
 	{route: "PUT" + skillRoute + "/rollout", request: "PUT" + spare + "/rollout", body: `{"version": "1.1.0", "percent": 20}`, want: publisherOf, needs: aRollout},
 	{route: "DELETE" + skillRoute + "/rollout", request: "DELETE" + spare + "/rollout", want: publisherOf, needs: aRollout},
@@ -123,6 +124,8 @@ var restRows = []row{
 	{route: "DELETE /v1/tokens/{id}", query: "?cascade=true", want: adminOf, needs: aToken},
 	{route: "GET /v1/audit", query: "?action=publish", want: adminsList, shows: "acme"},
 	{route: "POST /v1/admin/sweep", body: `{"dry_run": true, "as_of": "2030-07-01T00:00:00Z"}`, want: adminsList, shows: "acme"},
+	{route: "GET /v1/admin/searches", want: hubAdminOnly},
+	{route: "DELETE /v1/admin/searches", want: hubAdminOnly},
 	{route: "GET /v1/admin/permissions", want: anyAdmin},
 	{route: "PUT /v1/admin/permissions", body: `{"allow": ["network.http"]}`, want: hubAdminOnly},
 }

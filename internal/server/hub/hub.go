@@ -28,6 +28,7 @@ import (
 	"skillshub/internal/service/downloads"
 	"skillshub/internal/service/gateway"
 	"skillshub/internal/service/hook"
+	"skillshub/internal/service/learning"
 	"skillshub/internal/service/lifecycle"
 	"skillshub/internal/service/plugin"
 	"skillshub/internal/service/registry"
@@ -62,6 +63,7 @@ type Config struct {
 	SecretKeys     secrets.Keys
 	Gateway        gateway.Settings
 	Schedules      schedule.Settings
+	Learning       learning.Settings
 	// ListenURL is this replica's own address. Skills send callbacks there if there is no PublicURL.
 	ListenURL string
 	// MetricsElsewhere removes /metrics from the API's port.
@@ -126,6 +128,14 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 		vectors.AddJobs(h.jobs)
 		h.loops = append(h.loops, vectors.Follow)
 	}
+	learner := learning.New(learning.Options{
+		Store: store, Catalog: snapshot, Embedder: config.Embedder, Metrics: set, Logger: logger, Now: now, Settings: config.Learning,
+	})
+	if learner.LogSearches {
+		finder.Searched = learner.Searched
+	}
+	learner.AddJobs(h.jobs)
+	h.loops = append(h.loops, learner.Run)
 	secrets := &secrets.Vault{Catalog: snapshot, Keys: config.SecretKeys, Now: now}
 	transports, memory := newTransports(config, h.client), limits.NewCallMemory()
 	h.transports = transports
@@ -135,7 +145,8 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 		HubURL: strings.TrimSuffix(cmp.Or(config.PublicURL, config.ListenURL), "/"),
 	}
 	sweeper := &lifecycle.Service{
-		Store: store, Catalog: snapshot, Auth: tokens, Smoke: tester, Policy: config.Policy, Metrics: set, Logger: logger, Now: now,
+		Store: store, Catalog: snapshot, Auth: tokens, Smoke: tester, Learning: learner, Policy: config.Policy,
+		Metrics: set, Logger: logger, Now: now,
 	}
 	reader.KeptBy = sweeper.KeptBy
 	sweeper.AddJobs(h.jobs, config.SweepInterval)
@@ -150,7 +161,7 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	recorder := &usage.Service{Store: store, Catalog: snapshot, Metrics: set, Logger: logger, Now: now}
 	calls := gateway.New(gateway.Options{
 		Store: store, Catalog: snapshot, Auth: tokens, Vault: secrets, Transports: transports, Hooks: hooks, Memory: memory,
-		Tasks: tasks, Approvals: approvals, Usage: recorder, Metrics: set, Logger: logger, Now: now, Settings: config.Gateway,
+		Tasks: tasks, Approvals: approvals, Usage: recorder, Learning: learner, Metrics: set, Logger: logger, Now: now, Settings: config.Gateway,
 	})
 	calls.AddJobs(h.jobs)
 	h.loops = append(h.loops, calls.Run)
@@ -160,7 +171,7 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	})
 	h.loops = append(h.loops, schedules.Run)
 
-	packages := downloads.New(downloads.Options{Store: store, Catalog: snapshot, Browse: reader, Usage: recorder, Now: now})
+	packages := downloads.New(downloads.Options{Store: store, Catalog: snapshot, Browse: reader, Usage: recorder, Learning: learner, Now: now})
 	packages.AddJobs(h.jobs)
 
 	publisher := &registry.Service{
@@ -183,7 +194,7 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 
 	services := front.Services{
 		Auth: tokens, Catalog: snapshot, Browse: reader, Discovery: finder, Registry: publisher, Lifecycle: sweeper,
-		Gateway: calls, Tasks: tasks, Approvals: approvals, Usage: recorder,
+		Gateway: calls, Tasks: tasks, Approvals: approvals, Usage: recorder, Learning: learner,
 		Hooks: hooks, Schedules: schedules, Plugins: plugins, Sources: sources, Downloads: packages, Vault: secrets,
 		Toolsets: toolset.New(toolset.Options{Catalog: snapshot, Registry: publisher, Transports: transports, Now: now}),
 	}

@@ -17,6 +17,7 @@ import (
 // The keys of _meta. A typed tool's arguments and result are the skill's own, so the rest of a call travels there.
 const (
 	metaRequestID = "skillshub/request_id"
+	metaFoundBy   = "skillshub/found_by"
 	metaEnvelope  = "skillshub/envelope"
 )
 
@@ -30,6 +31,7 @@ func (s *server) typedTool(ctx context.Context, name string) mcp.ToolHandler {
 		c := callOf(ctx, request)
 		sent := gateway.Request{GatewayRequest: api.GatewayRequest{Params: c.arguments}, Header: c.header}
 		sent.RequestID, _ = request.Params.Meta[metaRequestID].(string)
+		sent.FoundBy, _ = request.Params.Meta[metaFoundBy].(string)
 		reply, err := s.Gateway.Invoke(ctx, c.Caller, skill.Dependency{ID: entry.ID}, sent)
 		envelope := reply.GatewayReply
 		if err == nil && envelope.Status == api.StatusInProgress {

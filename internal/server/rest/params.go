@@ -122,6 +122,8 @@ func readParam(values []string, into any) error {
 	switch value := values[0]; into := into.(type) {
 	case *string:
 		*into = value
+	case **string:
+		*into = &value
 	case *api.Kind:
 		*into = api.Kind(value)
 	case *api.State:

@@ -49,6 +49,9 @@ func (s *Server) routes() []route {
 
 		{get, "/v1/skills/discover", anyone, s.discoverByURL},
 		{post, "/v1/skills/discover", anyone, s.discoverByBody},
+		{del, skill + "/learned", api.ScopePublish, noQuery(s.forgetLearned)},
+		{get, "/v1/admin/searches", api.ScopeAdmin, paged(s.listUnmetSearches)},
+		{del, "/v1/admin/searches", api.ScopeAdmin, s.eraseSearches},
 
 		{post, "/v1/skills", api.ScopePublish, s.publish},
 		{get, "/v1/skills", anyone, s.listSkills},

@@ -147,6 +147,7 @@ func (f *Follower) applyLog(ctx context.Context, s *snapshot, position *postgres
 		return f.applyLog(ctx, s, position)
 	} else if err == nil {
 		s.backlog.recheck(changes.Keys(postgres.VectorsChanged))
+		s.unstudied.add(changes.Keys(postgres.UsesChanged)...)
 		*position, s.day = head, today
 	}
 	return err

@@ -24,10 +24,11 @@ type snapshot struct {
 	// day is the last day of the health window. Only the running sync uses it.
 	day time.Time
 
-	index    *search.Index[*Entry]
-	backlog  keyQueue
-	settings atomic.Pointer[postgres.Settings]
-	hooks    atomic.Pointer[hookrule.Set]
+	index     *search.Index[*Entry]
+	backlog   keyQueue
+	unstudied unstudied
+	settings  atomic.Pointer[postgres.Settings]
+	hooks     atomic.Pointer[hookrule.Set]
 	// switching is held while hooks and skills change together.
 	switching sync.RWMutex
 
@@ -165,6 +166,9 @@ func (s *snapshot) putSkill(stored postgres.Stored, record api.Health) error {
 	case text != nil:
 		s.index.Put(text, entry, entry.signals())
 		s.backlog.add(entry.key)
+		if old == nil || !old.discoverable() {
+			s.unstudied.add(entry.key)
+		}
 	default:
 		s.index.Update(entry.key, entry, entry.signals())
 	}

@@ -21,7 +21,7 @@ import (
 const (
 	defaultHits = 8
 	maxHits     = 100
-	maxQuery    = 4096
+	maxQuery    = api.MaxQuery
 )
 
 // Service searches the catalog.
@@ -31,6 +31,8 @@ type Service struct {
 	Metrics *metrics.Set
 	// EmbedQuery turns on hybrid search. When it returns nil, that query is answered by lexical search alone.
 	EmbedQuery func(ctx context.Context, query string) [][]float32
+	// Searched, if set, is told of each search. It must not wait.
+	Searched func(caller access.Caller, query string, matches []Match)
 }
 
 // Discover ranks the skills that the caller may see.
@@ -56,6 +58,7 @@ func (s *Service) Discover(ctx context.Context, caller access.Caller, request ap
 	query := search.Query[*catalog.Entry]{
 		Text: request.Query, Limit: *request.Limit, MinScore: request.MinScore, Explain: request.Explain,
 		Private: caller.Namespaces, Accept: matcher.Accepts, Collapse: request.Collapse == nil || *request.Collapse,
+		IgnoreLessons: request.Learned != nil && !*request.Learned,
 	}
 	confine(&query, caller)
 	found := Results{Mode: api.ModeLexical}
@@ -90,6 +93,9 @@ func (s *Service) Discover(ctx context.Context, caller access.Caller, request ap
 				found.Tools = append(found.Tools, tool)
 			}
 		}
+	}
+	if s.Searched != nil {
+		s.Searched(caller, request.Query, found.Matches)
 	}
 	return found, nil
 }
@@ -179,6 +185,9 @@ func (s *Service) Packages(ctx context.Context, caller access.Caller, text strin
 	}
 	for _, hit := range s.Catalog.Search(query) {
 		matches = append(matches, Match{Entry: hit.Value, Score: hit.Score})
+	}
+	if s.Searched != nil {
+		s.Searched(caller, text, matches)
 	}
 	return matches, nil
 }

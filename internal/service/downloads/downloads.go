@@ -19,6 +19,7 @@ import (
 	"skillshub/internal/format/bundle"
 	"skillshub/internal/service/browse"
 	"skillshub/internal/service/catalog"
+	"skillshub/internal/service/learning"
 	"skillshub/internal/service/usage"
 )
 
@@ -30,11 +31,12 @@ const (
 
 // Options holds the service's dependencies.
 type Options struct {
-	Store   *postgres.Store
-	Catalog *catalog.Catalog
-	Browse  *browse.Service
-	Usage   *usage.Service
-	Now     func() time.Time
+	Store    *postgres.Store
+	Catalog  *catalog.Catalog
+	Browse   *browse.Service
+	Usage    *usage.Service
+	Learning *learning.Service
+	Now      func() time.Time
 }
 
 // Service reads packages.

@@ -22,9 +22,17 @@ type install struct {
 	day    time.Time
 }
 
-// Used counts an install or an update check. A caller counts once a day, since
-// one install takes several requests, and they must not outweigh a script's calls.
+// Used counts an install, and lets discovery learn from it.
 func (s *Service) Used(caller access.Caller, entry *catalog.Entry) {
+	if entry.Kind.Packaged() {
+		s.Checked(caller, entry)
+		s.Learning.Installed(caller, entry)
+	}
+}
+
+// Checked counts an update check as use. A caller counts once a day, since
+// one install takes several requests, and they must not outweigh a script's calls.
+func (s *Service) Checked(caller access.Caller, entry *catalog.Entry) {
 	if !entry.Kind.Packaged() {
 		return
 	}
@@ -40,9 +48,9 @@ func (s *Service) Resolve(caller access.Caller, id skill.ID, wanted skill.Range)
 		return resolution, err
 	}
 	if entry := s.Catalog.Entry(id); entry.Kind.Packaged() {
-		s.Used(caller, entry)
+		s.Checked(caller, entry)
 		for _, pin := range resolution.Dependencies {
-			s.Used(caller, s.Catalog.Entry(skill.ID{Namespace: pin.Namespace, Name: pin.Name}))
+			s.Checked(caller, s.Catalog.Entry(skill.ID{Namespace: pin.Namespace, Name: pin.Name}))
 		}
 	}
 	return resolution, nil

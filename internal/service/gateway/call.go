@@ -18,6 +18,7 @@ import (
 	"skillshub/api"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/hookrule"
+	"skillshub/internal/service/learning"
 )
 
 const (
@@ -85,6 +86,8 @@ type call struct {
 	claimed []string
 	// everClaimed is true once it has held a claim. A scheduled call always needs one.
 	everClaimed, scheduled bool
+	// indirect is true if a schedule or another skill made the call.
+	indirect bool
 
 	hooks *hookrule.Set
 	// first is the tier that was asked for, once the chain has begun.
@@ -108,6 +111,7 @@ func admit(caller access.Caller, request Request) (*call, error) {
 	c := &call{GatewayRequest: request.GatewayRequest, caller: caller, began: time.Now()}
 	c.Context, c.scheduled = hookrule.CallersContext(request.Context), request.Scheduled != nil
 	maps.Copy(c.Context, request.Scheduled)
+	c.indirect = c.scheduled || caller.Delegation != nil
 	if inContext, ok := c.Context["trace_id"].(string); ok {
 		c.TraceID = cmp.Or(c.TraceID, inContext)
 	}
@@ -148,6 +152,7 @@ func (c *call) check() (faults []api.Fault) {
 	if c.Fallback != "" && c.Fallback != api.FallbackPrompt {
 		faults = append(faults, api.Faultf("/fallback", "enum", "fallback is %.70q: give %q, or leave it out", c.Fallback, api.FallbackPrompt))
 	}
+	faults = append(faults, learning.CheckFoundBy("/found_by", c.FoundBy)...)
 	return append(faults, access.Patterns(c.Namespaces).Check("/namespaces")...)
 }
 

@@ -27,6 +27,7 @@ import (
 	"skillshub/internal/service/background"
 	"skillshub/internal/service/catalog"
 	"skillshub/internal/service/hook"
+	"skillshub/internal/service/learning"
 	"skillshub/internal/service/secrets"
 	"skillshub/internal/service/task"
 	"skillshub/internal/service/usage"
@@ -44,6 +45,7 @@ type Options struct {
 	Tasks      *task.Service
 	Approvals  *approval.Service
 	Usage      *usage.Service
+	Learning   *learning.Service
 	Memory     *limits.CallMemory
 	Metrics    *metrics.Set
 	Logger     *slog.Logger

@@ -83,6 +83,8 @@ func (s *Service) errorReply(ctx context.Context, err error) Reply {
 // start checks a call against its first tier, and runs the chain. name is the name to claim, and alternates are other
 // providers to try before the fallback.
 func (s *Service) start(ctx context.Context, c *call, first *target, name string, alternates []*target) (Reply, error) {
+	// A task stores it with its call.
+	c.FoundBy = s.Learning.Redact(c.FoundBy, first.Namespace)
 	if c.depth > maxDepth {
 		return Reply{}, api.Problemf(api.CodeDepthExceeded,
 			"this call is nested more than %d deep: look for skills that call each other in a loop", maxDepth)

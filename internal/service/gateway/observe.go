@@ -61,8 +61,10 @@ func (s *Service) writeWithDeliveries(ctx context.Context, c *call, write func(c
 // toStored returns what a tier's task must keep, so that its hooks can run when it ends.
 func (c *call) toStored(t *target) postgres.TaskCall {
 	t.describe()
-	kept := postgres.TaskCall{Event: t.event.Event}
-	if c.first != nil && c.first != t {
+	kept := postgres.TaskCall{Event: t.event.Event, Indirect: c.indirect}
+	if c.first == nil || c.first == t {
+		kept.FoundBy = c.FoundBy
+	} else {
 		c.first.describe()
 		kept.First = &c.first.event.Event
 	}
@@ -74,7 +76,7 @@ func (c *call) restore(t *target, kept postgres.TaskCall) {
 	if c.first = t; t == nil {
 		c.first = &target{}
 	}
-	c.first.event.Event = kept.Event
+	c.first.event.Event, c.FoundBy, c.indirect = kept.Event, kept.FoundBy, kept.Indirect
 	if kept.First != nil {
 		c.first = &target{event: hookrule.Event{Event: *kept.First}}
 		c.first.event.Tier, c.first.event.TaskID = kept.Tier, kept.TaskID

@@ -9,6 +9,7 @@ import (
 	"skillshub/api"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/health"
+	"skillshub/internal/service/learning"
 	"skillshub/internal/service/usage"
 )
 
@@ -27,7 +28,15 @@ func (s *Service) countCacheHit(caller access.Caller, t *target) {
 	s.Usage.Count(t.ID, usage.Key{Caller: caller.ID}, health.Success, 0)
 }
 
-// log adds a call to the call log and the metrics.
+// teach tells discovery of a call that the chosen skill answered well. A fallback, a stale result and a replay teach nothing.
+func (s *Service) teach(c *call, t *target, reply Reply, began time.Time) {
+	served := reply.ServedBy != nil && reply.ServedBy.Tier == 1 && reply.ServedBy.Skill == t.String()
+	if served && reply.Status == api.StatusOK && !reply.Stale && !reply.Replayed {
+		s.Learning.Succeeded(learning.Success{Caller: c.caller.ID, Skill: t.Entry, Began: began, FoundBy: c.FoundBy, Indirect: c.indirect})
+	}
+}
+
+// log adds a call to the call log and the metrics, and lets discovery learn from it.
 func (s *Service) log(ctx context.Context, c *call, first *target, reply Reply) {
 	elapsed, tier := time.Since(c.began), 1
 	if reply.ServedBy != nil {
@@ -41,6 +50,7 @@ func (s *Service) log(ctx context.Context, c *call, first *target, reply Reply) 
 		HTTPStatus: reply.HTTPStatus, DurationMS: milliseconds(elapsed), Replayed: reply.Replayed,
 		Attempts: append([]api.Attempt{}, c.attempts...),
 	}
+	s.teach(c, first, reply, row.At)
 	for i := range row.Attempts {
 		row.Attempts[i].Code = truncateCode(row.Attempts[i].Code)
 	}

@@ -13,6 +13,7 @@ import (
 	"skillshub/internal/domain/health"
 	"skillshub/internal/service/auth"
 	"skillshub/internal/service/catalog"
+	"skillshub/internal/service/learning"
 	"skillshub/internal/service/smoke"
 )
 
@@ -26,14 +27,15 @@ const (
 
 // Service records usage, probes and sweeps.
 type Service struct {
-	Store   *postgres.Store
-	Catalog *catalog.Catalog
-	Auth    *auth.Service
-	Smoke   *smoke.Tester
-	Policy  health.Policy
-	Metrics *metrics.Set
-	Logger  *slog.Logger
-	Now     func() time.Time
+	Store    *postgres.Store
+	Catalog  *catalog.Catalog
+	Auth     *auth.Service
+	Smoke    *smoke.Tester
+	Learning *learning.Service
+	Policy   health.Policy
+	Metrics  *metrics.Set
+	Logger   *slog.Logger
+	Now      func() time.Time
 }
 
 type sweepJob struct{}

@@ -13,6 +13,7 @@ import (
 	"skillshub/internal/domain/health"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/manifest"
+	"skillshub/internal/service/learning"
 )
 
 const (
@@ -40,6 +41,7 @@ func (s *Service) Report(ctx context.Context, caller access.Caller, report api.U
 
 	var total health.Tally
 	var revived []api.Transition
+	counted := map[skill.ID][]api.ReportedCall{}
 	err = s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		locked, err := tx.LockSkills(ctx, slices.Collect(maps.Keys(bySkill))...)
 		if err != nil {
@@ -47,7 +49,10 @@ func (s *Service) Report(ctx context.Context, caller access.Caller, report api.U
 		}
 		now := s.Now()
 		for _, stored := range locked {
-			tally, err := s.tallyReport(ctx, tx, caller, stored, bySkill[stored.ID])
+			if counted[stored.ID], err = s.newCalls(ctx, tx, caller, stored, bySkill[stored.ID]); err != nil {
+				return err
+			}
+			tally, err := s.tallyReport(ctx, tx, caller, stored, counted[stored.ID])
 			if err != nil {
 				return err
 			}
@@ -64,6 +69,7 @@ func (s *Service) Report(ctx context.Context, caller access.Caller, report api.U
 		return api.UsageReceipt{}, err
 	}
 	s.logChanges(ctx, revived)
+	s.teach(caller, counted)
 	counts := map[health.Outcome]int64{health.Success: total.Successes, health.Refusal: total.Refusals, health.Failure: total.Failures}
 	for outcome, count := range counts {
 		s.Metrics.ReportedCalls.WithLabelValues(string(outcome)).Add(float64(count))
@@ -97,11 +103,24 @@ func RecordUsage(ctx context.Context, tx *postgres.Tx, locked *skill.Skill, now 
 	return []api.Transition{change}, apply(ctx, tx, locked, verdict, now)
 }
 
-// tallyReport counts the calls to one skill that were not reported before.
-func (s *Service) tallyReport(
+// teach tells discovery of the reported calls that succeeded.
+func (s *Service) teach(caller access.Caller, bySkill map[skill.ID][]api.ReportedCall) {
+	now := s.Now()
+	for id, calls := range bySkill {
+		entry := s.Catalog.Entry(id)
+		for _, call := range calls {
+			if entry != nil && call.Status == api.StatusOK {
+				foundBy := s.Learning.Redact(call.FoundBy, entry.Namespace)
+				s.Learning.Succeeded(learning.Success{Caller: caller.ID, Skill: entry, Began: now, FoundBy: foundBy})
+			}
+		}
+	}
+}
+
+// newCalls returns the calls to one skill that were not reported before.
+func (s *Service) newCalls(
 	ctx context.Context, tx *postgres.Tx, caller access.Caller, stored postgres.Stored, calls []api.ReportedCall,
-) (health.Tally, error) {
-	tally := health.Tally{Caller: caller.ID, Outside: !caller.Can(api.ScopePublish, stored.Namespace)}
+) (kept []api.ReportedCall, _ error) {
 	var ids []string
 	for _, call := range calls {
 		if call.RequestID != "" {
@@ -110,19 +129,28 @@ func (s *Service) tallyReport(
 	}
 	claimed, err := tx.ClaimRequestIDs(ctx, stored.Skill, caller.ID, ids, s.Now())
 	if err != nil {
-		return tally, err
+		return nil, err
 	}
 	fresh := map[string]bool{}
 	for _, id := range claimed {
 		fresh[id] = true
 	}
+	for _, call := range calls {
+		if call.RequestID == "" || fresh[call.RequestID] {
+			delete(fresh, call.RequestID)
+			kept = append(kept, call)
+		}
+	}
+	return kept, nil
+}
 
+// tallyReport counts the calls to one skill.
+func (s *Service) tallyReport(
+	ctx context.Context, tx *postgres.Tx, caller access.Caller, stored postgres.Stored, calls []api.ReportedCall,
+) (_ health.Tally, err error) {
+	tally := health.Tally{Caller: caller.ID, Outside: !caller.Can(api.ScopePublish, stored.Namespace)}
 	declared := map[string][]api.DeclaredError{}
 	for _, call := range calls {
-		if call.RequestID != "" && !fresh[call.RequestID] {
-			continue
-		}
-		delete(fresh, call.RequestID)
 		if _, known := declared[call.Version]; !known && call.Status == api.StatusError {
 			if declared[call.Version], err = declaredErrors(ctx, tx, stored, call.Version); err != nil {
 				return tally, err
@@ -172,6 +200,7 @@ func (s *Service) checkReport(caller access.Caller, report api.UsageReport) (map
 		if ms := call.DurationMS; ms != nil && (*ms < 0 || *ms > maxDurationMS) {
 			fault("duration_ms", "out_of_range", "duration_ms is %v: give 0 to %d", *ms, maxDurationMS)
 		}
+		faults = append(faults, learning.CheckFoundBy(fmt.Sprintf("/calls/%d/found_by", i), call.FoundBy)...)
 
 		id, err := skill.ParseID(call.Skill)
 		if err != nil {

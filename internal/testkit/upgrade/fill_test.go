@@ -28,7 +28,7 @@ func startHub(t *testing.T, flags ...string) *hubproc.Hub {
 	t.Helper()
 	return hubproc.Start(t, hubproc.Options{
 		Flags: append([]string{"--public-url", publicURL, "--endpoint-allow", "127.0.0.1", "--rate-limit", "0", "--sweep-interval", "0", "--probe-interval", "0"}, flags...),
-		Env:   []string{"SKILLSHUB_ADMIN_TOKEN=" + hubtest.AdminToken, "SKILLSHUB_SECRET_KEY=" + secretKey},
+		Env:   []string{"SKILLSHUB_ADMIN_TOKEN=" + hubtest.AdminToken, "SKILLSHUB_SECRET_KEY=" + secretKey, "SKILLSHUB_LOG_SEARCHES=true"},
 	})
 }
 
@@ -78,6 +78,9 @@ func fill(t *testing.T, h *hubproc.Hub, endpoint *hubtest.Endpoint) record {
 	}
 	if f.status("GET /v1/toolsets") == http.StatusOK {
 		f.toolsets()
+	}
+	if f.status("GET /v1/admin/searches") == http.StatusOK {
+		f.learning()
 	}
 	for _, path := range f.exact {
 		f.Hashes[path] = f.hash(path)
@@ -172,6 +175,11 @@ func (f *filler) toolsets() {
 	f.must("PUT "+set, `{"description": "Rates.", "skills": ["acme/get_rate@^1", "vault"]}`)
 	f.must("POST /v1/tokens", `{"name": "confined", "scopes": ["invoke"], "toolset": "acme/agent"}`)
 	f.replies = append(f.replies, set+"/tools")
+}
+
+func (f *filler) learning() {
+	f.must("POST /v1/usage", `{"calls": [{"skill": "acme/get_rate", "status": "ok", "found_by": "holiday money"}]}`)
+	f.must("GET /v1/skills/discover?q=teleport", "")
 }
 
 func (f *filler) automation() {

@@ -41,6 +41,9 @@ func TestE2ERecordAFixture(t *testing.T) {
 		require.NoError(t, conn.QueryRow(t.Context(), "SELECT EXISTS (TABLE embeddings) AND EXISTS (TABLE webhook_pauses)").Scan(&stored))
 		return stored
 	})
+	hubtest.Eventually(t, "nothing is left to learn", func() bool {
+		return !regexp.MustCompile(`\nskillshub_learning_pending [^0]`).Match(admin(t, h.URL).must("GET /metrics", ""))
+	})
 	h.Stop()
 
 	// With this setting, stored text can be read in the dump.
