@@ -21,7 +21,7 @@ func openRecommended(t testing.TB) *local {
 func TestRecommendedModelMatchesSentenceTransformers(t *testing.T) {
 	t.Parallel()
 	model := openRecommended(t)
-	matchReference(t, model, "testdata/reference.jsonl", 0.997)
+	matchReference(t, model, "testdata/reference.jsonl", 0.998)
 
 	v := mustEmbed(t, model, "明天会下雨吗？", "Get the weather forecast", "Convert between currencies")
 	assert.Greater(t, dot(v[0], v[1]), dot(v[0], v[2])+0.2, "a Chinese request finds an English skill")
@@ -29,7 +29,7 @@ func TestRecommendedModelMatchesSentenceTransformers(t *testing.T) {
 
 func TestWordPieceModelMatchesONNXRuntime(t *testing.T) {
 	t.Parallel()
-	matchReference(t, mustOpen(t, Options{Model: "sentence-transformers/all-MiniLM-L6-v2"}).(*local), "testdata/wordpiece.jsonl", 0.99)
+	matchReference(t, mustOpen(t, Options{Model: "sentence-transformers/all-MiniLM-L6-v2"}).(*local), "testdata/wordpiece.jsonl", 0.995)
 }
 
 func matchReference(t *testing.T, model *local, path string, leastCosine float64) {

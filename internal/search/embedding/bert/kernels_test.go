@@ -36,27 +36,22 @@ func TestEveryIntegerKernelGivesTheExactSums(t *testing.T) {
 		t.Run(kernel.name, func(t *testing.T) {
 			random := rand.New(rand.NewPCG(1, 2))
 			for round := range 40 {
-				rows, inputs, outputs := 1+random.IntN(21), 1+random.IntN(100), 1+random.IntN(140)
-				weight, input := func() int { return random.IntN(2*largestWeight+1) - largestWeight }, func() int { return random.IntN(256) }
-				if round < 4 { // the extremes, at which a narrow sum would saturate
-					rows, inputs, outputs = 2, 4096, 2
-					weight, input = func() int { return largestWeight * (round%2*2 - 1) }, func() int { return round / 2 * 255 }
+				weights := randomMatrix(random, 1+random.IntN(140), 1+random.IntN(100), 1)
+				requireExactSums(t, kernel, 1+round%21, weights, func() int { return random.IntN(256) })
+			}
+			// The extremes, at which a narrow sum would saturate.
+			for _, pair := range [][]float32{{127, 127}, {-127, -127}, {127, -127}, {127, 0}, {63.5, 63.5}, {-63.5, -63.5}} {
+				for _, input := range []int{0, 255} {
+					requireExactSums(t, kernel, 1, matrix{slices.Repeat(pair, 512), 1, 1024, 1024}, func() int { return input })
 				}
-				requireExactSums(t, kernel, rows, inputs, outputs, weight, input)
 			}
 		})
 	}
 }
 
-func requireExactSums(t *testing.T, kernel integerKernel, rows, inputs, outputs int, weight, input func() int) {
+func requireExactSums(t *testing.T, kernel integerKernel, rows int, weights matrix, input func() int) {
 	t.Helper()
-	weights := newMatrix(outputs, inputs)
-	for i := range weights.data {
-		weights.data[i] = float32(weight())
-	}
-	for j := range outputs {
-		weights.row(j)[j%inputs] = largestWeight // so that the scale is 1
-	}
+	inputs, outputs := weights.cols, weights.rows
 	l := newLinear(weights, nil)
 	in := quantized{bytes: make([]uint8, roundUp(rows, tileRows)*l.depth), rows: rows}
 	for i := range in.bytes {
@@ -68,7 +63,7 @@ func requireExactSums(t *testing.T, kernel integerKernel, rows, inputs, outputs 
 		for j := range outputs {
 			var want int32
 			for k, w := range weights.row(j) {
-				want += int32(w) * int32(in.bytes[i*l.depth+k])
+				want += int32(math.RoundToEven(float64(w)*(1/float64(l.scales[j])))) * int32(in.bytes[i*l.depth+k])
 			}
 			if got := sums[i*len(l.totals)+j]; got != want {
 				t.Fatalf("%d×%d×%d: the sum at (%d, %d) is %d, not %d", rows, inputs, outputs, i, j, got, want)

@@ -2,9 +2,6 @@ package bert
 
 import "math"
 
-// largestWeight leaves a weight seven bits. AVX2 adds two products of a byte and a weight in 16 bits, and with more it would saturate.
-const largestWeight = 64
-
 // linear is a dense layer with integer weights, and a scale for each output.
 type linear struct {
 	// weights holds a panel for every lanes outputs. A panel takes the inputs a group at a time,
@@ -20,9 +17,7 @@ func newLinear(weights matrix, bias []float32) linear {
 	cols, depth := roundUp(weights.rows, widestRun), roundUp(weights.cols, lanes)
 	l := linear{make([]int8, cols*depth), make([]int32, cols), make([]float32, cols), bias, depth}
 	for j := range weights.rows {
-		low, high := bounds(weights.row(j))
-		l.scales[j] = max(-low, high) / largestWeight
-		if l.scales[j] == 0 {
+		if l.scales[j] = weightScale(weights.row(j)); l.scales[j] == 0 {
 			continue
 		}
 		factor, column := 1/float64(l.scales[j]), l.weights[j/lanes*lanes*depth+j%lanes*group:]
@@ -33,6 +28,17 @@ func newLinear(weights matrix, bias []float32) linear {
 		}
 	}
 	return l
+}
+
+// weightScale fits each weight in a signed byte, and the sum of each pair too. AVX2 adds a pair's products
+// in 16 bits, which saturate unless the pair, once rounded, sums to at most 128.
+func weightScale(weights []float32) float32 {
+	low, high := bounds(weights)
+	for k := 1; k < len(weights); k += 2 {
+		pair := weights[k-1] + weights[k]
+		low, high = min(low, pair), max(high, pair)
+	}
+	return max(-low, high) / math.MaxInt8
 }
 
 // quantized is a layer's input. A number is its row's low, plus its byte times its row's step.
