@@ -82,7 +82,7 @@ fuzz: ## Run each fuzz target briefly: make fuzz [FUZZTIME=10s]
 		echo "$$target"; go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 0 "./$${file%/*}" || exit; \
 	done
 
-model-test: ## Check the recommended embedding model, a 480 MB download, against its reference
+model-test: ## Check two embedding models, a 570 MB download, against their references
 	go test -tags model ./internal/search/embedding/
 
 arm-test: ## Test the embedding model's arm64 kernels, under qemu-user on other processors
@@ -91,12 +91,13 @@ arm-test: ## Test the embedding model's arm64 kernels, under qemu-user on other 
 chaos: ## Put real replicas through faults, overload and slow clients, on Linux
 	go test -tags chaos -count=1 -timeout 45m -v ./internal/testkit/chaos/
 
-bench: build ## Measure the gateway, toolsets, syncs and, with DATA, ranking and search: make bench [DATA=DIR] [MODEL=NAME]
+bench: build ## Measure the gateway, toolsets, syncs and, with DATA, ranking and search: make bench [DATA=DIR] [MODEL=NAME] [RELEASE=BINARY]
 	CGO_ENABLED=0 go -C $(BENCH) build -o ../../bin/bench .
 	$(if $(DATA),bin/bench quality $(BENCH_FLAGS))
 	$(if $(DATA),bin/bench speed $(BENCH_FLAGS))
 	$(if $(DATA),bin/bench learning $(BENCH_FLAGS))
 	$(if $(DATA),bin/bench memory $(BENCH_FLAGS))
+	$(if $(and $(DATA),$(MODEL)),bin/bench hybrid $(BENCH_FLAGS) $(if $(RELEASE),--release "$(RELEASE)"))
 	bin/bench gateway --hub bin/skillshub
 	bin/bench toolset --hub bin/skillshub
 	bin/bench sync --hub bin/skillshub
