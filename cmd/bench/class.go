@@ -60,7 +60,7 @@ func (c *class) teach(ctx context.Context, uses []use) error {
 		for _, u := range round {
 			c.taught[u.skill] = true
 			byCaller[u.caller] = append(byCaller[u.caller],
-				map[string]string{"skill": namespace + "/" + u.skill, "status": "success", "found_by": u.request})
+				map[string]string{"skill": namespace + "/" + u.skill, "status": "ok", "found_by": u.request})
 		}
 		for caller, calls := range byCaller {
 			for batch := range slices.Chunk(calls, reportSize) {
