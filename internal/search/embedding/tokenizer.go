@@ -1,9 +1,8 @@
 package embedding
 
 import (
+	"encoding/json"
 	"fmt"
-
-	"github.com/tidwall/gjson"
 
 	"skillshub/internal/search/embedding/unigram"
 	"skillshub/internal/search/embedding/wordpiece"
@@ -18,9 +17,18 @@ type tokenizer interface {
 
 // parseTokenizer reads a tokenizer.json.
 func parseTokenizer(data []byte) (tokenizer, error) {
+	var file struct {
+		Model struct {
+			Type        string
+			LongestWord int `json:"max_input_chars_per_word"`
+		}
+	}
+	if err := json.Unmarshal(data, &file); err != nil {
+		return nil, err
+	}
 	// Older files name no type. Of those, only WordPiece has a limit on a word's length.
-	switch kind := gjson.GetBytes(data, "model.type").String(); {
-	case kind == "WordPiece", kind == "" && gjson.GetBytes(data, "model.max_input_chars_per_word").Exists():
+	switch kind := file.Model.Type; {
+	case kind == "WordPiece", kind == "" && file.Model.LongestWord > 0:
 		return wordpiece.Parse(data)
 	case kind == "Unigram", kind == "":
 		return unigram.Parse(data)
