@@ -97,6 +97,7 @@ func (o operator) pages() []operatorPage {
 			actions{"preview": o.importSource, "import": o.importSource}},
 		{"/operate/sources/{namespace}/{name}", "", api.ScopePublish, "source", o.source,
 			actions{"sync": o.syncNow, "remove": o.removeSource}},
+		{searchesPath, "Searches", api.ScopeAdmin, "searches", o.searches, actions{"erase": o.eraseSearches}},
 		{"/operate/tokens", "Tokens", api.ScopeAdmin, "tokens", o.tokens, actions{"create": o.createToken, "revoke": o.revokeToken}},
 		{"/operate/audit", "Audit", api.ScopeAdmin, "audit", o.audit, nil},
 		{"/operate/calls", "Calls", api.ScopeRead, "calls", o.calls, nil},
@@ -134,7 +135,7 @@ func (o operator) show(v *visit, p operatorPage, data operatorData) (shown view,
 func (o operator) withTabs(v *visit, template string, data operatorData) view {
 	var section string
 	for _, p := range o.pages() {
-		if p.Tab != "" && v.Caller.Has(p.needs) {
+		if p.Tab != "" && v.Caller.Has(p.needs) && (p.Path != searchesPath || v.Caller.RequireHubAdmin() == nil) {
 			if data.Tabs = append(data.Tabs, p); strings.HasPrefix(v.URL.Path, p.Path) {
 				section = p.Tab
 			}

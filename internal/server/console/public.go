@@ -22,6 +22,7 @@ func (c *console) publicRoutes() []route {
 		{get, skill + "/compare", "", c.comparePage},
 		{get, skill + "/try", "", c.tryPage},
 		{post, skill + "/try", api.ScopeInvoke, c.tryPage},
+		{post, skill + "/forget", api.ScopePublish, c.forgetLearned},
 		{get, "/tasks/{id}", api.ScopeInvoke, c.taskPage},
 		{get, "/publish", "", publishPage},
 		{post, "/publish", api.ScopePublish, c.publishFromForm},

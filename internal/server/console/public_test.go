@@ -102,7 +102,7 @@ func (r *reader) send(method, path, contentType string, body io.Reader, status i
 }
 
 func (p shownPage) hits() (ids []string) {
-	for _, match := range regexp.MustCompile(`class="hit" href="/skills/([^"]+)"`).FindAllStringSubmatch(p.html, -1) {
+	for _, match := range regexp.MustCompile(`class="hit" href="/skills/([^"?]+)`).FindAllStringSubmatch(p.html, -1) {
 		ids = append(ids, match[1])
 	}
 	return ids

@@ -1,10 +1,14 @@
 package console
 
 import (
+	"cmp"
+	"maps"
+	"net/url"
 	"slices"
 	"strings"
 
 	"skillshub/api"
+	"skillshub/internal/domain/skill"
 	"skillshub/internal/service/catalog"
 )
 
@@ -18,8 +22,12 @@ type searchData struct {
 	api.DiscoverRequest
 	Namespaces []string
 	Hits       []searchHit
-	Next       string
-	Problem    *api.Problem
+	// Standing answers the request's Why.
+	Standing *api.Why
+	// Kept is the search's own fields, which the form that asks why sends again.
+	Kept    url.Values
+	Next    string
+	Problem *api.Problem
 }
 
 // searchHit has no Why while browsing.
@@ -27,6 +35,15 @@ type searchHit struct {
 	api.Skill
 	Score float64
 	Why   *api.Explanation
+	// FoundBy is the query, which a call from the skill's page passes on.
+	FoundBy    string
+	Copies     []string
+	MoreCopies int
+}
+
+// Learned reports whether use has lifted the skill by enough to show.
+func (h searchHit) Learned() bool {
+	return slices.ContainsFunc(h.Why.Factors, func(f api.Factor) bool { return f.Name == api.FactorLearned && f.Value >= 1.005 })
 }
 
 // Words returns the highest-weighted matches. It omits a CJK character that is part of another matched
@@ -60,6 +77,14 @@ func (c *console) searchPage(v *visit) (_ view, err error) {
 	if v.field("signed") == "true" {
 		data.Signed = new(true)
 	}
+	if data.Why = v.field("why"); v.field("collapse") == "false" {
+		data.Collapse = new(false)
+	}
+	if v.field("learned") == "false" {
+		data.Learned = new(false)
+	}
+	data.Kept = maps.Clone(v.Form)
+	data.Kept.Del("why")
 	data.Namespaces = c.namespaceChoices(v, data.Namespace)
 	find := c.rankSkills
 	if data.Query == "" {
@@ -72,10 +97,17 @@ func (c *console) searchPage(v *visit) (_ view, err error) {
 func (c *console) rankSkills(v *visit, data *searchData) error {
 	request := data.DiscoverRequest
 	request.Limit, request.Explain = new(shownHits), true
+	if _, err := skill.ParseID(request.Why); request.Why != "" && err != nil {
+		// A mistyped name should not take the results away.
+		request.Why, data.Standing = "", &api.Why{Message: err.Error()}
+	}
 	found, err := c.Discovery.Discover(v.Context(), v.Caller, request)
 	for _, match := range found.Matches {
-		data.Hits = append(data.Hits, searchHit{c.Browse.Describe(v.Caller, match.Entry), match.Score, match.Explanation()})
+		hit := searchHit{Skill: c.Browse.Describe(v.Caller, match.Entry), Score: match.Score, Why: match.Explanation(), FoundBy: data.Query}
+		hit.Copies, hit.MoreCopies = match.Copies()
+		data.Hits = append(data.Hits, hit)
 	}
+	data.Standing = cmp.Or(found.Why, data.Standing)
 	return err
 }
 

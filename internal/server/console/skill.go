@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"html/template"
+	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -27,6 +29,8 @@ type skillHead struct {
 	Upstream api.Upstream
 	// TimeLeft is set for a zombie that will be retired.
 	TimeLeft string
+	// FoundBy is the search that led here. Links carry it to the form that calls the skill.
+	FoundBy string
 }
 
 func (h skillHead) URL() string        { return "/skills/" + h.ID.String() }
@@ -34,6 +38,24 @@ func (h skillHead) VersionURL() string { return h.URL() + "/versions/" + h.Shown
 func (h skillHead) Retired() bool      { return h.Skill.State == api.StateRetired }
 func (h skillHead) Callable() bool     { return h.Skill.Kind.Traits().Callable && !h.Retired() }
 func (h skillHead) Title() string      { return cmp.Or(h.Spec.Title, h.Skill.Title, h.ID.Name) }
+
+func (h skillHead) TryURL() string {
+	return withQuery(h.URL()+"/try", url.Values{"version": {h.Pinned()}, "found_by": {h.FoundBy}})
+}
+
+func (h skillHead) OverviewURL() string {
+	path := h.URL()
+	if h.Pinned() != "" {
+		path = h.VersionURL()
+	}
+	return withQuery(path, url.Values{"found_by": {h.FoundBy}})
+}
+
+// withQuery leaves out the parameters that are empty.
+func withQuery(path string, query url.Values) string {
+	maps.DeleteFunc(query, func(name string, _ []string) bool { return query.Get(name) == "" })
+	return strings.TrimSuffix(path+"?"+query.Encode(), "?")
+}
 
 // Pinned returns the version on the page, or "" if it is the current one.
 func (h skillHead) Pinned() string {
@@ -51,6 +73,7 @@ func (c *console) openSkill(v *visit, version string) (head skillHead, err error
 		return head, err
 	}
 	head.ID, head.Skill = entry.ID, c.Browse.Describe(v.Caller, entry)
+	head.FoundBy = v.field("found_by")
 	if due := head.Skill.RetireAt; due != nil {
 		head.TimeLeft = countdown(due.Sub(c.Now()))
 	}
@@ -95,6 +118,8 @@ type overviewData struct {
 	Record         usageHistory
 	Dependents     []api.Dependent
 	MoreDependents bool
+	// Message says what the last action did.
+	Message string
 }
 
 func (overviewData) SkillOf(reference string) string {
@@ -123,6 +148,7 @@ func (c *console) overviewPage(v *visit) (view, error) {
 			return !c.mayRead(v, skill.ID{Namespace: d.Namespace, Name: d.Name}, d.Version)
 		}),
 	}
+	data.Message = v.takeFlash()
 	return view{template: "skill", Title: head.ID.String(), Data: data}, err
 }
 

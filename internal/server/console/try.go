@@ -141,6 +141,7 @@ func (c *console) callFromForm(v *visit, data *tryData) (status int, err error) 
 		return http.StatusBadRequest, nil
 	}
 	request := gateway.Request{GatewayRequest: api.GatewayRequest{RequestID: v.field("request_id"), Params: values["params"]}}
+	request.FoundBy = v.posted("found_by")
 	if !data.AsJSON {
 		request.Params, _ = json.Marshal(values) // each value has been checked
 	}

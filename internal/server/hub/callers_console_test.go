@@ -32,6 +32,7 @@ var consoleRows = []row{
 	{route: "GET" + skillPage + "/compare", query: "?from=1.0.0&to=1.0.0", want: seenInside},
 	{route: "GET" + skillPage + "/try", want: seenInside},
 	{route: "POST" + skillPage + "/try", body: `as=json&params={"text":"hello"}`, want: invokerInside},
+	{route: "POST" + skillPage + "/forget", want: publisherOf},
 	{route: "GET /tasks/{id}", want: invokersOwn, needs: aParkedCall},
 
 	{route: "GET /toolsets", want: listedInside, shows: "acme"},
@@ -68,6 +69,8 @@ var consoleRows = []row{
 	{route: "POST /operate/tokens", body: "do=create&name=new&scopes=read&namespaces=acme", want: administers},
 	{route: "POST /operate/tokens", body: "do=revoke&confirmed=1&id={id}", want: adminOf, needs: aToken},
 	{route: "POST /operate/tokens", body: "do=revoke&cascade=true&confirmed=1&id={id}", want: adminOf, needs: aToken},
+	{route: "GET /operate/searches", want: hubAdminOnly},
+	{route: "POST /operate/searches", body: "do=erase&confirmed=1", want: hubAdminOnly},
 	{route: "GET /operate/audit", want: adminsList, shows: "acme"},
 	{route: "GET /operate/calls", query: "?request_id=owned", want: ownersList, shows: "acme/get_rate"},
 	{route: "GET /operate/zombies/sweeps", query: "?days=100", want: adminsList, shows: "acme/"},
