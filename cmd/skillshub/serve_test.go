@@ -162,6 +162,7 @@ func TestBadSettingsExitWith2(t *testing.T) {
 	for setting, complaint := range map[string]string{
 		"--zombie-after=soon":         `"soon" is not a duration`,
 		"--zombie-grace=0":            "must be above 0",
+		"--search-retention=0":        "--search-retention must be above 0",
 		"--rate-limit=-1":             "must not be negative",
 		"--endpoint-allow=lan":        `"lan" is not a CIDR`,
 		"--log-format=xml":            `"xml"`,
