@@ -31,8 +31,10 @@ func (rk *ranker[T]) addLifts() {
 
 	ceiling, rival := looseName, rawScore(0)
 	if found {
-		ceiling = rawScore(rivalMargin * float64(rk.rawScores[fitting]+rk.lifts[fitting]))
-		rival = rawScore(closeRival * float64(rk.rawScores[fitting]))
+		// Hits are ordered by score, so a rival in full health must stay below what health leaves of this one.
+		lifted := (rk.rawScores[fitting.slot] + rk.lifts[fitting.slot]).relevance() * rk.records[fitting.slot].signals.Health
+		ceiling = rawScore(rivalMargin * float64(minRawScore(lifted)))
+		rival = rawScore(closeRival * float64(minRawScore(fitting.score)))
 	}
 	scores := rk.rawScores[:len(rk.lifts)]
 	for s, lift := range rk.lifts {
@@ -52,14 +54,13 @@ func (c useCount) trust() float64 {
 	return seen * seen
 }
 
-// bestByOwnText finds the live skill that fits the query best without lessons, if any fits it well.
-func (rk *ranker[T]) bestByOwnText() (best slot, found bool) {
+// bestByOwnText finds the live skill that scores best without lessons, if any scores well.
+func (rk *ranker[T]) bestByOwnText() (best candidate, found bool) {
 	least := rawScore(wellFitting)
+	best.score = least.relevance()
 	for s := nextAtLeast(least, rk.rawScores, 0); s < len(rk.rawScores); s = nextAtLeast(least, rk.rawScores, s+1) {
-		c := rk.candidate(slot(s))
-		loses := found && rk.rawScores[s] == least && c.id > rk.records[best].id
-		if !loses && !c.zombie && c.negative == nil && rk.query.accepts(&rk.records[s]) {
-			best, found, least = c.slot, true, rk.rawScores[s]
+		if c := rk.candidate(slot(s)); c.beats(&best) && !c.zombie && c.negative == nil && rk.query.accepts(&rk.records[s]) {
+			best, found, least = c, true, minRawScore(c.score)
 		}
 	}
 	return best, found

@@ -2,6 +2,7 @@ package search
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/cespare/xxhash/v2"
@@ -72,6 +73,31 @@ func TestOnlySeveralCallersOverruleASkillThatFitsWell(t *testing.T) {
 
 	x.SetLessons("a/send_mail", Study(usedBy(5, request)))
 	assert.Equal(t, []string{"a/send_mail", "a/get_forecast"}, found(x, request))
+}
+
+func TestOneCallerDoesNotPassAFittingSkillThatSometimesFails(t *testing.T) {
+	t.Parallel()
+	const request = "weather forecast for Lisbon harbour"
+	x := office()
+	require.Equal(t, []string{"a/get_forecast"}, found(x, request))
+	x.SetLessons("a/send_mail", Study(slices.Repeat(usedBy(1, request), 32)))
+	for _, health := range []float64{1, 0.97, 0.93} {
+		x.Update("a/get_forecast", "a/get_forecast", Signals{Health: health})
+		assert.Equal(t, []string{"a/get_forecast", "a/send_mail"}, found(x, request), health)
+	}
+
+	x.Update("a/get_forecast", "a/get_forecast", Signals{Health: 0.2})
+	assert.Equal(t, "a/send_mail", found(x, request)[0], "a broken skill is not shielded")
+}
+
+func TestAZombieThatOnlyUseWouldFindMatchesNothing(t *testing.T) {
+	t.Parallel()
+	const request = "umbrella tomorrow"
+	dead := live("a/old_advice", "Advice")
+	dead.Zombie = true
+	x := office(dead)
+	x.SetLessons(dead.ID, Study(usedBy(1, request)))
+	assert.Equal(t, api.WhyNoMatch, x.Standing(Query[string]{Text: request}, dead.ID).Outcome)
 }
 
 func TestUseOverrulesNoNameNegativeKeywordOrZombie(t *testing.T) {

@@ -65,7 +65,7 @@ func (x *Index[T]) Standing(q Query[T], id string) Standing[T] {
 		standing.Outcome = api.WhyFiltered
 	case isCopy && c.score >= q.MinScore:
 		standing.Outcome, standing.Instead = api.WhyCopy, x.records[best].value
-	case !browsing && rk.rawScores[s] == 0:
+	case !browsing && c.relevance == 0:
 		standing.Outcome = api.WhyNoMatch
 	case !browsing && rk.losesToNearDuplicate(s):
 		standing.Outcome, standing.Instead = api.WhyNearDuplicate, x.records[rk.winningDuplicate(s).slot].value
