@@ -84,10 +84,7 @@ func (s *Set) RedactProgress(e *Event, message string) string {
 // RedactRequest redacts a request in words with the patterns of every hook that covers one of the namespaces, or the
 // caller, which may be nil. Conditions are ignored, since there is no call to test. It returns "" if such a hook is broken.
 func (s *Set) RedactRequest(request string, by *api.EventCaller, namespaces []string) string {
-	for _, hook := range s.Stored {
-		if hook.Action.Type != api.ActionRedact {
-			continue
-		}
+	for _, hook := range s.redactors {
 		if !slices.ContainsFunc(namespaces, access.Patterns(hook.Namespaces).Match) &&
 			(by == nil || !hook.covers(&Event{Event: api.Event{Caller: *by}})) {
 			continue

@@ -157,3 +157,13 @@ func TestWhichSkillsMayNeedApproval(t *testing.T) {
 		assert.Equal(t, want, set.MayPark("digest", "", func() *api.EventSkill { return refund("").Skill }), when)
 	}
 }
+
+func TestARequestIsRedactedInOrderOfPriority(t *testing.T) {
+	t.Parallel()
+	cards := compile(t, api.EventTaskStart, "", `{"type": "redact", "patterns": ["\\d{12} \\d{4}"]}`)
+	pins := compile(t, api.EventTaskStart, "", `{"type": "redact", "patterns": ["\\b\\d{4}\\b"]}`)
+	pins.Priority = cards.Priority + 1
+	for _, stored := range [][]*hookrule.Hook{{cards, pins}, {pins, cards}} {
+		assert.Equal(t, "bill [redacted]", hookrule.NewSet(stored).RedactRequest("bill 411111111111 1111", nil, []string{"shop"}))
+	}
+}

@@ -32,6 +32,8 @@ type Set struct {
 	Observers map[string][]*Hook
 
 	approvers []*Hook
+	// redactors holds the redact hooks of every event, in order, since one may cut up what a later one would match.
+	redactors []*Hook
 	// builtIn is nil once it has been replaced.
 	builtIn *Hook
 	// mayPark caches the answers of MayPark.
@@ -81,6 +83,9 @@ func (s *Set) add(hook *Hook) {
 	default:
 		// An unknown action also lands here, where it stops the call.
 		phase.Guards = append(phase.Guards, hook)
+	}
+	if hook.Action.Type == api.ActionRedact {
+		s.redactors = append(s.redactors, hook)
 	}
 	if hook.step.mayPark {
 		s.approvers = append(s.approvers, hook)
