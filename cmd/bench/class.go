@@ -65,7 +65,7 @@ func (c *class) teach(ctx context.Context, uses []use) error {
 		for caller, calls := range byCaller {
 			for batch := range slices.Chunk(calls, reportSize) {
 				body, _ := json.Marshal(map[string]any{"calls": batch}) // strings always encode
-				report := call{method: http.MethodPost, path: "/v1/usage", token: c.tokens[caller], body: body, want: http.StatusOK}
+				report := call{method: http.MethodPost, path: "/v1/usage", token: c.tokens[caller], body: body, want: http.StatusAccepted}
 				if _, err := c.fetch(ctx, report); err != nil {
 					return err
 				}
