@@ -41,7 +41,7 @@ func (c *searchesCommand) Run(ctx context.Context, out *Output) error {
 				shorten(search.Query, descriptionColumns),
 			})
 		}
-		out.tableOr(rows, "No search has led to nothing. The hub keeps searches only with --log-searches.")
+		out.tableOr(rows, "There are no such searches. A hub logs them only if it runs with --log-searches.")
 	})
 }
 

@@ -30,7 +30,7 @@ func (rk *ranker[T]) explain(c candidate) *api.Explanation {
 }
 
 // minOwnRelevance leaves the learned factor something to multiply, for a skill that is found by use alone.
-const minOwnRelevance = 0.0001
+const minOwnRelevance = 0.01
 
 // explainSignals gives the factors that lead from relevance to score.
 func (x *Index[T]) explainSignals(c candidate) *api.Explanation {

@@ -63,7 +63,7 @@ func describe(why *api.Why, request *api.DiscoverRequest) string {
 	case api.WhyFiltered:
 		return fmt.Sprintf("%s is removed by the filter on %s.", why.Skill, strings.Join(why.Filters, " and "))
 	case api.WhyCopy:
-		return fmt.Sprintf("%s has the same content as %s, which stands for it. Turn collapsing off to see both.", why.Skill, why.Instead)
+		return fmt.Sprintf("%s has the same content as %s, which stands for it. collapse=false (--no-collapse) shows both.", why.Skill, why.Instead)
 	case api.WhyNearDuplicate:
 		return fmt.Sprintf("%s is nearly the same as %s, and the request has a keyword of only that one.", why.Skill, why.Instead)
 	case api.WhyRetired:

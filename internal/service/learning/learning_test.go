@@ -304,6 +304,8 @@ func TestUnmetSearchesAreGroupedPagedAndErased(t *testing.T) {
 	assert.Equal(t, []api.UnmetSearch{{Query: "get_rate", Count: 1, Callers: 1, LastAt: now, TopSkill: rate}},
 		hubtest.Items[api.UnmetSearch](w.Caller, "/v1/admin/searches?cursor="+*first.NextCursor))
 
+	w.Post("/v1/tokens", map[string]any{"name": "named", "scopes": []string{"read"}}).Want(http.StatusCreated)
+	w.Delete("/v1/admin/searches?caller=named").Refused(api.CodeMalformed, "/caller")
 	w.Delete("/v1/admin/searches?caller=").Refused(api.CodeMalformed, "/caller")
 	w.Delete("/v1/admin/searches?caller=" + caller).Want(http.StatusNoContent)
 	assert.Empty(t, w.learned())

@@ -82,6 +82,13 @@ func (s *Service) EraseSearches(ctx context.Context, caller access.Caller, of *s
 		return api.Refuse(api.CodeMalformed,
 			api.Faultf("/caller", "invalid_id", "caller is %.70q: give an id from the call log, or leave it out to erase every search", *of))
 	}
+	// A name in place of an id would erase nothing, and seem to succeed.
+	tokens := s.Catalog.Tokens()
+	for id, token := range tokens {
+		if token.Name == *of && tokens[*of] == nil {
+			return api.Refuse(api.CodeMalformed, api.Faultf("/caller", "invalid_id", "%.70q is a token's name: give its id, such as %s", *of, id))
+		}
+	}
 	act.Detail = map[string]any{"caller": *of}
 	return s.erase(ctx, caller, act, func(ctx context.Context, tx *postgres.Tx) error {
 		s.searches.remove(func(logged loggedSearch) bool { return logged.Caller == *of })
