@@ -159,7 +159,7 @@ func (s *Service) NearDuplicate(caller access.Caller, key string, spec *api.Spec
 	}
 	const candidates = 5
 	hits := s.Catalog.Search(search.Query[*catalog.Entry]{
-		Text: spec.Description, Limit: candidates, Private: caller.Namespaces,
+		Text: spec.Description, Limit: candidates, Private: caller.Namespaces, IgnoreLessons: true,
 		Accept: func(entry *catalog.Entry) bool { return entry.Key() != key },
 	})
 	for _, hit := range hits {

@@ -339,3 +339,22 @@ func TestVectorsAreComputedForEachModelAndErasedWithTheirUse(t *testing.T) {
 	w.Delete("/v1/skills/" + rate + "/learned").Want(http.StatusNoContent)
 	assert.Empty(t, w.column(vectors))
 }
+
+func TestUseDoesNotHideANearTwinFromAPublisher(t *testing.T) {
+	w := start(t)
+	const description = "Converts holiday money abroad"
+	w.Publish(calltest.Acting("acme/first").With("description", description))
+	var calls []api.ReportedCall
+	for _, id := range []string{"acme/a", "acme/b", "acme/c", "acme/d", "acme/e"} {
+		w.Publish(calltest.Acting(id).With("description", "Converts money for "+id))
+		calls = append(calls, api.ReportedCall{Skill: id, Status: api.StatusOK, FoundBy: description})
+	}
+	for range 5 {
+		w.With(api.ScopeInvoke).Post("/v1/usage", api.UsageReport{Calls: calls}).Want(http.StatusAccepted)
+	}
+	settle(t, w.Hub)
+	require.Equal(t, 5, slices.Index(w.Find(description), "acme/first"))
+
+	published := w.Publish(calltest.Acting("acme/second").With("description", description))
+	assert.True(t, slices.ContainsFunc(published.Warnings, func(warning api.Fault) bool { return warning.Code == "near_twin" }))
+}
