@@ -33,11 +33,12 @@ func (s *Store) Prune(ctx context.Context, tallies, requestIDs time.Time) error 
 		prune(ctx, s.q.PruneReportedCalls, requestIDs, rowBatch))
 }
 
-// PruneGateway deletes calls, ended tasks and claims from before the given times.
+// PruneGateway deletes calls, ended tasks, and claims of calls and forms from before the given times.
 func (s *Store) PruneGateway(ctx context.Context, calls, tasks, claims time.Time) error {
 	return errors.Join(
 		prune(ctx, s.q.PruneTasks, tasks, bodyBatch),
 		prune(ctx, s.q.PruneClaims, claims, bodyBatch),
+		prune(ctx, s.q.PruneForms, claims, rowBatch),
 		prune(ctx, s.q.PruneCalls, calls, rowBatch))
 }
 

@@ -23,3 +23,14 @@ func (t *Tx) EndSession(ctx context.Context, id string, expires, now time.Time) 
 	}
 	return t.q.PruneEndedSessions(ctx, now)
 }
+
+// ClaimForm records that a form was sent, and reports false if it had been already.
+func (s *Store) ClaimForm(ctx context.Context, digest []byte, now time.Time) (bool, error) {
+	added, err := s.q.ClaimForm(ctx, digest, now)
+	return added > 0, err
+}
+
+// ReleaseForm lets a form be sent again.
+func (s *Store) ReleaseForm(ctx context.Context, digest []byte) error {
+	return s.q.ReleaseForm(ctx, digest)
+}

@@ -62,7 +62,10 @@ func Mounts(options Options) []front.Mount {
 		}
 		byPattern[next.pattern][next.method] = next
 	}
-	mounts := []front.Mount{{Patterns: []string{"/assets/{name}"}, ChecksAuth: true, WaitForRateLimit: true, Serve: serveAsset}}
+	mounts := []front.Mount{
+		{Patterns: []string{"/assets/{name}"}, ChecksAuth: true, WaitForRateLimit: true, Serve: serveAsset},
+		{UnmatchedPages: true, ChecksAuth: true, Identify: c.identify, WriteError: c.writeError, Serve: c.serveUnmatched},
+	}
 	for pattern, methods := range byPattern {
 		var listed []string
 		for method := range methods {
@@ -84,7 +87,9 @@ func (c *console) serve(methods map[string]route) func(http.ResponseWriter, *htt
 	return func(w http.ResponseWriter, r *http.Request, caller access.Caller) error {
 		v := &visit{Request: r, w: w, Caller: caller}
 		shown, err := c.handle(v, methods)
-		if problem, _ := splitProblem(err); problem != nil {
+		if problem, _ := splitProblem(err); err != nil && v.formID != "" {
+			shown, err = c.refusedForm(v, err), nil
+		} else if problem != nil {
 			shown, err = v.problemView(problem), nil
 		}
 		if err != nil {
@@ -102,14 +107,23 @@ func (c *console) handle(v *visit, methods map[string]route) (view, error) {
 		return view{}, api.Problemf(api.CodeMethodNotAllowed, "this page does not take %.20q", v.Method)
 	case c.origins.Check(v.Request) != nil:
 		return view{}, api.Problemf(api.CodeForbidden, "another site sent this form, so nothing was done")
-	case route.needs == noAuth:
-	case route.needs != "" || c.RequireAuth:
-		if err := v.Caller.Require(cmp.Or(route.needs, api.ScopeRead)); err != nil {
-			return view{}, err
-		}
 	}
-	if err := v.readForm(); err != nil {
+	// The form is read first, so that a visitor whose session has ended gets its text back.
+	unreadable := v.readForm()
+	var denied error
+	if route.needs != noAuth && (route.needs != "" || c.RequireAuth) {
+		denied = v.Caller.Require(cmp.Or(route.needs, api.ScopeRead))
+	}
+	if err := cmp.Or(denied, unreadable); err != nil {
 		return view{}, err
 	}
+	if v.formID != "" && route.needs != noAuth {
+		return c.actOnce(v, route.handle)
+	}
 	return route.handle(v)
+}
+
+func (c *console) serveUnmatched(w http.ResponseWriter, r *http.Request, caller access.Caller) error {
+	problem := api.Problemf(api.CodeNotFound, "there is no page at %.200q: check the address", r.URL.Path)
+	return c.send(&visit{Request: r, w: w, Caller: caller}, problemPage(problem))
 }

@@ -55,6 +55,8 @@ type layoutData struct {
 	Caller access.Caller
 	Path   string
 	Now    time.Time
+	// Here is the page's path with its query, to come back to after signing in.
+	Here string
 }
 
 // In reports whether the page is at a path, or below it.
@@ -71,7 +73,7 @@ func (c *console) send(v *visit, shown view) error {
 		http.Redirect(v.w, v.Request, shown.location, http.StatusSeeOther)
 		return nil
 	}
-	return c.render(v.w, layoutData{shown, v.Caller, v.URL.Path, c.Now()})
+	return c.render(v.w, layoutData{shown, v.Caller, v.URL.Path, c.Now(), v.URL.RequestURI()})
 }
 
 // writeError renders the error page for a request that was refused before it reached a page, or that
@@ -94,6 +96,6 @@ func (c *console) render(w http.ResponseWriter, f layoutData) error {
 	header.Set("Referrer-Policy", "same-origin")
 	header.Set("Cache-Control", "no-store")
 	w.WriteHeader(cmp.Or(f.status, http.StatusOK))
-	_, _ = w.Write(c.addPrefix(page.Bytes())) // fails only if the browser has disconnected
+	_, _ = w.Write(c.addPrefix(addFormIDs(page.Bytes()))) // fails only if the browser has disconnected
 	return nil
 }

@@ -35,6 +35,8 @@ type visit struct {
 	*http.Request
 	Caller access.Caller
 	w      http.ResponseWriter
+	// formID is set if the request is a form that one of the console's pages showed.
+	formID string
 }
 
 func (v *visit) param(name string) string { return chi.URLParam(v.Request, name) }
@@ -80,6 +82,8 @@ func (v *visit) readForm() (err error) {
 	} else if err != nil || !allText(v.Form) {
 		return api.Problemf(api.CodeMalformed, "the form or the URL cannot be read: send UTF-8, with no NUL")
 	}
+	v.formID = v.PostForm.Get(formIDField)
+	v.PostForm.Del(formIDField)
 	return front.AdmissionOf(v.Context()).ReserveDecoding(v.decodeCost())
 }
 
@@ -116,9 +120,14 @@ func (v *visit) problemView(problem *api.Problem) view {
 	return problemPage(problem)
 }
 
+func problemIn(err error) *api.Problem {
+	problem, _ := errors.AsType[*api.Problem](err)
+	return problem
+}
+
 // splitProblem separates a client error (4xx), which a form shows inline, from any other error.
 func splitProblem(err error) (*api.Problem, error) {
-	if problem, ok := errors.AsType[*api.Problem](err); ok && problem.Status < http.StatusInternalServerError {
+	if problem := problemIn(err); problem != nil && problem.Status < http.StatusInternalServerError {
 		return problem, nil
 	}
 	return nil, err

@@ -16,6 +16,8 @@ type Mount struct {
 	// Patterns are chi patterns, such as "/clawhub/*". They match every method. A HEAD arrives as a GET, and a
 	// trailing "/" is removed from the path.
 	Patterns []string
+	// UnmatchedPages gives Serve the requests for a web page that match no route.
+	UnmatchedPages bool
 	// Routes lists each "METHOD path" that Serve handles, if Serve does its own routing.
 	Routes []string
 	// Serve writes a reply, or returns an error without writing anything.

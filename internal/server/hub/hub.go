@@ -141,7 +141,7 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	h.transports = transports
 	tester := &smoke.Tester{Transports: transports, Vault: secrets, Memory: memory, Metrics: set}
 	tokens := &auth.Service{
-		Catalog: snapshot, SSO: config.SSO, Now: now, StaleAfter: cmp.Or(config.StaleAfter, defaultStaleAfter),
+		Store: store, Catalog: snapshot, SSO: config.SSO, Now: now, StaleAfter: cmp.Or(config.StaleAfter, defaultStaleAfter),
 		HubURL: strings.TrimSuffix(cmp.Or(config.PublicURL, config.ListenURL), "/"),
 	}
 	sweeper := &lifecycle.Service{

@@ -14,6 +14,9 @@ import (
 // Mount serves another protocol on this port. Call it before the first request.
 func (s *Server) Mount(mount front.Mount) {
 	s.mountedRoutes = append(s.mountedRoutes, mount.Routes...)
+	if mount.UnmatchedPages {
+		s.mountUnmatchedPages(mount)
+	}
 	for _, pattern := range mount.Patterns {
 		if mount.Routes == nil {
 			s.mountedRoutes = append(s.mountedRoutes, pattern)
@@ -21,6 +24,19 @@ func (s *Server) Mount(mount front.Mount) {
 		s.mounted[pattern] = true
 		s.router.Handle(pattern, s.handler(route{method: anyMethod, pattern: pattern, needs: anyone, handle: s.serveMounted(mount)}, mount))
 	}
+}
+
+// mountUnmatchedPages leaves programs, and anyone below /v1, with the API's own error.
+func (s *Server) mountUnmatchedPages(mount front.Mount) {
+	asJSON := s.router.NotFoundHandler()
+	asPage := s.handler(route{method: anyMethod, pattern: "unmatched", needs: anyone, handle: s.serveMounted(mount)}, mount)
+	s.router.NotFound(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodGet && strings.Contains(r.Header.Get("Accept"), "text/html") && !strings.HasPrefix(r.URL.Path, "/v1/") {
+			asPage(w, r)
+		} else {
+			asJSON(w, r)
+		}
+	})
 }
 
 // MountedRoutes lists the other protocols' routes, as "METHOD path" or, where a mount names none, as its patterns.

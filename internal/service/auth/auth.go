@@ -25,6 +25,7 @@ type Attempt = oidc.Attempt
 
 // Service manages tokens.
 type Service struct {
+	Store   *postgres.Store
 	Catalog *catalog.Catalog
 	// SSO is nil on a hub with no OpenID Connect provider.
 	SSO *oidc.Directory

@@ -29,7 +29,14 @@ func (b *Browser) SignIn(token string) {
 // Click clicks the first element that a CSS selector finds.
 func (b *Browser) Click(selector string) {
 	b.t.Helper()
+	b.waitUntilClickable()
 	Run(b, chromedp.Click(chromedp.CSS(selector)))
+}
+
+// waitUntilClickable waits out the moment in which a page with no script ignores clicks on its forms.
+func (b *Browser) waitUntilClickable() {
+	b.t.Helper()
+	b.Wait(`document.getAnimations().every(running => running.animationName !== "second-click")`)
 }
 
 // Submit is Click for a button or a link that loads a page, and waits for that page.

@@ -78,6 +78,9 @@ func holdToContract(t testing.TB, next *rest.Server) http.Handler {
 func (c *contract) check(r *http.Request, status int, contentType string, body []byte) error {
 	method := strings.Replace(r.Method, http.MethodHead, http.MethodGet, 1)
 	pattern := strings.Replace(c.router.Find(chi.NewRouteContext(), method, r.URL.Path), "*", "{path}", 1)
+	if pattern == "" && strings.HasPrefix(contentType, "text/html") && strings.Contains(r.Header.Get("Accept"), "text/html") {
+		return nil // the console's page for a mistyped address
+	}
 	if pattern == "" {
 		return fits(c.Components.Schemas["Problem"], body)
 	}

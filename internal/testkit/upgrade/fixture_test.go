@@ -53,7 +53,7 @@ func TestE2ERecordAFixture(t *testing.T) {
 	require.NoError(t, err)
 	// An upload, a lease and an ended session last hours at most, and River's tables are its own affair.
 	for _, table := range regexp.MustCompile(`CREATE TABLE public\.(\w+)`).FindAllStringSubmatch(string(dump), -1) {
-		if name := table[1]; !regexp.MustCompile(`^(river_|(uploads|source_leases|ended_sessions)$)`).MatchString(name) {
+		if name := table[1]; !regexp.MustCompile(`^(river_|(uploads|source_leases|ended_sessions|sent_forms)$)`).MatchString(name) {
 			assert.True(t, bytes.Contains(dump, []byte("INSERT INTO public."+name+" ")), "fill stores nothing in %s", name)
 		}
 	}

@@ -42,3 +42,9 @@ UPDATE tasks SET next_poll_at = now() + make_interval(secs => sqlc.arg(wait)::fl
 -- A parked call's time as a task starts with its decision.
 -- name: RestartTask :exec
 UPDATE tasks SET reply = @reply, created_at = @at, heard_at = @at, next_poll_at = now() WHERE id = @id AND next_poll_at IS NOT NULL;
+
+-- A reply can be megabytes long, and its status is near its start.
+-- name: TasksOf :many
+SELECT id, skill, version, created_at, substring(reply FOR 2048)::bytea AS reply_start FROM tasks
+WHERE caller = @caller AND (created_at, id) < (@before::timestamptz, @before_id::text)
+ORDER BY created_at DESC, id DESC LIMIT @most;

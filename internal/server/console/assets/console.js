@@ -35,6 +35,25 @@ document.addEventListener("click", (event) => {
   if (button) copy(button);
 });
 
+// The hub acts once on a repeated form, but only the first reply says what it did, and may hold a secret.
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!form.matches('[method="post"]:not([data-in-place])')) return;
+  if (form.ariaBusy) return event.preventDefault();
+  form.ariaBusy = "true";
+  // No event says that the reader has stopped the page from loading.
+  setTimeout(() => (form.ariaBusy = null), 10_000);
+});
+
+addEventListener("pageshow", () => {
+  for (const form of document.forms) form.ariaBusy = null;
+});
+
+// A quick reply can put a fresh form under the second half of a double click.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest('form[method="post"] button')) event.preventDefault();
+});
+
 // A page's own script cannot import this one, whose URL changes with its content.
 document.addEventListener("swapped", (event) => {
   enhance(event.target);

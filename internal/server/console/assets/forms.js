@@ -14,22 +14,48 @@ function showError(textContent) {
 }
 
 function explain(reply, page) {
-  showError(reply.redirected ? "You have been signed out. Sign in again in another tab, then retry." : page.querySelector("main p")?.textContent ?? `The hub answered ${reply.status}.`);
+  const reason = page.querySelector("main p")?.textContent ?? `The hub answered ${reply.status}.`;
+  showError(reply.redirected ? "You have been signed out. Sign in again in another tab, then retry." : reason);
+}
+
+const controls = (part) => [...part.querySelectorAll("input:not([type=hidden]), select, textarea")];
+const ticks = (control) => ["checkbox", "radio"].includes(control.type);
+const stateOf = (control) => (ticks(control) ? control.checked : control.value);
+
+// Moves the reader's own controls into the reply's form. A browser restores only those after Back, and they hold
+// the chosen file, and whatever was typed since the form was sent.
+function keepControls(sent, work) {
+  for (const fresh of controls(work)) {
+    const old = [...sent.keys()].find((old) => old.name === fresh.name && old.type === fresh.type && (!ticks(old) || old.value === fresh.value));
+    if (!old || (old.type === "file" && !fresh.matches("[data-keep]"))) continue;
+    if (old.type !== "file" && stateOf(old) === sent.get(old) && stateOf(old) !== stateOf(fresh)) {
+      old[ticks(old) ? "checked" : "value"] = stateOf(fresh);
+    }
+    sent.delete(old);
+    old.ariaInvalid = fresh.ariaInvalid;
+    fresh.replaceWith(old);
+  }
 }
 
 async function send(form, submitter) {
   const fields = new FormData(form, submitter);
+  const sent = new Map(controls(form).map((control) => [control, stateOf(control)]));
   const body = form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields);
   // The buttons are named "action", which hides the property.
   const reply = await fetch(form.getAttribute("action"), { method: "POST", body });
   const page = await parse(reply);
   const work = page.getElementById("work");
-  if (!work) return explain(reply, page);
-  // A file stays chosen, so that it can be checked and then published.
-  work.querySelector("[data-keep]")?.replaceWith(form.elements.file);
+  if (reply.redirected && reply.ok && !page.querySelector("a.who, [name=token]")) return location.assign(reply.url);
+  if (!work) {
+    // The reader has been told what happened, so sending the form again is no longer an accident.
+    form.elements.form_id.value = page.querySelector("[name=form_id]")?.value ?? form.elements.form_id.value;
+    return explain(reply, page);
+  }
+  const active = document.activeElement;
+  const typing = sent.has(active) && sent.get(active) !== stateOf(active);
+  keepControls(sent, document.adoptNode(work));
   swap(document.getElementById("work"), work);
-  (work.querySelector("label [aria-invalid]") ?? work.querySelector("#outcome")).focus();
-  follow();
+  (typing ? active : (work.querySelector("label [aria-invalid]") ?? work.querySelector("#outcome"))).focus();
 }
 
 document.addEventListener("submit", async (event) => {

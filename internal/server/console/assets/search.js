@@ -22,6 +22,8 @@ async function search() {
   const { signal } = (pending = new AbortController());
   const url = address();
   history.replaceState(null, "", url);
+  const signIn = document.querySelector("a.who");
+  if (signIn) signIn.search = new URLSearchParams({ next: `/${location.search}` });
   results.ariaBusy = "true";
   let page;
   try {

@@ -10,6 +10,18 @@ import (
 	"time"
 )
 
+const claimForm = `-- name: ClaimForm :execrows
+INSERT INTO sent_forms (digest, sent_at) VALUES ($1, $2) ON CONFLICT DO NOTHING
+`
+
+func (q *Queries) ClaimForm(ctx context.Context, digest []byte, sentAt time.Time) (int64, error) {
+	result, err := q.db.Exec(ctx, claimForm, digest, sentAt)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
 const endSession = `-- name: EndSession :exec
 INSERT INTO ended_sessions (id, expires_at) VALUES ($1, $2) ON CONFLICT DO NOTHING
 `
@@ -49,5 +61,27 @@ DELETE FROM ended_sessions WHERE id IN (SELECT e.id FROM ended_sessions e WHERE 
 
 func (q *Queries) PruneEndedSessions(ctx context.Context, expiresAt time.Time) error {
 	_, err := q.db.Exec(ctx, pruneEndedSessions, expiresAt)
+	return err
+}
+
+const pruneForms = `-- name: PruneForms :execrows
+DELETE FROM sent_forms WHERE ctid = ANY (ARRAY(
+    SELECT ctid FROM sent_forms WHERE sent_at < $1::timestamptz LIMIT $2 FOR UPDATE SKIP LOCKED))
+`
+
+func (q *Queries) PruneForms(ctx context.Context, before time.Time, most int32) (int64, error) {
+	result, err := q.db.Exec(ctx, pruneForms, before, most)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
+const releaseForm = `-- name: ReleaseForm :exec
+DELETE FROM sent_forms WHERE digest = $1
+`
+
+func (q *Queries) ReleaseForm(ctx context.Context, digest []byte) error {
+	_, err := q.db.Exec(ctx, releaseForm, digest)
 	return err
 }

@@ -253,3 +253,56 @@ func (q *Queries) TaskSize(ctx context.Context, id string) (int64, error) {
 	err := row.Scan(&column_1)
 	return column_1, err
 }
+
+const tasksOf = `-- name: TasksOf :many
+SELECT id, skill, version, created_at, substring(reply FOR 2048)::bytea AS reply_start FROM tasks
+WHERE caller = $1 AND (created_at, id) < ($2::timestamptz, $3::text)
+ORDER BY created_at DESC, id DESC LIMIT $4
+`
+
+type TasksOfParams struct {
+	Caller   string
+	Before   time.Time
+	BeforeID string
+	Most     int32
+}
+
+type TasksOfRow struct {
+	ID         string
+	Skill      string
+	Version    string
+	CreatedAt  time.Time
+	ReplyStart []byte
+}
+
+// A reply can be megabytes long, and its status is near its start.
+func (q *Queries) TasksOf(ctx context.Context, arg TasksOfParams) ([]TasksOfRow, error) {
+	rows, err := q.db.Query(ctx, tasksOf,
+		arg.Caller,
+		arg.Before,
+		arg.BeforeID,
+		arg.Most,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TasksOfRow
+	for rows.Next() {
+		var i TasksOfRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.Skill,
+			&i.Version,
+			&i.CreatedAt,
+			&i.ReplyStart,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
