@@ -33,6 +33,16 @@ type Approval struct {
 	// DecidedBy is the name of whoever approved or rejected it.
 	DecidedBy string `json:"decided_by,omitempty"`
 	Reason    string `json:"reason,omitempty"`
+	// Outcome is set once the call is approved.
+	Outcome *ApprovalOutcome `json:"outcome,omitempty"`
+}
+
+// ApprovalOutcome is what became of an approved call. Its result is for the caller alone.
+type ApprovalOutcome struct {
+	Status Status `json:"status"`
+	// Code and Message say why it failed.
+	Code    string `json:"code,omitempty"`
+	Message string `json:"message,omitempty"`
 }
 
 // The values of Decision.Decision.

@@ -55,6 +55,7 @@ const (
 	CodeUpstreamRefused      Code = "UPSTREAM_REFUSED"
 	CodeToolError            Code = "TOOL_ERROR"
 	CodeInputRequired        Code = "INPUT_REQUIRED"
+	CodePreconditionFailed   Code = "PRECONDITION_FAILED"
 )
 
 var codes = map[Code]struct {
@@ -69,6 +70,7 @@ var codes = map[Code]struct {
 	CodeMethodNotAllowed:     {http.StatusMethodNotAllowed, "The route does not take this method"},
 	CodeConflict:             {http.StatusConflict, "The request conflicts with the present state"},
 	CodeVersionExists:        {http.StatusConflict, "The version is taken"},
+	CodePreconditionFailed:   {http.StatusPreconditionFailed, "It is not as you last saw it"},
 	CodeSkillRetired:         {http.StatusGone, "The skill is retired"},
 	CodeTooLarge:             {http.StatusRequestEntityTooLarge, "The request is too large"},
 	CodeInvalidRequest:       {http.StatusUnprocessableEntity, "The request is not valid"},

@@ -98,6 +98,9 @@ type Call struct {
 	DurationMS float64   `json:"duration_ms"`
 	Replayed   bool      `json:"replayed,omitempty"`
 	Attempts   []Attempt `json:"attempts"`
+	// Message is the start of a failure's message, after redaction. Hook names the hook that stopped the call.
+	Message string `json:"message,omitempty"`
+	Hook    string `json:"hook,omitempty"`
 	// Params is kept only by a hub started with --log-params.
 	Params json.RawMessage `json:"params,omitempty"`
 }

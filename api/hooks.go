@@ -59,11 +59,11 @@ type Hook struct {
 	Plugin string `json:"plugin,omitempty"`
 	// Secret signs its webhooks. The hub sets it, and lists leave it out.
 	Secret string `json:"secret,omitempty"`
-	// LastFailure is the latest failure of its webhook or script since it was saved. The hub sets it.
+	// LastFailure is its latest failure since it was saved. The hub sets it.
 	LastFailure *HookFailure `json:"last_failure,omitempty"`
 }
 
-// HookFailure says when and why a hook's webhook or script failed.
+// HookFailure says when and why a hook's condition or action failed.
 type HookFailure struct {
 	At      time.Time `json:"at"`
 	Message string    `json:"message"`

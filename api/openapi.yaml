@@ -503,9 +503,10 @@ paths:
       operationId: listTokens
       tags: [access]
       summary: List tokens
-      description: "Needs the `admin` scope."
+      description: "Needs the `admin` scope. They are sorted by name."
       security: [{bearer: []}]
       parameters:
+        - {name: q, in: query, description: "Words that must all be in a token's name, id, scopes, namespaces, toolset or maker.", schema: {type: string}}
         - {$ref: '#/components/parameters/Limit'}
         - {$ref: '#/components/parameters/Cursor'}
       responses:
@@ -986,6 +987,8 @@ paths:
         - {name: trace_id, in: query, description: "Only calls in this trace.", schema: {type: string}}
         - {name: request_id, in: query, description: "Only calls with this id.", schema: {type: string}}
         - {name: skill, in: query, description: "Only calls to this `namespace/name`.", schema: {type: string}}
+        - {name: caller, in: query, description: "Only calls by the caller with this id or name.", schema: {type: string}}
+        - {name: failed, in: query, description: "Only calls that ended in an error or a timeout.", schema: {type: boolean}}
         - {$ref: '#/components/parameters/Limit'}
         - {$ref: '#/components/parameters/Cursor'}
       responses:
@@ -1164,6 +1167,9 @@ paths:
       summary: Save a toolset
       description: "Needs the `publish` scope. Each member must be one that the caller sees."
       security: [{bearer: []}]
+      parameters:
+        - {$ref: '#/components/parameters/IfMatch'}
+        - {$ref: '#/components/parameters/IfNoneMatch'}
       requestBody:
         required: true
         content:
@@ -1171,6 +1177,8 @@ paths:
       responses:
         '200':
           description: "The toolset, with its members."
+          headers:
+            ETag: {description: "For `If-Match`.", schema: {type: string}}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Toolset'}}
         '400': {$ref: '#/components/responses/Malformed'}
@@ -1178,6 +1186,7 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/Invalid'}
         '429': {$ref: '#/components/responses/RateLimited'}
@@ -1189,6 +1198,8 @@ paths:
       responses:
         '200':
           description: "The toolset, with the members that the caller may see."
+          headers:
+            ETag: {description: "For `If-Match`.", schema: {type: string}}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Toolset'}}
         '400': {$ref: '#/components/responses/Malformed'}
@@ -1203,6 +1214,8 @@ paths:
       summary: Delete a toolset
       description: "Needs the `publish` scope. The tokens that are confined to it then reach nothing."
       security: [{bearer: []}]
+      parameters:
+        - {$ref: '#/components/parameters/IfMatch'}
       responses:
         '204':
           description: "It is gone."
@@ -1210,6 +1223,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
@@ -1650,6 +1664,9 @@ paths:
       summary: Add or replace a hook
       description: "Needs the `admin` scope on every namespace that the hook reaches."
       security: [{bearer: []}]
+      parameters:
+        - {$ref: '#/components/parameters/IfMatch'}
+        - {$ref: '#/components/parameters/IfNoneMatch'}
       requestBody:
         required: true
         content:
@@ -1657,6 +1674,8 @@ paths:
       responses:
         '200':
           description: "The hook, which is in force."
+          headers:
+            ETag: {description: "For `If-Match`.", schema: {type: string}}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Hook'}}
         '400': {$ref: '#/components/responses/Malformed'}
@@ -1664,6 +1683,7 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/Invalid'}
         '429': {$ref: '#/components/responses/RateLimited'}
@@ -1677,6 +1697,8 @@ paths:
       responses:
         '200':
           description: "The hook."
+          headers:
+            ETag: {description: "For `If-Match`.", schema: {type: string}}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Hook'}}
         '400': {$ref: '#/components/responses/Malformed'}
@@ -1691,6 +1713,8 @@ paths:
       summary: Remove a hook
       description: "Needs the `admin` scope on every namespace that the hook reaches."
       security: [{bearer: []}]
+      parameters:
+        - {$ref: '#/components/parameters/IfMatch'}
       responses:
         '204':
           description: "It is gone."
@@ -1699,6 +1723,7 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
   /v1/events/{event}:
@@ -2188,6 +2213,8 @@ components:
     Traceparent: {name: traceparent, in: header, description: "W3C trace context, which reaches the skill.", schema: {type: string}}
     Tracestate: {name: tracestate, in: header, description: "Goes with `traceparent`.", schema: {type: string}}
     Depth: {name: Skillshub-Depth, in: header, description: "How many gateway calls led to this one.", schema: {type: integer, minimum: 0}}
+    IfMatch: {name: If-Match, in: header, description: "Write only if it still has this `ETag`.", schema: {type: string}}
+    IfNoneMatch: {name: If-None-Match, in: header, description: "With `*`, write only if it does not exist.", schema: {type: string}}
     Limit: {name: limit, in: query, description: The size of a page., schema: {type: integer, minimum: 1, maximum: 200, default: 50}}
     Cursor: {name: cursor, in: query, description: The `next_cursor` of the page before., schema: {type: string}}
 
@@ -2216,6 +2243,10 @@ components:
         application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
     Conflict:
       description: The request conflicts with the present state.
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+    PreconditionFailed:
+      description: "`If-Match` or `If-None-Match` does not hold, and nothing was changed."
       content:
         application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
     Retired:
@@ -2811,6 +2842,8 @@ components:
         duration_ms: {type: number}
         replayed: {type: boolean}
         attempts: {type: array, items: {$ref: '#/components/schemas/Attempt'}}
+        message: {type: string, description: "The start of a failure's message, after redaction."}
+        hook: {type: string, description: "The hook that stopped the call."}
         params: {nullable: true, description: "Kept only by a hub started with `--log-params`."}
     RolloutChange:
       description: "Sends a share of the calls that name no version to a canary. 100 promotes it."
@@ -2976,7 +3009,7 @@ components:
         secret: {type: string, description: "Signs its webhooks. The hub sets it, and lists leave it out."}
         last_failure: {$ref: '#/components/schemas/HookFailure'}
     HookFailure:
-      description: "The latest failure of a hook's webhook or script, since the hook was saved. The hub sets it."
+      description: "The latest failure of a hook's condition or action, since the hook was saved. The hub sets it."
       type: object
       additionalProperties: false
       required: [at, message]
@@ -3111,6 +3144,17 @@ components:
         expires_at: {type: string, format: date-time}
         decided_by: {type: string, description: "The name of whoever approved or rejected it."}
         reason: {type: string}
+        outcome: {$ref: '#/components/schemas/ApprovalOutcome'}
+
+    ApprovalOutcome:
+      description: "What became of an approved call. Its result is for the caller alone."
+      type: object
+      additionalProperties: false
+      required: [status]
+      properties:
+        status: {$ref: '#/components/schemas/Status'}
+        code: {type: string}
+        message: {type: string}
     ApprovalPage:
       description: One part of a list.
       type: object
@@ -3491,6 +3535,7 @@ components:
         - UPSTREAM_REFUSED
         - TOOL_ERROR
         - INPUT_REQUIRED
+        - PRECONDITION_FAILED
         - INVALID_PACKAGE
         - VERSION_HELD
         - NOT_INVOKABLE

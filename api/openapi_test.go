@@ -51,6 +51,7 @@ func TestOpenAPIMatchesTheWireTypes(t *testing.T) {
 		api.Rollout{}, api.Binding{}, api.KeyRequest{}, api.Key{}, api.Signature{}, api.CredentialRequest{},
 		api.Credential{}, api.SigningSecret{}, api.File{}, api.Finding{},
 		api.Hook{}, api.Action{}, api.Event{}, api.EventSkill{}, api.EventCaller{}, api.EventFailure{}, api.EventRequest{}, api.Verdict{},
+		api.ApprovalOutcome{},
 		api.Approval{}, api.Decision{}, api.Trust{}, api.Schedule{}, api.Notify{}, api.Run{}, api.Plugin{}, api.PluginVersion{}, api.Activation{},
 		api.SourceSettings{}, api.Source{}, api.SyncOutcome{}, api.Sync{}, api.SourceChange{}, api.UpstreamChange{}, api.AffectedCaller{},
 		api.OAuthClient{}, api.Drift{}, api.UnmetSearch{},

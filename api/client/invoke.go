@@ -116,11 +116,18 @@ type CallFilter struct {
 	RequestID string
 	// Skill is "namespace/name".
 	Skill string
+	// Caller is a token's id or name, or a provider's subject.
+	Caller string
+	// Failed keeps only the calls that ended in an error or a timeout.
+	Failed bool
 }
 
 // Calls lists the call log, newest first.
 func (c *Client) Calls(ctx context.Context, filter CallFilter) iter.Seq2[api.Call, error] {
-	params := query{"trace_id": filter.TraceID, "request_id": filter.RequestID, "skill": filter.Skill}
+	params := query{"trace_id": filter.TraceID, "request_id": filter.RequestID, "skill": filter.Skill, "caller": filter.Caller}
+	if filter.Failed {
+		params["failed"] = "true"
+	}
 	return list[api.Call](ctx, c, "/v1/calls", params)
 }
 

@@ -26,6 +26,8 @@ type Approval struct {
 	Depth             int
 	ExpiresAt         time.Time
 	DecidedBy, Reason string
+	// ReplyHead is the start of an approved call's envelope, which may be cut anywhere.
+	ReplyHead []byte
 }
 
 // ApprovalFilter selects approvals. An empty State matches any.
@@ -82,6 +84,7 @@ func (r Reader) approvals(ctx context.Context, params db.ApprovalsParams) ([]App
 		approvals[i] = Approval{
 			Number: a.Number, TaskID: a.TaskID, State: a.State, Message: a.Message, Depth: int(a.Depth),
 			ExpiresAt: a.ExpiresAt.UTC(), DecidedBy: a.DecidedBy, Reason: a.Reason, Size: int(row.Size), Omitted: row.Event == nil,
+			ReplyHead: row.ReplyHead,
 		}
 		call, err := parkedCallOf(row)
 		if err != nil {

@@ -34,8 +34,11 @@ func (t *Tx) Audit(ctx context.Context, actor access.Caller, at time.Time, act A
 }
 
 // AuditFilter selects audit rows. An empty Namespace, Skill or Action matches any.
+// The action "promote" also matches a rollout to 100%.
 type AuditFilter struct {
-	Within                   access.Patterns
+	Within access.Patterns
+	// Reader also sees its own acts that belong to no one namespace, such as those on tokens and hooks.
+	Reader                   string
 	Namespace, Skill, Action string
 	Before                   int64
 	Most                     int
@@ -44,7 +47,7 @@ type AuditFilter struct {
 // AuditEntries returns audit rows, newest first.
 func (r Reader) AuditEntries(ctx context.Context, filter AuditFilter) ([]api.AuditEntry, error) {
 	rows, err := r.q.AuditEntries(ctx, db.AuditEntriesParams{
-		Before: filter.Before, Most: int32(filter.Most), Within: namespaceRegexp(filter.Within),
+		Before: filter.Before, Most: int32(filter.Most), Within: namespaceRegexp(filter.Within), Reader: filter.Reader,
 		NamespaceKey: skill.Fold(filter.Namespace), SkillKey: skill.Fold(filter.Skill), Action: filter.Action,
 	})
 	return each(rows, func(row db.Audit) api.AuditEntry {

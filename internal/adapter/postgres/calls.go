@@ -36,13 +36,17 @@ type CallFilter struct {
 	Caller                    string
 	Within                    access.Patterns
 	RequestID, TraceID, Skill string
-	Before                    int64
-	Most                      int
+	// MadeBy is a caller's id or name, or empty for any.
+	MadeBy string
+	Failed bool
+	Before int64
+	Most   int
 }
 
 // Calls returns rows of the call log, newest first.
 func (s *Store) Calls(ctx context.Context, filter CallFilter) (calls []api.Call, err error) {
 	var rows []db.CallsRow
+	quotedName, _ := json.Marshal(filter.MadeBy) // a string always encodes
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	// A generic plan would have to serve every filter, and could use none of their indexes.
@@ -51,6 +55,7 @@ func (s *Store) Calls(ctx context.Context, filter CallFilter) (calls []api.Call,
 		rows, err = db.New(tx).Calls(ctx, db.CallsParams{
 			Before: filter.Before, Most: int32(filter.Most), Caller: filter.Caller, Within: namespaceRegexp(filter.Within),
 			RequestID: filter.RequestID, TraceID: filter.TraceID, SkillKey: skill.Fold(filter.Skill),
+			MadeBy: filter.MadeBy, QuotedName: quotedName, Failed: filter.Failed,
 		})
 		return err
 	}))

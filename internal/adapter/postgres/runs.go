@@ -199,3 +199,13 @@ func runsOf(rows []db.ScheduleRun, err error, decodeCall func([]byte, *RunCall) 
 	}
 	return runs, err
 }
+
+// FailedLastRuns returns, by name, the number of the last run of each of these schedules whose latest call did not succeed.
+func (r Reader) FailedLastRuns(ctx context.Context, names []string) (map[string]int64, error) {
+	rows, err := r.q.FailedLastRuns(ctx, names)
+	numbers := map[string]int64{}
+	for _, row := range rows {
+		numbers[row.Name] = row.Number
+	}
+	return numbers, err
+}

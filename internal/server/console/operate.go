@@ -115,7 +115,14 @@ func (c *console) operatorRoutes() (routes []route) {
 
 func (o operator) routesOf(p operatorPage, toAct api.Scope) []route {
 	routes := []route{{http.MethodGet, p.Path, p.needs, func(v *visit) (view, error) {
-		return o.show(v, p, operatorData{Message: v.takeFlash()})
+		message := v.takeFlash()
+		if message != "" {
+			// Another replica may have made the change that the message reports.
+			if err := o.Catalog.Sync(v.Context()); err != nil {
+				return view{}, err
+			}
+		}
+		return o.show(v, p, operatorData{Message: message})
 	}}}
 	if p.actions != nil {
 		routes = append(routes, route{http.MethodPost, p.Path, toAct, func(v *visit) (view, error) { return o.runAction(v, p) }})

@@ -1,7 +1,6 @@
 package console_test
 
 import (
-	"html"
 	"net/http"
 	"regexp"
 	"strings"
@@ -109,8 +108,8 @@ func TestOperatorEditsAHookAsYAML(t *testing.T) {
 	page := add("stamp", `{"event": "before_skill_call", "action": {"type": "set", "params": {
 		"n": 9007199254740993, "s": ["007", "true", "null", "no", "1e3", "2026-01-02", "", " a: b\n#c\n", "你好\u0085"], "o": {"<<": null, "e": []}}}}`).says(http.StatusOK, "is saved")
 	before := hubtest.Decode[api.Hook](h.Get("/v1/hooks/stamp"))
-	source := html.UnescapeString(regexp.MustCompile(`(?s)<textarea[^>]*>\n(.*)</textarea>`).FindStringSubmatch(page.markup)[1])
-	admin.post(page.path, "do", "save", "source", strings.ReplaceAll(source+"priority: 3\n", "\n", "\r\n")).says(http.StatusOK, "is saved")
+	source := page.typed()
+	page.saveHook(strings.ReplaceAll(source+"priority: 3\n", "\n", "\r\n")).says(http.StatusOK, "is saved")
 	before.Priority = 3
 	assert.Equal(t, before, hubtest.Decode[api.Hook](h.Get("/v1/hooks/stamp")), source)
 

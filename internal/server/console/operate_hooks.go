@@ -12,7 +12,9 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"skillshub/api"
+	"skillshub/internal/domain/etag"
 	"skillshub/internal/format/jsonyaml"
+	"skillshub/internal/service/hook"
 )
 
 func (o operator) hooks(v *visit) (any, error) {
@@ -20,30 +22,39 @@ func (o operator) hooks(v *visit) (any, error) {
 	return listPageOf(v, found), err
 }
 
+// hookPage is a hook with its editable Source.
+type hookPage struct {
+	api.Hook
+	Source, ETag string
+	// Deleted is true if the page only gives back the text of a form that came too late.
+	Deleted bool
+}
+
 func (o operator) hook(v *visit) (any, error) {
 	found, err := o.Hooks.Get(v.Context(), v.Caller, v.param("name"))
-	if err != nil {
+	if api.CodeOf(err) == api.CodeNotFound && v.PostForm.Has("source") {
+		return hookPage{Hook: api.Hook{Name: v.param("name")}, Deleted: true}, nil
+	} else if err != nil {
 		return nil, err
 	}
 	source, err := hookYAML(found)
-	return struct {
-		api.Hook
-		Source string
-	}{found, source}, err
+	return hookPage{Hook: found, Source: source, ETag: hook.ETag(found)}, err
 }
 
 func (o operator) addHook(v *visit) (actionResult, error) {
 	name := v.posted("name")
-	if _, err := o.Hooks.Get(v.Context(), v.Caller, name); err == nil {
-		return actionResult{}, api.Problemf(api.CodeConflict, "there is already a hook named %q: choose another name, or edit that one",
-			name)
+	result, err := o.saveHook(v, name, etag.Condition{IfNoneMatch: etag.Any})
+	if api.CodeOf(err) == api.CodePreconditionFailed {
+		err = api.Problemf(api.CodeConflict, "there is already a hook named %q: choose another name, or edit that one", name)
 	}
-	return o.saveHook(v, name)
+	return result, err
 }
 
-func (o operator) editHook(v *visit) (actionResult, error) { return o.saveHook(v, v.param("name")) }
+func (o operator) editHook(v *visit) (actionResult, error) {
+	return o.saveHook(v, v.param("name"), etag.Condition{IfMatch: cmp.Or(v.posted("etag"), etag.None)})
+}
 
-func (o operator) saveHook(v *visit, name string) (actionResult, error) {
+func (o operator) saveHook(v *visit, name string, only etag.Condition) (actionResult, error) {
 	source := []byte(v.PostForm.Get("source"))
 	compact, err := jsonyaml.JSONOrYAML(source)
 	if err != nil {
@@ -51,7 +62,7 @@ func (o operator) saveHook(v *visit, name string) (actionResult, error) {
 	}
 	var spec api.Hook
 	if err = jsonyaml.Decode(compact, &spec); err == nil {
-		_, err = o.Hooks.Put(v.Context(), v.Caller, name, spec)
+		_, err = o.Hooks.Put(v.Context(), v.Caller, name, spec, only)
 	}
 	if problem, ok := errors.AsType[*api.Problem](err); ok {
 		placeHookFaults(source, problem.Errors)
@@ -66,7 +77,8 @@ func (o operator) deleteHook(v *visit) (actionResult, error) {
 		return v.askToConfirm("Delete", fmt.Sprintf("Delete the hook %s?", name),
 			"It stops acting at the next call, and its definition is not kept.")
 	}
-	return actionResult{message: "The hook " + name + " is deleted.", next: "/operate/hooks"}, o.Hooks.Delete(v.Context(), v.Caller, name)
+	err := o.Hooks.Delete(v.Context(), v.Caller, name, etag.Condition{IfMatch: v.posted("etag")})
+	return actionResult{message: "The hook " + name + " is deleted.", next: "/operate/hooks"}, err
 }
 
 // placeHookFaults sets each fault's line in the YAML source.
@@ -82,9 +94,9 @@ func placeHookFaults(source []byte, faults []api.Fault) {
 
 // hookYAML returns a hook's editable fields as YAML. It converts from JSON, to keep the API's field names
 // and exact numbers.
-func hookYAML(hook api.Hook) (string, error) {
-	hook.Name, hook.Plugin, hook.Secret, hook.LastFailure = "", "", "", nil
-	encoded, err := json.Marshal(hook)
+func hookYAML(spec api.Hook) (string, error) {
+	spec.Name, spec.Plugin, spec.Secret, spec.LastFailure = "", "", "", nil
+	encoded, err := json.Marshal(spec)
 	if err != nil {
 		return "", err
 	}

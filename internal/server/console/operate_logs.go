@@ -12,7 +12,10 @@ func (o operator) audit(v *visit) (any, error) {
 }
 
 func (o operator) calls(v *visit) (any, error) {
-	query := usage.CallQuery{Skill: v.field("skill"), RequestID: v.field("request_id"), TraceID: v.field("trace_id")}
+	query := usage.CallQuery{
+		Skill: v.field("skill"), RequestID: v.field("request_id"), TraceID: v.field("trace_id"),
+		Caller: v.field("caller"), Failed: v.field("failed") != "",
+	}
 	found, err := o.Usage.Calls(v.Context(), v.Caller, query, v.paging())
 	return listPageOf(v, found), err
 }

@@ -2,7 +2,6 @@ package console
 
 import (
 	"errors"
-	"slices"
 	"strconv"
 
 	"skillshub/api"
@@ -13,8 +12,6 @@ const (
 	// maxCounted limits the overview's work. A larger count is shown with a "+".
 	maxCounted = 50
 	maxNamed   = 3
-	// Schedules cannot be listed by state, so this many are read and filtered.
-	schedulesChecked = 200
 )
 
 // overviewCard is one kind of item that may need an operator's attention.
@@ -26,7 +23,7 @@ type overviewCard struct {
 	First     []cardItem
 }
 
-type cardItem struct{ Name, Note string }
+type cardItem struct{ Name, Note, Path string }
 
 func fillCard[T any](c overviewCard, found api.Page[T], describe func(T) cardItem) overviewCard {
 	if c.Count = strconv.Itoa(len(found.Items)); found.NextCursor != nil {
@@ -46,6 +43,7 @@ func (o operator) overview(v *visit) (any, error) {
 		read  func(*visit, page.Request) (overviewCard, error)
 	}{
 		{api.ScopeApprove, o.pendingApprovals}, {api.ScopeAdmin, o.heldVersions}, {api.ScopeInvoke, o.stoppedSchedules},
+		{api.ScopeInvoke, o.failingSchedules}, {api.ScopeAdmin, o.failingHooks}, {api.ScopePublish, o.failingSources},
 		{api.ScopePublish, o.zombieSkills}, {api.ScopePublish, o.openRollouts},
 	} {
 		if v.Caller.Has(source.needs) {
@@ -59,31 +57,26 @@ func (o operator) overview(v *visit) (any, error) {
 func (o operator) pendingApprovals(v *visit, request page.Request) (overviewCard, error) {
 	found, err := o.Approvals.List(v.Context(), v.Caller, api.ApprovalPending, request)
 	return fillCard(overviewCard{Title: "Calls to approve", Path: "/operate/approvals", EmptyText: "No call is waiting."}, found,
-		func(call api.Approval) cardItem { return cardItem{call.Skill, "called by " + call.CallerName} }), err
+		func(call api.Approval) cardItem {
+			return cardItem{call.Skill, "called by " + call.CallerName, "/operate/approvals/" + call.TaskID}
+		}), err
 }
 
 func (o operator) heldVersions(v *visit, request page.Request) (overviewCard, error) {
 	found, err := o.Browse.Holds(v.Caller, request)
 	return fillCard(overviewCard{Title: "Held versions", Path: "/operate/held", EmptyText: "No scan is holding a version."}, found,
-		func(held api.Version) cardItem { return cardItem{held.Namespace + "/" + held.Name, held.Version} }), err
-}
-
-func (o operator) stoppedSchedules(v *visit, _ page.Request) (overviewCard, error) {
-	found, err := o.Schedules.List(v.Context(), v.Caller, page.Request{Limit: new(schedulesChecked)})
-	found.Items = slices.DeleteFunc(found.Items, func(job api.Schedule) bool { return job.State != api.ScheduleStopped })
-	emptyText := "No schedule has stopped."
-	if found.NextCursor != nil {
-		emptyText = "None of the first " + strconv.Itoa(schedulesChecked) + " has stopped."
-	}
-	return fillCard(overviewCard{Title: "Stopped schedules", Path: "/operate/schedules", EmptyText: emptyText}, found,
-		func(job api.Schedule) cardItem { return cardItem{job.Name, job.StateReason} }), err
+		func(held api.Version) cardItem {
+			id := held.Namespace + "/" + held.Name
+			return cardItem{id, held.Version, "/skills/" + id + "/versions/" + held.Version}
+		}), err
 }
 
 func (o operator) zombieSkills(v *visit, request page.Request) (overviewCard, error) {
 	found, err := o.Browse.Zombies(v.Caller, request)
 	return fillCard(overviewCard{Title: "Zombies", Path: "/operate/zombies", EmptyText: "No skill is marked."}, found,
 		func(zombie api.Skill) cardItem {
-			return cardItem{zombie.Namespace + "/" + zombie.Name, zombie.StateReason}
+			id := zombie.Namespace + "/" + zombie.Name
+			return cardItem{id, zombie.StateReason, "/skills/" + id}
 		}), err
 }
 
@@ -91,6 +84,7 @@ func (o operator) openRollouts(v *visit, request page.Request) (overviewCard, er
 	found, err := o.Browse.Rollouts(v.Caller, request)
 	return fillCard(overviewCard{Title: "Rollouts", Path: "/operate/rollouts", EmptyText: "No canary is out."}, found,
 		func(of api.Skill) cardItem {
-			return cardItem{of.Namespace + "/" + of.Name, of.Rollout.Version + " gets " + strconv.Itoa(of.Rollout.Percent) + "% of calls"}
+			id := of.Namespace + "/" + of.Name
+			return cardItem{id, of.Rollout.Version + " gets " + strconv.Itoa(of.Rollout.Percent) + "% of calls", "/skills/" + id}
 		}), err
 }

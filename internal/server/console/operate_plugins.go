@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -34,7 +35,7 @@ func (o operator) plugin(v *visit) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	wanted := v.URL.Query().Get("version")
+	wanted := cmp.Or(v.URL.Query().Get("version"), found.Active)
 	at := slices.IndexFunc(found.Versions, func(staged api.PluginVersion) bool { return wanted == "" || staged.Version == wanted })
 	if at < 0 {
 		return nil, api.Problemf(api.CodeNotFound, "%s has no version %.70q: choose one from its page", v.pathID(), wanted)
@@ -54,7 +55,8 @@ func (o operator) activate(v *visit) (actionResult, error) {
 			"Its skills, hooks and jobs replace those of any other version at one moment. A job that it lacks is deleted, with its history.")
 	}
 	active, err := o.Plugins.Activate(v.Context(), v.Caller, id, wanted, v.posted("execute") != "")
-	return resultf("%s@%s is active.", id, active.Active), err
+	// With no version in its URL, the page shows the one in force.
+	return actionResult{message: fmt.Sprintf("%s@%s is active.", id, active.Active), next: v.URL.EscapedPath()}, err
 }
 
 func (o operator) deactivate(v *visit) (actionResult, error) {

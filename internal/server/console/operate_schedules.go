@@ -8,7 +8,14 @@ import (
 
 func (o operator) schedules(v *visit) (any, error) {
 	found, err := o.Schedules.List(v.Context(), v.Caller, v.paging())
-	return listPageOf(v, found), err
+	if err != nil {
+		return nil, err
+	}
+	failures, err := o.Schedules.Failures(v.Context(), v.Caller, found.Items...)
+	return struct {
+		listPage[api.Schedule]
+		Failures map[string]*api.Run
+	}{listPageOf(v, found), failures}, err
 }
 
 func (o operator) schedule(v *visit) (any, error) {

@@ -82,6 +82,7 @@ func TestOperatorPreviewsImportsSyncsAndRemovesASource(t *testing.T) {
 	server.Down.Store(true)
 	admin.post(toolsPage, "do", "sync").says(http.StatusUnprocessableEntity, "The source cannot be read")
 	admin.get(toolsPage).says(http.StatusOK, "HTTP 503", "Last syncfailed")
+	admin.get("/operate").says(http.StatusOK, "Failing sources 1", "acme/tools", "HTTP 503")
 
 	question := admin.post(toolsPage, "do", "remove")
 	h.Get(toolsPath).Want(http.StatusOK)

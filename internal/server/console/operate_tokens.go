@@ -5,10 +5,11 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/domain/access"
+	"skillshub/internal/service/auth"
 )
 
 func (o operator) tokens(v *visit) (any, error) {
-	found, err := o.Auth.List(v.Caller, v.paging())
+	found, err := o.Auth.List(v.Caller, v.field("q"), v.paging())
 	return struct {
 		listPage[api.Token]
 		Scopes []api.Scope
@@ -24,6 +25,8 @@ func (o operator) createToken(v *visit) (actionResult, error) {
 	if length := v.posted("expires_in"); length != "" {
 		if err := request.ExpiresIn.UnmarshalText([]byte(length)); err != nil {
 			return actionResult{}, api.Refuse(api.CodeInvalidRequest, api.Faultf("/expires_in", "invalid_duration", "%.200v", err))
+		} else if request.ExpiresIn == 0 {
+			return actionResult{}, auth.ZeroLifetime()
 		}
 	}
 	token, err := o.Auth.Create(v.Context(), v.Caller, request)

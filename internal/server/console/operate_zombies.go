@@ -30,12 +30,27 @@ func (o operator) restore(v *visit) (actionResult, error) {
 	if err != nil {
 		return actionResult{}, err
 	}
-	_, err = o.Registry.SetState(v.Context(), v.Caller, id, api.StateChange{State: api.StateActive}, v.confirmed())
+	if err := o.checkStillZombie(v, id); err != nil {
+		return actionResult{}, err
+	}
+	restored, err := o.Registry.SetState(v.Context(), v.Caller, id, api.StateChange{State: api.StateActive}, v.confirmed())
 	if api.CodeOf(err) == api.CodeSmokeWouldAct {
 		return v.askToConfirm("Call and restore", fmt.Sprintf("Test %s with a real call?", id),
 			"A skill is tested before it is restored. This one has no harmless test, so the call may act.")
 	}
-	return resultf("%s is active again.", id), err
+	return resultf("%s is %s again.", id, restored.State), err
+}
+
+// checkStillZombie rejects a form from a stale page, which could otherwise undo a deprecation or a retirement.
+func (o operator) checkStillZombie(v *visit, id skill.ID) error {
+	if err := o.Catalog.Sync(v.Context()); err != nil {
+		return err
+	}
+	now, err := o.Catalog.Find(v.Caller, id)
+	if err == nil && now.State != api.StateZombie {
+		return api.Problemf(api.CodeConflict, "%s is %s now, and no longer a zombie, so nothing was changed: see its page", id, now.State)
+	}
+	return err
 }
 
 func (o operator) pin(v *visit) (actionResult, error) {

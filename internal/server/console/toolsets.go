@@ -7,8 +7,10 @@ import (
 	"time"
 
 	"skillshub/api"
+	"skillshub/internal/domain/etag"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/agentconfig"
+	"skillshub/internal/service/toolset"
 )
 
 const toolsetsPath = "/toolsets"
@@ -88,7 +90,7 @@ func (o operator) createToolset(v *visit) (actionResult, error) {
 	if _, err := o.Catalog.FindToolset(v.Caller, id); err == nil {
 		return actionResult{}, api.Problemf(api.CodeConflict, "there is already a toolset named %s: choose another name, or edit that one", id)
 	}
-	return o.saveToolset(v, id)
+	return o.saveToolset(v, id, etag.Condition{IfNoneMatch: etag.Any})
 }
 
 func (o operator) editToolset(v *visit) (actionResult, error) {
@@ -107,10 +109,10 @@ func (o operator) editToolset(v *visit) (actionResult, error) {
 		return v.askToConfirm("Save", fmt.Sprintf("Save %s without its hidden items?", id),
 			fmt.Sprintf("You may not see %d of its items, so the form does not hold them, and saving removes them.", set.Hidden))
 	}
-	return o.saveToolset(v, id)
+	return o.saveToolset(v, id, etag.Condition{IfMatch: toolset.ETag(set)})
 }
 
-func (o operator) saveToolset(v *visit, id skill.ID) (actionResult, error) {
+func (o operator) saveToolset(v *visit, id skill.ID, only etag.Condition) (actionResult, error) {
 	form := toolsetFormOf(v, api.ToolsetSettings{})
 	settings, lineOf := api.ToolsetSettings{Description: form.Description, Search: form.Search}, map[string]int{}
 	// Only a line break separates items, because a range may hold spaces and commas.
@@ -120,7 +122,7 @@ func (o operator) saveToolset(v *visit, id skill.ID) (actionResult, error) {
 			settings.Skills = append(settings.Skills, item)
 		}
 	}
-	saved, err := o.Toolsets.Put(v.Context(), v.Caller, id, settings)
+	saved, err := o.Toolsets.Put(v.Context(), v.Caller, id, settings, only)
 	if problem, _ := splitProblem(err); problem != nil {
 		for i, fault := range problem.Errors {
 			problem.Errors[i].Pointer, problem.Errors[i].Line = "", lineOf[fault.Pointer]
@@ -136,5 +138,6 @@ func (o operator) deleteToolset(v *visit) (actionResult, error) {
 		return v.askToConfirm("Delete", fmt.Sprintf("Delete the toolset %s?", id),
 			"Its URL stops answering, and the tokens that are confined to it reach nothing until a set has this name again. Its skills stay.")
 	}
-	return actionResult{message: fmt.Sprintf("%s is deleted.", id), next: toolsetsPath}, o.Toolsets.Delete(v.Context(), v.Caller, id)
+	err := o.Toolsets.Delete(v.Context(), v.Caller, id, etag.Condition{})
+	return actionResult{message: fmt.Sprintf("%s is deleted.", id), next: toolsetsPath}, err
 }

@@ -7,6 +7,7 @@ import (
 
 	"skillshub/api"
 	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/etag"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/manifest"
 	"skillshub/internal/server/demo"
@@ -40,7 +41,7 @@ func (h *Hub) saveExampleToolset(ctx context.Context) error {
 	if h.API.Catalog.Toolset(id) != nil {
 		return nil
 	}
-	_, err := h.API.Toolsets.Put(ctx, access.System("demo"), id, set.ToolsetSettings)
+	_, err := h.API.Toolsets.Put(ctx, access.System("demo"), id, set.ToolsetSettings, etag.Condition{})
 	return err
 }
 

@@ -1,10 +1,13 @@
 package rest
 
 import (
+	"encoding/json"
 	"net/http"
 
 	"skillshub/api"
 	"skillshub/internal/domain/page"
+	"skillshub/internal/format/jsonyaml"
+	"skillshub/internal/service/auth"
 	"skillshub/internal/service/registry"
 )
 
@@ -33,14 +36,34 @@ func (s *Server) setStorageQuota(c *call, change api.StorageChange) (any, error)
 	return s.Registry.SetStorageQuota(c.ctx, c.caller, c.pathParam("namespace"), change.QuotaBytes)
 }
 
-func (s *Server) createToken(c *call, request api.TokenRequest) (any, error) {
+func (s *Server) createToken(c *call) (any, error) {
+	var request api.TokenRequest
+	body, err := c.jsonBody("body", maxBody)
+	if err == nil {
+		err = jsonyaml.Decode(body, &request)
+	}
+	if err != nil {
+		return nil, err
+	}
+	// The number 0 still means no limit, since it is what many clients send for a field that is not set.
+	var written struct {
+		ExpiresIn string `json:"expires_in"`
+	}
+	if json.Unmarshal(body, &written) == nil && written.ExpiresIn != "" && request.ExpiresIn == 0 {
+		return nil, auth.ZeroLifetime()
+	}
 	c.status = http.StatusCreated
 	c.w.Header().Set("Cache-Control", "no-store")
 	return s.Auth.Create(c.ctx, c.caller, request)
 }
 
-func (s *Server) listTokens(c *call, request page.Request) (any, error) {
-	return s.Auth.List(c.caller, request)
+func (s *Server) listTokens(c *call) (any, error) {
+	var search string
+	var request page.Request
+	if err := c.readQuery(paging(&request, param{"q", &search})...); err != nil {
+		return nil, err
+	}
+	return s.Auth.List(c.caller, search, request)
 }
 
 func (s *Server) revokeToken(c *call) (any, error) {

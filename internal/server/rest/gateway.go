@@ -150,7 +150,8 @@ func (s *Server) listCalls(c *call) (any, error) {
 	var query usage.CallQuery
 	var request page.Request
 	err := c.readQuery(paging(&request,
-		param{"request_id", &query.RequestID}, param{"trace_id", &query.TraceID}, param{"skill", &query.Skill})...)
+		param{"request_id", &query.RequestID}, param{"trace_id", &query.TraceID}, param{"skill", &query.Skill},
+		param{"caller", &query.Caller}, param{"failed", &query.Failed})...)
 	if err != nil {
 		return nil, err
 	}

@@ -5,18 +5,21 @@ import (
 	"skillshub/internal/domain/page"
 	"skillshub/internal/format/jsonyaml"
 	"skillshub/internal/service/gateway"
+	"skillshub/internal/service/hook"
 )
 
 func (s *Server) putHook(c *call, spec api.Hook) (any, error) {
-	return s.Hooks.Put(c.ctx, c.caller, c.pathParam("name"), spec)
+	saved, err := s.Hooks.Put(c.ctx, c.caller, c.pathParam("name"), spec, c.condition())
+	return tagged(c, hook.ETag, saved, err)
 }
 
 func (s *Server) getHook(c *call) (any, error) {
-	return s.Hooks.Get(c.ctx, c.caller, c.pathParam("name"))
+	found, err := s.Hooks.Get(c.ctx, c.caller, c.pathParam("name"))
+	return tagged(c, hook.ETag, found, err)
 }
 
 func (s *Server) deleteHook(c *call) (any, error) {
-	return nil, s.Hooks.Delete(c.ctx, c.caller, c.pathParam("name"))
+	return nil, s.Hooks.Delete(c.ctx, c.caller, c.pathParam("name"), c.condition())
 }
 
 func (s *Server) listHooks(c *call, request page.Request) (any, error) {

@@ -141,8 +141,8 @@ func (s *Server) routes() []route {
 		{get, namespace + "/signing-secret", api.ScopeAdmin, noQuery(s.signingSecret)},
 		{post, namespace + "/signing-secret", api.ScopeAdmin, noQuery(s.signingSecret)},
 
-		{post, "/v1/tokens", api.ScopeAdmin, withBody(s.createToken)},
-		{get, "/v1/tokens", api.ScopeAdmin, paged(s.listTokens)},
+		{post, "/v1/tokens", api.ScopeAdmin, noQuery(s.createToken)},
+		{get, "/v1/tokens", api.ScopeAdmin, s.listTokens},
 		{del, "/v1/tokens/{id}", api.ScopeAdmin, s.revokeToken},
 		{get, "/v1/audit", api.ScopeAdmin, s.listAudit},
 		{post, "/v1/admin/sweep", api.ScopeAdmin, s.sweep},

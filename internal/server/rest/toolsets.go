@@ -7,13 +7,17 @@ import (
 )
 
 func (s *Server) putToolset(c *call, settings api.ToolsetSettings) (any, error) {
-	return s.Toolsets.Put(c.ctx, c.caller, c.skill(), settings)
+	saved, err := s.Toolsets.Put(c.ctx, c.caller, c.skill(), settings, c.condition())
+	return tagged(c, toolset.ETag, saved, err)
 }
 
-func (s *Server) getToolset(c *call) (any, error) { return s.Toolsets.Get(c.ctx, c.caller, c.skill()) }
+func (s *Server) getToolset(c *call) (any, error) {
+	found, err := s.Toolsets.Get(c.ctx, c.caller, c.skill())
+	return tagged(c, toolset.ETag, found, err)
+}
 
 func (s *Server) deleteToolset(c *call) (any, error) {
-	return nil, s.Toolsets.Delete(c.ctx, c.caller, c.skill())
+	return nil, s.Toolsets.Delete(c.ctx, c.caller, c.skill(), c.condition())
 }
 
 // listToolsets serves two routes, one of which names no namespace.

@@ -211,6 +211,6 @@ func describe(a postgres.Approval) api.Approval {
 		TaskID: a.TaskID, State: a.State, Skill: a.Call.Skill.ID, Version: a.Call.Skill.Version,
 		Caller: a.Call.Caller.ID, CallerName: a.Call.Caller.Name, Params: a.Call.Params, Context: a.Call.Context,
 		Hook: a.Call.Hook, Message: a.Message, CreatedAt: a.Call.At, ExpiresAt: a.ExpiresAt, DecidedBy: a.DecidedBy, Reason: a.Reason,
-		Omitted: a.Omitted,
+		Omitted: a.Omitted, Outcome: outcomeOf(a),
 	}
 }

@@ -133,18 +133,30 @@ func checkRequest(request api.TokenRequest) (faults []api.Fault) {
 	return append(faults, access.CheckRights("", request.Scopes, request.Namespaces)...)
 }
 
-// List pages through the tokens that the caller may manage.
-func (s *Service) List(caller access.Caller, request page.Request) (api.Page[api.Token], error) {
+// List pages by name through the tokens that the caller may manage, and that hold each word of a search.
+func (s *Service) List(caller access.Caller, search string, request page.Request) (api.Page[api.Token], error) {
 	if err := caller.Require(api.ScopeAdmin); err != nil {
 		return api.Page[api.Token]{}, err
 	}
-	tokens := map[string]api.Token{}
+	tokens, words := map[string]api.Token{}, strings.Fields(strings.ToLower(search))
 	for id, token := range s.Catalog.Tokens() {
-		if manages(caller, token) {
-			tokens[id] = token.Token
+		if manages(caller, token) && holdsWords(token.Token, words) {
+			// A page's key must be ASCII, and hex keeps the names' order.
+			tokens[fmt.Sprintf("%x-%s", strings.ToLower(token.Name), id)] = token.Token
 		}
 	}
 	return page.Of(request, "tokens", tokens)
+}
+
+func holdsWords(token api.Token, words []string) bool {
+	text := strings.ToLower(fmt.Sprintln(token.Name, token.ID, token.Scopes, token.Namespaces, token.Toolset, token.CreatedBy))
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+}
+
+// ZeroLifetime refuses a request that spells out a lifetime of zero, which Create could not tell from none.
+func ZeroLifetime() error {
+	return api.Refuse(api.CodeInvalidRequest, api.Faultf("/expires_in", "out_of_range",
+		"a token cannot expire at once: give a time above zero, or none for a token that lasts as long as it may"))
 }
 
 // manages reports whether the caller may list and revoke a token. One with no namespaces needs an admin of the whole hub.

@@ -96,7 +96,7 @@ func TestLimitedAdminStaysWithinItsNamespaces(t *testing.T) {
 	entries := hubtest.Items[api.AuditEntry](admin, "/v1/audit")
 	require.NotEmpty(t, entries)
 	for _, entry := range entries {
-		assert.Equal(t, "finance", entry.Namespace)
+		assert.True(t, entry.Namespace == "finance" || entry.Actor == admin.TokenID, "%+v", entry)
 	}
 	h.Clock.Advance(60 * hubtest.Day)
 	assert.Equal(t, []string{"finance/get_rate: active to zombie"}, admin.Sweep(nil))

@@ -75,6 +75,9 @@ func (s *Service) resume(ctx context.Context, row postgres.Task, envelope api.Ga
 		// A call that is still in progress is polled like any other task from here on.
 		return err
 	}
+	if decided.State != api.ApprovalApproved {
+		reply.Hook = decided.Call.Hook
+	}
 	s.runEndHooks(ctx, c, c.first, reply)
 	reply.ServedBy = envelope.ServedBy
 	_, err = s.endTask(context.WithoutCancel(ctx), c, t, row, reply)

@@ -47,6 +47,8 @@ type Reply struct {
 	// Stopped is true if a hook refused the call, and RetryAfter is a quota's wait in seconds.
 	Stopped    bool `json:"stopped,omitempty"`
 	RetryAfter int  `json:"-"`
+	// Hook names the hook that refused the call, or that parked one which was then not approved.
+	Hook string `json:"hook,omitempty"`
 	// MayHaveActed is false if a retry is safe: only an idempotent skill can have received the call.
 	MayHaveActed bool `json:"acted,omitempty"`
 }

@@ -183,6 +183,6 @@ func withhold(t *target, reply *Reply, stopped *hook.Stop) {
 
 func refusalBy(stopped *hook.Stop) Reply {
 	reply := Refusal(stopped.Problem)
-	reply.Stopped, reply.RetryAfter = true, int(math.Ceil(stopped.RetryAfter.Seconds()))
+	reply.Stopped, reply.Hook, reply.RetryAfter = true, stopped.Hook, int(math.Ceil(stopped.RetryAfter.Seconds()))
 	return reply
 }

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"strings"
@@ -9,12 +10,13 @@ import (
 	"skillshub/api"
 	"skillshub/internal/domain/access"
 	"skillshub/internal/domain/health"
+	"skillshub/internal/domain/limits"
 	"skillshub/internal/service/learning"
 	"skillshub/internal/service/usage"
 )
 
 // These bound how large a caller or a skill can make a row of the call log.
-const maxLoggedParams, maxLoggedCode = 16 << 10, 100
+const maxLoggedParams, maxLoggedCode, maxLoggedMessage, maxLoggedFaults = 16 << 10, 100, 500, 5
 
 // count adds an outcome, if there is one, to a skill's health. latency is 0 if the skill was not called.
 func (s *Service) count(caller access.Caller, t *target, outcome health.Outcome, latency time.Duration) {
@@ -50,6 +52,12 @@ func (s *Service) log(ctx context.Context, c *call, first *target, reply Reply) 
 		HTTPStatus: reply.HTTPStatus, DurationMS: milliseconds(elapsed), Replayed: reply.Replayed,
 		Attempts: append([]api.Attempt{}, c.attempts...),
 	}
+	if reply.Status != api.StatusOK && reply.Status != api.StatusInProgress {
+		row.Message, row.Hook = c.loggedMessage(first, reply), reply.Hook
+		if first.brokenHook != nil {
+			row.Hook = cmp.Or(row.Hook, first.brokenHook.Hook)
+		}
+	}
 	s.teach(c, first, reply, row.At)
 	for i := range row.Attempts {
 		row.Attempts[i].Code = truncateCode(row.Attempts[i].Code)
@@ -65,6 +73,20 @@ func (s *Service) log(ctx context.Context, c *call, first *target, reply Reply) 
 	} else {
 		s.Usage.Log(c.deliveries, row)
 	}
+}
+
+// loggedMessage gives only the places and kinds of a schema's faults, because their messages quote params or a result.
+func (c *call) loggedMessage(first *target, reply Reply) string {
+	message := reply.Message
+	if len(reply.Errors) > 0 {
+		var places []string
+		for _, fault := range reply.Errors[:min(len(reply.Errors), maxLoggedFaults)] {
+			places = append(places, fault.Pointer+": "+fault.Code)
+		}
+		message = strings.Join(places, "; ")
+	}
+	// The clone lets a long message be freed while its row waits for the batch.
+	return strings.Clone(limits.Cut(c.progressMessage(first, message), maxLoggedMessage))
 }
 
 func truncateCode(code string) string {

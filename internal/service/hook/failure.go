@@ -16,7 +16,7 @@ const (
 	failureTimeout  = time.Second
 )
 
-// keepFailure stores why a hook's webhook or script failed, for its admins to see. err may be nil.
+// keepFailure stores why a hook failed, for its admins to see. err may be nil.
 func (s *Service) keepFailure(ctx context.Context, hookID string, err error) {
 	if err == nil || errors.Is(ctx.Err(), context.Canceled) {
 		return

@@ -7,13 +7,29 @@ import (
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/etag"
 	"skillshub/internal/domain/hookrule"
 	"skillshub/internal/domain/page"
 	"skillshub/internal/domain/skill"
 )
 
+// ETag identifies a hook's definition.
+func ETag(hook api.Hook) string {
+	hook.Secret, hook.LastFailure = "", nil
+	return etag.Of(hook)
+}
+
+// checkCondition takes a hook that is nil if there is none.
+func checkCondition(only etag.Condition, name string, old *hookrule.Hook) error {
+	var current string
+	if old != nil {
+		current = ETag(old.Hook)
+	}
+	return only.Check("the hook "+name, current)
+}
+
 // Put saves a hook under a name. It acts from the next call on.
-func (s *Service) Put(ctx context.Context, caller access.Caller, name string, spec api.Hook) (api.Hook, error) {
+func (s *Service) Put(ctx context.Context, caller access.Caller, name string, spec api.Hook, only etag.Condition) (api.Hook, error) {
 	if err := caller.Require(api.ScopeAdmin); err != nil {
 		return api.Hook{}, err
 	}
@@ -48,6 +64,9 @@ func (s *Service) Put(ctx context.Context, caller access.Caller, name string, sp
 		} else if !administers(caller, old.Hook) {
 			return "", api.Problemf(api.CodeConflict, "another admin has a hook named %q: choose another name", name)
 		}
+		if err := checkCondition(only, name, old); err != nil {
+			return "", err
+		}
 		id, err = tx.SaveHook(ctx, spec)
 		return "hook_put", err
 	})
@@ -72,7 +91,7 @@ func (s *Service) CheckScript(caller access.Caller, action api.Action) []api.Fau
 }
 
 // Delete removes a hook. Its queued deliveries are still sent.
-func (s *Service) Delete(ctx context.Context, caller access.Caller, name string) error {
+func (s *Service) Delete(ctx context.Context, caller access.Caller, name string, only etag.Condition) error {
 	if err := caller.Require(api.ScopeAdmin); err != nil {
 		return err
 	}
@@ -81,6 +100,9 @@ func (s *Service) Delete(ctx context.Context, caller access.Caller, name string)
 			return "", missing(name)
 		} else if old.Plugin != "" {
 			return "", api.Problemf(api.CodeConflict, "the hook belongs to the plugin %s: change or remove that", old.Plugin)
+		}
+		if err := checkCondition(only, name, old); err != nil {
+			return "", err
 		}
 		return "hook_delete", tx.DeleteHook(ctx, name)
 	})

@@ -47,9 +47,6 @@ func (s *Service) Guard(ctx context.Context, phase *hookrule.Phase, e *hookrule.
 		if fires {
 			decision, err = hook.Guard(ctx, effects{s}, e)
 		}
-		if hook.Action.Blocking {
-			s.keepFailure(ctx, hook.ID, err)
-		}
 		if s.record(ctx, hook, fires, err); err != nil && hook.FailsClosed() && !errors.Is(err, hookrule.ErrRaised) {
 			decision = failure(hook)
 		}
@@ -77,13 +74,14 @@ func (s *Service) Observe(ctx context.Context, observers []*hookrule.Hook, e, re
 	return due
 }
 
-// record counts a hook's run, and logs its error.
+// record counts a hook's run, and logs and keeps its error.
 func (s *Service) record(ctx context.Context, hook *hookrule.Hook, fired bool, err error) {
 	if fired || err != nil {
 		s.count(hook.Action.Type, err)
 	}
 	if err != nil {
 		s.Logger.WarnContext(ctx, "a hook is broken", "hook", hook.Name, "error", fmt.Sprintf("%.500v", err))
+		s.keepFailure(ctx, hook.ID, err)
 	}
 }
 

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -27,7 +28,7 @@ func (s *Service) Sweep(ctx context.Context, caller access.Caller, request api.S
 		if request.AsOf != nil {
 			return api.Sweep{}, api.Refuse(api.CodeInvalidRequest, api.Faultf("/as_of", "needs_dry_run", `as_of only previews: add "dry_run": true`))
 		}
-		return s.sweep(ctx, caller)
+		return s.sweepOnRequest(ctx, caller)
 	}
 	asOf := s.Now()
 	if request.AsOf != nil {
@@ -43,6 +44,18 @@ func (s *Service) Sweep(ctx context.Context, caller access.Caller, request api.S
 		return nil
 	})
 	return sweep, err
+}
+
+// sweepOnRequest records who asked, even if the sweep stopped partway. The changes themselves are the sweeper's.
+func (s *Service) sweepOnRequest(ctx context.Context, caller access.Caller) (api.Sweep, error) {
+	sweep, err := s.sweep(ctx, caller)
+	if err != nil && len(sweep.Changes) == 0 {
+		return sweep, err
+	}
+	act := postgres.Act{Action: "sweep", Detail: map[string]any{"namespaces": caller.Namespaces, "changes": len(sweep.Changes)}}
+	return sweep, cmp.Or(err, s.Store.Write(context.WithoutCancel(ctx), func(ctx context.Context, tx *postgres.Tx) error {
+		return tx.Audit(ctx, caller, s.Now(), act)
+	}))
 }
 
 // sweep finds what is due without locks, then locks those skills and checks them again.

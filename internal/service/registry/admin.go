@@ -41,7 +41,7 @@ type AuditQuery struct {
 	Namespace, Skill, Action string
 }
 
-// Audit pages through the audit log of the caller's namespaces, newest first.
+// Audit pages through the audit log of the caller's namespaces, and its own acts outside any, newest first.
 func (s *Service) Audit(ctx context.Context, caller access.Caller, query AuditQuery, request page.Request) (api.Page[api.AuditEntry], error) {
 	if err := caller.Require(api.ScopeAdmin); err != nil {
 		return api.Page[api.AuditEntry]{}, err
@@ -52,7 +52,7 @@ func (s *Service) Audit(ctx context.Context, caller access.Caller, query AuditQu
 	}
 	entries, err := s.Store.AuditEntries(ctx, postgres.AuditFilter{
 		Within: caller.Namespaces, Namespace: query.Namespace, Skill: query.Skill, Action: query.Action,
-		Before: before, Most: window.Limit + 1,
+		Reader: caller.ID, Before: before, Most: window.Limit + 1,
 	})
 	for i, entry := range entries {
 		entries[i] = s.redactAudit(caller, entry)

@@ -63,15 +63,19 @@ func (s *Service) Runs(ctx context.Context, caller access.Caller, name string, r
 	view := runFormatter(*stored)
 	return page.Fill(window, func(yield func(string, api.Run) bool) {
 		for _, run := range runs {
-			// The schedule may have changed its creator or namespace since this run.
-			if called, _ := skill.ParseDependency(run.Call.Skill); run.Attempts > 0 && !owns(caller, run.Call.Creator, called.ID) {
-				run.Result, run.Message = nil, ""
-			}
-			if !yield(strconv.FormatInt(run.Number, 10), view(run)) {
+			if !yield(strconv.FormatInt(run.Number, 10), view(forReader(caller, run))) {
 				return
 			}
 		}
 	}), err
+}
+
+// forReader hides the outcome of a run from before the schedule changed its creator or namespace.
+func forReader(caller access.Caller, run postgres.Run) postgres.Run {
+	if called, _ := skill.ParseDependency(run.Call.Skill); run.Attempts > 0 && !owns(caller, run.Call.Creator, called.ID) {
+		run.Result, run.Message = nil, ""
+	}
+	return run
 }
 
 func find(ctx context.Context, db postgres.Reader, caller access.Caller, name string) (stored *postgres.Schedule, err error) {

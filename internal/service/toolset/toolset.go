@@ -14,6 +14,7 @@ import (
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/etag"
 	"skillshub/internal/domain/page"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/service/catalog"
@@ -41,8 +42,30 @@ func New(options Options) *Service {
 	return &Service{options, definitions}
 }
 
+// ETag identifies one save of a toolset. A hash of its members would let a reader test guesses at the hidden ones.
+func ETag(set api.Toolset) string { return etag.Of(set.UpdatedAt.UnixMicro()) }
+
+// lock keeps other writers out and checks a condition. It returns when the set was last saved, which is zero if there is none.
+func lock(ctx context.Context, tx *postgres.Tx, id skill.ID, only etag.Condition) (savedAt time.Time, err error) {
+	if err := tx.Lock(ctx, postgres.LockGraph); err != nil {
+		return savedAt, err
+	}
+	found, err := tx.Toolsets(ctx, []string{id.Key()})
+	if err != nil {
+		return savedAt, err
+	}
+	var current string
+	if len(found) > 0 {
+		savedAt = found[0].UpdatedAt
+		current = ETag(api.Toolset{UpdatedAt: savedAt})
+	}
+	return savedAt, only.Check("the toolset "+id.String(), current)
+}
+
 // Put adds a toolset, or replaces the one of its name.
-func (s *Service) Put(ctx context.Context, caller access.Caller, id skill.ID, settings api.ToolsetSettings) (api.Toolset, error) {
+func (s *Service) Put(
+	ctx context.Context, caller access.Caller, id skill.ID, settings api.ToolsetSettings, only etag.Condition,
+) (api.Toolset, error) {
 	id = skill.ID{Namespace: strings.ToLower(id.Namespace), Name: strings.ToLower(id.Name)}
 	if err := caller.RequireIn(api.ScopePublish, id.Namespace); err != nil {
 		return api.Toolset{}, err
@@ -59,7 +82,14 @@ func (s *Service) Put(ctx context.Context, caller access.Caller, id skill.ID, se
 	} else if len(s.in(id.Namespace)) >= maxToolsets {
 		return api.Toolset{}, api.Problemf(api.CodeConflict, "%s has %d toolsets, which is the limit: delete one", id.Namespace, maxToolsets)
 	}
-	err := s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) (err error) {
+	err := s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		savedAt, err := lock(ctx, tx, id, only)
+		if err != nil {
+			return err
+		} else if !set.UpdatedAt.After(savedAt) {
+			// Each save needs an ETag of its own, whatever the replicas' clocks say.
+			set.UpdatedAt = savedAt.Add(time.Microsecond)
+		}
 		if set.Namespace, err = s.Registry.PrepareImport(ctx, tx, caller, id.Namespace); err != nil {
 			return err
 		}
@@ -75,11 +105,14 @@ func (s *Service) Put(ctx context.Context, caller access.Caller, id skill.ID, se
 }
 
 // Delete removes a toolset. The tokens that are confined to it then reach nothing.
-func (s *Service) Delete(ctx context.Context, caller access.Caller, id skill.ID) error {
+func (s *Service) Delete(ctx context.Context, caller access.Caller, id skill.ID, only etag.Condition) error {
 	if err := caller.RequireIn(api.ScopePublish, id.Namespace); err != nil {
 		return err
 	}
 	return s.Catalog.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		if _, err := lock(ctx, tx, id, only); err != nil {
+			return err
+		}
 		if deleted, err := tx.DeleteToolset(ctx, id); err != nil {
 			return err
 		} else if !deleted {

@@ -39,7 +39,7 @@ func (s *Service) Log(deliveries []river.JobArgs, rows ...api.Call) {
 			continue
 		}
 		s.rows = append(s.rows, row)
-		s.bufferedBytes += rowOverhead + len(row.Params)
+		s.bufferedBytes += rowOverhead + len(row.Params) + len(row.Message)
 	}
 }
 
@@ -57,6 +57,9 @@ func (s *Service) writeLog(ctx context.Context, deliveries []river.JobArgs, rows
 // CallQuery narrows the call log. An empty field matches any call.
 type CallQuery struct {
 	RequestID, TraceID, Skill string
+	// Caller is an id or a name.
+	Caller string
+	Failed bool
 }
 
 // Calls pages through the call log, newest first: the caller's own calls, and
@@ -75,16 +78,18 @@ func (s *Service) Calls(ctx context.Context, caller access.Caller, query CallQue
 	}
 	filter := postgres.CallFilter{
 		Caller: caller.ID, RequestID: query.RequestID, TraceID: query.TraceID, Skill: query.Skill, Before: before, Most: window.Limit + 1,
+		MadeBy: query.Caller, Failed: query.Failed,
 	}
 	if caller.Has(api.ScopeAdmin) {
 		filter.Within = caller.Namespaces
 	}
 	calls, err := s.Store.Calls(ctx, filter)
-	for _, call := range calls {
+	for at, call := range calls {
 		for i, attempt := range call.Attempts {
 			// Another caller may have fallen back on a skill that this one cannot see.
 			if id, _ := skill.ParseID(attempt.Skill); s.Catalog.Visible(caller, id) == nil {
 				call.Attempts[i].Skill, call.Attempts[i].Version = "", ""
+				calls[at].Message, calls[at].Hook = "", ""
 			}
 		}
 	}

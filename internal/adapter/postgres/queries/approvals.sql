@@ -4,7 +4,8 @@ INSERT INTO approvals (task_id, namespace_key, hook, message, depth, expires_at,
 -- octet_length does not read the value.
 -- name: Approvals :many
 SELECT sqlc.embed(a), t.caller, t.caller_name, t.skill, t.version, t.created_at, octet_length(c.event) AS size,
-       (CASE WHEN octet_length(c.event) <= @max_size::int THEN c.event END)::bytea AS event
+       (CASE WHEN octet_length(c.event) <= @max_size::int THEN c.event END)::bytea AS event,
+       (CASE WHEN a.state = 'approved' THEN substr(t.reply, 1, 16384) END)::bytea AS reply_head
 FROM approvals a JOIN task_calls c USING (task_id) JOIN tasks t ON t.id = a.task_id
 WHERE a.number < @before AND a.namespace_key ~ @within::text
   AND (@task_id::text = '' OR a.task_id = @task_id) AND (@state::text = '' OR a.state = @state)

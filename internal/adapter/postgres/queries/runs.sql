@@ -63,3 +63,8 @@ FROM schedule_runs WHERE schedule_id = @schedule_id AND number < @before ORDER B
 -- name: PruneRuns :exec
 DELETE FROM schedule_runs r WHERE r.schedule_id = @schedule_id AND r.finished_at IS NOT NULL AND r.number <= (
     SELECT k.number FROM schedule_runs k WHERE k.schedule_id = @schedule_id AND k.finished_at IS NOT NULL ORDER BY k.number DESC OFFSET @keep LIMIT 1);
+
+-- name: FailedLastRuns :many
+SELECT s.name, r.number FROM schedules s JOIN schedule_runs r ON r.number = (
+    SELECT max(e.number) FROM schedule_runs e WHERE e.schedule_id = s.id AND e.status IN ('succeeded', 'failed', 'unknown'))
+WHERE s.name = ANY (@names::text[]) AND r.status <> 'succeeded';

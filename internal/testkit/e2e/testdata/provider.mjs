@@ -30,5 +30,11 @@ const provider = new Provider(issuer, {
     resourceIndicators: { getResourceServerInfo: (_, audience) => ({ scope: "", audience, accessTokenFormat: "jwt" }) },
   },
 });
+// Its sample pages name a font on another host, and have no icon.
+provider.use(async (ctx, next) => {
+  await next();
+  if (ctx.path === "/favicon.ico") ctx.status = 204;
+  if (typeof ctx.body === "string") ctx.body = ctx.body.replaceAll(/@import url\([^)]*\);/g, "");
+});
 server.on("request", provider.callback());
 console.log("ready");

@@ -12,7 +12,8 @@ import (
 
 const approvals = `-- name: Approvals :many
 SELECT a.task_id, a.number, a.namespace_key, a.state, a.hook, a.message, a.depth, a.expires_at, a.decided_by, a.reason, a.parked_at, t.caller, t.caller_name, t.skill, t.version, t.created_at, octet_length(c.event) AS size,
-       (CASE WHEN octet_length(c.event) <= $1::int THEN c.event END)::bytea AS event
+       (CASE WHEN octet_length(c.event) <= $1::int THEN c.event END)::bytea AS event,
+       (CASE WHEN a.state = 'approved' THEN substr(t.reply, 1, 16384) END)::bytea AS reply_head
 FROM approvals a JOIN task_calls c USING (task_id) JOIN tasks t ON t.id = a.task_id
 WHERE a.number < $2 AND a.namespace_key ~ $3::text
   AND ($4::text = '' OR a.task_id = $4) AND ($5::text = '' OR a.state = $5)
@@ -37,6 +38,7 @@ type ApprovalsRow struct {
 	CreatedAt  time.Time
 	Size       int32
 	Event      []byte
+	ReplyHead  []byte
 }
 
 // octet_length does not read the value.
@@ -75,6 +77,7 @@ func (q *Queries) Approvals(ctx context.Context, arg ApprovalsParams) ([]Approva
 			&i.CreatedAt,
 			&i.Size,
 			&i.Event,
+			&i.ReplyHead,
 		); err != nil {
 			return nil, err
 		}

@@ -47,16 +47,18 @@ func (q *Queries) Audit(ctx context.Context, arg AuditParams) error {
 const auditEntries = `-- name: AuditEntries :many
 SELECT id, at, actor, actor_name, action, namespace, namespace_key, skill, skill_key, version, detail FROM audit
 WHERE id < $1
-  AND namespace_key ~ $2::text
-  AND ($3::text = '' OR namespace_key = $3)
-  AND ($4::text = '' OR skill_key = $4)
-  AND ($5::text = '' OR action = $5)
-ORDER BY id DESC LIMIT $6
+  AND (namespace_key ~ $2::text OR namespace_key = '' AND actor = $3)
+  AND ($4::text = '' OR namespace_key = $4)
+  AND ($5::text = '' OR skill_key = $5)
+  AND ($6::text = '' OR action = $6
+       OR CASE WHEN $6 = 'promote' AND action = 'rollout' THEN detail ->> 'percent' = '100' ELSE false END)
+ORDER BY id DESC LIMIT $7
 `
 
 type AuditEntriesParams struct {
 	Before       int64
 	Within       string
+	Reader       string
 	NamespaceKey string
 	SkillKey     string
 	Action       string
@@ -67,6 +69,7 @@ func (q *Queries) AuditEntries(ctx context.Context, arg AuditEntriesParams) ([]A
 	rows, err := q.db.Query(ctx, auditEntries,
 		arg.Before,
 		arg.Within,
+		arg.Reader,
 		arg.NamespaceKey,
 		arg.SkillKey,
 		arg.Action,

@@ -16,18 +16,25 @@ WHERE id < $1
   AND ($2::text = '' OR request_id = $2)
   AND ($3::text = '' OR trace_id = $3)
   AND ($4::text = '' OR skill_key = $4)
-  AND (caller = $5 OR split_part(skill_key, '/', 1) ~ $6::text)
-ORDER BY id DESC LIMIT $7
+  AND ($5::text = '' OR caller = $5
+       OR position(',"caller_name":'::bytea || $6::bytea IN entry) = position(',"caller_name":'::bytea IN entry))
+  AND (NOT $7::boolean OR position(',"status":'::bytea IN entry)
+       IN (position(',"status":"error"'::bytea IN entry), position(',"status":"timeout"'::bytea IN entry)))
+  AND (caller = $8 OR split_part(skill_key, '/', 1) ~ $9::text)
+ORDER BY id DESC LIMIT $10
 `
 
 type CallsParams struct {
-	Before    int64
-	RequestID string
-	TraceID   string
-	SkillKey  string
-	Caller    string
-	Within    string
-	Most      int32
+	Before     int64
+	RequestID  string
+	TraceID    string
+	SkillKey   string
+	MadeBy     string
+	QuotedName []byte
+	Failed     bool
+	Caller     string
+	Within     string
+	Most       int32
 }
 
 type CallsRow struct {
@@ -35,12 +42,17 @@ type CallsRow struct {
 	Entry []byte
 }
 
+// An entry may hold what Postgres cannot read as JSON, so its fields are found as bytes. They come before the
+// attempts and params, so the first match is the entry's own.
 func (q *Queries) Calls(ctx context.Context, arg CallsParams) ([]CallsRow, error) {
 	rows, err := q.db.Query(ctx, calls,
 		arg.Before,
 		arg.RequestID,
 		arg.TraceID,
 		arg.SkillKey,
+		arg.MadeBy,
+		arg.QuotedName,
+		arg.Failed,
 		arg.Caller,
 		arg.Within,
 		arg.Most,

@@ -104,6 +104,37 @@ func (q *Queries) CountOpenRuns(ctx context.Context, scheduleID string) (CountOp
 	return i, err
 }
 
+const failedLastRuns = `-- name: FailedLastRuns :many
+SELECT s.name, r.number FROM schedules s JOIN schedule_runs r ON r.number = (
+    SELECT max(e.number) FROM schedule_runs e WHERE e.schedule_id = s.id AND e.status IN ('succeeded', 'failed', 'unknown'))
+WHERE s.name = ANY ($1::text[]) AND r.status <> 'succeeded'
+`
+
+type FailedLastRunsRow struct {
+	Name   string
+	Number int64
+}
+
+func (q *Queries) FailedLastRuns(ctx context.Context, names []string) ([]FailedLastRunsRow, error) {
+	rows, err := q.db.Query(ctx, failedLastRuns, names)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []FailedLastRunsRow
+	for rows.Next() {
+		var i FailedLastRunsRow
+		if err := rows.Scan(&i.Name, &i.Number); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const foldRun = `-- name: FoldRun :execrows
 UPDATE schedule_runs r SET run_id = $1, scheduled_at = $2, finished_at = $3, coalesced = r.coalesced + $4::bigint + 1
 WHERE r.number = (SELECT max(n.number) FROM schedule_runs n WHERE n.schedule_id = $5 AND NOT n.manual)
