@@ -1,11 +1,16 @@
 package search
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 const (
 	// hybridWordLift discounts learned words beside learned vectors, which say much the same.
 	hybridWordLift = 0.4
 	vectorLift     = 1.5
+	// A word that was used for over minFiller skills, and for one in fillerShare, says little and costs most: it is left out.
+	minFiller, fillerShare = 128, 32
 	// maxLift is far past maxRelevance, and keeps a sum below looseName.
 	maxLift = 20 * unit
 
@@ -73,6 +78,9 @@ func (rk *ranker[T]) liftByWords() {
 	for i := range rk.matches {
 		if m := &rk.matches[i]; m.term.isLearnable() && m.readAs == "" {
 			postings := rk.postingsOf(m.term.asLearned())
+			if len(postings) > max(minFiller, rk.view.size/fillerShare) {
+				continue
+			}
 			frequency := min(rk.view.size, max(1, len(postings)+len(m.postings)))
 			rk.learned = append(rk.learned, match{term: m.term.asLearned(), postings: postings, weight: idf(frequency, rk.view.size)})
 		}
@@ -85,19 +93,24 @@ func (rk *ranker[T]) liftByWords() {
 		sameRequest += float64(weight) * fullImpact / (1 + learnedSaturation)
 	}
 
-	trust, perFit := rk.view.used.trust(), 1/sameRequest
+	trust := rk.view.used.trust()
 	if len(rk.cosines) > 0 {
 		trust *= hybridWordLift
 	}
-	for s, lift := range rk.lifts {
-		if lift > 0 {
-			weight := trust
-			if fit := float64(lift) * perFit; fit >= 1 {
-				weight = 1
-			} else if fit*fit*fit > trust {
-				weight = fit * fit * fit
-			}
-			rk.lifts[s] = min(maxLift, rawScore(weight*float64(lift)))
+	temper(rk.lifts, trust, sameRequest)
+}
+
+// temper weighs each lift by the trust, or by the cube of its share of sameRequest if that is more.
+// Nearly all take the first branch, unused skills too, which keeps the loop free of mispredictions.
+func temper(lifts []rawScore, trust, sameRequest float64) {
+	const one = 1 << 16
+	nearlySame, weight := rawScore(max(1, min(maxLift, math.Cbrt(trust)*sameRequest))), uint64(trust*one)
+	for s, lift := range lifts {
+		if lift < nearlySame {
+			lifts[s] = rawScore(uint64(lift) * weight / one)
+		} else {
+			fit := min(1, float64(lift)/sameRequest)
+			lifts[s] = min(maxLift, rawScore(fit*fit*fit*float64(lift)))
 		}
 	}
 }
