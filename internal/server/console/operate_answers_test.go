@@ -93,7 +93,7 @@ func TestCallsShowOneCallersFailuresAndWhy(t *testing.T) {
 	require.Len(t, failures, 3)
 	assert.Contains(t, failures[0].Message, "the key [redacted] is")
 	assert.LessOrEqual(t, len(failures[0].Message), 500)
-	assert.Equal(t, "/params/text: type", failures[1].Message)
+	assert.Equal(t, "/params/text: wrong_type", failures[1].Message)
 	for _, caller := range []string{agent.TokenID, "invoke"} {
 		assert.Len(t, hubtest.Items[api.Call](h.Caller, "/v1/calls?caller="+caller), 3)
 		assert.Equal(t, failures[1:], hubtest.Items[api.Call](h.Caller, "/v1/calls?failed=true&caller="+caller))
