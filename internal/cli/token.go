@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"skillshub/api"
 	"skillshub/api/client"
@@ -66,6 +67,11 @@ func (c *tokenListCommand) Run(ctx context.Context, out *Output) error {
 				cmp.Or(commaList(token.Namespaces), "-"), cmp.Or(formatTime(token.ExpiresAt), "never"), cmp.Or(token.CreatedBy, "-"),
 				cmp.Or(token.Toolset, "-"),
 			})
+		}
+		if !slices.ContainsFunc(tokens, func(token api.Token) bool { return token.Toolset != "" }) {
+			for i, row := range rows {
+				rows[i] = row[:len(row)-1]
+			}
 		}
 		out.table(rows)
 	})
