@@ -70,7 +70,7 @@ func TestARefusedFormKeepsItsText(t *testing.T) {
 	r := newReader(t, h.Caller)
 	form := r.get("/toolsets", http.StatusOK).form("do", "create", "namespace", "team", "name", "kit", "skills", "not a skill!")
 	for range 2 {
-		assert.Contains(t, r.post("/toolsets", form, http.StatusBadRequest).text, "not a skill!")
+		assert.Contains(t, r.post("/toolsets", form, http.StatusUnprocessableEntity).text, "not a skill!")
 	}
 	assert.Contains(t, newReader(t, h.With(api.ScopeRead)).post("/toolsets", form, http.StatusForbidden).text, "not a skill!")
 	assert.Contains(t, r.post("/toolsets/team/gone", r.get("/publish", http.StatusOK).form("do", "save", "skills", "team/long_list"),

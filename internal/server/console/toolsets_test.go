@@ -37,9 +37,9 @@ func startWithToolset(t *testing.T, skills ...string) *hubtest.Hub {
 // saveToolset posts the edit form that is on the page.
 func (p operated) saveToolset(pairs ...string) operated {
 	p.by.t.Helper()
-	revision := operatedHidden.FindStringSubmatch(p.markup)
+	revision := regexp.MustCompile(`name="revision" value="([^"]*)"`).FindStringSubmatch(p.markup)
 	require.NotNil(p.by.t, revision, p.text())
-	return p.by.post(p.path, append(pairs, "do", "save", revision[1], html.UnescapeString(revision[2]))...)
+	return p.by.post(p.path, append(pairs, "do", "save", "revision", html.UnescapeString(revision[1]))...)
 }
 
 func TestAToolsetIsCreatedEditedAndDeleted(t *testing.T) {

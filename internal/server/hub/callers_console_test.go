@@ -71,7 +71,7 @@ var consoleRows = []row{
 	{route: "POST /operate/tokens", body: "do=revoke&cascade=true&confirmed=1&id={id}", want: adminOf, needs: aToken},
 	{route: "GET /operate/searches", want: hubAdminOnly},
 	{route: "POST /operate/searches", body: "do=erase&confirmed=1", want: hubAdminOnly},
-	{route: "GET /operate/audit", want: adminsList, shows: "acme"},
+	{route: "GET /operate/audit", query: "?action=publish", want: adminsList, shows: "acme"},
 	{route: "GET /operate/calls", query: "?request_id=owned", want: ownersList, shows: "acme/get_rate"},
 	{route: "GET /operate/zombies/sweeps", query: "?days=100", want: adminsList, shows: "acme/"},
 	{route: "POST /operate/zombies/sweeps", body: "do=sweep&confirmed=1", want: anyAdmin},

@@ -126,8 +126,8 @@ func TestOneTokenSeesTheSameSkillsAsOverREST(t *testing.T) {
 
 	for sees, caller := range map[int]*hubtest.Caller{1: h.Anonymous(), 2: h.With(api.ScopeRead, "payroll"), 3: h.Caller} {
 		a := connect(t, caller)
-		found := a.ok("discover_skills", `{"q": "report"}`)
-		assert.JSONEq(t, string(caller.Get("/v1/skills/discover?q=report").Body), found)
+		found := a.ok("discover_skills", `{"q": "report", "collapse": false}`)
+		assert.JSONEq(t, string(caller.Get("/v1/skills/discover?q=report&collapse=false").Body), found)
 		assert.Len(t, decode[api.Discovery](t, found).Results, 2*sees)
 
 		var uris []string
