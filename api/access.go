@@ -62,6 +62,9 @@ type Namespace struct {
 	Trusts []string `json:"trusts"`
 	// NotifyURL receives a Notice when a skill changes state, or soon will.
 	NotifyURL string `json:"notify_url"`
+	// Description and Contact are shown to all who see the namespace. Contact says how to reach its owner.
+	Description string `json:"description,omitempty"`
+	Contact     string `json:"contact,omitempty"`
 }
 
 // NamespaceChange creates a namespace, or updates the fields that are not nil.
@@ -71,6 +74,8 @@ type NamespaceChange struct {
 	RequireSignature *bool       `json:"require_signature,omitempty"`
 	Trusts           *[]string   `json:"trusts,omitempty"`
 	NotifyURL        *string     `json:"notify_url,omitempty"`
+	Description      *string     `json:"description,omitempty"`
+	Contact          *string     `json:"contact,omitempty"`
 }
 
 // Permissions is the allowlist that a manifest's permissions must match.

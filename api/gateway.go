@@ -57,6 +57,8 @@ type GatewayReply struct {
 	Prompt    string  `json:"prompt,omitempty"`
 	Errors    []Fault `json:"errors,omitempty"`
 	Successor string  `json:"successor,omitempty"`
+	// Warnings is set if the version that was asked for is deprecated, a zombie or yanked.
+	Warnings []Warning `json:"warnings,omitempty"`
 	// Replayed is true if this is the stored outcome of an earlier request with the same id.
 	Replayed bool `json:"replayed,omitempty"`
 	// Cached is true for a result from a cache hook. Stale is true if that result was served because the call

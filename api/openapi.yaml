@@ -182,6 +182,7 @@ paths:
       security: [{bearer: []}]
       parameters:
         - {name: purge, in: query, description: "Remove the content for good. The version numbers stay spent, and the audit trail stays.", schema: {type: boolean}}
+        - {name: dry_run, in: query, description: "Change nothing, and answer with `affected`.", schema: {type: boolean}}
       responses:
         '200':
           description: The retired skill.
@@ -208,6 +209,7 @@ paths:
       description: "Restoring reruns the smoke invoke. Needs the `publish` scope on the namespace, or `admin` to pin."
       security: [{bearer: []}]
       parameters:
+        - {name: dry_run, in: query, description: "Change nothing, and answer with `affected`.", schema: {type: boolean}}
         - {$ref: '#/components/parameters/Smoke'}
       requestBody:
         required: true
@@ -349,6 +351,8 @@ paths:
       summary: Make ranges skip a version
       description: "Exact pins keep working. Needs the `publish` scope on the namespace."
       security: [{bearer: []}]
+      parameters:
+        - {name: dry_run, in: query, description: "Change nothing, and answer with `affected`.", schema: {type: boolean}}
       responses:
         '200':
           description: The yanked version.
@@ -626,6 +630,28 @@ paths:
         '422': {$ref: '#/components/responses/Invalid'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/skills/{namespace}/{name}/usage:
+    parameters:
+      - {$ref: '#/components/parameters/Namespace'}
+      - {$ref: '#/components/parameters/Name'}
+    get:
+      operationId: getUsage
+      tags: [skills]
+      summary: Get a skill's callers by version, and its errors, for 30 days
+      description: "Needs the `publish` scope on its namespace."
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: The usage.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Usage'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
   /v1/skills/{namespace}/{name}/learned:
     parameters:
       - {$ref: '#/components/parameters/Namespace'}
@@ -2223,6 +2249,8 @@ components:
       description: "The gateway's envelope: 200 for a result, 202 for a task, 422 for a skill's refusal, 502 for a failure and 504 for a timeout. Other statuses are the hub's own refusals."
       headers:
         Retry-After: {description: "With 429, the seconds to wait.", schema: {type: integer}}
+        Deprecation: {description: "With `warnings`: since when, as `@` and Unix seconds (RFC 9745).", schema: {type: string}}
+        Sunset: {description: "When a zombie is due to be retired, as an HTTP date (RFC 8594).", schema: {type: string}}
       content:
         application/json: {schema: {$ref: '#/components/schemas/GatewayReply'}}
     Malformed:
@@ -2319,6 +2347,10 @@ components:
         successor: {type: string}
         source: {type: string, description: "`namespace/name` of the source that imported it."}
         pinned: {type: boolean, description: A pinned skill is exempt from the sweeper.}
+        contact: {type: string, description: "How to reach the namespace's owner."}
+        deprecated_at: {type: string, format: date-time}
+        affected: {$ref: '#/components/schemas/Affected'}
+        dry_run: {type: boolean, description: True if the request changed nothing.}
         retire_at: {type: string, format: date-time, nullable: true, description: When a zombie is due to retire. Null while it is pinned or kept.}
         kept_by:
           description: Up to 20 of the things that keep a zombie from being retired.
@@ -2365,6 +2397,9 @@ components:
         dependencies: {type: array, items: {type: string}, description: "Each is `namespace/name@range`."}
         current: {type: boolean}
         yanked: {type: boolean}
+        yanked_at: {type: string, format: date-time}
+        affected: {$ref: '#/components/schemas/Affected'}
+        dry_run: {type: boolean, description: True if the request changed nothing.}
         published_at: {type: string, format: date-time}
         hold: {type: string, enum: [canary, rolled_back, held, inactive], description: Why ranges skip this version.}
         kind: {$ref: '#/components/schemas/Kind'}
@@ -2415,6 +2450,70 @@ components:
         reason: {type: string}
         successor: {type: string, description: "The `namespace/name` to use instead."}
         pinned: {type: boolean}
+        restore: {type: boolean, description: "In place of `state`: a zombie gets its earlier state back, and any other skill becomes active."}
+        if_state: {$ref: '#/components/schemas/State'}
+        dry_run: {type: boolean, description: The same as the URL parameter.}
+
+    Usage:
+      description: "Who called a skill in the last 30 days, and what went wrong, latest first."
+      type: object
+      additionalProperties: false
+      required: [callers, errors]
+      properties:
+        callers: {type: array, items: {$ref: '#/components/schemas/CallerUsage'}}
+        errors: {type: array, items: {$ref: '#/components/schemas/RecentError'}}
+        truncated: {type: boolean, description: "True if there are more callers than the 5,000 rows listed."}
+
+    CallerUsage:
+      description: "One caller's calls to one version."
+      type: object
+      additionalProperties: false
+      required: [caller, caller_name, version, calls, failures, refusals, last_used_at]
+      properties:
+        caller: {type: string, description: "The id of a token or of a provider's subject, or `anonymous`."}
+        caller_name: {type: string}
+        version: {type: string, description: "Empty if it is not known, as for an install."}
+        calls: {type: integer}
+        failures: {type: integer}
+        refusals: {type: integer}
+        last_used_at: {type: string, format: date-time}
+
+    RecentError:
+      description: "A skill's failures and refusals with one code."
+      type: object
+      additionalProperties: false
+      required: [code, count, last_message, last_at]
+      properties:
+        code: {type: string}
+        count: {type: integer}
+        last_message: {type: string}
+        last_stderr: {type: string, description: The end of what a script wrote there.}
+        last_at: {type: string, format: date-time}
+
+    Warning:
+      description: The version that was called is on its way out.
+      type: object
+      additionalProperties: false
+      required: [code, message]
+      properties:
+        code: {type: string, enum: [DEPRECATED, ZOMBIE, YANKED]}
+        message: {type: string}
+        successor: {type: string}
+
+    Affected:
+      description: "What relies on a skill or a version. It is only in the reply to deprecating, yanking or retiring."
+      type: object
+      additionalProperties: false
+      required: [callers, dependents, schedules, bindings, toolsets, hooks, hidden]
+      properties:
+        callers: {type: array, items: {$ref: '#/components/schemas/CallerUsage'}}
+        dependents: {type: array, items: {type: string}, description: The skills that depend on it or fall back on it.}
+        schedules: {type: array, items: {type: string}}
+        bindings: {type: array, items: {type: string}, description: The capabilities that are bound to it.}
+        toolsets: {type: array, items: {type: string}}
+        hooks: {type: array, items: {type: string}, description: The hooks that run it.}
+        hidden: {type: object, additionalProperties: {type: integer}, description: "How many more the owner may not see, by list."}
+        truncated: {type: boolean, description: True if there are more callers than are listed.}
     EndpointChange:
       description: Where a version is now served.
       type: object
@@ -2553,6 +2652,8 @@ components:
         require_signature: {type: boolean}
         trusts: {type: array, items: {type: string}, description: Patterns of namespaces whose skills count as its own.}
         notify_url: {type: string, description: "Receives a Notice when a skill changes state, or soon will."}
+        description: {type: string}
+        contact: {type: string, description: How to reach its owner. All who see the namespace see this.}
     NamespaceChange:
       description: Only the fields given are set.
       type: object
@@ -2563,6 +2664,8 @@ components:
         require_signature: {type: boolean}
         trusts: {type: array, items: {type: string}}
         notify_url: {type: string}
+        description: {type: string, maxLength: 1000}
+        contact: {type: string, maxLength: 200, description: How to reach its owner. All who see the namespace see this.}
     Storage:
       description: How much a namespace has published, and how much it may.
       type: object
@@ -2798,6 +2901,7 @@ components:
         prompt: {type: string, description: "With `FALLBACK_PROMPT`: for the agent to act on alone."}
         errors: {type: array, items: {$ref: '#/components/schemas/Fault'}}
         successor: {type: string}
+        warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
         replayed: {type: boolean, description: "True for the stored outcome of an earlier request."}
         cached: {type: boolean, description: True for a result from a cache hook.}
         stale: {type: boolean, description: True if that result stands in for a failure.}

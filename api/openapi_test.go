@@ -54,6 +54,7 @@ func TestOpenAPIMatchesTheWireTypes(t *testing.T) {
 		api.ApprovalOutcome{},
 		api.Approval{}, api.Decision{}, api.Trust{}, api.Schedule{}, api.Notify{}, api.Run{}, api.Plugin{}, api.PluginVersion{}, api.Activation{},
 		api.SourceSettings{}, api.Source{}, api.SyncOutcome{}, api.Sync{}, api.SourceChange{}, api.UpstreamChange{}, api.AffectedCaller{},
+		api.Usage{}, api.CallerUsage{}, api.RecentError{}, api.Warning{}, api.Affected{},
 		api.OAuthClient{}, api.Drift{}, api.UnmetSearch{},
 		api.ToolsetSettings{}, api.Toolset{}, api.ToolsetMember{}, api.ToolList{},
 	} {

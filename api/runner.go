@@ -31,6 +31,13 @@ type ScriptHook struct {
 	ShowStderr bool `json:"show_stderr,omitempty"`
 }
 
+// ScriptReply is a runner's answer for a script that it started.
+type ScriptReply struct {
+	Envelope
+	// Stderr is the end of what a script that did not succeed wrote there. It is for the script's owners, and never its caller.
+	Stderr string `json:"stderr,omitempty"`
+}
+
 // HookRaised is the code with which a runner reports that a decorated function raised an exception.
 const HookRaised = "HOOK_RAISED"
 

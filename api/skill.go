@@ -50,6 +50,12 @@ type Skill struct {
 	// Manifest is left out of lists.
 	Manifest json.RawMessage `json:"manifest,omitempty"`
 	Health   Health          `json:"health"`
+	// Contact says how to reach the namespace's owner.
+	Contact      string     `json:"contact,omitempty"`
+	DeprecatedAt *time.Time `json:"deprecated_at,omitempty"`
+	// Affected is only in the reply to deprecating or retiring. DryRun is true if that changed nothing.
+	Affected *Affected `json:"affected,omitempty"`
+	DryRun   bool      `json:"dry_run,omitempty"`
 }
 
 // Health is a skill's call statistics. Calls, SuccessRate and the latencies cover 30 days. A figure
@@ -83,7 +89,11 @@ type Version struct {
 	Signature *Signature `json:"signature,omitempty"`
 	Kind      Kind       `json:"kind"`
 	// Trust is set for a script that was granted more than the sandbox.
-	Trust *Trust `json:"trust,omitempty"`
+	Trust    *Trust     `json:"trust,omitempty"`
+	YankedAt *time.Time `json:"yanked_at,omitempty"`
+	// Affected is only in the reply to a yank. DryRun is true if that changed nothing.
+	Affected *Affected `json:"affected,omitempty"`
+	DryRun   bool      `json:"dry_run,omitempty"`
 	// The rest is left out of lists. Only packages have an archive, files and findings.
 	ArchiveDigest string          `json:"archive_digest,omitempty"`
 	Files         []File          `json:"files,omitzero"`
@@ -126,6 +136,12 @@ type StateChange struct {
 	Reason    string `json:"reason,omitempty"`
 	Successor string `json:"successor,omitempty"`
 	Pinned    *bool  `json:"pinned,omitempty"`
+	// Restore stands in place of State. It gives a zombie the state that it had before, and makes any other skill active.
+	Restore bool `json:"restore,omitempty"`
+	// IfState refuses the change with CONFLICT unless the skill is in this state.
+	IfState State `json:"if_state,omitempty"`
+	// DryRun checks the change and tells whom it would affect. It changes nothing, and makes no smoke invoke.
+	DryRun bool `json:"dry_run,omitempty"`
 }
 
 // EndpointChange moves a version to another URL.

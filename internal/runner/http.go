@@ -99,7 +99,11 @@ func (r *Runner) invoke(w http.ResponseWriter, request *http.Request) {
 		_, _ = io.Copy(io.Discard, body)
 		respond(w, refusalStatus[refusal.Cause], refusal)
 	} else if err == nil {
-		respond(w, outcome.HTTPStatus, outcome.Envelope)
+		reply := api.ScriptReply{Envelope: outcome.Envelope}
+		if reply.Status != api.StatusOK {
+			reply.Stderr = outcome.Stderr
+		}
+		respond(w, outcome.HTTPStatus, reply)
 	}
 }
 

@@ -82,6 +82,8 @@ type Reply struct {
 	Content        json.RawMessage
 	UpstreamStatus int
 	RetryAfter     time.Duration
+	// Stderr is the end of a failed script's. Only its owners may see it.
+	Stderr string
 	// Bare is true if the skill refused with an HTTP error alone, from which the transport made the envelope.
 	Bare bool
 }

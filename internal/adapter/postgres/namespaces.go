@@ -37,6 +37,8 @@ func (t *Tx) SaveNamespace(ctx context.Context, namespace *api.Namespace) error 
 		RequireSignature: namespace.RequireSignature,
 		Trusts:           orEmpty(namespace.Trusts),
 		NotifyUrl:        namespace.NotifyURL,
+		Description:      namespace.Description,
+		Contact:          namespace.Contact,
 	})
 }
 
@@ -55,5 +57,7 @@ func namespaceOf(row db.Namespace) *api.Namespace {
 		RequireSignature: row.RequireSignature,
 		Trusts:           orEmpty(row.Trusts),
 		NotifyURL:        row.NotifyUrl,
+		Description:      row.Description,
+		Contact:          row.Contact,
 	}
 }

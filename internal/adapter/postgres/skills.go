@@ -146,6 +146,9 @@ func (t *Tx) SaveSkill(ctx context.Context, s *skill.Skill, changed ...*skill.Re
 		params.MarkedAt, params.MarkCause = &mark.At, string(mark.Cause)
 		params.StateBefore, params.ReasonBefore = string(mark.Before), mark.BeforeReason
 	}
+	if !s.DeprecatedAt.IsZero() {
+		params.DeprecatedAt = &s.DeprecatedAt
+	}
 	if !s.WarnedOf.IsZero() {
 		params.WarnedOf = &s.WarnedOf
 	}
@@ -166,6 +169,7 @@ func skillOf(row db.Skill) *skill.Skill {
 		Life: skill.Life{
 			State: api.State(row.State), Reason: row.Reason, Successor: row.Successor, Pinned: row.Pinned,
 			RenewedAt: row.RenewedAt, LastUsed: orZero(row.LastUsedAt), Era: int(row.Era), WarnedOf: orZero(row.WarnedOf),
+			DeprecatedAt: orZero(row.DeprecatedAt),
 		},
 	}
 	if row.CanarySince != nil {

@@ -88,6 +88,9 @@ func (t *Tx) Purge(ctx context.Context, s *skill.Skill) error {
 	if err := t.ForgetSkill(ctx, s.Row); err != nil {
 		return err
 	}
+	if err := t.q.EraseErrorTallies(ctx, s.Row); err != nil {
+		return err
+	}
 	return t.q.EmptyVersions(ctx, s.Row)
 }
 
@@ -118,6 +121,7 @@ func releaseOf(row db.SkillsRow) (*skill.Release, error) {
 		Level:       int(*row.Level),
 		PublishedAt: row.PublishedAt.UTC(),
 		Yanked:      *row.Yanked,
+		YankedAt:    orZero(row.YankedAt),
 		Promoted:    *row.Promoted,
 		Hold:        skill.Hold(*row.Hold),
 		Signer:      *row.Signer,

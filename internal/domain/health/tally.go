@@ -4,6 +4,8 @@ import (
 	"math"
 	"strings"
 	"time"
+
+	"skillshub/api"
 )
 
 // Window is how far back a skill's record reaches.
@@ -49,6 +51,13 @@ func (t *Tally) Count(outcome Outcome, at time.Time) {
 		character = failed
 	}
 	t.Latest, t.At = keepLatest(t.Latest+character), at
+}
+
+// OfCaller returns the tally as the skill's owner sees it.
+func (t Tally) OfCaller(id, name, version string) api.CallerUsage {
+	return api.CallerUsage{
+		Caller: id, CallerName: name, Version: version, Calls: t.Calls(), Failures: t.Failures, Refusals: t.Refusals, LastUsedAt: t.At,
+	}
 }
 
 // latest is Latest. If the order was not stored, the skill has the benefit of the doubt: the successes came last.

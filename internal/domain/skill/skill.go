@@ -48,6 +48,8 @@ type Life struct {
 	Reason    string
 	Successor string
 	Pinned    bool
+	// DeprecatedAt is zero unless the skill is deprecated, and the date is known.
+	DeprecatedAt time.Time
 	// Mark is set while the skill is a zombie.
 	Mark *Mark
 	// RenewedAt is the last publish or restore. Idleness counts from it, or
@@ -97,6 +99,14 @@ func (l *Life) MarkZombie(cause Cause, reason string, now time.Time) {
 // Revive returns a zombie to the state that it had before.
 func (l *Life) Revive() { l.Enter(l.Mark.Before, l.Mark.BeforeReason) }
 
+// Deprecation reports whether the skill is deprecated, even as a zombie, and why.
+func (l *Life) Deprecation() (deprecated bool, reason string) {
+	if l.Mark != nil {
+		return l.Mark.Before == api.StateDeprecated, l.Mark.BeforeReason
+	}
+	return l.State == api.StateDeprecated, l.Reason
+}
+
 // Release is one version of a skill, without its manifest.
 type Release struct {
 	Version  *semver.Version
@@ -108,6 +118,8 @@ type Release struct {
 	Dependencies []Dependency
 	PublishedAt  time.Time
 	Yanked       bool
+	// YankedAt is zero unless the release is yanked, and the date is known. The store sets it.
+	YankedAt time.Time
 	// Promoted is false for a release that cannot become current until its owner promotes it.
 	Promoted bool
 	Hold     Hold

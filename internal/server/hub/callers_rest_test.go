@@ -32,6 +32,7 @@ var restRows = []row{
 	{route: "PUT" + skillRoute + "/state", body: `{"state": "active"}`, want: publisherOf},
 	{route: "PUT" + skillRoute + "/state", body: `{"pinned": true}`, want: adminAmongPublishers, needs: noPin},
 	{route: "GET" + skillRoute + "/resolve", want: seenInside},
+	{route: "GET" + skillRoute + "/usage", want: publisherOf},
 	{route: "DELETE" + skillRoute + "/learned", want: publisherOf},
 	{route: "GET" + skillRoute + "/dependents", want: seenInside, shows: "use_rate"},
 	{route: "PUT" + skillRoute + "/rollout", request: "PUT" + spare + "/rollout", body: `{"version": "1.1.0", "percent": 20}`, want: publisherOf, needs: aRollout},

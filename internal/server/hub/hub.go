@@ -162,6 +162,7 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	calls := gateway.New(gateway.Options{
 		Store: store, Catalog: snapshot, Auth: tokens, Vault: secrets, Transports: transports, Hooks: hooks, Memory: memory,
 		Tasks: tasks, Approvals: approvals, Usage: recorder, Learning: learner, Metrics: set, Logger: logger, Now: now, Settings: config.Gateway,
+		RetireAt: sweeper.RetireAt,
 	})
 	calls.AddJobs(h.jobs)
 	h.loops = append(h.loops, calls.Run)
@@ -175,7 +176,7 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	packages.AddJobs(h.jobs)
 
 	publisher := &registry.Service{
-		Store: store, Catalog: snapshot, Browse: reader, Discovery: finder,
+		Store: store, Catalog: snapshot, Browse: reader, Discovery: finder, Usage: recorder,
 		Smoke: tester, Vault: secrets, Intake: registry.NewIntake(), Metrics: set, Logger: logger, Now: now,
 	}
 	plugins := plugin.New(plugin.Options{

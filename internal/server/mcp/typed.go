@@ -78,6 +78,10 @@ func typedResult(envelope api.GatewayReply) (*mcp.CallToolResult, error) {
 		if result.Content = contentOf(blocks); len(result.Content) == 0 {
 			result.Content = []mcp.Content{&mcp.TextContent{Text: string(value)}}
 		}
+		// Clients keep _meta from the model. The result stays first, where programs look for it.
+		for _, warning := range envelope.Warnings {
+			result.Content = append(result.Content, &mcp.TextContent{Text: "Warning: " + warning.Message})
+		}
 	}
 	return result, err
 }

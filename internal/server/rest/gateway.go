@@ -76,6 +76,9 @@ func (c *call) envelope(reply gateway.Reply) api.GatewayReply {
 	if c.setStatus(reply.HTTPStatus); reply.RetryAfter > 0 {
 		c.w.Header().Set("Retry-After", strconv.Itoa(reply.RetryAfter))
 	}
+	if reply.Dates != nil {
+		c.setDates(reply.Dates)
+	}
 	return c.withAbsoluteURL(reply.GatewayReply)
 }
 

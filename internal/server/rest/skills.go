@@ -62,22 +62,27 @@ func (s *Server) getSkill(c *call) (any, error) {
 }
 
 func (s *Server) deleteSkill(c *call) (any, error) {
-	var purge bool
-	if err := c.readQuery(param{"purge", &purge}); err != nil {
+	var purge, dryRun bool
+	if err := c.readQuery(param{"purge", &purge}, param{"dry_run", &dryRun}); err != nil {
 		return nil, err
 	}
-	if purge {
+	if purge && dryRun {
+		return nil, api.Refuse(api.CodeMalformed,
+			api.Faultf("/dry_run", "not_allowed", "a purge has no dry run: leave out purge, since it affects the same as retiring"))
+	} else if purge {
 		return nil, s.Registry.Purge(c.ctx, c.caller, c.skill())
 	}
-	return s.Registry.SetState(c.ctx, c.caller, c.skill(), api.StateChange{State: api.StateRetired}, false)
+	return s.Registry.SetState(c.ctx, c.caller, c.skill(), api.StateChange{State: api.StateRetired, DryRun: dryRun}, false)
 }
 
 func (s *Server) setState(c *call) (any, error) {
 	var change api.StateChange
 	var execute executeFlag
-	if err := c.decode(&change, param{"smoke", &execute}); err != nil {
+	var dryRun bool
+	if err := c.decode(&change, param{"smoke", &execute}, param{"dry_run", &dryRun}); err != nil {
 		return nil, err
 	}
+	change.DryRun = change.DryRun || dryRun
 	return s.Registry.SetState(c.ctx, c.caller, c.skill(), change, bool(execute))
 }
 

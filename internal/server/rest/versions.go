@@ -2,7 +2,6 @@ package rest
 
 import (
 	"encoding/json"
-	"net/http"
 
 	"skillshub/api"
 	"skillshub/internal/domain/page"
@@ -29,7 +28,18 @@ func (s *Server) getManifest(c *call) (any, error) {
 }
 
 func (s *Server) yank(c *call) (any, error) {
-	return s.Registry.Yank(c.ctx, c.caller, c.skill(), c.pathParam("version"), c.Method == http.MethodPut)
+	var dryRun bool
+	if err := c.readQuery(param{"dry_run", &dryRun}); err != nil {
+		return nil, err
+	}
+	if dryRun {
+		return s.Registry.PreviewYank(c.ctx, c.caller, c.skill(), c.pathParam("version"))
+	}
+	return s.Registry.Yank(c.ctx, c.caller, c.skill(), c.pathParam("version"), true)
+}
+
+func (s *Server) unyank(c *call) (any, error) {
+	return s.Registry.Yank(c.ctx, c.caller, c.skill(), c.pathParam("version"), false)
 }
 
 func (s *Server) trust(c *call, trust api.Trust) (any, error) {

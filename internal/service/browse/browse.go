@@ -38,6 +38,10 @@ func (s *Service) Describe(caller access.Caller, entry *catalog.Entry) api.Skill
 		Namespace: entry.Namespace, Name: entry.Name, Title: entry.Title, Description: entry.Description,
 		Kind: entry.Kind, Level: 1, State: entry.State, StateReason: entry.Reason, Successor: s.Catalog.VisibleSuccessor(caller, entry),
 		Pinned: entry.Pinned, KeptBy: s.KeptBy(caller, entry.Skill), Health: entry.Health, Source: entry.Source,
+		Contact: entry.Settings().Contact,
+	}
+	if !entry.DeprecatedAt.IsZero() {
+		described.DeprecatedAt = new(entry.DeprecatedAt.UTC())
 	}
 	if len(described.KeptBy) == 0 {
 		described.RetireAt = s.Policy.RetireAt(entry.Life)

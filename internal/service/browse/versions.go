@@ -111,6 +111,9 @@ func (s *Service) describeRelease(caller access.Caller, entry *catalog.Entry, re
 		Current: release == entry.Current, Yanked: release.Yanked, PublishedAt: release.PublishedAt,
 		Hold: string(release.Hold), Signature: entry.Signature(release), Kind: entry.Kind,
 	}
+	if !release.YankedAt.IsZero() {
+		version.YankedAt = new(release.YankedAt.UTC())
+	}
 	if release.Trust.Level != "" {
 		version.Trust = &release.Trust
 	}

@@ -25,7 +25,8 @@ func (c *Catalog) Find(caller access.Caller, id skill.ID) (*Entry, error) {
 		return entry, nil
 	}
 	if set := caller.Toolset(); set != "" {
-		return nil, api.Problemf(api.CodeNotFound, "there is no skill %.140q in the toolset %s: check the name, or ask its owner", id.String(), set)
+		return nil, api.Problemf(api.CodeNotFound,
+			"there is no skill %.140q in the toolset %s: check the name, or ask %s", id.String(), set, c.ToolsetOwner(caller))
 	}
 	return nil, api.Problemf(api.CodeNotFound, "there is no skill %.140q: check the name, or search /v1/skills/discover", id.String())
 }
@@ -181,4 +182,12 @@ func (c *Catalog) SelectWithHooks(caller access.Caller, wanted skill.Dependency)
 	defer s.switching.RUnlock()
 	entry, release, err := c.Select(caller, wanted.ID, wanted.Range)
 	return entry, release, s.hooks.Load(), err
+}
+
+// OwnerOf returns "its owner" for a message, with the namespace's contact if it has one.
+func OwnerOf(namespace *api.Namespace) string {
+	if namespace.Contact == "" {
+		return "its owner"
+	}
+	return "its owner (" + namespace.Contact + ")"
 }

@@ -80,3 +80,11 @@ func (f *Follower) readToolsets(ctx context.Context, s *snapshot, keys []string)
 	}
 	return nil
 }
+
+// ToolsetOwner is OwnerOf for the toolset that a caller is confined to.
+func (c *Catalog) ToolsetOwner(caller access.Caller) string {
+	if namespace := c.Namespace(caller.Toolsets[0].Namespace); namespace != nil && caller.BeyondToolsets().Sees(namespace) {
+		return OwnerOf(namespace)
+	}
+	return OwnerOf(&api.Namespace{})
+}

@@ -37,7 +37,11 @@ func (s *Service) Checked(caller access.Caller, entry *catalog.Entry) {
 		return
 	}
 	if counted, _ := s.installs.ContainsOrAdd(install{caller.ID, entry.Row, entry.Era, health.DayOf(s.Now())}, struct{}{}); !counted {
-		s.Usage.Count(entry.ID, usage.Key{Caller: caller.ID}, health.Success, 0)
+		key := usage.Key{Caller: caller.ID}
+		if caller.Authenticated() {
+			key.CallerName = caller.Name
+		}
+		s.Usage.Count(entry.ID, key, health.Success, 0)
 	}
 }
 

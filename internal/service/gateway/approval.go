@@ -79,7 +79,7 @@ func (s *Service) resume(ctx context.Context, row postgres.Task, envelope api.Ga
 		reply.Hook = decided.Call.Hook
 	}
 	s.runEndHooks(ctx, c, c.first, reply)
-	reply.ServedBy = envelope.ServedBy
+	reply.ServedBy, reply.Warnings = envelope.ServedBy, envelope.Warnings
 	_, err = s.endTask(context.WithoutCancel(ctx), c, t, row, reply)
 	return err
 }

@@ -13,6 +13,7 @@ import (
 	"skillshub/internal/domain/health"
 	"skillshub/internal/domain/limits"
 	"skillshub/internal/service/auth"
+	"skillshub/internal/service/catalog"
 	"skillshub/internal/service/task"
 	"skillshub/internal/transport"
 )
@@ -28,6 +29,8 @@ type result struct {
 	outcome health.Outcome
 	// broken is true if the endpoint is at fault, and not just this call. It counts towards opening the breaker.
 	broken bool
+	// stderr is a failed script's. It stays out of the Reply, which the caller gets.
+	stderr string
 }
 
 // attempt makes one call to one skill, and counts it.
@@ -52,7 +55,7 @@ func (s *Service) attempt(ctx context.Context, c *call, t *target, tier int) (re
 	if !c.effects.sentSince(before) {
 		elapsed = 0
 	}
-	s.count(c.caller, t, r.outcome, elapsed)
+	s.count(c, t, r, elapsed)
 	return r, nil
 }
 
@@ -122,13 +125,14 @@ func interpret(t *target, reply transport.Reply, err error) (result, error) {
 		case api.ReasonNotProtocol:
 			code = api.CodeBadReply
 		}
-		return result{refusef(code, "%s: %s", t.ID, failure.Message), health.Failure, !mayBeAboutTheCall(failure.HTTPStatus)}, nil
+		refusal := refusef(code, "%s: %s", t.ID, failure.Message)
+		return result{Reply: refusal, outcome: health.Failure, broken: !mayBeAboutTheCall(failure.HTTPStatus)}, nil
 	} else if err != nil {
 		return result{}, err
 	}
 
 	reply.Code = limits.Cut(reply.Code, limits.MaxCode)
-	r := result{outcome: health.Classify(reply.Status, reply.Code, t.manifest.Errors)}
+	r := result{outcome: health.Classify(reply.Status, reply.Code, t.manifest.Errors), stderr: reply.Stderr}
 	r.Status = reply.Status
 	serverError := reply.HTTPStatus >= http.StatusInternalServerError
 	switch {
@@ -137,7 +141,7 @@ func interpret(t *target, reply transport.Reply, err error) (result, error) {
 		return result{Reply: refusal, outcome: health.Failure, broken: serverError}, nil
 	case reply.Status == api.StatusOK:
 		if faults := t.manifest.CheckResult(reply.Result); len(faults) > 0 {
-			r.Reply = refusef(api.CodeBadOutput, "the result of %s does not fit its output_schema: tell its owner", t.ID)
+			r.Reply = refusef(api.CodeBadOutput, "the result of %s does not fit its output_schema: tell %s", t.ID, catalog.OwnerOf(t.Settings()))
 			r.outcome = health.Failure
 			r.Errors = faults
 		} else {

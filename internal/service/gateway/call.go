@@ -51,6 +51,8 @@ type Reply struct {
 	Hook string `json:"hook,omitempty"`
 	// MayHaveActed is false if a retry is safe: only an idempotent skill can have received the call.
 	MayHaveActed bool `json:"acted,omitempty"`
+	// Dates comes with Warnings.
+	Dates *Dates `json:"-"`
 }
 
 // Refusal puts one of the hub's own problems in an envelope.

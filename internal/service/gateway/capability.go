@@ -36,7 +36,7 @@ func (s *Service) InvokeCapability(ctx context.Context, caller access.Caller, ca
 		providers, rejection := s.providers(ctx, c, capability, within, 0)
 		if set := caller.Toolset(); len(providers) == 0 && set != "" {
 			return nil, Reply{}, cmp.Or(rejection, error(api.Problemf(api.CodeNoProvider,
-				"no skill in the toolset %s provides %.70q: ask its owner to add one", set, capability)))
+				"no skill in the toolset %s provides %.70q: ask %s to add one", set, capability, s.Catalog.ToolsetOwner(caller))))
 		} else if len(providers) == 0 {
 			return nil, Reply{}, cmp.Or(rejection, error(api.Problemf(api.CodeNoProvider,
 				"no skill in the namespaces %q provides %.70q: name those that you trust with ?namespace=, or ask an admin to bind it",

@@ -22,6 +22,7 @@ import (
 	"skillshub/internal/adapter/metrics"
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/limits"
+	"skillshub/internal/domain/skill"
 	"skillshub/internal/service/approval"
 	"skillshub/internal/service/auth"
 	"skillshub/internal/service/background"
@@ -50,6 +51,8 @@ type Options struct {
 	Metrics    *metrics.Set
 	Logger     *slog.Logger
 	Now        func() time.Time
+	// RetireAt returns when a zombie is due to be retired, or nil.
+	RetireAt func(*skill.Skill) *time.Time
 	// CountDrift is told of each result of an imported tool that does not fit its schema.
 	CountDrift func(skillRow int64, example string)
 	Settings

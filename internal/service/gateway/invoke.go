@@ -61,6 +61,7 @@ func (s *Service) serve(ctx context.Context, caller access.Caller, request Reque
 	reply.RequestID = c.RequestID
 	c.effects.report(&reply, first)
 	if first != nil {
+		s.warn(caller, first, &reply)
 		s.runEndHooks(ctx, c, first, reply)
 		s.log(ctx, c, first, reply)
 	}

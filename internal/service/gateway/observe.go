@@ -83,12 +83,17 @@ func (c *call) restore(t *target, kept postgres.TaskCall) {
 	}
 }
 
-// progressMessage applies to a task's message the redactions of its tier and those of the first tier, and then cuts it.
+// progressMessage redacts a task's message, and then cuts it.
 func (c *call) progressMessage(t *target, message string) string {
+	return limits.Cut(c.redactText(t, message), limits.MaxMessage)
+}
+
+// redactText applies to a skill's words the redactions of its tier and those of the first tier.
+func (c *call) redactText(t *target, message string) string {
 	if message != "" && len(c.hooks.After.Changes) > 0 {
 		if message = c.hooks.RedactProgress(&t.event, message); c.first != nil && c.first != t {
 			message = c.hooks.RedactProgress(&c.first.event, message)
 		}
 	}
-	return limits.Cut(message, limits.MaxMessage)
+	return message
 }

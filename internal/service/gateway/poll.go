@@ -70,10 +70,10 @@ func (s *Service) updateTask(ctx context.Context, row postgres.Task, t *target, 
 		s.runAfterHooks(ctx, c, t, &r.Reply)
 	}
 	s.runEndHooks(ctx, c, c.first, r.Reply)
-	r.ServedBy = envelope.ServedBy
+	r.ServedBy, r.Warnings = envelope.ServedBy, envelope.Warnings
 	ended, err := s.endTask(ctx, c, t, row, r.Reply)
 	if ended && t != nil {
-		s.count(c.caller, t, r.outcome, age)
+		s.count(c, t, r, age)
 	}
 	return err
 }

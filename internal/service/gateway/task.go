@@ -18,8 +18,8 @@ func (s *Service) openTask(ctx context.Context, c *call, t *target, reply Reply)
 	if reply.ProgressURL == "" && t.Kind.Traits().Remote {
 		progressURL = neverPolled
 	} else if !ok {
-		s.count(c.caller, t, health.Failure, 0)
 		refused := refusef(api.CodeBadReply, "%s gave a progress_url on another origin than its endpoint: the hub will not poll it", t.ID)
+		s.count(c, t, result{Reply: refused, outcome: health.Failure}, 0)
 		refused.ServedBy = reply.ServedBy
 		c.attempts[len(c.attempts)-1].Status, c.attempts[len(c.attempts)-1].Code = refused.Status, refused.Code
 		return refused, nil
@@ -45,6 +45,10 @@ func (s *Service) newTask(c *call, t *target, reply *Reply) postgres.Task {
 	reply.ProgressURL, t.event.TaskID = "/v1/tasks/"+reply.TaskID, reply.TaskID
 	if reply.Progress == nil {
 		reply.Progress = new(0.0)
+	}
+	// The warnings are stored, since a poll no longer knows which successor the caller may see.
+	if asked := c.first; asked != nil && asked.Entry != nil {
+		s.warn(c.caller, asked, reply)
 	}
 	return postgres.Task{
 		ID: reply.TaskID, Caller: c.caller.ID, CallerName: c.caller.Name, Skill: t.String(), Version: t.manifest.Version,

@@ -19,15 +19,18 @@ import (
 const maxLoggedParams, maxLoggedCode, maxLoggedMessage, maxLoggedFaults = 16 << 10, 100, 500, 5
 
 // count adds an outcome, if there is one, to a skill's health. latency is 0 if the skill was not called.
-func (s *Service) count(caller access.Caller, t *target, outcome health.Outcome, latency time.Duration) {
-	if outcome != "" {
-		s.Usage.Count(t.ID, usage.Key{Caller: caller.ID, Digest: t.release.Digest}, outcome, latency)
+func (s *Service) count(c *call, t *target, r result, latency time.Duration) {
+	key := usage.Key{Caller: c.caller.ID, CallerName: c.caller.Name, Digest: t.release.Digest, Version: t.release.Version.Original()}
+	if r.outcome == health.Success {
+		s.Usage.Count(t.ID, key, r.outcome, latency)
+	} else if r.outcome != "" {
+		s.Usage.Count(t.ID, key, r.outcome, latency, c.errorForOwner(t, r))
 	}
 }
 
-// countCacheHit counts a use of the skill, but of no release: the endpoint was not asked.
+// countCacheHit counts a use of the skill, but no evidence about its release: the endpoint was not asked.
 func (s *Service) countCacheHit(caller access.Caller, t *target) {
-	s.Usage.Count(t.ID, usage.Key{Caller: caller.ID}, health.Success, 0)
+	s.Usage.Count(t.ID, usage.Key{Caller: caller.ID, CallerName: caller.Name, Version: t.release.Version.Original()}, health.Success, 0)
 }
 
 // teach tells discovery of a call that the chosen skill answered well. A fallback, a stale result and a replay teach nothing.

@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"skillshub/api"
 	"skillshub/internal/domain/access"
@@ -11,6 +12,14 @@ import (
 )
 
 const maxKeepers = 20
+
+// RetireAt returns when a zombie is due to be retired, or nil while it is pinned or kept.
+func (s *Service) RetireAt(zombie *skill.Skill) *time.Time {
+	if len(s.KeptBy(sweeper, zombie)) > 0 {
+		return nil
+	}
+	return s.Policy.RetireAt(zombie.Life)
+}
 
 // KeptBy lists what keeps a zombie from being retired, with the names that the viewer may see.
 // Only admins and the namespaces that it trusts count: a stranger must not be able to keep a dead skill listed.

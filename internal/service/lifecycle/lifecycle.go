@@ -5,6 +5,7 @@ package lifecycle
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"time"
 
@@ -51,7 +52,9 @@ func (s *Service) AddJobs(jobs *postgres.Jobs, interval time.Duration) {
 	postgres.Every(jobs, pruneInterval, pruneJob{}, func(ctx context.Context) error {
 		// The idle rule looks in the tallies for the last call that worked.
 		keep := max(keepTallies, s.Policy.ZombieAfter+health.Window)
-		return s.Store.Prune(ctx, s.Now().Add(-keep), s.Now().Add(-keepRequestIDs))
+		return errors.Join(
+			s.Store.Prune(ctx, s.Now().Add(-keep), s.Now().Add(-keepRequestIDs)),
+			s.Store.PruneOwnerTallies(ctx, health.WindowStart(s.Now())))
 	})
 	if interval > 0 {
 		postgres.Every(jobs, interval, sweepJob{}, func(ctx context.Context) error {

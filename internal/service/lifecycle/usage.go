@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -144,24 +145,53 @@ func (s *Service) newCalls(
 	return kept, nil
 }
 
-// tallyReport counts the calls to one skill.
+// tallyReport counts the calls to one skill, and stores what its owner sees of them.
 func (s *Service) tallyReport(
 	ctx context.Context, tx *postgres.Tx, caller access.Caller, stored postgres.Stored, calls []api.ReportedCall,
 ) (_ health.Tally, err error) {
 	tally := health.Tally{Caller: caller.ID, Outside: !caller.Can(api.ScopePublish, stored.Namespace)}
-	declared := map[string][]api.DeclaredError{}
+	declared, byVersion, failed := map[string][]api.DeclaredError{}, map[string]health.Tally{}, health.Errors{}
 	for _, call := range calls {
 		if _, known := declared[call.Version]; !known && call.Status == api.StatusError {
 			if declared[call.Version], err = declaredErrors(ctx, tx, stored, call.Version); err != nil {
 				return tally, err
 			}
 		}
-		tally.Count(health.Classify(call.Status, call.Code, declared[call.Version]), s.Now())
+		outcome, version := health.Classify(call.Status, call.Code, declared[call.Version]), reportedVersion(stored.Skill, call)
+		tally.Count(outcome, s.Now())
+		ofVersion := byVersion[version]
+		ofVersion.Count(outcome, s.Now())
+		byVersion[version] = ofVersion
+		if call.Status == api.StatusTimeout {
+			call.Code = cmp.Or(call.Code, string(api.CodeSkillTimeout))
+		}
+		if outcome != health.Success {
+			failed.Add(api.RecentError{Code: call.Code, Count: 1, LastAt: s.Now()})
+		}
 		if call.DurationMS != nil {
 			tally.Latency.Observe(time.Duration(*call.DurationMS * float64(time.Millisecond)))
 		}
 	}
-	return tally, nil
+	var callers []api.CallerUsage
+	for version, counted := range byVersion {
+		callers = append(callers, counted.OfCaller(caller.ID, caller.Name, version))
+	}
+	if err := tx.AddCallers(ctx, stored.Skill, callers, s.Now()); err != nil {
+		return tally, err
+	}
+	return tally, tx.AddErrors(ctx, stored.Skill, failed, s.Now())
+}
+
+// reportedVersion returns a call's version as the hub spells it. A report that names none is of the current one.
+func reportedVersion(of *skill.Skill, call api.ReportedCall) string {
+	release := of.Current()
+	if version, err := skill.ParseVersion(call.Version); err == nil {
+		release = of.Release(version)
+	}
+	if release == nil {
+		return ""
+	}
+	return release.Version.String()
 }
 
 func declaredErrors(ctx context.Context, tx *postgres.Tx, stored postgres.Stored, version string) ([]api.DeclaredError, error) {

@@ -3,7 +3,10 @@ package registry
 import (
 	"context"
 	"net/url"
+	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
@@ -13,7 +16,7 @@ import (
 	"skillshub/internal/format/manifest"
 )
 
-const maxURL = 2048
+const maxURL, maxDescription, maxContact = 2048, 1000, 200
 
 // Namespace returns a namespace that the caller may see.
 func (s *Service) Namespace(caller access.Caller, name string) (api.Namespace, error) {
@@ -40,7 +43,10 @@ func redactNamespace(caller access.Caller, namespace *api.Namespace) api.Namespa
 	if caller.Can(api.ScopeAdmin, namespace.Name) {
 		return *namespace
 	}
-	return api.Namespace{Name: namespace.Name, Visibility: namespace.Visibility, RequireSignature: namespace.RequireSignature, Trusts: []string{}}
+	return api.Namespace{
+		Name: namespace.Name, Visibility: namespace.Visibility, RequireSignature: namespace.RequireSignature, Trusts: []string{},
+		Description: namespace.Description, Contact: namespace.Contact,
+	}
 }
 
 // PutNamespace makes a namespace, or sets the fields that are given.
@@ -109,6 +115,12 @@ func (s *Service) changeNamespace(ctx context.Context, tx *postgres.Tx, caller a
 		// A webhook's URL is often its secret.
 		detail["notify_url"] = "changed"
 	}
+	if setIfGiven(&namespace.Description, change.Description) {
+		detail["description"] = namespace.Description
+	}
+	if setIfGiven(&namespace.Contact, change.Contact) {
+		detail["contact"] = namespace.Contact
+	}
 	if change.NotifyURL != nil {
 		if err := tx.ResumeWebhooks(ctx, skill.Fold(namespace.Name)); err != nil {
 			return err
@@ -150,7 +162,18 @@ func checkNamespaceChange(name string, change api.NamespaceChange) (faults []api
 	if change.Trusts != nil {
 		faults = append(faults, access.Patterns(*change.Trusts).Check("/trusts")...)
 	}
-	return faults
+	return slices.Concat(faults, checkLine("description", change.Description, maxDescription), checkLine("contact", change.Contact, maxContact))
+}
+
+func checkLine(field string, text *string, most int) []api.Fault {
+	switch {
+	case text == nil:
+	case utf8.RuneCountInString(*text) > most:
+		return oneFault("/"+field, "too_long", "the %s has %d characters: shorten it to %d", field, utf8.RuneCountInString(*text), most)
+	case strings.ContainsFunc(*text, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) }):
+		return oneFault("/"+field, "invalid_text", "the %s has a line break or a control character: give one line of text", field)
+	}
+	return nil
 }
 
 func isWebURL(text string) bool {

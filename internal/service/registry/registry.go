@@ -20,6 +20,7 @@ import (
 	"skillshub/internal/service/discovery"
 	"skillshub/internal/service/secrets"
 	"skillshub/internal/service/smoke"
+	"skillshub/internal/service/usage"
 )
 
 // Service changes the registry.
@@ -28,6 +29,7 @@ type Service struct {
 	Catalog   *catalog.Catalog
 	Browse    *browse.Service
 	Discovery *discovery.Service
+	Usage     *usage.Service
 	Smoke     *smoke.Tester
 	Vault     *secrets.Vault
 	Intake    *Intake

@@ -2,6 +2,7 @@ package registry
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"unicode/utf8"
 
@@ -14,6 +15,9 @@ import (
 )
 
 const maxReason = 1000
+
+// errDryRun rolls back a change that has passed every check.
+var errDryRun = errors.New("dry run")
 
 var settableStates = []api.State{api.StateActive, api.StateDeprecated, api.StateRetired}
 
@@ -31,14 +35,26 @@ func (s *Service) SetState(ctx context.Context, caller access.Caller, id skill.I
 	if err := api.Refuse(api.CodeInvalidRequest, s.checkStateChange(caller, known, &change)...); err != nil {
 		return api.Skill{}, err
 	}
-	restores := change.State.Live() && !known.State.Live()
-	if restores && known.Current != nil {
+	if err := checkIfState(known.Skill, change.IfState); err != nil {
+		return api.Skill{}, err
+	}
+	var affected *api.Affected
+	if change.State == api.StateDeprecated || change.State == api.StateRetired {
+		if affected, err = s.Usage.Affected(ctx, caller, known, nil); err != nil {
+			return api.Skill{}, err
+		}
+	}
+	restores := (change.Restore || change.State.Live()) && !known.State.Live()
+	if restores && known.Current != nil && !change.DryRun {
 		if err := s.retest(ctx, known.Skill, known.Current, known.Current.Endpoint, execute); err != nil {
 			return api.Skill{}, err
 		}
 	}
 
 	err = s.edit(ctx, id, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill) error {
+		if err := checkIfState(locked, change.IfState); err != nil {
+			return err
+		}
 		if repins {
 			locked.Pinned = *change.Pinned
 			act := postgres.Act{Action: "pin", Subject: locked.ID, Detail: map[string]any{"pinned": locked.Pinned}}
@@ -46,17 +62,42 @@ func (s *Service) SetState(ctx context.Context, caller access.Caller, id skill.I
 				return err
 			}
 		}
+		if change.Restore {
+			change = restoration(locked, known.State, change)
+		}
 		if change.State != "" {
 			if err := s.changeState(ctx, tx, caller, locked, change, restores); err != nil {
 				return err
 			}
 		}
+		if change.DryRun {
+			return errDryRun
+		}
 		return tx.SaveSkill(ctx, locked)
 	})
-	if err != nil {
+	if err != nil && !errors.Is(err, errDryRun) {
 		return api.Skill{}, err
 	}
-	return s.Browse.Describe(caller, s.Catalog.Entry(id)), nil
+	described := s.Browse.Describe(caller, s.Catalog.Entry(id))
+	described.Affected, described.DryRun = affected, change.DryRun
+	return described, nil
+}
+
+func checkIfState(target *skill.Skill, expected api.State) error {
+	if expected != "" && expected != target.State {
+		return api.Problemf(api.CodeConflict, "%s is now %s, not %s, so nothing was changed: look at it again", target.ID, target.State, expected)
+	}
+	return nil
+}
+
+// restoration fills in the state that a restore leads to. seen is the state when the request began.
+func restoration(locked *skill.Skill, seen api.State, change api.StateChange) api.StateChange {
+	change.State = api.StateActive
+	// A call may have revived the zombie during its smoke invoke.
+	if deprecated, reason := locked.Deprecation(); deprecated && seen == api.StateZombie {
+		change.State, change.Reason, change.Successor = api.StateDeprecated, reason, locked.Successor
+	}
+	return change
 }
 
 func (s *Service) changeState(ctx context.Context, tx *postgres.Tx, caller access.Caller, locked *skill.Skill, change api.StateChange, tested bool) error {
@@ -84,6 +125,9 @@ func (s *Service) changeState(ctx context.Context, tx *postgres.Tx, caller acces
 			locked.Plugin = ""
 		}
 	}
+	if deprecated, _ := locked.Deprecation(); !deprecated && change.State == api.StateDeprecated {
+		locked.DeprecatedAt = s.Now()
+	}
 	locked.Enter(change.State, change.Reason)
 	// The state is now the owner's choice, which a returning tool must not undo.
 	locked.Successor, locked.Vanished = change.Successor, false
@@ -98,6 +142,15 @@ func (s *Service) changeState(ctx context.Context, tx *postgres.Tx, caller acces
 // checkStateChange also rewrites the successor as the hub spells it.
 func (s *Service) checkStateChange(caller access.Caller, known *catalog.Entry, change *api.StateChange) (faults []api.Fault) {
 	onlyPins := change.State == "" && change.Pinned != nil && change.Reason == "" && change.Successor == ""
+	if change.IfState != "" && change.IfState != api.StateZombie && !slices.Contains(settableStates, change.IfState) {
+		faults = append(faults, api.Faultf("/if_state", "enum", "if_state is %.70q: give the state that the skill was seen in", change.IfState))
+	}
+	if change.Restore {
+		if change.State != "" || change.Reason != "" || change.Successor != "" {
+			faults = append(faults, api.Faultf("/restore", "not_allowed", "restore chooses the state: leave out state, reason and successor"))
+		}
+		return faults
+	}
 	if !onlyPins && !slices.Contains(settableStates, change.State) {
 		faults = append(faults, api.Faultf("/state", "enum", "state is %.70q: give one of %q", change.State, settableStates))
 	}

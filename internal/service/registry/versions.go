@@ -12,7 +12,35 @@ import (
 
 // Yank takes a version out of ranges, or puts it back. Exact pins keep working.
 func (s *Service) Yank(ctx context.Context, caller access.Caller, id skill.ID, version string, yanked bool) (api.Version, error) {
-	return s.changeRelease(ctx, caller, id, version, func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill, release *skill.Release) (string, error) {
+	var preview api.Version
+	if yanked {
+		var err error
+		if preview, err = s.PreviewYank(ctx, caller, id, version); err != nil {
+			return api.Version{}, err
+		}
+	}
+	changed, err := s.changeRelease(ctx, caller, id, version, s.setYanked(caller, yanked))
+	changed.Affected = preview.Affected
+	return changed, err
+}
+
+// PreviewYank returns a version as it stands, with what a yank would affect.
+func (s *Service) PreviewYank(ctx context.Context, caller access.Caller, id skill.ID, version string) (api.Version, error) {
+	_, release, err := s.findOwnedRelease(ctx, caller, id, version)
+	if err != nil {
+		return api.Version{}, err
+	}
+	described, err := s.Browse.Version(ctx, caller, id, version)
+	if err != nil {
+		return api.Version{}, err
+	}
+	described.DryRun = true
+	described.Affected, err = s.Usage.Affected(ctx, caller, s.Catalog.Entry(id), release)
+	return described, err
+}
+
+func (s *Service) setYanked(caller access.Caller, yanked bool) releaseChange {
+	return func(ctx context.Context, tx *postgres.Tx, locked *skill.Skill, release *skill.Release) (string, error) {
 		if release.Yanked == yanked {
 			return "", nil
 		}
@@ -23,7 +51,7 @@ func (s *Service) Yank(ctx context.Context, caller access.Caller, id skill.ID, v
 			return "", err
 		}
 		return "unyank", checkStillCompatible(ctx, tx.Reader, locked, release)
-	})
+	}
 }
 
 // releaseChange changes a locked skill's release. It returns the action to audit,

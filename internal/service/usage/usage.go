@@ -1,5 +1,5 @@
 // Package usage records how skills are used: the call log, and the counts that
-// health and canaries go by. Both collect in memory and are written in batches, so
+// health, canaries and owners go by. Both collect in memory and are written in batches, so
 // that a call does not wait for the database.
 package usage
 
@@ -17,6 +17,8 @@ import (
 	"skillshub/api"
 	"skillshub/internal/adapter/metrics"
 	"skillshub/internal/adapter/postgres"
+	"skillshub/internal/domain/health"
+	"skillshub/internal/domain/skill"
 	"skillshub/internal/service/background"
 	"skillshub/internal/service/catalog"
 )
@@ -40,6 +42,7 @@ type Service struct {
 	deliveries    []river.JobArgs
 	bufferedBytes int
 	tallies       tallies
+	errors        map[skill.ID]health.Errors
 }
 
 // Start writes a batch at each interval. stop writes the last one.
@@ -65,8 +68,8 @@ func (s *Service) flush(ctx context.Context) (err error) {
 	ctx = context.WithoutCancel(ctx)
 
 	s.mu.Lock()
-	rows, deliveries, counts := s.rows, s.deliveries, s.tallies
-	s.rows, s.deliveries, s.bufferedBytes, s.tallies = make([]api.Call, 0, len(rows)), nil, 0, nil
+	rows, deliveries, counts, failed := s.rows, s.deliveries, s.tallies, s.errors
+	s.rows, s.deliveries, s.bufferedBytes, s.tallies, s.errors = make([]api.Call, 0, len(rows)), nil, 0, nil, nil
 	s.mu.Unlock()
 
 	if len(rows)+len(deliveries) > 0 {
@@ -78,10 +81,10 @@ func (s *Service) flush(ctx context.Context) (err error) {
 	}
 	for ids := range slices.Chunk(slices.Collect(maps.Keys(counts)), skillsPerWrite) {
 		if !unreachable(err) {
-			err = errors.Join(s.writeTallies(ctx, ids, counts), err)
+			err = errors.Join(s.writeTallies(ctx, ids, counts, failed), err)
 		}
 		if unreachable(err) {
-			s.putBack(ids, counts)
+			s.putBack(ids, counts, failed)
 		}
 	}
 	return err

@@ -136,7 +136,11 @@ func isSmoke(call transport.Call) bool {
 func readReply(status int, answer []byte) (transport.Reply, error) {
 	envelope, err := protocol.ReadEnvelope(answer)
 	if err == nil && !slices.Contains(notForwarded, status) {
-		return transport.Reply{Envelope: envelope, HTTPStatus: status}, nil
+		var sent api.ScriptReply
+		if envelope.Status != api.StatusOK {
+			_ = json.Unmarshal(answer, &sent) // the envelope stands without it
+		}
+		return transport.Reply{Envelope: envelope, HTTPStatus: status, Stderr: sent.Stderr}, nil
 	}
 	var refusal api.NotStarted
 	if json.Unmarshal(answer, &refusal) == nil && refusal.Cause != "" {

@@ -8,8 +8,8 @@ SELECT * FROM namespaces WHERE key = $1 FOR SHARE;
 SELECT * FROM namespaces WHERE key = $1 FOR NO KEY UPDATE;
 
 -- name: SaveNamespace :exec
-INSERT INTO namespaces (key, name, skeleton, visibility, base_url, require_signature, trusts, notify_url)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+INSERT INTO namespaces (key, name, skeleton, visibility, base_url, require_signature, trusts, notify_url, description, contact)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
 ON CONFLICT (key) DO UPDATE
 SET visibility = excluded.visibility, base_url = excluded.base_url, require_signature = excluded.require_signature,
-    trusts = excluded.trusts, notify_url = excluded.notify_url;
+    trusts = excluded.trusts, notify_url = excluded.notify_url, description = excluded.description, contact = excluded.contact;

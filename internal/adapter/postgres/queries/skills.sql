@@ -17,7 +17,7 @@ SELECT id FROM skills WHERE id > @after ORDER BY id LIMIT @most;
 -- Of the versions up to a revision, it reads only the current one.
 -- name: Skills :many
 SELECT sqlc.embed(s), v.version, v.digest, v.endpoint, v.follows_base, v.level, v.dependencies,
-       v.yanked, v.promoted, v.published_at, v.hold, v.signer, v.trust_level, v.trust_folders, v.revision,
+       v.yanked, v.yanked_at, v.promoted, v.published_at, v.hold, v.signer, v.trust_level, v.trust_folders, v.revision,
        (CASE WHEN v.key = s.current_version THEN v.manifest END)::bytea AS manifest,
        -- A package's source lists the hashes of its files, after a line that names it.
        (CASE WHEN v.key = s.current_version AND v.package IS NOT NULL
@@ -32,7 +32,10 @@ UPDATE skills
 SET current_version = $2, state = $3, reason = $4, successor = $5, pinned = $6, purged = $7, marked_at = $8,
     mark_cause = $9, state_before = $10, reason_before = $11, era = $12, renewed_at = $13, warned_of = $14,
     down = $15, canary_percent = $16, canary_since = $17, canary_calls = $18, canary_failures = $19,
-    control_calls = $20, control_failures = $21, plugin = $22, claim = $23, vanished = $24, mirrored = $25
+    control_calls = $20, control_failures = $21, plugin = $22, claim = $23, vanished = $24, mirrored = $25,
+    deprecated_at = CASE WHEN 'deprecated' NOT IN ($3::text, $10::text) THEN NULL
+                         WHEN 'deprecated' IN (state, state_before) THEN deprecated_at
+                         ELSE coalesce(sqlc.narg(deprecated_at)::timestamptz, now()) END
 WHERE id = $1;
 
 -- name: MarkUsed :exec

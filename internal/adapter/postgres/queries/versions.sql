@@ -4,7 +4,8 @@ INSERT INTO versions (skill_id, key, version, digest, source, manifest, smoke, e
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19);
 
 -- name: SaveVersion :exec
-UPDATE versions SET endpoint = $3, follows_base = $4, yanked = $5, promoted = $6, hold = $7, trust_level = $8, trust_folders = $9
+UPDATE versions SET endpoint = $3, follows_base = $4, yanked = $5, promoted = $6, hold = $7, trust_level = $8, trust_folders = $9,
+    yanked_at = CASE WHEN NOT $5 THEN NULL WHEN yanked THEN yanked_at ELSE now() END
 WHERE skill_id = $1 AND key = $2;
 
 -- name: SignVersion :exec

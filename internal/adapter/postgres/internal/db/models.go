@@ -63,6 +63,8 @@ type Namespace struct {
 	RequireSignature bool
 	Trusts           []string
 	NotifyUrl        string
+	Description      string
+	Contact          string
 }
 
 type Plugin struct {
@@ -163,6 +165,7 @@ type Skill struct {
 	Upstream        string
 	Vanished        bool
 	Mirrored        *skill.Mirrored
+	DeprecatedAt    *time.Time
 }
 
 type Tally struct {

@@ -10,7 +10,7 @@ import (
 )
 
 const lockNamespace = `-- name: LockNamespace :one
-SELECT key, name, skeleton, visibility, base_url, require_signature, trusts, notify_url FROM namespaces WHERE key = $1 FOR NO KEY UPDATE
+SELECT key, name, skeleton, visibility, base_url, require_signature, trusts, notify_url, description, contact FROM namespaces WHERE key = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) LockNamespace(ctx context.Context, key string) (Namespace, error) {
@@ -25,12 +25,14 @@ func (q *Queries) LockNamespace(ctx context.Context, key string) (Namespace, err
 		&i.RequireSignature,
 		&i.Trusts,
 		&i.NotifyUrl,
+		&i.Description,
+		&i.Contact,
 	)
 	return i, err
 }
 
 const namespaces = `-- name: Namespaces :many
-SELECT key, name, skeleton, visibility, base_url, require_signature, trusts, notify_url FROM namespaces WHERE $1::boolean OR key = ANY ($2::text[])
+SELECT key, name, skeleton, visibility, base_url, require_signature, trusts, notify_url, description, contact FROM namespaces WHERE $1::boolean OR key = ANY ($2::text[])
 `
 
 func (q *Queries) Namespaces(ctx context.Context, every bool, keys []string) ([]Namespace, error) {
@@ -51,6 +53,8 @@ func (q *Queries) Namespaces(ctx context.Context, every bool, keys []string) ([]
 			&i.RequireSignature,
 			&i.Trusts,
 			&i.NotifyUrl,
+			&i.Description,
+			&i.Contact,
 		); err != nil {
 			return nil, err
 		}
@@ -63,11 +67,11 @@ func (q *Queries) Namespaces(ctx context.Context, every bool, keys []string) ([]
 }
 
 const saveNamespace = `-- name: SaveNamespace :exec
-INSERT INTO namespaces (key, name, skeleton, visibility, base_url, require_signature, trusts, notify_url)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+INSERT INTO namespaces (key, name, skeleton, visibility, base_url, require_signature, trusts, notify_url, description, contact)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
 ON CONFLICT (key) DO UPDATE
 SET visibility = excluded.visibility, base_url = excluded.base_url, require_signature = excluded.require_signature,
-    trusts = excluded.trusts, notify_url = excluded.notify_url
+    trusts = excluded.trusts, notify_url = excluded.notify_url, description = excluded.description, contact = excluded.contact
 `
 
 type SaveNamespaceParams struct {
@@ -79,6 +83,8 @@ type SaveNamespaceParams struct {
 	RequireSignature bool
 	Trusts           []string
 	NotifyUrl        string
+	Description      string
+	Contact          string
 }
 
 func (q *Queries) SaveNamespace(ctx context.Context, arg SaveNamespaceParams) error {
@@ -91,12 +97,14 @@ func (q *Queries) SaveNamespace(ctx context.Context, arg SaveNamespaceParams) er
 		arg.RequireSignature,
 		arg.Trusts,
 		arg.NotifyUrl,
+		arg.Description,
+		arg.Contact,
 	)
 	return err
 }
 
 const shareNamespace = `-- name: ShareNamespace :one
-SELECT key, name, skeleton, visibility, base_url, require_signature, trusts, notify_url FROM namespaces WHERE key = $1 FOR SHARE
+SELECT key, name, skeleton, visibility, base_url, require_signature, trusts, notify_url, description, contact FROM namespaces WHERE key = $1 FOR SHARE
 `
 
 func (q *Queries) ShareNamespace(ctx context.Context, key string) (Namespace, error) {
@@ -111,6 +119,8 @@ func (q *Queries) ShareNamespace(ctx context.Context, key string) (Namespace, er
 		&i.RequireSignature,
 		&i.Trusts,
 		&i.NotifyUrl,
+		&i.Description,
+		&i.Contact,
 	)
 	return i, err
 }

@@ -78,7 +78,10 @@ UPDATE skills
 SET current_version = $2, state = $3, reason = $4, successor = $5, pinned = $6, purged = $7, marked_at = $8,
     mark_cause = $9, state_before = $10, reason_before = $11, era = $12, renewed_at = $13, warned_of = $14,
     down = $15, canary_percent = $16, canary_since = $17, canary_calls = $18, canary_failures = $19,
-    control_calls = $20, control_failures = $21, plugin = $22, claim = $23, vanished = $24, mirrored = $25
+    control_calls = $20, control_failures = $21, plugin = $22, claim = $23, vanished = $24, mirrored = $25,
+    deprecated_at = CASE WHEN 'deprecated' NOT IN ($3::text, $10::text) THEN NULL
+                         WHEN 'deprecated' IN (state, state_before) THEN deprecated_at
+                         ELSE coalesce($26::timestamptz, now()) END
 WHERE id = $1
 `
 
@@ -108,6 +111,7 @@ type SaveSkillParams struct {
 	Claim           string
 	Vanished        bool
 	Mirrored        *skill.Mirrored
+	DeprecatedAt    *time.Time
 }
 
 func (q *Queries) SaveSkill(ctx context.Context, arg SaveSkillParams) error {
@@ -137,6 +141,7 @@ func (q *Queries) SaveSkill(ctx context.Context, arg SaveSkillParams) error {
 		arg.Claim,
 		arg.Vanished,
 		arg.Mirrored,
+		arg.DeprecatedAt,
 	)
 	return err
 }
@@ -190,8 +195,8 @@ func (q *Queries) SkillIDsAfter(ctx context.Context, after int64, most int32) ([
 }
 
 const skills = `-- name: Skills :many
-SELECT s.id, s.key, s.namespace_key, s.namespace, s.name, s.kind, s.current_version, s.state, s.reason, s.successor, s.pinned, s.purged, s.marked_at, s.mark_cause, s.state_before, s.reason_before, s.era, s.renewed_at, s.last_used_at, s.warned_of, s.canary_percent, s.canary_since, s.canary_calls, s.canary_failures, s.control_calls, s.control_failures, s.probed_at, s.down, s.plugin, s.claim, s.source, s.upstream, s.vanished, s.mirrored, v.version, v.digest, v.endpoint, v.follows_base, v.level, v.dependencies,
-       v.yanked, v.promoted, v.published_at, v.hold, v.signer, v.trust_level, v.trust_folders, v.revision,
+SELECT s.id, s.key, s.namespace_key, s.namespace, s.name, s.kind, s.current_version, s.state, s.reason, s.successor, s.pinned, s.purged, s.marked_at, s.mark_cause, s.state_before, s.reason_before, s.era, s.renewed_at, s.last_used_at, s.warned_of, s.canary_percent, s.canary_since, s.canary_calls, s.canary_failures, s.control_calls, s.control_failures, s.probed_at, s.down, s.plugin, s.claim, s.source, s.upstream, s.vanished, s.mirrored, s.deprecated_at, v.version, v.digest, v.endpoint, v.follows_base, v.level, v.dependencies,
+       v.yanked, v.yanked_at, v.promoted, v.published_at, v.hold, v.signer, v.trust_level, v.trust_folders, v.revision,
        (CASE WHEN v.key = s.current_version THEN v.manifest END)::bytea AS manifest,
        -- A package's source lists the hashes of its files, after a line that names it.
        (CASE WHEN v.key = s.current_version AND v.package IS NOT NULL
@@ -211,6 +216,7 @@ type SkillsRow struct {
 	Level        *int32
 	Dependencies []string
 	Yanked       *bool
+	YankedAt     *time.Time
 	Promoted     *bool
 	PublishedAt  *time.Time
 	Hold         *string
@@ -268,6 +274,7 @@ func (q *Queries) Skills(ctx context.Context, ids []int64, after int64) ([]Skill
 			&i.Skill.Upstream,
 			&i.Skill.Vanished,
 			&i.Skill.Mirrored,
+			&i.Skill.DeprecatedAt,
 			&i.Version,
 			&i.Digest,
 			&i.Endpoint,
@@ -275,6 +282,7 @@ func (q *Queries) Skills(ctx context.Context, ids []int64, after int64) ([]Skill
 			&i.Level,
 			&i.Dependencies,
 			&i.Yanked,
+			&i.YankedAt,
 			&i.Promoted,
 			&i.PublishedAt,
 			&i.Hold,

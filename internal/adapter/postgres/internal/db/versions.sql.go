@@ -107,7 +107,8 @@ func (q *Queries) Packages(ctx context.Context, skillIds []int64, digests []stri
 }
 
 const saveVersion = `-- name: SaveVersion :exec
-UPDATE versions SET endpoint = $3, follows_base = $4, yanked = $5, promoted = $6, hold = $7, trust_level = $8, trust_folders = $9
+UPDATE versions SET endpoint = $3, follows_base = $4, yanked = $5, promoted = $6, hold = $7, trust_level = $8, trust_folders = $9,
+    yanked_at = CASE WHEN NOT $5 THEN NULL WHEN yanked THEN yanked_at ELSE now() END
 WHERE skill_id = $1 AND key = $2
 `
 
