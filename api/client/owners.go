@@ -16,3 +16,9 @@ func (c *Client) Usage(ctx context.Context, namespace, name string) (*api.Usage,
 func (c *Client) PreviewYank(ctx context.Context, namespace, name, version string) (*api.Version, error) {
 	return call[api.Version](ctx, c, http.MethodPut, versionPath(namespace, name, version)+"/yank?dry_run=true", nil)
 }
+
+// Restore gives a zombie the state that it had before, and makes any other skill active. smoke may be [api.SmokeExecute].
+func (c *Client) Restore(ctx context.Context, namespace, name, smoke string) (*api.Skill, error) {
+	path := query{"smoke": smoke}.on(skillPath(namespace, name) + "/state")
+	return call[api.Skill](ctx, c, http.MethodPut, path, api.StateChange{Restore: true})
+}

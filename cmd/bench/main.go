@@ -37,6 +37,7 @@ type commandLine struct {
 	Gateway  gatewayCommand  `cmd:"" help:"Measure calls through the hub beside a reverse proxy."`
 	Import   importCommand   `cmd:"" help:"Measure the import of an OpenAPI document."`
 	Toolset  toolsetCommand  `cmd:"" help:"Measure a toolset's listing, and a typed call beside invoke_skill."`
+	Usage    usageCommand    `cmd:"" help:"Measure a busy skill's usage beside a scan of the call log."`
 	Sync     syncCommand     `cmd:"" help:"Count what git and hub sources download when nothing is new."`
 }
 

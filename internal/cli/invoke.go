@@ -126,6 +126,9 @@ func (o *Output) reply(reply *api.GatewayReply, failure error) error {
 	if reply == nil {
 		return failure
 	}
+	for _, warning := range reply.Warnings {
+		o.note("warning: %s", warning.Message)
+	}
 	o.result(reply, func() {
 		for _, attempt := range reply.Attempts {
 			o.note("tier %d, %s@%s: %s", attempt.Tier, attempt.Skill, attempt.Version, cmp.Or(attempt.Code, string(attempt.Status)))

@@ -49,26 +49,3 @@ func describeRollout(r *api.Rollout) string {
 	return fmt.Sprintf("%s at %d%% since %s; %d of its %d calls failed, and %d of the current version's %d",
 		r.Version, r.Percent, formatTime(&r.Since), r.Failures, r.Calls, r.CurrentFailures, r.CurrentCalls)
 }
-
-type yankCommand struct {
-	Skill skillReference `arg:"" help:"NAMESPACE/NAME@VERSION."`
-	Undo  bool           `env:"-" help:"Let ranges pick the version again."`
-	hubFlags
-}
-
-func (c *yankCommand) Validate() error {
-	return c.Skill.requireVersion("name the version to yank")
-}
-
-func (c *yankCommand) Run(ctx context.Context, out *Output) error {
-	hub := c.connect(out)
-	if err := c.Skill.resolve(ctx, hub); err != nil {
-		return err
-	}
-	change, report := hub.Yank, "Yanked %s@%s. Ranges skip it, and exact pins keep working."
-	if c.Undo {
-		change, report = hub.Unyank, "Restored %s@%s."
-	}
-	version, err := change(ctx, c.Skill.namespace, c.Skill.name, c.Skill.version)
-	return out.finish(version, err, func() { out.line(report, c.Skill.id(), version.Version) })
-}

@@ -38,36 +38,42 @@ var errReported = errors.New("already reported")
 type Commands struct {
 	Version kong.VersionFlag `env:"-" help:"Print the version and exit."`
 
-	Init     initCommand      `cmd:"" help:"Start a new skill."`
-	Publish  publishCommand   `cmd:"" help:"Publish manifests, folders, archives and git repositories."`
-	Validate validateCommand  `cmd:"" help:"Check skills, without a hub."`
-	Import   importCommands   `cmd:"" help:"Turn an MCP server's tools or an OpenAPI document's operations into skills."`
-	Source   sourceCommands   `cmd:"" help:"List, show, sync and remove the sources that were imported."`
-	Bridge   bridgeCommand    `cmd:"" help:"Serve a stdio MCP server over HTTP, so that it can be imported."`
-	Install  installCommand   `cmd:"" help:"Put skills in an agent's folder, or those that the lock file names."`
-	Update   updateCommand    `cmd:"" help:"Update installed skills, within their ranges."`
-	Discover discoverCommand  `cmd:"" help:"Find the skills that fit a request."`
-	Show     showCommand      `cmd:"" help:"Describe a skill, or one of its versions."`
-	Invoke   invokeCommand    `cmd:"" help:"Call a skill through the hub."`
-	Toolset  toolsetCommands  `cmd:"" help:"Set, list, show and delete the sets of skills that agents are given."`
-	Connect  connectCommand   `cmd:"" help:"Print the configuration that connects an agent to a toolset."`
-	Task     taskCommand      `cmd:"" help:"Wait for a task, and print its result."`
-	Calls    callsCommand     `cmd:"" help:"Read the call log."`
-	Searches searchesCommand  `cmd:"" help:"List the searches that led to nothing, or erase them."`
-	Forget   forgetCommand    `cmd:"" help:"Erase what discovery has learned from a skill's use."`
-	Approval approvalCommands `cmd:"" help:"List, show, approve and reject parked calls."`
-	Hook     hookCommands     `cmd:"" help:"Set, list, show and delete hooks."`
-	Plugin   pluginCommands   `cmd:"" help:"Stage, activate, roll back and remove plugins."`
-	Schedule scheduleCommands `cmd:"" help:"Set, list, pause and run schedules, and read their history."`
-	Trust    trustCommand     `cmd:"" help:"Say how much of the runner's machine a script may touch."`
-	Rollout  rolloutCommand   `cmd:"" help:"Show, start, promote or abort a canary."`
-	Yank     yankCommand      `cmd:"" help:"Make ranges skip a version."`
-	Holds    holdsCommand     `cmd:"" help:"List the versions that the scan has held."`
-	Release  releaseCommand   `cmd:"" help:"Put a held version into service."`
-	Verify   verifyCommand    `cmd:"" help:"Check a version's digest and signature."`
-	Key      keyCommands      `cmd:"" help:"Add, list and revoke publishers' keys."`
-	Token    tokenCommands    `cmd:"" help:"Create, list and revoke tokens."`
-	Sweep    sweepCommand     `cmd:"" help:"Mark zombies and retire them, now."`
+	Init       initCommand       `cmd:"" help:"Start a new skill."`
+	Publish    publishCommand    `cmd:"" help:"Publish manifests, folders, archives and git repositories."`
+	Validate   validateCommand   `cmd:"" help:"Check skills, without a hub."`
+	Import     importCommands    `cmd:"" help:"Turn an MCP server's tools or an OpenAPI document's operations into skills."`
+	Source     sourceCommands    `cmd:"" help:"List, show, sync and remove the sources that were imported."`
+	Bridge     bridgeCommand     `cmd:"" help:"Serve a stdio MCP server over HTTP, so that it can be imported."`
+	Install    installCommand    `cmd:"" help:"Put skills in an agent's folder, or those that the lock file names."`
+	Update     updateCommand     `cmd:"" help:"Update installed skills, within their ranges."`
+	Discover   discoverCommand   `cmd:"" help:"Find the skills that fit a request."`
+	Show       showCommand       `cmd:"" help:"Describe a skill, or one of its versions."`
+	Invoke     invokeCommand     `cmd:"" help:"Call a skill through the hub."`
+	Toolset    toolsetCommands   `cmd:"" help:"Set, list, show and delete the sets of skills that agents are given."`
+	Connect    connectCommand    `cmd:"" help:"Print the configuration that connects an agent to a toolset."`
+	Task       taskCommand       `cmd:"" help:"Wait for a task, and print its result."`
+	Calls      callsCommand      `cmd:"" help:"Read the call log."`
+	Searches   searchesCommand   `cmd:"" help:"List the searches that led to nothing, or erase them."`
+	Forget     forgetCommand     `cmd:"" help:"Erase what discovery has learned from a skill's use."`
+	Approval   approvalCommands  `cmd:"" help:"List, show, approve and reject parked calls."`
+	Hook       hookCommands      `cmd:"" help:"Set, list, show and delete hooks."`
+	Plugin     pluginCommands    `cmd:"" help:"Stage, activate, roll back and remove plugins."`
+	Schedule   scheduleCommands  `cmd:"" help:"Set, list, pause and run schedules, and read their history."`
+	Trust      trustCommand      `cmd:"" help:"Say how much of the runner's machine a script may touch."`
+	Rollout    rolloutCommand    `cmd:"" help:"Show, start, promote or abort a canary."`
+	Yank       yankCommand       `cmd:"" help:"Make ranges skip a version."`
+	Usage      usageCommand      `cmd:"" help:"Show who calls which version of a skill, and its recent errors."`
+	Versions   versionsCommand   `cmd:"" help:"List a skill's versions."`
+	Dependents dependentsCommand `cmd:"" help:"List the skills that depend on a skill."`
+	Deprecate  deprecateCommand  `cmd:"" help:"Warn a skill's callers that it is going away."`
+	Retire     retireCommand     `cmd:"" help:"Take a skill out of service."`
+	Restore    restoreCommand    `cmd:"" help:"Bring back a deprecated, zombie or retired skill."`
+	Holds      holdsCommand      `cmd:"" help:"List the versions that the scan has held."`
+	Release    releaseCommand    `cmd:"" help:"Put a held version into service."`
+	Verify     verifyCommand     `cmd:"" help:"Check a version's digest and signature."`
+	Key        keyCommands       `cmd:"" help:"Add, list and revoke publishers' keys."`
+	Token      tokenCommands     `cmd:"" help:"Create, list and revoke tokens."`
+	Sweep      sweepCommand      `cmd:"" help:"Mark zombies and retire them, now."`
 }
 
 // Run parses args into grammar, runs the chosen command and returns the exit code.

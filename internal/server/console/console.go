@@ -80,7 +80,7 @@ func Mounts(options Options) []front.Mount {
 }
 
 func (c *console) routes() []route {
-	return slices.Concat(c.signInRoutes(), c.publicRoutes(), c.toolsetRoutes(), c.operatorRoutes())
+	return slices.Concat(c.signInRoutes(), c.publicRoutes(), c.ownerRoutes(), c.toolsetRoutes(), c.operatorRoutes())
 }
 
 func (c *console) serve(methods map[string]route) func(http.ResponseWriter, *http.Request, access.Caller) error {

@@ -29,6 +29,8 @@ type skillHead struct {
 	Upstream api.Upstream
 	// TimeLeft is set for a zombie that will be retired.
 	TimeLeft string
+	// Owner is the skill's namespace.
+	Owner api.Namespace
 	// FoundBy is the search that led here. Links carry it to the form that calls the skill.
 	FoundBy string
 }
@@ -73,6 +75,7 @@ func (c *console) openSkill(v *visit, version string) (head skillHead, err error
 		return head, err
 	}
 	head.ID, head.Skill = entry.ID, c.Browse.Describe(v.Caller, entry)
+	head.Owner, _ = c.Registry.Namespace(v.Caller, entry.Namespace) // the page does without one that is hidden
 	head.FoundBy = v.field("found_by")
 	if due := head.Skill.RetireAt; due != nil {
 		head.TimeLeft = countdown(due.Sub(c.Now()))

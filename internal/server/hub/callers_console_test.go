@@ -33,6 +33,8 @@ var consoleRows = []row{
 	{route: "GET" + skillPage + "/try", want: seenInside},
 	{route: "POST" + skillPage + "/try", body: `as=json&params={"text":"hello"}`, want: invokerInside},
 	{route: "POST" + skillPage + "/forget", want: publisherOf},
+	{route: "GET" + skillPage + "/owner", want: publisherOf},
+	{route: "POST" + skillPage + "/owner", body: "do=contact&contact=desk", want: adminAmongPublishers},
 	{route: "GET /tasks/{id}", want: invokersOwn, needs: aParkedCall},
 
 	{route: "GET /toolsets", want: listedInside, shows: "acme"},

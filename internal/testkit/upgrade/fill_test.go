@@ -179,6 +179,7 @@ func (f *filler) toolsets() {
 
 func (f *filler) learning() {
 	f.must("POST /v1/usage", `{"calls": [{"skill": "acme/get_rate", "status": "ok", "found_by": "holiday money"}]}`)
+	f.must("POST /v1/usage", `{"calls": [{"skill": "acme/get_rate", "status": "error", "code": "INVALID_PARAM"}]}`)
 	f.must("GET /v1/skills/discover?q=teleport", "")
 }
 

@@ -16,13 +16,17 @@ from ._call import Call, ainvoke, current_call, invoke, progress
 from ._client import AsyncClient, Client
 from ._errors import Deferred, HubError, InvokeError, NotAHub, Problem, Refusal, StillRunning, Unreachable
 from ._models import (
+    Affected,
     Attempt,
+    CallerUsage,
+    CallWarning,
     Discovery,
     Fault,
     Health,
     Hit,
     Listing,
     Published,
+    RecentError,
     Reply,
     Smoke,
     Source,
@@ -34,6 +38,7 @@ from ._models import (
     Toolset,
     ToolsetMember,
     UnmetSearch,
+    Usage,
     Verdict,
     Why,
 )
@@ -41,9 +46,12 @@ from ._options import Options, TaskLimits
 from ._skill import Skill, skill
 
 __all__ = [
+    "Affected",
     "AsyncClient",
     "Attempt",
     "Call",
+    "CallWarning",
+    "CallerUsage",
     "Client",
     "Deferred",
     "Discovery",
@@ -58,6 +66,7 @@ __all__ = [
     "Options",
     "Problem",
     "Published",
+    "RecentError",
     "Refusal",
     "Reply",
     "Skill",
@@ -74,6 +83,7 @@ __all__ = [
     "ToolsetMember",
     "UnmetSearch",
     "Unreachable",
+    "Usage",
     "Verdict",
     "Why",
     "agent",

@@ -279,6 +279,63 @@ class Attempt(Tier):
     duration_ms: float
 
 
+class CallerUsage(_Open):
+    """One caller's calls to one version, in 30 days. The version is empty if it is not known."""
+
+    caller: str
+    caller_name: str
+    version: str
+    calls: int
+    failures: int
+    refusals: int
+    last_used_at: datetime
+
+
+class RecentError(_Open):
+    """A skill's failures and refusals with one code."""
+
+    code: str
+    count: int
+    last_message: str
+    last_stderr: str = ""
+    last_at: datetime
+
+
+class Usage(_Open):
+    """Who called a skill in the last 30 days, and what went wrong."""
+
+    callers: list[CallerUsage]
+    errors: list[RecentError]
+    truncated: bool = False
+
+
+class Affected(_Open):
+    """What relies on a skill or a version. hidden counts, by list, what its owner may not see."""
+
+    callers: list[CallerUsage] = []
+    dependents: list[str] = []
+    schedules: list[str] = []
+    bindings: list[str] = []
+    toolsets: list[str] = []
+    hooks: list[str] = []
+    hidden: dict[str, int] = {}
+    truncated: bool = False
+
+
+class Withdrawn(_Open):
+    """The part of a reply to deprecating, yanking or retiring that says whom it concerns."""
+
+    affected: Affected
+
+
+class CallWarning(_Open):
+    """Says that the version that was called is DEPRECATED, a ZOMBIE or YANKED."""
+
+    code: str
+    message: str
+    successor: str | None = None
+
+
 class Reply(_Open):
     """The gateway's answer to a call, which is also the state of a task."""
 
@@ -298,4 +355,5 @@ class Reply(_Open):
     attempts: list[Attempt] = []
     prompt: str | None = None
     successor: str | None = None
+    warnings: list[CallWarning] = []
     replayed: bool = False

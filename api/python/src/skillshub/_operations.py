@@ -19,6 +19,7 @@ from typing_extensions import TypedDict, Unpack
 
 from ._errors import HubError, InvokeError, NotAHub, Problem, StillRunning, Unreachable
 from ._models import (
+    Affected,
     Discovery,
     Listing,
     Page,
@@ -32,7 +33,9 @@ from ._models import (
     ToolPage,
     Toolset,
     UnmetSearch,
+    Usage,
     Verdict,
+    Withdrawn,
 )
 from ._recent import RecentHits
 
@@ -209,9 +212,48 @@ def report_usage(calls: Sequence[Mapping[str, Any]]) -> Steps[Receipt]:
 
 def forget_learned(skill: str) -> Steps[None]:
     """Erase the requests that discovery has learned for "namespace/name"."""
+    _expect_no_content((yield from _send(Request("DELETE", _whole_skill(skill) + "/learned"))))
+
+
+def _whole_skill(skill: str) -> str:
     if not re.fullmatch(rf"{_NAME}/{_NAME}", skill.strip()):
         raise ValueError(f"{skill!r} does not name a skill: write namespace/name, with no version")
-    _expect_no_content((yield from _send(Request("DELETE", f"/v1/skills/{skill.strip()}/learned"))))
+    return f"/v1/skills/{skill.strip()}"
+
+
+def usage(skill: str) -> Steps[Usage]:
+    """Get the callers by version, and the errors, of "namespace/name" for 30 days, as its owner."""
+    return _read(Usage, (yield from _send(Request("GET", _whole_skill(skill) + "/usage"))))
+
+
+def deprecate(skill: str, *, reason: str = "", successor: str = "", dry_run: bool = False) -> Steps[Affected]:
+    """Have calls to "namespace/name" carry a warning, and return what relies on it."""
+    change = {"state": "deprecated", "reason": reason, "successor": successor}
+    return (yield from _withdraw(_whole_skill(skill) + "/state", to_json(change), dry_run))
+
+
+def retire(skill: str, *, reason: str = "", successor: str = "", dry_run: bool = False) -> Steps[Affected]:
+    """Take "namespace/name" out of service, and return what relied on it."""
+    change = {"state": "retired", "reason": reason, "successor": successor}
+    return (yield from _withdraw(_whole_skill(skill) + "/state", to_json(change), dry_run))
+
+
+def yank(skill: str, version: str, *, dry_run: bool = False) -> Steps[Affected]:
+    """Make ranges skip a version of "namespace/name", and return what relied on it."""
+    path = f"{_whole_skill(skill)}/versions/{quote(version, safe='')}/yank"
+    return (yield from _withdraw(path, None, dry_run))
+
+
+def _withdraw(path: str, body: bytes | None, dry_run: bool) -> Steps[Affected]:
+    request = Request("PUT", path, body, {"dry_run": "true" if dry_run else None})
+    return _read(Withdrawn, (yield from _send(request))).affected
+
+
+def restore(skill: str) -> Steps[None]:
+    """Give a zombie its earlier state back, or make a deprecated or retired skill active."""
+    answer = yield from _send(Request("PUT", _whole_skill(skill) + "/state", to_json({"restore": True})))
+    if not answer.response.is_success:
+        raise _refusal(answer)
 
 
 def unmet_searches() -> Steps[list[UnmetSearch]]:

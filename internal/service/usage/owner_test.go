@@ -1,0 +1,83 @@
+package usage_test
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"skillshub/api"
+	"skillshub/internal/domain/health"
+	"skillshub/internal/testkit/calltest"
+	"skillshub/internal/testkit/hubtest"
+)
+
+const ratePath, greeting = "/v1/skills/acme/rate", `{"params": {"text": "a private word"}}`
+
+func TestUsageCountsErrorsWithoutParamsForThirtyDays(t *testing.T) {
+	t.Parallel()
+	h := hubtest.Start(t)
+	h.Publish(calltest.Idempotent("acme/rate"))
+	h.Endpoint.Play(hubtest.Answer(http.StatusOK, api.Envelope{Status: api.StatusError, Code: "UNKNOWN", Message: "no a private word here"}))
+	h.Post(ratePath+"/invoke", greeting).Want(http.StatusUnprocessableEntity)
+	h.ReportCalls("acme/rate", 2, "UNKNOWN")
+	read := func() api.Usage { return hubtest.Decode[api.Usage](h.Get(ratePath + "/usage").Want(http.StatusOK)) }
+
+	usage := read()
+	require.Len(t, usage.Callers, 1)
+	assert.Equal(t, "1.0.0", usage.Callers[0].Version)
+	assert.EqualValues(t, 3, usage.Callers[0].Refusals)
+	require.Len(t, usage.Errors, 1)
+	assert.EqualValues(t, 3, usage.Errors[0].Count)
+	assert.Equal(t, "no [param] here", usage.Errors[0].LastMessage)
+
+	for i := range health.MaxErrorCodes + 5 {
+		h.ReportCalls("acme/rate", 1, fmt.Sprint("CODE_", i))
+	}
+	assert.Len(t, read().Errors, health.MaxErrorCodes+1)
+	h.Clock.Advance(31 * 24 * time.Hour)
+	assert.Equal(t, api.Usage{Callers: []api.CallerUsage{}, Errors: []api.RecentError{}}, read())
+}
+
+func TestWarningsCarryDatesAndOutlastATask(t *testing.T) {
+	t.Parallel()
+	h := hubtest.Start(t)
+	h.Publish(calltest.Idempotent("acme/rate"))
+	assert.Empty(t, h.Post(ratePath+"/invoke", greeting).Want(http.StatusOK).Header.Get("Deprecation"))
+	h.Put(ratePath+"/state", `{"state": "deprecated"}`).Want(http.StatusOK)
+	h.Clock.Advance(61 * 24 * time.Hour)
+	require.Len(t, h.Sweep(nil), 1)
+	zombie := h.Skill("acme/rate")
+
+	h.Endpoint.Play(calltest.Working("/progress", 0.5))
+	reply := h.Post(ratePath+"/invoke", greeting).Want(http.StatusAccepted)
+	assert.Equal(t, fmt.Sprint("@", zombie.DeprecatedAt.Unix()), reply.Header.Get("Deprecation"))
+	assert.Equal(t, zombie.RetireAt.Format(http.TimeFormat), reply.Header.Get("Sunset"))
+	started := hubtest.Decode[api.GatewayReply](reply)
+	require.Len(t, started.Warnings, 2)
+	h.Endpoint.Play(hubtest.Answer(http.StatusOK, `{"status": "ok", "result": {"text": "done"}}`))
+	assert.Equal(t, started.Warnings, calltest.AwaitEnd(t, h.Caller, "/v1/tasks/"+started.TaskID).Warnings)
+}
+
+func TestAffectedCountsWhatTheOwnerMayNotSee(t *testing.T) {
+	t.Parallel()
+	h := hubtest.Start(t)
+	h.Publish(calltest.Idempotent("acme/rate").With("capabilities", []string{"rates"}))
+	h.Put("/v1/namespaces/vault", `{"visibility": "private"}`).Want(http.StatusOK)
+	h.Publish(hubtest.Manifest("vault/plan").Needs("acme/rate@^1"))
+	h.Put("/v1/namespaces/acme/toolsets/agent", `{"skills": ["acme/rate"]}`)
+	h.Put("/v1/capabilities/rates", `{"skill": "acme/rate"}`).Want(http.StatusOK)
+	h.Put("/v1/schedules/yearly", `{"cron": "@yearly", "skill": "acme/rate", "params": {"text": "hi"}}`)
+
+	owner := h.With(api.ScopePublish, "acme")
+	want := []string{"binding rates", "toolset acme/agent", "dependents that you may not see: 1", "schedules that you may not see: 1"}
+	assert.Equal(t, want, hubtest.Decode[api.Skill](owner.Delete(ratePath+"?dry_run=true")).Affected.Lines())
+	assert.Equal(t, want, hubtest.Decode[api.Version](owner.Put(ratePath+"/versions/1.0.0/yank?dry_run=true", nil)).Affected.Lines())
+	h.Delete(ratePath + "?dry_run=true&purge=true").Want(http.StatusBadRequest)
+	owner.Put(ratePath+"/state", `{"state": "retired", "if_state": "zombie"}`).Want(http.StatusConflict)
+	assert.Equal(t, "1.0.0", h.Skill("acme/rate").Version)
+	assert.Empty(t, h.AuditActions("action=state_change"))
+}
