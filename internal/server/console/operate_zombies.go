@@ -33,7 +33,7 @@ func (o operator) restore(v *visit) (actionResult, error) {
 	if err := o.checkStillZombie(v, id); err != nil {
 		return actionResult{}, err
 	}
-	restored, err := o.Registry.SetState(v.Context(), v.Caller, id, api.StateChange{State: api.StateActive}, v.confirmed())
+	restored, err := o.Registry.SetState(v.Context(), v.Caller, id, api.StateChange{Restore: true, IfState: api.StateZombie}, v.confirmed())
 	if api.CodeOf(err) == api.CodeSmokeWouldAct {
 		return v.askToConfirm("Call and restore", fmt.Sprintf("Test %s with a real call?", id),
 			"A skill is tested before it is restored. This one has no harmless test, so the call may act.")
