@@ -90,7 +90,8 @@ func (c *console) ownerPage(v *visit) (view, error) {
 	return view{template: "owner", Title: "Callers of " + head.ID.String(), Data: data, status: statusOfProblem(data.Problem)}, err
 }
 
-var errStale = api.Problemf(api.CodeConflict, "the skill has changed since you loaded the page, so nothing was done: here it is as it is now")
+var errStale = api.Problemf(api.CodeConflict,
+	"the skill has changed since you loaded the page, so nothing was done: here it is as it is now")
 
 // ownerChange sets the question to ask, or makes the change and says what it did.
 func (c *console) ownerChange(v *visit, d *ownerData, ask bool) (done string, err error) {

@@ -162,7 +162,8 @@ func checkNamespaceChange(name string, change api.NamespaceChange) (faults []api
 	if change.Trusts != nil {
 		faults = append(faults, access.Patterns(*change.Trusts).Check("/trusts")...)
 	}
-	return slices.Concat(faults, checkLine("description", change.Description, maxDescription), checkLine("contact", change.Contact, maxContact))
+	return slices.Concat(faults,
+		checkLine("description", change.Description, maxDescription), checkLine("contact", change.Contact, maxContact))
 }
 
 func checkLine(field string, text *string, most int) []api.Fault {
