@@ -705,6 +705,43 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/admin/rekey:
+    post:
+      operationId: rekey
+      tags: [access]
+      summary: Re-encrypt every stored secret under the hub's first key
+      description: "Needs the `admin` scope on the whole hub. No secret's value changes, and it is safe to repeat."
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: What was re-encrypted, and what could not be.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Rekey'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/admin/prune-vectors:
+    post:
+      operationId: pruneVectors
+      tags: [lifecycle]
+      summary: Delete the vectors of embedding models that are no longer in use
+      description: "Needs the `admin` scope on the whole hub."
+      security: [{bearer: []}]
+      parameters:
+        - {name: dry_run, in: query, description: List the models and delete nothing., schema: {type: boolean}}
+      responses:
+        '200':
+          description: Every model that had vectors.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/VectorPrune'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/admin/sweep:
     post:
       operationId: sweep
@@ -2016,6 +2053,7 @@ paths:
       parameters:
         - {name: namespace, in: query, required: true, schema: {type: string}}
         - {name: dry_run, in: query, description: Check it and store nothing., schema: {type: boolean}}
+        - {name: Skillshub-Signature, in: header, description: "An SSH signature file over the plugin's signed text, base64-encoded.", schema: {type: string}}
         - {$ref: '#/components/parameters/Smoke'}
       requestBody:
         required: true
@@ -3004,6 +3042,41 @@ components:
       properties:
         fingerprint: {type: string}
         verified: {type: boolean, description: "False once the key is revoked."}
+    Rekey:
+      description: "The outcome of re-encrypting the stored secrets."
+      type: object
+      additionalProperties: false
+      required: [reencrypted, unchanged, unreadable]
+      properties:
+        reencrypted: {type: integer}
+        unchanged: {type: integer, description: "Counts the secrets that were under the first key already."}
+        unreadable: {type: array, items: {$ref: '#/components/schemas/StoredSecret'}, description: "Those that no key of the hub decrypts."}
+    StoredSecret:
+      description: "Names a credential or, with no origin, a namespace's signing secret."
+      type: object
+      additionalProperties: false
+      required: [namespace]
+      properties:
+        namespace: {type: string}
+        origin: {type: string}
+    VectorPrune:
+      description: "The outcome of deleting the vectors of old models."
+      type: object
+      additionalProperties: false
+      required: [dry_run, models]
+      properties:
+        dry_run: {type: boolean}
+        models: {type: array, items: {$ref: '#/components/schemas/ModelVectors'}}
+    ModelVectors:
+      description: "What was stored for one embedding model."
+      type: object
+      additionalProperties: false
+      required: [model, vectors, bytes, in_use]
+      properties:
+        model: {type: string}
+        vectors: {type: integer}
+        bytes: {type: integer}
+        in_use: {type: boolean, description: "True if a replica has run the model in the last hour. Its vectors are kept."}
     CredentialRequest:
       description: "Stores a header, a query key or an OAuth client, for a namespace's requests to one origin."
       type: object
@@ -3493,6 +3566,8 @@ components:
         description: {type: string}
         digest: {type: string}
         staged_at: {type: string, format: date-time}
+        signature: {$ref: '#/components/schemas/Signature'}
+        signature_file: {type: string, description: "The SSH signature file, for checking without the hub."}
         requires: {type: object, additionalProperties: {type: string}, description: "Holds a range for each other plugin, and for \"hub\"."}
         permissions: {type: array, items: {type: string}}
         skills: {type: array, items: {type: string}, description: "Holds \"namespace/name@version\" for each skill that it provides."}

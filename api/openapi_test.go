@@ -44,6 +44,7 @@ func TestOpenAPIMatchesTheWireTypes(t *testing.T) {
 		api.Published{}, api.Smoke{}, api.Skill{}, api.Health{}, api.Version{}, api.Resolution{}, api.Pin{},
 		api.Dependent{}, api.StateChange{}, api.EndpointChange{}, api.DiscoverRequest{}, api.Discovery{}, api.Hit{},
 		api.Namespace{}, api.NamespaceChange{}, api.TokenRequest{}, api.Token{}, api.Permissions{}, api.AuditEntry{},
+		api.Rekey{}, api.StoredSecret{}, api.VectorPrune{}, api.ModelVectors{},
 		api.UsageReport{}, api.ReportedCall{}, api.UsageReceipt{}, api.SweepRequest{}, api.Sweep{},
 		api.Transition{}, api.Notice{}, api.Problem{}, api.Fault{},
 		api.Explanation{}, api.MatchedWord{}, api.Correction{}, api.Factor{}, api.Why{},

@@ -24,6 +24,10 @@ type PluginVersion struct {
 	Description string    `json:"description,omitempty"`
 	Digest      string    `json:"digest"`
 	StagedAt    time.Time `json:"staged_at"`
+	// Signature is nil for an unsigned version.
+	Signature *Signature `json:"signature,omitempty"`
+	// SignatureFile is the SSH signature file, for checking without the hub.
+	SignatureFile string `json:"signature_file,omitempty"`
 	// Requires holds a range for each other plugin, and for "hub".
 	Requires    map[string]string `json:"requires,omitempty"`
 	Permissions []string          `json:"permissions,omitempty"`

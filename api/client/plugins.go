@@ -14,10 +14,10 @@ func pluginPath(namespace, name string) string {
 }
 
 // StagePlugin uploads a plugin, as a zip or tar.gz, without activating it. Only the options Namespace,
-// DryRun and Smoke apply.
+// DryRun, Smoke and Signature apply.
 func (c *Client) StagePlugin(ctx context.Context, archive []byte, options api.PublishOptions) (*api.PluginVersion, error) {
 	params := query{"namespace": options.Namespace, "dry_run": flag(options.DryRun), "smoke": options.Smoke}
-	answer, err := c.send(ctx, http.MethodPost, params.on("/v1/plugins"), archive)
+	answer, err := c.withSignature(options.Signature).send(ctx, http.MethodPost, params.on("/v1/plugins"), archive)
 	if err != nil {
 		return nil, err
 	}

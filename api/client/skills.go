@@ -38,10 +38,7 @@ func (c *Client) Publish(ctx context.Context, content []byte, options api.Publis
 	if options.Canary != 0 {
 		params["canary"] = strconv.Itoa(options.Canary)
 	}
-	signed := *c
-	signed.header = c.header.Clone()
-	WithHeader(api.HeaderSignature, base64.StdEncoding.EncodeToString(options.Signature))(&signed)
-	answer, err := signed.send(ctx, http.MethodPost, params.on("/v1/skills"), content)
+	answer, err := c.withSignature(options.Signature).send(ctx, http.MethodPost, params.on("/v1/skills"), content)
 	if err != nil {
 		return nil, err
 	}
@@ -91,4 +88,12 @@ func (c *Client) Purge(ctx context.Context, namespace, name string) error {
 // unyanked version that does.
 func (c *Client) Dependents(ctx context.Context, namespace, name string) iter.Seq2[api.Dependent, error] {
 	return list[api.Dependent](ctx, c, skillPath(namespace, name)+"/dependents", nil)
+}
+
+// withSignature returns a client whose requests carry a signature file, if there is one.
+func (c *Client) withSignature(file []byte) *Client {
+	signed := *c
+	signed.header = c.header.Clone()
+	WithHeader(api.HeaderSignature, base64.StdEncoding.EncodeToString(file))(&signed)
+	return &signed
 }

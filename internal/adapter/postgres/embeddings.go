@@ -6,6 +6,9 @@ import (
 	"encoding/binary"
 	"maps"
 	"slices"
+
+	"skillshub/api"
+	"skillshub/internal/adapter/postgres/internal/db"
 )
 
 func hashOf(text string) []byte {
@@ -44,4 +47,22 @@ func (t *Tx) SaveVectors(ctx context.Context, model string, vectors map[string][
 	}
 	t.changed.add(VectorsChanged, skillKeys...)
 	return t.q.SaveEmbeddings(ctx, model, each(passages, hashOf), encoded)
+}
+
+// StoredModels lists the models that have vectors of skills or of learned requests, by name.
+func (r Reader) StoredModels(ctx context.Context) ([]api.ModelVectors, error) {
+	rows, err := r.q.StoredModels(ctx)
+	return each(rows, func(row db.StoredModelsRow) api.ModelVectors {
+		return api.ModelVectors{Model: row.Model, Vectors: row.Vectors, Bytes: row.Bytes}
+	}), err
+}
+
+// DeleteSomeVectors deletes one batch of a model's vectors, and reports whether there may be more.
+func (s *Store) DeleteSomeVectors(ctx context.Context, model string) (more bool, err error) {
+	ofSkills, err := s.q.DeleteEmbeddings(ctx, model, rowBatch)
+	if err != nil {
+		return false, err
+	}
+	ofRequests, err := s.q.DeleteModelUseVectors(ctx, model, rowBatch)
+	return ofSkills == rowBatch || ofRequests == rowBatch, err
 }

@@ -48,7 +48,7 @@ func (r Reader) Keyrings(ctx context.Context, keys []string) (map[string]Keyring
 	}
 	for _, row := range secrets {
 		keyring := keyrings[row.NamespaceKey]
-		keyring.Secrets = append(keyring.Secrets, Secret{row.Origin, row.Header, row.Value, row.Sealed, row.UpdatedAt.UTC()})
+		keyring.Secrets = append(keyring.Secrets, secretOf(row))
 		keyrings[row.NamespaceKey] = keyring
 	}
 	return keyrings, err
@@ -83,4 +83,14 @@ func (t *Tx) DeleteSecret(ctx context.Context, namespace, origin string) (bool, 
 	t.changed.add(NamespaceChanged, skill.Fold(namespace))
 	deleted, err := t.q.DeleteSecret(ctx, skill.Fold(namespace), origin)
 	return deleted > 0, err
+}
+
+// LockSecrets returns a namespace's secrets, which no one else can then change until the transaction ends.
+func (t *Tx) LockSecrets(ctx context.Context, namespace string) ([]Secret, error) {
+	rows, err := t.q.LockSecrets(ctx, skill.Fold(namespace))
+	return each(rows, secretOf), err
+}
+
+func secretOf(row db.Secret) Secret {
+	return Secret{row.Origin, row.Header, row.Value, row.Sealed, row.UpdatedAt.UTC()}
 }

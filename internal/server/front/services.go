@@ -19,6 +19,7 @@ import (
 	"skillshub/internal/service/task"
 	"skillshub/internal/service/toolset"
 	"skillshub/internal/service/usage"
+	"skillshub/internal/service/vectors"
 )
 
 // Services is what every protocol is served from, so that they all apply the same rules.
@@ -41,4 +42,5 @@ type Services struct {
 	Toolsets  *toolset.Service
 	Downloads *downloads.Service
 	Vault     *secrets.Vault
+	Vectors   *vectors.Pruner
 }

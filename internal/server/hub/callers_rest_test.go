@@ -125,6 +125,8 @@ var restRows = []row{
 	{route: "DELETE /v1/tokens/{id}", query: "?cascade=true", want: adminOf, needs: aToken},
 	{route: "GET /v1/audit", query: "?action=publish", want: adminsList, shows: "acme"},
 	{route: "POST /v1/admin/sweep", body: `{"dry_run": true, "as_of": "2030-07-01T00:00:00Z"}`, want: adminsList, shows: "acme"},
+	{route: "POST /v1/admin/rekey", want: hubAdminOnly},
+	{route: "POST /v1/admin/prune-vectors", want: hubAdminOnly},
 	{route: "GET /v1/admin/searches", want: hubAdminOnly},
 	{route: "DELETE /v1/admin/searches", want: hubAdminOnly},
 	{route: "GET /v1/admin/permissions", want: anyAdmin},

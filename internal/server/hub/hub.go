@@ -136,7 +136,7 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	}
 	learner.AddJobs(h.jobs)
 	h.loops = append(h.loops, learner.Run)
-	secrets := &secrets.Vault{Catalog: snapshot, Keys: config.SecretKeys, Now: now}
+	secrets := &secrets.Vault{Store: store, Catalog: snapshot, Keys: config.SecretKeys, Now: now}
 	transports, memory := newTransports(config, h.client), limits.NewCallMemory()
 	h.transports = transports
 	tester := &smoke.Tester{Transports: transports, Vault: secrets, Memory: memory, Metrics: set}
@@ -194,7 +194,8 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	calls.CountDrift = sources.CountDrift
 
 	services := front.Services{
-		Auth: tokens, Catalog: snapshot, Browse: reader, Discovery: finder, Registry: publisher, Lifecycle: sweeper,
+		Vectors: &vectors.Pruner{Store: store, Embedder: config.Embedder, Now: now},
+		Auth:    tokens, Catalog: snapshot, Browse: reader, Discovery: finder, Registry: publisher, Lifecycle: sweeper,
 		Gateway: calls, Tasks: tasks, Approvals: approvals, Usage: recorder, Learning: learner,
 		Hooks: hooks, Schedules: schedules, Plugins: plugins, Sources: sources, Downloads: packages, Vault: secrets,
 		Toolsets: toolset.New(toolset.Options{Catalog: snapshot, Registry: publisher, Transports: transports, Now: now}),

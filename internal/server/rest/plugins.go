@@ -21,6 +21,9 @@ func (s *Server) stagePlugin(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	if options.Signature, err = c.signature(); err != nil {
+		return nil, err
+	}
 	staged, err := s.Plugins.Stage(c.ctx, c.caller, archive, options)
 	if err == nil && staged.Created {
 		c.status = http.StatusCreated

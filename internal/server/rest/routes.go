@@ -147,6 +147,8 @@ func (s *Server) routes() []route {
 		{del, "/v1/tokens/{id}", api.ScopeAdmin, s.revokeToken},
 		{get, "/v1/audit", api.ScopeAdmin, s.listAudit},
 		{post, "/v1/admin/sweep", api.ScopeAdmin, s.sweep},
+		{post, "/v1/admin/rekey", api.ScopeAdmin, noQuery(s.rekey)},
+		{post, "/v1/admin/prune-vectors", api.ScopeAdmin, s.pruneVectors},
 		{get, "/v1/admin/permissions", api.ScopeAdmin, noQuery(s.getPermissions)},
 		{put, "/v1/admin/permissions", api.ScopeAdmin, withBody(s.setPermissions)},
 	}

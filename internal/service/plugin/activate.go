@@ -20,7 +20,8 @@ func (s *Service) Activate(ctx context.Context, caller access.Caller, id skill.I
 	if _, err := reachOf(caller, known, wanted.Namespaces); err != nil {
 		return active, err
 	}
-	if err := checkActivatable(ctx, s.Store.Reader, known.ID, wanted); err != nil {
+	staged, err := checkActivatable(ctx, s.Store.Reader, known.ID, wanted)
+	if err != nil {
 		return active, err
 	}
 
@@ -28,6 +29,9 @@ func (s *Service) Activate(ctx context.Context, caller access.Caller, id skill.I
 	defer release()
 	c, err := s.open(ctx, caller, known.Namespace, func() ([]byte, error) { return s.Store.PluginArchive(ctx, id, wanted.Version) }, execute)
 	if err != nil {
+		return active, err
+	}
+	if err := c.sign([]byte(staged.SignatureFile)); err != nil {
 		return active, err
 	}
 	if err := checkDependents(caller, c.plugins, c.ID, c.Version); err != nil {
@@ -48,15 +52,16 @@ func (s *Service) Activate(ctx context.Context, caller access.Caller, id skill.I
 }
 
 // checkActivatable refuses a version that is not staged, or whose findings nobody has accepted.
-func checkActivatable(ctx context.Context, db postgres.Reader, id skill.ID, wanted api.Activation) error {
+func checkActivatable(ctx context.Context, db postgres.Reader, id skill.ID, wanted api.Activation) (*postgres.PluginVersion, error) {
 	if _, err := skill.ParseVersion(wanted.Version); err != nil {
-		return api.Refuse(api.CodeInvalidRequest, api.Faultf("/version", "invalid_version", "%v", err))
+		return nil, api.Refuse(api.CodeInvalidRequest, api.Faultf("/version", "invalid_version", "%v", err))
 	}
 	staged, err := db.PluginVersion(ctx, id, wanted.Version)
 	if err != nil {
-		return err
+		return nil, err
 	} else if staged == nil || staged.Removed {
-		return api.Problemf(api.CodeNotFound, "%s@%s is not staged: stage it first, or give one of the plugin's versions", id, wanted.Version)
+		return nil, api.Problemf(api.CodeNotFound,
+			"%s@%s is not staged: stage it first, or give one of the plugin's versions", id, wanted.Version)
 	}
 	var faults []api.Fault
 	for _, finding := range staged.Findings {
@@ -65,12 +70,15 @@ func checkActivatable(ctx context.Context, db postgres.Reader, id skill.ID, want
 				Message: finding.Message + "; or read the file, and activate with accept_findings"})
 		}
 	}
-	return api.Refuse(api.CodeInvalidPlugin, faults...)
+	return staged, api.Refuse(api.CodeInvalidPlugin, faults...)
 }
 
 // switchTo repeats every check that a concurrent write could have invalidated, and makes the switch.
 func (s *Service) switchTo(ctx context.Context, tx *postgres.Tx, c *candidate, plugins map[string]*postgres.Plugin, wanted api.Activation) (err error) {
-	if err := checkActivatable(ctx, tx.Reader, c.ID, wanted); err != nil {
+	if _, err := checkActivatable(ctx, tx.Reader, c.ID, wanted); err != nil {
+		return err
+	}
+	if err := s.checkSignatureRule(ctx, tx.Reader, c); err != nil {
 		return err
 	}
 	plugin := plugins[c.ID.Key()]

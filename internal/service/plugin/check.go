@@ -24,6 +24,9 @@ type candidate struct {
 	files  *bundle.Bundle
 	digest string
 	skills *registry.Provision
+	// signature is nil unless signatureFile covers these files.
+	signature     *api.Signature
+	signatureFile string
 	// plugins holds all plugins, as they were when it was opened.
 	plugins map[string]*postgres.Plugin
 }
@@ -69,6 +72,9 @@ func unpack(archive func() ([]byte, error)) (*bundle.Bundle, error) {
 
 // check runs every check, and returns all faults in one error, including those from reading the files.
 func (s *Service) check(ctx context.Context, c *candidate) error {
+	if err := s.checkSignatureRule(ctx, s.Store.Reader, c); err != nil {
+		return err
+	}
 	if err := s.Registry.Check(ctx, c.skills); err != nil {
 		return err
 	}
@@ -171,7 +177,8 @@ func (c *candidate) summary() api.PluginVersion {
 	summary := api.PluginVersion{
 		Namespace: c.ID.Namespace, Name: c.ID.Name, Version: c.Version, Description: c.Description, Digest: c.digest,
 		Requires: c.Requires, Permissions: c.Permissions, Skills: []string{}, Hooks: c.hooks(), Jobs: c.jobs(),
-		Findings: append(scan.Package(c.Rest(), c.ID.Name), c.skills.Findings...),
+		Findings:  append(scan.Package(c.Rest(), c.ID.Name), c.skills.Findings...),
+		Signature: c.signature, SignatureFile: c.signatureFile,
 	}
 	for _, provided := range c.Skills {
 		summary.Skills = append(summary.Skills, provided.ID().String()+"@"+provided.Version)

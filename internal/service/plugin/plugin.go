@@ -128,6 +128,9 @@ func missing(id skill.ID) error {
 
 func describe(ctx context.Context, db postgres.Reader, caller access.Caller, plugin *postgres.Plugin) (api.Plugin, error) {
 	versions, err := db.PluginVersions(ctx, plugin.ID)
+	for i := 0; i < len(versions) && err == nil; i++ {
+		err = markVerified(ctx, db, &versions[i])
+	}
 	slices.SortFunc(versions, func(a, b api.PluginVersion) int {
 		return semver.MustParse(b.Version).Compare(semver.MustParse(a.Version))
 	})

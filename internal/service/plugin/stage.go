@@ -16,7 +16,7 @@ import (
 )
 
 // Stage checks a version of a plugin, and keeps it for an admin to activate. It uses
-// the options Namespace, DryRun and Smoke.
+// the options Namespace, DryRun, Smoke and Signature.
 func (s *Service) Stage(ctx context.Context, caller access.Caller, archive []byte, options api.PublishOptions) (staged api.PluginVersion, err error) {
 	defer s.count("stage", &err)
 	namespace := strings.ToLower(options.Namespace)
@@ -35,14 +35,21 @@ func (s *Service) Stage(ctx context.Context, caller access.Caller, archive []byt
 	if err != nil {
 		return staged, err
 	}
+	if err := c.sign(options.Signature); err != nil {
+		return staged, err
+	}
+	if err := c.checkSigner(ctx, s.Store.Reader); err != nil {
+		return staged, err
+	}
 	earlier, err := c.alreadyStaged(ctx, s.Store.Reader)
 	if api.CodeOf(err) == api.CodeVersionExists && len(c.Faults) > 0 {
 		c.Faults, err = append(c.Faults, c.versionTaken()...), nil
 	}
 	if err != nil {
 		return staged, err
-	} else if earlier != nil && !options.DryRun {
-		return *earlier, nil
+	} else if earlier != nil && !options.DryRun && c.signature == nil {
+		err = markVerified(ctx, s.Store.Reader, earlier)
+		return *earlier, err
 	}
 	if err := s.check(ctx, c); err != nil {
 		return staged, err
@@ -63,11 +70,14 @@ func (s *Service) Stage(ctx context.Context, caller access.Caller, archive []byt
 }
 
 func (s *Service) store(ctx context.Context, tx *postgres.Tx, c *candidate, known *postgres.Plugin, staged *api.PluginVersion, archive []byte) error {
+	if err := cmp.Or(c.checkSigner(ctx, tx.Reader), s.checkSignatureRule(ctx, tx.Reader, c)); err != nil {
+		return err
+	}
 	if earlier, err := c.alreadyStaged(ctx, tx.Reader); err != nil {
 		return err
 	} else if earlier != nil {
 		*staged = *earlier
-		return nil
+		return s.signAgain(ctx, tx, c, staged)
 	}
 	if known == nil {
 		if err := tx.SavePlugin(ctx, &postgres.Plugin{ID: c.ID, Reach: access.Patterns{c.ID.Namespace}}); err != nil {
@@ -81,7 +91,8 @@ func (s *Service) store(ctx context.Context, tx *postgres.Tx, c *candidate, know
 		return err
 	}
 	staged.Created = true
-	return s.audit(ctx, tx, c.caller, "stage", c.ID, c.Version, map[string]any{"digest": c.digest})
+	signer := cmp.Or(c.signature, &api.Signature{}).Fingerprint
+	return s.audit(ctx, tx, c.caller, "stage", c.ID, c.Version, map[string]any{"digest": c.digest, "signer": signer})
 }
 
 // alreadyStaged returns the version if the same files are staged under it, and fails if different ones ever were.

@@ -99,7 +99,8 @@ func (s *Service) Keys(ctx context.Context, caller access.Caller, namespace stri
 func checkSignature(ctx context.Context, db postgres.Reader, sub *submission, namespace *api.Namespace) (signer string, faults []api.Fault, err error) {
 	const pointer = "/" + api.HeaderSignature
 	if sub.options.Signature == nil {
-		if namespace.RequireSignature {
+		// A plugin is signed as a whole, and its service checks that.
+		if namespace.RequireSignature && sub.provision == nil {
 			faults = oneFault(pointer, "required", "%s takes only signed versions: publish with --sign KEY, or send the header %s", namespace.Name, api.HeaderSignature)
 		}
 		return "", faults, nil

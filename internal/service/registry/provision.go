@@ -89,10 +89,6 @@ func (s *Service) Check(ctx context.Context, p *Provision) error {
 		p.Faults = s.checkLookAlike(p.Caller, "/namespace", p.Plugin.ID.Namespace)
 		namespace = s.newNamespace(p.Plugin.ID.Namespace)
 	}
-	if namespace.RequireSignature {
-		p.Faults = p.Plugin.At("").Fault("signature_required", "%s takes only signed versions, and a plugin cannot be signed: use another namespace", namespace.Name)
-		return nil
-	}
 	for _, written := range dependencyOrder(p.Plugin) {
 		if err := p.collect(written, s.addMember(p, written)); err != nil {
 			return err

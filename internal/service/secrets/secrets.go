@@ -57,6 +57,7 @@ func ParseKeys(text string) (keys Keys, err error) {
 
 // Vault stores secrets, and decrypts them for calls.
 type Vault struct {
+	Store   *postgres.Store
 	Catalog *catalog.Catalog
 	Keys    Keys
 	Now     func() time.Time

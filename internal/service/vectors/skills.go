@@ -37,9 +37,11 @@ func (j embedJob) InsertOpts() river.InsertOpts {
 	}}
 }
 
-func (s *Service) job() embedJob {
-	sum := sha256.Sum256([]byte(s.Embedder.ID()))
-	return embedJob{Queue: fmt.Sprintf("embed_%x", sum[:8])}
+func (s *Service) job() embedJob { return embedJob{Queue: queueOf(s.Embedder.ID())} }
+
+func queueOf(model string) string {
+	sum := sha256.Sum256([]byte(model))
+	return fmt.Sprintf("embed_%x", sum[:8])
 }
 
 // AddJobs lets this replica compute vectors.

@@ -9,3 +9,6 @@ SET header = excluded.header, value = excluded.value, sealed = excluded.sealed, 
 
 -- name: DeleteSecret :execrows
 DELETE FROM secrets WHERE namespace_key = $1 AND origin = $2;
+
+-- name: LockSecrets :many
+SELECT * FROM secrets WHERE namespace_key = $1 ORDER BY origin FOR UPDATE;

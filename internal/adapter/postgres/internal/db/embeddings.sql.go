@@ -9,6 +9,32 @@ import (
 	"context"
 )
 
+const deleteEmbeddings = `-- name: DeleteEmbeddings :execrows
+DELETE FROM embeddings WHERE ctid = ANY (ARRAY(
+    SELECT e.ctid FROM embeddings e WHERE e.model = $1 LIMIT $2 FOR UPDATE SKIP LOCKED))
+`
+
+func (q *Queries) DeleteEmbeddings(ctx context.Context, model string, most int32) (int64, error) {
+	result, err := q.db.Exec(ctx, deleteEmbeddings, model, most)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
+const deleteModelUseVectors = `-- name: DeleteModelUseVectors :execrows
+DELETE FROM use_vectors WHERE ctid = ANY (ARRAY(
+    SELECT u.ctid FROM use_vectors u WHERE u.model = $1 LIMIT $2 FOR UPDATE SKIP LOCKED))
+`
+
+func (q *Queries) DeleteModelUseVectors(ctx context.Context, model string, most int32) (int64, error) {
+	result, err := q.db.Exec(ctx, deleteModelUseVectors, model, most)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
 const embeddings = `-- name: Embeddings :many
 SELECT text_hash, vector FROM embeddings WHERE model = $1 AND text_hash = ANY ($2::bytea[])
 `
@@ -47,4 +73,37 @@ ON CONFLICT DO NOTHING
 func (q *Queries) SaveEmbeddings(ctx context.Context, model string, hashes [][]byte, vectors [][]byte) error {
 	_, err := q.db.Exec(ctx, saveEmbeddings, model, hashes, vectors)
 	return err
+}
+
+const storedModels = `-- name: StoredModels :many
+SELECT stored.model, count(*) AS vectors, coalesce(sum(stored.size), 0)::bigint AS bytes
+FROM (SELECT e.model, octet_length(e.vector) AS size FROM embeddings e
+      UNION ALL SELECT u.model, octet_length(u.vector) FROM use_vectors u) stored
+GROUP BY stored.model ORDER BY stored.model
+`
+
+type StoredModelsRow struct {
+	Model   string
+	Vectors int64
+	Bytes   int64
+}
+
+func (q *Queries) StoredModels(ctx context.Context) ([]StoredModelsRow, error) {
+	rows, err := q.db.Query(ctx, storedModels)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []StoredModelsRow
+	for rows.Next() {
+		var i StoredModelsRow
+		if err := rows.Scan(&i.Model, &i.Vectors, &i.Bytes); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

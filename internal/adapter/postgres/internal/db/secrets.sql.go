@@ -22,6 +22,37 @@ func (q *Queries) DeleteSecret(ctx context.Context, namespaceKey string, origin 
 	return result.RowsAffected(), nil
 }
 
+const lockSecrets = `-- name: LockSecrets :many
+SELECT namespace_key, origin, header, value, sealed, updated_at FROM secrets WHERE namespace_key = $1 ORDER BY origin FOR UPDATE
+`
+
+func (q *Queries) LockSecrets(ctx context.Context, namespaceKey string) ([]Secret, error) {
+	rows, err := q.db.Query(ctx, lockSecrets, namespaceKey)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Secret
+	for rows.Next() {
+		var i Secret
+		if err := rows.Scan(
+			&i.NamespaceKey,
+			&i.Origin,
+			&i.Header,
+			&i.Value,
+			&i.Sealed,
+			&i.UpdatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const saveSecret = `-- name: SaveSecret :exec
 INSERT INTO secrets (namespace_key, origin, header, value, sealed, updated_at)
 VALUES ($1, $2, $3, $4, $5, $6)
