@@ -16,11 +16,11 @@ import (
 )
 
 type grammar struct {
-	Serve   serveCommand   `cmd:"" help:"Run the hub."`
-	Migrate migrateCommand `cmd:"" help:"Bring the database's schema up to date. serve does this too."`
-	Runner  runnerCommand  `cmd:"" help:"Run the scripts of a hub, in a sandbox."`
-	Try     runCommand     `cmd:"" name:"run" help:"Try a script here, as a runner would run it."`
 	cli.Commands
+	Serve   serveCommand   `cmd:"" group:"operate" help:"Run the hub."`
+	Migrate migrateCommand `cmd:"" group:"operate" help:"Bring the database's schema up to date. serve does this too."`
+	Runner  runnerCommand  `cmd:"" group:"operate" help:"Run the scripts of a hub, in a sandbox."`
+	Try     runCommand     `cmd:"" group:"publish" name:"run" help:"Try a script here, as a runner would run it."`
 }
 
 func main() {

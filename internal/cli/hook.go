@@ -100,9 +100,13 @@ func (c *hookShowCommand) Run(ctx context.Context, out *Output) error {
 type hookDeleteCommand struct {
 	Name identifier `arg:"" help:"The hook's name."`
 	hubFlags
+	confirmFlags
 }
 
 func (c *hookDeleteCommand) Run(ctx context.Context, out *Output) error {
+	if err := c.confirmAtTerminal(ctx, out, "delete hook "+string(c.Name)); err != nil {
+		return err
+	}
 	err := c.connect(out).DeleteHook(ctx, string(c.Name))
 	return out.finish(map[string]identifier{"deleted": c.Name}, err, func() { out.line("Deleted hook %s.", c.Name) })
 }

@@ -11,22 +11,27 @@ import (
 	"skillshub/internal/cli/install"
 )
 
+// folderFlags choose a skills folder.
+type folderFlags struct {
+	Agent  string `env:"-" short:"a" xor:"agent" help:"Whose skills folder: claude-code, codex, hermes, cursor, gemini-cli, github-copilot, opencode or openclaw."`
+	Global bool   `env:"-" short:"g" xor:"global" help:"Use the agent's folder in your home, and not in this project."`
+	Dir    string `env:"-" xor:"agent,global" placeholder:"DIR" help:"Use this skills folder."`
+}
+
 // installFlags are common to install and update.
 type installFlags struct {
-	Agent            string `env:"-" short:"a" xor:"agent" help:"Whose skills folder: claude-code, codex, hermes, cursor, gemini-cli, github-copilot, opencode or openclaw."`
-	Global           bool   `env:"-" short:"g" xor:"global" help:"Use the agent's folder in your home, and not in this project."`
-	Dir              string `env:"-" xor:"agent,global" placeholder:"DIR" help:"Use this skills folder."`
-	Force            bool   `env:"-" help:"Replace a folder that has local edits, or that skillshub did not install."`
-	RequireSignature bool   `env:"-" help:"Refuse what is not signed, dependencies too."`
-	AcceptSigner     bool   `env:"-" help:"Accept a signer other than the one in the lock file, or none."`
+	folderFlags
+	Force            bool `env:"-" help:"Replace a folder that has local edits, or that skillshub did not install."`
+	RequireSignature bool `env:"-" help:"Refuse what is not signed, dependencies too."`
+	AcceptSigner     bool `env:"-" help:"Accept a signer other than the one in the lock file, or none."`
 	hubFlags
 }
 
-func (f *installFlags) target() install.Target {
+func (f *folderFlags) target() install.Target {
 	return install.Target{Agent: f.Agent, Dir: f.Dir, Global: f.Global}
 }
 
-func (f *installFlags) Validate() error { return f.target().Check() }
+func (f *folderFlags) Validate() error { return f.target().Check() }
 
 type installFunc func(in *install.Installer, dir string) (install.Report, error)
 
@@ -51,7 +56,7 @@ func (f *installFlags) withInstaller(ctx context.Context, out *Output, work inst
 }
 
 // entries returns the locked skills: all of them, or those in the folder that the flags name.
-func (f *installFlags) entries(lock *install.Lock, dir string) []install.Entry {
+func (f *folderFlags) entries(lock *install.Lock, dir string) []install.Entry {
 	return slices.DeleteFunc(slices.Clone(lock.Entries), func(entry install.Entry) bool {
 		return f.target() != (install.Target{}) && entry.Dir() != dir
 	})
@@ -73,7 +78,7 @@ func (c *installCommand) Validate() error {
 			return err
 		}
 	}
-	return c.installFlags.Validate()
+	return c.folderFlags.Validate()
 }
 
 func (c *installCommand) wanted(ctx context.Context, hub *client.Client) (wanted []install.Want, err error) {

@@ -62,9 +62,13 @@ func (c *keyListCommand) Run(ctx context.Context, out *Output) error {
 type keyRevokeCommand struct {
 	namespaceArguments
 	ID string `arg:"" help:"The key's id, as 'key list' shows it."`
+	confirmFlags
 }
 
 func (c *keyRevokeCommand) Run(ctx context.Context, out *Output) error {
+	if err := c.confirmAtTerminal(ctx, out, "revoke key "+c.ID+" for good"); err != nil {
+		return err
+	}
 	err := c.connect(out).RevokeKey(ctx, c.Namespace, c.ID)
 	return out.finish(map[string]string{"revoked": c.ID}, err, func() { out.line("Revoked key %s.", c.ID) })
 }

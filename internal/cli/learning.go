@@ -12,6 +12,7 @@ type searchesCommand struct {
 	Erase  bool    `env:"-" help:"Erase the log of searches. What skills have learned stays."`
 	Caller *string `env:"-" placeholder:"ID" help:"With --erase, erase only this caller's searches, and also all that it taught."`
 	hubFlags
+	confirmFlags
 }
 
 func (c *searchesCommand) Validate() error {
@@ -22,6 +23,11 @@ func (c *searchesCommand) Validate() error {
 }
 
 func (c *searchesCommand) Run(ctx context.Context, out *Output) error {
+	if c.Erase {
+		if err := c.confirmAtTerminal(ctx, out, "erase the searches"); err != nil {
+			return err
+		}
+	}
 	hub := c.connect(out)
 	switch {
 	case c.Caller != nil:
@@ -48,6 +54,7 @@ func (c *searchesCommand) Run(ctx context.Context, out *Output) error {
 type forgetCommand struct {
 	Skill skillReference `arg:"" help:"NAMESPACE/NAME or a tool name."`
 	hubFlags
+	confirmFlags
 }
 
 func (c *forgetCommand) Validate() error {
@@ -60,6 +67,9 @@ func (c *forgetCommand) Validate() error {
 func (c *forgetCommand) Run(ctx context.Context, out *Output) error {
 	hub := c.connect(out)
 	if err := c.Skill.resolve(ctx, hub); err != nil {
+		return err
+	}
+	if err := c.confirmAtTerminal(ctx, out, "erase what "+c.Skill.id()+" has learned"); err != nil {
 		return err
 	}
 	err := hub.ForgetLearned(ctx, c.Skill.namespace, c.Skill.name)

@@ -14,6 +14,7 @@ import (
 
 type pluginCommands struct {
 	Stage      pluginStageCommand      `cmd:"" help:"Check a plugin, and keep it for an admin to activate."`
+	Document   pluginDocumentCommand   `cmd:"" help:"Print the text that a plugin's signature covers, without a hub."`
 	Activate   pluginActivateCommand   `cmd:"" help:"Switch skills, hooks and jobs to a staged version."`
 	Watch      pluginWatchCommand      `cmd:"" help:"Stage and activate each change to a folder of plugins."`
 	Rollback   pluginRollbackCommand   `cmd:"" help:"Activate the version that was active before."`
@@ -41,9 +42,9 @@ func (c *wholePlugin) Validate() error {
 }
 
 type pluginStageCommand struct {
-	Path      string `arg:"" help:"The folder that holds plugin.yaml, or its zip or tar.gz."`
-	Namespace string `env:"-" required:"" placeholder:"NS" help:"The plugin's namespace."`
-	DryRun    bool   `env:"-" help:"Run every check, and store nothing."`
+	pluginFolder
+	DryRun bool `env:"-" help:"Run every check, and store nothing."`
+	signFlags
 	pluginSmokeFlag
 	hubFlags
 }
@@ -53,7 +54,11 @@ func (c *pluginStageCommand) Run(ctx context.Context, out *Output) error {
 	if err != nil {
 		return err
 	}
-	staged, err := c.connect(out).StagePlugin(ctx, archive, api.PublishOptions{Namespace: c.Namespace, DryRun: c.DryRun, Smoke: c.Smoke})
+	options := api.PublishOptions{Namespace: c.Namespace, DryRun: c.DryRun, Smoke: c.Smoke}
+	if options.Signature, err = c.signPlugin(ctx, out, archive, c.Namespace); err != nil {
+		return err
+	}
+	staged, err := c.connect(out).StagePlugin(ctx, archive, options)
 	return out.finish(staged, err, func() {
 		switch name := staged.Namespace + "/" + staged.Name + "@" + staged.Version; {
 		case c.DryRun:
@@ -62,6 +67,9 @@ func (c *pluginStageCommand) Run(ctx context.Context, out *Output) error {
 			out.line("Staged %s. 'skillshub plugin activate %[1]s' puts it in force.", name)
 		default:
 			out.line("%s is staged already.", name)
+		}
+		if staged.Signature != nil {
+			out.line("Signature: %s", describeSignature(staged.Signature))
 		}
 		out.warn(staged.Warnings)
 		out.findings(staged.Findings)
@@ -124,16 +132,28 @@ func (c *pluginRollbackCommand) Run(ctx context.Context, out *Output) error {
 	return out.finish(plugin, err, func() { out.line("Rolled %s back to %s.", c.Plugin.id(), plugin.Active) })
 }
 
-type pluginDeactivateCommand struct{ wholePlugin }
+type pluginDeactivateCommand struct {
+	wholePlugin
+	confirmFlags
+}
 
 func (c *pluginDeactivateCommand) Run(ctx context.Context, out *Output) error {
+	if err := c.confirmAtTerminal(ctx, out, "deactivate "+c.Plugin.id()+", and delete its jobs' history"); err != nil {
+		return err
+	}
 	plugin, err := c.connect(out).DeactivatePlugin(ctx, c.Plugin.namespace, c.Plugin.name)
 	return out.finish(plugin, err, func() { out.line("Deactivated %s. Its versions stay staged.", c.Plugin.id()) })
 }
 
-type pluginRemoveCommand struct{ wholePlugin }
+type pluginRemoveCommand struct {
+	wholePlugin
+	confirmFlags
+}
 
 func (c *pluginRemoveCommand) Run(ctx context.Context, out *Output) error {
+	if err := c.confirmAtTerminal(ctx, out, "remove "+c.Plugin.id()+" with all its versions"); err != nil {
+		return err
+	}
 	err := c.connect(out).RemovePlugin(ctx, c.Plugin.namespace, c.Plugin.name)
 	id := c.Plugin.id()
 	return out.finish(map[string]string{"removed": id}, err, func() { out.line("Removed %s, and retired its skills.", id) })

@@ -67,7 +67,7 @@ func (c *pluginShowCommand) Run(ctx context.Context, out *Output) error {
 func contentsOf(version api.PluginVersion) [][2]string {
 	rows := [][2]string{
 		{"Version", version.Version}, {"Description", version.Description},
-		{"Digest", version.Digest}, {"Permissions", commaList(version.Permissions)},
+		{"Digest", version.Digest}, {"Signature", describeSignature(version.Signature)}, {"Permissions", commaList(version.Permissions)},
 	}
 	for _, name := range slices.Sorted(maps.Keys(version.Requires)) {
 		rows = append(rows, [2]string{"Requires", name + " " + version.Requires[name]})

@@ -13,14 +13,13 @@ import (
 )
 
 type publishCommand struct {
-	Files     []string `arg:"" name:"path" help:"Manifests, skills' folders, folders of either, zips, tar.gz files or git URL[#REF]s; - is stdin."`
-	Endpoint  string   `env:"-" placeholder:"URL" help:"Where the skills are served. Overrides the manifests."`
-	DryRun    bool     `env:"-" help:"Run every check, the smoke invoke too, but store nothing."`
-	Promote   bool     `env:"-" help:"Make a new major version current at once."`
-	Smoke     *string  `env:"-" enum:"execute" placeholder:"execute" help:"Allow a smoke invoke that could really act."`
-	Canary    *int     `env:"-" placeholder:"PERCENT" help:"Send this share of calls, 1 to 99, to the new version."`
-	Sign      *string  `env:"-" xor:"signature" placeholder:"KEY" help:"Sign with an OpenSSH private key or, given its .pub, through ssh-agent."`
-	Signature *string  `env:"-" xor:"signature" placeholder:"FILE" help:"Send a signature made by 'ssh-keygen -Y sign -n skillshub'."`
+	Files    []string `arg:"" name:"path" help:"Manifests, skills' folders, folders of either, zips, tar.gz files or git URL[#REF]s; - is stdin."`
+	Endpoint string   `env:"-" placeholder:"URL" help:"Where the skills are served. Overrides the manifests."`
+	DryRun   bool     `env:"-" help:"Run every check, the smoke invoke too, but store nothing."`
+	Promote  bool     `env:"-" help:"Make a new major version current at once."`
+	Smoke    *string  `env:"-" enum:"execute" placeholder:"execute" help:"Allow a smoke invoke that could really act."`
+	Canary   *int     `env:"-" placeholder:"PERCENT" help:"Send this share of calls, 1 to 99, to the new version."`
+	signFlags
 	packageFlags
 	hubFlags
 }
@@ -36,16 +35,21 @@ func (c *publishCommand) Validate() error {
 	return nil
 }
 
+type signFlags struct {
+	Sign      *string `env:"-" xor:"signature" placeholder:"KEY" help:"Sign with an OpenSSH private key or, given its .pub, through ssh-agent."`
+	Signature *string `env:"-" xor:"signature" placeholder:"FILE" help:"Send a signature made by 'ssh-keygen -Y sign -n skillshub'."`
+}
+
 // signFunc returns the signature file for a document, or nil if nothing is to be signed.
 type signFunc func(document []byte) ([]byte, error)
 
-func (c *publishCommand) chooseSigner(ctx context.Context, out *Output) (signFunc, error) {
+func (f *signFlags) chooseSigner(ctx context.Context, out *Output) (signFunc, error) {
 	switch {
-	case c.Sign != nil:
-		signer, err := loadSigner(ctx, out, *c.Sign)
+	case f.Sign != nil:
+		signer, err := loadSigner(ctx, out, *f.Sign)
 		return func(document []byte) ([]byte, error) { return signature.Sign(document, signer) }, err
-	case c.Signature != nil:
-		armored, err := readFile(ctx, *c.Signature)
+	case f.Signature != nil:
+		armored, err := readFile(ctx, *f.Signature)
 		// Checked here, so that a private key given by mistake is never sent.
 		return func(document []byte) ([]byte, error) {
 			_, err := signature.Verify(document, armored)

@@ -38,42 +38,60 @@ var errReported = errors.New("already reported")
 type Commands struct {
 	Version kong.VersionFlag `env:"-" help:"Print the version and exit."`
 
-	Init       initCommand       `cmd:"" help:"Start a new skill."`
-	Publish    publishCommand    `cmd:"" help:"Publish manifests, folders, archives and git repositories."`
-	Validate   validateCommand   `cmd:"" help:"Check skills, without a hub."`
-	Import     importCommands    `cmd:"" help:"Turn an MCP server's tools or an OpenAPI document's operations into skills."`
-	Source     sourceCommands    `cmd:"" help:"List, show, sync and remove the sources that were imported."`
-	Bridge     bridgeCommand     `cmd:"" help:"Serve a stdio MCP server over HTTP, so that it can be imported."`
-	Install    installCommand    `cmd:"" help:"Put skills in an agent's folder, or those that the lock file names."`
-	Update     updateCommand     `cmd:"" help:"Update installed skills, within their ranges."`
-	Discover   discoverCommand   `cmd:"" help:"Find the skills that fit a request."`
-	Show       showCommand       `cmd:"" help:"Describe a skill, or one of its versions."`
-	Invoke     invokeCommand     `cmd:"" help:"Call a skill through the hub."`
-	Toolset    toolsetCommands   `cmd:"" help:"Set, list, show and delete the sets of skills that agents are given."`
-	Connect    connectCommand    `cmd:"" help:"Print the configuration that connects an agent to a toolset."`
-	Task       taskCommand       `cmd:"" help:"Wait for a task, and print its result."`
-	Calls      callsCommand      `cmd:"" help:"Read the call log."`
-	Searches   searchesCommand   `cmd:"" help:"List the searches that led to nothing, or erase them."`
-	Forget     forgetCommand     `cmd:"" help:"Erase what discovery has learned from a skill's use."`
-	Approval   approvalCommands  `cmd:"" help:"List, show, approve and reject parked calls."`
-	Hook       hookCommands      `cmd:"" help:"Set, list, show and delete hooks."`
-	Plugin     pluginCommands    `cmd:"" help:"Stage, activate, roll back and remove plugins."`
-	Schedule   scheduleCommands  `cmd:"" help:"Set, list, pause and run schedules, and read their history."`
-	Trust      trustCommand      `cmd:"" help:"Say how much of the runner's machine a script may touch."`
-	Rollout    rolloutCommand    `cmd:"" help:"Show, start, promote or abort a canary."`
-	Yank       yankCommand       `cmd:"" help:"Make ranges skip a version."`
-	Usage      usageCommand      `cmd:"" help:"Show who calls which version of a skill, and its recent errors."`
-	Versions   versionsCommand   `cmd:"" help:"List a skill's versions."`
-	Dependents dependentsCommand `cmd:"" help:"List the skills that depend on a skill."`
-	Deprecate  deprecateCommand  `cmd:"" help:"Warn a skill's callers that it is going away."`
-	Retire     retireCommand     `cmd:"" help:"Take a skill out of service."`
-	Restore    restoreCommand    `cmd:"" help:"Bring back a deprecated, zombie or retired skill."`
-	Holds      holdsCommand      `cmd:"" help:"List the versions that the scan has held."`
-	Release    releaseCommand    `cmd:"" help:"Put a held version into service."`
-	Verify     verifyCommand     `cmd:"" help:"Check a version's digest and signature."`
-	Key        keyCommands       `cmd:"" help:"Add, list and revoke publishers' keys."`
-	Token      tokenCommands     `cmd:"" help:"Create, list and revoke tokens."`
-	Sweep      sweepCommand      `cmd:"" help:"Mark zombies and retire them, now."`
+	Discover discoverCommand  `cmd:"" group:"use" help:"Find the skills that fit a request."`
+	Skills   skillsCommand    `cmd:"" group:"use" help:"List the hub's skills."`
+	Show     showCommand      `cmd:"" group:"use" help:"Describe a skill, or one of its versions."`
+	Invoke   invokeCommand    `cmd:"" group:"use" help:"Call a skill through the hub."`
+	Task     taskCommand      `cmd:"" group:"use" help:"Wait for a task, and print its result."`
+	Install  installCommand   `cmd:"" group:"use" help:"Put skills in an agent's folder, or those that the lock file names."`
+	Update   updateCommand    `cmd:"" group:"use" help:"Update installed skills, within their ranges."`
+	List     listCommand      `cmd:"" group:"use" help:"List the installed skills."`
+	Remove   removeCommand    `cmd:"" group:"use" help:"Delete installed skills, and take them out of the lock file."`
+	Verify   verifyCommand    `cmd:"" group:"use" help:"Check a version's digest and signature."`
+	Toolset  toolsetCommands  `cmd:"" group:"use" help:"Set, list, show and delete the sets of skills that agents are given."`
+	Connect  connectCommand   `cmd:"" group:"use" help:"Print the configuration that connects an agent to a toolset."`
+	Schedule scheduleCommands `cmd:"" group:"use" help:"Set, list, pause and run schedules, and read their history."`
+
+	Init     initCommand     `cmd:"" group:"publish" help:"Start a new skill."`
+	Validate validateCommand `cmd:"" group:"publish" help:"Check skills, without a hub."`
+	Publish  publishCommand  `cmd:"" group:"publish" help:"Publish manifests, folders, archives and git repositories."`
+	Import   importCommands  `cmd:"" group:"publish" help:"Turn an MCP server's tools or an OpenAPI document's operations into skills."`
+	Source   sourceCommands  `cmd:"" group:"publish" help:"List, show, sync and remove the sources that were imported."`
+	Bridge   bridgeCommand   `cmd:"" group:"publish" help:"Serve a stdio MCP server over HTTP, so that it can be imported."`
+	Plugin   pluginCommands  `cmd:"" group:"publish" help:"Stage, activate, roll back and remove plugins."`
+
+	Usage      usageCommand      `cmd:"" group:"own" help:"Show who calls which version of a skill, and its recent errors."`
+	Versions   versionsCommand   `cmd:"" group:"own" help:"List a skill's versions."`
+	Dependents dependentsCommand `cmd:"" group:"own" help:"List the skills that depend on a skill."`
+	Calls      callsCommand      `cmd:"" group:"own" help:"Read the call log."`
+	Rollout    rolloutCommand    `cmd:"" group:"own" help:"Show, start, promote or abort a canary."`
+	Yank       yankCommand       `cmd:"" group:"own" help:"Make ranges skip a version."`
+	Move       moveCommand       `cmd:"" group:"own" help:"Serve a version from another URL."`
+	Deprecate  deprecateCommand  `cmd:"" group:"own" help:"Warn a skill's callers that it is going away."`
+	Retire     retireCommand     `cmd:"" group:"own" help:"Take a skill out of service."`
+	Restore    restoreCommand    `cmd:"" group:"own" help:"Bring back a deprecated, zombie or retired skill."`
+	Forget     forgetCommand     `cmd:"" group:"own" help:"Erase what discovery has learned from a skill's use."`
+
+	Namespace   namespaceCommands  `cmd:"" group:"admin" help:"Create, change and list namespaces."`
+	Token       tokenCommands      `cmd:"" group:"admin" help:"Create, list and revoke tokens."`
+	Key         keyCommands        `cmd:"" group:"admin" help:"Add, list and revoke publishers' keys."`
+	Credential  credentialCommands `cmd:"" group:"admin" help:"Set, list and delete the secrets that calls carry."`
+	Capability  capabilityCommands `cmd:"" group:"admin" help:"Bind, list and unbind capabilities."`
+	Hook        hookCommands       `cmd:"" group:"admin" help:"Set, list, show and delete hooks."`
+	Approval    approvalCommands   `cmd:"" group:"admin" help:"List, show, approve and reject parked calls."`
+	Holds       holdsCommand       `cmd:"" group:"admin" help:"List the versions that the scan has held."`
+	Release     releaseCommand     `cmd:"" group:"admin" help:"Put a held version into service."`
+	Trust       trustCommand       `cmd:"" group:"admin" help:"Say how much of the runner's machine a script may touch."`
+	Permissions permissionsCommand `cmd:"" group:"admin" help:"Show or replace the permissions that skills may ask for."`
+	Audit       auditCommand       `cmd:"" group:"admin" help:"Read the audit log."`
+	Searches    searchesCommand    `cmd:"" group:"admin" help:"List the searches that led to nothing, or erase them."`
+
+	Sweep        sweepCommand        `cmd:"" group:"operate" help:"Mark zombies and retire them, now."`
+	Rekey        rekeyCommand        `cmd:"" group:"operate" help:"Re-encrypt every stored secret under the hub's first key."`
+	PruneVectors pruneVectorsCommand `cmd:"" group:"operate" help:"Delete the vectors of models that are no longer in use."`
+
+	Help       helpCommand       `cmd:"" group:"shell" help:"Show the help of a command."`
+	Completion completionCommand `cmd:"" group:"shell" help:"Print the script that completes commands in bash, zsh or fish."`
 }
 
 // Run parses args into grammar, runs the chosen command and returns the exit code.
@@ -97,10 +115,13 @@ func Run(ctx context.Context, grammar any, args []string, stdout, stderr io.Writ
 		out.fail(err)
 		return exitFailed
 	}
-	if len(args) == 0 {
-		args = []string{"--help"}
+	if len(args) > 0 && args[0] == completeWord {
+		for _, word := range complete(parser.Model.Node, args[1:]) {
+			out.line("%s", word)
+		}
+		return exitOK
 	}
-	command, err := parser.Parse(args)
+	command, err := parser.Parse(withHelpFlag(args))
 	if exited {
 		return exitOK
 	}
@@ -127,6 +148,7 @@ func newParser(grammar any, vars kong.Vars, options ...kong.Option) (*kong.Kong,
 		kong.Description("A registry of skills that agents can find, trust and call."),
 		kong.DefaultEnvars("SKILLSHUB"),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.ExplicitGroups(readers),
 		kong.Vars{
 			"version": "devel", "data_dir": "", "hub_url": defaultURL,
 			"kinds": commaList(kinds), "formats": commaList(tooldef.Formats), "agents": commaList(agentconfig.Agents()),

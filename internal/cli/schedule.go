@@ -108,9 +108,15 @@ func (c *scheduleResumeCommand) Run(ctx context.Context, out *Output) error {
 	return out.schedule(c.connect(out).ResumeSchedule(ctx, c.Name))
 }
 
-type scheduleDeleteCommand struct{ namedSchedule }
+type scheduleDeleteCommand struct {
+	namedSchedule
+	confirmFlags
+}
 
 func (c *scheduleDeleteCommand) Run(ctx context.Context, out *Output) error {
+	if err := c.confirmAtTerminal(ctx, out, "delete schedule "+c.Name+" and its history"); err != nil {
+		return err
+	}
 	err := c.connect(out).DeleteSchedule(ctx, c.Name)
 	return out.finish(map[string]string{"deleted": c.Name}, err, func() { out.line("Deleted schedule %s.", c.Name) })
 }

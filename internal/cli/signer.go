@@ -10,9 +10,6 @@ import (
 
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/crypto/ssh/agent"
-	"golang.org/x/term"
-
-	"skillshub/internal/cli/interrupt"
 )
 
 // loadSigner reads a private key or, like ssh-keygen, takes a public one to mean
@@ -43,15 +40,10 @@ func loadSigner(ctx context.Context, out *Output, file string) (ssh.Signer, erro
 func withoutBOM(content []byte) []byte { return bytes.TrimPrefix(content, []byte("\ufeff")) }
 
 func askPassphrase(ctx context.Context, out *Output, file string) ([]byte, error) {
-	terminal := int(os.Stdin.Fd())
-	state, err := term.GetState(terminal)
-	if err != nil {
+	if !isTerminal(os.Stdin) {
 		return nil, fmt.Errorf("%s has a passphrase, and there is no terminal to ask at: ssh-add it, and give --sign its .pub", file)
 	}
-	// After Ctrl-C, the read is still waiting with the echo off.
-	defer func() { _ = term.Restore(terminal, state); out.note("") }()
-	_, _ = fmt.Fprintf(out.Stderr, "Passphrase for %s: ", sanitize(file))
-	return interrupt.Read(ctx, func() ([]byte, error) { return term.ReadPassword(terminal) })
+	return askHidden(ctx, out, "Passphrase for "+file)
 }
 
 func agentSigner(ctx context.Context, public ssh.PublicKey) (ssh.Signer, error) {

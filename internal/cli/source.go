@@ -101,9 +101,15 @@ func (c *sourceSyncCommand) Run(ctx context.Context, out *Output) error {
 	return out.finish(sync, err, func() { out.sync(sync, c.DryRun) })
 }
 
-type sourceRemoveCommand struct{ namedSource }
+type sourceRemoveCommand struct {
+	namedSource
+	confirmFlags
+}
 
 func (c *sourceRemoveCommand) Run(ctx context.Context, out *Output) error {
+	if err := c.confirmAtTerminal(ctx, out, "remove the source "+c.id.String()+", and deprecate its skills"); err != nil {
+		return err
+	}
 	err := c.connect(out).DeleteSource(ctx, c.id.Namespace, c.id.Name)
 	return out.finish(map[string]string{"removed": c.id.String()}, err, func() {
 		out.line("Removed the source %s, and deprecated its skills.", c.id)

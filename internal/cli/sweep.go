@@ -26,6 +26,7 @@ type sweepCommand struct {
 	DryRun bool      `env:"-" help:"Show what would change, and change nothing."`
 	AsOf   *timeFlag `env:"-" placeholder:"TIME" help:"With --dry-run, sweep as of this date or RFC 3339 time."`
 	hubFlags
+	confirmFlags
 }
 
 func (c *sweepCommand) Validate() error {
@@ -36,6 +37,11 @@ func (c *sweepCommand) Validate() error {
 }
 
 func (c *sweepCommand) Run(ctx context.Context, out *Output) error {
+	if !c.DryRun {
+		if err := c.confirmAtTerminal(ctx, out, "mark and retire the skills that are due"); err != nil {
+			return err
+		}
+	}
 	sweep, err := c.connect(out).Sweep(ctx, api.SweepRequest{DryRun: c.DryRun, AsOf: (*time.Time)(c.AsOf)})
 	return out.finish(sweep, err, func() {
 		if len(sweep.Changes) == 0 {

@@ -81,9 +81,17 @@ type tokenRevokeCommand struct {
 	ID      string `arg:"" help:"The token's id, as 'token list' shows it."`
 	Cascade bool   `env:"-" help:"Also revoke the tokens that it made, and theirs. The id may then be any under CREATED BY."`
 	hubFlags
+	confirmFlags
 }
 
 func (c *tokenRevokeCommand) Run(ctx context.Context, out *Output) error {
+	action := "revoke token " + c.ID
+	if c.Cascade {
+		action += ", and every token that came from it"
+	}
+	if err := c.confirmAtTerminal(ctx, out, action); err != nil {
+		return err
+	}
 	hub := c.connect(out)
 	revoke, done := hub.RevokeToken, "Revoked token %s."
 	if c.Cascade {

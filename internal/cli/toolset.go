@@ -79,9 +79,15 @@ func (c *toolsetShowCommand) Run(ctx context.Context, out *Output) error {
 	return out.finish(set, err, func() { out.toolset(set) })
 }
 
-type toolsetDeleteCommand struct{ namedToolset }
+type toolsetDeleteCommand struct {
+	namedToolset
+	confirmFlags
+}
 
 func (c *toolsetDeleteCommand) Run(ctx context.Context, out *Output) error {
+	if err := c.confirmAtTerminal(ctx, out, "delete the toolset "+c.Toolset.String()); err != nil {
+		return err
+	}
 	err := c.connect(out).DeleteToolset(ctx, c.Toolset.Namespace, c.Toolset.Name)
 	return out.finish(map[string]string{"deleted": c.Toolset.String()}, err, func() {
 		out.line("Deleted the toolset %s. Tokens that are confined to it now reach nothing.", c.Toolset.ID)
