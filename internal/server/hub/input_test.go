@@ -21,7 +21,7 @@ func TestNoRouteTakesNULOrBrokenText(t *testing.T) {
 	h.PublishVersions(rate, "1.0.0")
 	placeholder := regexp.MustCompile(`\{\w+\}`)
 	// A callback with no signature is refused before its body is read.
-	takesNoBody := regexp.MustCompile(`/(yank|signing-secret|pause|runs|sync|callback)$`)
+	takesNoBody := regexp.MustCompile(`/(yank|signing-secret|pause|runs|sync|callback|rekey|prune-vectors)$`)
 	known := strings.NewReplacer("{namespace}", "acme", "{name}", "get_rate", "{version}", "1.0.0")
 	for _, route := range h.Replica.API.Routes() {
 		method, pattern, _ := strings.Cut(route, " ")
