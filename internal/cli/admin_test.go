@@ -39,6 +39,10 @@ func TestAdminCommands(t *testing.T) {
 	stranger := shell{s.Join(hubtest.WithKeys(t, "quite another key")), t}
 	assert.Contains(t, stranger.run(exitFailed, "rekey"), "acme: no key decrypts")
 
+	assert.Contains(t, s.run(exitFailed, "purge", "acme/get_rate"), "--yes")
+	s.run(exitOK, "purge", "acme/get_rate", "--yes")
+	s.run(exitFailed, "show", "acme/get_rate@1.0.0")
+
 	s.Exec("INSERT INTO embeddings VALUES ('old', 'hash', 'abcd')")
 	assert.Contains(t, s.run(exitFailed, "prune-vectors"), "--yes")
 	assert.Regexp(t, `old +1 +4 bytes +would be deleted`, s.run(exitOK, "prune-vectors", "--dry-run"))

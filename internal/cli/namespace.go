@@ -28,6 +28,8 @@ type namedNamespace struct {
 
 type namespaceSetCommand struct {
 	namedNamespace
+	Description      *string         `env:"-" placeholder:"TEXT" help:"What it is for. '' clears it."`
+	Contact          *string         `env:"-" placeholder:"TEXT" help:"How to reach its owner. '' clears it."`
 	Visibility       *api.Visibility `env:"-" enum:"public,private" placeholder:"public|private" help:"Who may see it."`
 	BaseURL          *string         `env:"-" placeholder:"URL" help:"Serves the skills that name no endpoint. '' clears it."`
 	NotifyURL        *string         `env:"-" placeholder:"URL" help:"Receives notices of its skills' states. '' clears it."`
@@ -37,6 +39,7 @@ type namespaceSetCommand struct {
 
 func (c *namespaceSetCommand) Run(ctx context.Context, out *Output) error {
 	change := api.NamespaceChange{
+		Description: c.Description, Contact: c.Contact,
 		Visibility: c.Visibility, BaseURL: c.BaseURL, NotifyURL: c.NotifyURL, RequireSignature: c.RequireSignature,
 	}
 	if c.Trusts != nil {
@@ -55,7 +58,7 @@ func (c *namespaceShowCommand) Run(ctx context.Context, out *Output) error {
 
 func (o *Output) namespace(namespace *api.Namespace) {
 	o.details([][2]string{
-		{"Namespace", namespace.Name},
+		{"Namespace", namespace.Name}, {"Description", namespace.Description}, {"Contact", namespace.Contact},
 		{"Visibility", string(namespace.Visibility)}, {"Signatures", signatureRule(namespace)},
 		{"Base URL", namespace.BaseURL}, {"Notify URL", namespace.NotifyURL}, {"Trusts", commaList(namespace.Trusts)},
 	})
@@ -73,9 +76,11 @@ type namespaceListCommand struct{ hubFlags }
 func (c *namespaceListCommand) Run(ctx context.Context, out *Output) error {
 	namespaces, err := client.Collect(c.connect(out).Namespaces(ctx))
 	return out.finish(namespaces, err, func() {
-		rows := [][]string{{"NAMESPACE", "VISIBILITY", "SIGNATURES", "BASE URL"}}
+		rows := [][]string{{"NAMESPACE", "VISIBILITY", "SIGNATURES", "CONTACT", "DESCRIPTION"}}
 		for _, one := range namespaces {
-			rows = append(rows, []string{one.Name, string(one.Visibility), signatureRule(&one), cmp.Or(one.BaseURL, "-")})
+			rows = append(rows, []string{
+				one.Name, string(one.Visibility), signatureRule(&one), cmp.Or(one.Contact, "-"), shorten(one.Description, descriptionColumns),
+			})
 		}
 		out.tableOr(rows, "There is no namespace that you may see.")
 	})

@@ -16,6 +16,8 @@ func TestNamespaceCommands(t *testing.T) {
 	}
 	want := api.Namespace{Name: "acme", Visibility: api.Private, RequireSignature: true, Trusts: []string{"a", "b.*"}}
 	assert.Equal(t, want, set("--visibility", "private", "--require-signature", "--trusts", "a,b.*"))
+	want.Description, want.Contact = "Exchange rates", "fx@example.com"
+	assert.Equal(t, want, set("--description", want.Description, "--contact", want.Contact))
 	assert.Equal(t, want, set(), "what is not given stays")
 	assert.Regexp(t, `acme +private +required`, s.run(exitOK, "namespace", "list"))
 	assert.Regexp(t, `Trusts +a, b\.\*`, s.run(exitOK, "namespace", "show", "acme"))

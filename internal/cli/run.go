@@ -84,6 +84,7 @@ type Commands struct {
 	Trust       trustCommand       `cmd:"" group:"admin" help:"Say how much of the runner's machine a script may touch."`
 	Permissions permissionsCommand `cmd:"" group:"admin" help:"Show or replace the permissions that skills may ask for."`
 	Audit       auditCommand       `cmd:"" group:"admin" help:"Read the audit log."`
+	Purge       purgeCommand       `cmd:"" group:"admin" help:"Erase a skill's content for good."`
 	Searches    searchesCommand    `cmd:"" group:"admin" help:"List the searches that led to nothing, or erase them."`
 
 	Sweep        sweepCommand        `cmd:"" group:"operate" help:"Mark zombies and retire them, now."`
