@@ -131,3 +131,13 @@ type Binding struct {
 	// Skill is "namespace/name", with "@range" if wanted.
 	Skill string `json:"skill"`
 }
+
+// Task is a call that ran on after its reply, or was parked for approval, as a list shows it.
+type Task struct {
+	TaskID  string `json:"task_id"`
+	Skill   string `json:"skill"`
+	Version string `json:"version"`
+	Status  Status `json:"status"`
+	// CreatedAt starts again when a parked call is decided.
+	CreatedAt time.Time `json:"created_at"`
+}

@@ -963,6 +963,26 @@ paths:
         '502': {$ref: '#/components/responses/GatewayReply'}
         '503': {$ref: '#/components/responses/GatewayReply'}
         '504': {$ref: '#/components/responses/GatewayReply'}
+  /v1/tasks:
+    get:
+      operationId: listTasks
+      tags: [gateway]
+      summary: List your tasks, newest first
+      description: "Lists the tasks and parked calls that this token started, even for an admin."
+      security: [{bearer: []}]
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+      responses:
+        '200':
+          description: "The tasks."
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/TaskPage'}}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/tasks/{id}:
     parameters:
       - {$ref: '#/components/parameters/ID'}
@@ -3332,6 +3352,25 @@ components:
         status: {$ref: '#/components/schemas/Status'}
         code: {type: string}
         message: {type: string}
+    Task:
+      description: "A call that ran on after its reply, or was parked for approval. Get it by its id for its outcome."
+      type: object
+      additionalProperties: false
+      required: [task_id, skill, version, status, created_at]
+      properties:
+        task_id: {type: string}
+        skill: {type: string}
+        version: {type: string}
+        status: {type: string, description: "As in its reply: `in_progress` until it ends."}
+        created_at: {type: string, format: date-time, description: "Starts again when a parked call is decided."}
+    TaskPage:
+      description: One part of a list.
+      type: object
+      additionalProperties: false
+      required: [items, next_cursor]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Task'}}
+        next_cursor: {type: string, nullable: true, description: Null on the last page.}
     ApprovalPage:
       description: One part of a list.
       type: object

@@ -35,7 +35,7 @@ func TestOpenAPIMatchesTheWireTypes(t *testing.T) {
 		"TokenPage": api.Page[api.Token]{}, "DependentPage": api.Page[api.Dependent]{},
 		"AuditPage": api.Page[api.AuditEntry]{}, "NamespacePage": api.Page[api.Namespace]{},
 		"CallPage": api.Page[api.Call]{}, "BindingPage": api.Page[api.Binding]{},
-		"HookPage": api.Page[api.Hook]{}, "ApprovalPage": api.Page[api.Approval]{},
+		"HookPage": api.Page[api.Hook]{}, "ApprovalPage": api.Page[api.Approval]{}, "Task": api.Task{}, "TaskPage": api.Page[api.Task]{},
 		"SchedulePage": api.Page[api.Schedule]{}, "RunPage": api.Page[api.Run]{}, "PluginPage": api.Page[api.Plugin]{},
 		"SourcePage": api.Page[api.Source]{}, "ToolsetPage": api.Page[api.Toolset]{}, "UnmetSearchPage": api.Page[api.UnmetSearch]{},
 		"KeyPage": api.Page[api.Key]{}, "CredentialPage": api.Page[api.Credential]{},

@@ -39,6 +39,7 @@ func TestRequestsFitTheirOperations(t *testing.T) {
 	for operation, err := range map[api.Code]error{
 		"invokeSkill":         errorOf(hub.Invoke(ctx, "a", "b", "^1", api.GatewayRequest{Params: []byte(`{"n": 1}`)})),
 		"invokeCapability":    errorOf(hub.InvokeCapability(ctx, "c", api.GatewayRequest{Namespaces: api.List{"a"}})),
+		"listTasks":           errorOf(client.Collect(hub.Tasks(ctx))),
 		"getTask":             errorOf(hub.Task(ctx, "t")),
 		"followTask":          errorOf(hub.Wait(ctx, "t", nil)),
 		"listCalls":           errorOf(client.Collect(hub.Calls(ctx, client.CallFilter{Skill: "a/b"}))),

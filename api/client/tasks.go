@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"iter"
 	"net/http"
 	"net/url"
 	"strings"
@@ -23,6 +24,11 @@ const (
 )
 
 func taskPath(id string) string { return "/v1/tasks/" + url.PathEscape(id) }
+
+// Tasks lists the tasks and parked calls that the token started, newest first.
+func (c *Client) Tasks(ctx context.Context) iter.Seq2[api.Task, error] {
+	return list[api.Task](ctx, c, "/v1/tasks", query{})
+}
 
 // Task gets the state of a task. One that has failed is returned together with an [*InvokeError].
 func (c *Client) Task(ctx context.Context, id string) (*api.GatewayReply, error) {

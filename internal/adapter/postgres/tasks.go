@@ -75,6 +75,14 @@ func (s *Store) Task(ctx context.Context, id string) (*Task, error) {
 	return first(each(rows, taskOf), err)
 }
 
+// TasksOf returns a caller's tasks that come before a time and an id, newest first. Each Reply is only the start of one.
+func (s *Store) TasksOf(ctx context.Context, caller string, before time.Time, beforeID string, most int) ([]Task, error) {
+	rows, err := s.q.TasksOf(ctx, db.TasksOfParams{Caller: caller, Before: before, BeforeID: beforeID, Most: int32(most)})
+	return each(rows, func(row db.TasksOfRow) Task {
+		return Task{ID: row.ID, Caller: caller, Skill: row.Skill, Version: row.Version, CreatedAt: row.CreatedAt, Reply: row.ReplyStart}
+	}), err
+}
+
 // TaskSize returns the size of a task's reply without reading it, or 0 if there is no such task.
 func (s *Store) TaskSize(ctx context.Context, id string) (int64, error) {
 	return s.q.TaskSize(ctx, id)

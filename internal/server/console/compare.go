@@ -5,10 +5,12 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"skillshub/api"
+	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/jsonyaml"
 )
 
@@ -59,6 +61,13 @@ func (c *console) comparePage(v *visit) (view, error) {
 	return view{template: "skill-compare", Title: "Changes in " + newer.ID.String(), Data: data}, err
 }
 
+// Backwards reports whether the comparison goes from a higher version to a lower one.
+func (d *compareData) Backwards() bool {
+	from, fromErr := skill.ParseVersion(d.From)
+	to, toErr := skill.ParseVersion(d.Shown.Version)
+	return fromErr == nil && toErr == nil && from.GreaterThan(to)
+}
+
 func (d *compareData) compareParams(side string, older, newer json.RawMessage) {
 	summaries := func(schema json.RawMessage) map[string]string {
 		byPath := map[string]string{}
@@ -70,7 +79,8 @@ func (d *compareData) compareParams(side string, older, newer json.RawMessage) {
 			if row.Deprecated {
 				parts = append(parts, "deprecated")
 			}
-			byPath[row.Path] = strings.Join(append(parts, row.Rules...), "; ")
+			summary := escapeJSON(strings.Join(append(parts, row.Rules...), "; "), isVisible)
+			byPath[row.Path] = strings.TrimPrefix(byPath[row.Path]+" | "+summary, " | ")
 		}
 		return byPath
 	}
@@ -90,6 +100,9 @@ func manifestFields(head skillHead) map[string]string {
 		}
 	}
 	fields["dependencies"] = strings.Join(head.Shown.Dependencies, "\n") // those that the caller may see
+	if head.Skill.Kind.Traits().Direct {
+		fields["endpoint"] = head.Shown.Endpoint // an override or a move leaves the manifest as it was
+	}
 	if delete(fields, "version"); head.Skill.Kind.Packaged() {
 		delete(fields, "usage")
 	}
@@ -148,9 +161,17 @@ func (d *compareData) diff(change *textChange, before, after string) {
 				change.Note = tooManyChanges
 				return
 			}
-			change.Lines = append(change.Lines, diffLine{kinds[line.Kind], strings.TrimRight(line.Content, "\r\n")})
+			text := escapeJSON(strings.TrimSuffix(line.Content, "\n"), isVisible)
+			change.Lines = append(change.Lines, diffLine{kinds[line.Kind], text})
 		}
 	}
+	if before != after && change.Lines == nil {
+		change.Note = "Only the line break at the end differs."
+	}
+}
+
+func isVisible(c rune) bool {
+	return c == '\t' || unicode.IsPrint(c) && !unicode.In(c, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
 func endLine(text string) string {

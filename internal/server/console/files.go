@@ -92,6 +92,10 @@ func (c *console) filePage(v *visit) (view, error) {
 		return view{}, api.Problemf(api.CodeNotFound, "%s@%s has no file %.200q: the version's page lists its files",
 			head.ID, head.Shown.Version, v.param("*"))
 	}
+	if v.Form.Has("download") {
+		content, err := c.Downloads.Read(v.Context(), *file)
+		return view{download: path.Base(file.Path), content: content}, err
+	}
 	text, whyNot, err := c.readText(v, *file)
 	data := fileData{skillHead: head, File: *file, WhyNot: whyNot, Markdown: strings.EqualFold(path.Ext(file.Path), ".md")}
 	if data.Markdown && !v.Form.Has("source") {

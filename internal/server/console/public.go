@@ -23,6 +23,7 @@ func (c *console) publicRoutes() []route {
 		{get, skill + "/try", "", c.tryPage},
 		{post, skill + "/try", api.ScopeInvoke, c.tryPage},
 		{post, skill + "/forget", api.ScopePublish, c.forgetLearned},
+		{get, "/tasks", api.ScopeRead, c.tasksPage},
 		{get, "/tasks/{id}", api.ScopeInvoke, c.taskPage},
 		{get, "/publish", "", publishPage},
 		{post, "/publish", api.ScopePublish, c.publishFromForm},

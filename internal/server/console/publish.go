@@ -1,15 +1,9 @@
 package console
 
 import (
-	"cmp"
 	"io"
 	"path"
-	"regexp"
-	"strconv"
 	"strings"
-
-	"github.com/go-openapi/jsonpointer"
-	"go.yaml.in/yaml/v3"
 
 	"skillshub/api"
 	"skillshub/internal/format/bundle"
@@ -20,17 +14,22 @@ import (
 type publishData struct {
 	api.PublishOptions
 	// Source is the text in the form: a manifest, or a SKILL.md if SkillMD is set.
-	Source           string
-	SkillMD, Archive bool
+	Source  string
+	SkillMD bool
+	// FromFile says that the file is sent, and not the text. File is its name.
+	FromFile bool
+	File     string
+	// SentTo is the endpoint that overrode the manifest's.
+	SentTo string
+	// Promoted outlasts the form's own box.
+	Promoted         bool
 	Published        *api.Published
 	Problem          *api.Problem
 	Faults, Warnings []placedFault
-}
 
-// placedFault is a fault with its line of the form's text, if that is known.
-type placedFault struct {
-	api.Fault
-	At numberedLine
+	// These describe what was sent, whichever it was.
+	text              string
+	isPage, isArchive bool
 }
 
 func publishPage(*visit) (view, error) {
@@ -39,9 +38,10 @@ func publishPage(*visit) (view, error) {
 
 func (c *console) publishFromForm(v *visit) (view, error) {
 	data := &publishData{Source: typedText(v, "source"), SkillMD: v.field("as") == "SKILL.md", PublishOptions: api.PublishOptions{
-		Namespace: v.field("namespace"), Version: v.field("version"), Endpoint: v.field("endpoint"),
+		Namespace: v.field("namespace"), Name: v.field("name"), Version: v.field("version"), Endpoint: v.field("endpoint"),
 		DryRun: v.field("action") != "publish", Promote: v.field("promote") != "",
 	}}
+	data.FromFile, data.SentTo, data.Promoted = v.posted("from") == "file", data.Endpoint, data.Promote
 	if v.field("smoke") != "" {
 		data.Smoke = api.SmokeExecute
 	}
@@ -51,6 +51,10 @@ func (c *console) publishFromForm(v *visit) (view, error) {
 	} else {
 		data.Published, data.Warnings = &published, data.withLines(published.Warnings)
 	}
+	if data.Published != nil && !data.DryRun && published.Current {
+		// The overrides were for this skill, and must not reach the next.
+		data.PublishOptions = api.PublishOptions{Namespace: data.Namespace}
+	}
 	return view{template: "publish", Title: "Publish", Data: data, status: statusOfProblem(data.Problem)}, err
 }
 
@@ -59,11 +63,11 @@ func (c *console) submitForm(v *visit, data *publishData) (none api.Published, e
 	switch {
 	case err != nil:
 		return none, err
-	case data.Archive:
+	case data.isArchive:
 		return c.Registry.PublishArchive(v.Context(), v.Caller, content, data.PublishOptions)
 	case len(content) == 0:
 		return none, api.Problemf(api.CodeMalformed, "there is nothing to publish: paste a manifest, or choose a file")
-	case !data.SkillMD:
+	case !data.isPage:
 		return c.Registry.Publish(v.Context(), v.Caller, content, data.PublishOptions)
 	}
 	files, err := bundle.New("", []bundle.File{{Path: "SKILL.md", Data: content}})
@@ -73,72 +77,35 @@ func (c *console) submitForm(v *visit, data *publishData) (none api.Published, e
 	return c.Registry.PublishPackage(v.Context(), v.Caller, files, data.PublishOptions)
 }
 
-// content returns the uploaded file's exact bytes, or else the typed text. It copies a file's text into
-// the form, so that the user can correct it there.
+// content returns the chosen file's exact bytes, or the typed text. A file never replaces the text in the form.
 func (d *publishData) content(v *visit) ([]byte, error) {
-	file, header, err := v.FormFile("file")
-	if err != nil {
-		return []byte(d.Source), nil // the form has been read, so there is no file
+	file, header, absent := v.FormFile("file") // the form has been read, so this cannot fail otherwise
+	if absent == nil {
+		defer file.Close()
 	}
-	defer file.Close()
+	switch {
+	case absent != nil && d.FromFile:
+		return nil, api.Problemf(api.CodeMalformed, "no file is chosen: choose it, or select “This text”")
+	case absent != nil || v.posted("from") == "text" && d.Source != "":
+		d.text, d.isPage = d.Source, d.SkillMD
+		return []byte(d.Source), nil
+	}
 	content, err := io.ReadAll(file)
-	if d.Archive = bundle.IsArchive(content); d.Archive || err != nil {
-		return content, err
-	}
-	d.SkillMD = strings.EqualFold(path.Ext(header.Filename), ".md")
-	if d.Source = ""; len(content) <= manifest.MaxBytes {
+	d.FromFile, d.File, d.isArchive = true, header.Filename, bundle.IsArchive(content)
+	d.isPage = strings.EqualFold(path.Ext(d.File), ".md")
+	if !d.isArchive && len(content) <= manifest.MaxBytes {
 		text, _ := jsonyaml.Text(content) // the registry says what is wrong with it
-		d.Source = strings.ReplaceAll(string(text), "\r\n", "\n")
+		d.text = strings.ReplaceAll(string(text), "\r\n", "\n")
 	}
-	return content, nil
+	return content, err
 }
 
-var syntaxLine = regexp.MustCompile(`^line (\d+)\b`)
-
-func (d *publishData) withLines(faults []api.Fault) (placed []placedFault) {
-	var lines []string
-	var root yaml.Node
-	if !d.Archive && len(d.Source) <= manifest.MaxBytes {
-		// Tabs may indent JSON, but not YAML. If the text does not parse, its faults already have line numbers.
-		_ = yaml.Unmarshal([]byte(strings.ReplaceAll(d.Source, "\t", " ")), &root)
-		lines = strings.Split(d.Source, "\n")
-	}
-	for _, fault := range faults {
-		number := fault.Line
-		if match := syntaxLine.FindStringSubmatch(fault.Message); match != nil && number == 0 {
-			number, _ = strconv.Atoi(match[1]) // an overflow fails the range check below
-		} else if !d.SkillMD && len(root.Content) > 0 {
-			number = lineOfPointer(root.Content[0], fault.Pointer)
-		}
-		next := placedFault{Fault: fault}
-		if 0 < number && number <= len(lines) {
-			text := []rune(lines[number-1])
-			next.At = numberedLine{number, string(text[:min(len(text), 200)])}
-		}
-		placed = append(placed, next)
-	}
-	return placed
+func (d *publishData) withLines(faults []api.Fault) []placedFault {
+	return placeFaults(faults, d.text, !d.isPage && len(d.text) <= manifest.MaxBytes)
 }
 
-// lineOfPointer returns the line of the deepest part of a JSON Pointer that exists, or 0. So a missing
-// field gets the line of its parent.
-func lineOfPointer(node *yaml.Node, pointer string) (line int) {
-	for _, token := range strings.Split(pointer, "/")[1:] {
-		var child *yaml.Node
-		for i, item := range node.Content {
-			if node.Kind == yaml.SequenceNode && strconv.Itoa(i) == token {
-				child, line = item, item.Line
-			} else if node.Kind == yaml.MappingNode && i%2 == 0 && item.Value == jsonpointer.Unescape(token) {
-				child, line = node.Content[i+1], item.Line
-			}
-		}
-		if child == nil {
-			break
-		}
-		node = cmp.Or(child.Alias, child)
-	}
-	return line
-}
+// Detail is the refusal's, in the page's own terms.
+func (d *publishData) Detail() string { return inPageTerms.Replace(d.Problem.Detail) }
 
 // Rejects reports whether a fault is about one of the form's own fields.
 func (d *publishData) Rejects(field string) bool {

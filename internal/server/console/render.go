@@ -6,6 +6,7 @@ import (
 	"embed"
 	"html/template"
 	"io/fs"
+	"mime"
 	"net/http"
 	"path"
 	"strings"
@@ -32,7 +33,7 @@ var templates = sync.OnceValue(func() map[string]*template.Template {
 	return pages
 })
 
-// view is a page to render, or a redirect.
+// view is a page to render, a redirect, or a file to save.
 type view struct {
 	// template names a file in templates/, which defines "main".
 	template string
@@ -41,6 +42,9 @@ type view struct {
 	// status is 0 for 200.
 	status   int
 	location string
+	// download is the name under which to save content.
+	download string
+	content  []byte
 }
 
 func redirect(location string) view { return view{location: location} }
@@ -71,6 +75,14 @@ func (c *console) send(v *visit, shown view) error {
 	if shown.location != "" {
 		v.w.Header().Set("Cache-Control", "no-store")
 		http.Redirect(v.w, v.Request, shown.location, http.StatusSeeOther)
+		return nil
+	}
+	if shown.download != "" {
+		// With this type, a browser cannot run a publisher's page or script.
+		v.w.Header().Set("Content-Type", "application/octet-stream")
+		v.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": shown.download}))
+		v.w.Header().Set("Cache-Control", "no-store")
+		_, _ = v.w.Write(shown.content) // fails only if the browser has disconnected
 		return nil
 	}
 	return c.render(v.w, layoutData{shown, v.Caller, v.URL.Path, c.Now(), v.URL.RequestURI()})

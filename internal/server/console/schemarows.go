@@ -2,6 +2,7 @@ package console
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -69,6 +70,36 @@ func (t *schemaTable) add(object jsonyaml.Value, prefix string, depth int) {
 			t.add(t.follow(part), prefix, depth+1)
 		}
 	}
+	t.addChoices(t.choices(object), prefix, depth)
+}
+
+// addChoices lists the properties of each shape that an object may have. None is required of them all.
+func (t *schemaTable) addChoices(choices []jsonyaml.Value, prefix string, depth int) {
+	for i, choice := range choices {
+		first := len(t.rows)
+		t.add(choice, prefix, depth+1)
+		for at := first; at < len(t.rows) && len(choices) > 1; at++ {
+			row, rule := &t.rows[at], fmt.Sprintf("in shape %d of %d", i+1, len(choices))
+			if row.Required {
+				rule = "required " + rule
+			}
+			row.Required, row.Rules = false, append(row.Rules, rule)
+		}
+	}
+}
+
+// choices returns the schemas that a value may fit, other than null.
+func (t *schemaTable) choices(schema jsonyaml.Value) (choices []jsonyaml.Value) {
+	for _, written := range slices.Concat(schema.Get("oneOf").Items(), schema.Get("anyOf").Items()) {
+		if t.full() {
+			break
+		}
+		choice := t.follow(written)
+		if t.bytesRead += len(choice); choice.Get("type").Str() != "null" {
+			choices = append(choices, choice)
+		}
+	}
+	return choices
 }
 
 func (t *schemaTable) describe(written jsonyaml.Value) schemaRow {
@@ -76,13 +107,16 @@ func (t *schemaTable) describe(written jsonyaml.Value) schemaRow {
 	row := schemaRow{schema: schema, Deprecated: schema.Get("deprecated") == "true"}
 	row.Description = cmp.Or(written.Get("description").Str(), schema.Get("description").Str())
 	row.Type, row.Link = t.typeOf(schema, 0)
+	if only := t.choices(schema); len(only) == 1 && !schema.Get("type").Exists() && !schema.Get("properties").Exists() {
+		row.schema, row.Description = only[0], cmp.Or(row.Description, only[0].Get("description").Str())
+	}
 	for _, rule := range [][2]string{
 		{"enum", "one of "}, {"items/enum", "each one of "}, {"const", "always "}, {"default", "default "},
 		{"format", ""}, {"pattern", "matches "},
 		{"minimum", "≥ "}, {"exclusiveMinimum", "> "}, {"maximum", "≤ "}, {"exclusiveMaximum", "< "},
 		{"minLength", "length ≥ "}, {"maxLength", "length ≤ "}, {"minItems", "items ≥ "}, {"maxItems", "items ≤ "},
 	} {
-		if value := schema.At("/" + rule[0]); value.Exists() {
+		if value := cmp.Or(schema.At("/"+rule[0]), row.schema.At("/"+rule[0])); value.Exists() {
 			text := value.Text()
 			if strings.HasSuffix(rule[0], "enum") {
 				text = joinValues(value, ", ")

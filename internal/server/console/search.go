@@ -25,8 +25,10 @@ type searchData struct {
 	// Standing answers the request's Why.
 	Standing *api.Why
 	// Kept is the search's own fields, which the form that asks why sends again.
-	Kept    url.Values
-	Next    string
+	Kept url.Values
+	Next string
+	// Partial is true if there may be more hits than the page has, so that their number would mislead.
+	Partial bool
 	Problem *api.Problem
 }
 
@@ -107,6 +109,7 @@ func (c *console) rankSkills(v *visit, data *searchData) error {
 		hit.Copies, hit.MoreCopies = match.Copies()
 		data.Hits = append(data.Hits, hit)
 	}
+	data.Partial = len(data.Hits) == shownHits
 	data.Standing = cmp.Or(found.Why, data.Standing)
 	return err
 }
@@ -119,6 +122,7 @@ func (c *console) browseSkills(v *visit, data *searchData) error {
 		}
 	}
 	data.Next = v.nextPage(listed.NextCursor)
+	data.Partial = data.Next != "" || v.field("cursor") != ""
 	return err
 }
 

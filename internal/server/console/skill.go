@@ -16,6 +16,7 @@ import (
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/manifest"
 	"skillshub/internal/format/markdown"
+	"skillshub/internal/service/catalog"
 )
 
 // skillHead is the data that all of a skill's pages share.
@@ -33,6 +34,15 @@ type skillHead struct {
 	Owner api.Namespace
 	// FoundBy is the search that led here. Links carry it to the form that calls the skill.
 	FoundBy string
+	// Since is when a skill that is not active entered its state.
+	Since *time.Time
+	// Yank is set if the version on the page is yanked or, on a page with none, if the highest is.
+	Yank *yank
+}
+
+type yank struct {
+	Version string
+	At      *time.Time
 }
 
 func (h skillHead) URL() string        { return "/skills/" + h.ID.String() }
@@ -83,8 +93,8 @@ func (c *console) openSkill(v *visit, version string) (head skillHead, err error
 	if version == "" && !head.Retired() {
 		version = head.Skill.Version
 	}
-	if version == "" {
-		return head, nil
+	if err := c.addDates(v, &head, entry, version); err != nil || version == "" {
+		return head, err
 	}
 	shown, err := c.Browse.Version(v.Context(), v.Caller, id, version)
 	if err != nil {
@@ -96,6 +106,20 @@ func (c *console) openSkill(v *visit, version string) (head skillHead, err error
 		head.Spec, head.Upstream = read.Spec, read.Upstream
 	}
 	return head, err
+}
+
+func (c *console) addDates(v *visit, head *skillHead, entry *catalog.Entry, version string) (err error) {
+	if version == "" && len(entry.Releases) > 0 {
+		version = entry.Releases[len(entry.Releases)-1].Version.String()
+	}
+	if _, release, unread := c.Catalog.FindReadable(v.Caller, entry.ID, version); unread == nil && release.Yanked {
+		head.Yank = &yank{Version: release.Version.String()}
+		if head.Yank.At, err = c.Browse.YankedAt(v.Context(), entry, head.Yank.Version); err != nil {
+			return err
+		}
+	}
+	head.Since, err = c.Browse.StateSince(v.Context(), entry)
+	return err
 }
 
 func countdown(left time.Duration) string {
@@ -118,6 +142,7 @@ type overviewData struct {
 	Docs           template.HTML
 	Input, Output  []schemaRow
 	Commands       []commandLine
+	CommandNotes   []string
 	Record         usageHistory
 	Dependents     []api.Dependent
 	MoreDependents bool
@@ -142,11 +167,15 @@ func (c *console) overviewPage(v *visit) (view, error) {
 	if err != nil {
 		return view{}, err
 	}
+	lines, notes, err := c.offeredLines(v, head)
+	if err != nil {
+		return view{}, err
+	}
 	dependents, err := c.Browse.Dependents(v.Caller, head.ID, page.Request{})
 	data := overviewData{
 		skillHead: head, Docs: markdown.Render(head.Spec.Usage, head.linkResolver(".")),
 		Input: schemaRows(head.Spec.InputSchema), Output: schemaRows(head.Spec.OutputSchema),
-		Commands: commandLines(head, v.Caller.HubURL), Record: drawHistory(days), MoreDependents: dependents.NextCursor != nil,
+		Commands: lines, CommandNotes: notes, Record: drawHistory(days), MoreDependents: dependents.NextCursor != nil,
 		Dependents: slices.DeleteFunc(dependents.Items, func(d api.Dependent) bool {
 			return !c.mayRead(v, skill.ID{Namespace: d.Namespace, Name: d.Name}, d.Version)
 		}),
@@ -173,12 +202,14 @@ type versionsData struct {
 	skillHead
 	Versions []api.Version
 	Next     string
+	// All names every version, on any page, highest first.
+	All []string
 }
 
 // Before names the version that precedes one of the list, or "".
 func (d versionsData) Before(i int) string {
-	if i+1 < len(d.Versions) {
-		return d.Versions[i+1].Version
+	if next := slices.Index(d.All, d.Versions[i].Version) + 1; 0 < next && next < len(d.All) {
+		return d.All[next]
 	}
 	return ""
 }
@@ -190,8 +221,19 @@ func (c *console) versionsPage(v *visit) (view, error) {
 	}
 	listed, err := c.Browse.Versions(v.Caller, head.ID, v.paging())
 	readable := slices.DeleteFunc(listed.Items, func(version api.Version) bool { return !c.mayRead(v, head.ID, version.Version) })
-	data := versionsData{head, readable, v.nextPage(listed.NextCursor)}
+	data := versionsData{head, readable, v.nextPage(listed.NextCursor), c.readableVersions(v, head.ID)}
 	return view{template: "skill-versions", Title: "Versions of " + head.ID.String(), Data: data}, err
+}
+
+func (c *console) readableVersions(v *visit, id skill.ID) (versions []string) {
+	if entry := c.Catalog.Visible(v.Caller, id); entry != nil {
+		for _, release := range slices.Backward(entry.Releases) {
+			if version := release.Version.String(); c.mayRead(v, id, version) {
+				versions = append(versions, version)
+			}
+		}
+	}
+	return versions
 }
 
 // Tab returns the tab that a skill's URL path belongs to: "" for the overview and the files.

@@ -33,7 +33,7 @@ func TestSkillPageFollowsItsLife(t *testing.T) {
 
 	h.Publish(hubtest.Manifest("team/new"))
 	h.Put("/v1/skills/team/old/state", api.StateChange{State: api.StateRetired, Reason: "too slow", Successor: "team/new"}).Want(http.StatusOK)
-	assert.Contains(t, r.get("/skills/team/old", http.StatusGone).text, "Reason: too slow Use team/new instead.")
+	assert.Contains(t, r.get("/skills/team/old", http.StatusGone).text, "UTC. Reason: too slow Use team/new instead.")
 	assert.NotContains(t, r.get("/skills/team/old/versions/1.0.0", http.StatusOK).text, "skillshub invoke")
 }
 
@@ -76,7 +76,7 @@ func TestTryForm(t *testing.T) {
 	h.Publish(typedSkill())
 	const path = "/skills/team/typed/try"
 	r := newReader(t, h.With(api.ScopeInvoke, "team"))
-	assert.Contains(t, r.get(path, http.StatusOK).html, `name="p.text" value="hello"`)
+	assert.Contains(t, r.get(path, http.StatusOK).html, ">\nhello</textarea>")
 
 	form := url.Values{"request_id": {"one"}, "p.text": {"a\r\nb"}, "p.count": {" 9007199254740993 "}, "p.loud": {"false"}, "p.a/b": {""}}
 	before := len(h.Endpoint.Calls())

@@ -2,7 +2,6 @@ package console
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"maps"
@@ -27,17 +26,19 @@ type tryData struct {
 	AsJSON    bool
 	Example   int
 	MayInvoke bool
-	// RequestID keeps a reload or a double click from calling the skill twice.
+	// RequestID lets the gateway replay the outcome, if the form is sent again after a refusal.
 	RequestID string
 	Reply     *api.GatewayReply
 }
 
-// paramField is a parameter as a control: "choice", "line", "text", "number" or "json".
+// paramField is a parameter as a control: "choice", "text", "number" or "json".
 type paramField struct {
 	schemaRow
 	Name, Control, Value string
 	Choices              []paramChoice
 	Faults               []string
+	// Empty sends a text of no characters, where a blank field would leave the parameter out.
+	Empty bool
 }
 
 type paramChoice struct{ JSON, Label string }
@@ -59,6 +60,9 @@ func (c *console) tryPage(v *visit) (view, error) {
 	if v.Method == http.MethodPost {
 		shown.status, err = c.callFromForm(v, data)
 	}
+	if data.Reply != nil && data.Reply.Status == api.StatusInProgress {
+		return redirect("/tasks/" + data.Reply.TaskID), err
+	}
 	return shown, err
 }
 
@@ -70,7 +74,10 @@ func (d *tryData) buildFields(as string) {
 	for _, row := range schemaRows(d.Spec.InputSchema) {
 		if !row.nested && !slices.ContainsFunc(d.Fields, func(field *paramField) bool { return field.Path == row.Path }) {
 			d.Fields = append(d.Fields, newParamField(row, sample.Get(row.Path)))
-			delete(unplaced, row.Path)
+			// A field cannot hold a carriage return.
+			if !strings.Contains(sample.Get(row.Path).Str(), "\r") {
+				delete(unplaced, row.Path)
+			}
 		}
 	}
 	if d.AsJSON = as == "json" || as == "" && len(unplaced) > 0 || d.Fields == nil; d.AsJSON {
@@ -82,7 +89,8 @@ func (d *tryData) buildFields(as string) {
 func newParamField(row schemaRow, sample jsonyaml.Value) *paramField {
 	field := &paramField{schemaRow: row, Name: "p." + row.Path, Value: sample.Text()}
 	choices := row.schema.Get("enum")
-	if row.Type == "boolean" {
+	kind := strings.TrimPrefix(strings.TrimSuffix(row.Type, " or null"), "null or ")
+	if kind == "boolean" {
 		choices = "[true,false]"
 	}
 	switch {
@@ -94,25 +102,25 @@ func newParamField(row schemaRow, sample jsonyaml.Value) *paramField {
 				field.Value = string(choice)
 			}
 		}
-	case row.Type == "number" || row.Type == "integer":
+	case kind == "number" || kind == "integer":
 		field.Control = "number"
-	case row.Type != "string":
+	case kind != "string":
 		field.Control, field.Value = "json", prettyValue(sample)
-	case len(field.Value) > 60 || strings.Contains(field.Value, "\n") || row.schema.Get("maxLength").Float() > 500:
-		field.Control = "text"
+	case sample == "null":
+		field.Control, field.Value = "text", ""
 	default:
-		field.Control = "line"
+		field.Control, field.Empty = "text", sample == `""`
 	}
 	return field
 }
 
 // read returns the field's posted value as JSON, or nil if it is empty or invalid.
 func (f *paramField) read(v *visit) json.RawMessage {
-	f.Value = typedText(v, f.Name)
-	if strings.TrimSpace(f.Value) == "" {
+	f.Value, f.Empty = typedText(v, f.Name), v.posted("empty."+f.Name) != ""
+	if f.unset() {
 		return nil
 	}
-	if f.Control == "line" || f.Control == "text" {
+	if f.Control == "text" {
 		encoded, _ := json.Marshal(f.Value) // a string always encodes
 		return encoded
 	}
@@ -123,6 +131,13 @@ func (f *paramField) read(v *visit) json.RawMessage {
 		f.Faults = append(f.Faults, problem.Detail)
 	}
 	return value
+}
+
+func (f *paramField) unset() bool {
+	if f.Control == "text" {
+		return f.Value == "" && !f.Empty
+	}
+	return strings.TrimSpace(f.Value) == ""
 }
 
 // typedText returns a posted field with LF line ends. Browsers always send CRLF.
@@ -148,7 +163,7 @@ func (c *console) callFromForm(v *visit, data *tryData) (status int, err error) 
 	if len(request.Params) > gateway.MaxRequestBytes {
 		return 0, api.Problemf(api.CodeTooLarge, "the params are over the limit of %d KiB: send less", gateway.MaxRequestBytes>>10)
 	}
-	wanted, err := skill.ParseRange(data.Pinned())
+	wanted, err := skill.ParseRange(data.Shown.Version)
 	if err != nil {
 		return 0, err
 	}
@@ -179,7 +194,7 @@ func (d *tryData) attachFault(fault api.Fault) (placed bool) {
 	inner, found := strings.CutPrefix(fault.Pointer, "/params")
 	for _, field := range d.Fields {
 		// The fault for a missing parameter points at its parent object.
-		if inner == "" && fault.Code == "required" && field.Required && strings.TrimSpace(field.Value) == "" {
+		if inner == "" && fault.Code == "required" && field.Required && field.unset() {
 			field.Faults, placed = append(field.Faults, "this is required: fill it in"), true
 		}
 		own := "/" + jsonpointer.Escape(field.Path)
@@ -192,13 +207,6 @@ func (d *tryData) attachFault(fault api.Fault) (placed bool) {
 		}
 	}
 	return placed
-}
-
-// taskPage shows the state of a task or an approval. forms.js polls it.
-func (c *console) taskPage(v *visit) (view, error) {
-	reply, err := c.Tasks.Get(v.Context(), v.Caller, v.param("id"))
-	reply.TaskID = cmp.Or(reply.TaskID, v.param("id"))
-	return view{template: "task", Title: "Task", Data: &reply}, err
 }
 
 func prettyValue(value jsonyaml.Value) string {

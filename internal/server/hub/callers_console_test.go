@@ -35,6 +35,7 @@ var consoleRows = []row{
 	{route: "POST" + skillPage + "/forget", want: publisherOf},
 	{route: "GET" + skillPage + "/owner", want: publisherOf},
 	{route: "POST" + skillPage + "/owner", body: "do=contact&contact=desk", want: adminAmongPublishers},
+	{route: "GET /tasks", want: anyToken},
 	{route: "GET /tasks/{id}", want: invokersOwn, needs: aParkedCall},
 
 	{route: "GET /toolsets", want: listedInside, shows: "acme"},

@@ -55,6 +55,7 @@ var restRows = []row{
 	{route: "GET /v1/calls", want: ownersList, shows: "{id}", needs: aLoggedCall},
 	{route: "POST" + skillRoute + "/invoke", body: hello, want: invokes},
 	{route: "POST /v1/capabilities/{name}/invoke", request: "POST /v1/capabilities/rating/invoke", body: hello, want: invokerInside},
+	{route: "GET /v1/tasks", want: anyToken},
 	{route: "GET /v1/tasks/{id}", want: taskOwnerOrAdmin, needs: aParkedCall},
 	{route: "GET /v1/tasks/{id}/events", want: taskOwnerOrAdmin},
 	{route: "POST /v1/tasks/{id}/callback", request: "POST {callback}", body: `{"status": "in_progress"}`, want: anyoneWithTheURL, needs: aCallback},

@@ -90,6 +90,10 @@ func (c *call) withAbsoluteURL(reply api.GatewayReply) api.GatewayReply {
 	return reply
 }
 
+func (s *Server) listTasks(c *call, request page.Request) (any, error) {
+	return s.Tasks.List(c.ctx, c.caller, request)
+}
+
 func (s *Server) getTask(c *call) (any, error) {
 	reply, err := s.Tasks.Get(c.ctx, c.caller, c.pathParam("id"))
 	return c.withAbsoluteURL(reply), err

@@ -77,6 +77,7 @@ func (s *Server) routes() []route {
 
 		{post, skill + "/invoke", api.ScopeInvoke, s.invoke},
 		{post, "/v1/capabilities/{name}/invoke", api.ScopeInvoke, s.invokeCapability},
+		{get, "/v1/tasks", api.ScopeRead, paged(s.listTasks)},
 		{get, "/v1/tasks/{id}", tokenOrDelegate, noQuery(s.getTask)},
 		{get, "/v1/tasks/{id}/events", tokenOrDelegate, noQuery(s.watchTask)},
 		{post, "/v1/tasks/{id}/callback", signedURL, s.callback},

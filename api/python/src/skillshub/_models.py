@@ -110,6 +110,16 @@ class Discovery(_Open):
     why: Why | None = None
 
 
+class TaskSummary(_Open):
+    """A call that ran on after its reply, or was parked for approval."""
+
+    task_id: str
+    skill: str
+    version: str
+    status: str
+    created_at: datetime
+
+
 class UnmetSearch(_Open):
     """The searches with the same words that led to no successful call and no install."""
 

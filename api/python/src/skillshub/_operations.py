@@ -29,6 +29,7 @@ from ._models import (
     Reply,
     Source,
     Sync,
+    TaskSummary,
     Token,
     ToolPage,
     Toolset,
@@ -151,6 +152,11 @@ def call(skill: str, params: Any = None, **options: Unpack[CallOptions]) -> Step
     """Invoke a skill, wait if the call becomes a task, and return the result alone."""
     reply = yield from invoke(skill, params, **options)
     return (yield from wait(reply)).result
+
+
+def tasks() -> Steps[list[TaskSummary]]:
+    """List the tasks and parked calls that the token started, newest first."""
+    return (yield from _all_pages(Page[TaskSummary], "/v1/tasks"))
 
 
 def task(task_id: str) -> Steps[Reply]:

@@ -87,13 +87,19 @@ async function follow(wait = 300) {
 
 document.addEventListener("click", (event) => {
   const number = event.target.closest("button[data-line]")?.dataset.line;
-  if (!number) return;
+  // A line of a file is not in the text.
+  if (!number || document.querySelector("[name=from][value=file]")?.checked) return;
   const source = document.querySelector("[name=source]");
   const lines = source.value.split("\n");
   const start = lines.slice(0, number - 1).reduce((sum, line) => sum + line.length + 1, 0);
   source.focus();
   source.setSelectionRange(start, start + (lines[number - 1]?.length ?? 0));
   source.scrollTop = (number - 4) * parseFloat(getComputedStyle(source).lineHeight);
+});
+
+// Of a text and a file, the one that was touched last is sent.
+document.addEventListener("input", ({ target }) => {
+  if (target.dataset.selects) target.form.elements.from.value = target.value ? target.dataset.selects : "text";
 });
 
 follow();
