@@ -16,8 +16,8 @@ func (x *Index[T]) addCopy(s slot) {
 	if content == (Fingerprint{}) {
 		return
 	}
-	group := append(x.copies[content], s)
-	if x.copies[content] = group; len(group) > 1 {
+	x.copies[content] = append(x.copies[content], s)
+	if group := x.copies[content]; len(group) > 1 {
 		x.records[group[0]].copied, x.records[s].copied = true, true
 	}
 }

@@ -72,7 +72,7 @@ func (c Caller) Toolset() string {
 	if len(c.Toolsets) == 0 {
 		return ""
 	}
-	return c.Toolsets[0].ID.String()
+	return c.Toolsets[0].String()
 }
 
 // SeesSkill reports whether the caller may know that the skill with this key exists.

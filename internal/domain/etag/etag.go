@@ -11,7 +11,10 @@ import (
 )
 
 // Any matches whatever exists, and None matches nothing.
-const Any, None = "*", `""`
+const (
+	Any  = "*"
+	None = `""`
+)
 
 // Of returns the tag of a value that JSON can hold, with its quotes.
 func Of(value any) string {

@@ -80,9 +80,9 @@ func (c *call) serveMarketplace() error {
 // its exported copy.
 func (c *call) pluginOf(item *downloads.Item, listed listing) plugin {
 	version := item.Release.Version.String()
-	path, digest := "/v1/skills/"+item.ID.String()+"/versions/"+url.PathEscape(version)+"/archive", item.ArchiveDigest
+	path, digest := "/v1/skills/"+item.String()+"/versions/"+url.PathEscape(version)+"/archive", item.ArchiveDigest
 	if !hasMainFile(item.Files) {
-		path, digest = "/s/"+item.ID.String()+"/.well-known/"+archivesFolder+"/"+archivePath(item), item.Export.ArchiveDigest
+		path, digest = "/s/"+item.String()+"/.well-known/"+archivesFolder+"/"+archivePath(item), item.Export.ArchiveDigest
 	}
 	entry := plugin{
 		Name: listed.Name, Version: version, Description: listed.Description,

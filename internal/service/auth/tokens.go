@@ -84,7 +84,7 @@ func (s *Service) findToolset(ctx context.Context, caller access.Caller, name st
 	if err != nil {
 		return "", api.Refuse(api.CodeInvalidRequest, api.Faultf("/toolset", "unknown_toolset", "there is no toolset %s: save it first", id))
 	}
-	return set.ID.String(), nil
+	return set.String(), nil
 }
 
 // inherit gives a new token its creator's ancestry and expiry. It reads the creator from the database, because this

@@ -6,11 +6,11 @@ import (
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
 
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/skill"
+	"skillshub/internal/format/jsonyaml"
 	"skillshub/internal/search"
 )
 
@@ -31,6 +31,7 @@ func fingerprintOf(stored postgres.Stored, spec api.Spec) search.Fingerprint {
 	if err != nil || content.Format(jsontext.ReorderRawObjects(true)) != nil {
 		return search.Fingerprint{} // it is then only shown by itself
 	}
-	sum := sha256.Sum256(fmt.Appendf(content, "%s %x %s", stored.Kind, stored.FilesHash, gjson.GetBytes(stored.Manifest, "upstream").Raw))
+	upstream := string(jsonyaml.ValueOf(stored.Manifest).Get("upstream"))
+	sum := sha256.Sum256(fmt.Appendf(content, "%s %x %s", stored.Kind, stored.FilesHash, upstream))
 	return search.Fingerprint(sum[:])
 }

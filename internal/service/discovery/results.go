@@ -44,7 +44,7 @@ func (m Match) Explanation() *api.Explanation {
 func (m Match) Copies() (names []string, more int) {
 	const most = 20
 	for _, entry := range m.copies[:min(len(m.copies), most)] {
-		names = append(names, entry.ID.String())
+		names = append(names, entry.String())
 	}
 	return names, len(m.copies) - len(names)
 }

@@ -37,12 +37,12 @@ func (s *Service) why(q *question) *api.Why {
 
 func (s *Service) addStanding(why *api.Why, entry *catalog.Entry, q *question) {
 	standing := s.Catalog.Standing(q.query, entry.Key())
-	why.Skill, why.Outcome, why.Rank = entry.ID.String(), standing.Outcome, standing.Rank
+	why.Skill, why.Outcome, why.Rank = entry.String(), standing.Outcome, standing.Rank
 	if standing.Explanation != nil {
 		why.Score, why.Explanation = new(shownScore(standing.Score)), standing.Explanation
 	}
 	if standing.Instead != nil {
-		why.Instead = standing.Instead.ID.String()
+		why.Instead = standing.Instead.String()
 	}
 	why.Filters = (*catalog.Filter)(q.request).Matcher().Rejecting(entry)
 	if !offered(entry, q.confined) {

@@ -38,6 +38,7 @@ type world struct {
 }
 
 func start(t *testing.T, options ...hubtest.Option) *world {
+	t.Helper()
 	w := &world{t: t}
 	w.Hub = calltest.Start(t, append(options, func(config *hub.Config) { w.database = config.DatabaseURL })...)
 	w.Publish(calltest.Idempotent(rate))
