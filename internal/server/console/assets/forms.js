@@ -56,6 +56,7 @@ async function send(form, submitter) {
   keepControls(sent, document.adoptNode(work));
   swap(document.getElementById("work"), work);
   (typing ? active : (work.querySelector("label [aria-invalid]") ?? work.querySelector("#outcome"))).focus();
+  follow();
 }
 
 document.addEventListener("submit", async (event) => {
