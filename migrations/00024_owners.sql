@@ -11,7 +11,7 @@ CREATE TABLE caller_tallies (
     skill_id     bigint NOT NULL REFERENCES skills,
     day          timestamptz NOT NULL,
     caller       text COLLATE "C" NOT NULL,
-    -- Empty if it is not known, as for an install.
+    -- Empty if it is not known.
     version      text COLLATE "C" NOT NULL,
     caller_name  text COLLATE "C" NOT NULL,
     calls        bigint NOT NULL,
@@ -24,11 +24,13 @@ CREATE INDEX caller_tallies_by_age ON caller_tallies (day);
 
 -- Without this, a skill retired just after the upgrade would seem to have no callers.
 INSERT INTO caller_tallies
-SELECT t.skill_id, t.day, t.caller, '', coalesce(max(k.name), t.caller), sum(t.successes + t.refusals + t.failures),
+SELECT t.skill_id, t.day, who.id, '', coalesce(max(k.name), who.id), sum(t.successes + t.refusals + t.failures),
        sum(t.failures), sum(t.refusals), coalesce(max(t.last_call_at), t.day)
-FROM tallies t LEFT JOIN tokens k ON k.id = t.caller
-WHERE t.day > now() - interval '30 days' AND (k.id IS NOT NULL OR t.caller LIKE 'oidc:%')
-GROUP BY t.skill_id, t.day, t.caller;
+FROM tallies t
+LEFT JOIN tokens k ON k.id = t.caller
+CROSS JOIN LATERAL (SELECT CASE WHEN t.caller LIKE 'address:%' THEN 'anonymous' ELSE t.caller END AS id) who
+WHERE t.day > now() - interval '30 days' AND (k.id IS NOT NULL OR t.caller LIKE 'oidc:%' OR t.caller LIKE 'address:%')
+GROUP BY t.skill_id, t.day, who.id;
 
 CREATE TABLE error_tallies (
     skill_id     bigint NOT NULL REFERENCES skills,

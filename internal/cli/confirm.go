@@ -19,15 +19,18 @@ type confirmFlags struct {
 
 // confirm asks before an action, such as "retire acme/report". Without a terminal it needs --yes.
 func (f confirmFlags) confirm(ctx context.Context, out *Output, action string) error {
-	if !f.Yes && !out.canAsk() {
+	if f.Yes {
+		return nil
+	} else if !out.canAsk() {
 		return fmt.Errorf("nothing was changed: add --yes to %s", action)
 	}
-	return f.confirmAtTerminal(ctx, out, action)
+	return ask(ctx, os.Stdin, out.Stderr, action)
 }
 
 // confirmAtTerminal is confirm for a command that scripts have always run without --yes.
+// A script that was started at a terminal inherits it, so captured output counts as a script too.
 func (f confirmFlags) confirmAtTerminal(ctx context.Context, out *Output, action string) error {
-	if f.Yes || !out.canAsk() {
+	if f.Yes || !out.canAsk() || !isTerminal(out.Stdout) {
 		return nil
 	}
 	return ask(ctx, os.Stdin, out.Stderr, action)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"strconv"
+	"strings"
 )
 
 type rekeyCommand struct{ hubFlags }
@@ -34,18 +35,29 @@ type pruneVectorsCommand struct {
 }
 
 func (c *pruneVectorsCommand) Run(ctx context.Context, out *Output) error {
-	unused := "would be deleted"
-	if !c.DryRun {
-		if err := c.confirm(ctx, out, "delete the vectors of every model that is not in use"); err != nil {
+	hub := c.connect(out)
+	report, err := hub.PruneVectors(ctx, true)
+	if err != nil {
+		return err
+	}
+	var unused []string
+	for _, model := range report.Models {
+		if !model.InUse {
+			unused = append(unused, model.Model)
+		}
+	}
+	fate := "would be deleted"
+	if !c.DryRun && len(unused) > 0 {
+		if err := c.confirm(ctx, out, "delete the vectors of "+strings.Join(unused, " and ")); err != nil {
 			return err
 		}
-		unused = "deleted"
+		report, err = hub.PruneVectors(ctx, false)
+		fate = "deleted"
 	}
-	report, err := c.connect(out).PruneVectors(ctx, c.DryRun)
 	return out.finish(report, err, func() {
 		rows := [][]string{{"MODEL", "VECTORS", "SIZE", "OUTCOME"}}
 		for _, model := range report.Models {
-			outcome := unused
+			outcome := fate
 			if model.InUse {
 				outcome = "kept: used in the last hour"
 			}

@@ -43,9 +43,19 @@ func TestAnOwnerRetiresASkillWithOnlyTheCLI(t *testing.T) {
 	assert.Contains(t, string(calltest.UseTool(s.Hub, "invoke_skill", `{"skill": "acme/rate", "params": {"text": "hi"}}`)), warning)
 
 	assert.Contains(t, s.run(exitOK, "yank", "acme/rate@1.0.0"), "caller billing", "a script needs no --yes")
-	assert.Contains(t, s.run(exitOK, "retire", "acme/rate", "--yes"), "dependent shop/cart")
-	s.Get("/v1/skills/acme/rate").Want(http.StatusGone)
+	assert.Contains(t, s.run(exitOK, "retire", "acme/rate", "--reason", "done", "--yes"), "dependent shop/cart")
+	assert.Contains(t, string(s.Get("/v1/skills/acme/rate").Want(http.StatusGone).Body), "acme/next", "the successor stays")
+	assert.Contains(t, s.run(exitFailed, "deprecate", "acme/rate", "--yes"), "skillshub restore")
 	assert.Contains(t, s.run(exitOK, "restore", "acme/rate"), "It is active")
+}
+
+func TestTasksListsAParkedCall(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	assert.Contains(t, s.run(exitOK, "tasks"), "no task")
+	s.Publish(calltest.Dangerous(hubtest.Manifest("ops/wipe")))
+	task := calltest.TaskOf(t, calltest.Post(s.Caller, "ops/wipe", calltest.Hello))
+	assert.Regexp(t, task+` +ops/wipe@1\.0\.0 +in_progress`, s.run(exitOK, "tasks"))
 }
 
 func TestOnlyAClearYesGoesAhead(t *testing.T) {

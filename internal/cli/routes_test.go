@@ -16,7 +16,7 @@ import (
 // operationsOf lists the operations of openapi.yaml that each command stands for.
 var operationsOf = map[string]string{
 	"discover": "discoverSkillsByBody", "skills": "listSkills", "show": "getSkill getVersion getTool",
-	"invoke": "invokeSkill invokeCapability invokeTool", "task": "getTask followTask", "calls": "listCalls",
+	"invoke": "invokeSkill invokeCapability invokeTool", "task": "getTask followTask", "tasks": "listTasks", "calls": "listCalls",
 	"install": "resolveVersion getArchive", "verify": "getManifest getSignature", "publish": "publishSkill",
 
 	"versions": "listVersions", "dependents": "listDependents", "usage": "getUsage", "retire": "setSkillState", "purge": "deleteSkill",

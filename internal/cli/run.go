@@ -43,6 +43,7 @@ type Commands struct {
 	Show     showCommand      `cmd:"" group:"use" help:"Describe a skill, or one of its versions."`
 	Invoke   invokeCommand    `cmd:"" group:"use" help:"Call a skill through the hub."`
 	Task     taskCommand      `cmd:"" group:"use" help:"Wait for a task, and print its result."`
+	Tasks    tasksCommand     `cmd:"" group:"use" help:"List your tasks and parked calls."`
 	Install  installCommand   `cmd:"" group:"use" help:"Put skills in an agent's folder, or those that the lock file names."`
 	Update   updateCommand    `cmd:"" group:"use" help:"Update installed skills, within their ranges."`
 	List     listCommand      `cmd:"" group:"use" help:"List the installed skills."`

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 
 	"skillshub/api"
 )
@@ -39,6 +41,13 @@ func (c *withdrawal) withdraw(ctx context.Context, out *Output, to api.State, ve
 	preview, err := hub.SetState(ctx, c.Skill.namespace, c.Skill.name, change)
 	if err != nil {
 		return err
+	}
+	if preview.State == api.StateRetired && to == api.StateDeprecated {
+		return fmt.Errorf("%s is retired: to put it back in service, run 'skillshub restore' first", c.Skill.id())
+	}
+	if to == api.StateRetired && c.Reason != "" {
+		// A new reason alone would erase the successor, which callers now need most.
+		change.Successor = cmp.Or(change.Successor, preview.Successor)
 	}
 	anyAffected := out.nameAffected(preview.Affected)
 	if c.DryRun {
@@ -119,7 +128,7 @@ func (c *yankCommand) Run(ctx context.Context, out *Output) error {
 		if anyAffected := out.nameAffected(preview.Affected); c.DryRun {
 			return out.finish(preview, nil, func() { out.line("Nothing was changed.") })
 		} else if anyAffected {
-			if err := c.confirm(ctx, out, "yank "+target.id()+"@"+target.version); err != nil {
+			if err := c.confirmAtTerminal(ctx, out, "yank "+target.id()+"@"+target.version); err != nil {
 				return err
 			}
 		}

@@ -28,15 +28,21 @@ func Classify(status api.Status, code string, declared []api.DeclaredError) Outc
 		return Failure
 	case api.StatusError:
 	}
-	switch api.Code(code) {
-	case api.CodeInvalidParam, api.CodeSkillRefused:
+	if outcome, standard := standardCodes[api.Code(code)]; standard {
+		return outcome
+	} else if len(declared) == 0 || KnownCode(code, declared) {
 		return Refusal
-	case api.CodeInternal, api.CodeUnavailable, api.CodeSkillTimeout:
-		return Failure
-	default:
-		if len(declared) == 0 || slices.ContainsFunc(declared, func(e api.DeclaredError) bool { return e.Code == code }) {
-			return Refusal
-		}
-		return Failure
 	}
+	return Failure
+}
+
+var standardCodes = map[api.Code]Outcome{
+	api.CodeInvalidParam: Refusal, api.CodeSkillRefused: Refusal,
+	api.CodeInternal: Failure, api.CodeUnavailable: Failure, api.CodeSkillTimeout: Failure,
+}
+
+// KnownCode reports whether an error's code is a standard one, or one that the skill declares.
+func KnownCode(code string, declared []api.DeclaredError) bool {
+	_, standard := standardCodes[api.Code(code)]
+	return standard || slices.ContainsFunc(declared, func(e api.DeclaredError) bool { return e.Code == code })
 }

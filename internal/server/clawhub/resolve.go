@@ -25,17 +25,18 @@ func (c *call) resolve() (any, error) {
 		return nil, err
 	}
 	reply := object{"match": nil, "latestVersion": versionJSON(entry.Current)}
+	var installed string
 	for _, release := range candidates(entry) {
 		item, err := c.Downloads.Item(c.Context(), c.Caller, entry.ID, release.Version.String())
 		if err != nil {
 			return nil, err
 		}
 		if fingerprint(item.Files) == c.param("hash") {
-			reply["match"] = versionJSON(release)
+			reply["match"], installed = versionJSON(release), release.Version.String()
 			break
 		}
 	}
-	c.Downloads.Checked(c.Caller, entry)
+	c.Downloads.Checked(c.Caller, entry, installed)
 	return reply, nil
 }
 

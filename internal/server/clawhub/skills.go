@@ -133,7 +133,7 @@ func (c *call) archive() (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Downloads.Used(c.Caller, item.Entry)
+	c.Downloads.Used(c.Caller, item.Entry, item.Release.Version.String())
 	return rawReply{"application/zip", archive}, nil
 }
 

@@ -70,9 +70,10 @@ type keptForm struct {
 }
 
 var (
-	secretField = regexp.MustCompile(`^(token|secret|credential|auth)`)
+	forgetAction = regexp.MustCompile(`^(/skills/[^/]+/[^/]+)/forget$`)
+	secretField  = regexp.MustCompile(`^(token|secret|credential|auth)`)
 	// untypedFields say what a form is for. Nobody typed them.
-	untypedFields = []string{"do", "action", "as", "from", "confirmed", "request_id", "revision", "etag"}
+	untypedFields = []string{"do", "action", "as", "from", "confirmed", "request_id", "revision", "etag", "seen"}
 )
 
 func (v *visit) keptForm(problem *api.Problem) keptForm {
@@ -92,6 +93,9 @@ func (k keptForm) Typed() url.Values {
 	})
 	return typed
 }
+
+// PageURL is the page that had the form. Only the form that erases what a skill learned has an address of its own.
+func (k keptForm) PageURL() string { return forgetAction.ReplaceAllString(k.URL, "$1") }
 
 // Large reports whether the form should be sent as an upload, for which the limit is higher.
 func (k keptForm) Large() bool { return len(k.Fields.Encode()) > maxForm }

@@ -96,3 +96,30 @@ func TestAMistypedAddressGivesABrowserAPage(t *testing.T) {
 	}
 	assert.Contains(t, r.get("/?q=rates&kind=script", http.StatusOK).html, `href="/signin?next=%2f%3fq%3drates%26kind%3dscript"`)
 }
+
+func TestTryKeepsItsTextWhenTheSkillIsRetiredMeanwhile(t *testing.T) {
+	t.Parallel()
+	h := hubtest.Start(t)
+	h.Publish(hubtest.Manifest("team/echo"))
+	const path = "/skills/team/echo/try"
+	r := newReader(t, h.Caller)
+	form := r.get(path, http.StatusOK).form("p.text", "typed with care")
+	h.Put("/v1/skills/team/echo/state", `{"state": "retired"}`).Want(http.StatusOK)
+	assert.Regexp(t, "can no longer be called.*typed with care", r.post(path, form, http.StatusConflict).text)
+}
+
+func TestAnOperatorsFormsActOnce(t *testing.T) {
+	t.Parallel()
+	h := startBusyHub(t, "text", "acme")
+	r := newReader(t, h.Caller)
+	for path, fields := range map[string][]string{
+		"/operate/tokens":               {"do", "create", "name", "twice", "scopes", "read", "cascade", ""},
+		"/operate/schedules/acme-rates": {"do", "run"},
+		"/operate/zombies/sweeps":       {"do", "sweep", "confirmed", "yes"},
+	} {
+		form := r.get(path, http.StatusOK).form(fields...)
+		r.post(path, form, http.StatusOK)
+		assert.Contains(t, r.post(path, form, http.StatusConflict).text, "nothing more was done", path)
+	}
+	assert.Equal(t, 1, strings.Count(string(h.Get("/v1/tokens").Body), `"twice"`))
+}

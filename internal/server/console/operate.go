@@ -163,6 +163,9 @@ func (o operator) runAction(v *visit, p operatorPage) (view, error) {
 		return view{}, api.Problemf(api.CodeMalformed, "this page has no action %.40q: load it again, and use one of its buttons",
 			v.posted("do"))
 	}
+	if v.posted("cancelled") != "" {
+		return o.show(v, p, operatorData{Posted: v.PostForm})
+	}
 	result, err := action(v)
 	problem, err := splitProblem(err)
 	switch {

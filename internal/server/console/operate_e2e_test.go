@@ -3,8 +3,10 @@
 package console_test
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -22,7 +24,8 @@ func TestE2EOperatorApprovesACallByKeyboard(t *testing.T) {
 	b := browsertest.Start(t, h.URL)
 	b.SignIn(h.With(api.ScopeAdmin, "acme").Token)
 	b.Resize(360, 740)
-	for path := range h.pages("acme") {
+	others := []string{"/toolsets", "/tasks", "/skills/acme/get_rate/owner"}
+	for _, path := range slices.AppendSeq(others, maps.Keys(h.pages("acme"))) {
 		b.Go(path)
 		assert.False(t, b.Overflows(), "%s is wider than a phone", path)
 	}

@@ -81,14 +81,11 @@ func (o operator) deleteHook(v *visit) (actionResult, error) {
 	return actionResult{message: "The hook " + name + " is deleted.", next: "/operate/hooks"}, err
 }
 
-// placeHookFaults sets each fault's line in the YAML source.
+// placeHookFaults gives each fault its line of the source, and sorts them by it.
 func placeHookFaults(source []byte, faults []api.Fault) {
-	var root yaml.Node
-	if yaml.Unmarshal(source, &root) != nil || len(root.Content) == 0 {
-		return
-	}
-	for i, fault := range faults {
-		faults[i].Line = cmp.Or(lineOfPointer(root.Content[0], fault.Pointer), fault.Line)
+	for i, placed := range placeFaults(faults, string(source), true) {
+		faults[i] = placed.Fault
+		faults[i].Line = cmp.Or(placed.At.Number, placed.Line)
 	}
 }
 

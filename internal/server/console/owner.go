@@ -43,7 +43,8 @@ type ownerQuestion struct {
 // Seen sums up what the page shows of the skill. A form that brings back another sum is stale.
 func (d ownerData) Seen() string {
 	s := d.Skill
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %t", s.State, s.StateReason, s.Successor, s.Version, s.Pinned))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %t",
+		[]string{string(s.State), s.StateReason, s.Successor, s.Version, d.Owner.Contact, d.Owner.Description}, s.Pinned))
 	return fmt.Sprintf("%x", sum[:8])
 }
 
@@ -53,6 +54,11 @@ func (d ownerData) Typed(field, stored string) string {
 		return d.Form.Get(field)
 	}
 	return stored
+}
+
+// CancelURL leads back to the page, with what was typed there.
+func (d ownerData) CancelURL() string {
+	return withQuery(d.URL()+"/owner", url.Values{"reason": d.Form["reason"], "successor": d.Form["successor"]})
 }
 
 // ownerPage shows the page. With "do", a GET asks about a change, and a POST makes it.
@@ -97,12 +103,12 @@ var errStale = api.Problemf(api.CodeConflict,
 func (c *console) ownerChange(v *visit, d *ownerData, ask bool) (done string, err error) {
 	do := d.Form.Get("do")
 	switch {
+	case d.Form.Get("seen") != d.Seen():
+		return "", errStale
 	case do == "contact" && !ask:
 		change := api.NamespaceChange{Contact: new(v.posted("contact")), Description: new(v.posted("description"))}
 		_, err := c.Registry.PutNamespace(v.Context(), v.Caller, d.ID.Namespace, change, false)
 		return "The namespace's contact and description are saved.", err
-	case d.Form.Get("seen") != d.Seen():
-		return "", errStale
 	case do == "yank" || do == "unyank":
 		return c.ownerYank(v, d, do == "yank", ask)
 	}

@@ -57,6 +57,7 @@ func TestAnOwnerRetiresASkillWithOnlyTheConsole(t *testing.T) {
 	asked := owner.get(ownerQuery(first.markup, "do=deprecate&reason=slow&successor="+url.QueryEscape("acme/next")))
 	asked.says(http.StatusOK, "caller billing: 1 call to 1.0.0", "dependent shop/cart")
 	require.Equal(t, api.StateActive, h.Skill("acme/rate").State)
+	assert.Contains(t, asked.markup, ownerPath+"?reason=slow&amp;successor=acme%2Fnext", "Cancel keeps what was typed")
 	now := owner.post(ownerPath, hiddenPairs(asked.markup)...).says(http.StatusOK, "acme/rate is deprecated.")
 
 	const warning = "acme/rate is deprecated (slow): use acme/next"
@@ -86,5 +87,8 @@ func TestRestoringADeprecatedZombieKeepsTheDeprecation(t *testing.T) {
 	admin.post(ownerPath, hiddenPairs(asked.markup)...).says(http.StatusOK, "acme/rate is deprecated.", "slow")
 	assert.Equal(t, since, h.Skill("acme/rate").DeprecatedAt)
 
-	admin.post(ownerPath, "do", "contact", "contact", "<b>#rates", "description", "Money.").says(http.StatusOK, "Contact: <b>#rates")
+	seen := seenField.FindStringSubmatch(admin.get(ownerPath).markup)[1]
+	admin.post(ownerPath, "seen", seen, "do", "contact", "contact", "<b>#rates").says(http.StatusOK, "Contact: <b>#rates")
+	stale := admin.post(ownerPath, "seen", seen, "do", "contact", "description", "Money.").says(http.StatusConflict, "Contact: <b>#rates")
+	assert.Contains(t, stale.markup, "Money.")
 }

@@ -66,7 +66,7 @@ func (c *console) submitForm(v *visit, data *publishData) (none api.Published, e
 	case data.isArchive:
 		return c.Registry.PublishArchive(v.Context(), v.Caller, content, data.PublishOptions)
 	case len(content) == 0:
-		return none, api.Problemf(api.CodeMalformed, "there is nothing to publish: paste a manifest, or choose a file")
+		return none, api.Problemf(api.CodeMalformed, "there is nothing to publish: paste a manifest, or select “Or this file” and choose one")
 	case !data.isPage:
 		return c.Registry.Publish(v.Context(), v.Caller, content, data.PublishOptions)
 	}
@@ -86,7 +86,7 @@ func (d *publishData) content(v *visit) ([]byte, error) {
 	switch {
 	case absent != nil && d.FromFile:
 		return nil, api.Problemf(api.CodeMalformed, "no file is chosen: choose it, or select “This text”")
-	case absent != nil || v.posted("from") == "text" && d.Source != "":
+	case absent != nil || v.posted("from") == "text":
 		d.text, d.isPage = d.Source, d.SkillMD
 		return []byte(d.Source), nil
 	}

@@ -58,7 +58,9 @@ func (t *schemaTable) sample(written jsonyaml.Value, depth int) jsonyaml.Value {
 	case kind == "array":
 		item := string(t.sample(schema.Get("items"), depth+1))
 		count := max(1, int(min(schema.Get("minItems").Float(), maxSampleItems)))
-		t.bytesRead += count * len(item)
+		if t.bytesRead += count * len(item); t.full() {
+			return "[]"
+		}
 		return jsonyaml.Value("[" + strings.Join(slices.Repeat([]string{item}, count), ",") + "]")
 	case kind == "boolean":
 		return "false"

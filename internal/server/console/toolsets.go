@@ -138,6 +138,12 @@ func (o operator) deleteToolset(v *visit) (actionResult, error) {
 		return v.askToConfirm("Delete", fmt.Sprintf("Delete the toolset %s?", id),
 			"Its URL stops answering, and the tokens that are confined to it reach nothing until a set has this name again. Its skills stay.")
 	}
-	err := o.Toolsets.Delete(v.Context(), v.Caller, id, etag.Condition{})
+	set, err := o.Toolsets.Get(v.Context(), v.Caller, id)
+	if err != nil {
+		return actionResult{}, err
+	} else if v.posted("revision") != revisionOf(set) {
+		return actionResult{}, api.Problemf(api.CodeConflict, "%s has changed since you opened it, so it was not deleted: here it is as it is now", id)
+	}
+	err = o.Toolsets.Delete(v.Context(), v.Caller, id, etag.Condition{IfMatch: toolset.ETag(set)})
 	return actionResult{message: fmt.Sprintf("%s is deleted.", id), next: toolsetsPath}, err
 }

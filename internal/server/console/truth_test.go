@@ -70,7 +70,7 @@ func TestASkillsPageGivesDatesAndRefusals(t *testing.T) {
 	for _, path := range []string{"/skills/team/gone", "/skills/team/gone/versions/1.0.0"} {
 		assert.Contains(t, r.get(path, http.StatusOK).text, "Version 1.0.0 was yanked on "+today)
 	}
-	assert.Regexp(t, "deprecated. It has been since "+today+".*too picky.*refused1of the rest succeed100%", r.get("/skills/team/picky", http.StatusOK).text)
+	assert.Regexp(t, "deprecated. That began on "+today+".*too picky.*refused1of the rest succeed100%", r.get("/skills/team/picky", http.StatusOK).text)
 	assert.Contains(t, r.get("/", http.StatusOK).text, "1 refused")
 }
 
@@ -204,4 +204,27 @@ func TestABinaryFileCanBeDownloaded(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []string{"\x00\xff", "attachment; filename=logo.bin"}, []string{string(content), reply.Header.Get("Content-Disposition")})
 	newReader(t, h.Anonymous()).get(path+"?download", http.StatusNotFound)
+}
+
+func TestASampleStaysSmallWhateverItsSchemaAsks(t *testing.T) {
+	t.Parallel()
+	h := hubtest.Start(t)
+	nested := map[string]any{"type": "string"}
+	for range 11 {
+		nested = map[string]any{"type": "array", "minItems": 10, "items": nested}
+	}
+	h.Publish(hubtest.Manifest("team/deep").With("input_schema", map[string]any{
+		"required": []string{"grid"}, "properties": map[string]any{"grid": nested},
+	}))
+	assert.Less(t, len(newReader(t, h.Caller).get("/skills/team/deep", http.StatusOK).html), 1<<20)
+}
+
+func TestTryOffersEveryShapeOfAChoice(t *testing.T) {
+	t.Parallel()
+	h := hubtest.Start(t)
+	shape := func(kind string) any {
+		return map[string]any{"required": []string{"kind"}, "properties": map[string]any{"kind": map[string]any{"enum": []string{kind}}}}
+	}
+	h.Publish(hubtest.Manifest("team/pay").With("input_schema", map[string]any{"oneOf": []any{shape("card"), shape("bank")}}))
+	assert.Contains(t, newReader(t, h.Caller).get("/skills/team/pay/try", http.StatusOK).html, `name="params"`)
 }

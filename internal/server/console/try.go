@@ -48,6 +48,8 @@ func (c *console) tryPage(v *visit) (view, error) {
 	switch {
 	case err != nil:
 		return view{}, err
+	case v.Method == http.MethodPost && (head.Shown == nil || !head.Callable()):
+		return view{}, api.Problemf(api.CodeConflict, "%s can no longer be called, so nothing was done: its page says why", head.ID)
 	case head.Shown == nil:
 		return absentSkill(head), nil
 	case !head.Callable():
@@ -71,16 +73,22 @@ func (c *console) tryPage(v *visit) (view, error) {
 func (d *tryData) buildFields(as string) {
 	sample := jsonyaml.ValueOf(sampleParams(d.Spec, d.Example))
 	unplaced := maps.Collect(sample.Members())
+	schemas, ambiguous := map[string]jsonyaml.Value{}, false
 	for _, row := range schemaRows(d.Spec.InputSchema) {
-		if !row.nested && !slices.ContainsFunc(d.Fields, func(field *paramField) bool { return field.Path == row.Path }) {
-			d.Fields = append(d.Fields, newParamField(row, sample.Get(row.Path)))
-			// A field cannot hold a carriage return.
-			if !strings.Contains(sample.Get(row.Path).Str(), "\r") {
-				delete(unplaced, row.Path)
-			}
+		if row.nested {
+			continue
+		} else if earlier, repeated := schemas[row.Path]; repeated {
+			// One field cannot offer what two shapes of a oneOf want under the same name.
+			ambiguous = ambiguous || earlier != row.schema
+			continue
+		}
+		schemas[row.Path], d.Fields = row.schema, append(d.Fields, newParamField(row, sample.Get(row.Path)))
+		// A field cannot hold a carriage return.
+		if !strings.Contains(sample.Get(row.Path).Str(), "\r") {
+			delete(unplaced, row.Path)
 		}
 	}
-	if d.AsJSON = as == "json" || as == "" && len(unplaced) > 0 || d.Fields == nil; d.AsJSON {
+	if d.AsJSON = as == "json" || as == "" && (len(unplaced) > 0 || ambiguous) || d.Fields == nil; d.AsJSON {
 		row := schemaRow{Path: "params", Type: "object"}
 		d.Fields = []*paramField{{schemaRow: row, Name: "params", Control: "json", Value: prettyValue(sample)}}
 	}

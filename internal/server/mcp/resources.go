@@ -127,7 +127,7 @@ func exportedFile(item *downloads.Item, path string) (api.File, bool) {
 func (s *server) read(ctx context.Context, item *downloads.Item, file api.File) ([]byte, error) {
 	data, err := s.Downloads.Read(ctx, file)
 	if err == nil && file.Path == skillMD {
-		s.Downloads.Used(callerOf(ctx), item.Entry)
+		s.Downloads.Used(callerOf(ctx), item.Entry, item.Release.Version.String())
 	}
 	return data, err
 }

@@ -25,7 +25,7 @@ func (s *Server) getArchive(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.Downloads.Used(c.caller, item.Entry)
+	s.Downloads.Used(c.caller, item.Entry, item.Release.Version.String())
 	name := item.Name + "-" + item.Release.Version.String() + ".zip"
 	c.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 	return raw{"application/zip", archive}, nil

@@ -37,7 +37,7 @@ func (c *call) serveArchive(name, file string) error {
 	if err != nil {
 		return err
 	}
-	c.recordUse()
+	c.recordUse(item.Release.Version.String())
 	c.sendWithETag("application/zip", item.Export.ArchiveDigest, archive)
 	return nil
 }
@@ -61,7 +61,7 @@ func (c *call) serveFile(exportName, path string) error {
 		return err
 	}
 	if path == mainFile {
-		c.recordUse()
+		c.recordUse(item.Release.Version.String())
 	}
 	c.sendWithETag(safeContentType(path, content), "sha256:"+item.Export.Files[at].SHA256, content)
 	return nil

@@ -61,7 +61,7 @@ func (c *call) serveIndex(schema string, list func(*downloads.Item) (listing, er
 		}
 	}
 	if c.r.Header.Get(headerUpdateCheck) != "" {
-		c.recordUse()
+		c.recordUse("") // the client does not say which version it has
 	}
 	return c.sendJSON(listed)
 }

@@ -139,9 +139,9 @@ func (c *call) find(name string) (*catalog.Entry, error) {
 
 // recordUse counts an install or an update check. A namespace's source counts nothing, since clients fetch
 // all its skills.
-func (c *call) recordUse() {
+func (c *call) recordUse(version string) {
 	if c.single != nil {
-		c.Downloads.Used(c.Caller, c.single)
+		c.Downloads.Used(c.Caller, c.single, version)
 	}
 }
 

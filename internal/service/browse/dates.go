@@ -8,6 +8,7 @@ import (
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/access"
+	"skillshub/internal/domain/skill"
 	"skillshub/internal/service/catalog"
 )
 
@@ -15,13 +16,18 @@ import (
 func (s *Service) StateSince(ctx context.Context, entry *catalog.Entry) (*time.Time, error) {
 	if entry.State == api.StateActive {
 		return nil, nil //nolint:nilnil // there is no date to give
+	} else if entry.State == api.StateDeprecated && !entry.DeprecatedAt.IsZero() {
+		return new(entry.DeprecatedAt), nil
 	}
 	return s.lastDone(ctx, entry, "state_change", "")
 }
 
 // YankedAt returns when a version was last yanked, or nil if that is unknown.
-func (s *Service) YankedAt(ctx context.Context, entry *catalog.Entry, version string) (*time.Time, error) {
-	return s.lastDone(ctx, entry, "yank", version)
+func (s *Service) YankedAt(ctx context.Context, entry *catalog.Entry, release *skill.Release) (*time.Time, error) {
+	if !release.YankedAt.IsZero() {
+		return new(release.YankedAt), nil
+	}
+	return s.lastDone(ctx, entry, "yank", release.Version.String())
 }
 
 // lastDone takes only a date from the audit log, whose rows are otherwise for admins.

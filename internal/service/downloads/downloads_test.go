@@ -96,8 +96,13 @@ func TestACallerCountsOnceADay(t *testing.T) {
 	}
 	assert.EqualValues(t, 2, calltest.HealthOf(h, notes.String()).Calls)
 	h.Clock.Advance(hubtest.Day)
-	service.Used(admin, service.Catalog.Entry(notes))
+	service.Used(admin, service.Catalog.Entry(notes), "1.0.0")
 	assert.EqualValues(t, 3, calltest.HealthOf(h, notes.String()).Calls)
+	callers := hubtest.Decode[api.Usage](h.Get("/v1/skills/" + notes.String() + "/usage")).Callers
+	require.NotEmpty(t, callers)
+	for _, row := range callers {
+		assert.Equal(t, "1.0.0", row.Version, "an owner sees which version was installed")
+	}
 }
 
 func TestAStagedFileBelongsToItsUploader(t *testing.T) {

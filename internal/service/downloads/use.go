@@ -13,31 +13,31 @@ import (
 
 const rememberedInstalls = 1 << 16
 
-// install is one caller's use of one package on one day. It counts again once the skill has been marked or given a
+// install is one caller's use of one version of a package on one day. It counts again once the skill has been marked or given a
 // fresh start.
 type install struct {
-	caller string
-	row    int64
-	era    int
-	day    time.Time
+	caller, version string
+	row             int64
+	era             int
+	day             time.Time
 }
 
 // Used counts an install, and lets discovery learn from it.
-func (s *Service) Used(caller access.Caller, entry *catalog.Entry) {
+func (s *Service) Used(caller access.Caller, entry *catalog.Entry, version string) {
 	if entry.Kind.Packaged() {
-		s.Checked(caller, entry)
+		s.Checked(caller, entry, version)
 		s.Learning.Installed(caller, entry)
 	}
 }
 
 // Checked counts an update check as use. A caller counts once a day, since
 // one install takes several requests, and they must not outweigh a script's calls.
-func (s *Service) Checked(caller access.Caller, entry *catalog.Entry) {
+func (s *Service) Checked(caller access.Caller, entry *catalog.Entry, version string) {
 	if !entry.Kind.Packaged() {
 		return
 	}
-	if counted, _ := s.installs.ContainsOrAdd(install{caller.ID, entry.Row, entry.Era, health.DayOf(s.Now())}, struct{}{}); !counted {
-		key := usage.Key{Caller: caller.ID}
+	if counted, _ := s.installs.ContainsOrAdd(install{caller.ID, version, entry.Row, entry.Era, health.DayOf(s.Now())}, struct{}{}); !counted {
+		key := usage.Key{Caller: caller.ID, Version: version}
 		if caller.Authenticated() {
 			key.CallerName = caller.Name
 		}
@@ -52,9 +52,9 @@ func (s *Service) Resolve(caller access.Caller, id skill.ID, wanted skill.Range)
 		return resolution, err
 	}
 	if entry := s.Catalog.Entry(id); entry.Kind.Packaged() {
-		s.Checked(caller, entry)
+		s.Checked(caller, entry, resolution.Version)
 		for _, pin := range resolution.Dependencies {
-			s.Checked(caller, s.Catalog.Entry(skill.ID{Namespace: pin.Namespace, Name: pin.Name}))
+			s.Checked(caller, s.Catalog.Entry(skill.ID{Namespace: pin.Namespace, Name: pin.Name}), pin.Version)
 		}
 	}
 	return resolution, nil

@@ -55,7 +55,7 @@ func (s *Service) attempt(ctx context.Context, c *call, t *target, tier int) (re
 	if !c.effects.sentSince(before) {
 		elapsed = 0
 	}
-	s.count(c, t, r, elapsed)
+	s.count(c.caller, t, r.outcome, elapsed, c.errorsForOwner(t, r))
 	return r, nil
 }
 

@@ -1,17 +1,19 @@
 package gateway
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"skillshub/api"
+	"skillshub/internal/domain/health"
 	"skillshub/internal/format/jsonyaml"
 )
 
 const (
 	// A shorter value would match too many words that are not params.
 	minMasked = 4
+	// A message is often cut short, so a long value is recognized by any run of this many bytes.
+	fragment = 16
 	// These bound the work of masking. A text past them is not kept.
 	maxMaskedValues, maxMaskedText = 500, 16 << 10
 
@@ -19,26 +21,58 @@ const (
 	withheld  = "(not kept: it may quote params, and they or it are too long to check)"
 )
 
-// errorForOwner describes a failure or a refusal without the call's params, and with its redactions.
-func (c *call) errorForOwner(t *target, r result) api.RecentError {
+// errorsForOwner describes a failure or a refusal without the call's params, and with its redactions.
+// It must run before the after hooks, which take the values that it looks for out of the params.
+func (c *call) errorsForOwner(t *target, r result) []api.RecentError {
+	if r.outcome == "" || r.outcome == health.Success {
+		return nil
+	}
 	values, complete := appendValues(nil, jsonyaml.ValueOf(t.event.Params))
-	// The longest go first, so that a value that starts with another is masked whole.
-	slices.SortFunc(values, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	clean := func(text string) string {
 		if text == "" {
 			return ""
 		} else if !complete || len(text) > maxMaskedText {
 			return withheld
 		}
-		var pairs []string
-		for _, value := range values {
-			if strings.Contains(text, value) {
-				pairs = append(pairs, value, paramMask)
-			}
-		}
-		return strings.NewReplacer(pairs...).Replace(t.redactions.Text(c.redactText(t, text)))
+		return mask(t.redactions.Text(c.redactText(t, text)), values)
 	}
-	return api.RecentError{Code: r.Code, Count: 1, LastMessage: clean(r.Message), LastStderr: clean(r.stderr)}
+	return []api.RecentError{{Code: r.Code, Count: 1, LastMessage: clean(r.Message), LastStderr: clean(r.stderr)}}
+}
+
+// mask replaces each part of a text that is one of the values, or a fragment of one.
+func mask(text string, values []string) string {
+	starts := map[string][]int{}
+	for at := 0; at+fragment <= len(text); at++ {
+		starts[text[at:at+fragment]] = append(starts[text[at:at+fragment]], at)
+	}
+	hidden := make([]bool, len(text))
+	hide := func(at, length int) {
+		for i := range length {
+			hidden[at+i] = true
+		}
+	}
+	for _, value := range values {
+		for i := 0; i+fragment <= len(value) && len(starts) > 0; i++ {
+			for _, at := range starts[value[i:i+fragment]] {
+				hide(at, fragment)
+			}
+			delete(starts, value[i:i+fragment])
+		}
+		for at := 0; len(value) < fragment && strings.Contains(text[at:], value); at++ {
+			at += strings.Index(text[at:], value)
+			hide(at, len(value))
+		}
+	}
+
+	var masked strings.Builder
+	for at := range len(text) {
+		if !hidden[at] {
+			masked.WriteByte(text[at])
+		} else if at == 0 || !hidden[at-1] {
+			masked.WriteString(paramMask)
+		}
+	}
+	return masked.String()
 }
 
 // appendValues adds the strings and numbers in a value, as text and as JSON spells them. It reports false if there are too many.

@@ -66,14 +66,16 @@ func (s *Service) updateTask(ctx context.Context, row postgres.Task, t *target, 
 	}
 
 	c.attempts = []api.Attempt{{ServedBy: *envelope.ServedBy, Status: r.Status, Code: r.Code, DurationMS: milliseconds(age)}}
+	var errs []api.RecentError
 	if t != nil {
+		errs = c.errorsForOwner(t, r)
 		s.runAfterHooks(ctx, c, t, &r.Reply)
 	}
 	s.runEndHooks(ctx, c, c.first, r.Reply)
 	r.ServedBy, r.Warnings = envelope.ServedBy, envelope.Warnings
 	ended, err := s.endTask(ctx, c, t, row, r.Reply)
 	if ended && t != nil {
-		s.count(c, t, r, age)
+		s.count(c.caller, t, r.outcome, age, errs)
 	}
 	return err
 }

@@ -19,7 +19,7 @@ func (s *Service) openTask(ctx context.Context, c *call, t *target, reply Reply)
 		progressURL = neverPolled
 	} else if !ok {
 		refused := refusef(api.CodeBadReply, "%s gave a progress_url on another origin than its endpoint: the hub will not poll it", t.ID)
-		s.count(c, t, result{Reply: refused, outcome: health.Failure}, 0)
+		s.count(c.caller, t, health.Failure, 0, c.errorsForOwner(t, result{Reply: refused, outcome: health.Failure}))
 		refused.ServedBy = reply.ServedBy
 		c.attempts[len(c.attempts)-1].Status, c.attempts[len(c.attempts)-1].Code = refused.Status, refused.Code
 		return refused, nil

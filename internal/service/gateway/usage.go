@@ -19,12 +19,10 @@ import (
 const maxLoggedParams, maxLoggedCode, maxLoggedMessage, maxLoggedFaults = 16 << 10, 100, 500, 5
 
 // count adds an outcome, if there is one, to a skill's health. latency is 0 if the skill was not called.
-func (s *Service) count(c *call, t *target, r result, latency time.Duration) {
-	key := usage.Key{Caller: c.caller.ID, CallerName: c.caller.Name, Digest: t.release.Digest, Version: t.release.Version.Original()}
-	if r.outcome == health.Success {
-		s.Usage.Count(t.ID, key, r.outcome, latency)
-	} else if r.outcome != "" {
-		s.Usage.Count(t.ID, key, r.outcome, latency, c.errorForOwner(t, r))
+func (s *Service) count(caller access.Caller, t *target, outcome health.Outcome, latency time.Duration, failed []api.RecentError) {
+	if outcome != "" {
+		key := usage.Key{Caller: caller.ID, CallerName: caller.Name, Digest: t.release.Digest, Version: t.release.Version.Original()}
+		s.Usage.Count(t.ID, key, outcome, latency, failed...)
 	}
 }
 

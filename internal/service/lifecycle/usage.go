@@ -165,6 +165,9 @@ func (s *Service) tallyReport(
 		if call.Status == api.StatusTimeout {
 			call.Code = cmp.Or(call.Code, string(api.CodeSkillTimeout))
 		}
+		if tally.Outside && !health.KnownCode(call.Code, declared[call.Version]) {
+			call.Code = api.OtherErrors // or a stranger's invented codes could crowd out the real ones
+		}
 		if outcome != health.Success {
 			failed.Add(api.RecentError{Code: call.Code, Count: 1, LastAt: s.Now()})
 		}

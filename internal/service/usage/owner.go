@@ -33,8 +33,11 @@ func (s *Service) Of(ctx context.Context, caller access.Caller, id skill.ID) (us
 
 func (s *Service) callers(ctx context.Context, of *skill.Skill, version string) (_ []api.CallerUsage, truncated bool, _ error) {
 	// An owner expects to find the calls that this replica has just served.
-	if err := s.flush(ctx); err != nil {
+	if err := s.flush(ctx); unreachable(err) {
 		return nil, false, err
+	} else if err != nil {
+		// A batch about other skills must not stop an urgent yank.
+		s.Logger.ErrorContext(ctx, "usage was not stored", "error", err)
 	}
 	callers, err := s.Store.Callers(ctx, of, version, health.WindowStart(s.Now()), maxCallers+1)
 	return callers[:min(len(callers), maxCallers)], len(callers) > maxCallers, err

@@ -34,12 +34,44 @@ func TestUsageCountsErrorsWithoutParamsForThirtyDays(t *testing.T) {
 	assert.EqualValues(t, 3, usage.Errors[0].Count)
 	assert.Equal(t, "no [param] here", usage.Errors[0].LastMessage)
 
+	h.With(api.ScopeInvoke).ReportCalls("acme/rate", 1, "A_STRANGERS_CODE")
+	assert.NotContains(t, fmt.Sprint(read().Errors), "A_STRANGERS_CODE")
 	for i := range health.MaxErrorCodes + 5 {
 		h.ReportCalls("acme/rate", 1, fmt.Sprint("CODE_", i))
 	}
 	assert.Len(t, read().Errors, health.MaxErrorCodes+1)
 	h.Clock.Advance(31 * 24 * time.Hour)
 	assert.Equal(t, api.Usage{Callers: []api.CallerUsage{}, Errors: []api.RecentError{}}, read())
+}
+
+func TestAnOwnerSeesNoPartOfALongParam(t *testing.T) {
+	t.Parallel()
+	h := hubtest.Start(t)
+	h.Publish(calltest.Idempotent("acme/rate"))
+	var letter string
+	for i := range 300 {
+		letter += fmt.Sprint("private line ", i, ". ")
+	}
+	h.Endpoint.Play(hubtest.Answer(http.StatusOK, api.Envelope{Status: api.StatusError, Code: "BAD", Message: "bad: " + letter[70:700] + "…"}))
+	h.Post(ratePath+"/invoke", map[string]any{"params": map[string]string{"text": letter}}).Want(http.StatusUnprocessableEntity)
+	assert.Equal(t, "bad: [param]…", hubtest.Decode[api.Usage](h.Get(ratePath + "/usage")).Errors[0].LastMessage)
+}
+
+func TestAnOwnerSeesNoParamThatAHookRedactsFromATask(t *testing.T) {
+	t.Parallel()
+	h := hubtest.Start(t)
+	h.Publish(calltest.Idempotent("acme/rate"))
+	calltest.PutHook(h.Caller, "hide", calltest.After("", api.Action{Type: api.ActionRedact, Fields: []string{"text"}}))
+	h.Endpoint.Play(calltest.Working("/progress", 0.5))
+	task := calltest.TaskOf(t, h.Post(ratePath+"/invoke", greeting))
+	h.Endpoint.Play(hubtest.Answer(http.StatusOK, api.Envelope{Status: api.StatusError, Code: "BAD", Message: "bad: a private word"}))
+	calltest.AwaitEnd(t, h.Caller, "/v1/tasks/"+task)
+	var usage api.Usage
+	hubtest.Eventually(t, "the task is counted", func() bool {
+		usage = hubtest.Decode[api.Usage](h.Get(ratePath + "/usage"))
+		return len(usage.Errors) > 0
+	})
+	assert.Equal(t, "bad: [param]", usage.Errors[0].LastMessage)
 }
 
 func TestWarningsCarryDatesAndOutlastATask(t *testing.T) {

@@ -7,6 +7,7 @@ sleep, or Recall to be sent the client's RecentHits. Each client drives these in
 import json
 import re
 import time
+import warnings
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol, TypeVar, runtime_checkable
@@ -149,8 +150,13 @@ def invoke(skill: str, params: Any = None, **options: Unpack[CallOptions]) -> St
 
 
 def call(skill: str, params: Any = None, **options: Unpack[CallOptions]) -> Steps[Any]:
-    """Invoke a skill, wait if the call becomes a task, and return the result alone."""
+    """Invoke a skill, wait if the call becomes a task, and return the result alone.
+
+    A warning of the hub's, such as that the skill is deprecated, becomes a FutureWarning.
+    """
     reply = yield from invoke(skill, params, **options)
+    for warning in reply.warnings:
+        warnings.warn(warning.message, FutureWarning, stacklevel=1)
     return (yield from wait(reply)).result
 
 
@@ -239,7 +245,10 @@ def deprecate(skill: str, *, reason: str = "", successor: str = "", dry_run: boo
 
 
 def retire(skill: str, *, reason: str = "", successor: str = "", dry_run: bool = False) -> Steps[Affected]:
-    """Take "namespace/name" out of service, and return what relied on it."""
+    """Take "namespace/name" out of service, and return what relied on it.
+
+    With neither a reason nor a successor, those of its deprecation stay.
+    """
     change = {"state": "retired", "reason": reason, "successor": successor}
     return (yield from _withdraw(_whole_skill(skill) + "/state", to_json(change), dry_run))
 
