@@ -91,7 +91,7 @@ arm-test: ## Test the embedding model's arm64 kernels, under qemu-user on other 
 chaos: ## Put real replicas through faults, overload and slow clients, on Linux
 	go test -tags chaos -count=1 -timeout 45m -v ./internal/testkit/chaos/
 
-bench: build ## Measure the gateway, toolsets, syncs and, with DATA, ranking and search: make bench [DATA=DIR] [MODEL=NAME] [RELEASE=BINARY]
+bench: build ## Measure the gateway, toolsets, usage, syncs and, with DATA, ranking and search: make bench [DATA=DIR] [MODEL=NAME] [RELEASE=BINARY]
 	CGO_ENABLED=0 go -C $(BENCH) build -o ../../bin/bench .
 	$(if $(DATA),bin/bench quality $(BENCH_FLAGS))
 	$(if $(DATA),bin/bench speed $(BENCH_FLAGS))
@@ -100,6 +100,7 @@ bench: build ## Measure the gateway, toolsets, syncs and, with DATA, ranking and
 	$(if $(and $(DATA),$(MODEL)),bin/bench hybrid $(BENCH_FLAGS) $(if $(RELEASE),--release "$(RELEASE)"))
 	bin/bench gateway --hub bin/skillshub
 	bin/bench toolset --hub bin/skillshub
+	bin/bench usage --hub bin/skillshub
 	bin/bench sync --hub bin/skillshub
 
 microbench: ## Run the Go benchmarks

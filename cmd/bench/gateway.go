@@ -18,7 +18,7 @@ const (
 	mcpOverProxy        = 0.45
 	importedOverProxy   = 0.5
 
-	idempotentSkill, recordedSkill = "exchange_rate", "exchange_order"
+	idempotentSkill, recordedSkill, deprecatedSkill = "exchange_rate", "exchange_order", "exchange_old"
 
 	exchangeParams = `{"from":"USD","to":"EUR","amount":125.5}`
 	// exchangeProof is in a reply only if the upstream got the amount, and its result came back.
@@ -82,6 +82,7 @@ const (
 	direct = iota
 	proxied
 	idempotentCall
+	warnedCall
 	recordedCall
 	callOverMCP
 	proxiedTool
@@ -92,10 +93,16 @@ const (
 
 // gatewayTrials puts the upstream's exchange in the hub, in each way that it can be called.
 func gatewayTrials(ctx context.Context, hub *hub, upstream, proxy string) ([]trial, error) {
-	for _, name := range []string{idempotentSkill, recordedSkill} {
-		if err := hub.publishSpec(ctx, exchangeSpec(name, upstream+exchangePath, name == idempotentSkill)); err != nil {
+	for _, name := range []string{idempotentSkill, recordedSkill, deprecatedSkill} {
+		if err := hub.publishSpec(ctx, exchangeSpec(name, upstream+exchangePath, name != recordedSkill)); err != nil {
 			return nil, fmt.Errorf("publish %q: %w", name, err)
 		}
+	}
+	if _, err := hub.fetch(ctx, call{
+		method: http.MethodPut, path: "/v1/skills/" + namespace + "/" + deprecatedSkill + "/state",
+		body: []byte(`{"state":"deprecated","reason":"too slow"}`), token: hub.token, want: http.StatusOK,
+	}); err != nil {
+		return nil, err
 	}
 	tool, err := hub.importTool(ctx, "tools", map[string]any{"type": "mcp", "url": upstream + toolsPath, "trust_annotations": true})
 	if err != nil {
@@ -111,6 +118,7 @@ func gatewayTrials(ctx context.Context, hub *hub, upstream, proxy string) ([]tri
 		direct:            {"Endpoint, called directly", invocations(upstream, exchangePath, "").run},
 		proxied:           {"Reverse proxy", invocations(proxy, exchangePath, "").run},
 		idempotentCall:    {"Hub, idempotent call", invocations(hub.url, invokePath(idempotentSkill), hub.token).run},
+		warnedCall:        {"Hub, idempotent call with a warning", invocations(hub.url, invokePath(deprecatedSkill), hub.token).run},
 		recordedCall:      {"Hub, recorded call", invocations(hub.url, invokePath(recordedSkill), hub.token).run},
 		callOverMCP:       {"Hub, idempotent call through /mcp", toolCalls(hub.url, hub.token, "invoke_skill", invokeSkill).run},
 		proxiedTool:       {"Reverse proxy to an MCP tool", toolCalls(proxy, "", "convert", exchangeParams).run},
@@ -190,6 +198,7 @@ func (c *gatewayCommand) report(trials []trial, samples []sample, hooks hookCost
 		atLeast("Call through /mcp ÷ proxy", ratio(callOverMCP, proxied), mcpOverProxy),
 		atLeast("Imported MCP tool ÷ its proxy", ratio(importedTool, proxiedTool), importedOverProxy),
 		atLeast("Imported OpenAPI operation ÷ its proxy", ratio(importedOperation, proxiedOperation), importedOverProxy),
+		{"With a warning ÷ without", decimal(ratio(warnedCall, idempotentCall)), "", ""},
 		atLeast("Ten hooks ÷ no hooks", hooks.ratio, hookedOverBare),
 	}
 	notes := fmt.Sprintf("%d connections, median of %d runs of %s.", connections, c.Runs, c.RunLength)
