@@ -152,9 +152,18 @@ func (o *Output) printProblem(subject string, problem *api.Problem) {
 	}
 }
 
+// inCommandTerms rewords the hub's advice, which is written for the API.
+var inCommandTerms = strings.NewReplacer(
+	"DELETE its /yank", "run 'skillshub yank --undo'",
+	"PUT its skill's /rollout with 100", "run 'skillshub rollout --percent 100'",
+	"PUT its skill's /rollout", "run 'skillshub rollout'",
+	"PUT its /endpoint", "run 'skillshub move'",
+	"send the same manifest with ?promote=true", "publish it again with --promote",
+)
+
 func (o *Output) warn(warnings []api.Fault) {
 	for _, warning := range warnings {
-		o.note("  warning: %s", formatFault(warning))
+		o.note("  warning: %s", inCommandTerms.Replace(formatFault(warning)))
 	}
 }
 

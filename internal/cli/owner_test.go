@@ -47,6 +47,12 @@ func TestAnOwnerRetiresASkillWithOnlyTheCLI(t *testing.T) {
 	assert.Contains(t, string(s.Get("/v1/skills/acme/rate").Want(http.StatusGone).Body), "acme/next", "the successor stays")
 	assert.Contains(t, s.run(exitFailed, "deprecate", "acme/rate", "--yes"), "skillshub restore")
 	assert.Contains(t, s.run(exitOK, "restore", "acme/rate"), "It is active")
+	s.run(exitOK, "pin", "acme/rate")
+	assert.True(t, s.Skill("acme/rate").Pinned)
+	s.run(exitOK, "pin", "acme/rate", "--undo")
+	assert.False(t, s.Skill("acme/rate").Pinned)
+	assert.Contains(t, s.run(exitOK, "publish", save(t, "skill.json", string(hubtest.Manifest("acme/rate@1.0.0").JSON())),
+		"--endpoint", s.Endpoint.URL), "skillshub yank --undo")
 }
 
 func TestTasksListsAParkedCall(t *testing.T) {

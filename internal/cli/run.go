@@ -56,7 +56,7 @@ type Commands struct {
 	Init     initCommand     `cmd:"" group:"publish" help:"Start a new skill."`
 	Validate validateCommand `cmd:"" group:"publish" help:"Check skills, without a hub."`
 	Publish  publishCommand  `cmd:"" group:"publish" help:"Publish manifests, folders, archives and git repositories."`
-	Import   importCommands  `cmd:"" group:"publish" help:"Turn an MCP server's tools or an OpenAPI document's operations into skills."`
+	Import   importCommands  `cmd:"" group:"publish" help:"Import and follow an MCP server, an OpenAPI document, a git repository or another hub."`
 	Source   sourceCommands  `cmd:"" group:"publish" help:"List, show, sync and remove the sources that were imported."`
 	Bridge   bridgeCommand   `cmd:"" group:"publish" help:"Serve a stdio MCP server over HTTP, so that it can be imported."`
 	Plugin   pluginCommands  `cmd:"" group:"publish" help:"Stage, activate, roll back and remove plugins."`
@@ -85,6 +85,7 @@ type Commands struct {
 	Trust       trustCommand       `cmd:"" group:"admin" help:"Say how much of the runner's machine a script may touch."`
 	Permissions permissionsCommand `cmd:"" group:"admin" help:"Show or replace the permissions that skills may ask for."`
 	Audit       auditCommand       `cmd:"" group:"admin" help:"Read the audit log."`
+	Pin         pinCommand         `cmd:"" group:"admin" help:"Keep the sweeper from marking or retiring a skill."`
 	Purge       purgeCommand       `cmd:"" group:"admin" help:"Erase a skill's content for good."`
 	Searches    searchesCommand    `cmd:"" group:"admin" help:"List the searches that led to nothing, or erase them."`
 

@@ -96,6 +96,24 @@ func (c *restoreCommand) Run(ctx context.Context, out *Output) error {
 	return out.finish(restored, err, func() { out.line("Restored %s. It is %s.", c.Skill.id(), restored.State) })
 }
 
+type pinCommand struct {
+	wholeSkill
+	Undo bool `env:"-" help:"Let the sweeper judge it again."`
+}
+
+func (c *pinCommand) Run(ctx context.Context, out *Output) error {
+	hub, err := c.open(ctx, out)
+	if err != nil {
+		return err
+	}
+	report := "Pinned %s. No sweep will mark or retire it."
+	if c.Undo {
+		report = "Unpinned %s. A sweep may retire it."
+	}
+	changed, err := hub.SetState(ctx, c.Skill.namespace, c.Skill.name, api.StateChange{Pinned: new(!c.Undo)})
+	return out.finish(changed, err, func() { out.line(report, c.Skill.id()) })
+}
+
 type yankCommand struct {
 	Skill  skillReference `arg:"" help:"NAMESPACE/NAME@VERSION."`
 	Undo   bool           `env:"-" xor:"undo" help:"Let ranges pick the version again."`

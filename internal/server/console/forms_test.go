@@ -114,7 +114,7 @@ func TestAnOperatorsFormsActOnce(t *testing.T) {
 	r := newReader(t, h.Caller)
 	for path, fields := range map[string][]string{
 		"/operate/tokens":               {"do", "create", "name", "twice", "scopes", "read", "cascade", ""},
-		"/operate/schedules/acme-rates": {"do", "run"},
+		"/operate/schedules/acme-rates": {"do", "run", "confirmed", "yes"},
 		"/operate/zombies/sweeps":       {"do", "sweep", "confirmed", "yes"},
 	} {
 		form := r.get(path, http.StatusOK).form(fields...)

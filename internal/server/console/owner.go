@@ -103,7 +103,7 @@ var errStale = api.Problemf(api.CodeConflict,
 func (c *console) ownerChange(v *visit, d *ownerData, ask bool) (done string, err error) {
 	do := d.Form.Get("do")
 	switch {
-	case d.Form.Get("seen") != d.Seen():
+	case d.Form.Get("seen") != d.Seen() && (do != "contact" || d.Form.Has("seen")):
 		return "", errStale
 	case do == "contact" && !ask:
 		change := api.NamespaceChange{Contact: new(v.posted("contact")), Description: new(v.posted("description"))}

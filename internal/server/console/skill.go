@@ -114,7 +114,7 @@ func (c *console) addDates(v *visit, head *skillHead, entry *catalog.Entry, vers
 	}
 	if _, release, unread := c.Catalog.FindReadable(v.Caller, entry.ID, version); unread == nil && release.Yanked {
 		head.Yank = &yank{Version: release.Version.String()}
-		if head.Yank.At, err = c.Browse.YankedAt(v.Context(), entry, release); err != nil {
+		if head.Yank.At, err = c.Browse.YankedAt(v.Context(), entry, head.Yank.Version); err != nil {
 			return err
 		}
 	}

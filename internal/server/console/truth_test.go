@@ -162,7 +162,7 @@ func TestPublishSpeaksInThePagesTerms(t *testing.T) {
 	}
 	assert.Contains(t, publish(hubtest.Manifest("team/echo"), api.CodeEndpointRequired.Status(), "endpoint=").text, "fill in Endpoint")
 	publish(hubtest.Manifest("team/echo").With("input_schema", hubtest.Object()), api.CodeSmokeWouldAct.Status())
-	assert.Contains(t, publish(nil, http.StatusBadRequest, "as=SKILL.md", "source="+hubtest.SkillMD("guide", "A guide.", "Read."), "endpoint=").text,
+	assert.Contains(t, publish(nil, http.StatusUnprocessableEntity, "as=SKILL.md", "source="+hubtest.SkillMD("guide", "A guide.", "Read."), "endpoint=").text,
 		"fill in Namespace")
 	assert.Contains(t, publish(hubtest.Manifest("team/echo"), http.StatusOK).html, `name="endpoint" value=""`)
 	assert.Contains(t, publish(hubtest.Manifest("team/echo@2.0.0"), http.StatusOK).text, "ticked when they are ready")

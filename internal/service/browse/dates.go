@@ -8,7 +8,6 @@ import (
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
 	"skillshub/internal/domain/access"
-	"skillshub/internal/domain/skill"
 	"skillshub/internal/service/catalog"
 )
 
@@ -23,11 +22,9 @@ func (s *Service) StateSince(ctx context.Context, entry *catalog.Entry) (*time.T
 }
 
 // YankedAt returns when a version was last yanked, or nil if that is unknown.
-func (s *Service) YankedAt(ctx context.Context, entry *catalog.Entry, release *skill.Release) (*time.Time, error) {
-	if !release.YankedAt.IsZero() {
-		return new(release.YankedAt), nil
-	}
-	return s.lastDone(ctx, entry, "yank", release.Version.String())
+// The audit log also has the yanks from before versions kept their date.
+func (s *Service) YankedAt(ctx context.Context, entry *catalog.Entry, version string) (*time.Time, error) {
+	return s.lastDone(ctx, entry, "yank", version)
 }
 
 // lastDone takes only a date from the audit log, whose rows are otherwise for admins.

@@ -11,15 +11,17 @@ import (
 	"skillshub/internal/service/usage"
 )
 
-const rememberedInstalls = 1 << 16
+const rememberedInstalls = 1 << 17
 
-// install is one caller's use of one version of a package on one day. It counts again once the skill has been marked or given a
+// install is one caller's use of one package on one day. It counts again once the skill has been marked or given a
 // fresh start.
 type install struct {
-	caller, version string
-	row             int64
-	era             int
-	day             time.Time
+	caller string
+	row    int64
+	era    int
+	day    time.Time
+	// version is empty for the use of any version.
+	version string
 }
 
 // Used counts an install, and lets discovery learn from it.
@@ -36,11 +38,15 @@ func (s *Service) Checked(caller access.Caller, entry *catalog.Entry, version st
 	if !entry.Kind.Packaged() {
 		return
 	}
-	if counted, _ := s.installs.ContainsOrAdd(install{caller.ID, version, entry.Row, entry.Era, health.DayOf(s.Now())}, struct{}{}); !counted {
-		key := usage.Key{Caller: caller.ID, Version: version}
-		if caller.Authenticated() {
-			key.CallerName = caller.Name
-		}
+	use := install{caller: caller.ID, row: entry.Row, era: entry.Era, day: health.DayOf(s.Now())}
+	key := usage.Key{Caller: caller.ID, Version: version}
+	if caller.Authenticated() {
+		key.CallerName = caller.Name
+	}
+	key.OwnerOnly, _ = s.installs.ContainsOrAdd(use, struct{}{})
+	// The owner still learns of each version that the caller uses.
+	use.version = "@" + version
+	if listed, _ := s.installs.ContainsOrAdd(use, struct{}{}); !listed || !key.OwnerOnly {
 		s.Usage.Count(entry.ID, key, health.Success, 0)
 	}
 }

@@ -90,7 +90,7 @@ func (m *mirrors) requireSame(id string) {
 	read := func(h *hubtest.Hub) []api.Version {
 		versions := hubtest.Items[api.Version](h.Caller, "/v1/skills/"+id+"/versions")
 		for i := range versions {
-			versions[i].PublishedAt = m.origin.Clock.Now()
+			versions[i].PublishedAt, versions[i].YankedAt = m.origin.Clock.Now(), nil // each hub has its own dates
 		}
 		return versions
 	}

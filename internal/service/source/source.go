@@ -1,4 +1,4 @@
-// Package source follows MCP servers and OpenAPI documents, and keeps a skill for each of their tools.
+// Package source follows MCP servers, OpenAPI documents, git repositories and other hubs, and keeps a skill for each of their tools.
 //
 // A sync lists the source, compares each tool with its skill's last version, and writes the
 // differences in batches. Each batch is whole, and the plan comes from what is stored, so a sync

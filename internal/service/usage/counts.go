@@ -20,6 +20,8 @@ type Key struct {
 	Caller, Digest string
 	// CallerName and Version are for the skill's owner. CallerName is empty for an anonymous caller, whose id is its address.
 	CallerName, Version string
+	// OwnerOnly is true for a use that health has already counted.
+	OwnerOnly bool
 }
 
 type tallies map[skill.ID]map[Key]*health.Tally
@@ -89,6 +91,9 @@ func (s *Service) writeTallies(ctx context.Context, ids []skill.ID, counts talli
 			var all []health.Tally
 			byDigest := map[string]*health.Tally{}
 			for key, tally := range counts[locked.ID] {
+				if key.OwnerOnly {
+					continue
+				}
 				all = append(all, *tally)
 				if byDigest[key.Digest] == nil {
 					byDigest[key.Digest] = &health.Tally{}

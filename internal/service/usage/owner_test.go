@@ -39,7 +39,7 @@ func TestUsageCountsErrorsWithoutParamsForThirtyDays(t *testing.T) {
 	for i := range health.MaxErrorCodes + 5 {
 		h.ReportCalls("acme/rate", 1, fmt.Sprint("CODE_", i))
 	}
-	assert.Len(t, read().Errors, health.MaxErrorCodes+1)
+	assert.Len(t, read().Errors, health.MaxErrorCodes)
 	h.Clock.Advance(31 * 24 * time.Hour)
 	assert.Equal(t, api.Usage{Callers: []api.CallerUsage{}, Errors: []api.RecentError{}}, read())
 }
