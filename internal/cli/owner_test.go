@@ -66,7 +66,7 @@ func TestTasksListsAParkedCall(t *testing.T) {
 
 func TestOnlyAClearYesGoesAhead(t *testing.T) {
 	t.Parallel()
-	for answer, want := range map[string]error{"y\n": nil, " YES\r\n": nil, "\n": errDeclined, "": errDeclined, "yep\n": errDeclined} {
+	for answer, want := range map[string]error{"y\n": nil, "YES \r\n": nil, "\n": errDeclined, "": errDeclined, "yep\n": errDeclined} {
 		assert.Equal(t, want, ask(t.Context(), strings.NewReader(answer), new(strings.Builder), "retire a/b"), answer)
 	}
 }

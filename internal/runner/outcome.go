@@ -58,7 +58,7 @@ func outcomeOf(result sandbox.Result, limits sandbox.Limits, forOwners bool) Out
 	case forOwners:
 		outcome.Envelope.Message += "; its stderr ends: " + tail(result.Stderr, stderrBytesShown)
 	default:
-		outcome.Envelope.Message += "; the runner's log has its stderr, under the request id, and its owner sees it with 'skillshub usage'"
+		outcome.Envelope.Message += "; the runner's log has its stderr, under the request id"
 	}
 	return outcome
 }

@@ -79,7 +79,7 @@ func publishEachKind(t *testing.T, h *hubtest.Hub) map[api.Kind]string {
 	h.PublishFiles("team", map[string]string{"SKILL.md": hubtest.SkillMD("guide", "A guide.", "Read.")}, "version=1.0.0")
 	h.PublishFiles("team", map[string]string{
 		"SKILL.md":   hubtest.SkillMD("shout", "Shouts.", "Run it."),
-		"skill.yaml": "entry: main.py\ninput_schema: {type: object, required: [text], properties: {text: {type: string}}}\n",
+		"skill.yaml": "name: shout\ndescription: Shouts.\nentry: main.py\ninput_schema: {type: object, required: [text], properties: {text: {type: string}}}\n",
 		"main.py":    "def run(params):\n    return {'text': params['text'].upper()}\n",
 	}, "version=1.0.0")
 	tools := mcptest.Start(t, mcptest.Stateless)

@@ -78,6 +78,11 @@ func (c *console) ownerPage(v *visit) (view, error) {
 	if posted {
 		data.Form = v.PostForm
 	}
+	if v.posted("do") == "contact" {
+		if err := v.Caller.RequireIn(api.ScopeAdmin, head.ID.Namespace); err != nil {
+			return view{}, err
+		}
+	}
 	if posted || data.Form.Has("do") {
 		done, err := c.ownerChange(v, &data, !posted)
 		if data.Problem, err = splitProblem(err); err != nil {

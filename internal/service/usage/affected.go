@@ -115,7 +115,7 @@ func (r reliance) addSettings() {
 	}
 	for _, set := range r.catalog.Toolsets() {
 		if set.Holds(r.entry.Key()) && r.picks(set.Named[r.entry.Key()].Range) {
-			r.add(&r.Toolsets, "toolsets", set.ID.String(), r.catalog.SeesToolset(r.owner, set))
+			r.add(&r.Toolsets, "toolsets", set.String(), r.catalog.SeesToolset(r.owner, set))
 		}
 	}
 	for _, hook := range r.catalog.Hooks().Stored {

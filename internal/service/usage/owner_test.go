@@ -3,6 +3,7 @@ package usage_test
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -48,10 +49,11 @@ func TestAnOwnerSeesNoPartOfALongParam(t *testing.T) {
 	t.Parallel()
 	h := hubtest.Start(t)
 	h.Publish(calltest.Idempotent("acme/rate"))
-	var letter string
+	var lines []string
 	for i := range 300 {
-		letter += fmt.Sprint("private line ", i, ". ")
+		lines = append(lines, fmt.Sprint("private line ", i))
 	}
+	letter := strings.Join(lines, ". ")
 	h.Endpoint.Play(hubtest.Answer(http.StatusOK, api.Envelope{Status: api.StatusError, Code: "BAD", Message: "bad: " + letter[70:700] + "…"}))
 	h.Post(ratePath+"/invoke", map[string]any{"params": map[string]string{"text": letter}}).Want(http.StatusUnprocessableEntity)
 	assert.Equal(t, "bad: [param]…", hubtest.Decode[api.Usage](h.Get(ratePath + "/usage")).Errors[0].LastMessage)
