@@ -58,8 +58,9 @@ test: postgres ## Run the tests
 	go test ./...
 	go -C $(BENCH) test ./...
 
+# The detector takes minutes over the 64 MiB that one case parks. The case beside it runs the same code.
 race: postgres ## Run the race detector on the packages with concurrency
-	go test -race $(RACE_PACKAGES)
+	go test -race -skip TestACallerMayParkOnlySoMuch/large_calls $(RACE_PACKAGES)
 
 e2e: ## Drive the real binary with real clients, which need Node 22 and Python
 	internal/testkit/e2e/clients/install

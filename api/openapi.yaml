@@ -2565,7 +2565,7 @@ components:
       required: [callers, dependents, schedules, bindings, toolsets, hooks, hidden]
       properties:
         callers: {type: array, items: {$ref: '#/components/schemas/CallerUsage'}}
-        dependents: {type: array, items: {type: string}, description: The skills that depend on it or fall back on it.}
+        dependents: {type: array, items: {type: string}, description: "The skills that depend on it, fall back on it or name it as their successor."}
         schedules: {type: array, items: {type: string}}
         bindings: {type: array, items: {type: string}, description: The capabilities that are bound to it.}
         toolsets: {type: array, items: {type: string}}
@@ -2782,6 +2782,7 @@ components:
         kind: {$ref: '#/components/schemas/Kind'}
         version: {type: string, description: The one that the set offers.}
         problem: {type: string, description: Why the set offers no version. Only the set's owner is shown such a member.}
+        deprecated: {type: boolean}
         tool_name: {type: string, description: Instructions have none.}
         description: {type: string}
     ToolList:

@@ -62,7 +62,7 @@ const (
 type Affected struct {
 	// Callers covers 30 days.
 	Callers []CallerUsage `json:"callers"`
-	// Dependents holds the skills that depend on it or fall back on it.
+	// Dependents holds the skills that depend on it, fall back on it or name it as their successor.
 	Dependents []string `json:"dependents"`
 	Schedules  []string `json:"schedules"`
 	// Bindings holds the capabilities that are bound to it.

@@ -38,6 +38,8 @@ type ToolsetMember struct {
 	// Version is the one that the set offers. If there is none, Problem says why, and only the set's owner is shown the member.
 	Version string `json:"version,omitempty"`
 	Problem string `json:"problem,omitempty"`
+	// Deprecated is true for a member that its owner has said is going away.
+	Deprecated bool `json:"deprecated,omitempty"`
 	// ToolName is empty for instructions, which are read and not called.
 	ToolName    string `json:"tool_name,omitempty"`
 	Description string `json:"description,omitempty"`

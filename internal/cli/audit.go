@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"time"
 
@@ -13,7 +14,7 @@ import (
 type auditCommand struct {
 	Namespace string `env:"-" placeholder:"NS" help:"Only entries about this namespace."`
 	Skill     string `env:"-" placeholder:"NAMESPACE/NAME" help:"Only entries about this skill."`
-	Action    string `env:"-" help:"Only this action, such as publish or token_create."`
+	Action    string `env:"-" help:"Only this action, such as publish, state_change or token_create."`
 	Limit     int    `env:"-" short:"n" default:"20" help:"How many of the newest to show."`
 	hubFlags
 }
@@ -35,11 +36,14 @@ func (c *auditCommand) Run(ctx context.Context, out *Output) error {
 			if len(entry.Detail) > 0 {
 				detail, _ = json.Marshal(entry.Detail) // it came from JSON
 			}
+			if entry.Action == "state_change" {
+				detail = fmt.Appendf(nil, "to %v %s", entry.Detail["to"], detail) // the new state would be cut off
+			}
 			rows = append(rows, []string{
 				entry.At.UTC().Format(time.DateTime), cmp.Or(entry.ActorName, entry.Actor), entry.Action, subject,
 				shorten(string(detail), descriptionColumns),
 			})
 		}
-		out.tableOr(rows, "No entry matches.")
+		out.tableOr(rows, "No entry matches. Without --action, the table shows how actions are named.")
 	})
 }

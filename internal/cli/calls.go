@@ -48,6 +48,8 @@ func (c *callsCommand) Run(ctx context.Context, out *Output) error {
 				strconv.Itoa(len(call.Attempts)), fmt.Sprintf("%.1f", call.DurationMS), call.TraceID, why,
 			})
 		}
-		out.table(rows)
+		if out.table(rows); len(calls) == 0 {
+			out.note("No call matches. Only an admin sees other tokens' calls: an owner has 'skillshub usage'.")
+		}
 	})
 }

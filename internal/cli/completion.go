@@ -88,7 +88,8 @@ func flagWithValue(node *kong.Node, word string) *kong.Flag {
 func offers(node *kong.Node, awaited *kong.Flag, current string) (words []string) {
 	switch {
 	case awaited != nil:
-		return awaited.EnumSlice()
+		// "offers" is for a flag whose values are checked elsewhere, or that takes others too.
+		return append(awaited.EnumSlice(), strings.Fields(awaited.Tag.Get("offers"))...)
 	case strings.HasPrefix(current, "-"):
 		for _, flag := range slices.Concat(node.AllFlags(true)...) {
 			if words = append(words, "--"+flag.Name); flag.Tag.Negatable != "" {

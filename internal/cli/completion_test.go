@@ -19,6 +19,8 @@ func TestCompletion(t *testing.T) {
 		"namespace set acme --visibility p":  "public private",
 		"namespace set a --visibility = pu":  "public",
 		"plugin stage --namespace list --dr": "--dry-run",
+		"install --agent co":                 "codex",
+		"token create x --scope a":           "approve admin",
 		"completion ":                        "bash zsh fish",
 		"publish ":                           "",
 		"bridge -- --":                       "",

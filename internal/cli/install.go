@@ -13,7 +13,7 @@ import (
 
 // folderFlags choose a skills folder.
 type folderFlags struct {
-	Agent  string `env:"-" short:"a" xor:"agent" help:"Whose skills folder: claude-code, codex, hermes, cursor, gemini-cli, github-copilot, opencode or openclaw."`
+	Agent  string `env:"-" short:"a" xor:"agent" offers:"claude-code codex hermes cursor gemini-cli github-copilot opencode openclaw" help:"Whose skills folder: claude-code, codex, hermes, cursor, gemini-cli, github-copilot, opencode or openclaw."`
 	Global bool   `env:"-" short:"g" xor:"global" help:"Use the agent's folder in your home, and not in this project."`
 	Dir    string `env:"-" xor:"agent,global" placeholder:"DIR" help:"Use this skills folder."`
 }

@@ -48,3 +48,14 @@ func TestInstalledSkillsAreListedAndRemoved(t *testing.T) {
 	require.NoError(t, err)
 	assert.JSONEq(t, `{"lock_version": 1, "skills": []}`, string(lock))
 }
+
+func TestInstallersHearOfADeprecation(t *testing.T) {
+	t.Parallel()
+	s, dir := newShell(t), t.TempDir()
+	for _, name := range []string{"todo", "plans"} {
+		s.PublishFiles("team", map[string]string{"SKILL.md": skillText(name, "Body.")}, "version=1.0.0")
+	}
+	assert.NotContains(t, s.run(exitOK, "install", "team/todo", "--dir", filepath.Join(dir, "skills")), "warning")
+	s.run(exitOK, "deprecate", "team/todo", "--reason", "old", "--successor", "team/plans", "--yes")
+	assert.Contains(t, s.run(exitOK, "update", "--dir", filepath.Join(dir, "skills")), "warning: it is deprecated (old): use team/plans")
+}

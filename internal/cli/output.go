@@ -130,7 +130,7 @@ func (o *Output) printProblem(subject string, problem *api.Problem) {
 	if len(problem.Errors) > 1 || (len(problem.Errors) == 1 && problem.Errors[0].Message == summary) {
 		summary = problem.Title
 	}
-	o.note("%s: %s", subject, summary)
+	o.note("%s: %s", subject, inCommandTerms.Replace(summary))
 	for _, fault := range problem.Errors {
 		o.note("  %s", formatFault(fault))
 	}
@@ -158,12 +158,19 @@ var inCommandTerms = strings.NewReplacer(
 	"PUT its skill's /rollout with 100", "run 'skillshub rollout --percent 100'",
 	"PUT its skill's /rollout", "run 'skillshub rollout'",
 	"PUT its /endpoint", "run 'skillshub move'",
+	"publish into it, or PUT it, to make it", "publish into it, or run 'skillshub namespace set', to make it",
+	"PUT it to make it", "run 'skillshub namespace set' to make it",
+	"search /v1/skills/discover", "search with 'skillshub discover'",
+	"GET /v1/schedules", "'skillshub schedule list'",
+	"GET /v1/hooks", "'skillshub hook list'",
+	"GET /v1/approvals", "'skillshub approval list'",
+	"DELETE the rollout", "pass --abort",
 	"send the same manifest with ?promote=true", "publish it again with --promote",
 )
 
 func (o *Output) warn(warnings []api.Fault) {
 	for _, warning := range warnings {
-		o.note("  warning: %s", inCommandTerms.Replace(formatFault(warning)))
+		o.note("  warning: %s", formatFault(warning))
 	}
 }
 
@@ -179,9 +186,9 @@ func placeOf(finding api.Finding) string {
 
 func formatFault(fault api.Fault) string {
 	if fault.Place() == "" {
-		return fault.Message
+		return inCommandTerms.Replace(fault.Message)
 	}
-	return fault.Place() + ": " + fault.Message
+	return fault.Place() + ": " + inCommandTerms.Replace(fault.Message)
 }
 
 // asProblem gives every error one shape, so that programs need one parser.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"skillshub/api"
@@ -28,14 +29,25 @@ func (c *wholeSkill) open(ctx context.Context, out *Output) (*client.Client, err
 	return hub, c.Skill.resolve(ctx, hub)
 }
 
-type usageCommand struct{ wholeSkill }
+type usageCommand struct {
+	Skill skillReference `arg:"" help:"NAMESPACE/NAME, or NAMESPACE/NAME@VERSION for the callers of that version or of an unknown one."`
+	hubFlags
+}
 
 func (c *usageCommand) Run(ctx context.Context, out *Output) error {
-	hub, err := c.open(ctx, out)
-	if err != nil {
+	hub := c.connect(out)
+	if err := c.Skill.resolve(ctx, hub); err != nil {
 		return err
 	}
 	usage, err := hub.Usage(ctx, c.Skill.namespace, c.Skill.name)
+	if err == nil && c.Skill.version != "" {
+		// A mistyped version must not look like one that nobody calls.
+		version, err := hub.Version(ctx, c.Skill.namespace, c.Skill.name, c.Skill.version)
+		if err != nil {
+			return err
+		}
+		usage.Callers = slices.DeleteFunc(usage.Callers, func(row api.CallerUsage) bool { return row.Version != "" && row.Version != version.Version })
+	}
 	return out.finish(usage, err, func() {
 		rows := [][]string{{"CALLER", "VERSION", "CALLS", "FAILURES", "REFUSALS", "LAST USED", "ID"}}
 		for _, row := range usage.Callers {

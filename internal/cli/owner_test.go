@@ -27,6 +27,9 @@ func TestAnOwnerRetiresASkillWithOnlyTheCLI(t *testing.T) {
 	require.Empty(t, stderr)
 
 	assert.Regexp(t, `billing +1\.0\.0 +1 +0 +0 `, s.run(exitOK, "usage", "acme/rate"))
+	assert.Contains(t, s.run(exitOK, "usage", "acme/rate@1.1.0"), "Nobody has called")
+	s.run(exitFailed, "usage", "acme/rate@9.0.0")
+	assert.Contains(t, s.run(exitFailed, "usage", "acme/nope"), "skillshub discover")
 	assert.Regexp(t, `1\.1\.0 .* current`, s.run(exitOK, "versions", "acme/rate"))
 	assert.Regexp(t, `shop/cart@1\.0\.0 +\^1`, s.run(exitOK, "dependents", "acme/rate"))
 	assert.Contains(t, s.run(exitUsage, "retire", "acme/rate@1.0.0"), "skillshub yank")
@@ -35,6 +38,10 @@ func TestAnOwnerRetiresASkillWithOnlyTheCLI(t *testing.T) {
 	s.run(exitOK, "retire", "acme/rate", "--dry-run", "--yes")
 	require.Equal(t, api.StateActive, s.Skill("acme/rate").State)
 	s.run(exitOK, "deprecate", "acme/rate", "--reason", "slow", "--successor", "acme/next", "--yes")
+	assert.Contains(t, s.run(exitOK, "deprecate", "acme/rate"), "deprecated already")
+	assert.Contains(t, s.run(exitOK, "audit", "--action", "state_change"), "to deprecated")
+	s.run(exitOK, "toolset", "set", "acme/agent", "acme/rate")
+	assert.Contains(t, s.run(exitOK, "toolset", "show", "acme/agent"), "acme/rate is deprecated")
 
 	const warning = "acme/rate is deprecated (slow): use acme/next"
 	_, stdout, stderr := call()

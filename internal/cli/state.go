@@ -45,6 +45,9 @@ func (c *withdrawal) withdraw(ctx context.Context, out *Output, to api.State, ve
 	if preview.State == api.StateRetired && to == api.StateDeprecated {
 		return fmt.Errorf("%s is retired: to put it back in service, run 'skillshub restore' first", c.Skill.id())
 	}
+	if preview.State == to && c.Reason == "" && c.Successor == "" {
+		return out.finish(preview, nil, func() { out.line("%s is %s already.", c.Skill.id(), to) })
+	}
 	if to == api.StateRetired && c.Reason != "" {
 		// A new reason alone would erase the successor, which callers now need most.
 		change.Successor = cmp.Or(change.Successor, preview.Successor)
@@ -93,7 +96,7 @@ func (c *restoreCommand) Run(ctx context.Context, out *Output) error {
 		smoke = *c.Smoke
 	}
 	restored, err := hub.Restore(ctx, c.Skill.namespace, c.Skill.name, smoke)
-	return out.finish(restored, err, func() { out.line("Restored %s. It is %s.", c.Skill.id(), restored.State) })
+	return out.finish(restored, err, func() { out.line("%s is in service. It is %s.", c.Skill.id(), restored.State) })
 }
 
 type pinCommand struct {

@@ -18,7 +18,7 @@ type tokenCommands struct {
 
 type tokenCreateCommand struct {
 	Name      string        `arg:"" help:"Who or what the token is for."`
-	Scope     []string      `env:"-" required:"" aliases:"scopes" help:"read, publish, invoke, approve or admin."`
+	Scope     []string      `env:"-" required:"" aliases:"scopes" offers:"read publish invoke approve admin" help:"read, publish, invoke, approve or admin."`
 	Namespace []string      `env:"-" aliases:"namespaces" placeholder:"PATTERN" help:"Where it may write, and which private namespaces it sees, such as 'finance.*'."`
 	Toolset   *string       `env:"-" placeholder:"NS/NAME" help:"Confine it to this toolset. The scope must be invoke or read."`
 	ExpiresIn *api.Duration `env:"-" placeholder:"90d" help:"How long it lasts. The default is for ever."`

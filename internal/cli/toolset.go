@@ -115,6 +115,8 @@ func (o *Output) toolset(set *api.Toolset) {
 	for _, member := range set.Members {
 		if member.Problem != "" {
 			o.note("  warning: agents do not get %s: %s", member.Skill, member.Problem)
+		} else if member.Deprecated {
+			o.note("  warning: %[1]s is deprecated: 'skillshub show %[1]s' says why", member.Skill)
 		}
 	}
 }

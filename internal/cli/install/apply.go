@@ -66,6 +66,9 @@ func (in *Installer) prepare(ctx context.Context, work *transaction, s step, kee
 	if release.Yanked {
 		change.Warnings = append(change.Warnings, "this version is yanked")
 	}
+	if release.Notice != "" {
+		change.Warnings = append(change.Warnings, release.Notice)
+	}
 	if name := skillfile.ExportName(release.ID.Name); locked == nil && path.Base(entry.Folder) != name {
 		change.Warnings = append(change.Warnings,
 			"another namespace's skill has the folder "+name+"; an agent may show only one of the two")

@@ -53,6 +53,19 @@ func (c *Catalog) VisibleSuccessor(caller access.Caller, entry *Entry) string {
 	return ""
 }
 
+// LiveSuccessor is VisibleSuccessor for advice: it goes on past a successor that has been retired in its turn.
+func (c *Catalog) LiveSuccessor(caller access.Caller, entry *Entry) string {
+	id, err := skill.ParseID(entry.Successor)
+	if err != nil {
+		return ""
+	}
+	last := c.Visible(caller, c.Successor(caller, skill.Dependency{ID: id}).ID)
+	if last == nil || last.State == api.StateRetired || last.Row == entry.Row {
+		return ""
+	}
+	return last.String()
+}
+
 // Successor follows a reference from a retired skill to the one that replaced it,
 // at that one's current version.
 func (c *Catalog) Successor(caller access.Caller, wanted skill.Dependency) skill.Dependency {

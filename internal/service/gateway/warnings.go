@@ -19,7 +19,7 @@ func (s *Service) warn(caller access.Caller, t *target, reply *Reply) {
 		return
 	}
 	reply.Dates = &Dates{Deprecation: t.DeprecatedAt}
-	successor := s.Catalog.VisibleSuccessor(caller, t.Entry)
+	successor := s.Catalog.LiveSuccessor(caller, t.Entry)
 	add := func(code, message, reason string) {
 		if reason != "" {
 			message += " (" + reason + ")"

@@ -82,3 +82,16 @@ func (v *Vault) isCurrent(namespace string, secret postgres.Secret) bool {
 	_, err := v.Keys[0].Open(nil, nil, secret.Value, additionalData(namespace, secret))
 	return secret.Sealed && err == nil
 }
+
+// CountUnreadable returns how many stored secrets none of the keys decrypts.
+func (v *Vault) CountUnreadable(ctx context.Context) (count int, _ error) {
+	keyrings, err := v.Store.Keyrings(ctx, nil)
+	for namespace, keyring := range keyrings {
+		for _, secret := range keyring.Secrets {
+			if _, err := v.open(namespace, secret); err != nil {
+				count++
+			}
+		}
+	}
+	return count, err
+}

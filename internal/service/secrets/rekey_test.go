@@ -2,7 +2,10 @@ package secrets_test
 
 import (
 	"fmt"
+	"log/slog"
 	"net/http"
+	"os"
+	"path/filepath"
 	"sync"
 	"testing"
 
@@ -10,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"skillshub/api"
+	"skillshub/internal/server/hub"
 	"skillshub/internal/testkit/hubtest"
 )
 
@@ -41,7 +45,13 @@ func TestRekeyLetsTheOldKeyGo(t *testing.T) {
 	assert.Equal(t, before, stored(fresh))
 	fresh.InvokeAs(rate, "ann").Want(http.StatusOK)
 	assert.Equal(t, hubtest.Credential, fresh.Endpoint.LastCall().Request.Header.Get("Authorization"))
-	both.Join(hubtest.WithKeys(t, oldKey)).Get("/v1/namespaces/from-before-keys/signing-secret").Refused(api.CodeUnavailable)
+	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
+	require.NoError(t, err)
+	stale := both.Join(hubtest.WithKeys(t, oldKey), func(c *hub.Config) { c.Logger = slog.New(slog.NewTextHandler(log, nil)) })
+	stale.Get("/v1/namespaces/from-before-keys/signing-secret").Refused(api.CodeUnavailable)
+	logged, err := os.ReadFile(log.Name())
+	require.NoError(t, err)
+	assert.Regexp(t, "cannot be decrypted.* secrets=3", string(logged))
 }
 
 func TestRekeyLeavesWhatItCannotRead(t *testing.T) {

@@ -88,6 +88,11 @@ func (r reliance) addDependents() {
 			users[user.Key()] = user
 		}
 	}
+	if r.release == nil {
+		for _, user := range r.catalog.Entries(func(e *catalog.Entry) bool { return e.Successor != "" && skill.Fold(e.Successor) == r.entry.Key() }) {
+			users[user.Key()] = user
+		}
+	}
 	for _, user := range users {
 		if user.State != api.StateRetired && user.Row != r.entry.Row {
 			r.add(&r.Dependents, "dependents", user.String(), user.VisibleTo(r.owner))

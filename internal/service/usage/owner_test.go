@@ -115,3 +115,18 @@ func TestAffectedCountsWhatTheOwnerMayNotSee(t *testing.T) {
 	assert.Equal(t, "1.0.0", h.Skill("acme/rate").Version)
 	assert.Empty(t, h.AuditActions("action=state_change"))
 }
+
+func TestCallersAreNotSentToARetiredSuccessor(t *testing.T) {
+	t.Parallel()
+	h := hubtest.Start(t)
+	for _, id := range []string{"acme/rate", "acme/next", "acme/last"} {
+		h.Publish(calltest.Idempotent(id))
+	}
+	advised := func() string { return calltest.Served(t, h.Post(ratePath+"/invoke", greeting)).Warnings[0].Successor }
+	h.Put(ratePath+"/state", `{"state": "deprecated", "successor": "acme/next"}`).Want(http.StatusOK)
+	retired := hubtest.Decode[api.Skill](h.Put("/v1/skills/acme/next/state", `{"state": "retired", "successor": "acme/last"}`))
+	assert.Equal(t, []string{"acme/rate"}, retired.Affected.Dependents)
+	assert.Equal(t, "acme/last", advised())
+	h.Put("/v1/skills/acme/last/state", `{"state": "retired"}`).Want(http.StatusOK)
+	assert.Empty(t, advised())
+}

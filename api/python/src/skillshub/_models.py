@@ -210,6 +210,7 @@ class ToolsetMember(_Open):
     kind: str
     version: str = ""
     problem: str = ""
+    deprecated: bool = False
     tool_name: str = ""
     description: str = ""
 
