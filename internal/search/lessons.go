@@ -26,7 +26,7 @@ type Lessons struct {
 
 const (
 	// A skill keeps its commonest terms: baseTerms and termsPerUse for each use, up to maxLearnedTerms.
-	baseTerms, termsPerUse, maxLearnedTerms = 24, 8, 512
+	baseTerms, termsPerUse, maxLearnedTerms = 36, 5, 512
 
 	// These are BM25's k1, b and average length. The first is high, so that a term gains much from being used again.
 	learnedSaturation, learnedLengthPenalty, learnedLength = 2.2, 0.4, 60

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -120,6 +121,13 @@ func (b *binder) leaf(target reflect.Value) error {
 		unquoted, err := jsontext.AppendUnquote(make([]byte, 0, len(raw)), raw)
 		*text = string(unquoted)
 		return err
+	}
+	if whole, ok := into.(*int); ok {
+		// Exact arithmetic, which 1e2 and 10.0 need, would cost a search 3% for its limit.
+		if plain, err := strconv.Atoi(string(raw)); err == nil {
+			*whole = plain
+			return nil
+		}
 	}
 	if kept, ok := into.(*json.RawMessage); ok {
 		*kept = bytes.Clone(raw)
