@@ -14,7 +14,7 @@ import (
 func tuneGC(ctx context.Context) {
 	const (
 		headroom               = 64 << 20
-		minPercent, maxPercent = 15, 1600
+		minPercent, maxPercent = 10, 1600
 	)
 	if os.Getenv("GOGC") != "" {
 		return

@@ -58,4 +58,7 @@ func TestInstallersHearOfADeprecation(t *testing.T) {
 	assert.NotContains(t, s.run(exitOK, "install", "team/todo", "--dir", filepath.Join(dir, "skills")), "warning")
 	s.run(exitOK, "deprecate", "team/todo", "--reason", "old", "--successor", "team/plans", "--yes")
 	assert.Contains(t, s.run(exitOK, "update", "--dir", filepath.Join(dir, "skills")), "warning: it is deprecated (old): use team/plans")
+	s.run(exitOK, "retire", "team/plans", "--yes")
+	assert.NotContains(t, s.run(exitOK, "update", "--dir", filepath.Join(dir, "skills")), "team/plans")
+	s.run(exitOK, "retire", "team/todo", "--reason", "done", "--yes")
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"skillshub/api"
+	"skillshub/internal/cli/install"
 )
 
 // withdrawal is what deprecate and retire share.
@@ -48,9 +49,12 @@ func (c *withdrawal) withdraw(ctx context.Context, out *Output, to api.State, ve
 	if preview.State == to && c.Reason == "" && c.Successor == "" {
 		return out.finish(preview, nil, func() { out.line("%s is %s already.", c.Skill.id(), to) })
 	}
-	if to == api.StateRetired && c.Reason != "" {
-		// A new reason alone would erase the successor, which callers now need most.
-		change.Successor = cmp.Or(change.Successor, preview.Successor)
+	// The API replaces the reason and the successor together, so one alone would erase the other.
+	if (preview.State == api.StateDeprecated || preview.State == api.StateRetired) && c.Successor != "" {
+		change.Reason = cmp.Or(change.Reason, preview.StateReason)
+	}
+	if c.Reason != "" && c.Successor == "" && preview.State != api.StateActive {
+		change.Successor = install.SuccessorInService(ctx, hub, preview)
 	}
 	anyAffected := out.nameAffected(preview.Affected)
 	if c.DryRun {

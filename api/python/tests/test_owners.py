@@ -7,7 +7,9 @@ import pytest
 from skillshub import Client, skill
 
 
-def test_an_owner_sees_a_caller_and_the_caller_is_warned(client: Client, serve: Callable[..., str]) -> None:
+def test_an_owner_sees_a_caller_and_the_caller_is_warned(
+    client: Client, serve: Callable[..., str], caplog: pytest.LogCaptureFixture
+) -> None:
     @skill(namespace="owners", name="count", version="1.0.0")
     def count(text: str) -> int:
         """Counts the letters in a text."""
@@ -19,8 +21,8 @@ def test_an_owner_sees_a_caller_and_the_caller_is_warned(client: Client, serve: 
     assert [(row.version, row.calls) for row in client.usage(name).callers] == [("1.0.0", 1)]
 
     assert len(client.deprecate(name, reason="slow").callers) == 1
-    with pytest.warns(FutureWarning, match="is deprecated"):
-        assert client.call(name, {"text": "abc"}) == 3
+    assert client.call(name, {"text": "abc"}) == 3
+    assert "is deprecated" in caplog.text
     client.yank(name, "1.0.0")
     warnings = client.invoke(name + "@1.0.0", {"text": "abc"}).warnings
     assert [warning.code for warning in warnings] == ["DEPRECATED", "YANKED"]

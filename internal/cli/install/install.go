@@ -165,16 +165,7 @@ func (in *Installer) release(ctx context.Context, id skill.ID, version string) (
 	if err != nil {
 		return nil, fmt.Errorf("%s@%s is refused: %w", id, version, err)
 	}
-	// The notice is only advice, so an install does not fail for want of it.
-	if whole, err := in.Hub.Skill(ctx, id.Namespace, id.Name); err == nil && whole.State == api.StateDeprecated {
-		release.Notice = "it is deprecated"
-		if whole.StateReason != "" {
-			release.Notice += " (" + whole.StateReason + ")"
-		}
-		if whole.Successor != "" {
-			release.Notice += ": use " + whole.Successor
-		}
-	}
+	release.Notice = in.notice(ctx, id)
 	if in.releases == nil {
 		in.releases = map[string]*Release{}
 	}

@@ -122,7 +122,8 @@ func (c *Catalog) FindReadable(caller access.Caller, id skill.ID, version string
 
 func errHeld(entry *Entry, release *skill.Release) error {
 	return api.Problemf(api.CodeVersionHeld,
-		"%s@%s is held, since its scan found something severe or its source asks for review: use another version, or ask an admin to release it", entry.ID, release.Version)
+		"%s@%s is held, since its scan found something severe or its source asks for review: "+
+			"use another version, or ask an admin to release it", entry.ID, release.Version)
 }
 
 // Select returns the release that a range picks from a skill that is not retired.

@@ -28,6 +28,8 @@ func (c *call) errorsForOwner(t *target, r result) []api.RecentError {
 		return nil
 	}
 	values, complete := appendValues(nil, jsonyaml.ValueOf(t.event.Params))
+	slices.Sort(values)
+	values = slices.Compact(values)
 	clean := func(text string) string {
 		if text == "" {
 			return ""
@@ -58,7 +60,7 @@ func mask(text string, values []string) string {
 			}
 			delete(starts, value[i:i+fragment])
 		}
-		for at := 0; len(value) < fragment && strings.Contains(text[at:], value); at++ {
+		for at := 0; len(value) < fragment && strings.Contains(text[at:], value); at += len(value) {
 			at += strings.Index(text[at:], value)
 			hide(at, len(value))
 		}

@@ -7,7 +7,6 @@ sleep, or Recall to be sent the client's RecentHits. Each client drives these in
 import json
 import re
 import time
-import warnings
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol, TypeVar, runtime_checkable
@@ -39,6 +38,7 @@ from ._models import (
     Verdict,
     Withdrawn,
 )
+from ._outcome import logger
 from ._recent import RecentHits
 
 RETRIES = 3
@@ -152,11 +152,11 @@ def invoke(skill: str, params: Any = None, **options: Unpack[CallOptions]) -> St
 def call(skill: str, params: Any = None, **options: Unpack[CallOptions]) -> Steps[Any]:
     """Invoke a skill, wait if the call becomes a task, and return the result alone.
 
-    A warning of the hub's, such as that the skill is deprecated, becomes a FutureWarning.
+    A warning of the hub's, such as that the skill is deprecated, goes to the logger "skillshub".
     """
     reply = yield from invoke(skill, params, **options)
     for warning in reply.warnings:
-        warnings.warn(warning.message, FutureWarning, stacklevel=1)
+        logger.warning("%s", warning.message)
     return (yield from wait(reply)).result
 
 

@@ -1,0 +1,44 @@
+package install
+
+import (
+	"context"
+	"time"
+
+	"skillshub/api"
+	"skillshub/api/client"
+	"skillshub/internal/domain/skill"
+)
+
+// notice says that a skill is going away, or returns "". It is only advice, so an install does not fail for want of it.
+func (in *Installer) notice(ctx context.Context, id skill.ID) (text string) {
+	whole, err := in.Hub.Skill(ctx, id.Namespace, id.Name)
+	switch {
+	case err != nil || whole.State == api.StateActive:
+		return ""
+	case whole.State == api.StateDeprecated:
+		text = "it is deprecated"
+	case whole.RetireAt != nil:
+		text = "it is a zombie, due to be retired on " + whole.RetireAt.Format(time.DateOnly)
+	default:
+		text = "it is a zombie"
+	}
+	if whole.StateReason != "" {
+		text += " (" + whole.StateReason + ")"
+	}
+	if successor := SuccessorInService(ctx, in.Hub, whole); successor != "" {
+		text += ": use " + successor
+	}
+	return text
+}
+
+// SuccessorInService returns a skill's successor, or "" if it has none or that one has been retired too.
+func SuccessorInService(ctx context.Context, hub *client.Client, of *api.Skill) string {
+	id, err := skill.ParseID(of.Successor)
+	if err != nil {
+		return ""
+	}
+	if _, err := hub.Skill(ctx, id.Namespace, id.Name); api.CodeOf(err) == api.CodeSkillRetired {
+		return ""
+	}
+	return of.Successor
+}
