@@ -15,8 +15,8 @@ from typing_extensions import Self
 
 from . import _operations as operations
 from ._errors import NotAHub, Unreachable
-from ._operations import Answer, Recall, Request, Steps
 from ._recent import RecentHits
+from ._requests import Answer, Recall, Request, Steps
 
 DEFAULT_URL = "http://127.0.0.1:8080"
 MAX_REPLY_BYTES = 64 << 20

@@ -1,29 +1,21 @@
-"""What the clients can do, written once and with no I/O.
-
-An operation is a generator. It yields a Request to be sent its Answer, a number of seconds to
-sleep, or Recall to be sent the client's RecentHits. Each client drives these in its own way.
-"""
+"""What the clients can do, written once and with no I/O. Each operation is a generator of Steps."""
 
 import json
 import re
 import time
-from collections.abc import Callable, Generator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, Protocol, TypeVar, runtime_checkable
 from urllib.parse import quote
 
-import httpx
-from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 from typing_extensions import TypedDict, Unpack
 
-from ._errors import HubError, InvokeError, NotAHub, Problem, StillRunning, Unreachable
+from ._errors import HubError, Problem, StillRunning, Unreachable
 from ._models import (
     Affected,
     Discovery,
     Listing,
     Page,
-    ProblemDetails,
     Published,
     Receipt,
     Reply,
@@ -40,10 +32,20 @@ from ._models import (
 )
 from ._outcome import logger
 from ._recent import RecentHits
+from ._requests import (
+    RETRIES,
+    Recall,
+    Request,
+    Steps,
+    all_pages,
+    expect_no_content,
+    is_passing,
+    read,
+    read_state,
+    refusal,
+    send,
+)
 
-RETRIES = 3
-# A longer Retry-After is for the caller to decide on.
-MAX_PAUSE = 30
 # A wait rides out this many seconds without a hub: enough for a restart.
 MAX_OUTAGE = 25
 
@@ -52,29 +54,7 @@ _TOOL_NAME = r"[\w-]+__[\w-]+"
 _REFERENCE = re.compile(rf"({_NAME}/{_NAME}|{_TOOL_NAME})(?:@(.+))?")
 _CALLBACK = re.compile(r"(/v1/tasks/\w+/callback)\?signature=([\w-]+)\Z", re.ASCII)
 
-
-@dataclass(frozen=True)
-class Request:
-    method: str
-    path: str
-    body: bytes | None = None
-    query: Mapping[str, str | int | None] | None = None
-    media_type: str = "application/json"
-
-
-@dataclass(frozen=True)
-class Answer:
-    response: httpx.Response
-    body: bytes
-
-
-class Recall:
-    """Asks the client for its RecentHits."""
-
-
 T = TypeVar("T")
-M = TypeVar("M", bound=BaseModel)
-Steps = Generator[Request | Recall | float, Any, T]
 ToolFormat = Literal["openai", "openai-responses", "anthropic", "gemini", "mcp"]
 
 
@@ -96,7 +76,7 @@ class CallOptions(TypedDict, total=False):
 def discover(query: str = "", *, limit: int | None = None, **fields: Any) -> Steps[Discovery]:
     """Find the skills that fit a request in words. Fields are the route's: tag, why, collapse and so on."""
     given = {key: value for key, value in {"q": query, "limit": limit, **fields}.items() if value is not None}
-    found = _read(Discovery, (yield from _send(Request("POST", "/v1/skills/discover", to_json(given)))))
+    found = read(Discovery, (yield from send(Request("POST", "/v1/skills/discover", to_json(given)))))
     recent: RecentHits = yield Recall()
     recent.remember(given.get("q", ""), found.results)
     return found
@@ -107,7 +87,7 @@ def get(skill: str) -> Steps[Listing]:
     path, version = _locate(skill)
     if version:
         raise ValueError(f"{skill!r} names a version, but get gives the current one: leave out @{version}")
-    return _read(Listing, (yield from _send(Request("GET", path))))
+    return read(Listing, (yield from send(Request("GET", path))))
 
 
 def publish(
@@ -128,7 +108,7 @@ def publish(
         raise TypeError(f"a {type(manifest).__name__} cannot be published: pass a Skill, a dict or bytes")
     query = {"endpoint": endpoint, "dry_run": dry_run, "promote": promote, "canary": canary, "smoke": smoke}
     media_type = "application/json" if manifest.lstrip().startswith(b"{") else "application/yaml"
-    return _read(Published, (yield from _send(Request("POST", "/v1/skills", manifest, query, media_type))))
+    return read(Published, (yield from send(Request("POST", "/v1/skills", manifest, query, media_type))))
 
 
 def invoke(skill: str, params: Any = None, **options: Unpack[CallOptions]) -> Steps[Reply]:
@@ -139,13 +119,15 @@ def invoke(skill: str, params: Any = None, **options: Unpack[CallOptions]) -> St
         )
     path, version = _locate(skill)
 
-    def send(calls: Sequence[Mapping[str, Any]]) -> Steps[Reply]:
+    def send_calls(calls: Sequence[Mapping[str, Any]]) -> Steps[Reply]:
         request = Request("POST", path + "/invoke", to_json(calls[0], by_alias=True), {"version": version})
         # Without an id, the hub could not tell a repeat from a second call.
-        return _state((yield from _send(request, RETRIES if options.get("request_id") else 0)))
+        return read_state((yield from send(request, RETRIES if options.get("request_id") else 0)))
 
     return (
-        yield from _with_found_by(send, [{"params": {} if params is None else params, **options}], [skill])
+        yield from _with_found_by(
+            send_calls, [{"params": {} if params is None else params, **options}], [skill]
+        )
     )
 
 
@@ -162,14 +144,14 @@ def call(skill: str, params: Any = None, **options: Unpack[CallOptions]) -> Step
 
 def tasks() -> Steps[list[TaskSummary]]:
     """List the tasks and parked calls that the token started, newest first."""
-    return (yield from _all_pages(Page[TaskSummary], "/v1/tasks"))
+    return (yield from all_pages(Page[TaskSummary], "/v1/tasks"))
 
 
 def task(task_id: str) -> Steps[Reply]:
     """Get the state of a task. One that has failed raises InvokeError."""
     if not task_id.strip("."):
         raise ValueError(f"{task_id!r} is not a task's id: only a reply that is in_progress has one")
-    return _state((yield from _send(Request("GET", "/v1/tasks/" + quote(task_id, safe="")))))
+    return read_state((yield from send(Request("GET", "/v1/tasks/" + quote(task_id, safe="")))))
 
 
 def wait(
@@ -209,22 +191,22 @@ def callback(callback_url: str, envelope: Mapping[str, Any]) -> Steps[None]:
     if not match:
         raise ValueError("this is not a callback URL: only a call through the hub's gateway brings one")
     request = Request("POST", match[1], to_json(envelope), {"signature": match[2]})
-    _expect_no_content((yield from _send(request)))
+    expect_no_content((yield from send(request)))
 
 
 def report_usage(calls: Sequence[Mapping[str, Any]]) -> Steps[Receipt]:
     """Tell the hub of 1 to 1,000 calls that did not pass through its gateway."""
 
-    def send(calls: Sequence[Mapping[str, Any]]) -> Steps[Receipt]:
-        return _read(Receipt, (yield from _send(Request("POST", "/v1/usage", to_json({"calls": calls})))))
+    def send_calls(calls: Sequence[Mapping[str, Any]]) -> Steps[Receipt]:
+        return read(Receipt, (yield from send(Request("POST", "/v1/usage", to_json({"calls": calls})))))
 
     succeeded = [str(call.get("skill")) if call.get("status") == "ok" else "" for call in calls]
-    return (yield from _with_found_by(send, calls, succeeded))
+    return (yield from _with_found_by(send_calls, calls, succeeded))
 
 
 def forget_learned(skill: str) -> Steps[None]:
     """Erase the requests that discovery has learned for "namespace/name"."""
-    _expect_no_content((yield from _send(Request("DELETE", _whole_skill(skill) + "/learned"))))
+    expect_no_content((yield from send(Request("DELETE", _whole_skill(skill) + "/learned"))))
 
 
 def _whole_skill(skill: str) -> str:
@@ -235,7 +217,7 @@ def _whole_skill(skill: str) -> str:
 
 def usage(skill: str) -> Steps[Usage]:
     """Get the callers by version, and the errors, of "namespace/name" for 30 days, as its owner."""
-    return _read(Usage, (yield from _send(Request("GET", _whole_skill(skill) + "/usage"))))
+    return read(Usage, (yield from send(Request("GET", _whole_skill(skill) + "/usage"))))
 
 
 def deprecate(skill: str, *, reason: str = "", successor: str = "", dry_run: bool = False) -> Steps[Affected]:
@@ -261,26 +243,26 @@ def yank(skill: str, version: str, *, dry_run: bool = False) -> Steps[Affected]:
 
 def _withdraw(path: str, body: bytes | None, dry_run: bool) -> Steps[Affected]:
     request = Request("PUT", path, body, {"dry_run": "true" if dry_run else None})
-    return _read(Withdrawn, (yield from _send(request))).affected
+    return read(Withdrawn, (yield from send(request))).affected
 
 
 def restore(skill: str) -> Steps[None]:
     """Give a zombie its earlier state back, or make a deprecated or retired skill active."""
-    answer = yield from _send(Request("PUT", _whole_skill(skill) + "/state", to_json({"restore": True})))
+    answer = yield from send(Request("PUT", _whole_skill(skill) + "/state", to_json({"restore": True})))
     if not answer.response.is_success:
-        raise _refusal(answer)
+        raise refusal(answer)
 
 
 def unmet_searches() -> Steps[list[UnmetSearch]]:
     """List the searches that led to nothing, commonest first, as an admin of the whole hub."""
-    return (yield from _all_pages(Page[UnmetSearch], "/v1/admin/searches"))
+    return (yield from all_pages(Page[UnmetSearch], "/v1/admin/searches"))
 
 
 def erase_searches(caller: str | None = None) -> Steps[None]:
     """Erase the log of searches or, given a caller's id, only its searches and all that it taught."""
     if caller == "":
         raise ValueError("the caller's id is empty: give it as the call log shows it, or pass None for all")
-    _expect_no_content((yield from _send(Request("DELETE", "/v1/admin/searches", query={"caller": caller}))))
+    expect_no_content((yield from send(Request("DELETE", "/v1/admin/searches", query={"caller": caller}))))
 
 
 def event(
@@ -291,7 +273,7 @@ def event(
 ) -> Steps[Verdict]:
     """Run the hooks of a step of an agent's own loop. If allowed, go on with the verdict's params."""
     body = to_json({"params": {} if params is None else params, "context": context or {}}, by_alias=True)
-    return _read(Verdict, (yield from _send(Request("POST", "/v1/events/" + quote(name, safe=""), body))))
+    return read(Verdict, (yield from send(Request("POST", "/v1/events/" + quote(name, safe=""), body))))
 
 
 def put_source(
@@ -300,28 +282,28 @@ def put_source(
     """Save "namespace/name" as a source, and sync it. Settings are the route's, such as url or document."""
     body = to_json({"type": type, **settings})
     request = Request("PUT", _path_of("source", source), body, {"dry_run": dry_run})
-    return _read(Sync, (yield from _send(request)))
+    return read(Sync, (yield from send(request)))
 
 
 def sync_source(source: str, *, dry_run: bool = False) -> Steps[Sync]:
     """Sync a source now."""
     request = Request("POST", _path_of("source", source) + "/sync", query={"dry_run": dry_run})
-    return _read(Sync, (yield from _send(request)))
+    return read(Sync, (yield from send(request)))
 
 
 def source(source: str) -> Steps[Source]:
     """Get a source, with its last sync."""
-    return _read(Source, (yield from _send(Request("GET", _path_of("source", source)))))
+    return read(Source, (yield from send(Request("GET", _path_of("source", source)))))
 
 
 def sources(namespace: str) -> Steps[list[Source]]:
     """List all of a namespace's sources."""
-    return (yield from _all_pages(Page[Source], _namespace_path(namespace) + "/sources"))
+    return (yield from all_pages(Page[Source], _namespace_path(namespace) + "/sources"))
 
 
 def delete_source(source: str) -> Steps[None]:
     """Stop following a source, and deprecate its skills."""
-    _expect_no_content((yield from _send(Request("DELETE", _path_of("source", source)))))
+    expect_no_content((yield from send(Request("DELETE", _path_of("source", source)))))
 
 
 def put_toolset(
@@ -330,28 +312,28 @@ def put_toolset(
     """Save "namespace/name" as a toolset. Each of skills is "namespace/name@range" or a namespace pattern."""
     items = [skills] if isinstance(skills, str) else list(skills)
     body = to_json({"description": description, "skills": items, "search": search})
-    return _read(Toolset, (yield from _send(Request("PUT", _path_of("toolset", toolset), body))))
+    return read(Toolset, (yield from send(Request("PUT", _path_of("toolset", toolset), body))))
 
 
 def toolset(toolset: str) -> Steps[Toolset]:
     """Get a toolset, with its members."""
-    return _read(Toolset, (yield from _send(Request("GET", _path_of("toolset", toolset)))))
+    return read(Toolset, (yield from send(Request("GET", _path_of("toolset", toolset)))))
 
 
 def toolsets(namespace: str | None = None) -> Steps[list[Toolset]]:
     """List all the toolsets that the token may see, or those of one namespace, without their members."""
     parent = "/v1" if namespace is None else _namespace_path(namespace)
-    return (yield from _all_pages(Page[Toolset], parent + "/toolsets"))
+    return (yield from all_pages(Page[Toolset], parent + "/toolsets"))
 
 
 def delete_toolset(toolset: str) -> Steps[None]:
     """Delete a toolset. The tokens that are confined to it then reach nothing."""
-    _expect_no_content((yield from _send(Request("DELETE", _path_of("toolset", toolset)))))
+    expect_no_content((yield from send(Request("DELETE", _path_of("toolset", toolset)))))
 
 
 def tools(toolset: str, format: ToolFormat = "mcp") -> Steps[list[dict[str, Any]]]:
     """Get all of a toolset's definitions, for a model's API. call takes the names in them."""
-    return (yield from _all_pages(ToolPage, _path_of("toolset", toolset) + "/tools", format=format))
+    return (yield from all_pages(ToolPage, _path_of("toolset", toolset) + "/tools", format=format))
 
 
 def create_token(
@@ -368,14 +350,14 @@ def create_token(
     if toolset == "":
         raise ValueError("the toolset is empty: write namespace/name, or pass None for no limit")
     body = to_json({"name": name} | {key: value for key, value in fields.items() if value is not None})
-    return _read(Token, (yield from _send(Request("POST", "/v1/tokens", body))))
+    return read(Token, (yield from send(Request("POST", "/v1/tokens", body))))
 
 
 def revoke_token(token_id: str) -> Steps[None]:
     """Revoke a token, given its id."""
     if not token_id.strip("."):
         raise ValueError(f"{token_id!r} is not a token's id")
-    _expect_no_content((yield from _send(Request("DELETE", "/v1/tokens/" + quote(token_id, safe="")))))
+    expect_no_content((yield from send(Request("DELETE", "/v1/tokens/" + quote(token_id, safe="")))))
 
 
 def manifest_bytes(manifest: Mapping[str, Any]) -> bytes:
@@ -383,15 +365,8 @@ def manifest_bytes(manifest: Mapping[str, Any]) -> bytes:
     return json.dumps(dict(manifest), indent=2, ensure_ascii=False).encode() + b"\n"
 
 
-def is_passing(error: Exception) -> bool:
-    """Whether the same request may do better later."""
-    if isinstance(error, Problem):
-        return not isinstance(error, InvokeError) and (error.http_status == 429 or error.http_status >= 500)
-    return isinstance(error, Unreachable)
-
-
 def _with_found_by(
-    send: Callable[[Sequence[Mapping[str, Any]]], Steps[T]],
+    send_calls: Callable[[Sequence[Mapping[str, Any]]], Steps[T]],
     calls: Sequence[Mapping[str, Any]],
     skills: Sequence[str],
 ) -> Steps[T]:
@@ -403,13 +378,13 @@ def _with_found_by(
     plain = [{key: it for key, it in call.items() if key != "found_by" or it} for call in calls]
     taught = [call | {"found_by": it.query} if it else call for call, it in zip(plain, taken, strict=True)]
     try:
-        return (yield from send(taught))
+        return (yield from send_calls(taught))
     except HubError as error:
         if not (any(taken) and _refuses_found_by(error)):
             for found in filter(None, taken):
                 found.taken = False
             raise
-    return (yield from send(plain))
+    return (yield from send_calls(plain))
 
 
 def _refuses_found_by(error: HubError) -> bool:
@@ -437,68 +412,3 @@ def _path_of(kind: Literal["source", "toolset"], name: str) -> str:
     if not match:
         raise ValueError(f"{name!r} does not name a {kind}: write namespace/name, such as support/tickets")
     return f"/v1/namespaces/{match[1]}/{kind}s/{match[2]}"
-
-
-def _all_pages(model: type[Page[T]], path: str, **query: str) -> Steps[list[T]]:
-    found: list[T] = []
-    cursor = None
-    while True:
-        page = _read(model, (yield from _send(Request("GET", path, query={**query, "cursor": cursor}))))
-        found += page.items
-        if page.next_cursor is None:
-            return found
-        if page.next_cursor == cursor:
-            raise NotAHub(f"the pages of {path} do not advance")
-        cursor = page.next_cursor
-
-
-def _send(request: Request, retries: int = RETRIES) -> Steps[Answer]:
-    while True:
-        answer: Answer = yield request
-        asked = answer.response.headers.get("Retry-After", "")
-        pause = float(asked) if asked.isdecimal() else 1.0
-        if answer.response.status_code != 429 or retries == 0 or pause > MAX_PAUSE:
-            return answer
-        retries -= 1
-        yield pause
-
-
-def _parse(model: type[M], answer: Answer) -> M | None:
-    try:
-        return model.model_validate_json(answer.body)
-    except ValidationError:
-        return None
-
-
-def _read(model: type[M], answer: Answer) -> M:
-    if answer.response.is_success and (reply := _parse(model, answer)) is not None:
-        return reply
-    raise _refusal(answer)
-
-
-def _expect_no_content(answer: Answer) -> None:
-    if answer.response.status_code != 204:
-        raise _refusal(answer)
-
-
-def _state(answer: Answer) -> Reply:
-    reply = _parse(Reply, answer)
-    if reply and reply.status in ("error", "timeout"):
-        raise InvokeError(reply, answer.response.status_code)
-    if reply and ("result" in reply.model_fields_set if reply.status == "ok" else reply.task_id):
-        return reply
-    raise _refusal(answer)
-
-
-def _refusal(answer: Answer) -> Exception:
-    response = answer.response
-    media_type = response.headers.get("Content-Type", "").partition(";")[0]
-    if media_type == "application/problem+json" and (details := _parse(ProblemDetails, answer)):
-        return Problem(details, response.status_code)
-    what = f"HTTP {response.status_code} of type {media_type!r}"
-    if response.has_redirect_location:
-        what = f"a redirect to {response.headers['Location']!r}"
-    # These three are a proxy's way to say that the hub behind it is away.
-    kind = Unreachable if response.status_code in (502, 503, 504) else NotAHub
-    url = response.url.copy_with(userinfo=b"")
-    return kind(f"{url} gave {what}, not a hub's reply: check the URL, and any proxy in front of the hub")

@@ -7,8 +7,8 @@ from typing import Any
 from ._call import Link
 from ._client import AsyncClient
 from ._errors import HubError
-from ._operations import is_passing
 from ._outcome import Outcome, logger
+from ._requests import is_passing
 
 REPORT_EVERY = 5.0
 REPORT_TIMEOUT = 30
