@@ -81,8 +81,8 @@ def clean_environment():
         yield
 
 
-@pytest.fixture(scope="session")
-def hub():
+@contextlib.contextmanager
+def started_hub(*flags):
     binary = ROOT / (os.environ.get("SKILLSHUB_TEST_BINARY") or "bin/test/skillshub")
     assert binary.is_file(), f"there is no hub at {binary}: run make python"
     token = secrets.token_hex(16)
@@ -90,8 +90,12 @@ def hub():
     with tempfile.TemporaryDirectory(prefix="hub") as folder:
         os.chmod(folder, 0o755)
         log = Path(folder, "log")
-        command = [binary, "serve", "--listen", "127.0.0.1:0", "--data-dir", Path(folder, "data")]
-        environment = os.environ | {"SKILLSHUB_ADMIN_TOKEN": token, "SKILLSHUB_RATE_LIMIT": "0"}
+        command = [binary, "serve", "--listen", "127.0.0.1:0", "--data-dir", Path(folder, "data"), *flags]
+        environment = os.environ | {
+            "SKILLSHUB_ADMIN_TOKEN": token,
+            "SKILLSHUB_RATE_LIMIT": "0",
+            "SKILLSHUB_SECRET_KEY": secrets.token_hex(32),
+        }
         with (
             log.open("w") as output,
             running(command, env=environment, stdout=output, stderr=output) as process,
@@ -99,6 +103,12 @@ def hub():
             url = announced_url(process, log)
             until(lambda: httpx.get(url + "/readyz", timeout=30).is_success)
             yield Hub(binary, url, token)
+
+
+@pytest.fixture(scope="session")
+def hub():
+    with started_hub() as hub:
+        yield hub
 
 
 @pytest.fixture

@@ -34,6 +34,14 @@ def script(serve):
     return start
 
 
+def test_rekey_names_the_secrets_that_no_key_decrypts(script):
+    lost = [{"namespace": "a"}, {"namespace": "b", "origin": "https://api.example.com"}]
+    url, _ = script((200, {}, {"reencrypted": 1, "unchanged": 0, "unreadable": lost}))
+    with Client(url) as client:
+        unreadable = client.rekey().unreadable
+    assert [(it.namespace, it.origin) for it in unreadable] == [("a", ""), ("b", "https://api.example.com")]
+
+
 def test_a_call_is_repeated_only_with_an_id_and_new_fields_are_kept(script):
     url, received = script(BUSY, BUSY, OK)
     with Client(url) as client:

@@ -5,8 +5,8 @@ sees only params that fit its hints; others get INVALID_PARAM. It says no by rai
 other exception is logged and answered as INTERNAL, without its text. The hub's test calls never
 reach it unless it is `harmless`.
 
-`Client` and `AsyncClient` discover, publish and invoke skills, follow their tasks, import sources, and
-keep toolsets.
+`Client` and `AsyncClient` discover, publish and invoke skills, follow their tasks, import sources, keep
+toolsets, and run an admin's housekeeping.
 
 `agent.hook` marks a function of a plugin as a hook.
 """
@@ -25,12 +25,16 @@ from ._models import (
     Health,
     Hit,
     Listing,
+    ModelVectors,
     Published,
     RecentError,
+    Rekey,
     Reply,
     Smoke,
     Source,
     SourceChange,
+    Storage,
+    StoredSecret,
     Sync,
     SyncOutcome,
     TaskSummary,
@@ -40,6 +44,7 @@ from ._models import (
     ToolsetMember,
     UnmetSearch,
     Usage,
+    VectorPrune,
     Verdict,
     Why,
 )
@@ -63,18 +68,22 @@ __all__ = [
     "HubError",
     "InvokeError",
     "Listing",
+    "ModelVectors",
     "NotAHub",
     "Options",
     "Problem",
     "Published",
     "RecentError",
     "Refusal",
+    "Rekey",
     "Reply",
     "Skill",
     "Smoke",
     "Source",
     "SourceChange",
     "StillRunning",
+    "Storage",
+    "StoredSecret",
     "Sync",
     "SyncOutcome",
     "TaskLimits",
@@ -86,6 +95,7 @@ __all__ = [
     "UnmetSearch",
     "Unreachable",
     "Usage",
+    "VectorPrune",
     "Verdict",
     "Why",
     "agent",

@@ -166,6 +166,10 @@ class Client(_Connection):
     tools = _blocking(operations.tools)
     create_token = _blocking(operations.create_token)
     revoke_token = _blocking(operations.revoke_token)
+    storage = _blocking(operations.storage)
+    set_storage_quota = _blocking(operations.set_storage_quota)
+    rekey = _blocking(operations.rekey)
+    prune_vectors = _blocking(operations.prune_vectors)
 
     def close(self) -> None:
         self._http.close()
@@ -235,6 +239,10 @@ class AsyncClient(_Connection):
     tools = _awaitable(operations.tools)
     create_token = _awaitable(operations.create_token)
     revoke_token = _awaitable(operations.revoke_token)
+    storage = _awaitable(operations.storage)
+    set_storage_quota = _awaitable(operations.set_storage_quota)
+    rekey = _awaitable(operations.rekey)
+    prune_vectors = _awaitable(operations.prune_vectors)
 
     async def aclose(self) -> None:
         await self._http.aclose()

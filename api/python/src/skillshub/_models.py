@@ -253,6 +253,46 @@ class Token(_Open):
     expires_at: datetime | None = None
 
 
+class Storage(_Open):
+    """A namespace's use and quota. used_bytes counts manifests, packages' files and plugins' archives."""
+
+    used_bytes: int
+    quota_bytes: int
+
+
+class StoredSecret(_Open):
+    """Names a credential or, with no origin, a namespace's signing secret."""
+
+    namespace: str
+    origin: str = ""
+
+
+class Rekey(_Open):
+    """The outcome of re-encrypting the secrets. unchanged counts those already under the first key."""
+
+    reencrypted: int
+    unchanged: int
+    unreadable: list[StoredSecret]
+    """The secrets that none of the hub's keys decrypts. They are left as they were."""
+
+
+class ModelVectors(_Open):
+    """What was stored for one embedding model."""
+
+    model: str
+    vectors: int
+    bytes: int
+    in_use: bool
+    """Whether a replica has run the model in the last hour. If so, its vectors are kept."""
+
+
+class VectorPrune(_Open):
+    """Every model that had vectors. Unless it is a dry run, those of the models not in use are deleted."""
+
+    dry_run: bool
+    models: list[ModelVectors]
+
+
 class Receipt(_Open):
     """How many reported calls were new."""
 

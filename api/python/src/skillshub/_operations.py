@@ -18,8 +18,10 @@ from ._models import (
     Page,
     Published,
     Receipt,
+    Rekey,
     Reply,
     Source,
+    Storage,
     Sync,
     TaskSummary,
     Token,
@@ -27,6 +29,7 @@ from ._models import (
     Toolset,
     UnmetSearch,
     Usage,
+    VectorPrune,
     Verdict,
     Withdrawn,
 )
@@ -353,11 +356,37 @@ def create_token(
     return read(Token, (yield from send(Request("POST", "/v1/tokens", body))))
 
 
-def revoke_token(token_id: str) -> Steps[None]:
-    """Revoke a token, given its id."""
+def revoke_token(token_id: str, *, cascade: bool = False) -> Steps[None]:
+    """Revoke a token, given its id. With cascade, also revoke the tokens that it made, and theirs."""
     if not token_id.strip("."):
         raise ValueError(f"{token_id!r} is not a token's id")
-    expect_no_content((yield from send(Request("DELETE", "/v1/tokens/" + quote(token_id, safe="")))))
+    request = Request("DELETE", "/v1/tokens/" + quote(token_id, safe=""), query={"cascade": cascade})
+    expect_no_content((yield from send(request)))
+
+
+def storage(namespace: str) -> Steps[Storage]:
+    """Get how many bytes a namespace has published, and its quota. It needs the publish scope."""
+    return read(Storage, (yield from send(Request("GET", _namespace_path(namespace) + "/storage"))))
+
+
+def set_storage_quota(namespace: str, quota_bytes: int) -> Steps[Storage]:
+    """Set how many bytes a namespace may hold, as an admin of the whole hub."""
+    request = Request("PUT", _namespace_path(namespace) + "/storage", to_json({"quota_bytes": quota_bytes}))
+    return read(Storage, (yield from send(request)))
+
+
+def rekey() -> Steps[Rekey]:
+    """Re-encrypt every stored secret under the hub's first key, as an admin of the whole hub.
+
+    It is safe to repeat. A secret that no key decrypts raises nothing: check the reply's unreadable.
+    """
+    return read(Rekey, (yield from send(Request("POST", "/v1/admin/rekey"))))
+
+
+def prune_vectors(*, dry_run: bool = False) -> Steps[VectorPrune]:
+    """Delete the vectors of the embedding models that no replica uses, as an admin of the whole hub."""
+    request = Request("POST", "/v1/admin/prune-vectors", query={"dry_run": dry_run})
+    return read(VectorPrune, (yield from send(request)))
 
 
 def manifest_bytes(manifest: Mapping[str, Any]) -> bytes:
