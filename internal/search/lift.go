@@ -11,6 +11,8 @@ const (
 	vectorLift     = 1.5
 	// A word that was used for over minFiller skills, and for one in fillerShare, says little and costs most: it is left out.
 	minFiller, fillerShare = 128, 32
+	// minWeightKept bounds how far use can lower a word's weight in the skills' own text.
+	minWeightKept = 0.25
 	// maxLift is far past maxRelevance, and keeps a sum below looseName.
 	maxLift = 20 * unit
 
@@ -20,10 +22,37 @@ const (
 	rivalMargin = 0.95
 )
 
+func (rk *ranker[T]) usesLessons() bool { return !rk.query.IgnoreLessons && rk.view.used.all > 0 }
+
+// weighLearnedTerms looks the query's terms up among the lessons. A word such as "find" is rare in descriptions, and only
+// requests show how little it says. So one that was used for several skills also counts less in the skills' own text.
+func (rk *ranker[T]) weighLearnedTerms() {
+	if !rk.usesLessons() {
+		return
+	}
+	rk.learned, rk.undiscounted = rk.learned[:0], append(rk.undiscounted[:0], rk.matches...)
+	size, trust := rk.view.size, rk.view.used.trust()
+	for i := range rk.matches {
+		m := &rk.matches[i]
+		if !m.term.isLearnable() || m.readAs != "" {
+			continue
+		}
+		postings := rk.postingsOf(m.term.asLearned())
+		rarity := idf(min(size, max(1, len(m.postings)+len(postings))), size)
+		if len(postings) > 1 {
+			share := rarity / idf(max(1, len(m.postings)), size)
+			m.weight *= max(minWeightKept, 1-trust*(1-share*share))
+		}
+		if len(postings) <= max(minFiller, size/fillerShare) {
+			rk.learned = append(rk.learned, match{term: m.term.asLearned(), postings: postings, weight: rarity * math.Sqrt(rarity)})
+		}
+	}
+}
+
 // addLifts raises the skills that were used for requests like this one.
 func (rk *ranker[T]) addLifts() {
 	rk.lifts = rk.lifts[:0]
-	if rk.query.IgnoreLessons || rk.view.used.all == 0 {
+	if !rk.usesLessons() {
 		return
 	}
 	fitting, found := rk.bestByOwnText()
@@ -59,32 +88,27 @@ func (c useCount) trust() float64 {
 	return seen * seen
 }
 
-// bestByOwnText finds the live skill that scores best without lessons, if any scores well.
+// bestByOwnText finds the live skill that scores best without lifts, and reports whether it fits well. That is judged
+// with no word discounted, since one caller could teach a word to many skills.
 func (rk *ranker[T]) bestByOwnText() (best candidate, found bool) {
-	least := rawScore(wellFitting)
+	least := rawScore(minWeightKept * wellFitting)
 	best.score = least.relevance()
 	for s := nextAtLeast(least, rk.rawScores, 0); s < len(rk.rawScores); s = nextAtLeast(least, rk.rawScores, s+1) {
 		if c := rk.candidate(slot(s)); c.beats(&best) && !c.zombie && c.negative == nil && rk.query.accepts(&rk.records[s]) {
 			best, found, least = c, true, minRawScore(c.score)
 		}
 	}
-	return best, found
+	if !found {
+		return best, false
+	}
+	r := &rk.records[best.slot]
+	undiscounted := rk.blend(r.rawScoreOf(rk.undiscounted, scaleOf(rk.undiscounted)), best.slot)
+	return best, undiscounted.relevance()*r.signals.Health > rawScore(wellFitting).relevance()
 }
 
 // liftByWords scores the learned terms as scoreTerms does a document's own. A skill that
 // was used for nearly this very request needs no trust.
 func (rk *ranker[T]) liftByWords() {
-	rk.learned = rk.learned[:0]
-	for i := range rk.matches {
-		if m := &rk.matches[i]; m.term.isLearnable() && m.readAs == "" {
-			postings := rk.postingsOf(m.term.asLearned())
-			if len(postings) > max(minFiller, rk.view.size/fillerShare) {
-				continue
-			}
-			frequency := min(rk.view.size, max(1, len(postings)+len(m.postings)))
-			rk.learned = append(rk.learned, match{term: m.term.asLearned(), postings: postings, weight: idf(frequency, rk.view.size)})
-		}
-	}
 	var sameRequest float64 // what one use of this request would score
 	scale := scaleOf(rk.learned)
 	for i := range rk.learned {

@@ -22,8 +22,9 @@ type parsedQuery struct {
 	partMatches []match
 	partScores  []rawScore // by slot; all zero between uses
 
-	learned []match    // the query's terms, as lessons hold them
-	lifts   []rawScore // by slot: the part of a raw score that was learned; empty if none was
+	learned      []match    // the query's terms, as lessons hold them
+	undiscounted []match    // the matches, with the weights that they had before weighLearnedTerms
+	lifts        []rawScore // by slot: the part of a raw score that was learned; empty if none was
 
 	vector        vector
 	joinedCosines []float32 // by slot: see liftByVectors
@@ -61,6 +62,7 @@ func (q *parsedQuery) release() {
 	// A pooled query must not keep postings alive.
 	clear(q.matches)
 	clear(q.learned)
+	clear(q.undiscounted)
 	clear(q.partMatches[:cap(q.partMatches)])
 	parsedQueries.Put(q)
 }
@@ -131,6 +133,7 @@ func (rk *ranker[T]) weighTerms() {
 		}
 	}
 	rk.correctSpelling()
+	rk.weighLearnedTerms()
 	rk.scale = scaleOf(rk.matches)
 }
 
