@@ -28,8 +28,10 @@ type TaskCall struct {
 	api.Event
 	// First is the call to the skill that was asked for, if a fallback is running the task.
 	First *api.Event `json:"first,omitempty"`
+	// Delegated is true if a skill made the call to one of its dependencies.
+	Delegated bool `json:"delegated,omitempty"`
 	// FoundBy and Indirect are for discovery to learn from, if the task ends well. Hooks see neither.
-	FoundBy  string `json:"found_by,omitempty"`
+	FoundBy  string `json:"-"`
 	Indirect bool   `json:"indirect,omitempty"`
 }
 
@@ -50,7 +52,7 @@ func (t *Tx) createTask(ctx context.Context, task Task, call TaskCall, wait time
 	if err != nil {
 		return err
 	}
-	return t.q.SaveTaskCall(ctx, task.ID, event)
+	return t.q.SaveTaskCall(ctx, task.ID, event, call.FoundBy)
 }
 
 // TaskCall returns the call behind a task. It is empty if an earlier release stored the task.
@@ -59,8 +61,8 @@ func (s *Store) TaskCall(ctx context.Context, id string) (TaskCall, error) {
 	if len(rows) == 0 {
 		return TaskCall{}, err
 	}
-	var call TaskCall
-	err = decodeExactly(rows[0], &call)
+	call := TaskCall{FoundBy: rows[0].FoundBy}
+	err = decodeExactly(rows[0].Event, &call)
 	return call, err
 }
 

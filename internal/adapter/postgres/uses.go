@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"skillshub/internal/adapter/postgres/internal/db"
+	"skillshub/internal/domain/skill"
 )
 
 // Use is a request that led a caller to a successful call of a skill.
@@ -92,16 +93,22 @@ func (t *Tx) SaveUseVectors(ctx context.Context, model string, uses []Use) error
 	return t.usesChanged(ctx, each(uses, func(use Use) int64 { return use.SkillRow }))
 }
 
-// ForgetSkill erases a skill's uses.
-func (t *Tx) ForgetSkill(ctx context.Context, skillRow int64) error {
-	if erased, err := t.q.ForgetSkill(ctx, skillRow); err != nil || erased == 0 {
+// ForgetSkill erases a skill's uses, and what its tasks were found by.
+func (t *Tx) ForgetSkill(ctx context.Context, s *skill.Skill) error {
+	if err := t.q.ForgetTasksOfSkill(ctx, s.String()); err != nil {
 		return err
 	}
-	return t.usesChanged(ctx, []int64{skillRow})
+	if erased, err := t.q.ForgetSkill(ctx, s.Row); err != nil || erased == 0 {
+		return err
+	}
+	return t.usesChanged(ctx, []int64{s.Row})
 }
 
-// ForgetCaller erases a caller's uses of every skill.
+// ForgetCaller erases a caller's uses of every skill, and what its tasks were found by.
 func (t *Tx) ForgetCaller(ctx context.Context, caller string) error {
+	if err := t.q.ForgetTasksOfCaller(ctx, caller); err != nil {
+		return err
+	}
 	skillRows, err := t.q.ForgetCaller(ctx, caller)
 	if err != nil {
 		return err

@@ -85,7 +85,7 @@ func (t *Tx) Purge(ctx context.Context, s *skill.Skill) error {
 	if err := t.Lock(ctx, lockLearning); err != nil {
 		return err
 	}
-	if err := t.ForgetSkill(ctx, s.Row); err != nil {
+	if err := t.ForgetSkill(ctx, s); err != nil {
 		return err
 	}
 	if err := t.q.EraseErrorTallies(ctx, s.Row); err != nil {

@@ -111,7 +111,7 @@ func (s *Service) runApproved(ctx context.Context, c *call, decided *postgres.Ap
 	// Thanks to the claim, a replica that takes over the task finds the outcome, or that it is unknown. It never calls
 	// again.
 	reply, err := s.atMostOnce(ctx, c, decided.TaskID, func(ctx context.Context) (Reply, error) {
-		if err := s.reauthorize(c, t); api.CodeOf(err) == api.CodeUnavailable {
+		if err := s.reauthorize(c, t, decided.Call); api.CodeOf(err) == api.CodeUnavailable {
 			return Reply{}, err
 		} else if err != nil {
 			return s.errorReply(ctx, err), nil
@@ -134,12 +134,12 @@ func (s *Service) runApproved(ctx context.Context, c *call, decided *postgres.Ap
 }
 
 // reauthorize checks a parked call against its caller's present rights.
-func (s *Service) reauthorize(c *call, t *target) (err error) {
+func (s *Service) reauthorize(c *call, t *target, parked postgres.TaskCall) (err error) {
 	caller, err := s.Auth.Recall(c.caller.ID)
 	if err != nil {
 		return err
 	}
-	if t.event.Caller.Toolset == "" {
+	if isFallback := parked.Tier > 1; isFallback || parked.Delegated {
 		caller = caller.BeyondToolsets()
 	}
 	c.caller = caller

@@ -61,7 +61,7 @@ func (s *Service) writeWithDeliveries(ctx context.Context, c *call, write func(c
 // toStored returns what a tier's task must keep, so that its hooks can run when it ends.
 func (c *call) toStored(t *target) postgres.TaskCall {
 	t.describe()
-	kept := postgres.TaskCall{Event: t.event.Event, Indirect: c.indirect}
+	kept := postgres.TaskCall{Event: t.event.Event, Delegated: c.caller.Delegation != nil, Indirect: c.indirect}
 	if c.first == nil || c.first == t {
 		kept.FoundBy = c.FoundBy
 	} else {

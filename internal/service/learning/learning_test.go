@@ -174,6 +174,20 @@ func TestATaskTeachesWhenItEndsWell(t *testing.T) {
 	assert.Equal(t, []string{"approved", "long"}, w.learned())
 }
 
+func TestAnErasureReachesWhatATaskWasFoundBy(t *testing.T) {
+	w := start(t)
+	w.Publish(calltest.Dangerous(calltest.Acting("acme/kept")))
+	w.Publish(calltest.Dangerous(calltest.Acting("acme/for_gotten")))
+	calltest.TaskOf(t, calltest.Post(w.Caller, "acme/kept", foundBy("kept")))
+	calltest.TaskOf(t, calltest.Post(w.Caller, "acme/for-gotten", foundBy("of the skill")))
+	leaver := calltest.TaskOf(t, calltest.Post(w.With(api.ScopeInvoke, "*"), "acme/kept", foundBy("of the caller")))
+
+	w.Delete("/v1/skills/acme/for-gotten/learned").Want(http.StatusNoContent)
+	w.Delete("/v1/admin/searches?caller=" + w.column("SELECT caller FROM tasks WHERE id = '" + leaver + "'")[0]).Want(http.StatusNoContent)
+	assert.Equal(t, []string{"kept"}, w.column("SELECT found_by FROM task_calls WHERE found_by <> ''"))
+	assert.NotContains(t, strings.Join(w.column("SELECT encode(event, 'escape') FROM task_calls"), ""), "of the")
+}
+
 func TestFoundByPastTheQueryLimitIsRefused(t *testing.T) {
 	w := start(t)
 	longest := strings.Repeat("天", api.MaxQuery)
@@ -210,7 +224,7 @@ func TestTextIsRedactedBeforeItIsStored(t *testing.T) {
 	report(w.Caller, "refund 4111111111111111")
 	calltest.TaskOf(t, calltest.Post(w.Caller, "acme/risky", foundBy("charge 4111111111111111")))
 	assert.Equal(t, []string{"bill [redacted] [redacted]", "refund [redacted]"}, w.learned())
-	assert.Contains(t, w.column("SELECT convert_from(event, 'UTF8') FROM task_calls")[0], "charge [redacted]")
+	assert.Contains(t, w.column("SELECT found_by FROM task_calls")[0], "charge [redacted]")
 }
 
 func TestAFloodTakesOnlyAnEqualShare(t *testing.T) {

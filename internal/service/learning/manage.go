@@ -61,7 +61,7 @@ func (s *Service) Forget(ctx context.Context, caller access.Caller, id skill.ID)
 		ofSkill := func(done success) bool { return done.row == entry.Row }
 		s.unpaired.remove(ofSkill)
 		s.retried.remove(ofSkill)
-		return tx.ForgetSkill(ctx, entry.Row)
+		return tx.ForgetSkill(ctx, entry.Skill)
 	})
 }
 

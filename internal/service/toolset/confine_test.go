@@ -70,6 +70,27 @@ func TestAChangedSetStopsWhatWasArrangedBefore(t *testing.T) {
 	assert.Empty(t, append(calltest.Invoked(pay), calltest.Invoked(report)...))
 }
 
+func TestAParkedCallIsRefusedIfItsGrantHasBeenConfined(t *testing.T) {
+	issuer := oidctest.Start(t)
+	granting := func(limit string) hubtest.Option {
+		return func(c *hub.Config) {
+			c.SSO = issuer.Directory(`grants: [{name: agents, when: {sub: "*"}, scopes: [invoke]` + limit + `}]`)
+		}
+	}
+	before := calltest.Start(t, granting(""))
+	pay := calltest.Serve(t, before, calltest.Dangerous(calltest.Acting("bank/pay")))
+	before.PublishVersions("shop/get_order", "1.0.0")
+	save(before, "shop")
+	token := issuer.Token("robot", nil)
+	parked := calltest.TaskOf(t, calltest.Post(before.As(token), "bank/pay", calltest.Hello))
+
+	after := before.Join(granting(", toolset: support/agent"))
+	before.Stop()
+	calltest.Decide(after.Caller, parked, api.DecisionApprove).Want(http.StatusOK)
+	assert.EqualValues(t, api.CodeNotFound, calltest.Outcome(t, after.As(token), parked).Code)
+	assert.Empty(t, calltest.Invoked(pay))
+}
+
 func TestAMembersDependenciesAndFallbackStillWork(t *testing.T) {
 	h := calltest.Start(t)
 	calltest.Serve(t, h, calltest.Dangerous(calltest.Acting("vendor/risky")))

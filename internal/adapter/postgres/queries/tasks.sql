@@ -31,10 +31,16 @@ DELETE FROM tasks WHERE ctid = ANY (ARRAY(
     SELECT ctid FROM tasks WHERE next_poll_at IS NULL AND created_at < @before::timestamptz LIMIT @most FOR UPDATE SKIP LOCKED));
 
 -- name: SaveTaskCall :exec
-INSERT INTO task_calls (task_id, event) VALUES ($1, $2) ON CONFLICT DO NOTHING;
+INSERT INTO task_calls (task_id, event, found_by) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING;
 
 -- name: TaskCall :many
-SELECT event FROM task_calls WHERE task_id = $1;
+SELECT event, found_by FROM task_calls WHERE task_id = $1;
+
+-- name: ForgetTasksOfCaller :exec
+UPDATE task_calls SET found_by = '' WHERE found_by <> '' AND task_id IN (SELECT id FROM tasks WHERE caller = $1);
+
+-- name: ForgetTasksOfSkill :exec
+UPDATE task_calls SET found_by = '' WHERE found_by <> '' AND task_id IN (SELECT id FROM tasks WHERE skill = $1);
 
 -- name: PostponeTask :exec
 UPDATE tasks SET next_poll_at = now() + make_interval(secs => sqlc.arg(wait)::float8) WHERE id = @id AND next_poll_at IS NOT NULL;

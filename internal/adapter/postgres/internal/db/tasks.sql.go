@@ -46,6 +46,24 @@ func (q *Queries) CreateTask(ctx context.Context, arg CreateTaskParams) error {
 	return err
 }
 
+const forgetTasksOfCaller = `-- name: ForgetTasksOfCaller :exec
+UPDATE task_calls SET found_by = '' WHERE found_by <> '' AND task_id IN (SELECT id FROM tasks WHERE caller = $1)
+`
+
+func (q *Queries) ForgetTasksOfCaller(ctx context.Context, caller string) error {
+	_, err := q.db.Exec(ctx, forgetTasksOfCaller, caller)
+	return err
+}
+
+const forgetTasksOfSkill = `-- name: ForgetTasksOfSkill :exec
+UPDATE task_calls SET found_by = '' WHERE found_by <> '' AND task_id IN (SELECT id FROM tasks WHERE skill = $1)
+`
+
+func (q *Queries) ForgetTasksOfSkill(ctx context.Context, skill string) error {
+	_, err := q.db.Exec(ctx, forgetTasksOfSkill, skill)
+	return err
+}
+
 const postponeTask = `-- name: PostponeTask :exec
 UPDATE tasks SET next_poll_at = now() + make_interval(secs => $1::float8) WHERE id = $2 AND next_poll_at IS NOT NULL
 `
@@ -107,11 +125,11 @@ func (q *Queries) SaveTask(ctx context.Context, arg SaveTaskParams) (int64, erro
 }
 
 const saveTaskCall = `-- name: SaveTaskCall :exec
-INSERT INTO task_calls (task_id, event) VALUES ($1, $2) ON CONFLICT DO NOTHING
+INSERT INTO task_calls (task_id, event, found_by) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING
 `
 
-func (q *Queries) SaveTaskCall(ctx context.Context, taskID string, event []byte) error {
-	_, err := q.db.Exec(ctx, saveTaskCall, taskID, event)
+func (q *Queries) SaveTaskCall(ctx context.Context, taskID string, event []byte, foundBy string) error {
+	_, err := q.db.Exec(ctx, saveTaskCall, taskID, event, foundBy)
 	return err
 }
 
@@ -191,22 +209,27 @@ func (q *Queries) Task(ctx context.Context, id string) ([]Task, error) {
 }
 
 const taskCall = `-- name: TaskCall :many
-SELECT event FROM task_calls WHERE task_id = $1
+SELECT event, found_by FROM task_calls WHERE task_id = $1
 `
 
-func (q *Queries) TaskCall(ctx context.Context, taskID string) ([][]byte, error) {
+type TaskCallRow struct {
+	Event   []byte
+	FoundBy string
+}
+
+func (q *Queries) TaskCall(ctx context.Context, taskID string) ([]TaskCallRow, error) {
 	rows, err := q.db.Query(ctx, taskCall, taskID)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items [][]byte
+	var items []TaskCallRow
 	for rows.Next() {
-		var event []byte
-		if err := rows.Scan(&event); err != nil {
+		var i TaskCallRow
+		if err := rows.Scan(&i.Event, &i.FoundBy); err != nil {
 			return nil, err
 		}
-		items = append(items, event)
+		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err
