@@ -213,9 +213,7 @@ func (h *Hub) Start(ctx context.Context) (err error) {
 	if err := h.API.Catalog.Sync(ctx); err != nil {
 		return err
 	}
-	if unreadable, err := h.API.Vault.CountUnreadable(ctx); err != nil {
-		return err
-	} else if unreadable > 0 {
+	if unreadable := h.API.Vault.CountUnreadable(); unreadable > 0 {
 		h.config.Logger.WarnContext(ctx, "stored secrets cannot be decrypted, so the calls that need them will fail: add their key to "+
 			secrets.KeyVariable, "secrets", unreadable)
 	}

@@ -84,14 +84,13 @@ func (v *Vault) isCurrent(namespace string, secret postgres.Secret) bool {
 }
 
 // CountUnreadable returns how many stored secrets none of the keys decrypts.
-func (v *Vault) CountUnreadable(ctx context.Context) (count int, _ error) {
-	keyrings, err := v.Store.Keyrings(ctx, nil)
-	for namespace, keyring := range keyrings {
-		for _, secret := range keyring.Secrets {
+func (v *Vault) CountUnreadable() (count int) {
+	for namespace := range v.Catalog.Namespaces() {
+		for _, secret := range v.Catalog.Keyring(namespace).Secrets {
 			if _, err := v.open(namespace, secret); err != nil {
 				count++
 			}
 		}
 	}
-	return count, err
+	return count
 }
