@@ -185,8 +185,10 @@ func (m *mirror) whyNotMirrored(theirs *origin.Skill) string {
 	switch {
 	case traits.Imported:
 		return "it is an imported tool, which only its own hub can call: import its server here"
-	case !traits.Packaged && !traits.Direct:
+	case traits == api.Traits{}:
 		return "this hub does not know its kind: upgrade the hub"
+	case !traits.Packaged && !traits.Direct:
+		return "skills of the kind " + string(theirs.Kind) + " cannot be mirrored: publish it here"
 	case !traits.Packaged && m.idOf(theirs).Key() != theirs.Key():
 		return "its manifest names the namespace " + theirs.Namespace + ": mirror it into a namespace of that name"
 	case entry == nil:
