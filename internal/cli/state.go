@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"skillshub/api"
-	"skillshub/internal/cli/install"
 )
 
 // withdrawal is what deprecate and retire share.
@@ -50,11 +49,10 @@ func (c *withdrawal) withdraw(ctx context.Context, out *Output, to api.State, ve
 		return out.finish(preview, nil, func() { out.line("%s is %s already.", c.Skill.id(), to) })
 	}
 	// The API replaces the reason and the successor together, so one alone would erase the other.
-	if (preview.State == api.StateDeprecated || preview.State == api.StateRetired) && c.Successor != "" {
-		change.Reason = cmp.Or(change.Reason, preview.StateReason)
-	}
-	if c.Reason != "" && c.Successor == "" && preview.State != api.StateActive {
-		change.Successor = install.SuccessorInService(ctx, hub, preview)
+	if c.Reason != "" {
+		change.Successor = cmp.Or(change.Successor, preview.Successor)
+	} else if c.Successor != "" && preview.State != api.StateZombie {
+		change.Reason = preview.StateReason
 	}
 	anyAffected := out.nameAffected(preview.Affected)
 	if c.DryRun {

@@ -66,8 +66,8 @@ func (in *Installer) prepare(ctx context.Context, work *transaction, s step, kee
 	if release.Yanked {
 		change.Warnings = append(change.Warnings, "this version is yanked")
 	}
-	if release.Notice != "" {
-		change.Warnings = append(change.Warnings, release.Notice)
+	if notice := in.notice(ctx, release.ID); notice != "" {
+		change.Warnings = append(change.Warnings, notice)
 	}
 	if name := skillfile.ExportName(release.ID.Name); locked == nil && path.Base(entry.Folder) != name {
 		change.Warnings = append(change.Warnings,

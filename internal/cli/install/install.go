@@ -165,7 +165,6 @@ func (in *Installer) release(ctx context.Context, id skill.ID, version string) (
 	if err != nil {
 		return nil, fmt.Errorf("%s@%s is refused: %w", id, version, err)
 	}
-	release.Notice = in.notice(ctx, id)
 	if in.releases == nil {
 		in.releases = map[string]*Release{}
 	}

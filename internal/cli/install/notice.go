@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"skillshub/api"
-	"skillshub/api/client"
 	"skillshub/internal/domain/skill"
 )
 
@@ -25,20 +24,8 @@ func (in *Installer) notice(ctx context.Context, id skill.ID) (text string) {
 	if whole.StateReason != "" {
 		text += " (" + whole.StateReason + ")"
 	}
-	if successor := SuccessorInService(ctx, in.Hub, whole); successor != "" {
-		text += ": use " + successor
+	if whole.Successor != "" {
+		text += ": use " + whole.Successor
 	}
 	return text
-}
-
-// SuccessorInService returns a skill's successor, or "" if it has none or that one has been retired too.
-func SuccessorInService(ctx context.Context, hub *client.Client, of *api.Skill) string {
-	id, err := skill.ParseID(of.Successor)
-	if err != nil {
-		return ""
-	}
-	if _, err := hub.Skill(ctx, id.Namespace, id.Name); api.CodeOf(err) == api.CodeSkillRetired {
-		return ""
-	}
-	return of.Successor
 }

@@ -18,8 +18,6 @@ type Release struct {
 	ID skill.ID
 	// Signer is the fingerprint of the key that signed it, or "". checkTrust decides whether that key is trusted.
 	Signer string
-	// Notice says that the skill is going away, or is "".
-	Notice string
 }
 
 // Check verifies that the hub described the version that was asked for, and that its digest and signature match. An endpoint has no

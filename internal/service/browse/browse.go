@@ -36,7 +36,7 @@ func (s *Service) Get(caller access.Caller, id skill.ID) (api.Skill, error) {
 func (s *Service) Describe(caller access.Caller, entry *catalog.Entry) api.Skill {
 	described := api.Skill{
 		Namespace: entry.Namespace, Name: entry.Name, Title: entry.Title, Description: entry.Description,
-		Kind: entry.Kind, Level: 1, State: entry.State, StateReason: entry.Reason, Successor: s.Catalog.VisibleSuccessor(caller, entry),
+		Kind: entry.Kind, Level: 1, State: entry.State, StateReason: entry.Reason, Successor: s.Catalog.LiveSuccessor(caller, entry),
 		Pinned: entry.Pinned, KeptBy: s.KeptBy(caller, entry.Skill), Health: entry.Health, Source: entry.Source,
 		Contact: entry.Settings().Contact,
 	}

@@ -38,22 +38,15 @@ func (c *Catalog) FindInService(caller access.Caller, id skill.ID) (*Entry, erro
 		return entry, err
 	}
 	problem := api.Problemf(api.CodeSkillRetired, "%s is retired", entry.ID)
-	problem.Reason, problem.Successor = entry.Reason, c.VisibleSuccessor(caller, entry)
+	problem.Reason, problem.Successor = entry.Reason, c.LiveSuccessor(caller, entry)
 	if problem.Successor != "" {
 		problem.Detail += ": use " + problem.Successor
 	}
 	return nil, problem
 }
 
-// VisibleSuccessor returns the name of the skill that replaces entry, or "" if there is none that the caller may see.
-func (c *Catalog) VisibleSuccessor(caller access.Caller, entry *Entry) string {
-	if id, err := skill.ParseID(entry.Successor); err == nil && c.Visible(caller, id) != nil {
-		return entry.Successor
-	}
-	return ""
-}
-
-// LiveSuccessor is VisibleSuccessor for advice: it goes on past a successor that has been retired in its turn.
+// LiveSuccessor returns the name of the skill that replaces entry, or "" if there is none in service that the caller
+// may see. It goes on past a successor that has been retired in its turn.
 func (c *Catalog) LiveSuccessor(caller access.Caller, entry *Entry) string {
 	id, err := skill.ParseID(entry.Successor)
 	if err != nil {

@@ -77,7 +77,7 @@ func (d *detailer) addDetail(ctx context.Context, match *Match, why *api.Explana
 		}
 	}
 	hit.Endpoint = d.Browse.Endpoint(caller, entry, release)
-	hit.Score, hit.Successor, hit.Explanation = match.Score, d.Catalog.VisibleSuccessor(caller, entry), why
+	hit.Score, hit.Successor, hit.Explanation = match.Score, d.Catalog.LiveSuccessor(caller, entry), why
 	hit.Copies, hit.MoreCopies = match.Copies()
 	if slices.Contains(request.Include, api.IncludeManifest) {
 		hit.Manifest = d.Browse.RedactManifest(caller, entry, release, compact)

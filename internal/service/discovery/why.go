@@ -25,7 +25,7 @@ func (s *Service) why(q *question) *api.Why {
 	switch entry := s.Catalog.Visible(q.caller, id); {
 	case entry == nil:
 	case entry.State == api.StateRetired:
-		why.Outcome, why.Instead = api.WhyRetired, s.Catalog.VisibleSuccessor(q.caller, entry)
+		why.Outcome, why.Instead = api.WhyRetired, s.Catalog.LiveSuccessor(q.caller, entry)
 	case entry.Current == nil || entry.SelectFor(q.caller, skill.Range{}) == nil:
 		why.Outcome = api.WhyNoVersion
 	default:

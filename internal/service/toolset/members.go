@@ -162,7 +162,7 @@ func (s *Service) describeFully(ctx context.Context, caller access.Caller, set *
 		offered := s.offer(agent, entry)
 		member := api.ToolsetMember{Skill: entry.String(), Kind: entry.Kind, Description: entry.Description, Problem: offered.problem}
 		member.Deprecated, _ = entry.Deprecation()
-		if successor := s.Catalog.VisibleSuccessor(caller, entry); successor != "" && member.Problem != "" {
+		if successor := s.Catalog.LiveSuccessor(caller, entry); successor != "" && member.Problem != "" {
 			member.Problem += " (its successor is " + successor + ")"
 		}
 		if offered.release != nil {
