@@ -129,6 +129,9 @@ func (c *comparison) resolve(n *node) *node {
 		if n.If == onlyNull {
 			return c.resolveNullable(n)
 		}
+		if optional := c.resolveOptional(n); optional != nil {
+			return optional
+		}
 		target := n.Ref
 		if target == nil && len(n.AllOf) == 1 {
 			target = n.AllOf[0]

@@ -46,6 +46,29 @@ func TestCompareInput(t *testing.T) {
 	}
 }
 
+func TestCompareLooksInsideAnOptional(t *testing.T) {
+	t.Parallel()
+	optional := func(inner string) string { return withA(`{"anyOf":[` + inner + `,{"type":"null"}],"default":null}`) }
+	model := func(required string) string {
+		return `{"properties":{"a":{"anyOf":[{"$ref":"#/$defs/m"},{"type":"null"}]}},"$defs":{"m":{"type":"object","required":[` + required +
+			`],"properties":{"id":{},"next":{"anyOf":[{"$ref":"#/$defs/m"},{"type":"null"}]}}}}}`
+	}
+	const text, narrowed = `{"type":"string"}`, "input_narrowed /properties/a"
+	for _, c := range [][3]string{
+		{optional(text), optional(`{"type":"integer"}`), narrowed + "/anyOf/0"},
+		{optional(`{"enum":["open","closed"]}`), optional(`{"enum":["open","done"]}`), narrowed + "/anyOf/0"},
+		{optional(`{"enum":["open"]}`), optional(`{"enum":["open","done"]}`)},
+		{optional(text), withA(text), narrowed},
+		{withA(text), optional(text)},
+		{optional(text), withA(`{"type":["string","null"]}`)},
+		{model(``), model(`"id"`), "input_required /$defs/m/properties/id"},
+	} {
+		breaking, undecided := CompareInput([]byte(c[0]), []byte(c[1]), "")
+		assert.Equal(t, c[2], summary(breaking), c[1])
+		assert.Empty(t, undecided, c[1])
+	}
+}
+
 func TestCompareOutput(t *testing.T) {
 	t.Parallel()
 	for _, c := range [][3]string{

@@ -81,3 +81,24 @@ func (c *comparison) resolveNullable(n *node) *node {
 	}
 	return c.nullables[n]
 }
+
+// resolveOptional is resolve for "anyOf": [X, {"type": "null"}], as pydantic and zod write a nullable X. It gives X with
+// null allowed, or nil for any other node.
+func (c *comparison) resolveOptional(n *node) *node {
+	isNull := func(branch *node) bool {
+		return slices.Equal(branch.Types, onlyNull.Types) && len(c.rulesOf(branch)) == 1
+	}
+	null := slices.IndexFunc(n.AnyOf, isNull)
+	if len(n.AnyOf) != 2 || null < 0 || len(c.rulesOf(n)) > 1 {
+		return nil
+	}
+	if _, known := c.nullables[n]; !known {
+		target := *c.resolve(n.AnyOf[1-null])
+		allowNull(&target)
+		c.steps += c.ruleCost(&target)
+		if c.nullables[n] = nil; !allowsNothing(&target) {
+			c.nullables[n] = &target
+		}
+	}
+	return c.nullables[n]
+}

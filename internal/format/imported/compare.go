@@ -1,9 +1,11 @@
 package imported
 
 import (
+	"fmt"
 	"reflect"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -23,7 +25,8 @@ const (
 	Major Level = "major"
 )
 
-// Compare says how a tool changed and, for a major change, what breaks. The order of an object's keys means nothing.
+// Compare says how a tool changed, and what breaks in a major change or may break in a minor one.
+// Order means nothing in an object's keys, or in a list of setKeywords.
 func Compare(older, newer *manifest.Manifest) (Level, []api.Fault) {
 	if reflect.DeepEqual(content(older), content(newer)) {
 		return Same, nil
@@ -34,22 +37,28 @@ func Compare(older, newer *manifest.Manifest) (Level, []api.Fault) {
 		}
 		return Minor, nil
 	}
-	if breaking := Differences(older, newer); len(breaking) > 0 {
-		return Major, breaking
+	breaking, undecided := manifest.Compare(&older.Spec, &newer.Spec)
+	if len(breaking) > 0 {
+		return Major, withoutAdvice(breaking)
 	}
-	return Minor, nil
+	// A major would stop every pinned caller, while a minor refuses only the params that no longer fit.
+	return Minor, withoutAdvice(undecided)
 }
 
 // publishersAdvice ends a fault's message. Nobody publishes an imported tool, so nobody could follow it.
-var publishersAdvice = regexp.MustCompile(`[;:] (undo|keep) it, or publish a new major version$`)
+var publishersAdvice = regexp.MustCompile(`[;:] (undo it, or|keep it, or|if it breaks callers,) publish a new major version$`)
 
 // Differences lists what in newer breaks a caller of older.
 func Differences(older, newer *manifest.Manifest) []api.Fault {
 	breaking, _ := manifest.Compare(&older.Spec, &newer.Spec)
-	for i := range breaking {
-		breaking[i].Message = publishersAdvice.ReplaceAllString(breaking[i].Message, "")
+	return withoutAdvice(breaking)
+}
+
+func withoutAdvice(faults []api.Fault) []api.Fault {
+	for i := range faults {
+		faults[i].Message = publishersAdvice.ReplaceAllString(faults[i].Message, "")
 	}
-	return breaking
+	return faults
 }
 
 // After returns the next version at this level.
@@ -69,10 +78,28 @@ func content(m *manifest.Manifest) any {
 }
 
 func tree(value jsonyaml.Value) any {
-	return value.Tree(func(scalar jsonyaml.Value) any { return [2]any{scalar.IsString(), scalar.Text()} })
+	return sortSets(value.Tree(func(scalar jsonyaml.Value) any { return [2]any{scalar.IsString(), scalar.Text()} }))
+}
+
+// sortSets works in place. A server that builds these lists from a set may order them anew at each start.
+func sortSets(value any) any {
+	switch node := value.(type) {
+	case []any:
+		for _, item := range node {
+			sortSets(item)
+		}
+	case map[string]any:
+		for keyword, child := range node {
+			if list, isList := sortSets(child).([]any); isList && slices.Contains(setKeywords, keyword) {
+				slices.SortFunc(list, func(a, b any) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
+			}
+		}
+	}
+	return value
 }
 
 var (
+	setKeywords = []string{"required", "enum", "type"}
 	// wordKeywords only describe a value.
 	wordKeywords = []string{"title", "description", "example", "examples", "$comment", "deprecated"}
 	// nameKeywords hold objects whose keys are the author's names, which may be "title" too.
