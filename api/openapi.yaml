@@ -3576,8 +3576,8 @@ components:
         version: {type: string}
         level: {type: string, enum: [patch, minor, major], description: "A new tool has none."}
         held: {type: boolean}
-        differences: {type: array, items: {$ref: '#/components/schemas/Fault'}, description: "What a major change breaks."}
-        callers: {type: array, items: {$ref: '#/components/schemas/AffectedCaller'}, description: "Who called the skill lately, for a major change."}
+        differences: {type: array, items: {$ref: '#/components/schemas/Fault'}, description: "What a major change breaks, or what a minor one may."}
+        callers: {type: array, items: {$ref: '#/components/schemas/AffectedCaller'}, description: "Who called the skill lately, if there are differences."}
     AffectedCaller:
       description: "A token, or someone who signed in."
       type: object

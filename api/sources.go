@@ -123,7 +123,7 @@ type UpstreamChange struct {
 	// Level is "patch" for changed words, "minor" for a compatible schema and "major" for a breaking one. A new tool has none.
 	Level string `json:"level,omitempty"`
 	Held  bool   `json:"held,omitempty"`
-	// Differences lists what breaks, and Callers names those who called the skill lately. Only a major change has them.
+	// Differences lists what a major change breaks, or what a minor one may. If there are any, Callers names those who called lately.
 	Differences []Fault          `json:"differences,omitempty"`
 	Callers     []AffectedCaller `json:"callers,omitempty"`
 }

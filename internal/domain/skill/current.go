@@ -27,6 +27,17 @@ func (s *Skill) Current() *Release {
 	return current
 }
 
+// LatestImport returns the release that describes an imported tool as its source last listed it, or nil.
+// A sync yanks a held release when the tool moves on from it.
+func (s *Skill) LatestImport() *Release {
+	for _, release := range slices.Backward(s.Releases) {
+		if release.Hold != Held || !release.Yanked {
+			return release
+		}
+	}
+	return nil
+}
+
 // NeedsPromotion reports whether a new version must be promoted before it can become current.
 // breaksCurrent, whether it is incompatible with the current one, decides that for a 0.x minor.
 func (s *Skill) NeedsPromotion(version *semver.Version, breaksCurrent bool) bool {

@@ -111,7 +111,7 @@ func (s *Service) runApproved(ctx context.Context, c *call, decided *postgres.Ap
 	// Thanks to the claim, a replica that takes over the task finds the outcome, or that it is unknown. It never calls
 	// again.
 	reply, err := s.atMostOnce(ctx, c, decided.TaskID, func(ctx context.Context) (Reply, error) {
-		if err := s.reauthorize(c, t, decided.Call); api.CodeOf(err) == api.CodeUnavailable {
+		if err := s.reauthorize(ctx, c, t, decided.Call); api.CodeOf(err) == api.CodeUnavailable {
 			return Reply{}, err
 		} else if err != nil {
 			return s.errorReply(ctx, err), nil
@@ -133,8 +133,8 @@ func (s *Service) runApproved(ctx context.Context, c *call, decided *postgres.Ap
 	return t, reply, err
 }
 
-// reauthorize checks a parked call against its caller's present rights.
-func (s *Service) reauthorize(c *call, t *target, parked postgres.TaskCall) (err error) {
+// reauthorize checks a parked call against its caller's present rights, and against what its upstream has become.
+func (s *Service) reauthorize(ctx context.Context, c *call, t *target, parked postgres.TaskCall) (err error) {
 	caller, err := s.Auth.Recall(c.caller.ID)
 	if err != nil {
 		return err
@@ -149,6 +149,9 @@ func (s *Service) reauthorize(c *call, t *target, parked postgres.TaskCall) (err
 	pinned, err := skill.ParseRange(t.manifest.Version)
 	if err == nil {
 		_, _, err = s.Catalog.Select(caller, t.ID, pinned)
+	}
+	if err == nil && t.Kind.Traits().Imported {
+		_, err = s.liveTarget(ctx, t)
 	}
 	return cmp.Or(err, s.invokable(t.Entry))
 }

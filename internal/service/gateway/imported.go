@@ -7,33 +7,68 @@ import (
 	"math"
 	"net/http"
 	"reflect"
+	"strings"
 
 	"skillshub/api"
 	"skillshub/internal/domain/health"
 	"skillshub/internal/domain/hookrule"
+	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/imported"
 	"skillshub/internal/format/jsonyaml"
+	"skillshub/internal/format/manifest"
 	"skillshub/internal/transport"
 )
 
 // This file holds what is different about a call to an imported tool.
 
-// liveTarget returns the current release in place of an older one, since the upstream serves no other.
-// It refuses the call if the two are of different majors.
-func (s *Service) liveTarget(ctx context.Context, asked *target) (*target, error) {
-	if asked.Current == nil || !asked.release.Version.LessThan(asked.Current.Version) {
+// liveTarget returns the current release in place of an older one, since the upstream serves only its latest tool.
+// It refuses the call if that tool is of another major, even while its version is held or yanked.
+func (s *Service) liveTarget(ctx context.Context, asked *target) (live *target, err error) {
+	latest := asked.LatestImport()
+	if latest == nil || latest.Digest == asked.release.Digest {
 		return asked, nil
 	}
-	live, err := s.load(ctx, asked.Entry, asked.Current)
-	if err != nil || live.release.Version.Major() == asked.release.Version.Major() {
-		return live, err
+	upstream, err := s.load(ctx, asked.Entry, latest)
+	if err != nil {
+		return nil, err
+	}
+	if latest.Version.Major() != asked.release.Version.Major() {
+		return nil, upstreamChanged(asked, upstream)
+	}
+	live = asked
+	if asked.Current != nil && asked.release.Version.LessThan(asked.Current.Version) {
+		if live, err = s.load(ctx, asked.Entry, asked.Current); err != nil {
+			return nil, err
+		}
+		live.asked = asked.release
+	}
+	if !live.is(upstream) {
+		live.manifest = withRisksOf(upstream.manifest, *live.manifest)
+	}
+	return live, nil
+}
+
+func upstreamChanged(asked, upstream *target) error {
+	if upstream.release.Hold == skill.Held {
+		// The differences would quote words that nobody has released.
+		return api.Problemf(api.CodeUpstreamChanged, "%s has changed in a way that breaks calls to %s: ask an admin to release %s, which is held",
+			asked.ID, asked.release.Version, upstream.release.Version)
 	}
 	problem := api.Problemf(api.CodeUpstreamChanged, "%s has changed since %s, and only %s can be called: see errors, and ask for that version",
-		asked.ID, asked.release.Version, live.release.Version)
-	if differences := imported.Differences(asked.manifest, live.manifest); len(differences) > 0 {
+		asked.ID, asked.release.Version, upstream.release.Version)
+	if differences := imported.Differences(asked.manifest, upstream.manifest); len(differences) > 0 {
 		problem.Errors = differences
 	}
-	return nil, problem
+	return problem
+}
+
+// withRisksOf makes a hold no way around approval, or around at-most-once, for a tool that has come to need them.
+func withRisksOf(upstream *manifest.Manifest, released manifest.Manifest) *manifest.Manifest {
+	released.Idempotent = released.Idempotent && upstream.Idempotent
+	if strings.EqualFold(upstream.Category, hookrule.Dangerous) {
+		released.Category = upstream.Category
+	}
+	return &released
 }
 
 // interpretImported is interpret for a reply from an imported tool. A result unlike its schema is passed on, since real services drift.

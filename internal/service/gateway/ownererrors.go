@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"skillshub/api"
@@ -77,7 +78,7 @@ func mask(text string, values []string) string {
 	return masked.String()
 }
 
-// appendValues adds the strings and numbers in a value, as text and as JSON spells them. It reports false if there are too many.
+// appendValues adds the strings and numbers in a value, as text, as JSON and with ASCII escapes. It reports false if there are too many.
 func appendValues(values []string, value jsonyaml.Value) (_ []string, complete bool) {
 	if value.IsContainer() {
 		for _, child := range value.Children() {
@@ -86,7 +87,8 @@ func appendValues(values []string, value jsonyaml.Value) (_ []string, complete b
 			}
 		}
 	} else if value.IsString() || value.IsNumber() {
-		for _, text := range slices.Compact([]string{value.Text(), strings.Trim(string(value), `"`)}) {
+		spellings := []string{value.Text(), strings.Trim(string(value), `"`), strings.Trim(strconv.QuoteToASCII(value.Text()), `"`)}
+		for _, text := range slices.Compact(spellings) {
 			if len(text) >= minMasked {
 				values = append(values, text)
 			}

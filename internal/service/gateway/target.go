@@ -19,6 +19,8 @@ type target struct {
 	*catalog.Entry
 	release  *skill.Release
 	manifest *manifest.Manifest
+	// asked is the older release of an imported tool that this one stands in for, or nil.
+	asked *skill.Release
 
 	// event holds the params and context that this release gets, once it is prepared.
 	event    hookrule.Event

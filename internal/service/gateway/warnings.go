@@ -15,7 +15,8 @@ type Dates struct{ Deprecation, Sunset time.Time }
 // warn adds to a reply what its caller should know of the release that it asked for.
 func (s *Service) warn(caller access.Caller, t *target, reply *Reply) {
 	reply.Warnings = nil // a replay may have stored some that no longer hold
-	if t.State == api.StateActive && !t.release.Yanked {
+	release := cmp.Or(t.asked, t.release)
+	if t.State == api.StateActive && !release.Yanked {
 		return
 	}
 	reply.Dates = &Dates{Deprecation: t.DeprecatedAt}
@@ -41,12 +42,12 @@ func (s *Service) warn(caller access.Caller, t *target, reply *Reply) {
 		}
 		add(api.WarningZombie, message, t.Reason)
 	}
-	if t.release.Yanked {
-		message := fmt.Sprintf("%s@%s is yanked", t.ID, t.release.Version)
+	if release.Yanked {
+		message := fmt.Sprintf("%s@%s is yanked", t.ID, release.Version)
 		if t.Current != nil {
 			message += fmt.Sprintf(", and the current version is %s", t.Current.Version)
 		}
-		reply.Dates.Deprecation = cmp.Or(reply.Dates.Deprecation, t.release.YankedAt)
+		reply.Dates.Deprecation = cmp.Or(reply.Dates.Deprecation, release.YankedAt)
 		add(api.WarningYanked, message, "")
 	}
 }

@@ -69,7 +69,7 @@ func (r *run) store(ctx context.Context, tx *postgres.Tx, steps []*step) error {
 		// Only this sync adds versions, but people may have published or retired since the plan.
 		switch s := byKey[stored.Key()]; {
 		case skill.Fold(stored.Source) != r.id.Key() || stored.Upstream != s.skill.Upstream:
-			s.SourceChange = api.SourceChange{Upstream: s.Upstream, Action: api.SyncSkipped, Reason: nameTaken(stored.ID)}
+			s.SourceChange = api.SourceChange{Upstream: s.Upstream, Action: api.SyncSkipped, Reason: nameTaken(stored.Skill)}
 		case stored.State == api.StateRetired:
 			s.Action, s.Reason = api.SyncSkipped, "its skill was retired during the sync"
 		default:

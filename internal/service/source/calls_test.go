@@ -48,15 +48,67 @@ func TestAnImageReachesAnMCPCallerAsAnImage(t *testing.T) {
 func TestAnnotationsCountOnlyIfTrusted(t *testing.T) {
 	h, server := start(t)
 	server.Answer(mcp.Tool{Name: "read", Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true}}, mcp.CallToolResult{})
+	server.Answer(mcp.Tool{Name: "erase", Annotations: &mcp.ToolAnnotations{DestructiveHint: new(true)}}, mcp.CallToolResult{})
 	settings := follow(server)
 	changes(h.Put(sourcePath, settings))
 	assert.NotContains(t, string(h.Skill("acme/read").Manifest), "idempotent")
-	calltest.Served(t, calltest.Post(h.Caller, "acme/ping", params("{}")))
+	calltest.Served(t, calltest.Post(h.Caller, "acme/erase", params("{}")))
 
 	settings.TrustAnnotations = true
 	changes(h.Put(sourcePath, settings))
 	assert.Contains(t, string(h.Skill("acme/read").Manifest), `"idempotent":true`)
-	calltest.Post(h.Caller, "acme/ping", params("{}")).Want(http.StatusAccepted)
+	calltest.Post(h.Caller, "acme/erase", params("{}")).Want(http.StatusAccepted)
+	calltest.Served(t, calltest.Post(h.Caller, "acme/ping", params("{}")))
+}
+
+func TestAHoldIsNoWayAroundApprovalOrAtMostOnce(t *testing.T) {
+	h, server := start(t)
+	offer := func(name string, hints mcp.ToolAnnotations) {
+		server.Answer(mcp.Tool{Name: name, Annotations: &hints}, mcp.CallToolResult{})
+	}
+	offer("erase", mcp.ToolAnnotations{ReadOnlyHint: true})
+	offer("add", mcp.ToolAnnotations{ReadOnlyHint: true})
+	settings := follow(server)
+	settings.TrustAnnotations, settings.Review = true, true
+	changes(h.Put(sourcePath, settings))
+
+	offer("erase", mcp.ToolAnnotations{DestructiveHint: new(true)})
+	offer("add", mcp.ToolAnnotations{DestructiveHint: new(false)})
+	require.Equal(t, []string{"acme/add held 1.1.0", "acme/erase held 1.1.0"}, resync(h))
+	calltest.Post(h.Caller, "acme/erase", params("{}")).Want(http.StatusAccepted)
+	calltest.Served(t, calltest.Post(h.Caller, "acme/add", calltest.Numbered("once")))
+	assert.True(t, calltest.Served(t, calltest.Post(h.Caller, "acme/add", calltest.Numbered("once"))).Replayed)
+}
+
+func TestNoCallForAnOldMajorReachesTheChangedTool(t *testing.T) {
+	h, server := start(t)
+	settings, old := follow(server), params(`{"id":7}`)
+	settings.Review = true
+	changes(h.Put(sourcePath, settings))
+	calltest.PutHook(h.Caller, "ask", calltest.Before(`params.id == 8`, api.Action{Type: api.ActionApprove}))
+	parked := calltest.TaskOf(t, calltest.Post(h.Caller, pet, params(`{"id":8}`)))
+
+	server.Echo("getPetById", "Finds a pet.", byName)
+	require.Equal(t, []string{pet + " held 2.0.0"}, resync(h))
+	assert.Empty(t, calltest.Refused(t, calltest.Post(h.Caller, pet, old), api.CodeUpstreamChanged).Errors, "held words are not shown")
+	calltest.Decide(h.With(api.ScopeApprove, "*"), parked, api.DecisionApprove).Want(http.StatusOK)
+	assert.EqualValues(t, api.CodeUpstreamChanged, calltest.Outcome(t, h.Caller, parked).Code)
+
+	h.Delete("/v1/skills/" + pet + "/versions/2.0.0/hold").Want(http.StatusOK)
+	h.Put("/v1/skills/"+pet+"/versions/2.0.0/yank", nil).Want(http.StatusOK)
+	assert.NotEmpty(t, calltest.Refused(t, calltest.Post(h.Caller, pet, old), api.CodeUpstreamChanged).Errors)
+}
+
+func TestACallToAYankedVersionIsWarnedThoughTheCurrentOneServesIt(t *testing.T) {
+	h, server := start(t)
+	changes(h.Put(sourcePath, follow(server)))
+	server.Echo("getPetById", "Looks a pet up.", byID)
+	resync(h)
+	h.Put("/v1/skills/"+pet+"/versions/1.0.0/yank", nil).Want(http.StatusOK)
+	reply := calltest.Served(t, h.Post("/v1/skills/"+pet+"/invoke?version=1.0.0", params(`{"id":7}`)))
+	assert.Equal(t, "1.0.1", reply.ServedBy.Version)
+	require.Len(t, reply.Warnings, 1)
+	assert.Equal(t, api.WarningYanked, reply.Warnings[0].Code)
 }
 
 const statusAPI = `

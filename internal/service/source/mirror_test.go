@@ -115,6 +115,18 @@ func outcomes(reply *hubtest.Reply) map[string]string {
 	return byName
 }
 
+func TestAMirrorTakesASkillWhoseDependencyWasWithdrawn(t *testing.T) {
+	m := startMirrors(t)
+	m.origin.PublishVersions("acme/yanked", "1.0.0")
+	m.origin.PublishVersions("acme/retired", "1.0.0")
+	m.origin.Publish(hubtest.Manifest("acme/app").Needs("acme/yanked@^1", "acme/retired@^1"))
+	yank(t, m.origin, "yanked", "1.0.0", true)
+	setState(m.origin, "acme/retired", api.StateChange{State: api.StateRetired})
+	assert.Contains(t, changes(m.copy.Put(sourcePath+"?dry_run=true", m.settings("acme"))), "acme/app published 1.0.0")
+	m.follow()
+	m.requireSame("acme/app")
+}
+
 func TestAMirrorFollowsVersionsYanksAndStates(t *testing.T) {
 	m := startMirrors(t)
 	const rate = "acme/rate"

@@ -52,7 +52,7 @@ func (r *run) loadSkillsBy(key func(*catalog.Entry) string) {
 // update brings the skills in line with a listing.
 func (r *run) update(ctx context.Context, listing imported.Listing) error {
 	r.loadSkills()
-	offered := len(listing.Tools)
+	offered, unmatched := len(listing.Tools), r.unmatchedOverrides(listing.Tools)
 	selects := imported.Selector(r.settings.Include, r.settings.Exclude)
 	tools := slices.DeleteFunc(listing.Tools, func(tool imported.Tool) bool { return !selects(&tool) })
 	listed := r.name(tools)
@@ -72,7 +72,23 @@ func (r *run) update(ctx context.Context, listing imported.Listing) error {
 	if listing.Incomplete != "" || offered == 0 {
 		return nil
 	}
+	r.result.Changes = append(r.result.Changes, unmatched...)
 	return r.deprecateOthers(ctx, listed, "its source, "+r.id.String()+", no longer offers it, or its patterns leave it out")
+}
+
+// unmatchedOverrides reports the overrides of tools that the source has never offered, which are probably misspelt.
+func (r *run) unmatchedOverrides(tools []imported.Tool) (skipped []api.SourceChange) {
+	unmatched := maps.Clone(r.settings.Overrides)
+	for _, tool := range tools {
+		delete(unmatched, tool.Name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(unmatched)) {
+		if r.skills[name] == nil {
+			reason := "it has an override, but the source offers no tool of this name: spell it as the source does"
+			skipped = append(skipped, api.SourceChange{Upstream: name, Action: api.SyncSkipped, Reason: reason})
+		}
+	}
+	return skipped
 }
 
 // name sets each tool's skill name, or marks it unusable, and returns the set of the tools' own names.
@@ -85,7 +101,7 @@ func (r *run) name(tools []imported.Tool) (listed map[string]bool) {
 	var unnamed []string
 	for i := range tools {
 		tool := &tools[i]
-		chosen := jsonyaml.ValueOf(r.settings.Overrides[tool.Name]).Get("name").Str()
+		chosen := r.chosenName(tool.Name)
 		switch own := r.skills[tool.Name]; {
 		case tool.Name == "" || len(tool.Name) > maxToolName || strings.ContainsFunc(tool.Name, unicode.IsControl):
 			tool.Name, tool.Unusable = fmt.Sprintf("%.70q", tool.Name), "its name must be one line of 1 to 512 bytes"
@@ -107,6 +123,10 @@ func (r *run) name(tools []imported.Tool) (listed map[string]bool) {
 		tools[i].Spec.Name = cmp.Or(tools[i].Spec.Name, names[tools[i].Name])
 	}
 	return listed
+}
+
+func (r *run) chosenName(tool string) string {
+	return jsonyaml.ValueOf(r.settings.Overrides[tool]).Get("name").Str()
 }
 
 // plan decides what becomes of one tool. The error is the hub's own.
@@ -132,6 +152,9 @@ func (r *run) plan(ctx context.Context, tool imported.Tool) (step, error) {
 	if own != nil && own.Vanished {
 		notes = append([]string{"restored, since the source offers it again"}, notes...)
 	}
+	if chosen := r.chosenName(tool.Name); chosen != "" && skill.Fold(chosen) != skill.Fold(id.Name) {
+		notes = append(notes, "the name in overrides is ignored, since a skill keeps the name that it was imported under")
+	}
 	s.Reason = strings.TrimPrefix(strings.Join(append([]string{s.Reason}, notes...), "; "), "; ")
 	return s, nil
 }
@@ -142,7 +165,7 @@ func (r *run) define(tool imported.Tool, id skill.ID, own *catalog.Entry) (_ *im
 	case tool.Unusable != "":
 		return nil, tool.Unusable
 	case own == nil && r.Catalog.Entry(id) != nil:
-		return nil, nameTaken(id)
+		return nil, nameTaken(r.Catalog.Entry(id).Skill)
 	case own != nil && own.Purged:
 		return nil, "its skill was purged, and that name cannot be used again"
 	case own != nil && own.State == api.StateRetired:
@@ -166,8 +189,12 @@ func (r *run) define(tool imported.Tool, id skill.ID, own *catalog.Entry) (_ *im
 	return definition, ""
 }
 
-func nameTaken(id skill.ID) string {
-	return id.String() + ` is not this source's skill: give the tool another name with the override {"name": "..."}`
+func nameTaken(by *skill.Skill) string {
+	advice := `give the tool another name with the override {"name": "..."}`
+	if by.Source != "" {
+		advice += ", or import this as the source " + by.Source + ", which made that skill"
+	}
+	return by.String() + " is not this source's skill: " + advice
 }
 
 // planVersion compares a definition with the last that was released, and with any that is held since.
@@ -237,8 +264,10 @@ func describe(change *api.UpstreamChange) string {
 	switch {
 	case change == nil:
 		return "new"
-	case len(change.Differences) > 0:
+	case change.Level == string(imported.Major):
 		return "a breaking change: " + change.Differences[0].Message
+	case len(change.Differences) > 0:
+		return "a change that may break callers: " + change.Differences[0].Message
 	case change.Level == string(imported.Minor):
 		return "a compatible change"
 	}

@@ -112,6 +112,33 @@ func TestAToolIsVersionedByHowItChanges(t *testing.T) {
 	next()
 }
 
+func TestAnUnclearChangeIsSaidToBeSoAndANewOrderIsNone(t *testing.T) {
+	h, server := start(t)
+	schema := func(required, pattern string) string {
+		return `{"type":"object","required":[` + required + `],"properties":{"a":{"pattern":"` + pattern + `"},"b":{"enum":[` + required + `]}}}`
+	}
+	server.Echo("ping", "Says pong.", schema(`"a","b"`, "^a"))
+	changes(h.Put(sourcePath, follow(server)))
+	server.Echo("ping", "Says pong.", schema(`"b","a"`, "^a"))
+	assert.Empty(t, resync(h))
+
+	server.Echo("ping", "Says pong.", schema(`"b","a"`, "^b"))
+	change := hubtest.Decode[api.Sync](h.Post(sourcePath+"/sync", nil)).Changes[1]
+	assert.Equal(t, "1.1.0", change.Version)
+	assert.Equal(t, `a change that may break callers: the pattern changed to "^b", and the effect cannot be decided`, change.Reason)
+}
+
+func TestAnOverrideThatDoesNothingIsReported(t *testing.T) {
+	h, server := start(t)
+	settings := follow(server)
+	changes(h.Put(sourcePath, settings))
+	settings.Overrides = map[string]json.RawMessage{"get_pet_by_id": []byte(`{"tags":["pets"]}`), "ping": []byte(`{"name":"greet"}`)}
+	reported := hubtest.Decode[api.Sync](h.Put(sourcePath, settings)).Changes
+	require.Len(t, reported, 3)
+	assert.Contains(t, reported[1].Reason, "the name in overrides is ignored")
+	assert.Equal(t, []string{"get_pet_by_id", string(api.SyncSkipped)}, []string{reported[2].Upstream, string(reported[2].Action)})
+}
+
 func TestAnOutageOrAnEmptyListDeprecatesNothing(t *testing.T) {
 	h, server := start(t)
 	changes(h.Put(sourcePath, follow(server)))

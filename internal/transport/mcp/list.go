@@ -108,8 +108,9 @@ func readTool(listed jsonyaml.Value, settings api.SourceSettings) imported.Tool 
 	if settings.TrustAnnotations {
 		readOnly := hints.Get("readOnlyHint") == "true"
 		tool.Spec.Idempotent = readOnly || hints.Get("idempotentHint") == "true"
-		// In MCP, a tool that writes is destructive unless it says otherwise.
-		if !readOnly && hints.Get("destructiveHint") != "false" {
+		// In MCP, a tool that writes is destructive unless it says otherwise. One that gives neither hint has said nothing to believe.
+		writes, destructive := hints.Get("readOnlyHint") == "false", hints.Get("destructiveHint")
+		if !readOnly && (destructive == "true" || writes && destructive != "false") {
 			tool.Spec.Category = "dangerous"
 		}
 	}
