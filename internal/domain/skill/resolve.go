@@ -15,6 +15,20 @@ const MaxClosure = 1000
 // missing, or that the asker may not see.
 type Lookup func(ID) *Skill
 
+// WithWithdrawn finds a skill as if it had not been retired, and none of its releases yanked.
+func (lookup Lookup) WithWithdrawn(id ID) *Skill {
+	found := lookup(id)
+	if found == nil {
+		return nil
+	}
+	found = found.Clone()
+	found.State = api.StateActive
+	for _, release := range found.Releases {
+		release.Yanked = false
+	}
+	return found
+}
+
 // Pinned is a dependency at the release that its range picked.
 type Pinned struct {
 	Skill   *Skill

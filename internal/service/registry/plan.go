@@ -112,6 +112,10 @@ func (s *Service) planRelease(ctx context.Context, db postgres.Reader, sub *subm
 	refused.add(api.CodeSignatureInvalid, faults...)
 
 	closure := skill.Resolve(sub.ID(), sub.Needs, s.lookup(sub))
+	if len(closure.Faults) > 0 && sub.mirror != nil {
+		// The origin took the version before it withdrew a dependency, and lock files may name both.
+		closure = skill.Resolve(sub.ID(), sub.Needs, s.lookup(sub).WithWithdrawn)
+	}
 	p.release.Level = closure.Level
 	refused.add(api.CodeDependencyUnresolved, slices.Concat(closure.Faults, s.checkPrivacy(sub, namespace))...)
 
