@@ -23,12 +23,7 @@ type capabilityBindCommand struct {
 }
 
 func (c *capabilityBindCommand) Run(ctx context.Context, out *Output) error {
-	hub := c.connect(out)
-	provider, err := resolveToolName(ctx, hub, string(c.Skill))
-	if err != nil {
-		return err
-	}
-	binding, err := hub.Bind(ctx, string(c.Name), provider)
+	binding, err := c.connect(out).Bind(ctx, string(c.Name), string(c.Skill))
 	return out.finish(binding, err, func() { out.line("Bound %s to %s.", c.Name, binding.Skill) })
 }
 

@@ -57,12 +57,8 @@ func (c *discoverCommand) Run(ctx context.Context, out *Output) error {
 	if c.Permissions != nil {
 		request.Permissions = api.SplitList(*c.Permissions)
 	}
-	hub := c.connect(out)
-	var err error
-	if request.Why, err = resolveToolName(ctx, hub, c.Why); err != nil {
-		return err
-	}
-	found, err := hub.Discover(ctx, request)
+	request.Why = c.Why
+	found, err := c.connect(out).Discover(ctx, request)
 	return out.finish(found, err, func() {
 		if c.Format != "" {
 			out.printJSON(found.Tools)

@@ -53,12 +53,8 @@ func (c *scheduleSetCommand) Run(ctx context.Context, out *Output) error {
 		return err
 	}
 	hub := c.connect(out)
-	called, err := resolveToolName(ctx, hub, c.Skill)
-	if err != nil {
-		return err
-	}
 	spec := api.Schedule{
-		Cron: c.Cron, Timezone: c.Timezone, Skill: called, Params: params,
+		Cron: c.Cron, Timezone: c.Timezone, Skill: c.Skill, Params: params,
 		Coalesce: &c.Coalesce, MisfireGraceTime: api.Seconds(c.Grace), MaxInstances: c.MaxInstances, Retries: c.Retries,
 	}
 	if c.Notify+c.NotifyOn != "" {

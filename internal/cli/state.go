@@ -34,10 +34,7 @@ func (c *withdrawal) withdraw(ctx context.Context, out *Output, to api.State, ve
 	if err != nil {
 		return err
 	}
-	change := api.StateChange{State: to, Reason: c.Reason, DryRun: true}
-	if change.Successor, err = resolveToolName(ctx, hub, c.Successor); err != nil {
-		return err
-	}
+	change := api.StateChange{State: to, Reason: c.Reason, Successor: c.Successor, DryRun: true}
 	preview, err := hub.SetState(ctx, c.Skill.namespace, c.Skill.name, change)
 	if err != nil {
 		return err

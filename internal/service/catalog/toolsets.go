@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"skillshub/api"
 	"skillshub/internal/domain/access"
@@ -63,6 +64,16 @@ func (c *Catalog) FindTool(caller access.Caller, name string) (*Entry, error) {
 		}
 	}
 	return nil, api.Problemf(api.CodeNotFound, "there is no tool %.140q: use a name from a toolset, or from a search with a format", name)
+}
+
+// ExpandToolName turns TOOL[@RANGE] into NAMESPACE/NAME[@RANGE]. Any other text is returned as it is.
+func (c *Catalog) ExpandToolName(caller access.Caller, text string) string {
+	if name, _, _ := strings.Cut(text, "@"); name != "" && !strings.Contains(name, "/") {
+		if entry, err := c.FindTool(caller, name); err == nil {
+			return entry.String() + text[len(name):]
+		}
+	}
+	return text
 }
 
 func (f *Follower) readToolsets(ctx context.Context, s *snapshot, keys []string) error {

@@ -40,6 +40,7 @@ func (s *Service) Discover(ctx context.Context, caller access.Caller, request ap
 	if request.Limit == nil {
 		request.Limit = new(defaultHits)
 	}
+	request.Why = s.Catalog.ExpandToolName(caller, request.Why)
 	if err := checkRequest(&request); err != nil {
 		return Results{}, err
 	}

@@ -235,7 +235,7 @@ func (s *Service) checkReport(caller access.Caller, report api.UsageReport) (map
 		}
 		faults = append(faults, learning.CheckFoundBy(fmt.Sprintf("/calls/%d/found_by", i), call.FoundBy)...)
 
-		id, err := skill.ParseID(call.Skill)
+		id, err := skill.ParseID(s.Catalog.ExpandToolName(caller, call.Skill))
 		if err != nil {
 			fault("skill", "invalid_name", "%v", err)
 			continue

@@ -23,7 +23,7 @@ func (s *Service) Bind(ctx context.Context, caller access.Caller, capability str
 	if skill.CheckNamespace(capability) != nil {
 		faults = oneFault("/name", "invalid_name", "%.70q is not a capability: write up to 64 lower-case letters, digits, _, - and dots", capability)
 	}
-	provider, err := skill.ParseDependency(binding.Skill)
+	provider, err := skill.ParseDependency(s.Catalog.ExpandToolName(caller, binding.Skill))
 	if err == nil {
 		_, _, err = s.Catalog.Select(caller, provider.ID, provider.Range)
 	}

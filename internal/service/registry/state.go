@@ -160,7 +160,7 @@ func (s *Service) checkStateChange(caller access.Caller, known *catalog.Entry, c
 	if change.Successor == "" {
 		return faults
 	}
-	id, err := skill.ParseID(change.Successor)
+	id, err := skill.ParseID(s.Catalog.ExpandToolName(caller, change.Successor))
 	successor := s.Catalog.Visible(caller, id)
 	switch {
 	case err != nil:

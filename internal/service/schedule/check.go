@@ -53,7 +53,7 @@ func (s *Service) CheckJob(spec api.Schedule, input *schema.Schema, caller acces
 func (s *Service) normalize(spec api.Schedule, creator access.Caller) api.Schedule {
 	defined := api.Schedule{
 		Name: spec.Name, Cron: strings.Join(strings.Fields(spec.Cron), " "), Timezone: cmp.Or(spec.Timezone, s.Timezone.String()),
-		Skill: spec.Skill, Params: spec.Params, Context: spec.Context,
+		Skill: s.Catalog.ExpandToolName(creator, spec.Skill), Params: spec.Params, Context: spec.Context,
 		Coalesce: cmp.Or(spec.Coalesce, new(true)), MisfireGraceTime: cmp.Or(spec.MisfireGraceTime, api.Seconds(defaultGrace)),
 		MaxInstances: cmp.Or(spec.MaxInstances, 1), Retries: spec.Retries, Creator: creator.ID, CreatorName: creator.Name,
 	}

@@ -66,10 +66,8 @@ func (s *Service) check(caller access.Caller, id skill.ID, settings *api.Toolset
 // readItem takes a skill, a tool name or a namespace pattern. Each must stand for something that the caller sees now.
 // One that is already saved may have died, since its skill may return, and the rest of the set must stay open to change.
 func (s *Service) readItem(caller access.Caller, saved []string, text string) (string, error) {
-	name, versions, _ := strings.Cut(text, "@")
-	if entry, err := s.Catalog.FindTool(caller, name); err == nil {
-		text = entry.String() + "@" + versions
-	} else if pattern := strings.ToLower(strings.TrimSuffix(text, "/*")); !strings.Contains(pattern, "/") {
+	text = s.Catalog.ExpandToolName(caller, text)
+	if pattern := strings.ToLower(strings.TrimSuffix(text, "/*")); !strings.Contains(pattern, "/") {
 		if pattern != access.Everywhere && !s.matchesNamespace(caller, pattern) {
 			return "", fmt.Errorf(`%.140q is neither a skill nor a namespace of this hub: write "namespace/name", or a pattern such as "finance.*"`, text)
 		}

@@ -50,6 +50,20 @@ func TestAConfinedCallerFindsAndCallsOnlyItsSet(t *testing.T) {
 	assert.Empty(t, calltest.Invoked(outside))
 }
 
+func TestAToolNameStandsForItsSkillInEveryField(t *testing.T) {
+	h := calltest.Start(t)
+	h.Publish(calltest.Reviewer(calltest.Acting("shop/member")))
+	h.PublishVersions("shop/old", "1.0.0")
+
+	daily := h.Put("/v1/schedules/daily", `{"cron": "@daily", "skill": "shop__member@^1", "params": {"text": "hi"}}`)
+	assert.Equal(t, "shop/member@^1", hubtest.Decode[api.Schedule](daily).Skill)
+	assert.Equal(t, "shop/member", hubtest.Decode[api.Binding](h.Put("/v1/capabilities/review", api.Binding{Skill: "shop__member"})).Skill)
+	deprecated := h.Put("/v1/skills/shop/old/state", api.StateChange{State: api.StateDeprecated, Successor: "shop__member"})
+	assert.Equal(t, "shop/member", hubtest.Decode[api.Skill](deprecated).Successor)
+	assert.Equal(t, 1, hubtest.Decode[api.UsageReceipt](h.Post("/v1/usage", `{"calls": [{"skill": "shop__member", "status": "ok"}]}`)).Accepted)
+	assert.Equal(t, "shop/member", hubtest.Decode[api.Discovery](h.Get("/v1/skills/discover?q=member&why=shop__member")).Why.Skill)
+}
+
 func TestAChangedSetStopsWhatWasArrangedBefore(t *testing.T) {
 	h := calltest.Start(t)
 	pay := calltest.Serve(t, h, calltest.Dangerous(calltest.Acting("shop/pay")))
