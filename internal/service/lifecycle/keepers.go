@@ -23,10 +23,27 @@ func (s *Service) RetireAt(zombie *skill.Skill) *time.Time {
 
 // KeptBy lists what keeps a zombie from being retired, with the names that the viewer may see.
 // Only admins and the namespaces that it trusts count: a stranger must not be able to keep a dead skill listed.
-func (s *Service) KeptBy(viewer access.Caller, zombie *skill.Skill) (keepers []api.Keeper) {
+func (s *Service) KeptBy(viewer access.Caller, zombie *skill.Skill) []api.Keeper {
 	if zombie.State != api.StateZombie {
 		return nil
 	}
+	return s.keepers(viewer, zombie, map[int64]bool{zombie.Row: false})
+}
+
+// stays reports whether a skill is live, or a zombie that will not be retired. known holds the answers so far, and
+// false for a skill that is being asked about, so that zombies in a ring do not keep each other.
+func (s *Service) stays(user *skill.Skill, known map[int64]bool) bool {
+	if user.State != api.StateZombie {
+		return user.State.Live()
+	}
+	if _, asked := known[user.Row]; !asked {
+		known[user.Row] = false
+		known[user.Row] = user.Pinned || len(s.keepers(sweeper, user, known)) > 0
+	}
+	return known[user.Row]
+}
+
+func (s *Service) keepers(viewer access.Caller, zombie *skill.Skill, known map[int64]bool) (keepers []api.Keeper) {
 	namespace := s.Catalog.Namespace(zombie.Namespace)
 	if namespace == nil {
 		return nil
@@ -40,7 +57,7 @@ func (s *Service) KeptBy(viewer access.Caller, zombie *skill.Skill) (keepers []a
 	}
 	addUsers := func(kind string, users []*catalog.Entry) {
 		for _, user := range users {
-			if user.State.Live() && trusted.Match(user.Namespace) {
+			if trusted.Match(user.Namespace) && s.stays(user.Skill, known) {
 				add(kind, user.String(), user.VisibleTo(viewer))
 			}
 		}

@@ -85,6 +85,24 @@ func TestWhatKeepsAZombie(t *testing.T) {
 	}
 }
 
+func TestAKeptZombieKeepsWhatItNeedsButARingKeepsNothing(t *testing.T) {
+	h := start(t)
+	h.PublishVersions("acme/leaf", "1.0.0")
+	h.Publish(hubtest.Manifest("acme/branch").Needs("acme/leaf"))
+	h.Publish(hubtest.Manifest("acme/backup").Needs("acme/branch"))
+	publishPinned(h, "acme/user", "fallback", []api.FallbackStep{{Skill: "acme/backup"}})
+	h.Publish(calltest.FallingTo(hubtest.Manifest("acme/one"), "acme/other"))
+	h.Publish(calltest.FallingTo(hubtest.Manifest("acme/other"), "acme/one"))
+	h.Clock.Advance(61 * hubtest.Day)
+	require.Len(t, h.Sweep(nil), 5)
+
+	h.Clock.Advance(100 * hubtest.Day)
+	require.Len(t, h.Sweep(nil), 2)
+	h.Get("/v1/skills/acme/one").Refused(api.CodeSkillRetired)
+	h.Get("/v1/skills/acme/other").Refused(api.CodeSkillRetired)
+	assert.Equal(t, []api.Keeper{{Kind: api.KeeperDependent, Name: "acme/branch"}}, h.Skill("acme/leaf").KeptBy)
+}
+
 func TestRetireAtFollowsASchedule(t *testing.T) {
 	h := start(t)
 	h.PublishVersions(rate, "1.0.0")
