@@ -17,6 +17,9 @@ const mayParkCacheSize = 1 << 14
 // calls wait for approval. A hub admin replaces that hook by saving one of the same name.
 const Dangerous = "dangerous"
 
+// IsDangerous reports whether a category is Dangerous, however it was typed.
+func IsDangerous(category string) bool { return strings.EqualFold(strings.TrimSpace(category), Dangerous) }
+
 // Phase holds the hooks that can change or stop a call at one point, in order.
 type Phase struct{ Changes, Guards []*Hook }
 
@@ -94,7 +97,7 @@ func (s *Set) add(hook *Hook) {
 
 // Default returns the built-in hook if it parks the calls of a category, or nil.
 func (s *Set) Default(category string) *Hook {
-	if strings.EqualFold(category, Dangerous) {
+	if IsDangerous(category) {
 		return s.builtIn
 	}
 	return nil

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
-	"strings"
 
 	"skillshub/api"
 	"skillshub/internal/adapter/postgres"
@@ -68,7 +67,7 @@ func newEntry(stored postgres.Stored, record api.Health, cell *namespaceCell, ol
 		text = search.Analyze(document)
 	}
 	traits := entry.Kind.Traits()
-	entry.Plain = entry.Successor == "" && (traits.Direct || traits.TextOnly) && !strings.EqualFold(entry.Category, hookrule.Dangerous)
+	entry.Plain = entry.Successor == "" && (traits.Direct || traits.TextOnly) && !hookrule.IsDangerous(entry.Category)
 	encoded, err := json.Marshal(entry.Hit())
 	if err != nil {
 		return nil, nil, err
@@ -101,7 +100,7 @@ func (e *Entry) SelectFor(caller access.Caller, wanted skill.Range) *skill.Relea
 // CategoryOf returns the category by which hooks treat a version, given its own. A dangerous current version makes the
 // others dangerous too: they often share its endpoint, so pinning one would be a way around approval.
 func (e *Entry) CategoryOf(own string) string {
-	if strings.EqualFold(e.Category, hookrule.Dangerous) {
+	if hookrule.IsDangerous(e.Category) {
 		return e.Category
 	}
 	return own

@@ -43,3 +43,9 @@ func TestADangerousCurrentVersionGuardsTheOthers(t *testing.T) {
 		})
 	}
 }
+
+func TestDangerousNeedsApprovalHoweverItIsTyped(t *testing.T) {
+	h := calltest.Start(t)
+	h.Publish(calltest.Idempotent("acme/wipe").With("category", "Dangerous "))
+	calltest.TaskOf(t, calltest.Post(h.Caller, "acme/wipe", calltest.Hello))
+}

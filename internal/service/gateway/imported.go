@@ -7,7 +7,6 @@ import (
 	"math"
 	"net/http"
 	"reflect"
-	"strings"
 
 	"skillshub/api"
 	"skillshub/internal/domain/health"
@@ -65,7 +64,7 @@ func upstreamChanged(asked, upstream *target) error {
 // withRisksOf makes a hold no way around approval, or around at-most-once, for a tool that has come to need them.
 func withRisksOf(upstream *manifest.Manifest, released manifest.Manifest) *manifest.Manifest {
 	released.Idempotent = released.Idempotent && upstream.Idempotent
-	if strings.EqualFold(upstream.Category, hookrule.Dangerous) {
+	if hookrule.IsDangerous(upstream.Category) {
 		released.Category = upstream.Category
 	}
 	return &released

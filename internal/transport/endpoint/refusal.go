@@ -69,12 +69,23 @@ func reasonIn(value jsonyaml.Value) string {
 	}
 	if value.IsObject() {
 		for _, key := range []string{"detail", "message", "msg", "errors", "error", "title"} {
-			if reason := reasonIn(value.Get(key)); reason != "" {
+			if reason := cmp.Or(reasonIn(value.Get(key)), reasonsByField(value.Get(key))); reason != "" {
 				return location(value.Get("loc")) + reason
 			}
 		}
 	}
 	return value.Str()
+}
+
+// reasonsByField reads {"Room": ["is taken"]}, as ASP.NET and Rails list their errors.
+func reasonsByField(value jsonyaml.Value) string {
+	var reasons []string
+	for field, list := range value.Children() {
+		if reason := reasonIn(list); value.IsObject() && list.IsArray() && reason != "" {
+			reasons = append(reasons, field+": "+reason)
+		}
+	}
+	return strings.Join(reasons, "; ")
 }
 
 // location writes FastAPI's ["body", "params", "room"] as "params.room: ".
