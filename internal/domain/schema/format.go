@@ -34,10 +34,14 @@ func isPattern(text string) bool {
 // maxFormatPatternSize is high, because the estimate of a validation's cost is what limits the text.
 const maxFormatPatternSize = 100 * maxPatternSize
 
+// basicOffset is ISO 8601's offset without a colon, which Jira requires.
+var basicOffset = regexp.MustCompile(`([+-]\d\d)(\d\d)$`)
+
 // withOptionalOffset also admits a local time, with or without its seconds.
 func withOptionalOffset(format string) func(string) bool {
 	strict := jsonschema.Formats[format]
 	return func(text string) bool {
+		text = basicOffset.ReplaceAllString(text, "$1:$2")
 		return strict(text) || strict(text+"Z") || strict(strings.TrimSuffix(text, "Z")+":00Z")
 	}
 }
