@@ -46,6 +46,8 @@ type reader struct {
 	// definitions holds each referenced schema, converted once.
 	definitions map[definitionKey]*definition
 	patterns    map[string]bool
+	// routes holds each operation's method and path as the document has them, since a pattern may change its Path.
+	routes map[*api.Operation]string
 	// written is roughly how many bytes have been copied into tools.
 	written   int
 	cancelled func() error
@@ -62,7 +64,7 @@ func (r *reader) stopped() error {
 // Read lists a document's operations. The error is ctx's, or a problem whose faults give the place.
 func Read(ctx context.Context, in Input) (imported.Listing, error) {
 	r := &reader{
-		Input: in, cancelled: ctx.Err,
+		Input: in, cancelled: ctx.Err, routes: map[*api.Operation]string{},
 		others: map[string]*document{}, definitions: map[definitionKey]*definition{}, patterns: map[string]bool{},
 	}
 	var err error
@@ -99,7 +101,7 @@ func Read(ctx context.Context, in Input) (imported.Listing, error) {
 	if len(listing.Tools) > 0 && listing.Incomplete == "" && !slices.ContainsFunc(listing.Tools, hasEndpoint) {
 		return imported.Listing{}, refuse("/servers", noServer)
 	}
-	renameDuplicates(listing.Tools)
+	r.renameDuplicates(listing.Tools)
 	return listing, nil
 }
 
@@ -138,7 +140,7 @@ func refuse(pointer, message string) error {
 }
 
 // renameDuplicates names the operations that share an id by method and path, so that their order does not matter.
-func renameDuplicates(tools []imported.Tool) {
+func (r *reader) renameDuplicates(tools []imported.Tool) {
 	uses := map[string]int{}
 	for _, tool := range tools {
 		uses[tool.Name]++
@@ -146,7 +148,7 @@ func renameDuplicates(tools []imported.Tool) {
 	for i := range tools {
 		if tool := &tools[i]; uses[tool.Name] > 1 && tool.Operation != nil {
 			tool.Warnings = append(tool.Warnings, fmt.Sprintf("its operationId, %.70q, is used more than once", tool.Name))
-			tool.Name = tool.Operation.Method + " " + tool.Operation.Path
+			tool.Name = r.routes[tool.Operation]
 		}
 	}
 }

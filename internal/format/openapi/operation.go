@@ -19,10 +19,7 @@ const BodyParam = "body"
 
 const maxWarnings = 3
 
-var (
-	placeholder = regexp.MustCompile(`\{[^{}]+\}`)
-	headerName  = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
-)
+var headerName = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
 
 // reservedHeaders are never params: OpenAPI says to ignore the first three, and the rest belong to HTTP or the hub.
 var reservedHeaders = []string{
@@ -88,6 +85,7 @@ func (r *reader) tool(op operation) imported.Tool {
 	r.written += len(tool.Spec.Description) + len(tool.Spec.InputSchema) + len(tool.Spec.OutputSchema)
 	// The tool must not keep the converter alive.
 	tool.Operation = new(in.request)
+	r.routes[tool.Operation] = route
 	return tool
 }
 
@@ -132,8 +130,9 @@ func (in *input) parameters() (parameters []node, err error) {
 		}
 	}
 	// Some documents forget to declare a placeholder.
-	for _, name := range placeholder.FindAllString(in.op.path, -1) {
-		add(in.op.child(`{"in":"path","type":"string","schema":{"type":"string"},"name":` + jsonyaml.Quote(strings.Trim(name, "{}")) + `}`))
+	for _, written := range placeholder.FindAllString(in.op.path, -1) {
+		name, _ := splitPlaceholder(written)
+		add(in.op.child(`{"in":"path","type":"string","schema":{"type":"string"},"name":` + jsonyaml.Quote(name) + `}`))
 	}
 	for _, owner := range []node{in.op.item, in.op.node} {
 		for _, declared := range items(owner.Get("parameters")) {
@@ -152,7 +151,7 @@ func (in *input) readParameter(declared node) {
 	switch {
 	case p.Name == "" || !slices.Contains([]string{"path", "query", "header", "cookie"}, p.In):
 		return
-	case p.In == "path" && !strings.Contains(in.op.path, "{"+p.Name+"}"):
+	case p.In == "path" && !strings.Contains(in.op.path, "{"+p.Name+"}") && !strings.Contains(in.op.path, "{"+p.Name+"="):
 		return
 	case p.In == "header" && (slices.Contains(reservedHeaders, strings.ToLower(p.Name)) || !headerName.MatchString(p.Name)):
 		return
@@ -166,6 +165,12 @@ func (in *input) readParameter(declared node) {
 		p.ContentType, described = mediaType, media.get("schema")
 	} else {
 		p.Style, p.Explode = style(declared.Value, p.In)
+	}
+	if p.In == "path" {
+		resolved, _ := in.resolve(described) // converting reports a broken reference
+		if shape := shapeOfPattern(resolved.Get("pattern").Str()); shape != "" {
+			in.request.Path = strings.Replace(in.request.Path, "{"+p.Name+"}", "{"+p.Name+"="+shape+"}", 1)
+		}
 	}
 	for p.Key = p.Name; in.properties[p.Key] != nil; {
 		p.Key += "_" + p.In

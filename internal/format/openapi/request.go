@@ -8,7 +8,6 @@ import (
 	"maps"
 	"mime/multipart"
 	"net/textproto"
-	"net/url"
 	"strings"
 	"unicode"
 
@@ -76,34 +75,6 @@ func NewRequest(baseURL string, op *api.Operation, params []byte) (Request, erro
 		request.Header.Set("Content-Type", contentType)
 	}
 	return request, err
-}
-
-func fillPath(template string, values map[string]string) (string, error) {
-	var path strings.Builder
-	for segment := range strings.SplitSeq(strings.TrimPrefix(template, "/"), "/") {
-		var pieces strings.Builder
-		names := placeholder.FindAllString(segment, -1)
-		for i, literal := range placeholder.Split(segment, -1) {
-			if unescaped, err := url.PathUnescape(literal); err == nil {
-				literal = unescaped
-			}
-			if pieces.WriteString(escapeLiteral(literal)); i < len(names) {
-				pieces.WriteString(values[names[i]])
-			}
-		}
-		filled := pieces.String()
-		// Servers and proxies resolve dot segments and merge slashes, even when the dots are escaped.
-		if len(names) > 0 && (filled == "" || filled == "." || filled == "..") {
-			return "", fmt.Errorf(`%s is part of the path, so it cannot be empty, "." or ".."`, strings.Trim(names[0], "{}"))
-		}
-		path.WriteString("/" + filled)
-	}
-	return path.String(), nil
-}
-
-// escapeLiteral leaves the punctuation that paths such as "/Items(1):cancel" depend on.
-func escapeLiteral(text string) string {
-	return strings.NewReplacer("%28", "(", "%29", ")", "%27", "'", "%2C", ",", "%3B", ";", "%2A", "*", "%21", "!").Replace(url.PathEscape(text))
 }
 
 // asMediaType returns a value as the text of a media type.
