@@ -19,6 +19,7 @@ var notInName = regexp.MustCompile(`[^\w.-]+`)
 type definitionKey struct {
 	place
 	direction
+	name string
 }
 
 // definition is a schema that a $ref names. It is converted when an operation first needs it.
@@ -26,22 +27,34 @@ type definition struct {
 	place
 	name string
 	json json.RawMessage
+	// absent holds the properties that the schema requires elsewhere, but not where this definition is used.
+	absent map[string]bool
 	converter
 }
 
 // refer returns the name under $defs of the schema that a reference names.
-func (c *converter) refer(reference node) string {
+func (c *converter) refer(reference node, absent map[string]bool) string {
 	target, err := c.locate(reference.in, reference.Str())
 	if err != nil {
 		c.err = cmp.Or(c.err, err)
 		return ""
 	}
-	key := definitionKey{target, c.direction}
+	key := definitionKey{target, c.direction, c.nameOf(target)}
+	// Other uses of the schema still require these properties, so this one gets a definition of its own.
+	waived := c.waivedIn(target.node(), absent)
+	if len(waived) > 0 {
+		key.name = withHash(key.name, fmt.Sprintf("%q %q", key.name, waived))
+	}
 	if c.definitions[key] == nil {
-		c.definitions[key] = &definition{place: target, name: c.nameOf(target), converter: converter{reader: c.reader, direction: c.direction}}
+		d := &definition{place: target, name: key.name, absent: map[string]bool{}}
+		d.converter = converter{reader: c.reader, direction: c.direction}
+		for _, name := range waived {
+			d.absent[name] = true
+		}
+		c.definitions[key] = d
 	}
 	c.needs = append(c.needs, c.definitions[key])
-	return c.definitions[key].name
+	return key.name
 }
 
 // nameOf depends on the place alone, so that a change elsewhere in the document makes no new version.
@@ -58,7 +71,11 @@ func (r *reader) nameOf(target place) string {
 	if target.in != r.main {
 		file = strings.TrimPrefix(target.in.url, r.URL[:strings.LastIndexByte(r.URL, '/')+1])
 	}
-	sum := sha256.Sum256([]byte(file + "#" + target.pointer))
+	return withHash(name, file+"#"+target.pointer)
+}
+
+func withHash(name, identity string) string {
+	sum := sha256.Sum256([]byte(identity))
 	return fmt.Sprintf("%.40s-%x", notInName.ReplaceAllString(name, "_"), sum[:4])
 }
 
@@ -71,7 +88,7 @@ func (c *converter) finish(root object) (json.RawMessage, error) {
 			continue
 		}
 		if d.json == nil {
-			d.json, _ = json.Marshal(d.convert(c.withoutSubtypes(d.place))) // every value came from JSON
+			d.json, _ = json.Marshal(d.convertBranch(c.withoutSubtypes(d.place), d.absent)) // every value came from JSON
 		}
 		if len(d.json) > left {
 			definitions[d.name], loosened = object{}, loosened+1
@@ -138,7 +155,7 @@ func (r *reader) withoutSubtypes(base place) node {
 // branchesOf lists the schemas that apply to the same value as n.
 func branchesOf(n node) (branches []jsonyaml.Value) {
 	for keyword, list := range n.Members() {
-		if keyword == "allOf" || keyword == "anyOf" || keyword == "oneOf" {
+		if slices.Contains(combinators, keyword) {
 			branches = append(branches, items(list)...)
 		}
 	}

@@ -48,7 +48,10 @@ type converter struct {
 var jsonTypes = []string{"null", "boolean", "object", "array", "number", "string", "integer"}
 
 // convert keeps the keywords that it knows, and only with values of the right type.
-func (c *converter) convert(n node) object {
+func (c *converter) convert(n node) object { return c.convertBranch(n, nil) }
+
+// convertBranch is convert for a schema that is combined with others, which have marked some properties as absent.
+func (c *converter) convertBranch(n node, absent map[string]bool) object {
 	out := object{}
 	if c.written += schemaBytes; c.depth == maxNesting || c.written > maxWritten {
 		return out
@@ -60,8 +63,21 @@ func (c *converter) convert(n node) object {
 	}
 	// Each look-up in n would scan all that is nested in it.
 	keywords := maps.Collect(n.Members())
+	has := func(keyword string) bool { return keywords[keyword].Exists() }
+	if has("required") || has("$ref") && has("properties") || slices.ContainsFunc(combinators, has) {
+		inherited := absent
+		absent = c.absentProperties(n)
+		maps.Copy(absent, inherited)
+	}
 	for _, keyword := range slices.Sorted(maps.Keys(keywords)) {
-		c.convertKeyword(out, keyword, n.child(keywords[keyword]))
+		switch value := n.child(keywords[keyword]); {
+		case keyword == "$ref" && value.IsString():
+			out[keyword] = "#/$defs/" + c.refer(value, absent)
+		case slices.Contains(combinators, keyword):
+			c.convertList(out, keyword, value, absent)
+		default:
+			c.convertKeyword(out, keyword, value)
+		}
 	}
 	if choices := choicesOf(keywords["enum"], keywords["type"].Str()); len(choices) > 0 {
 		out["enum"] = choices
@@ -82,7 +98,7 @@ func (c *converter) convert(n node) object {
 		out["type"], out["contentEncoding"] = "string", "base64"
 		delete(out, "format")
 	}
-	c.convertProperties(out, n.child(keywords["properties"]), keywords["required"])
+	c.convertProperties(out, n.child(keywords["properties"]), keywords["required"], absent)
 	if keywords["patternProperties"].Exists() {
 		delete(out, "additionalProperties")
 	}
@@ -134,10 +150,6 @@ func (c *converter) convertKeyword(out object, keyword string, value node) {
 		} else if len(known) > 1 {
 			out[keyword] = known
 		}
-	case "$ref":
-		if value.IsString() {
-			out[keyword] = "#/$defs/" + c.refer(value)
-		}
 	case "additionalProperties", "items", "propertyNames", "not":
 		// A definition that is over the budget accepts anything, which "not" would turn into nothing.
 		if value.IsObject() && (keyword != "not" || !strings.Contains(string(value.Value), `"$ref"`)) {
@@ -145,16 +157,16 @@ func (c *converter) convertKeyword(out object, keyword string, value node) {
 		} else {
 			keepIf(value.Value == "false")
 		}
-	case "allOf", "anyOf", "oneOf", "prefixItems":
-		c.convertList(out, keyword, value)
+	case "prefixItems":
+		c.convertList(out, keyword, value, nil)
 	}
 }
 
 // convertList writes oneOf as anyOf. Real documents list choices that overlap, and leave it to the server to pick.
-func (c *converter) convertList(out object, keyword string, list node) {
+func (c *converter) convertList(out object, keyword string, list node, absent map[string]bool) {
 	var branches []any
 	for _, branch := range items(list.Value) {
-		branches = append(branches, c.convert(list.child(branch)))
+		branches = append(branches, c.convertBranch(list.child(branch), absent))
 	}
 	if keyword == "oneOf" {
 		keyword = "anyOf"
@@ -170,13 +182,9 @@ func (c *converter) convertList(out object, keyword string, list node) {
 	}
 }
 
-func (c *converter) convertProperties(out object, n node, names jsonyaml.Value) {
-	properties, absent := object{}, map[string]bool{}
+func (c *converter) convertProperties(out object, n node, names jsonyaml.Value, absent map[string]bool) {
+	properties := object{}
 	for name, property := range n.Members() {
-		if names.Exists() {
-			resolved, _ := c.resolve(n.child(property)) // convert reports a broken reference
-			absent[name] = isTrue(property.Get(c.absentIf)) || isTrue(resolved.Get(c.absentIf))
-		}
 		// An agent may send back what it has read, so the property stays, but is not required.
 		properties[name] = c.convert(n.child(property))
 	}

@@ -86,3 +86,29 @@ func TestASchemaThatDoesNotFitIsSimplified(t *testing.T) {
 		})
 	}
 }
+
+func TestAReadOnlyPropertyIsNotRequiredByAnyBranch(t *testing.T) {
+	shared := `, HasID: {properties: {id: {readOnly: true}}}, Needs: {required: [id, name]}, Extends: {allOf: [` + ref("Needs") + `]}`
+	for _, body := range []string{
+		`{allOf: [{properties: {id: {readOnly: true}}}, {required: [id, name]}]}`,
+		`{required: [id, name], allOf: [` + ref("HasID") + `]}`,
+		`{required: [id, name], properties: {id: {allOf: [{readOnly: true}]}}}`,
+		`{properties: {id: {readOnly: true}}, oneOf: [{required: [id, name]}]}`,
+		`{allOf: [` + ref("Extends") + `, ` + ref("HasID") + `]}`,
+	} {
+		accepts, _ := bodyCheck(t, "Body: "+body+shared)
+		assert.True(t, accepts(`{"name": "a"}`), body)
+		assert.False(t, accepts(`{"id": 1}`), body)
+	}
+
+	accepts, _ := bodyCheck(t, `Body: {allOf: [`+ref("HasID")+`, `+ref("Needs")+`], properties: {owner: `+ref("Needs")+`}}`+shared)
+	assert.True(t, accepts(`{"name": "a", "owner": {"id": 1, "name": "b"}}`))
+	assert.False(t, accepts(`{"name": "a", "owner": {"name": "b"}}`), "another use of the schema still requires it")
+}
+
+func TestAWriteOnlyPropertyIsNotRequiredOfAReply(t *testing.T) {
+	reply := `{type: object, required: [id, key], allOf: [` + ref("Key") + `]}`
+	tool := post(t, `responses: {200: {content: {application/json: {schema: `+reply+`}}}}`,
+		`Key: {properties: {id: {readOnly: true}, key: {writeOnly: true}}}`)
+	assert.Contains(t, string(tool.Spec.OutputSchema), `"required":["id"]`)
+}

@@ -1,0 +1,73 @@
+package openapi
+
+import (
+	"iter"
+	"slices"
+)
+
+// maxBranches bounds the work on a schema that is combined from many.
+const maxBranches = 500
+
+var combinators = []string{"allOf", "anyOf", "oneOf"}
+
+// flatten lists n and the schemas that it leads to through $ref and the given keywords, nearest first.
+// It skips a broken reference, which converting reports.
+func (r *reader) flatten(n node, keywords ...string) []node {
+	found, visited := []node{n}, map[place]bool{}
+	for i := 0; i < min(len(found), maxBranches); i++ {
+		from := found[i]
+		for keyword, value := range from.Members() {
+			if keyword == "$ref" && value.IsString() {
+				if target, err := r.locate(from.in, value.Str()); err == nil && !visited[target] {
+					visited[target], found = true, append(found, target.node())
+				}
+			} else if slices.Contains(keywords, keyword) {
+				for _, branch := range items(value) {
+					found = append(found, from.child(branch))
+				}
+			}
+		}
+	}
+	return found
+}
+
+// propertiesOf yields the properties of each schema in turn.
+func propertiesOf(schemas []node) iter.Seq2[string, node] {
+	return func(yield func(string, node) bool) {
+		for _, n := range schemas {
+			for name, property := range n.Get("properties").Members() {
+				if !yield(name, n.child(property)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// absentProperties names the properties that n, or a schema that it extends, leaves out in this direction.
+func (c *converter) absentProperties(n node) map[string]bool {
+	absent := map[string]bool{}
+	isAbsent := func(part node) bool { return isTrue(part.Get(c.absentIf)) }
+	for name, property := range propertiesOf(c.flatten(n, "allOf")) {
+		if slices.ContainsFunc(c.flatten(property, "allOf"), isAbsent) {
+			absent[name] = true
+		}
+	}
+	return absent
+}
+
+// waivedIn lists the properties that n would require, but that the schemas combined with it mark as absent.
+func (c *converter) waivedIn(n node, absent map[string]bool) (waived []string) {
+	if len(absent) == 0 {
+		return nil
+	}
+	own := c.absentProperties(n)
+	for _, part := range c.flatten(n, "allOf") {
+		for _, name := range texts(items(part.Get("required"))) {
+			if absent[name] && !own[name] {
+				waived = append(waived, name)
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(waived)))
+}
