@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"iter"
+	"maps"
 	"slices"
 )
 
@@ -70,4 +71,15 @@ func (c *converter) waivedIn(n node, absent map[string]bool) (waived []string) {
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(waived)))
+}
+
+// branchesAddProperties reports whether a branch of n declares a property that n does not.
+func (r *reader) branchesAddProperties(n node) bool {
+	own := maps.Collect(n.Get("properties").Members())
+	for name := range propertiesOf(r.flatten(n, combinators...)[1:]) {
+		if !own[name].Exists() {
+			return true
+		}
+	}
+	return false
 }

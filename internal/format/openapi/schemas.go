@@ -99,7 +99,8 @@ func (c *converter) convertBranch(n node, absent map[string]bool) object {
 		delete(out, "format")
 	}
 	c.convertProperties(out, n.child(keywords["properties"]), keywords["required"], absent)
-	if keywords["patternProperties"].Exists() {
+	// additionalProperties sees only the properties beside it, so it would refuse those declared in another way.
+	if has("patternProperties") || keywords["additionalProperties"] == "false" && c.branchesAddProperties(n) {
 		delete(out, "additionalProperties")
 	}
 	if isTrue(keywords["nullable"]) || isTrue(keywords["x-nullable"]) {

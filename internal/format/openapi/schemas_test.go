@@ -44,6 +44,12 @@ func TestSchemasMeanWhatTheirAuthorsMeant(t *testing.T) {
 		"repeated key":         {`Body: {type: string, type: integer}`, `1`, `"a"`},
 		"a property named ref": {`Body: {properties: {$ref: {type: string}}}`, `{"$ref": "a"}`, `{"$ref": 1}`},
 		"cycle":                {`Body: {type: object, properties: {next: ` + ref("Body") + `}}`, `{"next": {"next": {}}}`, `{"next": {"next": 1}}`},
+		"closed, with properties in its choices": {
+			`Body: {additionalProperties: false, oneOf: [` + ref("A") + `]}, A: {properties: {a: {type: string}}}`, `{"a": "x"}`, `{"a": 1}`,
+		},
+		"closed, with choices that add no property": {
+			`Body: {additionalProperties: false, properties: {a: {}}, anyOf: [{required: [a]}]}`, `{"a": 1}`, `{"a": 1, "b": 1}`,
+		},
 		"a base type that lists its subtypes": {
 			`Body: {required: [kind], oneOf: [` + ref("Cat") + `]}, Cat: {allOf: [` + ref("Body") + `, {required: [lives]}]}`,
 			`{"kind": "cat", "lives": 9}`, `{"kind": "cat"}`,
