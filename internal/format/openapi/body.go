@@ -35,6 +35,8 @@ func IsText(mediaType string) bool {
 		slices.ContainsFunc([]string{"json", "jsonl", "xml", "yaml", "/javascript", "/graphql", "/jwt", "/sql", formType}, textual)
 }
 
+func isMultipart(mediaType string) bool { return strings.HasPrefix(essence(mediaType), "multipart/") }
+
 // bestMediaType picks the type that an agent can most easily write and read.
 func bestMediaType(offered []string) string {
 	rank := func(mediaType string) int {
@@ -71,9 +73,7 @@ func (in *input) readBody() error {
 		return err
 	}
 	in.addBody(mediaType, described, body)
-	if name := essence(mediaType); name == formType || strings.HasPrefix(name, "multipart/") {
-		in.readFields(described, media.Get("encoding"), 0)
-	}
+	in.readFields(described, media.Get("encoding"))
 	return nil
 }
 
@@ -93,9 +93,12 @@ func (in *input) addBody(mediaType string, described, declared node) {
 		}
 	}
 	body := &api.Body{ContentType: mediaType}
+	in.request.Body = body
 	var converted object
 	switch name := essence(mediaType); {
-	case IsJSON(name), name == formType, strings.HasPrefix(name, "multipart/"):
+	case isMultipart(name):
+		converted = in.convertMultipart(described)
+	case IsJSON(name), name == formType:
 		converted = in.convert(described)
 	case IsText(name) && isString && !isBinary(described):
 		converted = in.convert(described)
@@ -108,37 +111,39 @@ func (in *input) addBody(mediaType string, described, declared node) {
 	if description := declared.get("description"); description.Str() != "" && !body.Binary {
 		in.convertKeyword(converted, "description", description)
 	}
-	in.request.Body = body
 	in.add(BodyParam, converted, isTrue(declared.Get("required")))
 }
 
-// readFields records the fields of a form that are files, or have an encoding of their own.
-func (in *input) readFields(form node, encodings jsonyaml.Value, depth int) {
-	const maxDepth = 3
-	for name, value := range form.Get("properties").Members() {
-		property, _ := in.resolve(form.child(value)) // converting reports a broken reference
-		encoding := encodings.Get(name)
-		field := api.FormField{ContentType: encoding.Get("contentType").Str(), Binary: in.holdsFiles(property)}
-		if encoding.Get("style").Exists() || encoding.Get("explode").Exists() {
-			field.Style, field.Explode = style(encoding, "query")
-		}
-		in.setField(name, field)
+// convertMultipart returns the schema of a multipart body. Parts need names, which only an object gives them.
+func (in *input) convertMultipart(described node) object {
+	in.direction = inMultipart
+	if field := in.formField(described, ""); field.Binary {
+		in.request.Body.Binary = true
+		in.setField(loneFile, field)
+	} else if kind := described.Get("type").Str(); kind != "" && kind != "object" {
+		in.warnings = append(in.warnings, "its multipart body names no parts, so it takes any object of parts")
+		return object{"type": "object", "description": "The form's parts, by name."}
 	}
-	for _, branch := range branchesOf(form) {
-		if resolved, err := in.resolve(form.child(branch)); err == nil && depth < maxDepth && !in.visited[resolved.Value] {
-			in.visited[resolved.Value] = true
-			in.readFields(resolved, encodings, depth+1)
-		}
+	return in.convert(described)
+}
+
+// readFields records the fields of a form that are files, or have an encoding of their own.
+func (in *input) readFields(form node, encodings jsonyaml.Value) {
+	if mediaType := in.request.Body.ContentType; essence(mediaType) != formType && !isMultipart(mediaType) {
+		return
+	}
+	for name, property := range propertiesOf(in.flatten(form, combinators...)) {
+		in.setField(name, in.formField(property, encodings.Get(name)))
 	}
 }
 
-// holdsFiles is true for a file, a list of files, or either as one of several choices.
-func (in *input) holdsFiles(property node) bool {
-	return slices.ContainsFunc(append(branchesOf(property), property.Value), func(value jsonyaml.Value) bool {
-		choice, _ := in.resolve(property.child(value))
-		item, _ := in.resolve(choice.get("items"))
-		return isBinary(choice) || isBinary(item)
-	})
+func (in *input) formField(property node, encoding jsonyaml.Value) api.FormField {
+	file, isFile := in.fileIn(property)
+	field := api.FormField{ContentType: cmp.Or(encoding.Get("contentType").Str(), file.Get("contentMediaType").Str()), Binary: isFile}
+	if encoding.Get("style").Exists() || encoding.Get("explode").Exists() {
+		field.Style, field.Explode = style(encoding, "query")
+	}
+	return field
 }
 
 func (in *input) setField(name string, field api.FormField) {
@@ -159,6 +164,7 @@ func (in *input) readSwaggerBody(parameters []node) error {
 		case "body":
 			described, err := in.resolve(parameter.get("schema"))
 			in.addBody(bestMediaType(consumes), described, parameter)
+			in.readFields(described, "")
 			return err
 		case "formData":
 			fields = append(fields, parameter)
@@ -169,12 +175,12 @@ func (in *input) readSwaggerBody(parameters []node) error {
 	}
 	in.request.Body = &api.Body{ContentType: formType}
 	if slices.ContainsFunc(fields, isBinary) || slices.Contains(consumes, multipartType) && !slices.Contains(consumes, formType) {
-		in.request.Body.ContentType = multipartType
+		in.request.Body.ContentType, in.direction = multipartType, inMultipart
 	}
 	properties := object{}
 	var required []string
 	for _, declared := range fields {
-		name, field := declared.Get("name").Text(), api.FormField{Binary: in.holdsFiles(declared)}
+		name, field := declared.Get("name").Text(), in.formField(declared, "")
 		if declared.Get("type").Str() == "array" && !field.Binary {
 			field.Style, field.Explode = swaggerStyle(declared)
 		}

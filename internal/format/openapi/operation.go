@@ -40,14 +40,12 @@ type input struct {
 	request    api.Operation
 	properties object
 	required   []string
-	// visited holds the parts of a form that have been read.
-	visited map[jsonyaml.Value]bool
 }
 
 func (r *reader) tool(op operation) imported.Tool {
 	route := op.method + " " + op.path
 	summary, description := strings.TrimSpace(op.Get("summary").Str()), strings.TrimSpace(op.Get("description").Str())
-	in := input{converter: converter{reader: r, direction: inRequest}, op: op, properties: object{}, visited: map[jsonyaml.Value]bool{}}
+	in := input{converter: converter{reader: r, direction: inRequest}, op: op, properties: object{}}
 	in.request = api.Operation{Method: op.method, Path: op.path}
 	tool := imported.Tool{
 		Upstream: api.Upstream{Name: cmp.Or(op.Get("operationId").Text(), route), Operation: &in.request},

@@ -1,12 +1,10 @@
 package openapi
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/base64"
 	"fmt"
 	"maps"
-	"mime/multipart"
 	"net/textproto"
 	"strings"
 	"unicode"
@@ -87,6 +85,8 @@ func asMediaType(mediaType string, value jsonyaml.Value) string {
 
 func encodeBody(body *api.Body, value jsonyaml.Value) (_ []byte, contentType string, err error) {
 	switch name := essence(body.ContentType); {
+	case isMultipart(name):
+		return encodeMultipart(body, value)
 	case body.Binary:
 		data, err := decodeFile(BodyParam, value)
 		return data, body.ContentType, err
@@ -102,59 +102,8 @@ func encodeBody(body *api.Body, value jsonyaml.Value) (_ []byte, contentType str
 			fields = append(fields, pairs(p, member)...)
 		}
 		return []byte(strings.Join(fields, "&")), body.ContentType, nil
-	case strings.HasPrefix(name, "multipart/"):
-		var buffer bytes.Buffer
-		form := multipart.NewWriter(&buffer)
-		for key, member := range value.Members() {
-			if err := writeParts(form, key, body.Fields[key], member); err != nil {
-				return nil, "", err
-			}
-		}
-		err := form.Close()
-		return buffer.Bytes(), name + "; boundary=" + form.Boundary(), err
 	}
 	return []byte(asMediaType(body.ContentType, value)), body.ContentType, nil
-}
-
-var partName = strings.NewReplacer(`"`, "%22", "\r", "%0D", "\n", "%0A", `\`, "%5C")
-
-// writeParts writes one part for a field, or one for each item of a list.
-func writeParts(form *multipart.Writer, name string, field api.FormField, value jsonyaml.Value) (err error) {
-	values := []jsonyaml.Value{value}
-	switch {
-	case value.IsNull():
-		return nil
-	case value.IsArray() && field.Style != "" && !field.Explode:
-		values[0] = jsonyaml.Quote(expand(api.Parameter{Style: field.Style}, value, func(text string) string { return text }))
-	case value.IsArray() && !IsJSON(field.ContentType):
-		values = items(value)
-	}
-	// An encoding may list several types, or a range of them.
-	contentType, _, _ := strings.Cut(field.ContentType, ",")
-	if strings.ContainsAny(contentType, "*\r\n") {
-		contentType = ""
-	}
-	for _, value := range values {
-		disposition, partType, data := `form-data; name="`+partName.Replace(name)+`"`, contentType, []byte(asMediaType(contentType, value))
-		if field.Binary {
-			disposition, partType = disposition+`; filename="`+partName.Replace(name)+`"`, cmp.Or(partType, binaryType)
-			if data, err = decodeFile(BodyParam+"."+name, value); err != nil {
-				return err
-			}
-		} else if value.IsContainer() {
-			partType = cmp.Or(partType, "application/json")
-		}
-		header := textproto.MIMEHeader{"Content-Disposition": {disposition}}
-		if partType != "" {
-			header.Set("Content-Type", partType)
-		}
-		part, err := form.CreatePart(header)
-		if err != nil {
-			return err
-		}
-		_, _ = part.Write(data) // it writes to memory
-	}
-	return nil
 }
 
 func decodeFile(param string, value jsonyaml.Value) ([]byte, error) {

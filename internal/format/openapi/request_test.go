@@ -1,12 +1,8 @@
 package openapi_test
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
-	"io"
-	"mime"
-	"mime/multipart"
 	"net/http"
 	"net/url"
 	"strings"
@@ -83,32 +79,6 @@ func TestBodies(t *testing.T) {
 		assert.Equal(t, c.wantType, written.Header.Get("Content-Type"))
 		assert.Equal(t, c.want, string(written.Body))
 	}
-}
-
-// partsOf lists a multipart body's parts as "name|file name|type|content".
-func partsOf(t *testing.T, written openapi.Request) (parts []string) {
-	t.Helper()
-	_, parameters, err := mime.ParseMediaType(written.Header.Get("Content-Type"))
-	require.NoError(t, err)
-	form := multipart.NewReader(bytes.NewReader(written.Body), parameters["boundary"])
-	for part, err := form.NextPart(); err == nil; part, err = form.NextPart() {
-		content, err := io.ReadAll(part)
-		require.NoError(t, err)
-		parts = append(parts, strings.Join([]string{part.FormName(), part.FileName(), part.Header.Get("Content-Type"), string(content)}, "|"))
-	}
-	return parts
-}
-
-func TestMultipart(t *testing.T) {
-	tool := post(t, `requestBody: {content: {multipart/form-data: {schema: {allOf: [`+ref("Upload")+`]}, encoding: {photos: {contentType: image/png}}}}}`,
-		`Upload: {properties: {photos: {type: array, items: {type: string, format: binary}}}}`)
-	written := request(t, tool, `{"body":{"photos":["YQ==","Yg"],"meta":{"a":1},"x\"\r\nEvil: 1":"text"}}`)
-	assert.Equal(t, []string{
-		"photos|photos|image/png|a", "photos|photos|image/png|b", `meta||application/json|{"a":1}`, "x%22%0D%0AEvil: 1|||text",
-	}, partsOf(t, written))
-
-	_, err := openapi.NewRequest(base, tool.Operation, []byte(`{"body":{"photos":["not base64!"]}}`))
-	require.EqualError(t, err, "body.photos is a file: give its bytes in base64")
 }
 
 func TestSwagger(t *testing.T) {

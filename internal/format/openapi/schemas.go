@@ -28,11 +28,14 @@ type direction struct {
 	absentIf string
 	// budget bounds the definitions of one schema. In some documents, each schema leads to all the others.
 	budget int
+	// namedFiles is true if a file may come with its name and type.
+	namedFiles bool
 }
 
 var (
-	inRequest = direction{"readOnly", 96 << 10}
-	inReply   = direction{"writeOnly", 24 << 10}
+	inRequest   = direction{absentIf: "readOnly", budget: 96 << 10}
+	inMultipart = direction{absentIf: "readOnly", budget: inRequest.budget, namedFiles: true}
+	inReply     = direction{absentIf: "writeOnly", budget: 24 << 10}
 )
 
 // converter rewrites schemas, and collects what they refer to.
@@ -94,14 +97,13 @@ func (c *converter) convertBranch(n node, absent map[string]bool) object {
 			delete(out, inclusive)
 		}
 	}
-	if c.direction == inRequest && keywords["properties"] == "" && isBinary(n) {
-		out["type"], out["contentEncoding"] = "string", "base64"
-		delete(out, "format")
-	}
 	c.convertProperties(out, n.child(keywords["properties"]), keywords["required"], absent)
 	// additionalProperties sees only the properties beside it, so it would refuse those declared in another way.
 	if has("patternProperties") || keywords["additionalProperties"] == "false" && c.branchesAddProperties(n) {
 		delete(out, "additionalProperties")
+	}
+	if c.direction != inReply && !has("properties") && isBinary(n) {
+		c.convertFile(out, n)
 	}
 	if isTrue(keywords["nullable"]) || isTrue(keywords["x-nullable"]) {
 		return orNull(out)
@@ -135,7 +137,7 @@ func (c *converter) convertKeyword(out object, keyword string, value node) {
 		if keyword == "example" {
 			value.Value = "[" + value.Value + "]"
 		}
-		if c.direction == inRequest && value.IsArray() && len(value.Value) <= maxExampleBytes && !holdsNUL(value.Value) {
+		if c.direction != inReply && value.IsArray() && len(value.Value) <= maxExampleBytes && !holdsNUL(value.Value) {
 			out["examples"] = json.RawMessage(value.Value)
 		}
 	case "type":
@@ -222,11 +224,6 @@ func choicesOf(enum jsonyaml.Value, kind string) []json.RawMessage {
 // holdsNUL is true for a value that a manifest cannot hold, because PostgreSQL cannot.
 func holdsNUL(value jsonyaml.Value) bool {
 	return strings.Contains(strings.ReplaceAll(string(value), `\\`, ""), `\u0000`)
-}
-
-func isBinary(n node) bool {
-	return n.Get("type").Str() == "file" || n.Get("format").Str() == "binary" ||
-		n.Get("contentMediaType").Str() == "application/octet-stream" && !n.Get("contentEncoding").Exists()
 }
 
 // orNull is what authors mean by nullable, even beside a $ref or an enum.
