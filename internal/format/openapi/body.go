@@ -68,6 +68,12 @@ func (in *input) readBody() error {
 	if err != nil || mediaType == "" {
 		return err
 	}
+	// JSON cannot carry raw bytes, so a file in its schema is meant for the form that is offered beside it.
+	for offered, form := range body.Get("content").Members() {
+		if essence(offered) == multipartType && IsJSON(mediaType) && in.hasFileField(media.get("schema")) {
+			mediaType, media = offered, body.child(form)
+		}
+	}
 	described, err := in.resolve(media.get("schema"))
 	if err != nil {
 		return err
@@ -80,13 +86,13 @@ func (in *input) readBody() error {
 // addBody adds the body's param. declared is what says whether it is required.
 func (in *input) addBody(mediaType string, described, declared node) {
 	kind := described.Get("type").Str()
-	isString := kind == "string" || kind == "file"
+	isString := kind == "string" || isBinary(described)
 	// A request cannot be sent as "*/*".
 	if strings.Contains(mediaType, "*") {
 		switch {
 		case strings.HasPrefix(mediaType, "text/"):
 			mediaType = "text/plain"
-		case IsJSON(mediaType), described.Exists() && !isString:
+		case IsJSON(mediaType), described.Exists() && described.Value != "{}" && !isString:
 			mediaType = "application/json"
 		default:
 			mediaType = binaryType
@@ -105,8 +111,13 @@ func (in *input) addBody(mediaType string, described, declared node) {
 	case IsText(name):
 		converted = object{"type": "string", "contentMediaType": name, "description": "The request's body, written as " + name + "."}
 	default:
-		body.Binary = true
-		converted = object{"type": "string", "contentMediaType": name, "contentEncoding": "base64", "description": "The request's body, in base64."}
+		body.Binary = isBinary(described) || !isBase64(described)
+		encoding := "base64"
+		if !body.Binary {
+			encoding = cmp.Or(described.Get("contentEncoding").Str(), encoding)
+		}
+		converted = object{"type": "string", "contentMediaType": name, "contentEncoding": encoding}
+		converted["description"] = "The request's body, in " + encoding + "."
 	}
 	if description := declared.get("description"); description.Str() != "" && !body.Binary {
 		in.convertKeyword(converted, "description", description)

@@ -29,6 +29,15 @@ func (r *reader) fileIn(n node) (file node, found bool) {
 	return node{}, false
 }
 
+func (r *reader) hasFileField(form node) bool {
+	for _, property := range propertiesOf(r.flatten(form, combinators...)) {
+		if _, found := r.fileIn(property); found {
+			return true
+		}
+	}
+	return false
+}
+
 // convertFile rewrites a schema of raw bytes as what a call gives for them.
 func (c *converter) convertFile(out object, n node) {
 	delete(out, "format")

@@ -113,3 +113,10 @@ x-file: {type: string, format: binary}`)
 	assert.True(t, fitsInput(t, tools[0], `{"f":{"content":""}}`))
 	assert.False(t, fitsInput(t, tools[1], `{"f":{"content":""}}`))
 }
+
+func TestMultipartIsPreferredToJSONThatHasAFile(t *testing.T) {
+	media := `{schema: ` + ref("Form") + `}`
+	tool := post(t, `requestBody: {content: {application/json: `+media+`, multipart/form-data: `+media+`}}`,
+		`Form: {allOf: [{properties: {f: {type: string, format: binary}}}]}`)
+	assert.Equal(t, []string{"f|f|application/octet-stream|a"}, partsOf(t, request(t, tool, `{"body":{"f":"YQ=="}}`)))
+}
