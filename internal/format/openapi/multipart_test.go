@@ -37,7 +37,8 @@ func partsOf(t *testing.T, written openapi.Request) (parts []string) {
 	for part, err := form.NextPart(); err == nil; part, err = form.NextPart() {
 		content, err := io.ReadAll(part)
 		require.NoError(t, err)
-		parts = append(parts, strings.Join([]string{part.FormName(), part.FileName(), part.Header.Get("Content-Type"), string(content)}, "|"))
+		columns := []string{part.FormName(), part.FileName(), part.Header.Get("Content-Type"), string(content)}
+		parts = append(parts, strings.Join(columns, "|"))
 	}
 	return parts
 }

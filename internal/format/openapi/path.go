@@ -79,5 +79,6 @@ func changesPath(segment string) bool { return segment == "" || segment == "." |
 
 // escapeLiteral leaves the punctuation that paths such as "/Items(1):cancel" depend on.
 func escapeLiteral(text string) string {
-	return strings.NewReplacer("%28", "(", "%29", ")", "%27", "'", "%2C", ",", "%3B", ";", "%2A", "*", "%21", "!").Replace(url.PathEscape(text))
+	punctuation := strings.NewReplacer("%28", "(", "%29", ")", "%27", "'", "%2C", ",", "%3B", ";", "%2A", "*", "%21", "!")
+	return punctuation.Replace(url.PathEscape(text))
 }

@@ -45,7 +45,8 @@ func TestSchemasMeanWhatTheirAuthorsMeant(t *testing.T) {
 		"a property named ref": {`Body: {properties: {$ref: {type: string}}}`, `{"$ref": "a"}`, `{"$ref": 1}`},
 		"cycle":                {`Body: {type: object, properties: {next: ` + ref("Body") + `}}`, `{"next": {"next": {}}}`, `{"next": {"next": 1}}`},
 		"closed, with properties in its choices": {
-			`Body: {additionalProperties: false, oneOf: [` + ref("A") + `]}, A: {properties: {a: {type: string}}}`, `{"a": "x"}`, `{"a": 1}`,
+			`Body: {additionalProperties: false, oneOf: [` + ref("A") + `]}, A: {properties: {a: {type: string}}}`,
+			`{"a": "x"}`, `{"a": 1}`,
 		},
 		"closed, with choices that add no property": {
 			`Body: {additionalProperties: false, properties: {a: {}}, anyOf: [{required: [a]}]}`, `{"a": 1}`, `{"a": 1, "b": 1}`,
