@@ -13,7 +13,7 @@ type Upstream struct {
 type Operation struct {
 	// Method is in upper case.
 	Method string `json:"method"`
-	// Path follows the base URL, and holds {placeholders}.
+	// Path follows the base URL, and holds {placeholders}. One written {name=shelves/*} spans segments.
 	Path       string      `json:"path"`
 	Parameters []Parameter `json:"parameters,omitempty"`
 	// Body is set if the operation takes one.
@@ -38,7 +38,7 @@ type Parameter struct {
 // Body describes the request body, which a call gives as the param "body".
 type Body struct {
 	ContentType string `json:"content_type"`
-	// Binary is true if the param holds the body's bytes in base64.
+	// Binary is true if the param holds the body's bytes in base64 or, for a multipart body, its only part.
 	Binary bool `json:"binary,omitempty"`
 	// Fields describes the fields of a form that are not encoded in the default way.
 	Fields map[string]FormField `json:"fields,omitempty"`
