@@ -1,6 +1,7 @@
 """What the other files here share. The runner puts it before each of them, as one program for python -c."""
 
 import ast
+import errno
 import json
 import os
 import sys
@@ -66,11 +67,15 @@ def encode(**envelope):
     return json.dumps(envelope, allow_nan=False, ensure_ascii=False).encode()
 
 
-def denial(error):
-    """Return the verdict of a hook that raised PermissionError. One with an errno is the system's, and is a crash."""
-    if isinstance(error, PermissionError) and error.errno is None:
-        return {"verdict": "deny", "message": str(error)}
-    return None
+def denial(error: Exception) -> "dict | None":
+    """Return the verdict of a hook that raised PermissionError. One from the system is a crash."""
+    if not isinstance(error, PermissionError) or error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+        return None
+    words = str(error)
+    # Python takes the first of two arguments for an errno, whatever it is.
+    if words.startswith("[Errno "):
+        words = ": ".join(str(part) for part in (*error.args, error.filename) if part is not None)
+    return {"verdict": "deny", "message": words}
 
 
 def report(kind, error, trace):
