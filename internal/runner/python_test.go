@@ -100,3 +100,17 @@ func TestE2EOnlyTheSystemsPermissionErrorIsNoDenial(t *testing.T) {
 	s := testScript{source: hookHead + "import os; os.mkdir('locked', 0); open('locked/log', 'w')", hook: &api.ScriptHook{Function: "f"}}
 	assert.Contains(t, s.answer(t, r), "HOOK_RAISED: PermissionError: [Errno 13]")
 }
+
+func TestE2EAHookKeepsTheTextOfNumbersThatItLeavesAlone(t *testing.T) {
+	t.Parallel()
+	r := sandboxed(t)
+	const numbers = `[1.000000000000000001,1e400,1.10,-0,12345678901234567890123,{"é":2E+3}]`
+	for function, source := range map[string]string{
+		"f": hookHead + "ctx.result['n'] *= 2; ctx.result[7] = (True,)",
+		"":  "def run(event): return {'verdict': 'allow', 'result': {**event['result'], 'n': event['result']['n'] * 2, 7: (True,)}}",
+	} {
+		s := testScript{source: source, hook: &api.ScriptHook{Function: function}}
+		s.params = `{"result": {"all": ` + numbers + `, "n": 1.250}}`
+		assert.Equal(t, `{"verdict":"allow","result":{"all":`+numbers+`,"n":2.5,"7":[true]}}`, s.answer(t, r))
+	}
+}

@@ -7,7 +7,18 @@ import sys
 import traceback
 import types
 
-from _prelude import ENTRY, awaited, denial, encode, enter_package, execute, module_name, parse, report
+from _prelude import (
+    ENTRY,
+    awaited,
+    decode_exactly,
+    denial,
+    encode,
+    enter_package,
+    execute,
+    module_name,
+    parse,
+    report,
+)
 
 FUNCTION = os.environ["SKILL_HOOK_FUNCTION"]
 BEFORE_A_CALL = ("on_task_start", "before_skill_call")
@@ -38,7 +49,7 @@ def provide_agent():
 
 
 def verdict_of(request):
-    ctx, before = (HookContext(json.loads(request)["params"]) for _ in range(2))
+    ctx, before = (HookContext(decode_exactly(request)["params"]) for _ in range(2))
     name = module_name()
     execute(parse(ENTRY), name)
     try:
@@ -49,7 +60,6 @@ def verdict_of(request):
         raise
     if ctx.params != before.params and ctx.event in BEFORE_A_CALL:
         raise TypeError("a function cannot change a skill's params: use a hook with the action set")
-    # What is unchanged is not sent back, so that its numbers keep their digits.
     changed = {part: getattr(ctx, part) for part in ("params", "result") if getattr(ctx, part) != getattr(before, part)}
     return {"verdict": "allow", **changed}
 

@@ -10,6 +10,7 @@ from _prelude import (
     ENTRY,
     FUNCTIONS,
     awaited,
+    decode_exactly,
     denial,
     encode,
     enter_package,
@@ -19,6 +20,8 @@ from _prelude import (
     module_name,
     parse,
 )
+
+IS_HOOK = "SKILL_HOOK" in os.environ
 
 
 def speaks_protocol(tree):
@@ -115,7 +118,8 @@ def answer(tree, request):
     if calls or not callable(names.get("run")):
         sys.exit("the top level did its work but printed no envelope: leave the calling of run to the runner")
     sys.stdout = sys.stderr
-    return envelope_for(awaited(call(names["run"], json.loads(request))))
+    decode = decode_exactly if IS_HOOK else json.loads
+    return envelope_for(awaited(call(names["run"], decode(request))))
 
 
 def main():
@@ -127,7 +131,7 @@ def main():
         try:
             reply.write(answer(tree, stdin.read()))
         except Exception as error:
-            if "SKILL_HOOK" in os.environ and (verdict := denial(error)):
+            if IS_HOOK and (verdict := denial(error)):
                 return reply.write(encode(status="ok", result=verdict))
             # Known by its name, so that a script imports nothing of ours and runs anywhere.
             if not error.args or all(kind.__name__ != "Refusal" for kind in type(error).__mro__):

@@ -13,6 +13,9 @@ sys.modules["_prelude"] = sys.modules[__name__]
 ENTRY = sys.argv[1]
 FOLDERS = [os.path.dirname(ENTRY), os.environ["SKILL_DIR"]]
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+ENCODER = json.JSONEncoder(allow_nan=False, ensure_ascii=False)
+# By a float's id: its text, and the float itself, so that no other object takes the id.
+NUMBER_TEXTS: "dict[int, tuple[str, float]]" = {}
 
 
 def module_level(node):
@@ -63,8 +66,31 @@ def awaited(result):
     return asyncio.run(result)
 
 
-def encode(**envelope):
-    return json.dumps(envelope, allow_nan=False, ensure_ascii=False).encode()
+def decode_exactly(request: bytes) -> dict:
+    """Parse JSON so that encode gives each number its text back. They stay plain floats, which any library accepts."""
+
+    def remember(text: str) -> float:
+        number = float(text)
+        NUMBER_TEXTS[id(number)] = text, number
+        return number
+
+    def integer(text: str) -> float:
+        return remember(text) if text == "-0" else int(text)
+
+    return json.loads(request, parse_float=remember, parse_int=integer)
+
+
+def exact_json(value: object) -> str:
+    if isinstance(value, dict):
+        keys = (ENCODER.encode(key if isinstance(key, str) else ENCODER.encode(key)) for key in value)
+        return "{" + ",".join(map("{}:{}".format, keys, map(exact_json, value.values()))) + "}"
+    if isinstance(value, (list, tuple)):
+        return "[" + ",".join(map(exact_json, value)) + "]"
+    return NUMBER_TEXTS[id(value)][0] if id(value) in NUMBER_TEXTS else ENCODER.encode(value)
+
+
+def encode(**envelope: object) -> bytes:
+    return (exact_json(envelope) if NUMBER_TEXTS else ENCODER.encode(envelope)).encode()
 
 
 def denial(error: Exception) -> "dict | None":
