@@ -114,3 +114,25 @@ func TestE2EAHookKeepsTheTextOfNumbersThatItLeavesAlone(t *testing.T) {
 		assert.Equal(t, `{"verdict":"allow","result":{"all":`+numbers+`,"n":2.5,"7":[true]}}`, s.answer(t, r))
 	}
 }
+
+func TestE2EADecoratedRunGetsItsContext(t *testing.T) {
+	t.Parallel()
+	r := sandboxed(t)
+	const decorators = `import functools
+def adding(*more, **named):
+    return lambda f: functools.wraps(f)(lambda *a, **k: f(*a, *more, **k, **named))
+`
+	for source, want := range map[string]string{
+		"@adding()\ndef run(params, context): return context['answer']":                                 "42",
+		"@adding()\n@adding()\nasync def run(p, ctx, more=1): return ctx['answer'] + more":              "43",
+		"@adding()\ndef run(p=None, context=None): return context['answer']":                            "42",
+		"@adding()\ndef run(p, *, context, more=1): return context['answer'] + more":                    "43",
+		"class A:\n    @adding()\n    def go(self, p, context): return context['answer']\nrun = A().go": "42",
+		"@adding()\ndef run(p, own=7): return own":                                                      "7",
+		"@adding(7)\ndef run(p, database): return database":                                             "7",
+		"@adding(context=7)\ndef run(p, context): return context":                                       "7",
+		"@adding(3, 4)\ndef run(p, b, c): return b + c":                                                 "7",
+	} {
+		assert.Equal(t, want, testScript{source: decorators + source}.answer(t, r), source)
+	}
+}

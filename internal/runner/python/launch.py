@@ -82,19 +82,41 @@ def load(tree, request):
     return vars(sys.modules[name]), printed, calls
 
 
+def context_slot(function: object, bound: bool) -> "str | None":
+    """Tell how a function takes the context. This reads the code object, since importing inspect would slow every call."""
+    if not (code := getattr(function, "__code__", None)):
+        return None
+    if "context" in code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]:
+        return "keyword"
+    positional = code.co_varnames[bound : code.co_argcount]
+    required = len(positional) - len(function.__defaults__ or ())
+    return "second" if required == 2 or positional[1:2] == ("context",) else None
+
+
+def offer_context(wrapper: object, context: dict) -> None:
+    """Make the context a default of the function under a decorator. Passing it would clash with one that adds an argument."""
+    function, bound = wrapper, False
+    while hasattr(function, "__wrapped__") or isinstance(function, types.MethodType):
+        bound |= isinstance(function, types.MethodType)
+        function = getattr(function, "__func__", None) or function.__wrapped__
+    slot = context_slot(function, bound)
+    if slot == "keyword":
+        function.__kwdefaults__ = {**(function.__kwdefaults__ or {}), "context": context}
+    elif slot == "second":
+        defaults, later = function.__defaults__ or (), function.__code__.co_argcount - bound - 2
+        if later <= len(defaults):
+            function.__defaults__ = (*defaults[: -later - 1], context, *defaults[len(defaults) - later :])
+
+
 def call(run, request):
     params, context = request["params"], request.get("context", {})
-    # Read from the code object, since importing inspect would slow every call.
-    positional, required, keywords = (), 0, ()
-    if code := getattr(run, "__code__", None):
-        bound = isinstance(run, types.MethodType)
-        positional = code.co_varnames[bound : code.co_argcount]
-        required = len(positional) - len(run.__defaults__ or ())
-        keywords = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
-    if "context" in keywords:
+    slot = context_slot(run, isinstance(run, types.MethodType))
+    if slot == "keyword":
         return run(params, context=context)
-    if required == 2 or positional[1:2] == ("context",):
+    if slot == "second":
         return run(params, context)
+    if hasattr(run, "__wrapped__"):
+        offer_context(run, context)
     return run(params)
 
 
