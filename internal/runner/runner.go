@@ -173,6 +173,7 @@ func (r *Runner) run(ctx context.Context, call Call, m *manifest.Manifest, began
 		return Outcome{}, err
 	}
 	job.Limits.Timeout = timeout
+	result.Stdout = keepDeclaredResult(result.Stdout, m)
 	return outcomeOf(result, job.Limits, call.Smoke || call.Hook != nil && call.Hook.ShowStderr), nil
 }
 

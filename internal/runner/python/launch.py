@@ -22,6 +22,7 @@ from _prelude import (
 )
 
 IS_HOOK = "SKILL_HOOK" in os.environ
+ERROR_FIELDS = {"status", "code", "error_code", "message", "error_message", "error", "result"}
 
 
 def speaks_protocol(tree):
@@ -120,13 +121,32 @@ def call(run, request):
     return run(params)
 
 
-def envelope_for(result):
-    """Wrap what run returned, unless it is an error envelope already."""
-    failed = isinstance(result, dict) and result.get("status") == "error"
-    if failed and (result.get("code") or result.keys() <= {"status", "code", "message", "error"}):
-        message = result.get("message") or result.get("error") or ""
-        return encode(status="error", code=str(result.get("code") or "ERROR"), message=str(message))
-    return encode(status="ok", result=result)
+def failure_in(result: object) -> "dict | None":
+    """Return the envelope of an error that run returned. A status with no code and no words may be data of its own."""
+    if not isinstance(result, dict) or result.get("status") not in ("error", "timeout"):
+        return None
+    error = result.get("error")
+    nested = error if isinstance(error, dict) else {}
+    code = result.get("code") or result.get("error_code") or nested.get("code")
+    words = result.get("message") or result.get("error_message") or nested.get("message") or error or ""
+    if result["status"] == "timeout":
+        failed = code == "SKILL_TIMEOUT"
+    else:
+        failed = code or words or (result.keys() <= ERROR_FIELDS and result.get("result") is None)
+    if not failed:
+        return None
+    message = json.dumps(words, ensure_ascii=False, default=str, skipkeys=True) if isinstance(words, (dict, list)) else str(words)
+    return {"status": result["status"], "code": str(code or "ERROR"), "message": message}
+
+
+def envelope_for(result: object) -> bytes:
+    if not (failure := failure_in(result)):
+        return encode(status="ok", result=result)
+    try:
+        # The runner holds the output schema, which may show that this is a result after all.
+        return encode(**failure, run_returned=result)
+    except (TypeError, ValueError):
+        return encode(**failure)
 
 
 def answer(tree, request):
