@@ -26,7 +26,11 @@ var (
 	agentUsed  = regexp.MustCompile(`\b(?:from|import)\s+(?:hermes|skillshub)\b|@\s*agent\.hook\b`)
 	// declaration matches a hook's decorator, with its arguments, or the head of a function or class, with its name.
 	declaration = regexp.MustCompile(`(?m)^([ \t]*)(?:@[ \t]*[\w.]+\.hook\b[ \t]*(?:\(([^()]*)\))?|(?:async[ \t]+)?(def|class)[ \t]+([\pL\pN_]+))`)
-	notInName   = regexp.MustCompile(`[^a-z0-9]+`)
+	// hookUsed matches each use of an object's hook, with its @ if it has one, and the object's name.
+	hookUsed = regexp.MustCompile(`(@[ \t]*)?(?:\w+\.)*(\w+)\.hook\b`)
+	// agentRenamed matches another name for the agent.
+	agentRenamed = regexp.MustCompile(`(?m)\bagent[ \t]+as[ \t]+(\w+)|(\w+)[ \t]*=[ \t]*(?:\w+\.)*agent[ \t\r]*$`)
+	notInName    = regexp.MustCompile(`[^a-z0-9]+`)
 )
 
 // A decorator is one use of @agent.hook.
@@ -37,6 +41,8 @@ type decorator struct {
 	function string
 	// redefined is true if a later definition takes the function's name.
 	redefined bool
+	// indirect is true for a use with no @, such as a call or an assignment.
+	indirect bool
 }
 
 // decorators finds the uses of @agent.hook in a file. The hub runs no plugin's code, so it reads them from the source.
@@ -73,7 +79,24 @@ func (p *Plugin) decorators(name string) (found []decorator) {
 		}
 		pending = len(found)
 	}
+	if line := indirectUse(code); line > 0 {
+		found = append(found, decorator{line: line, indirect: true})
+	}
 	return found
+}
+
+// indirectUse returns the first line that uses agent.hook other than as a decorator, or 0.
+func indirectUse(code string) int {
+	isAgent := map[string]bool{"agent": true}
+	for _, names := range agentRenamed.FindAllStringSubmatch(code, -1) {
+		isAgent[names[1]+names[2]] = true
+	}
+	for _, at := range hookUsed.FindAllStringSubmatchIndex(code, -1) {
+		if decorates, object := at[2] >= 0, code[at[4]:at[5]]; !decorates && isAgent[object] {
+			return 1 + strings.Count(code[:at[0]], "\n")
+		}
+	}
+	return 0
 }
 
 // withoutText drops comments, and empties every string but a single word. Line numbers stay the same.
@@ -91,6 +114,9 @@ func withoutText(source []byte) string {
 // settings reads the event and the priority, which may be given by position or by name.
 func (d decorator) settings() (event string, priority int, err error) {
 	switch {
+	case d.indirect:
+		return "", 0, errors.New("the hub reads hooks without running the file, so it cannot follow " +
+			"agent.hook through a name or a call: write @agent.hook(...) above the function")
 	case d.function == "":
 		return "", 0, errors.New("@agent.hook must decorate a function at the top level of its file")
 	case d.redefined:

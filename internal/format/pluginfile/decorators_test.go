@@ -79,3 +79,24 @@ func TestADecoratorThatCannotBeReadIsRefusedWithItsLine(t *testing.T) {
 		}
 	}
 }
+
+func TestAHookWithNoDecoratorOfItsOwnIsRefused(t *testing.T) {
+	t.Parallel()
+	const normal = "\n@agent.hook('on_error')\ndef g(ctx): pass\n"
+	for _, source := range []string{
+		"\nhook = agent.hook\n@hook('on_error')\ndef f(ctx): pass",
+		"def f(ctx): pass\nagent.hook('on_error')(f)",
+		"from hermes import agent as a\na.hook('on_error')(print)",
+		"a = hermes.agent.agent\r\non_error = a.hook('on_error')",
+	} {
+		for _, beside := range []string{"", normal} {
+			if plugin, _ := decorated(t, source+beside); assert.Len(t, plugin.Faults, 1, source) {
+				assert.Contains(t, plugin.Faults[0].Message, "write @agent.hook(...) above the function")
+				assert.Equal(t, "hooks/log.py:3", plugin.Faults[0].Place(), source)
+			}
+		}
+	}
+	plugin, hooks := decorated(t, "print(settings.hook, my_agent.hook, 'see agent.hook')  # agent.hook"+normal)
+	assert.Empty(t, plugin.Faults)
+	assert.Len(t, hooks, 1)
+}
