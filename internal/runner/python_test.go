@@ -136,3 +136,22 @@ def adding(*more, **named):
 		assert.Equal(t, want, testScript{source: decorators + source}.answer(t, r), source)
 	}
 }
+
+func TestE2EAnEntryMayImportRelatively(t *testing.T) {
+	t.Parallel()
+	r := sandboxed(t)
+	others := files{"util.py": "X = 1", "hooks/__init__.py": "print('loading')\nY = 3", "hooks/util.py": "from . import Y\nX = Y - 1"}
+	for want, s := range map[string]testScript{
+		"1": {source: "from .util import X\ndef run(p): return X"},
+		"2": {entry: "hooks/a.py", source: "def run(p):\n    from . import util\n    return util.X"},
+		`{"verdict":"allow","result":2}`: {
+			entry: "hooks/a.py", source: "from .util import X\n" + hookHead + "ctx.result = X", hook: &api.ScriptHook{Function: "f"},
+		},
+		// A fallback keeps its one copy of the module.
+		`"util"`: {source: "try:\n    from . import util\nexcept ImportError:\n    import util\ndef run(p): return util.__name__"},
+		`"run"`:  {source: "if __package__:\n    from . import nothing\ndef run(p): return __name__"},
+	} {
+		s.others = others
+		assert.Equal(t, want, s.answer(t, r))
+	}
+}

@@ -13,6 +13,9 @@ sys.modules["_prelude"] = sys.modules[__name__]
 ENTRY = sys.argv[1]
 FOLDERS = [os.path.dirname(ENTRY), os.environ["SKILL_DIR"]]
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+# The name of the entry's folder, as a package.
+PACKAGE = "__skill_package__"
+PACKAGE_INIT = os.path.join(FOLDERS[0], "__init__.py")
 ENCODER = json.JSONEncoder(allow_nan=False, ensure_ascii=False)
 # By a float's id: its text, and the float itself, so that no other object takes the id.
 NUMBER_TEXTS: "dict[int, tuple[str, float]]" = {}
@@ -37,9 +40,30 @@ def gives_run(node):
     return isinstance(node, FUNCTIONS) and node.name == "run"
 
 
+def needs_package(tree: ast.Module) -> bool:
+    """Tell whether an entry has a relative import and no fallback. A fallback may rely on the import's failing."""
+    nodes = list(ast.walk(tree))
+    relative = {node for node in nodes if isinstance(node, ast.ImportFrom) and node.level}
+    if not relative or any(isinstance(node, ast.Name) and node.id == "__package__" for node in nodes):
+        return False
+    tried = (node for node in nodes if isinstance(node, ast.Try) and node.handlers)
+    return not relative.isdisjoint(tree.body) or bool(relative.difference(*map(ast.walk, tried)))
+
+
+def load_package() -> None:
+    package = sys.modules[PACKAGE] = types.ModuleType(PACKAGE)
+    package.__package__, package.__path__ = PACKAGE, FOLDERS[:1]
+    if os.path.isfile(PACKAGE_INIT) and PACKAGE_INIT != ENTRY:
+        package.__file__ = PACKAGE_INIT
+        exec(compile(parse(PACKAGE_INIT), PACKAGE_INIT, "exec"), vars(package))
+
+
 def execute(tree, name, **extra):
     module = sys.modules[name] = types.ModuleType(name)
     vars(module).update(extra, __file__=ENTRY)
+    if needs_package(tree):
+        load_package()
+        module.__package__ = PACKAGE
     exec(compile(tree, ENTRY, "exec"), vars(module))
 
 
