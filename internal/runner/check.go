@@ -25,7 +25,7 @@ var (
 // toCheck returns the command line that fails if the entry cannot work, or nil for an interpreter that has none.
 func (c command) toCheck() []string {
 	if c.isPython() {
-		return c.with(pythonArguments(pythonCheck)...)
+		return c.with(pythonArguments(pythonImports + pythonCheck)...)
 	} else if arguments, known := parseOnly[c.program()]; known {
 		return c.with(arguments...)
 	}

@@ -8,6 +8,8 @@ var (
 	pythonPrelude string
 	//go:embed python/launch.py
 	pythonLaunch string
+	//go:embed python/imports.py
+	pythonImports string
 	//go:embed python/check.py
 	pythonCheck string
 	//go:embed python/hook.py

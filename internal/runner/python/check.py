@@ -1,103 +1,86 @@
 """Exits with the reason why a Python entry cannot work, if its source shows one. It runs none of the package's code."""
 
 import ast
-import importlib.machinery
-import importlib.util
-import os
-import sys
 
-from _prelude import ENTRY, FOLDERS, FUNCTIONS, gives_run, module_level, parse
+from _imports import Reader, compiled, refuse, word_of
+from _prelude import ENTRY, FUNCTIONS, gives_run, module_level, speaks_protocol
 
-# The runner provides these to a decorated hook.
-HOOK_PACKAGES = ("hermes", "skillshub")
+OUTPUT_WORDS = {"print", "input", "stdin", "stdout", "subprocess", "system", "write"}
 
 
-def refuse(path, line, reason):
-    place = os.path.relpath(path, os.environ["SKILL_DIR"])
-    sys.exit(f"{place}, line {line}: {reason}" if line else f"{place}: {reason}")
+def is_hook_decorator(decorator: ast.expr) -> bool:
+    return getattr(getattr(decorator, "func", decorator), "attr", "") == "hook"
 
 
-def compiled(path):
-    try:
-        tree = parse(path)
-        # Some errors, such as a return outside a function, pass the parser.
-        compile(tree, path, "exec")
-    except (SyntaxError, ValueError) as error:
-        refuse(path, getattr(error, "lineno", 0), f"{type(error).__name__}: {getattr(error, 'msg', error)}")
-    return tree
-
-
-def imports(statement):
-    if isinstance(statement, ast.Import):
-        return [alias.name for alias in statement.names]
-    if isinstance(statement, ast.ImportFrom) and not statement.level:
-        return [statement.module, *(f"{statement.module}.{alias.name}" for alias in statement.names)]
-    return []
-
-
-def own_files(module):
-    """Yield the files of the package that importing a dotted name runs."""
-    parts = module.split(".")
-    for end in range(1, len(parts) + 1):
-        stems = [os.path.join(folder, *parts[:end]) for folder in FOLDERS]
-        yield from [path for stem in stems for path in (stem + "/__init__.py", stem + ".py") if os.path.isfile(path)][:1]
-
-
-def exists(top):
-    in_package = importlib.machinery.PathFinder.find_spec(top, FOLDERS)
-    return top in sys.modules or in_package or importlib.util.find_spec(top)
-
-
-def keeps_path(statement):
-    """Tell a statement that cannot change where later imports look. Relative imports are not followed, so they might."""
-    is_constant = isinstance(getattr(statement, "value", None), ast.Constant)
-    return is_constant or bool(imports(statement)) or isinstance(statement, (ast.ClassDef, *FUNCTIONS))
-
-
-def has_hooks(tree):
-    functions = [node for node in tree.body if isinstance(node, FUNCTIONS)]
-    return any(getattr(getattr(d, "func", d), "attr", "") == "hook" for f in functions for d in f.decorator_list)
-
-
-class Reader:
-    """Follows the imports that always run, in their order."""
-
-    def __init__(self):
-        self.trees = {}
-        self.path_is_known = True
-
-    def read(self, path):
-        if path in self.trees:
-            return
-        tree = self.trees[path] = compiled(path)
-        provided = HOOK_PACKAGES if has_hooks(self.trees[ENTRY]) else ()
-        for statement in tree.body:
-            self.path_is_known &= keeps_path(statement)
-            for module in imports(statement):
-                top = module.partition(".")[0]
-                if self.path_is_known and top not in provided and not exists(top):
-                    refuse(path, statement.lineno, f"No module named {top!r}: put it in the package, or ask for a --runtime")
-                for file in own_files(module):
-                    self.read(file)
-
-
-def may_print(tree):
-    """Tell whether the top level does more than define names, and so could write an envelope."""
-    own = {node.name for node in tree.body if isinstance(node, (*FUNCTIONS, ast.ClassDef))}
+def may_print(trees: "list[ast.Module]") -> bool:
+    """Tell whether any top level does more than define names, and so could write an envelope."""
+    nodes = [node for tree in trees for node in module_level(tree)]
+    words = OUTPUT_WORDS | {node.name for node in nodes if isinstance(node, (*FUNCTIONS, ast.ClassDef))}
+    words |= {node.asname for node in nodes if isinstance(node, ast.alias) and node.asname and node.name in words}
     return any(
-        isinstance(node, ast.Raise)
-        or (isinstance(node, ast.Expr) and not isinstance(node.value, ast.Constant))
-        or (isinstance(node, ast.Name) and node.id in own | {"print", "input"})
-        or (isinstance(node, ast.Attribute) and node.attr in ("stdin", "stdout"))
-        for node in module_level(tree)
+        isinstance(node, ast.Raise) or (isinstance(node, ast.Expr) and not isinstance(node.value, ast.Constant)) or word_of(node) in words
+        for node in nodes
     )
 
 
+def without_main_block(tree: ast.Module) -> ast.Module:
+    guard = ast.dump(ast.parse("__name__ == '__main__'", mode="eval").body)
+    return ast.Module([s for s in tree.body if not (isinstance(s, ast.If) and ast.dump(s.test) == guard and not s.orelse)], [])
+
+
+def keeps_its_name(function: ast.AST, tree: ast.Module) -> bool:
+    """Tell that nothing replaces a function, as in run = partial(run, 1)."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.alias):
+            rebinds = (node.asname or node.name) in (function.name, "*")
+        elif isinstance(node, ast.Name):
+            rebinds = node.id == function.name and not isinstance(node.ctx, ast.Load)
+        else:
+            rebinds = node is not function and getattr(node, "name", "") == function.name
+        if rebinds:
+            return False
+    return True
+
+
+def accepts(function: ast.AST, count: int, keywords: "tuple[str, ...]" = ()) -> bool:
+    args = function.args
+    most = len(args.posonlyargs) + len(args.args)
+    unfilled = [arg for i, arg in enumerate(args.kwonlyargs) if args.kw_defaults[i] is None and arg.arg not in keywords]
+    return most - len(args.defaults) <= count and (count <= most or bool(args.vararg)) and not unfilled
+
+
+def launcher_can_call(run: ast.AST) -> bool:
+    if any(arg.arg == "context" for arg in run.args.kwonlyargs):
+        return accepts(run, 1, ("context",))
+    return accepts(run, 1) or accepts(run, 2)
+
+
+def check_hooks(hooks: "list[ast.AST]", entry: ast.Module) -> None:
+    for hook in hooks:
+        # Any other decorator may change the signature.
+        if all(map(is_hook_decorator, hook.decorator_list)) and keeps_its_name(hook, entry) and not accepts(hook, 1):
+            refuse(ENTRY, hook.lineno, f"a hook is called with one argument: define {hook.name}(ctx)")
+
+
+def check_run(functions: "list[ast.AST]", entry: ast.Module, trees: "dict[str, ast.Module]") -> None:
+    # A script that answers the request itself may use the name run for anything.
+    if may_print(list({**trees, ENTRY: entry if speaks_protocol(entry) else without_main_block(entry)}.values())):
+        return
+    for run in functions:
+        if run.name == "run" and not run.decorator_list and keeps_its_name(run, entry) and not launcher_can_call(run):
+            refuse(ENTRY, run.lineno, "run cannot be called with the params: define run(params) or run(params, context)")
+
+
 def main():
-    reader = Reader()
-    reader.read(ENTRY)
-    entry = reader.trees[ENTRY]
-    if not (any(map(gives_run, module_level(entry))) or has_hooks(entry) or any(map(may_print, reader.trees.values()))):
+    entry = compiled(ENTRY)
+    functions = [node for node in entry.body if isinstance(node, FUNCTIONS)]
+    hooks = [function for function in functions if any(map(is_hook_decorator, function.decorator_list))]
+    reader = Reader(entry, is_hook=bool(hooks))
+    if hooks and reader.uses_agent:
+        check_hooks(hooks, entry)
+    elif any(map(gives_run, module_level(entry))):
+        check_run(functions, entry, reader.trees)
+    elif not (hooks or may_print(list(reader.trees.values()))):
         refuse(ENTRY, 0, "it has no function named run, and prints no envelope: define run(params)")
 
 

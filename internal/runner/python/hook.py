@@ -41,9 +41,12 @@ def provide_agent():
     names = ["hermes", "hermes.agent"]
     if not importlib.util.find_spec("skillshub"):
         names.append("skillshub")
+    real = importlib.util.find_spec("hermes")
     for name in names:
         module = sys.modules[name] = types.ModuleType(name)
         module.agent, module.HookContext = agent, HookContext
+    # A plugin may bring the rest of hermes itself.
+    sys.modules["hermes"].__path__ = list(getattr(real, "submodule_search_locations", None) or ())
     # "hermes.agent.agent.hook" and "from hermes import agent" both work.
     agent.agent = agent
 

@@ -19,22 +19,11 @@ from _prelude import (
     module_level,
     module_name,
     parse,
+    speaks_protocol,
 )
 
 IS_HOOK = "SKILL_HOOK" in os.environ
 ERROR_FIELDS = {"status", "code", "error_code", "message", "error_message", "error", "result"}
-
-
-def speaks_protocol(tree):
-    """Tell a main block that answers the request from one that is a demonstration."""
-    nodes = list(ast.walk(tree))
-    reads = any(
-        (isinstance(node, ast.Attribute) and (getattr(node.value, "id", ""), node.attr) == ("sys", "stdin"))
-        or (isinstance(node, ast.Name) and node.id == "stdin")
-        or (isinstance(node, ast.Call) and getattr(node.func, "id", "") == "input")
-        for node in nodes
-    )
-    return reads and any("status" in (getattr(node, "value", ""), getattr(node, "arg", "")) for node in nodes)
 
 
 def scratch(content=b""):

@@ -40,6 +40,18 @@ def gives_run(node):
     return isinstance(node, FUNCTIONS) and node.name == "run"
 
 
+def speaks_protocol(tree):
+    """Tell a main block that answers the request from one that is a demonstration."""
+    nodes = list(ast.walk(tree))
+    reads = any(
+        (isinstance(node, ast.Attribute) and (getattr(node.value, "id", ""), node.attr) == ("sys", "stdin"))
+        or (isinstance(node, ast.Name) and node.id == "stdin")
+        or (isinstance(node, ast.Call) and getattr(node.func, "id", "") == "input")
+        for node in nodes
+    )
+    return reads and any("status" in (getattr(node, "value", ""), getattr(node, "arg", "")) for node in nodes)
+
+
 def needs_package(tree: ast.Module) -> bool:
     """Tell whether an entry has a relative import and no fallback. A fallback may rely on the import's failing."""
     nodes = list(ast.walk(tree))
