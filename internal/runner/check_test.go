@@ -87,3 +87,16 @@ func TestE2EPythonThatRunsIsNotRefused(t *testing.T) {
 		assert.Equal(t, `{"verdict":"allow"}`, s.answer(t, r), s.source)
 	}
 }
+
+func TestE2EAJavaScriptEntryMustParseInOneFormat(t *testing.T) {
+	t.Parallel()
+	r := sandboxed(t)
+	const answers = "console.log(JSON.stringify({status: 'ok', result: 42}));\n"
+	for source, want := range map[string]string{
+		"import fs from 'fs';\nconst a = {;\n":                            `^refused: .*run.js:2 .*SyntaxError: Unexpected token ';'$`,
+		"#!/usr/bin/env node\nimport fs from 'fs';\nawait 1;\n" + answers: "^42$",
+		"with (Math) { var package = 010; }\n" + answers + "return;":      "^42$",
+	} {
+		assert.Regexp(t, want, testScript{entry: "run.js", source: source}.answer(t, r), source)
+	}
+}
