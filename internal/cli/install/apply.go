@@ -61,7 +61,8 @@ func (in *Installer) prepare(ctx context.Context, work *transaction, s step, kee
 	locked := in.Lock.find(entry.Dir(), release.ID)
 	expected := []Entry{entry}
 	if locked != nil && locked.Version != entry.Version {
-		change.Previous, expected = locked.Version, append(expected, *locked)
+		// The locked version is first, or one that only adds an executable bit would seem to be there already.
+		change.Previous, expected = locked.Version, []Entry{*locked, entry}
 	}
 	if release.Yanked {
 		change.Warnings = append(change.Warnings, "this version is yanked")
@@ -132,7 +133,7 @@ func (in *Installer) edits(ctx context.Context, locked Entry, files []api.File) 
 		return ""
 	}
 	copies := map[api.File]int{}
-	for _, file := range slices.Concat(files, release.Files) {
+	for _, file := range slices.Concat(in.undoCheckout(ctx, in.Lock.path(locked.Folder), files, release), release.Files) {
 		copies[file]++
 	}
 	var names []string

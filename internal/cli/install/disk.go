@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"skillshub/api"
 	"skillshub/internal/format/bundle"
@@ -22,8 +23,10 @@ const (
 	programMode = 0o755
 )
 
-// generatedFiles are made by Python or a file manager, and do not count as edits.
-var generatedFiles = []string{"__pycache__", ".DS_Store", "Thumbs.db"}
+// isGenerated is true of what Python or a file manager makes. No package holds it, and it does not count as an edit.
+func isGenerated(name string) bool {
+	return slices.Contains([]string{"__pycache__", ".DS_Store", "Thumbs.db"}, name) || strings.HasPrefix(name, "._")
+}
 
 // listFiles lists every file in a folder, or returns nil if the folder does not exist. Anything but a regular file is listed without a
 // hash, so that it matches no package.
@@ -36,9 +39,9 @@ func listFiles(folder string) ([]api.File, error) {
 		switch {
 		case err != nil:
 			return err
-		case slices.Contains(generatedFiles, entry.Name()) && entry.IsDir():
+		case isGenerated(entry.Name()) && entry.IsDir():
 			return fs.SkipDir
-		case slices.Contains(generatedFiles, entry.Name()) || entry.IsDir():
+		case isGenerated(entry.Name()) || entry.IsDir():
 			return nil
 		}
 		var file api.File

@@ -23,7 +23,7 @@ type Listed struct {
 	Files Condition `json:"files"`
 }
 
-// List compares folders with their entries. It asks the hub only about one that differs, in case only its line ends do.
+// List compares folders with their entries. It asks the hub only about one that differs, in case a checkout changed it.
 func (in *Installer) List(ctx context.Context, entries []Entry) ([]Listed, error) {
 	listed := make([]Listed, len(entries))
 	for i, entry := range entries {
