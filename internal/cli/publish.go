@@ -72,6 +72,10 @@ func (c *publishCommand) Run(ctx context.Context, out *Output) error {
 	if err := cmp.Or(c.checkAgainst(jobs), requireOneSkill("--signature", c.Signature != nil, jobs)); err != nil {
 		return err
 	}
+	for _, label := range finder.SkippedManifests(jobs) {
+		out.note("%s: this manifest is skipped, because the folder also holds a package or a manifest.* file; "+
+			"to publish it, give its own path", label)
+	}
 	hub := c.connectPatiently(out)
 	return batch[api.Published]{
 		act: func(j *job) (*api.Published, error) {

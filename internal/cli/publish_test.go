@@ -166,6 +166,25 @@ func TestAFolderOfManifestsIsPublishedDependenciesFirst(t *testing.T) {
 	}
 }
 
+func TestManifestsBesideAPackageAreNamedAsSkipped(t *testing.T) {
+	t.Parallel()
+	run := standIn(t, map[string]http.HandlerFunc{"POST /v1/skills": func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `{"version": "0.1.0"}`)
+	}})
+	root := tree(t, map[string]string{
+		"doc/SKILL.md": skillText("doc", "one"),
+		"a.json":       string(hubtest.Manifest("team/app").JSON()),
+		".old/a.json":  string(hubtest.Manifest("team/old").JSON()),
+		"package.json": `{"name": "app"}`,
+		"player.json":  `{"skill": {"level": 3}}`,
+	})
+	code, _, stderr := run("publish", root, "--namespace", "team", "--json")
+	assert.Equal(t, exitOK, code, stderr)
+	assert.Regexp(t, `^\S+/a\.json: this manifest is skipped.*give its own path\n$`, stderr)
+	_, _, stderr = run("publish", root, root+"/a.json", "--namespace", "team")
+	assert.NotContains(t, stderr, "skipped")
+}
+
 func TestTheEndpointFlagIsWhatIsChecked(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t)

@@ -21,11 +21,12 @@ func openFolder(path string) (diskTree, error) {
 	return diskTree(resolved), err
 }
 
-func inFolder(folder, label string) ([]Found, error) {
+func (f *Finder) inFolder(folder, label string) ([]Found, error) {
 	tree, err := openFolder(folder)
 	if err != nil {
 		return nil, err
 	}
+	f.searched = append(f.searched, searchedFolder{tree.Folder("."), label})
 	return collection.Find(tree, label)
 }
 

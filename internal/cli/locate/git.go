@@ -51,7 +51,7 @@ func (f *Finder) inRepository(ctx context.Context, target string) ([]Found, erro
 			return nil, err
 		}
 	}
-	return inFolder(clone, redact(target))
+	return f.inFolder(clone, redact(target))
 }
 
 func git(ctx context.Context, folder string, args []string) error {

@@ -28,7 +28,10 @@ import (
 type Found = collection.Found
 
 // Finder keeps the clones that it makes until it is closed. Its zero value is ready.
-type Finder struct{ clones []string }
+type Finder struct {
+	clones   []string
+	searched []searchedFolder
+}
 
 // Close removes the clones.
 func (f *Finder) Close() {
@@ -51,7 +54,7 @@ func (f *Finder) Find(ctx context.Context, target string) []Found {
 		found, err = f.inRepository(ctx, target)
 	case err != nil:
 	case info.IsDir():
-		found, err = inFolder(target, label)
+		found, err = f.inFolder(target, label)
 	default:
 		found, err = interrupt.Read(ctx, func() ([]Found, error) { return inFile(target) })
 	}
