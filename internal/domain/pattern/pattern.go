@@ -42,12 +42,26 @@ var ErrTooLarge = errors.New("the pattern expands to too many instructions")
 
 // Compile compiles a pattern, unless it would expand to more than maxSize instructions.
 func Compile(source string, maxSize int) (*Pattern, error) {
+	respelled := FromPython(source)
+	p, err := compile(respelled, maxSize)
+	if err != nil && respelled != source && !errors.Is(err, ErrTooLarge) {
+		// To RE2, and so in a stored schema, a {,3} with nothing to repeat is plain text.
+		p, err = compile(source, maxSize)
+	}
+	if err != nil {
+		return nil, err
+	}
+	p.Source = source
+	return p, nil
+}
+
+func compile(source string, maxSize int) (*Pattern, error) {
 	translated := toRE2(source)
 	parsed, err := syntax.Parse(translated, syntax.Perl)
 	if err != nil {
 		return compileBacktracking(source, maxSize)
 	}
-	p := &Pattern{Source: source, Size: len(source) + size(parsed), Width: width(parsed)}
+	p := &Pattern{Size: len(source) + size(parsed), Width: width(parsed)}
 	if p.Size > maxSize {
 		return nil, ErrTooLarge
 	}
@@ -58,7 +72,7 @@ func Compile(source string, maxSize int) (*Pattern, error) {
 func compileBacktracking(source string, maxSize int) (*Pattern, error) {
 	// A Unicode property stands for hundreds of ranges.
 	properties := strings.Count(source, `\p{`) + strings.Count(source, `\P{`)
-	p := &Pattern{Source: source, Size: 2*len(source) + 100*properties}
+	p := &Pattern{Size: 2*len(source) + 100*properties}
 	if p.Size > maxSize {
 		return nil, ErrTooLarge
 	}

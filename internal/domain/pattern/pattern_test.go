@@ -42,6 +42,9 @@ func TestBothEnginesFollowECMA262(t *testing.T) {
 		{`^(a|b)\1$`, "bb", "ab"}, {`^(?<x>a|b)\k<x>$`, "bb", "ab"}, {`(?<!a)b`, "cb", "ab"}, {`^a{2,1500}$`, strings.Repeat("a", 1500), "a"},
 		// Spellings from outside the u flag, and from Python.
 		{`^[\w-.\_]+\@{x}]$`, "a-._@{x}]", ",@{x}]"}, {`^(?P<x>a|b)(?P=x)\Z`, "aa", "aa\n"}, {`^\汇\ $`, "汇 ", "汇"},
+		{`^[\U0001F600-\U0001F64F]$`, "😀", "U"}, {`^\U0001F600\U0000002E$`, "😀.", "😀a"}, {`^\\U0001F600$`, `\U0001F600`, "😀"},
+		{`^\d{,3}$`, "12", "1234"}, {`^c[ab]{,2}$`, "c", "caba"}, {`^a\{,3}$`, "a{,3}", "a"},
+		{`^[{,3}]$`, ",", "0"}, {`^({,3})$`, "{,3}", ""},
 	} {
 		for _, source := range []string{c[0], `(?=[^])` + c[0]} {
 			assert.True(t, match(t, source, c[1]), "%s on %q", source, c[1])

@@ -10,6 +10,7 @@ import (
 )
 
 const (
+	quoteSyntax  = `\\Q.*?(?:\\E|$)`
 	escapeSyntax = `\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}|\\u[[:xdigit:]]{4}|\\[upP]\{[\w=]+\}|\\c[A-Za-z]|\\.`
 	// A "]" that comes first is a member of its class in RE2, and ends the class in ECMA-262. The first branch takes
 	// "[^]" as ECMA-262's class of everything, unless a "]" that would be left over shows that RE2's reading is meant.
@@ -24,7 +25,8 @@ const (
 var (
 	escapes = regexp.MustCompile(`(?s)` + escapeSyntax)
 	// tokens finds all that may need translating, and all that hides such syntax: quoted text, classes and escapes.
-	tokens = regexp.MustCompile(`(?s)\\Q.*?(?:\\E|$)|` + escapeSyntax + `|` + classSyntax + `|\(\?P<|\(\?P=\w+\)|\{\d+(?:,\d*)?\}|[.{}\]]`)
+	tokens = regexp.MustCompile(`(?s)` + quoteSyntax + `|` + escapeSyntax + `|` + classSyntax +
+		`|\(\?P<|\(\?P=\w+\)|\{\d+(?:,\d*)?\}|[.{}\]]`)
 	// dotAllFlag is RE2's (?s), under which "." is left to the engine.
 	dotAllFlag     = regexp.MustCompile(`\(\?[imU]*s[imsU-]*[:)]`)
 	propertyPrefix = regexp.MustCompile(`\{(?:Script|sc|General_Category|gc)=`)

@@ -7,24 +7,31 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 )
 
+// nullableKeywords are the spellings of OpenAPI 3.0 and of Swagger 2.0.
+var nullableKeywords = []string{"nullable", "x-nullable"}
+
 // isNullable reports whether OpenAPI's "nullable" lets null fit a subschema, whatever its other keywords say.
 func isNullable(value any) bool {
 	schema, _ := value.(map[string]any)
 	all, _ := schema["allOf"].([]any)
 	one, _ := schema["oneOf"].([]any)
 	// Two nullable branches of a oneOf would both match null, and so refuse it.
-	return schema["nullable"] == true || slices.ContainsFunc(all, onlyMarksNullable) || slices.ContainsFunc(one, isNullable)
+	return marksNullable(schema) || slices.ContainsFunc(all, onlyMarksNullable) || slices.ContainsFunc(one, isNullable)
 }
 
 // onlyMarksNullable recognizes the second branch of "allOf": [{"$ref": ...}, {"nullable": true}].
 func onlyMarksNullable(value any) bool {
 	schema, _ := value.(map[string]any)
 	for keyword := range schema {
-		if keyword != "nullable" && !slices.Contains(annotationKeywords, keyword) {
+		if !slices.Contains(nullableKeywords, keyword) && !slices.Contains(annotationKeywords, keyword) {
 			return false
 		}
 	}
-	return schema["nullable"] == true
+	return marksNullable(schema)
+}
+
+func marksNullable(schema map[string]any) bool {
+	return slices.ContainsFunc(nullableKeywords, func(keyword string) bool { return schema[keyword] == true })
 }
 
 var onlyNull = func() *node {

@@ -18,6 +18,9 @@ func inDraft(draft, schema string) string {
 // Each of these takes null and "x", and refuses 1.5.
 var nullableSchemas = []string{
 	`{"nullable":true,"type":"string"}`,
+	`{"x-nullable":true,"type":"string"}`,
+	`{"x-nullable":true,"$ref":"#/definitions/word"}`,
+	`{"allOf":[{"$ref":"#/definitions/word"},{"x-nullable":true}]}`,
 	`{"nullable":true,"type":["string","null"]}`,
 	`{"nullable":true,"type":"string","enum":["x"]}`,
 	`{"nullable":true,"enum":["x",null]}`,

@@ -45,6 +45,7 @@ type preparer struct {
 	dynamicAnchors map[string]bool
 	patterns       map[string]*pattern.Pattern // by stand-in
 	renames        []rename
+	tuples         []map[string]any
 	targets        []string
 	anchorUses     int
 	patternSize    int
@@ -74,6 +75,7 @@ func prepare(document map[string]any, pointer string) (map[string]*pattern.Patte
 	for _, r := range p.renames {
 		moveKey(r.object, r.from, r.to)
 	}
+	p.upgradeTuples()
 	if len(p.seen) > maxSubschemas {
 		p.add("", "schema_too_complex", "the schema has more than %d subschemas; share repeated parts through $defs", maxSubschemas)
 	}
@@ -105,8 +107,12 @@ func (p *preparer) visit(value any, place string, rebased bool) {
 	rebased = dropID(node) && place != "" || rebased
 	p.references(node, place, rebased)
 	p.compilePatterns(node, place)
-	if p.document["$schema"] == nil { // OpenAPI 3.0 names no draft
+	// Generators write draft 4's flags whichever draft they name.
+	if draft, _ := p.document["$schema"].(string); !strings.Contains(draft, "/draft-04/") {
 		upgradeBounds(node)
+	}
+	if p.isOldTuple(node) {
+		p.tuples = append(p.tuples, node)
 	}
 	p.names(node["required"], place+"/required")
 	p.names(node["type"], place+"/type")
@@ -186,7 +192,7 @@ func (p *preparer) references(node map[string]any, place string, rebased bool) {
 				continue
 			}
 			p.targets = append(p.targets, target)
-			node[keyword] = "#" + libraryPointer(withStandIns(target))
+			node[keyword] = "#" + libraryPointer(withStandIns(p.throughTuples(target)))
 		default:
 			p.anchorUses++
 		}

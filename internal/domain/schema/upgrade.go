@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"skillshub/internal/domain/pattern"
 )
 
 var (
@@ -55,6 +57,9 @@ func (u *upgrader) visit(value any, from, to string) {
 	}
 	upgradeIdentifiers(schema)
 	upgradeBounds(schema)
+	if source, ok := schema["pattern"].(string); ok {
+		schema["pattern"] = pattern.FromPython(source)
+	}
 	oldNames := upgradeContainers(schema)
 	if notNull := upgradeNullable(schema); notNull != nil {
 		u.children(notNull, nil, from, to+"/anyOf/0")
@@ -95,7 +100,7 @@ func (u *upgrader) children(schema map[string]any, oldNames map[string]string, f
 }
 
 func dropRulesBesideRef(schema map[string]any) {
-	kept := slices.Concat(annotationKeywords, []string{"$ref", "nullable", "definitions", "$defs", "components"})
+	kept := slices.Concat(annotationKeywords, nullableKeywords, []string{"$ref", "definitions", "$defs", "components"})
 	maps.DeleteFunc(schema, func(keyword string, _ any) bool { return !slices.Contains(kept, keyword) })
 }
 
@@ -167,7 +172,9 @@ func upgradeContainers(schema map[string]any) map[string]string {
 // move into the first branch of a new anyOf, it returns that branch.
 func upgradeNullable(schema map[string]any) (notNull map[string]any) {
 	nullable := isNullable(schema)
-	delete(schema, "nullable")
+	for _, keyword := range nullableKeywords {
+		delete(schema, keyword)
+	}
 	if !nullable {
 		return nil
 	}

@@ -61,3 +61,23 @@ func TestOpenAPIsExclusiveFlagsNeedNoDraft(t *testing.T) {
 	compiled := mustCompile(t, withA(`{"minimum":0,"exclusiveMinimum":true}`))
 	assert.Equal(t, "out_of_range /a", summary(compiled.Validate([]byte(`{"a":0}`), "")))
 }
+
+func TestGeneratorsSpellingsAreReadAndExported(t *testing.T) {
+	t.Parallel()
+	const positive = `{"minimum":0,"exclusiveMinimum":true}`
+	const tuple = `{"items":[{"type":"string"},{"$ref":"#/properties/a/items/0"}],"additionalItems":{"type":"null"}}`
+	const exportedTuple = `{"prefixItems":[{"type":"string"},{"$ref":"#/properties/a/prefixItems/0"}],"items":{"type":"null"}}`
+	for _, c := range []struct{ schema, exported, valid, invalid string }{
+		{inDraft("draft/2019-09", withA(positive)), `{"exclusiveMinimum":0}`, `1`, `0`},
+		{inDraft("draft-07", withA(positive)), `{"exclusiveMinimum":0}`, `1`, `0`},
+		{inDraft("draft-04", withA(positive)), `{"exclusiveMinimum":0}`, `1`, `0`},
+		{withA(tuple), exportedTuple, `["x","y"]`, `["x",1]`},
+		{withA(tuple), exportedTuple, `["x","y",null]`, `["x","y","z"]`},
+		{withA(`{"pattern":"^[\\U0001F600-\\U0001F64F]{,2}$"}`), `{"pattern":"^[😀-🙏]{0,2}$"}`, `"😀"`, `"😀😀😀"`},
+	} {
+		assert.JSONEq(t, withA(c.exported), upgraded(t, c.schema))
+		compiled := mustCompile(t, c.schema)
+		assert.Empty(t, compiled.Validate([]byte(`{"a":`+c.valid+`}`), ""), c.schema)
+		assert.NotEmpty(t, compiled.Validate([]byte(`{"a":`+c.invalid+`}`), ""), c.schema)
+	}
+}
