@@ -86,7 +86,7 @@ func (o *outliner) outline(node jsonyaml.Value, depth int) map[string]any {
 	if o.left -= nodeBytes; o.left < 0 {
 		return kept
 	}
-	keywords := []string{"type", "nullable"}
+	keywords := []string{"type", "nullable", "x-nullable"}
 	if depth > 0 {
 		keywords = append(keywords, "description", "enum", "required")
 	}
