@@ -6,13 +6,12 @@ import (
 )
 
 const (
+	wordLift = 1.1
 	// hybridWordLift discounts learned words beside learned vectors, which say much the same.
 	hybridWordLift = 0.4
 	vectorLift     = 1.5
 	// A word that was used for over minFiller skills, and for one in fillerShare, says little and costs most: it is left out.
 	minFiller, fillerShare = 128, 32
-	// minWeightKept bounds how far use can lower a word's weight in the skills' own text.
-	minWeightKept = 0.25
 	// maxLift is far past maxRelevance, and keeps a sum below looseName.
 	maxLift = 20 * unit
 
@@ -22,37 +21,10 @@ const (
 	rivalMargin = 0.95
 )
 
-func (rk *ranker[T]) usesLessons() bool { return !rk.query.IgnoreLessons && rk.view.used.all > 0 }
-
-// weighLearnedTerms looks the query's terms up among the lessons. A word such as "find" is rare in descriptions, and only
-// requests show how little it says. So one that was used for several skills also counts less in the skills' own text.
-func (rk *ranker[T]) weighLearnedTerms() {
-	if !rk.usesLessons() {
-		return
-	}
-	rk.learned, rk.undiscounted = rk.learned[:0], append(rk.undiscounted[:0], rk.matches...)
-	size, trust := rk.view.size, rk.view.used.trust()
-	for i := range rk.matches {
-		m := &rk.matches[i]
-		if !m.term.isLearnable() || m.readAs != "" {
-			continue
-		}
-		postings := rk.postingsOf(m.term.asLearned())
-		rarity := idf(min(size, max(1, len(m.postings)+len(postings))), size)
-		if len(postings) > 1 {
-			share := rarity / idf(max(1, len(m.postings)), size)
-			m.weight *= max(minWeightKept, 1-trust*(1-share*share))
-		}
-		if len(postings) <= max(minFiller, size/fillerShare) {
-			rk.learned = append(rk.learned, match{term: m.term.asLearned(), postings: postings, weight: rarity * math.Sqrt(rarity)})
-		}
-	}
-}
-
 // addLifts raises the skills that were used for requests like this one.
 func (rk *ranker[T]) addLifts() {
 	rk.lifts = rk.lifts[:0]
-	if !rk.usesLessons() {
+	if rk.query.IgnoreLessons || rk.view.used.all == 0 {
 		return
 	}
 	fitting, found := rk.bestByOwnText()
@@ -88,29 +60,37 @@ func (c useCount) trust() float64 {
 	return seen * seen
 }
 
-// bestByOwnText finds the live skill that scores best without lifts, and reports whether it fits well. That is judged
-// with no word discounted, since one caller could teach a word to many skills.
+// bestByOwnText finds the live skill that scores best without lessons, if any scores well.
 func (rk *ranker[T]) bestByOwnText() (best candidate, found bool) {
-	least := rawScore(minWeightKept * wellFitting)
+	least := rawScore(wellFitting)
 	best.score = least.relevance()
 	for s := nextAtLeast(least, rk.rawScores, 0); s < len(rk.rawScores); s = nextAtLeast(least, rk.rawScores, s+1) {
 		if c := rk.candidate(slot(s)); c.beats(&best) && !c.zombie && c.negative == nil && rk.query.accepts(&rk.records[s]) {
 			best, found, least = c, true, minRawScore(c.score)
 		}
 	}
-	if !found {
-		return best, false
-	}
-	r := &rk.records[best.slot]
-	undiscounted := rk.blend(r.rawScoreOf(rk.undiscounted, scaleOf(rk.undiscounted)), best.slot)
-	return best, undiscounted.relevance()*r.signals.Health > rawScore(wellFitting).relevance()
+	return best, found
 }
 
 // liftByWords scores the learned terms as scoreTerms does a document's own. A skill that
 // was used for nearly this very request needs no trust.
 func (rk *ranker[T]) liftByWords() {
+	rk.learned, rk.filler = rk.learned[:0], rk.filler[:0]
+	for i := range rk.matches {
+		if m := &rk.matches[i]; m.term.isLearnable() && m.readAs == "" {
+			postings := rk.postingsOf(m.term.asLearned())
+			rarity := idf(min(rk.view.size, max(1, len(postings)+len(m.postings))), rk.view.size)
+			if len(postings) > 1 && len(m.postings) > 0 {
+				kept := rarity / idf(len(m.postings), rk.view.size)
+				rk.filler = append(rk.filler, match{postings: m.postings, weight: m.weight * (1 - kept*kept)})
+			}
+			if len(postings) <= max(minFiller, rk.view.size/fillerShare) {
+				rk.learned = append(rk.learned, match{term: m.term.asLearned(), postings: postings, weight: rarity * math.Sqrt(rarity)})
+			}
+		}
+	}
 	var sameRequest float64 // what one use of this request would score
-	scale := scaleOf(rk.learned)
+	scale := wordLift * scaleOf(rk.learned)
 	for i := range rk.learned {
 		weight := rk.learned[i].scaled(scale)
 		accumulate(rk.lifts, rk.learned[i].postings, weight)
@@ -122,6 +102,18 @@ func (rk *ranker[T]) liftByWords() {
 		trust *= hybridWordLift
 	}
 	temper(rk.lifts, trust, sameRequest)
+	rk.deductFiller(trust)
+}
+
+// deductFiller takes back what a skill's own text gained from words such as "find", which are rare in descriptions but
+// common in requests. It takes only from the lift, so that no caller can push a skill below its own score.
+func (q *parsedQuery) deductFiller(trust float64) {
+	for i := range q.filler {
+		weight := q.filler[i].scaled(trust * q.scale)
+		for _, p := range q.filler[i].postings {
+			q.lifts[p.slot()] -= min(q.lifts[p.slot()], rawScore(weight*p.impact()))
+		}
+	}
 }
 
 // temper weighs each lift by the trust, or by the cube of its share of sameRequest if that is more.

@@ -75,34 +75,26 @@ func TestOnlySeveralCallersOverruleASkillThatFitsWell(t *testing.T) {
 	assert.Equal(t, []string{"a/send_mail", "a/get_forecast"}, found(x, request))
 }
 
-func TestAWordThatManySkillsWereUsedForCountsLess(t *testing.T) {
+func TestFillerLowersALiftButNoSkillsOwnScore(t *testing.T) {
 	t.Parallel()
 	x := office(live("a/search_patents", "Helps to locate"), live("a/list_bins", "Lists garbage days"))
-	const request = "locate garbage"
 	for _, id := range []string{"a/get_forecast", "a/send_mail", "a/sum_receipts"} {
 		x.SetLessons(id, Study(usedBy(2, "locate "+id)))
 	}
-	score := func(ignore bool) map[string]float64 {
-		scores := map[string]float64{}
-		for _, hit := range x.Search(Query[string]{Text: request, IgnoreLessons: ignore}) {
-			scores[hit.Value] = hit.Score
+	scores := func(ignoreLessons bool) map[string]float64 {
+		byID := map[string]float64{}
+		for _, hit := range x.Search(Query[string]{Text: "locate garbage", IgnoreLessons: ignoreLessons}) {
+			byID[hit.Value] = hit.Score
 		}
-		return scores
+		return byID
 	}
-	assert.Less(t, score(false)["a/search_patents"], score(true)["a/search_patents"])
-	assert.Greater(t, score(false)["a/list_bins"], score(true)["a/list_bins"])
-}
+	cold := scores(true)["a/search_patents"]
+	assert.Equal(t, cold, scores(false)["a/search_patents"])
 
-func TestOneCallerCannotDiscountAFittingSkillAway(t *testing.T) {
-	t.Parallel()
-	const request = "weather forecast for Lisbon harbour"
-	x := office(live("a/list_bins", "Lists garbage days"), live("a/play_song", "Plays music"))
-	repeated := func(request string) []Use { return slices.Repeat(usedBy(1, request), 32) }
-	for _, id := range []string{"a/sum_receipts", "a/list_bins", "a/play_song"} {
-		x.SetLessons(id, Study(repeated("weather forecast")))
-	}
-	x.SetLessons("a/send_mail", Study(repeated(request)))
-	assert.Equal(t, "a/get_forecast", found(x, request)[0])
+	// Its lift is as large as the others', but is for a word that its own text was already given too much for.
+	x.SetLessons("a/search_patents", Study(usedBy(2, "locate a/search_patents")))
+	require.Positive(t, scores(false)["a/send_mail"])
+	assert.Equal(t, cold, scores(false)["a/search_patents"])
 }
 
 func TestOneCallerDoesNotPassAFittingSkillThatSometimesFails(t *testing.T) {

@@ -22,9 +22,9 @@ type parsedQuery struct {
 	partMatches []match
 	partScores  []rawScore // by slot; all zero between uses
 
-	learned      []match    // the query's terms, as lessons hold them
-	undiscounted []match    // the matches, with the weights that they had before weighLearnedTerms
-	lifts        []rawScore // by slot: the part of a raw score that was learned; empty if none was
+	learned []match    // the query's terms, as lessons hold them
+	filler  []match    // the terms that many skills were used for, each with the weight that it did not deserve
+	lifts   []rawScore // by slot: the part of a raw score that was learned; empty if none was
 
 	vector        vector
 	joinedCosines []float32 // by slot: see liftByVectors
@@ -62,7 +62,7 @@ func (q *parsedQuery) release() {
 	// A pooled query must not keep postings alive.
 	clear(q.matches)
 	clear(q.learned)
-	clear(q.undiscounted)
+	clear(q.filler)
 	clear(q.partMatches[:cap(q.partMatches)])
 	parsedQueries.Put(q)
 }
@@ -133,7 +133,6 @@ func (rk *ranker[T]) weighTerms() {
 		}
 	}
 	rk.correctSpelling()
-	rk.weighLearnedTerms()
 	rk.scale = scaleOf(rk.matches)
 }
 
