@@ -48,13 +48,33 @@ func propertiesOf(schemas []node) iter.Seq2[string, node] {
 // absentProperties names the properties that n, or a schema that it extends, leaves out in this direction.
 func (c *converter) absentProperties(n node) map[string]bool {
 	absent := map[string]bool{}
-	isAbsent := func(part node) bool { return isTrue(part.Get(c.absentIf)) }
-	for name, property := range propertiesOf(c.flatten(n, "allOf")) {
-		if slices.ContainsFunc(c.flatten(property, "allOf"), isAbsent) {
+	for _, part := range c.flatten(n, "allOf") {
+		for _, name := range c.absentAmong(part.get("properties")) {
 			absent[name] = true
 		}
 	}
 	return absent
+}
+
+type absentKey struct {
+	properties node
+	absentIf   string
+}
+
+// absentAmong remembers its answers, since every schema that extends another asks again.
+func (c *converter) absentAmong(properties node) []string {
+	key := absentKey{properties, c.absentIf}
+	names, known := c.absentNames[key]
+	if !known {
+		isAbsent := func(part node) bool { return isTrue(part.Get(c.absentIf)) }
+		for name, property := range properties.Members() {
+			if slices.ContainsFunc(c.flatten(properties.child(property), "allOf"), isAbsent) {
+				names = append(names, name)
+			}
+		}
+		c.absentNames[key] = names
+	}
+	return names
 }
 
 // waivedIn lists the properties that n would require, but that the schemas combined with it mark as absent.

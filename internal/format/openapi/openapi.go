@@ -45,6 +45,7 @@ type reader struct {
 	fetched int
 	// definitions holds each referenced schema, converted once.
 	definitions map[definitionKey]*definition
+	absentNames map[absentKey][]string
 	patterns    map[string]bool
 	// routes holds each operation's method and path as the document has them, since a pattern may change its Path.
 	routes map[*api.Operation]string
@@ -64,7 +65,7 @@ func (r *reader) stopped() error {
 // Read lists a document's operations. The error is ctx's, or a problem whose faults give the place.
 func Read(ctx context.Context, in Input) (imported.Listing, error) {
 	r := &reader{
-		Input: in, cancelled: ctx.Err, routes: map[*api.Operation]string{},
+		Input: in, cancelled: ctx.Err, routes: map[*api.Operation]string{}, absentNames: map[absentKey][]string{},
 		others: map[string]*document{}, definitions: map[definitionKey]*definition{}, patterns: map[string]bool{},
 	}
 	var err error

@@ -75,6 +75,16 @@ func TestAReferenceBombIsNotExpanded(t *testing.T) {
 	assert.False(t, accepts(`{"a": {"b": 1}}`))
 }
 
+func TestASchemaThatWrapsItselfManyTimesIsRead(t *testing.T) {
+	var properties []byte
+	for i := range 300 {
+		properties = fmt.Appendf(properties, "p%d: {description: Part %[1]d, allOf: [%s]}, ", i, ref("Body"))
+	}
+	accepts, _ := bodyCheck(t, "Body: {type: object, properties: {"+string(properties)+"}}")
+	assert.True(t, accepts(`{"p1": {"p2": {}}}`))
+	assert.False(t, accepts(`{"p1": 1}`))
+}
+
 func TestASchemaThatDoesNotFitIsSimplified(t *testing.T) {
 	var wide strings.Builder
 	for i := range 1000 {
