@@ -14,7 +14,7 @@ func TestE2EAReturnedErrorIsToldFromAResultWithAStatus(t *testing.T) {
 	r := sandboxed(t)
 	const (
 		report = `{"properties": {"status": {"type": "string"}}}`
-		failed = `{"status":"error","message":"disk full","job":7}`
+		failed = `{"status":"error","message":"disk full"}`
 		coded  = `{"status":"error","code":"E1"}`
 	)
 	// With no want, what it returned is its result.
@@ -30,6 +30,7 @@ func TestE2EAReturnedErrorIsToldFromAResultWithAStatus(t *testing.T) {
 		{returned: `{"status":"timeout","code":"SKILL_TIMEOUT"}`, want: "timeout SKILL_TIMEOUT: "},
 		{returned: `{"status":"timeout","host":"db"}`},
 		{returned: `{"status":"error","build":7}`},
+		{returned: `{"status":"error","message":"3 tests failed","build":7}`},
 
 		{returned: failed, schema: report},
 		{returned: failed, schema: `{"$ref": "#/$defs/job", "$defs": {"job": ` + report + `}}`},

@@ -111,7 +111,7 @@ def call(run, request):
 
 
 def failure_in(result: object) -> "dict | None":
-    """Return the envelope of an error that run returned. A status with no code and no words may be data of its own."""
+    """Return the envelope of an error that run returned. With no code, and other fields, it may be a report on some other job."""
     if not isinstance(result, dict) or result.get("status") not in ("error", "timeout"):
         return None
     error = result.get("error")
@@ -121,7 +121,7 @@ def failure_in(result: object) -> "dict | None":
     if result["status"] == "timeout":
         failed = code == "SKILL_TIMEOUT"
     else:
-        failed = code or words or (result.keys() <= ERROR_FIELDS and result.get("result") is None)
+        failed = code or (result.keys() <= ERROR_FIELDS and result.get("result") is None)
     if not failed:
         return None
     message = json.dumps(words, ensure_ascii=False, default=str, skipkeys=True) if isinstance(words, (dict, list)) else str(words)
