@@ -28,10 +28,10 @@ func (s *Skill) Current() *Release {
 }
 
 // LatestImport returns the release that describes an imported tool as its source last listed it, or nil.
-// A sync yanks a held release when the tool moves on from it.
+// A sync demotes a held release when the tool moves on from it.
 func (s *Skill) LatestImport() *Release {
 	for _, release := range slices.Backward(s.Releases) {
-		if release.Hold != Held || !release.Yanked {
+		if release.Promoted {
 			return release
 		}
 	}

@@ -98,10 +98,11 @@ func (r *run) storeOne(ctx context.Context, tx *postgres.Tx, s *step, locked *sk
 
 	var changed []*skill.Release
 	for _, release := range locked.Releases {
-		// A held version that the tool has left is yanked, so that nobody releases it by mistake.
+		// A held version that the tool has left is yanked and demoted, so that nobody releases it by mistake.
 		stale := release.Hold == skill.Held && slices.ContainsFunc(s.stale, release.Version.Equal)
 		if !s.vanished && (stale || release.Endpoint != s.endpoint) {
-			release.Endpoint, release.Yanked, changed = s.endpoint, release.Yanked || stale, append(changed, release)
+			release.Yanked, release.Promoted = release.Yanked || stale, release.Promoted && !stale
+			release.Endpoint, changed = s.endpoint, append(changed, release)
 		}
 	}
 	if s.manifest == nil {

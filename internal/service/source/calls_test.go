@@ -99,6 +99,21 @@ func TestNoCallForAnOldMajorReachesTheChangedTool(t *testing.T) {
 	assert.NotEmpty(t, calltest.Refused(t, calltest.Post(h.Caller, pet, old), api.CodeUpstreamChanged).Errors)
 }
 
+func TestYankingAHeldMajorLetsNoCallThroughUntilTheToolGoesBack(t *testing.T) {
+	h, server := start(t)
+	settings, old := follow(server), params(`{"id":7}`)
+	settings.Review = true
+	changes(h.Put(sourcePath, settings))
+	server.Echo("getPetById", "Finds a pet.", byName)
+	require.Equal(t, []string{pet + " held 2.0.0"}, resync(h))
+	h.Put("/v1/skills/"+pet+"/versions/2.0.0/yank", nil).Want(http.StatusOK)
+	calltest.Refused(t, calltest.Post(h.Caller, pet, old), api.CodeUpstreamChanged)
+
+	server.Echo("getPetById", "Finds a pet.", byID)
+	assert.Empty(t, resync(h))
+	calltest.Served(t, calltest.Post(h.Caller, pet, old))
+}
+
 func TestACallToAYankedVersionIsWarnedThoughTheCurrentOneServesIt(t *testing.T) {
 	h, server := start(t)
 	changes(h.Put(sourcePath, follow(server)))

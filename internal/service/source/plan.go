@@ -33,7 +33,7 @@ type step struct {
 	// manifest is set for a new version, and change too unless that is the first.
 	manifest *manifest.Manifest
 	change   *api.UpstreamChange
-	// stale holds the held versions that the tool has moved on from.
+	// stale holds the held versions that the tool has moved on from, or that someone has yanked since the last sync.
 	stale []*semver.Version
 }
 
@@ -204,6 +204,9 @@ func (r *run) planVersion(ctx context.Context, s *step, own *catalog.Entry, defi
 	for _, release := range slices.Backward(s.skill.Releases) {
 		held := release.Hold == skill.Held
 		if held && release.Yanked {
+			if release.Promoted {
+				s.stale = append(s.stale, release.Version)
+			}
 			continue
 		}
 		stored, err := r.manifestOf(ctx, own, release)
