@@ -48,7 +48,7 @@ func (c *withdrawal) withdraw(ctx context.Context, out *Output, to api.State, ve
 	// The API replaces the reason and the successor together, so one alone would erase the other.
 	if c.Reason != "" {
 		change.Successor = cmp.Or(change.Successor, preview.Successor)
-	} else if c.Successor != "" && preview.State != api.StateZombie {
+	} else if c.Successor != "" && (preview.State == api.StateDeprecated || preview.State == api.StateRetired) {
 		change.Reason = preview.StateReason
 	}
 	anyAffected := out.nameAffected(preview.Affected)
