@@ -1,9 +1,11 @@
 package gateway
 
 import (
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf16"
 
 	"skillshub/api"
 	"skillshub/internal/domain/health"
@@ -78,7 +80,7 @@ func mask(text string, values []string) string {
 	return masked.String()
 }
 
-// appendValues adds the strings and numbers in a value, as text, as JSON and with ASCII escapes. It reports false if there are too many.
+// appendValues adds the strings and numbers in a value, as text and as JSON spells them. It reports false if there are too many.
 func appendValues(values []string, value jsonyaml.Value) (_ []string, complete bool) {
 	if value.IsContainer() {
 		for _, child := range value.Children() {
@@ -87,7 +89,7 @@ func appendValues(values []string, value jsonyaml.Value) (_ []string, complete b
 			}
 		}
 	} else if value.IsString() || value.IsNumber() {
-		spellings := []string{value.Text(), strings.Trim(string(value), `"`), strings.Trim(strconv.QuoteToASCII(value.Text()), `"`)}
+		spellings := []string{value.Text(), strings.Trim(string(value), `"`), asciiJSON(value)}
 		for _, text := range slices.Compact(spellings) {
 			if len(text) >= minMasked {
 				values = append(values, text)
@@ -95,4 +97,17 @@ func appendValues(values []string, value jsonyaml.Value) (_ []string, complete b
 		}
 	}
 	return values, len(values) <= maxMaskedValues
+}
+
+// asciiJSON spells a scalar as Python's json.dumps does, without the quotes.
+func asciiJSON(scalar jsonyaml.Value) string {
+	var text []byte
+	for _, unit := range utf16.Encode([]rune(strings.Trim(string(scalar), `"`))) {
+		if unit <= unicode.MaxASCII {
+			text = append(text, byte(unit))
+		} else {
+			text = fmt.Appendf(text, `\u%04x`, unit)
+		}
+	}
+	return string(text)
 }

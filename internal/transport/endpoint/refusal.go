@@ -80,9 +80,14 @@ func reasonIn(value jsonyaml.Value) string {
 // reasonsByField reads {"Room": ["is taken"]}, as ASP.NET and Rails list their errors.
 func reasonsByField(value jsonyaml.Value) string {
 	var reasons []string
-	for field, list := range value.Children() {
-		if reason := reasonIn(list); value.IsObject() && list.IsArray() && reason != "" {
-			reasons = append(reasons, field+": "+reason)
+	for field, list := range value.Members() {
+		if !list.IsArray() {
+			continue
+		}
+		for _, item := range list.Items() {
+			if item.IsString() {
+				reasons = append(reasons, field+": "+item.Str())
+			}
 		}
 	}
 	return strings.Join(reasons, "; ")
