@@ -43,12 +43,24 @@ func (o operator) plugin(v *visit) (any, error) {
 	return pluginPage{found, found.Versions[at]}, nil
 }
 
+// checkPluginRevision keeps a stale confirmation from undoing someone else's activation.
+func (o operator) checkPluginRevision(v *visit) error {
+	found, err := o.Plugins.Get(v.Context(), v.Caller, v.pathID())
+	if err != nil {
+		return err
+	}
+	return v.checkRevision(v.pathID().String(), revisionFrom(found.Active, found.Reach))
+}
+
 // activate also rolls back, when it is given an earlier version.
 func (o operator) activate(v *visit) (actionResult, error) {
 	id := v.pathID()
 	wanted := api.Activation{
 		Version: v.posted("version"), Namespaces: api.SplitList(v.posted("namespaces")),
 		AcceptFindings: v.posted("accept_findings") != "",
+	}
+	if err := o.checkPluginRevision(v); err != nil {
+		return actionResult{}, err
 	}
 	if !v.confirmed() {
 		return v.askToConfirm("Activate", fmt.Sprintf("Put %s@%s in force?", id, wanted.Version),
@@ -61,6 +73,9 @@ func (o operator) activate(v *visit) (actionResult, error) {
 
 func (o operator) deactivate(v *visit) (actionResult, error) {
 	id := v.pathID()
+	if err := o.checkPluginRevision(v); err != nil {
+		return actionResult{}, err
+	}
 	if !v.confirmed() {
 		return v.askToConfirm("Deactivate", fmt.Sprintf("Deactivate %s?", id),
 			"Its skills are retired, its hooks stop, and its jobs are deleted with their history. Its versions stay staged.")

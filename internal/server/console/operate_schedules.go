@@ -26,10 +26,13 @@ func (o operator) schedule(v *visit) (any, error) {
 	runs, err := o.Schedules.Runs(v.Context(), v.Caller, found.Name, v.paging())
 	return struct {
 		api.Schedule
-		ExactParams string
-		Runs        listPage[api.Run]
-	}{found, exactJSON(found.Params), listPageOf(v, runs)}, err
+		ExactParams, Revision string
+		Runs                  listPage[api.Run]
+	}{found, exactJSON(found.Params), runRevision(found), listPageOf(v, runs)}, err
 }
+
+// runRevision covers the call that a run makes, and not when it is due.
+func runRevision(s api.Schedule) string { return revisionFrom(s.Skill, s.Params, s.Context, s.Creator) }
 
 func (o operator) pause(v *visit) (actionResult, error) {
 	changed, err := o.Schedules.SetPaused(v.Context(), v.Caller, v.param("name"), v.posted("do") == "pause")
@@ -40,7 +43,11 @@ func (o operator) runNow(v *visit) (actionResult, error) {
 	found, err := o.Schedules.Get(v.Context(), v.Caller, v.param("name"))
 	if err != nil {
 		return actionResult{}, err
-	} else if !v.confirmed() {
+	}
+	if err := v.checkRevision(found.Name, runRevision(found)); err != nil {
+		return actionResult{}, err
+	}
+	if !v.confirmed() {
 		return v.askToConfirm("Run now", fmt.Sprintf("Run %s now?", found.Name),
 			fmt.Sprintf("It makes a real call to %s, with the rights of %s.", found.Skill, found.CreatorName))
 	}

@@ -42,6 +42,13 @@ func (o operator) syncNow(v *visit) (actionResult, error) {
 
 func (o operator) removeSource(v *visit) (actionResult, error) {
 	id := v.pathID()
+	found, err := o.Sources.Get(v.Context(), v.Caller, id)
+	if err != nil {
+		return actionResult{}, err
+	}
+	if err := v.checkRevision(id.String(), revisionFrom(found.SourceSettings)); err != nil {
+		return actionResult{}, err
+	}
 	if !v.confirmed() {
 		return v.askToConfirm("Remove", fmt.Sprintf("Remove the source %s?", id),
 			"Its settings are not kept, and its skills are deprecated. Importing it again under this name restores them.")

@@ -94,11 +94,22 @@ func (o operator) sweeps(v *visit) (any, error) {
 }
 
 func (o operator) sweep(v *visit) (actionResult, error) {
-	sweep, err := o.Lifecycle.Sweep(v.Context(), v.Caller, api.SweepRequest{DryRun: !v.confirmed()})
-	if err == nil && !v.confirmed() {
-		return v.askToConfirm("Sweep", "Sweep now?",
-			"As things stand: "+sweepSummary(sweep)+". Owners are told, and retired skills refuse calls.")
+	forecast, err := o.Lifecycle.Sweep(v.Context(), v.Caller, api.SweepRequest{DryRun: true})
+	if err != nil {
+		return actionResult{}, err
 	}
+	nextStates := map[string]api.State{}
+	for _, change := range forecast.Changes {
+		nextStates[change.Skill] = change.To
+	}
+	if err := v.checkRevision("the forecast", revisionFrom(nextStates)); err != nil {
+		return actionResult{}, err
+	}
+	if !v.confirmed() {
+		return v.askToConfirm("Sweep", "Sweep now?",
+			"As things stand: "+sweepSummary(forecast)+". Owners are told, and retired skills refuse calls.")
+	}
+	sweep, err := o.Lifecycle.Sweep(v.Context(), v.Caller, api.SweepRequest{})
 	return resultf("Swept: %s.", sweepSummary(sweep)), err
 }
 

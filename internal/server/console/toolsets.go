@@ -141,8 +141,9 @@ func (o operator) deleteToolset(v *visit) (actionResult, error) {
 	set, err := o.Toolsets.Get(v.Context(), v.Caller, id)
 	if err != nil {
 		return actionResult{}, err
-	} else if v.PostForm.Has("revision") && v.posted("revision") != revisionOf(set) {
-		return actionResult{}, api.Problemf(api.CodeConflict, "%s has changed since you opened it, so it was not deleted: here it is as it is now", id)
+	}
+	if err := v.checkRevision(id.String(), revisionOf(set)); err != nil {
+		return actionResult{}, err
 	}
 	err = o.Toolsets.Delete(v.Context(), v.Caller, id, etag.Condition{IfMatch: toolset.ETag(set)})
 	return actionResult{message: fmt.Sprintf("%s is deleted.", id), next: toolsetsPath}, err

@@ -69,7 +69,7 @@ func TestAToolsetIsCreatedEditedAndDeleted(t *testing.T) {
 	assert.Equal(t, api.ToolsetSettings{Skills: api.List{"acme"}, Search: true}, hubtest.Decode[api.Toolset](h.Get(agentPath)).ToolsetSettings)
 	saved := stale.saveToolset("skills", "rival/spy").says(http.StatusOK, "rival__spy")
 
-	owner.post(agentPage, "do", "delete", "revision", "earlier").confirm().says(http.StatusConflict, "was not deleted")
+	owner.post(agentPage, "do", "delete", "revision", "earlier").confirm().says(http.StatusConflict, "nothing was done")
 	question := owner.post(agentPage, append(hiddenPairs(saved.markup), "do", "delete")...)
 	h.Get(agentPath).Want(http.StatusOK)
 	question.confirm().says(http.StatusOK, "acme/agent is deleted.", "There is no toolset")
