@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strings"
 
 	"skillshub/api"
 )
@@ -41,7 +42,8 @@ func (c *console) actOnce(v *visit, act func(*visit) (view, error)) (view, error
 	}
 	shown, err := act(v)
 	refusal, _ := splitProblem(err)
-	if refusal != nil || shown.status >= http.StatusBadRequest || shown.template == "operate-confirm" {
+	unconfirmed := strings.HasSuffix(shown.template, "-confirm") || v.posted("cancelled") != ""
+	if refusal != nil || shown.status >= http.StatusBadRequest || unconfirmed {
 		if err := c.Auth.ReleaseForm(ctx, v.Caller, form); err != nil {
 			c.Logger.WarnContext(ctx, "a form that did nothing was not released", "error", err)
 		}
@@ -73,7 +75,7 @@ var (
 	forgetAction = regexp.MustCompile(`^(/skills/[^/]+/[^/]+)/forget$`)
 	secretField  = regexp.MustCompile(`^(token|secret|credential|auth)`)
 	// untypedFields say what a form is for. Nobody typed them.
-	untypedFields = []string{"do", "action", "as", "from", "confirmed", "request_id", "revision", "etag", "seen"}
+	untypedFields = []string{"do", "action", "as", "from", "confirmed", "cancelled", "request_id", "revision", "etag", "seen"}
 )
 
 func (v *visit) keptForm(problem *api.Problem) keptForm {

@@ -2,7 +2,6 @@ package console
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -38,14 +37,30 @@ type ownerQuestion struct {
 	Affected                   *api.Affected
 	// Execute is true if the answer allows a real call as the skill's test.
 	Execute bool
+	// Again is true if the last answer was about other affected parties.
+	Again bool
+}
+
+// Revision covers who is affected. It leaves out what every call changes, or a busy skill could never be retired: the counts,
+// and which callers fit in a truncated list.
+func (q ownerQuestion) Revision() string {
+	if q.Affected == nil {
+		return ""
+	}
+	others, callers := *q.Affected, map[string]bool{}
+	others.Callers = nil
+	if !q.Affected.Truncated {
+		for _, row := range q.Affected.Callers {
+			callers[row.Caller] = true
+		}
+	}
+	return revisionFrom(others, callers)
 }
 
 // Seen sums up what the page shows of the skill. A form that brings back another sum is stale.
 func (d ownerData) Seen() string {
 	s := d.Skill
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %t",
-		[]string{string(s.State), s.StateReason, s.Successor, s.Version, d.Owner.Contact, d.Owner.Description}, s.Pinned))
-	return fmt.Sprintf("%x", sum[:8])
+	return revisionFrom(s.State, s.StateReason, s.Successor, s.Version, s.Pinned, d.Owner.Contact, d.Owner.Description)
 }
 
 // Typed returns what was sent in a field, or else what is stored.
@@ -56,12 +71,6 @@ func (d ownerData) Typed(field, stored string) string {
 	return stored
 }
 
-// CancelURL leads back to the page, with what was typed there.
-func (d ownerData) CancelURL() string {
-	return withQuery(d.URL()+"/owner", url.Values{"reason": d.Form["reason"], "successor": d.Form["successor"]})
-}
-
-// ownerPage shows the page. With "do", a GET asks about a change, and a POST makes it.
 func (c *console) ownerPage(v *visit) (view, error) {
 	if err := c.Catalog.Sync(v.Context()); err != nil {
 		return view{}, err
@@ -70,21 +79,17 @@ func (c *console) ownerPage(v *visit) (view, error) {
 	if err != nil {
 		return view{}, err
 	}
-	data := ownerData{skillHead: head, Form: v.Form}
+	data := ownerData{skillHead: head, Form: v.PostForm}
 	if data.Usage, err = c.Usage.Of(v.Context(), v.Caller, head.ID); err != nil {
 		return view{}, err
-	}
-	posted := v.Method == http.MethodPost
-	if posted {
-		data.Form = v.PostForm
 	}
 	if v.posted("do") == "contact" {
 		if err := v.Caller.RequireIn(api.ScopeAdmin, head.ID.Namespace); err != nil {
 			return view{}, err
 		}
 	}
-	if posted || data.Form.Has("do") {
-		done, err := c.ownerChange(v, &data, !posted)
+	if v.Method == http.MethodPost && v.posted("cancelled") == "" {
+		done, err := c.ownerAction(v, &data)
 		if data.Problem, err = splitProblem(err); err != nil {
 			return view{}, err
 		} else if data.Problem == nil && data.Question != nil {
@@ -104,13 +109,28 @@ func (c *console) ownerPage(v *visit) (view, error) {
 var errStale = api.Problemf(api.CodeConflict,
 	"the skill has changed since you loaded the page, so nothing was done: here it is as it is now")
 
+// ownerAction makes a change once it is confirmed for those whom it affects now. Until then it sets the question.
+func (c *console) ownerAction(v *visit, d *ownerData) (done string, err error) {
+	if v.posted("do") != "contact" {
+		if _, err := c.ownerChange(v, d, true); err != nil || !v.confirmed() {
+			return "", err
+		}
+		if v.posted("revision") != d.Question.Revision() {
+			d.Question.Again = true
+			return "", nil
+		}
+		d.Question = nil
+	}
+	return c.ownerChange(v, d, false)
+}
+
 // ownerChange sets the question to ask, or makes the change and says what it did.
 func (c *console) ownerChange(v *visit, d *ownerData, ask bool) (done string, err error) {
-	do := d.Form.Get("do")
+	do := v.posted("do")
 	switch {
 	case d.Form.Get("seen") != d.Seen() && (do != "contact" || d.Form.Has("seen")):
 		return "", errStale
-	case do == "contact" && !ask:
+	case do == "contact":
 		change := api.NamespaceChange{Contact: new(v.posted("contact")), Description: new(v.posted("description"))}
 		_, err := c.Registry.PutNamespace(v.Context(), v.Caller, d.ID.Namespace, change, false)
 		return "The namespace's contact and description are saved.", err
@@ -123,7 +143,7 @@ func (c *console) ownerChange(v *visit, d *ownerData, ask bool) (done string, er
 	}
 	change, question := action.change, action.question
 	if change.State != "" {
-		change.Reason, change.Successor = v.field("reason"), v.field("successor")
+		change.Reason, change.Successor = v.posted("reason"), v.posted("successor")
 	}
 	change.IfState, change.DryRun = d.Skill.State, ask
 	changed, err := c.Registry.SetState(v.Context(), v.Caller, d.ID, change, v.posted("execute") != "")
