@@ -27,6 +27,7 @@ var inPageTerms = strings.NewReplacer(
 	"send ?endpoint=", "fill in Endpoint under More options",
 	"allow the call with ?smoke=execute", "tick “Allow a smoke invoke that could really act” under More options",
 	"send the same manifest with ?promote=true", "publish it again with “Make a new major version current at once” ticked",
+	"collapse=false (--no-collapse) shows both", "Tick “Each copy” to see both",
 	"leave the parameter out", "empty that field",
 	"publish with --sign KEY, or send the header "+api.HeaderSignature, "this page cannot sign, so publish it from the command line",
 	"DELETE its /yank to bring it back", "undo that on the skill's page",

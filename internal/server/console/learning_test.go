@@ -24,6 +24,7 @@ func TestSearchShowsCopiesAndSaysWhyNot(t *testing.T) {
 	admin.get("/?q=rate").says(http.StatusOK, "1 skill,", "Also as b/rate")
 	admin.get("/?q=rate&collapse=false").says(http.StatusOK, "2 skills,")
 	admin.get("/?q=rate&why=a/zebra").says(http.StatusOK, "a/zebra matches nothing", "Not found")
+	admin.get("/?q=rate&why=b/rate").says(http.StatusOK, "Tick “Each copy” to see both.")
 	admin.get("/?q=rate&why=zebra").says(http.StatusOK, "1 skill,", "write namespace/name")
 	filtered := admin.get("/?q=rate&namespace=a&why=b/rate").says(http.StatusOK, "removed by the filter on namespace")
 	assert.Contains(t, filtered.markup, `<input type="hidden" name="namespace" value="a">`)

@@ -1,7 +1,6 @@
 package console
 
 import (
-	"cmp"
 	"maps"
 	"net/url"
 	"slices"
@@ -110,7 +109,10 @@ func (c *console) rankSkills(v *visit, data *searchData) error {
 		data.Hits = append(data.Hits, hit)
 	}
 	data.Partial = len(data.Hits) == shownHits
-	data.Standing = cmp.Or(found.Why, data.Standing)
+	if found.Why != nil {
+		data.Standing = found.Why
+		data.Standing.Message = inPageTerms.Replace(found.Why.Message)
+	}
 	return err
 }
 
