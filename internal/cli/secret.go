@@ -2,10 +2,13 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/term"
 
@@ -42,15 +45,33 @@ func readSecret(ctx context.Context, out *Output, file string) (string, error) {
 	return secret, nil
 }
 
+// maxTypedLine is the length at which term.Terminal starts to drop characters, without an error.
+const maxTypedLine = 4096
+
 // askHidden reads a line from the terminal without showing it.
 func askHidden(ctx context.Context, out *Output, prompt string) ([]byte, error) {
 	terminal := int(os.Stdin.Fd())
-	state, err := term.GetState(terminal)
+	// Outside raw mode the kernel cuts a long line, at a length that depends on the system.
+	state, err := term.MakeRaw(terminal)
 	if err != nil {
 		return nil, err
 	}
-	// After Ctrl-C, the read is still waiting with the echo off.
 	defer func() { _ = term.Restore(terminal, state); out.note("") }()
 	_, _ = fmt.Fprintf(out.Stderr, "%s: ", sanitize(prompt))
-	return interrupt.Read(ctx, func() ([]byte, error) { return term.ReadPassword(terminal) })
+	return interrupt.Read(ctx, func() ([]byte, error) { return readTypedLine(os.Stdin) })
+}
+
+// readTypedLine reads the keys of a terminal in raw mode, up to Enter.
+func readTypedLine(keys io.Reader) ([]byte, error) {
+	line, err := term.NewTerminal(struct {
+		io.Reader
+		io.Writer
+	}{keys, io.Discard}, "").ReadPassword("")
+	switch {
+	case errors.Is(err, io.EOF): // Ctrl-C or Ctrl-D
+		return nil, errDeclined
+	case utf8.RuneCountInString(line) >= maxTypedLine:
+		return nil, fmt.Errorf("the prompt takes at most %d characters, so nothing was changed: pipe the secret in", maxTypedLine-1)
+	}
+	return []byte(line), err
 }
