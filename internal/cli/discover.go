@@ -23,7 +23,7 @@ type discoverCommand struct {
 	Kind           api.Kind  `env:"-" group:"Filters" help:"One of ${kinds}."`
 	Level          int       `env:"-" group:"Filters" help:"1, 2 or 3: how deep its dependencies go."`
 	State          api.State `env:"-" group:"Filters" help:"active, deprecated or zombie."`
-	Permissions    *string   `env:"-" group:"Filters" placeholder:"LIST" help:"The most that you will grant, with commas; '' for none."`
+	Permissions    *string   `env:"-" group:"Filters" placeholder:"LIST" help:"The most that you grant, with commas, or empty."`
 	MinSuccessRate float64   `env:"-" group:"Filters" placeholder:"0..1" help:"The lowest success rate."`
 	MaxP95MS       int       `env:"-" group:"Filters" name:"max-p95-ms" help:"The highest 95th-percentile latency."`
 	MinScore       float64   `env:"-" group:"Filters" placeholder:"0..1" help:"The lowest score."`

@@ -28,12 +28,12 @@ type namedNamespace struct {
 
 type namespaceSetCommand struct {
 	namedNamespace
-	Description      *string         `env:"-" placeholder:"TEXT" help:"What it is for. '' clears it."`
-	Contact          *string         `env:"-" placeholder:"TEXT" help:"How to reach its owner. '' clears it."`
+	Description      *string         `env:"-" placeholder:"TEXT" help:"What it is for. Empty clears it."`
+	Contact          *string         `env:"-" placeholder:"TEXT" help:"How to reach its owner. Empty clears it."`
 	Visibility       *api.Visibility `env:"-" enum:"public,private" placeholder:"public|private" help:"Who may see it."`
-	BaseURL          *string         `env:"-" placeholder:"URL" help:"Serves the skills that name no endpoint. '' clears it."`
-	NotifyURL        *string         `env:"-" placeholder:"URL" help:"Receives notices of its skills' states. '' clears it."`
-	Trusts           *string         `env:"-" placeholder:"PATTERN,..." help:"Namespaces whose skills count as its own. '' clears them."`
+	BaseURL          *string         `env:"-" placeholder:"URL" help:"Serves the skills that name no endpoint. Empty clears it."`
+	NotifyURL        *string         `env:"-" placeholder:"URL" help:"Receives notices of its skills' states. Empty clears it."`
+	Trusts           *string         `env:"-" placeholder:"PATTERN,..." help:"Namespaces whose skills count as its own. Empty clears them."`
 	RequireSignature *bool           `env:"-" negatable:"" help:"Refuse unsigned skills and plugins."`
 }
 

@@ -161,6 +161,7 @@ var inCommandTerms = strings.NewReplacer(
 	"publish into it, or PUT it, to make it", "publish into it, or run 'skillshub namespace set', to make it",
 	"PUT it to make it", "run 'skillshub namespace set' to make it",
 	"search /v1/skills/discover", "search with 'skillshub discover'",
+	"its /versions lists", "'skillshub versions' lists",
 	"GET /v1/schedules", "'skillshub schedule list'",
 	"GET /v1/hooks", "'skillshub hook list'",
 	"GET /v1/approvals", "'skillshub approval list'",

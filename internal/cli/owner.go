@@ -84,7 +84,17 @@ func (o *Output) recentErrors(recent []api.RecentError) {
 	}
 }
 
-type versionsCommand struct{ wholeSkill }
+// skillQuery is wholeSkill for a command that only reads.
+type skillQuery struct{ wholeSkill }
+
+func (c *skillQuery) Validate() error {
+	if c.Skill.version != "" {
+		return fmt.Errorf("this covers all of a skill's versions: leave out @%s", c.Skill.version)
+	}
+	return nil
+}
+
+type versionsCommand struct{ skillQuery }
 
 func (c *versionsCommand) Run(ctx context.Context, out *Output) error {
 	hub, err := c.open(ctx, out)
@@ -107,7 +117,7 @@ func (c *versionsCommand) Run(ctx context.Context, out *Output) error {
 	})
 }
 
-type dependentsCommand struct{ wholeSkill }
+type dependentsCommand struct{ skillQuery }
 
 func (c *dependentsCommand) Run(ctx context.Context, out *Output) error {
 	hub, err := c.open(ctx, out)

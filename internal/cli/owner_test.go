@@ -28,7 +28,8 @@ func TestAnOwnerRetiresASkillWithOnlyTheCLI(t *testing.T) {
 
 	assert.Regexp(t, `billing +1\.0\.0 +1 +0 +0 `, s.run(exitOK, "usage", "acme/rate"))
 	assert.Contains(t, s.run(exitOK, "usage", "acme/rate@1.1.0"), "Nobody has called")
-	s.run(exitFailed, "usage", "acme/rate@9.0.0")
+	assert.Contains(t, s.run(exitFailed, "usage", "acme/rate@9.0.0"), "'skillshub versions' lists them")
+	assert.Contains(t, s.run(exitUsage, "dependents", "acme/rate@1.0.0"), "leave out @1.0.0; see")
 	assert.Contains(t, s.run(exitFailed, "usage", "acme/nope"), "skillshub discover")
 	assert.Regexp(t, `1\.1\.0 .* current`, s.run(exitOK, "versions", "acme/rate"))
 	assert.Regexp(t, `shop/cart@1\.0\.0 +\^1`, s.run(exitOK, "dependents", "acme/rate"))
