@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -39,7 +40,7 @@ func (t *Transport) List(ctx context.Context, source transport.Source) (listing 
 	if err != nil {
 		return listing, err
 	}
-	tools, incomplete, err := t.list(ctx, source.URL, identity)
+	tools, incomplete, err := t.list(ctx, source.URL, request{identity: identity, showsURL: true})
 	for _, listed := range tools {
 		listing.Tools = append(listing.Tools, readTool(listed, source.SourceSettings))
 	}
@@ -48,9 +49,9 @@ func (t *Transport) List(ctx context.Context, source transport.Source) (listing 
 }
 
 // list reads every page, in a session of its own. If a later page fails, it returns the tools so far, and says why.
-func (t *Transport) list(ctx context.Context, url string, identity outbound.Identity) (tools []jsonyaml.Value, incomplete string, err error) {
-	r := request{method: "tools/list", deadline: time.Now().Add(listTimeout), limit: maxListBytes}
-	if r.identity, err = t.client.Authorize(ctx, identity, listTimeout); err != nil {
+func (t *Transport) list(ctx context.Context, url string, r request) (tools []jsonyaml.Value, incomplete string, err error) {
+	r.method, r.deadline, r.limit = "tools/list", time.Now().Add(listTimeout), maxListBytes
+	if r.identity, err = t.client.Authorize(ctx, r.identity, listTimeout); err != nil {
 		return nil, "", err
 	}
 	s, err := connect(ctx, t.client, url, r)
@@ -74,9 +75,12 @@ func (t *Transport) list(ctx context.Context, url string, identity outbound.Iden
 		}
 		// A description is published, and a server may quote its credential there, as in an example URL.
 		page := jsonyaml.ValueOf(r.identity.RedactResult([]byte(answer.result.Get("tools"))))
-		tools, r.limit = append(tools, page.Items()...), r.limit-len(answer.result)
-		// An empty cursor is still a cursor: only a missing one is the end.
 		cursor := answer.result.Get("nextCursor")
+		// In MCP only a missing cursor is the end. But some servers end with an empty one, and start again when it is sent back.
+		if r.params == `"cursor":""` && (cursor.IsNull() || cursors[cursor]) && !hasNewName(page.Items(), tools) {
+			return tools, "", nil
+		}
+		tools, r.limit = append(tools, page.Items()...), r.limit-len(answer.result)
 		if cursor.IsNull() {
 			return tools, "", nil
 		}
@@ -86,6 +90,14 @@ func (t *Transport) list(ctx context.Context, url string, identity outbound.Iden
 		}
 		cursors[cursor], r.params = true, `"cursor":`+string(cursor)
 	}
+}
+
+func hasNewName(page, earlier []jsonyaml.Value) bool {
+	known := map[string]bool{}
+	for _, tool := range earlier {
+		known[tool.Get("name").Str()] = true
+	}
+	return slices.ContainsFunc(page, func(tool jsonyaml.Value) bool { return !known[tool.Get("name").Str()] })
 }
 
 func readTool(listed jsonyaml.Value, settings api.SourceSettings) imported.Tool {

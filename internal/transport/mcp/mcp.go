@@ -120,7 +120,8 @@ func readResult(answer message, identity outbound.Identity) (transport.Reply, er
 	case fields["resultType"].Str() == "input_required":
 		return inputRequired(), nil
 	case fields["isError"] == "true":
-		return transport.Refusal(api.CodeToolError, cmp.Or(identity.Redact(textOf(content)), "the tool failed, and gave no reason")), nil
+		reason := identity.Redact(cmp.Or(textOf(content), structured.NormalText()))
+		return transport.Refusal(api.CodeToolError, cmp.Or(reason, "the tool failed, and gave no reason")), nil
 	case structured.IsObject():
 		return success(structured, content), nil
 	case !structured.IsNull():
@@ -148,7 +149,7 @@ func textOf(content jsonyaml.Value) string {
 
 // Verify lists the server's tools. A full check also requires the skill's tool among them.
 func (t *Transport) Verify(ctx context.Context, target transport.Target, check transport.Check) (transport.Report, error) {
-	tools, incomplete, err := t.list(ctx, target.Endpoint, target.Identity)
+	tools, incomplete, err := t.list(ctx, target.Endpoint, request{identity: target.Identity})
 	name := target.Manifest.Upstream.Name
 	listed := slices.ContainsFunc(tools, func(tool jsonyaml.Value) bool { return tool.Get("name").Str() == name })
 	if err == nil && check == transport.Full && !listed && incomplete == "" {

@@ -152,6 +152,8 @@ func TestAnswersBecomeReplies(t *testing.T) {
 		`"result":{"content":[{"type":"text","text":"hi"}]}`:                `{"content":[{"type":"text","text":"hi"}]}`,
 		`"result":{"content":[],"structuredContent":[1]}`:                   `{"value":[1]}`,
 		`"result":{"isError":true,"content":[{"type":"text","text":"no"}]}`: "TOOL_ERROR no",
+		`"result":{"isError":true,"structuredContent":{"error":"quota"}}`:   `TOOL_ERROR {"error":"quota"}`,
+		`"result":{"isError":true,"structuredContent":null}`:                "TOOL_ERROR the tool failed",
 		`"error":{"code":-32602,"message":"bad date"}`:                      "TOOL_ERROR bad date",
 		`"result":{"resultType":"input_required"}`:                          "INPUT_REQUIRED",
 		`"error":{"code":-32602,"message":"Unknown tool: echo"}`:            "failed",
@@ -185,7 +187,7 @@ func TestListingFollowsCursorsWithinBounds(t *testing.T) {
 	pages := func(next func(cursor jsonyaml.Value) string) (imported.Listing, error) {
 		return list(t, scripted(t, func(_ http.ResponseWriter, params jsonyaml.Value) string { return next(params.Get("cursor")) }))
 	}
-	const one = `"result":{"tools":[{"name":"a"}]`
+	const one, other = `"result":{"tools":[{"name":"a"}]`, `"result":{"tools":[{"name":"b"}]`
 	second := func(answer string) func(jsonyaml.Value) string {
 		return func(cursor jsonyaml.Value) string {
 			if cursor.Exists() {
@@ -194,7 +196,7 @@ func TestListingFollowsCursorsWithinBounds(t *testing.T) {
 			return one + `,"nextCursor":""}`
 		}
 	}
-	listing, err := pages(second(one + "}"))
+	listing, err := pages(second(other + "}"))
 	require.NoError(t, err)
 	assert.Len(t, listing.Tools, 2, "an empty cursor is a cursor")
 	assert.Empty(t, listing.Incomplete)
@@ -204,7 +206,12 @@ func TestListingFollowsCursorsWithinBounds(t *testing.T) {
 	assert.Len(t, listing.Tools, 1)
 	assert.Contains(t, listing.Incomplete, "page 2")
 
-	_, err = pages(second(one + `,"nextCursor":""}`))
+	listing, err = pages(second(one + `,"nextCursor":""}`))
+	require.NoError(t, err)
+	assert.Len(t, listing.Tools, 1, "an empty cursor that leads to nothing new is the end")
+	assert.Empty(t, listing.Incomplete)
+
+	_, err = pages(second(other + `,"nextCursor":""}`))
 	require.ErrorContains(t, err, "does not end")
 	_, err = pages(func(cursor jsonyaml.Value) string {
 		next, _ := json.Marshal(fmt.Sprint(cursor.Str(), "x"))
@@ -230,4 +237,19 @@ func TestAnEventStreamCannotSendMessagesElsewhere(t *testing.T) {
 	_, err := list(t, server.URL)
 	require.Error(t, err)
 	assert.False(t, reached.Load())
+}
+
+func TestARedirectIsNamedOnlyToThePublisher(t *testing.T) {
+	t.Parallel()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, "http://me:hunter2@"+r.Host+"/mcp/?key=hunter2", http.StatusTemporaryRedirect)
+	}))
+	defer server.Close()
+	_, err := list(t, server.URL+"/mcp")
+	require.ErrorContains(t, err, "it redirects to "+server.URL+"/mcp/")
+	assert.NotContains(t, err.Error(), "hunter2")
+
+	_, err = callAs(t, skillAt(t, server.URL+"/mcp"), "ann", "{}")
+	require.ErrorContains(t, err, "HTTP 307")
+	assert.NotContains(t, err.Error(), server.URL)
 }

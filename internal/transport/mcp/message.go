@@ -5,8 +5,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
+	"net/url"
 
 	"skillshub/api"
 	"skillshub/internal/adapter/outbound"
@@ -40,6 +42,16 @@ func rpcFailure(answer message, identity outbound.Identity) *outbound.Failure {
 	failure := outbound.Failf(api.ReasonNotProtocol, "the server answered with the error %.20s: %.500q",
 		answer.failure.Get("code").Text(), identity.Redact(answer.failure.Get("message").Str()))
 	failure.Sent = true
+	return failure
+}
+
+// redirected names the URL to give instead. It leaves out the user and the query, where a credential may be.
+func redirected(response *outbound.Response, identity outbound.Identity) *outbound.Failure {
+	failure := transport.StatusFailure(response.StatusCode)
+	if to, err := response.Location(); err == nil {
+		bare := url.URL{Scheme: to.Scheme, Host: to.Host, Path: identity.Redact(to.Path)}
+		failure.Message += fmt.Sprintf("; it redirects to %.300s", &bare)
+	}
 	return failure
 }
 

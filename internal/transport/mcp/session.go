@@ -49,6 +49,8 @@ type request struct {
 	deadline       time.Time
 	// limit is the size limit of its answer.
 	limit int
+	// showsURL is true if its failure may name the server's URL, which only the namespace's publishers may see.
+	showsURL bool
 }
 
 // session is a conversation with a server, after the handshake. It is safe for concurrent use.
@@ -62,14 +64,15 @@ type session struct {
 	// stream is set for HTTP+SSE, where it carries all the answers.
 	stream *stream
 
-	lastID atomic.Int64
-	ended  atomic.Bool
+	lastID         atomic.Int64
+	ended, pinging atomic.Bool
 }
 
 // connect finds out how a server speaks, and opens a session. first is the request that needs it.
 func connect(ctx context.Context, client *outbound.Client, url string, first request) (*session, error) {
 	s := &session{client: client, url: url, identity: first.identity, version: modernVersion}
-	err := s.handshake(ctx, request{identity: first.identity, deadline: first.deadline, limit: handshakeBytes}, first.limit)
+	r := request{identity: first.identity, deadline: first.deadline, limit: handshakeBytes, showsURL: first.showsURL}
+	err := s.handshake(ctx, r, first.limit)
 	if err == nil {
 		return s, nil
 	}
@@ -112,8 +115,7 @@ func (s *session) handshake(ctx context.Context, r request, eventLimit int) erro
 
 // mayBeOlder is true if a server answered, but may not have understood.
 func mayBeOlder(err error) bool {
-	failure, failed := errors.AsType[*outbound.Failure](err)
-	return err == nil || failed && (failure.Reason == api.ReasonNotProtocol || failure.Reason == api.ReasonNotFound)
+	return err == nil || failedFor(err, api.ReasonNotProtocol) || failedFor(err, api.ReasonNotFound)
 }
 
 func isDate(text string) bool {
@@ -123,7 +125,7 @@ func isDate(text string) bool {
 
 // call sends a request once, and returns its answer.
 func (s *session) call(ctx context.Context, r request) (answer message, err error) {
-	id, params := strconv.FormatInt(s.lastID.Add(1), 10), r.params
+	id, params, timeout := strconv.FormatInt(s.lastID.Add(1), 10), r.params, time.Until(r.deadline)
 	if s.version == modernVersion {
 		params = strings.TrimPrefix(params+","+modernMeta, ",")
 	}
@@ -136,13 +138,15 @@ func (s *session) call(ctx context.Context, r request) (answer message, err erro
 				s.id = response.Header.Get("Mcp-Session-Id")
 			}
 			answer, err = s.readAnswer(ctx, response, r, id)
+			if r.method == "tools/call" && errors.Is(err, io.ErrUnexpectedEOF) {
+				// When a session of Python's SDK has died, it answers every request with 200 and a stream that ends at once.
+				s.retire()
+			}
 			return err
 		})
 	}
-	// Before 2026, hanging up does not stop a tool.
-	if failure, failed := errors.AsType[*outbound.Failure](err); r.method == "tools/call" && s.version != modernVersion &&
-		(failed && failure.Reason == api.ReasonTimeout || errors.Is(err, context.Canceled)) {
-		go s.notify(r.identity, `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":`+id+`}}`) //nolint:gosec // the call's context has ended
+	if r.method == "tools/call" && s.version != modernVersion && (failedFor(err, api.ReasonTimeout) || errors.Is(err, context.Canceled)) {
+		go s.abandon(r.identity, id, timeout) //nolint:gosec // the call's context has ended
 	}
 	return answer, err
 }
@@ -158,7 +162,7 @@ func (s *session) post(ctx context.Context, r request, body string, read func(*o
 	var ours error
 	sent := outbound.Request{URL: s.url, Header: header, Body: []byte(body), Identity: r.identity, Timeout: time.Until(r.deadline)}
 	err := s.client.Exchange(ctx, sent, func(response *outbound.Response) error {
-		status, inSession := response.StatusCode, r.method != "initialize" && (s.id != "" || s.stream != nil)
+		status, inSession := response.StatusCode, r.method != "initialize" && s.isStateful()
 		switch {
 		case status == http.StatusTooManyRequests:
 			ours = &rateLimited{transport.RateLimited(response.Response)}
@@ -169,6 +173,8 @@ func (s *session) post(ctx context.Context, r request, body string, read func(*o
 			if ours = read(response); !errors.Is(ours, errAsksUser) {
 				return ours
 			}
+		case status/100 == 3 && r.showsURL:
+			return redirected(response, r.identity)
 		case status/100 != 2:
 			// The server may have been replaced by one of another era.
 			if status == http.StatusNotFound && r.method == "tools/call" {
