@@ -51,6 +51,12 @@ func serveStdio() {
 		case "linger":
 			signal.Ignore(syscall.SIGTERM)
 			defer time.Sleep(patience)
+		case "log":
+			fmt.Println(`{"level":"info","id":1}`)
+			fmt.Println(`{"level":"warn","id":1,"error":"the cache is cold"}`)
+		case "fail":
+			fmt.Println(`{"jsonrpc":"2.0","id":1,"error":{"code":7}}`)
+			continue
 		case "ask":
 			fmt.Println(`{"jsonrpc":"2.0","method":"notifications/message"}`)
 			fmt.Println(`{"jsonrpc":"2.0","id":1,"method":"roots/list"}`)
@@ -217,6 +223,14 @@ func TestTheBridgeRefusesTheServersRequests(t *testing.T) {
 	session, _ := r.open()
 	assert.Equal(t, http.StatusAccepted, r.post(session, `{"jsonrpc":"2.0","method":"notifications/initialized"}`).Code)
 	assert.EqualValues(t, codeMethodNotFound, gjson.Get(r.call(session, "ask").Body.String(), "result.read.error.code").Int())
+}
+
+func TestALogLineWithARequestsIDIsNotItsAnswer(t *testing.T) {
+	t.Parallel()
+	r := start(t, Options{})
+	session, pid := r.open()
+	assert.Equal(t, pid, pidOf(r.call(session, "log")))
+	assert.EqualValues(t, 7, gjson.Get(r.call(session, "fail").Body.String(), "error.code").Int())
 }
 
 func TestRequestsAreChecked(t *testing.T) {

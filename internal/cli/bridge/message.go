@@ -32,6 +32,8 @@ func parseMessage(data []byte) (m message, valid bool) {
 		return m, false
 	}
 	m.line = compact.String()
+	// A server's log line may be JSON with a request's id, so an id alone does not make an answer.
+	isAnswer := false
 	for name, value := range jsonyaml.Value(m.line).Members() {
 		switch name {
 		case "id":
@@ -39,10 +41,16 @@ func parseMessage(data []byte) (m message, valid bool) {
 		case "method":
 			m.method = value.Str()
 		case "result":
-			m.succeeded = !value.IsNull()
+			m.succeeded, isAnswer = !value.IsNull(), true
+		case "error":
+			isAnswer = isAnswer || value.IsObject()
 		}
 	}
-	return m, m.id.IsString() || m.id.IsNumber() || !m.id.Exists() && m.method != ""
+	hasID := m.id.IsString() || m.id.IsNumber()
+	if m.method == "" {
+		return m, hasID && isAnswer
+	}
+	return m, hasID || !m.id.Exists()
 }
 
 func (m message) isRequest() bool { return m.method != "" && m.id.Exists() }
