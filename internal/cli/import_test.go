@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"skillshub/api"
+	"skillshub/internal/cli/mcpconfig"
 	"skillshub/internal/testkit/mcptest"
 )
 
@@ -156,4 +157,14 @@ func TestBinaryContentIsLeftOutOfAResult(t *testing.T) {
 	assert.Equal(t, []string{"5 bytes image/png", "3 bytes application/pdf"}, omitted)
 	placeholders := strings.NewReplacer("aGVsbG8=", "(5 bytes image/png)", "AAAA", "(3 bytes application/pdf)")
 	assert.JSONEq(t, placeholders.Replace(string(reply.Result)), string(result))
+}
+
+func TestACommandWithALikelySecretIsNotPrinted(t *testing.T) {
+	t.Parallel()
+	for args, printable := range map[string]bool{
+		"--header Authorization: Bearer abc": false, "postgresql://u:pw@localhost/db": false, "--api-key abc": false,
+		"-y @scope/server@1 https://tools.example/mcp": true,
+	} {
+		assert.Equal(t, printable, commandIsPrintable(mcpconfig.Server{Command: strings.Fields("npx " + args)}), args)
+	}
 }

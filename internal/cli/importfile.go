@@ -27,6 +27,9 @@ const firstBridgePort = 8090
 
 var shellSafe = regexp.MustCompile(`^[\w@%+:,./-][\w@%+=:,./-]*$`)
 
+// mayHoldSecret errs towards yes, which only makes the bridge read the command from the file.
+var mayHoldSecret = regexp.MustCompile(`(?i)://\S*@|authorization|bearer|token|secret|passw|key\b`)
+
 // serverOutcome is the result for one server of an mcpServers file.
 type serverOutcome struct {
 	Server string    `json:"server"`
@@ -44,7 +47,10 @@ func readServers(ctx context.Context, file string) ([]mcpconfig.Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	servers, err := mcpconfig.Parse(content)
+	// Claude Code knows a project by its real path. A folder that has none matches no project.
+	folder, _ := filepath.Abs(".")
+	folder, _ = filepath.EvalSymlinks(folder)
+	servers, err := mcpconfig.Parse(content, folder)
 	taken := map[string]bool{}
 	for i, server := range servers {
 		name := sourceName(server.Name)
@@ -140,6 +146,9 @@ func (c *importMCPCommand) bridgeLines(server mcpconfig.Server, port int) server
 	if len(server.Env) > 0 {
 		one.Notes = append(one.Notes, "the bridge reads "+commaList(slices.Sorted(maps.Keys(server.Env)))+" from the file")
 	}
+	if server.Project != "" {
+		one.Notes = append(one.Notes, "run the bridge in its project's folder, "+server.Project)
+	}
 	if server.EnvFile != "" {
 		one.Notes = append(one.Notes, "the bridge does not read its envFile: export those variables first")
 	}
@@ -166,7 +175,7 @@ func (c *importMCPCommand) settingFlags() []string {
 	return flags
 }
 
-// commandIsPrintable is false if the command has a variable or a control character, or repeats a value of its environment.
+// commandIsPrintable is false if the command has a variable, a control character, a likely secret or a value of its environment.
 func commandIsPrintable(server mcpconfig.Server) bool {
 	line := strings.Join(server.Command, " ")
 	for _, value := range server.Env {
@@ -175,7 +184,8 @@ func commandIsPrintable(server mcpconfig.Server) bool {
 			return false
 		}
 	}
-	return !mcpconfig.HasVariable(line) && !strings.ContainsFunc(line, func(r rune) bool { return !unicode.IsPrint(r) })
+	return !mcpconfig.HasVariable(line) && !mayHoldSecret.MatchString(line) &&
+		!strings.ContainsFunc(line, func(r rune) bool { return !unicode.IsPrint(r) })
 }
 
 // credentialNotes says how to store what the file sends as headers.

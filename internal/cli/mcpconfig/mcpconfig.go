@@ -22,6 +22,8 @@ type Server struct {
 	Disabled bool
 	// Fault says why the entry cannot be used.
 	Fault error
+	// Project is the folder to which Claude Code confines the entry, if it does.
+	Project string
 
 	URL string
 	// Headers holds only the names.
@@ -33,8 +35,9 @@ type Server struct {
 	Dir, EnvFile string
 }
 
-// Parse returns the servers in the file's order. It takes comments and trailing commas.
-func Parse(content []byte) ([]Server, error) {
+// Parse returns the servers in the file's order, and then those of Claude Code's project at folder, which replace any of
+// the same name. It takes comments and trailing commas.
+func Parse(content []byte, folder string) ([]Server, error) {
 	text, err := jsonyaml.Text(content)
 	if err != nil {
 		return nil, err
@@ -48,13 +51,36 @@ func Parse(content []byte) ([]Server, error) {
 	}
 	file := jsonyaml.ValueOf(text)
 	var servers []Server
-	for name, entry := range cmp.Or(file.Get("mcpServers"), file.Get("servers"), file.Get("mcp", "servers")).Members() {
-		servers = append(servers, readServer(name, entry))
+	general := cmp.Or(file.Get("mcpServers"), file.Get("servers"), file.Get("mcp", "servers"), file.Get("settings", "mcp", "servers"))
+	local := file.Get("projects", folder, "mcpServers")
+	for name, entry := range general.Members() {
+		if !local.Get(name).Exists() {
+			servers = append(servers, readServer(name, entry))
+		}
+	}
+	for name, entry := range local.Members() {
+		server := readServer(name, entry)
+		server.Project = folder
+		servers = append(servers, server)
 	}
 	if len(servers) == 0 {
-		return nil, errors.New(`the file lists no server under "mcpServers" or "servers"`)
+		return nil, noServers(file)
 	}
 	return servers, nil
+}
+
+func noServers(file jsonyaml.Value) error {
+	var folders []string
+	for folder, project := range file.Get("projects").Members() {
+		for range project.Get("mcpServers").Members() {
+			folders = append(folders, folder)
+			break
+		}
+	}
+	if len(folders) > 0 {
+		return fmt.Errorf("the file lists servers only for other projects: run this in one of the folders %q", folders)
+	}
+	return errors.New(`the file lists no server under "mcpServers" or "servers"`)
 }
 
 func readServer(name string, entry jsonyaml.Value) Server {

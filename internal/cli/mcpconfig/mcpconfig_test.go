@@ -8,7 +8,7 @@ import (
 )
 
 func TestAVSCodeFileIsReadAndExpanded(t *testing.T) {
-	servers, err := Parse([]byte("\ufeff" + `{
+	servers, err := Parse([]byte("\ufeff"+`{
 		"servers": { /* ours */
 			"web": {"url": "https://tools.example//mcp", "headers": {"X-Key": "secret"}},
 			"files": {
@@ -17,7 +17,7 @@ func TestAVSCodeFileIsReadAndExpanded(t *testing.T) {
 			},
 			"empty": {},
 		},
-	} // the end`))
+	} // the end`), "/project")
 	require.NoError(t, err)
 	require.Len(t, servers, 3)
 	assert.Equal(t, "https://tools.example//mcp", servers[0].URL)
@@ -43,8 +43,27 @@ func TestErrorsGiveThePlaceAndNoValue(t *testing.T) {
 		`{"mcpServers": {"a": {"env": {"K": "hunter2", "K": "hunter2"}}}}`: "line 1",
 		`{"servers": ["hunter2"]}`:                                         "lists no server",
 	} {
-		_, err := Parse([]byte(text))
+		_, err := Parse([]byte(text), "/project")
 		require.ErrorContains(t, err, want)
 		assert.NotContains(t, err.Error(), "hunter2")
 	}
+}
+
+func TestOnlyTheFoldersOwnProjectIsRead(t *testing.T) {
+	t.Parallel()
+	const projects = `"projects": {"/a": {"mcpServers": {"wiki": {"url": "local"}}}, "/b": {"mcpServers": {}}}`
+	servers, err := Parse([]byte(`{"mcpServers": {"wiki": {"url": "general"}, "mail": {"url": "mail"}}, `+projects+`}`), "/a")
+	require.NoError(t, err)
+	require.Len(t, servers, 2)
+	assert.Equal(t, []string{"mail", "", "local", "/a"}, []string{servers[0].URL, servers[0].Project, servers[1].URL, servers[1].Project})
+
+	_, err = Parse([]byte("{"+projects+"}"), "/b")
+	require.ErrorContains(t, err, `only for other projects: run this in one of the folders ["/a"]`)
+}
+
+func TestAWorkspaceFileIsRead(t *testing.T) {
+	t.Parallel()
+	servers, err := Parse([]byte(`{"folders": [], "settings": {"mcp": {"servers": {"wiki": {"url": "there"}}}}}`), "/a")
+	require.NoError(t, err)
+	assert.Equal(t, "there", servers[0].URL)
 }
