@@ -38,8 +38,18 @@ func contentOf(blocks jsonyaml.Value) (content []mcp.Content) {
 		var one mcp.CallToolResult
 		if json.Unmarshal([]byte(`{"content":[`+block+`]}`), &one) != nil {
 			one.Content = []mcp.Content{&mcp.TextContent{Text: string(block)}}
+		} else if block.Get("resource", "text") == `""` {
+			one.Content[0] = verbatim{one.Content[0], block}
 		}
 		content = append(content, one.Content...)
 	}
 	return content
 }
+
+// verbatim is a block that is sent as it came. The SDK would leave out a resource's empty text, which clients require.
+type verbatim struct {
+	mcp.Content
+	block jsonyaml.Value
+}
+
+func (v verbatim) MarshalJSON() ([]byte, error) { return []byte(v.block), nil }

@@ -96,6 +96,7 @@ func TestAnImportedToolKeepsItsBlocksAndPromisesNoShape(t *testing.T) {
 	upstream.Answer(mcp.Tool{Name: "draw"}, mcp.CallToolResult{Content: []mcp.Content{image}})
 	count := json.RawMessage(`{"type": "object", "required": ["n"], "properties": {"n": {"type": "integer", "description": "How many"}}}`)
 	upstream.Answer(mcp.Tool{Name: "count", OutputSchema: count}, mcp.CallToolResult{StructuredContent: map[string]any{"n": "many"}})
+	upstream.Answer(mcp.Tool{Name: "say", OutputSchema: count}, mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "7"}}})
 	h.Put("/v1/namespaces/art/sources/studio", api.SourceSettings{Type: "mcp", URL: upstream.URL}).Want(http.StatusOK)
 	a := connectToSet(t, h, api.ToolsetSettings{Skills: []string{"art"}})
 
@@ -105,6 +106,10 @@ func TestAnImportedToolKeepsItsBlocksAndPromisesNoShape(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []mcp.Content{image}, drawn.Content)
 	assert.Nil(t, drawn.StructuredContent)
+	said, err := a.callTool("art__say", `{}`)
+	require.NoError(t, err)
+	blocks := []any{map[string]any{"type": "text", "text": "7"}}
+	assert.Equal(t, map[string]any{"content": blocks}, said.StructuredContent, "its definition has an output schema")
 }
 
 func TestASearchingToolsetConfinesTheHubsTools(t *testing.T) {

@@ -41,7 +41,7 @@ func (s *server) typedTool(ctx context.Context, name string) mcp.ToolHandler {
 		if err != nil {
 			envelope = gateway.Refusal(logging.Disclose(ctx, s.Logger, err)).GatewayReply
 		}
-		return typedResult(c.withAbsoluteURL(envelope))
+		return typedResult(c.withAbsoluteURL(envelope), entry.Manifest)
 	}
 }
 
@@ -59,7 +59,7 @@ func (s *server) serveTypedTools(next mcp.MethodHandler) mcp.MethodHandler {
 
 // typedResult gives a success as the skill's own result. Anything else is an error with the envelope as text, and no
 // structured content, which a client would check against the output schema.
-func typedResult(envelope api.GatewayReply) (*mcp.CallToolResult, error) {
+func typedResult(envelope api.GatewayReply, manifest []byte) (*mcp.CallToolResult, error) {
 	value, blocks := jsonyaml.ValueOf(envelope.Result), jsonyaml.ValueOf(envelope.Content)
 	envelope.Result, envelope.Content = nil, nil
 	encoded, err := encode(envelope)
@@ -71,9 +71,8 @@ func typedResult(envelope api.GatewayReply) (*mcp.CallToolResult, error) {
 	case result.IsError:
 		result.Content = append([]mcp.Content{&mcp.TextContent{Text: string(encoded)}}, contentOf(blocks)...)
 	default:
-		// A result that only repeats the blocks is left out: some clients would show a model its images as base64.
-		if value.IsObject() && value != `{"content":`+blocks+`}` {
-			result.StructuredContent = json.RawMessage(value)
+		if structured := structuredContent(value, blocks, manifest); structured.Exists() {
+			result.StructuredContent = json.RawMessage(structured)
 		}
 		if result.Content = contentOf(blocks); len(result.Content) == 0 {
 			result.Content = []mcp.Content{&mcp.TextContent{Text: string(value)}}
@@ -84,4 +83,26 @@ func typedResult(envelope api.GatewayReply) (*mcp.CallToolResult, error) {
 		}
 	}
 	return result, err
+}
+
+// structuredContent leaves out a result that only repeats the blocks, since some clients would show a model its images
+// as base64. But a client fails a call that has none if the tool lists an output schema.
+func structuredContent(value, blocks jsonyaml.Value, manifest []byte) jsonyaml.Value {
+	switch {
+	case value.IsObject() && value != `{"content":`+blocks+`}`:
+		return value
+	case !listsOutputSchema(manifest):
+		return ""
+	case value.IsObject():
+		return value
+	case value.IsNull():
+		return "{}"
+	}
+	return `{"value":` + value + `}`
+}
+
+// listsOutputSchema follows tooldef.Define: MCP lists only the schema of an object.
+func listsOutputSchema(manifest []byte) bool {
+	output := jsonyaml.ValueOf(manifest).Get("skill", "output_schema")
+	return output.IsObject() && (output.Get("type").IsNull() || output.Get("type").Str() == "object")
 }
