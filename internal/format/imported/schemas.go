@@ -22,6 +22,9 @@ const (
 // fitSchemas returns schemas that a manifest can hold. An input schema that cannot be used is returned as it is,
 // to be refused with its fault. An output schema only informs, so a faulty one is left out.
 func fitSchemas(input, output json.RawMessage) (_, _ json.RawMessage, notes []string) {
+	if repaired, note := repair(input); note != "" {
+		input, notes = repaired, append(notes, "the input schema was repaired: "+note)
+	}
 	if fitted, note := fit(input, maxInputBytes); note != "" && fitted != nil {
 		input, notes = fitted, append(notes, "the input schema was simplified: "+note)
 	}

@@ -1,0 +1,29 @@
+package imported_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestASloppyInputSchemaIsRepairedWithOneNote(t *testing.T) {
+	for sloppy, want := range map[string]string{
+		`{"type":"","properties":null,"required":null}`:                 `{}`,
+		`{"type":"object","properties":[]}`:                             `{"type":"object"}`,
+		`{"required":["b","a","b",1]}`:                                  `{"required":["b","a"]}`,
+		`{"required":["b","a","b"]}`:                                    `{"required":["b","a"]}`,
+		`{"properties":{"a/b":{"description":null,"examples":"x"}}}`:    `{"properties":{"a/b":{}}}`,
+		`{"properties":{"a":"string","required":null}}`:                 `{"properties":{"a":{},"required":{}}}`,
+		`{"properties":{"properties":{"title":1}}}`:                     `{"properties":{"properties":{}}}`,
+		`{"anyOf":[{"title":"A"},{"type":["any"]},{"type":"any"}]}`:     `{"anyOf":[{"title":"A"},{},{}]}`,
+		`{"properties":{"a":{"required":true},"b":{"required":false}}}`: `{"properties":{"a":{},"b":{}},"required":["a"]}`,
+		`{"required":["z"],"properties":{"o":{"required":true,"properties":{"a":{"required":true}}}}}`: `{
+			"required":["z","o"],"properties":{"o":{"properties":{"a":{}},"required":["a"]}}}`,
+	} {
+		definition := define(t, toolOf("Get a pet.", sloppy))
+		assert.JSONEq(t, want, string(definition.InputSchema), sloppy)
+		require.Len(t, definition.Notes, 1, sloppy)
+		assert.Contains(t, definition.Notes[0], "the input schema was repaired")
+	}
+}
