@@ -72,6 +72,20 @@ func TestGitPackagesFollowTheirCommits(t *testing.T) {
 	assert.Equal(t, []any{api.StateDeprecated, false}, []any{removed.State, removed.Pinned})
 }
 
+func TestGitSaysWhyAnEarlierVersionIsNotServed(t *testing.T) {
+	h, repo, settings := startRepository(t)
+	h.Put(sourcePath, settings).Want(http.StatusOK)
+	repo.Commit(repoFiles{"office/excel/SKILL.md": skillPage("sheets", "Break it.", "version: 1.1.0")})
+	assert.Equal(t, []string{"acme/sheets published 1.1.0"}, resync(h))
+	repo.Git("reset", "--hard", "HEAD~1")
+	for range 2 {
+		assert.Regexp(t, "^skipped: the hub still serves 1.1.0.*yank", reasons(h.Post(sourcePath+"/sync", nil))["office/excel"])
+	}
+	h.Put("/v1/skills/acme/sheets/versions/1.1.0/yank", nil).Want(http.StatusOK)
+	assert.Empty(t, resync(h))
+	assert.Equal(t, "1.0.0", h.Skill("acme/sheets").Version)
+}
+
 func TestGitDownloadsNoPackWhenNothingIsNew(t *testing.T) {
 	h, repo, settings := startRepository(t)
 	repo.Commit(repoFiles{"bad/SKILL.md": "---\nname: [\n---\n"})
@@ -125,7 +139,8 @@ func TestGitSkipsWhatItCannotPublishAndSaysWhy(t *testing.T) {
 	got := reasons(h.Post(sourcePath+"/sync", nil))
 	for folder, want := range map[string]string{
 		"pdf": "^unchanged", "taken": "^skipped.*not this source's skill", "linked": "^skipped.*is a link", "large": "^skipped.*model.bin.*LFS",
-		"nested": "^skipped.*submodule", "endpoint/skill.yaml": "^skipped.*only packages", "a/pdf": `^skipped: pdf has the name`,
+		"nested": "^skipped.*submodule", "endpoint/skill.yaml": "^skipped.*only packages",
+		"a/pdf":    `^skipped: pdf has the name.*this one's name, or exclude its folder$`,
 		"copy/pdf": "^skipped.*copy of pdf", "fork": "^published.*after its folder", "odd\ufffd\ufffd": "^published",
 	} {
 		assert.Regexp(t, want, got[folder], folder)

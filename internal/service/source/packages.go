@@ -119,6 +119,10 @@ func (r *run) unpublishable(item *collection.Item) string {
 	switch {
 	case item.Open == nil:
 		return "it is an endpoint's manifest, and a source takes only packages: send it with 'skillshub publish'"
+	case api.CodeOf(item.Err) == collection.CodeDuplicateName:
+		// The rest advises publish's --name, which on an import names the source.
+		reason, _, _ := strings.Cut(explain(item.Err), ", or publish it alone")
+		return reason + ", or exclude its folder"
 	case item.Err != nil:
 		return explain(item.Err)
 	case item.SameAs != "":
@@ -244,6 +248,9 @@ func (r *run) finishingStep(o outcome) step {
 		s.Action, s.Reason = api.SyncSkipped, "its version is yanked: change the package, or undo the yank"
 	case offered.Hold == skill.Held:
 		s.Action, s.Reason = api.SyncHeld, "still waiting for an admin to release it"
+	case own.Current != nil && own.Current.Version.GreaterThan(offered.Version):
+		const behind = "the hub still serves %s, which is higher: yank that, or raise the package's version above it"
+		s.Action, s.Reason = api.SyncSkipped, fmt.Sprintf(behind, own.Current.Version)
 	}
 	if own.Vanished {
 		s.Reason = strings.TrimPrefix(s.Reason+"; restored, since the source offers it again", "; ")
