@@ -80,7 +80,7 @@ func (rk *ranker[T]) liftByWords() {
 		if m := &rk.matches[i]; m.term.isLearnable() && m.readAs == "" {
 			postings := rk.postingsOf(m.term.asLearned())
 			rarity := idf(min(rk.view.size, max(1, len(postings)+len(m.postings))), rk.view.size)
-			if len(postings) > 1 && len(m.postings) > 0 {
+			if len(m.postings) > 0 && len(postings) > len(m.postings) {
 				kept := rarity / idf(len(m.postings), rk.view.size)
 				rk.filler = append(rk.filler, match{postings: m.postings, weight: m.weight * (1 - kept*kept)})
 			}

@@ -23,7 +23,7 @@ type parsedQuery struct {
 	partScores  []rawScore // by slot; all zero between uses
 
 	learned []match    // the query's terms, as lessons hold them
-	filler  []match    // the terms that many skills were used for, each with the weight that it did not deserve
+	filler  []match    // the terms that are commoner in requests than in skills, each with the weight that it did not deserve
 	lifts   []rawScore // by slot: the part of a raw score that was learned; empty if none was
 
 	vector        vector
