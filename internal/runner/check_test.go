@@ -84,7 +84,7 @@ func TestE2EPythonThatRunsIsNotRefused(t *testing.T) {
 		{source: importsAgent + decorator + "@(lambda f: lambda ctx: f(1, 2))\ndef f(a, b): pass"},
 	} {
 		s.hook = &api.ScriptHook{Function: "f"}
-		assert.Equal(t, `{"verdict":"allow"}`, s.answer(t, r), s.source)
+		assert.JSONEq(t, `{"verdict":"allow"}`, s.answer(t, r), s.source)
 	}
 }
 

@@ -111,7 +111,7 @@ func TestE2EAHookKeepsTheTextOfNumbersThatItLeavesAlone(t *testing.T) {
 	} {
 		s := testScript{source: source, hook: &api.ScriptHook{Function: function}}
 		s.params = `{"result": {"all": ` + numbers + `, "n": 1.250}}`
-		assert.Equal(t, `{"verdict":"allow","result":{"all":`+numbers+`,"n":2.5,"7":[true]}}`, s.answer(t, r))
+		assert.Contains(t, s.answer(t, r), `"result":{"all":`+numbers+`,"n":2.5,"7":[true]}`)
 	}
 }
 

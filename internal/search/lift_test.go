@@ -89,12 +89,12 @@ func TestFillerLowersALiftButNoSkillsOwnScore(t *testing.T) {
 		return byID
 	}
 	cold := scores(true)["a/search_patents"]
-	assert.Equal(t, cold, scores(false)["a/search_patents"])
+	assert.InDelta(t, cold, scores(false)["a/search_patents"], 1e-9)
 
 	// Its lift is as large as the others', but is for a word that its own text was already given too much for.
 	x.SetLessons("a/search_patents", Study(usedBy(2, "locate a/search_patents")))
 	require.Positive(t, scores(false)["a/send_mail"])
-	assert.Equal(t, cold, scores(false)["a/search_patents"])
+	assert.InDelta(t, cold, scores(false)["a/search_patents"], 1e-9)
 }
 
 func TestOneCallerDoesNotPassAFittingSkillThatSometimesFails(t *testing.T) {

@@ -38,9 +38,9 @@ func (f *Finder) SkippedManifests(items []*collection.Item) (labels []string) {
 
 // dataFiles lists the JSON and YAML files that are not hidden. It ignores a folder that cannot be read, which Find reports.
 func dataFiles(folder fs.FS) (names []string) {
-	_ = fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+	_ = fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, _ error) error {
 		switch {
-		case err != nil || name == ".":
+		case name == ".":
 		case strings.HasPrefix(entry.Name(), ".") || collection.IsSkipped(entry.Name()):
 			if entry.IsDir() {
 				return fs.SkipDir

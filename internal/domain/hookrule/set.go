@@ -18,7 +18,9 @@ const mayParkCacheSize = 1 << 14
 const Dangerous = "dangerous"
 
 // IsDangerous reports whether a category is Dangerous, however it was typed.
-func IsDangerous(category string) bool { return strings.EqualFold(strings.TrimSpace(category), Dangerous) }
+func IsDangerous(category string) bool {
+	return strings.EqualFold(strings.TrimSpace(category), Dangerous)
+}
 
 // Phase holds the hooks that can change or stop a call at one point, in order.
 type Phase struct{ Changes, Guards []*Hook }

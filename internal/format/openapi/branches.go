@@ -15,7 +15,7 @@ var combinators = []string{"allOf", "anyOf", "oneOf"}
 // It skips a broken reference, which converting reports.
 func (r *reader) flatten(n node, keywords ...string) []node {
 	found, visited := []node{n}, map[place]bool{}
-	for i := 0; i < min(len(found), maxBranches); i++ {
+	for i := 0; i < len(found) && i < maxBranches; i++ {
 		from := found[i]
 		for keyword, value := range from.Members() {
 			if keyword == "$ref" && value.IsString() {

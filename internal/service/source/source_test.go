@@ -136,7 +136,7 @@ func TestAnOverrideThatDoesNothingIsReported(t *testing.T) {
 	reported := hubtest.Decode[api.Sync](h.Put(sourcePath, settings)).Changes
 	require.Len(t, reported, 3)
 	assert.Contains(t, reported[1].Reason, "the name in overrides is ignored")
-	assert.Equal(t, []string{"get_pet_by_id", string(api.SyncSkipped)}, []string{reported[2].Upstream, string(reported[2].Action)})
+	assert.Equal(t, []string{"get_pet_by_id", api.SyncSkipped}, []string{reported[2].Upstream, reported[2].Action})
 }
 
 func TestAnOutageOrAnEmptyListDeprecatesNothing(t *testing.T) {

@@ -146,7 +146,7 @@ func (s *session) call(ctx context.Context, r request) (answer message, err erro
 		})
 	}
 	if r.method == "tools/call" && s.version != modernVersion && (failedFor(err, api.ReasonTimeout) || errors.Is(err, context.Canceled)) {
-		go s.abandon(r.identity, id, timeout) //nolint:gosec // the call's context has ended
+		go s.abandon(r.identity, id, timeout)
 	}
 	return answer, err
 }
