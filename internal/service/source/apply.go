@@ -97,11 +97,13 @@ func (r *run) storeOne(ctx context.Context, tx *postgres.Tx, s *step, locked *sk
 	}
 
 	var changed []*skill.Release
+	isPackage := locked.Kind.Packaged()
 	for _, release := range locked.Releases {
-		// A held version that the tool has left is yanked and demoted, so that nobody releases it by mistake.
+		// A held version that the source has left is yanked, so that nobody releases it by mistake.
+		// A tool's is demoted too, since it no longer describes the upstream: see LatestImport.
 		stale := release.Hold == skill.Held && slices.ContainsFunc(s.stale, release.Version.Equal)
 		if !s.vanished && (stale || release.Endpoint != s.endpoint) {
-			release.Yanked, release.Promoted = release.Yanked || stale, release.Promoted && !stale
+			release.Yanked, release.Promoted = release.Yanked || stale, release.Promoted && (!stale || isPackage)
 			release.Endpoint, changed = s.endpoint, append(changed, release)
 		}
 	}

@@ -112,6 +112,11 @@ func TestYankingAHeldMajorLetsNoCallThroughUntilTheToolGoesBack(t *testing.T) {
 	server.Echo("getPetById", "Finds a pet.", byID)
 	assert.Empty(t, resync(h))
 	calltest.Served(t, calltest.Post(h.Caller, pet, old))
+
+	h.Delete("/v1/skills/" + pet + "/versions/2.0.0/yank").Want(http.StatusOK)
+	server.Echo("getPetById", "Finds a pet.", byName)
+	assert.Equal(t, []string{pet + " held 3.0.0"}, resync(h))
+	calltest.Refused(t, calltest.Post(h.Caller, pet, old), api.CodeUpstreamChanged)
 }
 
 func TestACallToAYankedVersionIsWarnedThoughTheCurrentOneServesIt(t *testing.T) {

@@ -203,10 +203,10 @@ func (r *run) planVersion(ctx context.Context, s *step, own *catalog.Entry, defi
 	next, level := semver.New(1, 0, 0, "", ""), imported.Patch
 	for _, release := range slices.Backward(s.skill.Releases) {
 		held := release.Hold == skill.Held
-		if held && release.Yanked {
-			if release.Promoted {
-				s.stale = append(s.stale, release.Version)
-			}
+		if !release.Promoted {
+			continue
+		} else if held && release.Yanked {
+			s.stale = append(s.stale, release.Version)
 			continue
 		}
 		stored, err := r.manifestOf(ctx, own, release)
