@@ -13,12 +13,22 @@ import (
 	"skillshub/internal/format/jsonyaml"
 )
 
-// maxRepairRounds is above 1 because one fault can hide another.
-const maxRepairRounds = 4
+const (
+	// maxRepairRounds is above 1 because one fault can hide another.
+	maxRepairRounds = 4
+	// maxRepairedBytes bounds the work, since each drop rewrites the schema.
+	maxRepairedBytes = 32 << 10
+)
+
+// exactKeywords can refuse more values when a rule below them is dropped.
+var exactKeywords = []string{"oneOf", "not", "if"}
 
 // repair drops the keywords whose values JSON Schema does not allow. If that does not cure the schema, it is
 // returned as it is, with no note.
 func repair(raw json.RawMessage) (_ json.RawMessage, note string) {
+	if len(raw) > maxRepairedBytes {
+		return raw, ""
+	}
 	r := repairer{root: jsonyaml.ValueOf(raw)}
 	for range maxRepairRounds {
 		_, faults := schema.Compile([]byte(r.root), "")
@@ -54,7 +64,8 @@ func (r *repairer) at(place jsontext.Pointer) jsonyaml.Value { return r.root.At(
 
 // drop removes the member at a place, or the whole list if the place is in one.
 func (r *repairer) drop(place jsontext.Pointer) {
-	if place == "" || !r.at(place).Exists() {
+	isExact := func(token string) bool { return slices.Contains(exactKeywords, token) }
+	if place == "" || !r.at(place).Exists() || slices.ContainsFunc(slices.Collect(place.Tokens()), isExact) {
 		return
 	}
 	for place != "" && r.at(place.Parent()).IsArray() {
@@ -99,24 +110,26 @@ func (r *repairer) restoreRequired() {
 	}
 }
 
-// set replaces a value, and keeps the order of everything around it.
 func (r *repairer) set(place jsontext.Pointer, value jsonyaml.Value) {
-	for ; place != ""; place = place.Parent() {
-		parent := r.at(place.Parent())
-		if parent.IsObject() {
-			value = parent.With(place.LastToken(), value)
-			continue
-		}
-		var items []string
-		for index, item := range parent.Children() {
-			if index == place.LastToken() {
-				item = value
-			}
-			items = append(items, string(item))
-		}
-		value = jsonyaml.Value("[" + strings.Join(items, ",") + "]")
+	r.root = replaced(r.root, slices.Collect(place.Tokens()), value)
+}
+
+// replaced returns parent with a new value at a path, and everything around that in its order.
+func replaced(parent jsonyaml.Value, path []string, value jsonyaml.Value) jsonyaml.Value {
+	if len(path) == 0 {
+		return value
 	}
-	r.root = value
+	if parent.IsObject() {
+		return parent.With(path[0], replaced(parent.Get(path[0]), path[1:], value))
+	}
+	var items []string
+	for index, item := range parent.Children() {
+		if index == path[0] {
+			item = replaced(item, path[1:], value)
+		}
+		items = append(items, string(item))
+	}
+	return jsonyaml.Value("[" + strings.Join(items, ",") + "]")
 }
 
 func (r *repairer) note() string {

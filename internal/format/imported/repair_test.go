@@ -5,6 +5,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"skillshub/internal/format/imported"
 )
 
 func TestASloppyInputSchemaIsRepairedWithOneNote(t *testing.T) {
@@ -25,5 +27,12 @@ func TestASloppyInputSchemaIsRepairedWithOneNote(t *testing.T) {
 		assert.JSONEq(t, want, string(definition.InputSchema), sloppy)
 		require.Len(t, definition.Notes, 1, sloppy)
 		assert.Contains(t, definition.Notes[0], "the input schema was repaired")
+	}
+}
+
+func TestARepairThatCouldRefuseMoreValuesIsNotMade(t *testing.T) {
+	for _, rule := range []string{`{"oneOf":[{"type":"string"},{"type":"int"}]}`, `{"not":{"type":"int"}}`} {
+		_, err := imported.Define(toolOf("Get a pet.", `{"properties":{"a":`+rule+`}}`), nil)
+		assert.ErrorContains(t, err, "/properties/a/", rule)
 	}
 }
