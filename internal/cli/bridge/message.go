@@ -42,8 +42,8 @@ func parseMessage(data []byte) (m message, valid bool) {
 			m.method = value.Str()
 		case "result":
 			m.succeeded, isAnswer = !value.IsNull(), true
-		case "error":
-			isAnswer = isAnswer || value.IsObject()
+		case "jsonrpc":
+			isAnswer = true
 		}
 	}
 	hasID := m.id.IsString() || m.id.IsNumber()
