@@ -89,7 +89,7 @@ func appendValues(values []string, value jsonyaml.Value) (_ []string, complete b
 			}
 		}
 	} else if value.IsString() || value.IsNumber() {
-		spellings := []string{value.Text(), strings.Trim(string(value), `"`), asciiJSON(value)}
+		spellings := []string{value.Text(), strings.Trim(string(value), `"`), asciiJSON(value.Text())}
 		for _, text := range slices.Compact(spellings) {
 			if len(text) >= minMasked {
 				values = append(values, text)
@@ -99,10 +99,11 @@ func appendValues(values []string, value jsonyaml.Value) (_ []string, complete b
 	return values, len(values) <= maxMaskedValues
 }
 
-// asciiJSON spells a scalar as Python's json.dumps does, without the quotes.
-func asciiJSON(scalar jsonyaml.Value) string {
+// asciiJSON spells a text as Python's json.dumps does, without the quotes.
+func asciiJSON(plain string) string {
 	var text []byte
-	for _, unit := range utf16.Encode([]rune(strings.Trim(string(scalar), `"`))) {
+	quoted := string(jsonyaml.Quote(plain))
+	for _, unit := range utf16.Encode([]rune(quoted[1 : len(quoted)-1])) {
 		if unit <= unicode.MaxASCII {
 			text = append(text, byte(unit))
 		} else {

@@ -30,6 +30,7 @@ func TestAnHTTPRefusalCarriesItsWords(t *testing.T) {
 		{400, `{"room": ["This field is required."]}`, `{"room":["This field is required."]}`},
 		{400, `{"title": "One or more validation errors occurred.", "errors": {"Room": ["is taken"]}}`, "Room: is taken"},
 		{400, strings.Repeat(`{"error":[`, 31) + `"deep"` + strings.Repeat(`]}`, 31), "deep"},
+		{400, `{"errors": {"email": [{"message": "is taken", "input": "SECRET"}]}}`, "email: is taken"},
 		{404, `{"detail": "there is no room 9"}`, "there is no room 9"},
 		{400, "pick a\x00 weekday\xff\n", "pick a weekday"},
 		{400, strings.Repeat("é", 5000), strings.Repeat("é", 488) + "… [cut to 1000 bytes]"},
@@ -42,7 +43,7 @@ func TestAnHTTPRefusalCarriesItsWords(t *testing.T) {
 			assert.Equal(t, test.words, reply.Message)
 		}
 	}
-	assert.EqualValues(t, 14*7, calltest.HealthOf(h, "acme/book").Refusals)
+	assert.EqualValues(t, 15*7, calltest.HealthOf(h, "acme/book").Refusals)
 }
 
 func TestAnHTTPRefusalDoesNotShowTheCredential(t *testing.T) {

@@ -64,7 +64,7 @@ func TestAnOwnerSeesNoParamThatASkillEscapes(t *testing.T) {
 	h := hubtest.Start(t)
 	h.Publish(calltest.Idempotent("acme/rate"))
 	h.Endpoint.Play(hubtest.Answer(http.StatusOK, api.Envelope{Status: api.StatusError, Code: "BAD", Message: `no "\u5f20\u4e09\ud83d\ude00" here`}))
-	h.Post(ratePath+"/invoke", `{"params": {"text": "张三😀"}}`).Want(http.StatusUnprocessableEntity)
+	h.Post(ratePath+"/invoke", `{"params": {"text": "\u5F20三😀"}}`).Want(http.StatusUnprocessableEntity)
 	assert.Equal(t, `no "[param]" here`, hubtest.Decode[api.Usage](h.Get(ratePath + "/usage")).Errors[0].LastMessage)
 }
 

@@ -85,8 +85,8 @@ func reasonsByField(value jsonyaml.Value) string {
 			continue
 		}
 		for _, item := range list.Items() {
-			if item.IsString() {
-				reasons = append(reasons, field+": "+item.Str())
+			if reason := cmp.Or(item.Str(), item.Get("message").Str(), item.Get("msg").Str()); reason != "" {
+				reasons = append(reasons, field+": "+reason)
 			}
 		}
 	}
