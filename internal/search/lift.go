@@ -6,6 +6,7 @@ import (
 )
 
 const (
+	// wordLift weighs learned words against a skill's own.
 	wordLift = 1.1
 	// hybridWordLift discounts learned words beside learned vectors, which say much the same.
 	hybridWordLift = 0.4

@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strings"
 
 	"skillshub/internal/format/collection"
 	"skillshub/internal/format/manifest"
@@ -20,35 +19,19 @@ type searchedFolder struct {
 // SkippedManifests labels the valid manifests, in the folders and clones searched so far, that are not among the items.
 func (f *Finder) SkippedManifests(items []*collection.Item) (labels []string) {
 	for _, folder := range f.searched {
-		for _, name := range dataFiles(folder.files) {
-			if skillfile.IsSkill([]string{path.Base(name)}) || !collection.IsManifestFile(folder.files, name) {
+		// Find has reported a folder that cannot be read.
+		candidates, _ := collection.ManifestsInFolder(folder.files, ".")
+		for _, found := range candidates {
+			name := found.Label
+			isItem := func(item *collection.Item) bool { return bytes.Equal(item.Manifest, found.Manifest) }
+			if skillfile.IsSkill([]string{path.Base(name)}) || slices.ContainsFunc(items, isItem) ||
+				!collection.IsManifestFile(folder.files, name) {
 				continue
 			}
-			content, err := fs.ReadFile(folder.files, name)
-			if err != nil || slices.ContainsFunc(items, func(item *collection.Item) bool { return bytes.Equal(item.Manifest, content) }) {
-				continue
-			}
-			if _, err := manifest.ParseIgnoringEndpoint(content); err == nil {
+			if _, err := manifest.ParseIgnoringEndpoint(found.Manifest); err == nil {
 				labels = append(labels, collection.JoinLabel(folder.label, name))
 			}
 		}
 	}
 	return labels
-}
-
-// dataFiles lists the JSON and YAML files that are not hidden. It ignores a folder that cannot be read, which Find reports.
-func dataFiles(folder fs.FS) (names []string) {
-	_ = fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, _ error) error {
-		switch {
-		case name == ".":
-		case strings.HasPrefix(entry.Name(), ".") || collection.IsSkipped(entry.Name()):
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-		case entry.Type().IsRegular() && slices.Contains([]string{".json", ".yaml", ".yml"}, strings.ToLower(path.Ext(name))):
-			names = append(names, name)
-		}
-		return nil
-	})
-	return names
 }

@@ -107,7 +107,7 @@ func Find(tree Tree, label string) ([]Found, error) {
 		}
 	}
 	if len(s.found) == 0 {
-		return manifestsInFolder(tree.Folder("."), label)
+		return ManifestsInFolder(tree.Folder("."), label)
 	}
 	return s.found, nil
 }

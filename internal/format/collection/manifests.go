@@ -50,8 +50,8 @@ func isHidden(name string) bool {
 	return strings.HasPrefix(name, ".") || IsSkipped(name)
 }
 
-// manifestsInFolder follows no links: one in a cloned repository could point anywhere.
-func manifestsInFolder(folder fs.FS, label string) (found []Found, err error) {
+// ManifestsInFolder returns the manifests among a folder's files. It follows no links: one in a cloned repository could point anywhere.
+func ManifestsInFolder(folder fs.FS, label string) (found []Found, err error) {
 	err = fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || name == "." {
 			return err

@@ -22,12 +22,7 @@ const (
 // fitSchemas returns schemas that a manifest can hold. An input schema that cannot be used is returned as it is,
 // to be refused with its fault. An output schema only informs, so a faulty one is left out.
 func fitSchemas(input, output json.RawMessage) (_, _ json.RawMessage, notes []string) {
-	if repaired, note := repair(input); note != "" {
-		input, notes = repaired, append(notes, "the input schema was repaired: "+note)
-	}
-	if fitted, note := fit(input, maxInputBytes); note != "" && fitted != nil {
-		input, notes = fitted, append(notes, "the input schema was simplified: "+note)
-	}
+	input, notes = fitInput(input)
 	if len(output) == 0 {
 		return input, nil, notes
 	}
@@ -38,6 +33,22 @@ func fitSchemas(input, output json.RawMessage) (_, _ json.RawMessage, notes []st
 		output, notes = fitted, append(notes, "the output schema was simplified: "+note)
 	}
 	return input, output, notes
+}
+
+// fitInput compiles a sound schema only once, since every sync asks again for every tool.
+func fitInput(input json.RawMessage) (_ json.RawMessage, notes []string) {
+	fitted, note := fit(input, maxInputBytes)
+	if note == "" {
+		return input, nil
+	}
+	if repaired, repairNote := repair(input); repairNote != "" {
+		input, notes = repaired, append(notes, "the input schema was repaired: "+repairNote)
+		fitted, note = fit(input, maxInputBytes)
+	}
+	if note != "" && fitted != nil {
+		input, notes = fitted, append(notes, "the input schema was simplified: "+note)
+	}
+	return input, notes
 }
 
 // fit returns the schema, or else its deepest outline that is small enough and compiles. It returns nil for a faulty schema.

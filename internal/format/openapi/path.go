@@ -12,8 +12,9 @@ import (
 var (
 	placeholder = regexp.MustCompile(`\{[^{}]+\}`)
 	// plainShape has a literal or "*" in each of several segments, and may end in "**".
-	plainShape = regexp.MustCompile(`^(([\w-]+|\*)/)+([\w-]+|\*\*?)$`)
-	wildcards  = strings.NewReplacer(`[^/]+`, "*", `[^\/]+`, "*", ".+", "**", ".*", "**", `\/`, "/", "*", `\*`)
+	plainShape  = regexp.MustCompile(`^(([\w-]+|\*)/)+([\w-]+|\*\*?)$`)
+	wildcards   = strings.NewReplacer(`[^/]+`, "*", `[^\/]+`, "*", ".+", "**", ".*", "**", `\/`, "/", "*", `\*`)
+	punctuation = strings.NewReplacer("%28", "(", "%29", ")", "%27", "'", "%2C", ",", "%3B", ";", "%2A", "*", "%21", "!")
 )
 
 // splitPlaceholder reads "{name}", or "{name=shelves/*}", which gRPC gateways write for a value that spans segments.
@@ -40,18 +41,30 @@ func fitsShape(segments []string, shape string) bool {
 	return slices.EqualFunc(segments, wanted, func(segment, want string) bool { return want == "*" || segment == escape(want) })
 }
 
-// fillPath puts values, which are already escaped, into a path's placeholders.
-func fillPath(template string, values map[string]string) (string, error) {
+// spanSegments turns each placeholder that has a shape into a plain one, whose value keeps its slashes.
+func spanSegments(template string, values map[string]string) (string, map[string]string, error) {
+	if !strings.Contains(template, "=") {
+		return template, values, nil
+	}
 	values = maps.Clone(values)
 	for _, written := range placeholder.FindAllString(template, -1) {
 		if name, shape := splitPlaceholder(written); shape != "" {
 			plain := "{" + name + "}"
 			segments := strings.Split(values[plain], escape("/"))
 			if slices.ContainsFunc(segments, changesPath) || !fitsShape(segments, shape) {
-				return "", fmt.Errorf(`%s must have the form %s, and no segment of it can be empty, "." or ".."`, name, shape)
+				return "", nil, fmt.Errorf(`%s must have the form %s, and no segment of it can be empty, "." or ".."`, name, shape)
 			}
 			template, values[plain] = strings.Replace(template, written, plain, 1), strings.Join(segments, "/")
 		}
+	}
+	return template, values, nil
+}
+
+// fillPath puts values, which are already escaped, into a path's placeholders.
+func fillPath(template string, values map[string]string) (string, error) {
+	template, values, err := spanSegments(template, values)
+	if err != nil {
+		return "", err
 	}
 	var path strings.Builder
 	for segment := range strings.SplitSeq(strings.TrimPrefix(template, "/"), "/") {
@@ -79,6 +92,5 @@ func changesPath(segment string) bool { return segment == "" || segment == "." |
 
 // escapeLiteral leaves the punctuation that paths such as "/Items(1):cancel" depend on.
 func escapeLiteral(text string) string {
-	punctuation := strings.NewReplacer("%28", "(", "%29", ")", "%27", "'", "%2C", ",", "%3B", ";", "%2A", "*", "%21", "!")
 	return punctuation.Replace(url.PathEscape(text))
 }

@@ -48,11 +48,20 @@ func Define(format string, id skill.ID, spec *api.Spec) map[string]any {
 		if spec.Title != "" {
 			tool["title"] = spec.Title
 		}
-		if kind := decode(spec.OutputSchema)["type"]; spec.OutputSchema != nil && (kind == nil || kind == "object") {
+		if ListsOutput(spec.OutputSchema) {
 			tool["outputSchema"] = objectSchema(spec.OutputSchema)
 		}
 	}
 	return tool
+}
+
+// ListsOutput reports whether an MCP definition carries an output schema. MCP takes only that of an object.
+func ListsOutput(outputSchema []byte) bool {
+	if outputSchema == nil {
+		return false
+	}
+	kind := decode(outputSchema)["type"]
+	return kind == nil || kind == "object"
 }
 
 // EstimateTokens guesses what an encoded definition costs a model: a token for four ASCII characters, and one for any other.

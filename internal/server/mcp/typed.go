@@ -11,6 +11,7 @@ import (
 	"skillshub/internal/adapter/logging"
 	"skillshub/internal/domain/skill"
 	"skillshub/internal/format/jsonyaml"
+	"skillshub/internal/format/tooldef"
 	"skillshub/internal/service/gateway"
 )
 
@@ -101,8 +102,7 @@ func structuredContent(value, blocks jsonyaml.Value, manifest []byte) jsonyaml.V
 	return `{"value":` + value + `}`
 }
 
-// listsOutputSchema follows tooldef.Define: MCP lists only the schema of an object.
 func listsOutputSchema(manifest []byte) bool {
 	output := jsonyaml.ValueOf(manifest).Get("skill", "output_schema")
-	return output.IsObject() && (output.Get("type").IsNull() || output.Get("type").Str() == "object")
+	return output.IsObject() && tooldef.ListsOutput([]byte(output))
 }

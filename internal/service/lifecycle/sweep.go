@@ -143,7 +143,7 @@ func (s *Service) findDue(ctx context.Context, db postgres.Reader, skills []post
 		if found.Verdict == nil {
 			found.Verdict, found.warnAbout = s.Policy.Warning(evidence, now)
 		}
-		if found.Verdict == nil || found.To == api.StateRetired && len(s.KeptBy(sweeper, stored.Skill)) > 0 {
+		if found.Verdict == nil || found.To == api.StateRetired && s.isKept(stored.Skill, map[int64]bool{}) {
 			continue
 		}
 		due = append(due, found)
